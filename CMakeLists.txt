@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(Vergence VERSION 0.1.0 LANGUAGES CXX)
+
+option(VERGENCE_CUDA "Build the CUDA path when nvcc 12 or newer is found" ON)
+option(BUILD_TESTING "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/compilers.cmake)
+
+add_subdirectory(gpu)
+add_subdirectory(app)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,89 @@
+#include <iomanip>
+
+#include "app/cli/commands.h"
+#include "app/io/image_file.h"
+#include "app/pipeline/benchmark.h"
+#include "app/text/numbers.h"
+#include "gpu/runtime/error.h"
+
+namespace vergence {
+namespace {
+
+struct BenchMatchCommand {
+  std::vector<std::string> inputs;
+  std::vector<int> size = {1242, 375};
+  int runs = 21;
+  ParameterOptions parameter_options;
+  DeviceOptions device_options;
+  bool json = false;
+
+  void add_to(CLI::App& command) {
+    auto* input =
+        command.add_option("input", inputs, "The left and the right image")->type_name("FILE")->expected(2);
+    command.add_option("--size", size, "Make up a pair of this size; by default 1242x375")
+        ->type_name("WxH")
+        ->delimiter('x')
+        ->expected(2)
+        ->excludes(input);
+    command.add_option("--runs", runs, "How many runs to take the median of; by default 21")
+        ->type_name("N")
+        ->check(CLI::Range(1, 100'000).description(""));
+    parameter_options.add_to(command);
+    add_device_options(command, device_options);
+  }
+
+  SharedPair input_pair(DisparityRange range) const {
+    if (!inputs.empty()) return read_stereo_pair(inputs[0], inputs[1]);
+    const std::string problem = size_problem(size[0], size[1]);
+    if (!problem.empty()) throw Error("Cannot make a pair of this size: " + problem + ".");
+    return make_benchmark_pair({size[0], size[1]}, range);
+  }
+
+  void run() const {
+    const Parameters parameters = parameter_options.resolve();
+    const SharedPair pair = input_pair(parameters.range());
+    Device device(device_options);
+    const MatchBenchmark result = benchmark_match(device, pair, parameters, runs);
+    const std::optional<double> opencv_ms =
+        benchmark_opencv_sgbm(*pair, parameters.range(), device.threads(), runs);
+
+    print_notice(device.notice());
+    if (json) {
+      Json stages = Json::object();
+      for (const StageTime& stage : result.stages) stages[stage.name] = stage.milliseconds;
+      print_json({{"device", device.name()},
+                  {"threads", device.threads()},
+                  {"width", pair->size().width},
+                  {"height", pair->size().height},
+                  {"disparity_range", json_of(parameters.range())},
+                  {"total_ms", result.total_ms},
+                  {"with_transfers_ms", result.with_transfers_ms},
+                  {"stages", stages},
+                  {"peak_mib", result.peak_mib},
+                  {"opencv_sgbm_ms", opencv_ms ? Json(*opencv_ms) : Json()}});
+      return;
+    }
+    const auto print_line = [](const std::string& name, double milliseconds) {
+      std::cout << std::left << std::setw(28) << name << std::right << std::setw(10)
+                << fixed_text(milliseconds, 3) << " ms\n";
+    };
+    std::cout << device.name() << ", " << size_text(pair->size()) << ", " << parameters.range().count
+              << " disparities, " << fixed_text(result.peak_mib, 0) << " MiB at most\n";
+    for (const StageTime& stage : result.stages) print_line("  " + stage.name, stage.milliseconds);
+    print_line("total", result.total_ms);
+    print_line("with both transfers", result.with_transfers_ms);
+    if (opencv_ms) print_line("OpenCV SGBM, " + std::to_string(device.threads()) + " threads", *opencv_ms);
+  }
+};
+
+}  // namespace
+
+void add_bench_command(CLI::App& program) {
+  CLI::App* bench = program.add_subcommand("bench", "Time the stages");
+  bench->require_subcommand(1);
+  add_command<BenchMatchCommand>(*bench, "match", "Time stereo matching, beside OpenCV's SGBM",
+                                 "bench match --size 1920x1080 --disparities 256");
+  bench->footer("Example:\n  vergence-cli bench match --size 1920x1080 --disparities 256");
+}
+
+}  // namespace vergence

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/options.h"
+#include "app/params/parameter_json.h"
+
+namespace vergence {
+
+void add_match_command(CLI::App& program);
+void add_bench_command(CLI::App& program);
+void add_params_command(CLI::App& program);
+
+/// Adds a subcommand with --json and an example in its help. `Command` has a `json` flag, add_to and run.
+template <class Command>
+void add_command(CLI::App& parent, const std::string& name, const std::string& help,
+                 const std::string& example) {
+  auto command = std::make_shared<Command>();
+  CLI::App* options = parent.add_subcommand(name, help);
+  command->add_to(*options);
+  options->add_flag("--json", command->json, "Print one JSON object");
+  options->footer("Example:\n  vergence-cli " + example);
+  options->callback([command] { command->run(); });
+}
+
+inline void print_json(const Json& report) {
+  std::cout << report.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+inline void print_notice(const std::string& notice) {
+  if (!notice.empty()) std::cerr << notice << '\n';
+}
+
+inline Json json_of(DisparityRange range) {
+  return Json::array({range.min, range.max()});
+}
+
+}  // namespace vergence

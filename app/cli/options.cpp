@@ -1,0 +1,84 @@
+#include "app/cli/options.h"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "app/params/presets.h"
+#include "app/text/failure.h"
+#include "gpu/runtime/error.h"
+
+namespace vergence {
+namespace {
+
+/// Makes an Error from `parse` a usage error.
+CLI::Validator parsed_by(const std::function<void(const std::string&)>& parse) {
+  const auto problem_with = [parse](const std::string& text) -> std::string {
+    try {
+      parse(text);
+      return {};
+    } catch (const Error& error) {
+      return error.what();
+    }
+  };
+  return {problem_with, ""};
+}
+
+}  // namespace
+
+void ParameterOptions::add_to(CLI::App& command) {
+  command.add_option("--disparities", disparities, "N for 0 to N-1, or MIN:MAX")
+      ->type_name("RANGE")
+      ->check(parsed_by(parse_disparity_range));
+  command.add_option("--preset", preset, "A preset's name, or a parameter file")->type_name("NAME|FILE");
+  command.add_option("--set", assignments, "Change a parameter; 'vergence-cli params' lists them")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false)
+      ->check(parsed_by([](const std::string& assignment) { Parameters().assign(assignment); }));
+}
+
+Parameters ParameterOptions::resolve(DisparityRange range) const {
+  Parameters parameters = load_preset(preset, range);
+  if (!disparities.empty()) parameters.set_range(parse_disparity_range(disparities));
+  for (const std::string& assignment : assignments) parameters.assign(assignment);
+  return parameters;
+}
+
+void add_device_options(CLI::App& command, DeviceOptions& options) {
+  const auto choose = [&options](const std::string& name) {
+    options.choice = name == "cuda"  ? DeviceChoice::Cuda
+                     : name == "cpu" ? DeviceChoice::Cpu
+                                     : DeviceChoice::Auto;
+  };
+  const auto limit = [&options](int mebibytes) {
+    options.memory_limit = static_cast<size_t>(mebibytes) << 20;
+  };
+  command.add_option_function<std::string>("--device", choose, "Where to compute; auto prefers the GPU")
+      ->type_name("auto|cuda|cpu")
+      ->check(CLI::IsMember({"auto", "cuda", "cpu"}).description(""));
+  command.add_option("--threads", options.threads, "CPU threads; by default one for each core")
+      ->type_name("N")
+      ->check(CLI::Range(1, 4096).description(""));
+  command
+      .add_option_function<int>("--memory", limit, "The most device memory to use; by default what is free")
+      ->type_name("MIB")
+      ->check(CLI::Range(1, 1 << 30).description(""));
+}
+
+std::optional<int> run_command_line(CLI::App& program, int argc, char** argv) {
+  program.set_version_flag("--version", program.get_name() + " " VERGENCE_VERSION);
+  program.failure_message([](const CLI::App* app, const CLI::Error& error) {
+    const std::string text = error.what();
+    return app->get_name() + ": " + text + (text.ends_with('.') ? "\n" : "; see --help.\n");
+  });
+  try {
+    program.parse(argc, argv);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? 0 : 2;
+  } catch (const std::exception& failure) {
+    std::cerr << program.get_name() << ": " << failure_text(failure) << '\n';
+    return 1;
+  }
+}
+
+}  // namespace vergence

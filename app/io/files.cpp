@@ -1,0 +1,120 @@
+#include "app/io/files.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+#include <random>
+
+#include "gpu/runtime/error.h"
+
+namespace vergence {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::string lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+  return text;
+}
+
+std::string last_system_error() {
+  return lower_case(std::generic_category().message(errno));
+}
+
+/// Follows links, so that renaming replaces the file and not a link to it.
+Path resolved(const Path& path) {
+  std::error_code error;
+  const Path real = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : real;
+}
+
+}  // namespace
+
+std::string in_quotes(const Path& path) {
+  return "'" + path.string() + "'";
+}
+
+std::string extension_of(const Path& path) {
+  return lower_case(path.extension().string());
+}
+
+void fail_to_read(const Path& path, const std::string& cause) {
+  throw Error("Cannot read " + in_quotes(path) + ": " + cause + ".");
+}
+
+void fail_to_write(const Path& path, const std::string& cause) {
+  throw Error("Cannot write " + in_quotes(path) + ": " + cause + ".");
+}
+
+std::string read_file(const Path& path) {
+  std::error_code error;
+  const auto size = fs::file_size(path, error);
+  if (error == std::errc::is_a_directory) fail_to_read(path, "it is a folder, not a file");
+  if (error) fail_to_read(path, lower_case(error.message()));
+  if (size == 0) fail_to_read(path, "the file is empty");
+  if (size > INT32_MAX) fail_to_read(path, "it is larger than 2 GiB");
+
+  const File file(std::fopen(path.c_str(), "rb"));
+  std::string bytes(size, '\0');
+  if (!file || std::fread(bytes.data(), 1, size, file.get()) != size) fail_to_read(path, last_system_error());
+  return bytes;
+}
+
+void check_outputs(const std::vector<Path>& outputs, const std::vector<Path>& inputs) {
+  std::vector<Path> targets;
+  for (const Path& output : outputs) {
+    const Path target = resolved(output);
+    std::error_code error;
+    if (std::ranges::count(inputs, target, resolved) > 0) fail_to_write(output, "it is one of the inputs");
+    if (std::ranges::count(targets, target) > 0) fail_to_write(output, "two outputs have this name");
+    if (!fs::is_directory(target.parent_path(), error)) fail_to_write(output, "its folder does not exist");
+    const bool exists = fs::exists(target, error);
+    if (exists && !fs::is_regular_file(target, error)) fail_to_write(output, "it is a folder or a device");
+    if (access(target.parent_path().c_str(), W_OK) != 0 || (exists && access(target.c_str(), W_OK) != 0)) {
+      fail_to_write(output, last_system_error());
+    }
+    targets.push_back(target);
+  }
+}
+
+OutputFiles::~OutputFiles() {
+  for (const Pending& file : pending_) unlink(file.temporary.c_str());
+}
+
+void OutputFiles::add(const Path& path, const std::string& bytes) {
+  check_outputs({path});
+  const Path target = resolved(path);
+  const Path temporary =
+      target.parent_path() / (".vergence-" + std::to_string(std::random_device()()) + ".tmp");
+  const File file(std::fopen(temporary.c_str(), "wbx"));
+  if (!file) fail_to_write(path, last_system_error());
+  pending_.push_back({temporary, target});
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0) {
+    fail_to_write(path, last_system_error());
+  }
+}
+
+void OutputFiles::commit() {
+  for (const Pending& file : pending_) {
+    if (std::rename(file.temporary.c_str(), file.target.c_str()) != 0) {
+      fail_to_write(file.target, last_system_error());
+    }
+  }
+  pending_.clear();
+}
+
+void write_file(const Path& path, const std::string& bytes) {
+  OutputFiles files;
+  files.add(path, bytes);
+  files.commit();
+}
+
+}  // namespace vergence

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace vergence {
+
+using Path = std::filesystem::path;
+
+/// A path as it appears in messages.
+std::string in_quotes(const Path& path);
+
+/// The extension in lower case, with its dot.
+std::string extension_of(const Path& path);
+
+/// Throws "Cannot read 'path': cause."
+[[noreturn]] void fail_to_read(const Path& path, const std::string& cause);
+/// Throws "Cannot write 'path': cause."
+[[noreturn]] void fail_to_write(const Path& path, const std::string& cause);
+
+/// The whole file. Throws Error if it is missing, unreadable or empty.
+std::string read_file(const Path& path);
+
+/// Throws Error unless every output can be written without replacing an input or another output.
+void check_outputs(const std::vector<Path>& outputs, const std::vector<Path>& inputs = {});
+
+/// Writes files under temporary names and renames them together, so that a failure changes nothing.
+class OutputFiles {
+ public:
+  OutputFiles() = default;
+  OutputFiles(const OutputFiles&) = delete;
+  OutputFiles& operator=(const OutputFiles&) = delete;
+  ~OutputFiles();
+
+  void add(const Path& path, const std::string& bytes);
+  void commit();
+
+ private:
+  struct Pending {
+    Path temporary;
+    Path target;
+  };
+
+  std::vector<Pending> pending_;
+};
+
+void write_file(const Path& path, const std::string& bytes);
+
+}  // namespace vergence

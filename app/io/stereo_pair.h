@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "app/io/files.h"
+
+namespace vergence {
+
+/// One view in the engine's layout: a plane of grey, or red, green and blue stacked, from 0 to 65535.
+struct HostPicture {
+  cv::Mat_<uint16_t> planes;
+  int channels = 1;
+
+  cv::Size size() const { return {planes.cols, planes.rows / channels}; }
+  cv::Mat_<uint16_t> plane(int channel) const {
+    return planes.rowRange(channel * size().height, (channel + 1) * size().height);
+  }
+  cv::Mat3b to_bgr() const;
+};
+
+struct StereoPair {
+  HostPicture left;
+  HostPicture right;
+  std::vector<Path> files;  ///< Left and right; empty for a pair that was made in memory.
+  uint64_t id = 0;          ///< Differs between any two pairs of one process.
+
+  cv::Size size() const { return left.size(); }
+};
+
+using SharedPair = std::shared_ptr<const StereoPair>;
+
+/// Takes grey or BGR images of any depth. Those deeper than 8 bits are scaled by the range that the
+/// pair really uses, so that thresholds in grey levels keep their meaning. Throws Error if the sizes differ.
+SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files = {});
+
+SharedPair read_stereo_pair(const Path& left, const Path& right);
+
+}  // namespace vergence

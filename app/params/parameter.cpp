@@ -1,0 +1,40 @@
+#include "app/params/parameter.h"
+
+#include <cmath>
+#include <unordered_map>
+
+#include "app/text/numbers.h"
+#include "gpu/runtime/error.h"
+
+namespace vergence {
+
+bool Domain::contains(double value) const {
+  return value >= min && value <= max && (kind == Kind::Real || std::fmod(value - min, step) == 0);
+}
+
+std::string Domain::description() const {
+  if (kind == Kind::Switch) return "true or false";
+  if (kind == Kind::Choice) return alternatives_text(choices);
+  if (kind == Kind::Integer && min + step == max) return number_text(min) + " or " + number_text(max);
+  const std::string bounds = " from " + number_text(min) + " to " + number_text(max);
+  if (kind == Kind::Real) return "a number" + bounds;
+  return (step == 2 ? "an odd number" : "a whole number") + bounds;
+}
+
+std::string Domain::text_of(double value) const {
+  if (kind == Kind::Switch) return value != 0 ? "true" : "false";
+  return kind == Kind::Choice ? choices.at(static_cast<size_t>(value)) : number_text(value);
+}
+
+const Parameter& parameter_named(std::string_view key) {
+  static const auto by_key = [] {
+    std::unordered_map<std::string_view, const Parameter*> index;
+    for (const Parameter& parameter : parameter_table()) index.emplace(parameter.key, &parameter);
+    return index;
+  }();
+  const auto found = by_key.find(key);
+  if (found != by_key.end()) return *found->second;
+  throw Error("There is no parameter '" + std::string(key) + "'; 'vergence-cli params' lists them.");
+}
+
+}  // namespace vergence

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vergence {
+
+class Parameters;
+
+/// The step of the pipeline that reads a parameter, and so the first to run again when it changes.
+enum class Stage { Prepare, Cost, Optimise, Check, Subpixel, Fill, Median };
+
+/// The values that a parameter can take. Every value is kept as a number: a switch as 0 or 1, and a
+/// choice as its position.
+struct Domain {
+  enum class Kind { Integer, Real, Switch, Choice };
+
+  Kind kind;
+  double min;
+  double max;
+  double step;        ///< An integer is `min` plus a multiple of this; for a real it is the slider's step.
+  double slider_min;  ///< The slider covers the useful values; the others can be typed.
+  double slider_max;
+  std::vector<std::string> choices;
+
+  bool contains(double value) const;
+  /// "an odd number from 3 to 11".
+  std::string description() const;
+  std::string text_of(double value) const;
+};
+
+/// One row of the parameter table.
+struct Parameter {
+  std::string key;
+  std::string group;
+  std::string label;
+  std::string help;
+  std::string unit{};
+  Domain domain;
+  double initial;
+  Stage stage;
+  bool (*applies)(const Parameters&) = nullptr;  ///< Null means always.
+  bool rare = false;                             ///< Folded away in the panel.
+};
+
+/// Every parameter, in the pipeline's order.
+const std::vector<Parameter>& parameter_table();
+
+/// Throws Error for an unknown key.
+const Parameter& parameter_named(std::string_view key);
+
+}  // namespace vergence

@@ -1,0 +1,52 @@
+#include "app/params/parameter_file.h"
+
+#include "app/params/parameter_json.h"
+#include "gpu/runtime/error.h"
+
+namespace vergence {
+namespace {
+
+Json parse_json(const Path& path) {
+  const std::string text = read_file(path);
+  try {
+    return Json::parse(text, nullptr, true, /*ignore_comments=*/true);
+  } catch (const Json::parse_error& error) {
+    const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, error.byte - 1), '\n');
+    fail_to_read(path, "line " + std::to_string(line) + " is not valid JSON in UTF-8");
+  } catch (const Json::out_of_range&) {
+    fail_to_read(path, "it has a number that is too large");
+  }
+}
+
+}  // namespace
+
+std::string encode_parameters(const Parameters& parameters) {
+  Json file = {{"version", kParameterFileVersion}};
+  for (const Parameter& parameter : parameter_table()) {
+    file[parameter.key] = json_of(parameter.domain, parameters.value(parameter));
+  }
+  return file.dump(2) + "\n";
+}
+
+Parameters read_parameters(const Path& path, Parameters base) {
+  const Json file = parse_json(path);
+  if (!file.is_object() || !file.contains("version") || !file["version"].is_number() || file["version"] < 1) {
+    fail_to_read(path, "it is not a parameter file, which starts with {\"version\": 1");
+  }
+  if (file["version"] > kParameterFileVersion) {
+    fail_to_read(path, "it has format version " + file["version"].dump() + ", which needs a newer Vergence");
+  }
+  for (const auto& [key, value] : file.items()) {
+    if (key == "version") continue;
+    try {
+      base.set_text(key, value.is_string()       ? value.get<std::string>()
+                         : value.is_structured() ? "…"
+                                                 : value.dump());
+    } catch (const Error& error) {
+      throw Error("In " + in_quotes(path) + ": " + error.what());
+    }
+  }
+  return base;
+}
+
+}  // namespace vergence

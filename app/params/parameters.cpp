@@ -1,0 +1,91 @@
+#include "app/params/parameters.h"
+
+#include "app/text/numbers.h"
+#include "gpu/runtime/error.h"
+#include "gpu/runtime/limits.h"
+
+namespace vergence {
+namespace {
+
+[[noreturn]] void reject(const Parameter& parameter, std::string_view given) {
+  throw Error(parameter.key + " must be " + parameter.domain.description() + ", not '" + std::string(given) +
+              "'.");
+}
+
+std::optional<double> parse_value(const Domain& domain, std::string_view text) {
+  if (domain.kind == Domain::Kind::Choice) {
+    const auto choice = std::ranges::find(domain.choices, text);
+    if (choice == domain.choices.end()) return std::nullopt;
+    return choice - domain.choices.begin();
+  }
+  if (domain.kind == Domain::Kind::Switch) {
+    if (text == "true" || text == "on") return 1;
+    if (text == "false" || text == "off") return 0;
+  }
+  return parse_number(text);
+}
+
+}  // namespace
+
+Parameters::Parameters() {
+  for (const Parameter& parameter : parameter_table()) values_.push_back(parameter.initial);
+}
+
+std::string Parameters::text(std::string_view key) const {
+  const Parameter& parameter = parameter_named(key);
+  return parameter.domain.text_of(value(parameter));
+}
+
+void Parameters::set(std::string_view key, double value) {
+  const Parameter& parameter = parameter_named(key);
+  if (!parameter.domain.contains(value)) reject(parameter, number_text(value));
+  values_[index_of(parameter)] = value;
+}
+
+void Parameters::set_text(std::string_view key, std::string_view text) {
+  const Parameter& parameter = parameter_named(key);
+  const std::optional<double> value = parse_value(parameter.domain, trimmed(text));
+  if (!value) reject(parameter, text);
+  set(key, *value);
+}
+
+void Parameters::assign(std::string_view assignment) {
+  const size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw Error("A setting looks like sgm.p2=120, not '" + std::string(assignment) + "'.");
+  }
+  set_text(trimmed(assignment.substr(0, equals)), assignment.substr(equals + 1));
+}
+
+void Parameters::set_range(DisparityRange range) {
+  set("range.min", range.min);
+  set("range.count", range.count);
+}
+
+std::vector<double> Parameters::values_for(Stage stage) const {
+  std::vector<double> values;
+  for (const Parameter& parameter : parameter_table()) {
+    if (parameter.stage == stage) values.push_back(applies(parameter) ? value(parameter) : parameter.initial);
+  }
+  return values;
+}
+
+DisparityRange parse_disparity_range(std::string_view text) {
+  const size_t colon = text.find(':');
+  const bool has_both_ends = colon != std::string_view::npos;
+  const auto min = has_both_ends ? parse_number(text.substr(0, colon)) : 0;
+  const auto last = parse_number(has_both_ends ? text.substr(colon + 1) : text);
+  if (!min || !last || *min != std::floor(*min) || *last != std::floor(*last)) {
+    throw Error("A disparity range looks like 128 or -16:47, not '" + std::string(text) + "'.");
+  }
+  const double count = has_both_ends ? *last - *min + 1 : *last;
+  if (count < 1) throw Error("The disparity range '" + std::string(text) + "' is empty.");
+  if (count > kMaxDisparityCount || std::abs(*min) > kMaxSide) {
+    throw Error("The disparity range '" + std::string(text) + "' is beyond the limits of " +
+                std::to_string(kMaxDisparityCount) + " disparities, starting within ±" +
+                std::to_string(kMaxSide) + ".");
+  }
+  return {static_cast<int>(*min), static_cast<int>(count)};
+}
+
+}  // namespace vergence

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/params/parameter.h"
+#include "gpu/runtime/volume.h"
+
+namespace vergence {
+
+/// A valid value for every parameter. Setters throw Error for an unknown key or a value out of range.
+class Parameters {
+ public:
+  /// The defaults.
+  Parameters();
+
+  double value(const Parameter& parameter) const { return values_[index_of(parameter)]; }
+  double value(std::string_view key) const { return value(parameter_named(key)); }
+  int integer(std::string_view key) const { return static_cast<int>(value(key)); }
+  float real(std::string_view key) const { return static_cast<float>(value(key)); }
+  bool is_on(std::string_view key) const { return value(key) != 0; }
+  /// The value as `set_text` takes it; for a choice, its name.
+  std::string text(std::string_view key) const;
+  DisparityRange range() const { return {integer("range.min"), integer("range.count")}; }
+
+  void set(std::string_view key, double value);
+  void set_text(std::string_view key, std::string_view text);
+  /// Takes "KEY=VALUE".
+  void assign(std::string_view assignment);
+  void set_range(DisparityRange range);
+
+  bool applies(const Parameter& parameter) const {
+    return parameter.applies == nullptr || parameter.applies(*this);
+  }
+
+  /// The values of the parameters that a stage reads, as far as they apply.
+  std::vector<double> values_for(Stage stage) const;
+
+  bool operator==(const Parameters&) const = default;
+
+ private:
+  static size_t index_of(const Parameter& parameter) { return &parameter - parameter_table().data(); }
+
+  std::vector<double> values_;
+};
+
+/// Takes "N" (0 to N − 1) or "MIN:MAX" (inclusive).
+DisparityRange parse_disparity_range(std::string_view text);
+
+}  // namespace vergence

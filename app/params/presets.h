@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/params/parameters.h"
+
+namespace vergence {
+
+struct Preset {
+  std::string name;
+  std::string help;
+  std::vector<std::string> assignments;  ///< How it differs from the defaults.
+
+  /// The range belongs to the scene, so a preset leaves it to the caller.
+  Parameters parameters(DisparityRange range) const;
+};
+
+const std::vector<Preset>& presets();
+
+/// The preset of that name, or else the parameter file at that path. `range` holds unless the file has one.
+Parameters load_preset(const std::string& name_or_file, DisparityRange range);
+
+}  // namespace vergence

@@ -1,0 +1,102 @@
+#include "app/pipeline/benchmark.h"
+
+#include <chrono>
+#include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace vergence {
+namespace {
+
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+int warm_up_runs(int runs) {
+  return 1 + runs / 5;
+}
+
+double median_wall_ms(int runs, const std::function<void()>& work) {
+  std::vector<double> times;
+  for (int run = -warm_up_runs(runs); run < runs; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
+    if (run >= 0) times.push_back(elapsed.count());
+  }
+  return median_of(times);
+}
+
+cv::Mat grey_bytes(const HostPicture& picture) {
+  cv::Mat grey;
+  cv::cvtColor(picture.to_bgr(), grey, cv::COLOR_BGR2GRAY);
+  return grey;
+}
+
+}  // namespace
+
+MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters,
+                               int runs) {
+  Pipeline pipeline(device, SIZE_MAX);
+  for (int run = 0; run < warm_up_runs(runs); ++run) pipeline.time_without_cache(*pair, parameters);
+  std::vector<Pipeline::Timing> timings(runs);
+  for (Pipeline::Timing& timing : timings) timing = pipeline.time_without_cache(*pair, parameters);
+
+  const auto median_over_runs = [&](const auto& time_of) {
+    std::vector<double> times(timings.size());
+    std::ranges::transform(timings, times.begin(), time_of);
+    return median_of(times);
+  };
+  MatchBenchmark result;
+  result.total_ms = median_over_runs([](const Pipeline::Timing& timing) { return timing.total_ms; });
+  result.stages = timings.front().stages;
+  for (size_t i = 0; i < result.stages.size(); ++i) {
+    result.stages[i].milliseconds =
+        median_over_runs([&](const Pipeline::Timing& timing) { return timing.stages[i].milliseconds; });
+  }
+  result.with_transfers_ms = median_wall_ms(runs, [&] {
+    pipeline.clear_cache();
+    pipeline.match(pair, parameters);
+  });
+  result.peak_mib = static_cast<double>(device.memory().peak_bytes()) / (1 << 20);
+  return result;
+}
+
+std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,
+                                            int runs) {
+  constexpr int kBlock = 5;
+  const int count = round_up(range.count, 16);
+  if (pair.size().width <= std::abs(range.min) + count + kBlock || pair.size().height < 8 * kBlock)
+    return std::nullopt;
+
+  const cv::Mat left = grey_bytes(pair.left);
+  const cv::Mat right = grey_bytes(pair.right);
+  const auto matcher =
+      cv::StereoSGBM::create(range.min, count, kBlock, 8 * kBlock * kBlock, 32 * kBlock * kBlock);
+  matcher->setMode(cv::StereoSGBM::MODE_SGBM_3WAY);
+  cv::setNumThreads(threads);
+  cv::Mat disparity;
+  return median_wall_ms(runs, [&] { matcher->compute(left, right, disparity); });
+}
+
+SharedPair make_benchmark_pair(cv::Size size, DisparityRange range) {
+  cv::RNG random(1);
+  cv::Mat1b right(size);
+  random.fill(right, cv::RNG::UNIFORM, 0, 256);
+  cv::GaussianBlur(right, right, {3, 3}, 0);
+
+  constexpr int kTiles = 6;
+  cv::Mat1i disparities(kTiles, kTiles);
+  random.fill(disparities, cv::RNG::UNIFORM, range.min, range.min + divide_up(range.count, 2));
+  cv::Mat1b left(size);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      const int match = x - disparities(y * kTiles / size.height, x * kTiles / size.width);
+      left(y, x) =
+          cv::saturate_cast<uint8_t>(right(y, clamp_index(match, size.width)) + random.uniform(-4, 5));
+    }
+  }
+  return make_stereo_pair(left, right);
+}
+
+}  // namespace vergence

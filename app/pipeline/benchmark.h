@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "app/pipeline/pipeline.h"
+
+namespace vergence {
+
+/// Medians over repeated runs, after warm-up and without the stage cache.
+struct MatchBenchmark {
+  double total_ms = 0;           ///< From the pair on the device to the result on the device.
+  double with_transfers_ms = 0;  ///< From the pair on the host to the result on the host.
+  std::vector<StageTime> stages;
+  double peak_mib = 0;
+};
+
+MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters,
+                               int runs);
+
+/// The median time of cv::StereoSGBM (3-way, block 5) on the pair in grey, with the range rounded up to
+/// a multiple of 16. Empty if the image is too small for it.
+std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,
+                                            int runs);
+
+/// Random texture in a few planes of depth within the range.
+SharedPair make_benchmark_pair(cv::Size size, DisparityRange range);
+
+}  // namespace vergence

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "gpu/runtime/device.h"
+
+namespace vergence {
+
+struct StageTime {
+  std::string name;
+  double milliseconds = 0;
+  bool cached = false;
+};
+
+/// A stage's result, which is computed only when someone asks for it.
+template <class T>
+struct Lazy {
+  size_t key = 0;
+  std::function<std::shared_ptr<const T>()> get;
+};
+
+/// Keeps each stage's latest result on the device. A run first declares all its stages, which drops
+/// the results that are out of date so that their memory serves the new ones, and then pulls on the last.
+class StageCache {
+ public:
+  /// Between runs the device holds no more than `budget` bytes.
+  StageCache(Device& device, size_t budget) : device_(device), budget_(budget) {}
+
+  void begin_run();
+
+  /// The result is `compute(inputs...)`, and depends on nothing but `settings` and the inputs.
+  template <class Compute, class... Inputs>
+  auto stage(const std::string& name, const std::vector<double>& settings, Compute compute,
+             const Lazy<Inputs>&... inputs) {
+    using Result = std::invoke_result_t<Compute, const Inputs&...>;
+    Entry& entry = declare(name, settings, {inputs.key...});
+    const auto run = [this, &entry, compute](const auto&... ready) {
+      start_timing(entry);
+      auto result = std::make_shared<const Result>(compute(*ready...));
+      finish(entry, result, result->bytes());
+    };
+    return Lazy<Result>{entry.key, [&entry, run, inputs...] {
+                          // Braces, because they fix the order in which the inputs run.
+                          if (!entry.value)
+                            std::apply(run, std::tuple<std::shared_ptr<const Inputs>...>{inputs.get()...});
+                          return std::static_pointer_cast<const Result>(entry.value);
+                        }};
+  }
+
+  /// Drops the results of stages that this run has not declared.
+  void drop_undeclared();
+
+  /// Waits for the run, and keeps to the budget by dropping the largest results.
+  std::vector<StageTime> finish_run();
+
+  /// Drops every result but that of the named stage.
+  void clear_except(const std::string& name);
+
+ private:
+  struct Entry {
+    std::string name;
+    size_t key = 0;
+    std::shared_ptr<const void> value{};
+    size_t bytes = 0;
+    bool declared = false;
+    size_t timer_slot = 0;  ///< 0 unless the stage has run since begin_run.
+  };
+
+  Entry& declare(const std::string& name, const std::vector<double>& settings,
+                 std::initializer_list<size_t> input_keys);
+  void start_timing(Entry& entry);
+  void finish(Entry& entry, std::shared_ptr<const void> value, size_t bytes);
+  void keep_to_budget();
+
+  Device& device_;
+  size_t budget_;
+  std::list<Entry> entries_;  ///< In the order of declaration.
+  size_t next_timer_slot_ = 0;
+};
+
+/// StageCache leaves the device's timer slots below this to its callers.
+inline constexpr size_t kFirstStageTimerSlot = 2;
+
+}  // namespace vergence

@@ -1,0 +1,47 @@
+#include "app/render/exports.h"
+
+#include "app/io/disparity_file.h"
+#include "app/io/image_file.h"
+#include "app/params/parameter_file.h"
+
+namespace vergence {
+namespace {
+
+std::string encode_export(const Export& file, const MatchResult& result, const DisparityStyle& style) {
+  switch (file.kind) {
+    case ExportKind::Disparity:
+      return encode_disparity(file.path, result.disparity);
+    case ExportKind::Color:
+      return encode_image(file.path, render_disparity(result, style));
+    case ExportKind::Outliers:
+      return encode_image(file.path, result.outliers);
+    case ExportKind::Parameters:
+      break;
+  }
+  return encode_parameters(result.parameters);
+}
+
+}  // namespace
+
+void check_exports(const std::vector<Export>& exports, const std::vector<Path>& inputs) {
+  std::vector<Path> paths;
+  for (const auto& [kind, path] : exports) {
+    if (kind == ExportKind::Disparity) {
+      check_disparity_extension(path);
+    } else if (kind != ExportKind::Parameters && extension_of(path) != ".png") {
+      fail_to_write(path, "this picture's name must end in .png");
+    }
+    paths.push_back(path);
+  }
+  check_outputs(paths, inputs);
+}
+
+void write_exports(const std::vector<Export>& exports, const MatchResult& result,
+                   const DisparityStyle& style) {
+  check_exports(exports, result.pair->files);
+  OutputFiles files;
+  for (const Export& file : exports) files.add(file.path, encode_export(file, result, style));
+  files.commit();
+}
+
+}  // namespace vergence

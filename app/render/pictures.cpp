@@ -1,0 +1,49 @@
+#include "app/render/pictures.h"
+
+#include <opencv2/core.hpp>
+
+#include "gpu/refine/maps.h"
+
+namespace vergence {
+
+cv::Mat3b render_disparity(const MatchResult& result, const DisparityStyle& style) {
+  cv::Mat3b picture = colorize(result.disparity, style.map, style.range_for(result.disparity));
+  if (style.opacity < 1) {
+    cv::addWeighted(picture, style.opacity, result.pair->left.to_bgr(), 1 - style.opacity, 0, picture);
+  }
+  return picture;
+}
+
+const std::array<OutlierClass, 3>& outlier_classes() {
+  // Blue and orange stay apart for every common kind of colour blindness.
+  static const std::array<OutlierClass, 3> classes = {{{kConsistent, "consistent", {96, 96, 96}},
+                                                       {kOccluded, "occluded", {245, 165, 66}},
+                                                       {kMismatched, "mismatched", {30, 140, 255}}}};
+  return classes;
+}
+
+const OutlierClass& outlier_class(uint8_t value) {
+  return *std::ranges::find(outlier_classes(), value, &OutlierClass::value);
+}
+
+double class_share(const cv::Mat1b& outliers, uint8_t value) {
+  return 100.0 * cv::countNonZero(outliers == value) / static_cast<double>(outliers.total());
+}
+
+cv::Mat3b render_outliers(const MatchResult& result) {
+  const HostPicture& left = result.pair->left;
+  const cv::Mat_<uint16_t> green = left.plane(left.channels / 2);
+  const cv::Vec3b occluded = outlier_class(kOccluded).color;
+  const cv::Vec3b mismatched = outlier_class(kMismatched).color;
+  cv::Mat3b picture(green.size());
+  for (int y = 0; y < picture.rows; ++y) {
+    std::transform(green[y], green[y] + green.cols, result.outliers[y], picture[y],
+                   [&](int level, uint8_t kind) {
+                     if (kind == kConsistent) return cv::Vec3b::all(32 + (level >> 9));
+                     return kind == kOccluded ? occluded : mismatched;
+                   });
+  }
+  return picture;
+}
+
+}  // namespace vergence

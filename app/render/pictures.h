@@ -1,0 +1,39 @@
+// Results as plain BGR images, the same for the window and for exports.
+#pragma once
+
+#include <optional>
+
+#include "app/pipeline/pipeline.h"
+#include "app/render/color_map.h"
+
+namespace vergence {
+
+struct DisparityStyle {
+  ColorMap map = ColorMap::Jet;
+  std::optional<ValueRange> locked_range;
+  float opacity = 1;  ///< Below 1, the left image shows through.
+
+  ValueRange range_for(const cv::Mat1f& disparity) const {
+    return locked_range ? *locked_range : automatic_range(disparity);
+  }
+  bool operator==(const DisparityStyle&) const = default;
+};
+
+cv::Mat3b render_disparity(const MatchResult& result, const DisparityStyle& style);
+
+struct OutlierClass {
+  uint8_t value;
+  std::string_view name;
+  cv::Vec3b color;
+};
+
+const std::array<OutlierClass, 3>& outlier_classes();
+const OutlierClass& outlier_class(uint8_t value);
+
+/// The share of the map's pixels in that class, in percent.
+double class_share(const cv::Mat1b& outliers, uint8_t value);
+
+/// Outliers in their class's colour, on the dimmed left image.
+cv::Mat3b render_outliers(const MatchResult& result);
+
+}  // namespace vergence

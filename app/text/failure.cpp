@@ -1,0 +1,20 @@
+#include "app/text/failure.h"
+
+#include <opencv2/core.hpp>
+
+#include "app/text/numbers.h"
+#include "gpu/runtime/error.h"
+
+namespace vergence {
+
+std::string failure_text(const std::exception& failure) {
+  if (dynamic_cast<const Error*>(&failure) != nullptr) return failure.what();
+  const auto* from_opencv = dynamic_cast<const cv::Exception*>(&failure);
+  if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ||
+      (from_opencv != nullptr && from_opencv->code == cv::Error::StsNoMem)) {
+    return "There is too little memory; close other programs, or use smaller images.";
+  }
+  return "Something unexpected went wrong: " + std::string(trimmed(failure.what()));
+}
+
+}  // namespace vergence

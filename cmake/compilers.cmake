@@ -1,0 +1,42 @@
+# Warnings, ccache, and CUDA if it can be had. Sets VERGENCE_WITH_CUDA.
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Without fused multiply-adds, floating-point steps give the same bits on both devices.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--fmad=false;-lineinfo>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall$<COMMA>-Wextra$<COMMA>-ffp-contract=off>")
+
+# GCC 12 sees overlapping copies in ordinary std::string concatenation.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
+
+set(VERGENCE_WITH_CUDA OFF)
+if(VERGENCE_CUDA)
+  find_package(CUDAToolkit 12 QUIET)
+endif()
+if(VERGENCE_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
+  set(VERGENCE_WITH_CUDA ON)
+  set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "The CUDA compiler")
+  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
+    if(no_gpu)
+      set(CMAKE_CUDA_ARCHITECTURES "90-real;75-virtual")
+    else()
+      set(CMAKE_CUDA_ARCHITECTURES native)
+    endif()
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)  # One binary starts with or without a driver.
+  enable_language(CUDA)
+  # Debian 12's CMake is one patch release too old to know these flags.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  message(STATUS "Building for the CPU, and with CUDA for: ${CMAKE_CUDA_ARCHITECTURES}")
+else()
+  message(STATUS "Building for the CPU only")
+endif()

@@ -1,0 +1,48 @@
+find_package(hwy 1.0 REQUIRED)
+find_package(TBB REQUIRED)
+
+set(host_sources
+  cost/census.cpp
+  runtime/cpu_backend.cpp
+  runtime/device.cpp
+  runtime/memory_pool.cpp)
+
+# One body for both devices, through for_each.
+set(portable_sources
+  prepare/prepare.cpp
+  refine/check.cpp
+  refine/fill.cpp
+  refine/speckle.cpp
+  sgm/path_plan.cpp
+  sgm/sgm.cpp)
+
+set(simd_sources
+  cost/census_simd.cpp
+  refine/median_simd.cpp
+  sgm/select_simd.cpp
+  sgm/walk_paths_simd.cpp)
+
+set(cuda_sources
+  cost/census.cu
+  refine/median.cu
+  runtime/cuda_backend.cu
+  sgm/select.cu
+  sgm/walk_paths.cu)
+
+add_library(vergence_gpu STATIC ${host_sources} ${portable_sources} ${simd_sources})
+target_include_directories(vergence_gpu PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(vergence_gpu PUBLIC VERGENCE_WITH_CUDA=$<BOOL:${VERGENCE_WITH_CUDA}>)
+target_link_libraries(vergence_gpu PRIVATE hwy::hwy TBB::tbb)
+
+# The SIMD bodies are written for vectors of 16 or 32 bytes with byte shuffles: SSSE3, AVX2 and NEON.
+set_source_files_properties(${simd_sources} PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -mssse3)
+endif()
+
+if(VERGENCE_WITH_CUDA)
+  target_sources(vergence_gpu PRIVATE ${cuda_sources})
+  set_source_files_properties(${portable_sources} PROPERTIES LANGUAGE CUDA)
+endif()

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gpu/runtime/image.h"
+
+namespace vergence {
+
+/// Rec. 601 luma, in the picture's full 16 bits.
+Picture to_grey(Device& device, const Picture& picture);
+
+/// The largest difference over the channels between two pixels.
+VERGENCE_HD inline int colour_step(const ImageView<const uint16_t>& picture, int x, int y, int other_x,
+                                   int other_y) {
+  int step = std::abs(picture(x, y) - picture(other_x, other_y));
+  if (picture.channels == 1) return step;
+  step = std::max(step, std::abs(picture(x, y, 1) - picture(other_x, other_y, 1)));
+  return std::max(step, std::abs(picture(x, y, 2) - picture(other_x, other_y, 2)));
+}
+
+}  // namespace vergence

@@ -1,0 +1,70 @@
+#include "gpu/refine/check.h"
+
+#include "gpu/runtime/for_each.h"
+
+namespace vergence {
+namespace {
+
+/// Each right pixel marks the left pixels that could agree with it, which spares those a search of the range.
+struct MarkSeenFromRight {
+  ImageView<const int16_t> right;
+  DisparityRange range;
+  int tolerance;
+  ImageView<uint8_t> seen;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    const int index = right(x, y);
+    if (index < 0) return;
+    const int first = std::max(0, x + range.min + std::max(0, index - tolerance));
+    const int last = std::min(seen.width - 1, x + range.min + std::min(range.count - 1, index + tolerance));
+    for (int left_x = first; left_x <= last; ++left_x) seen(left_x, y) = 1;
+  }
+};
+
+/// Replaces the marks with classes.
+struct Classify {
+  ImageView<const int16_t> left;
+  ImageView<const int16_t> right;
+  int min_disparity;
+  int tolerance;
+  ImageView<uint8_t> classes;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    const int index = left(x, y);
+    const int match = x - min_disparity - index;
+    if (!right.has_column(match)) {
+      classes(x, y) = kOccluded;
+    } else if (std::abs(index - right(match, y)) <= tolerance) {
+      classes(x, y) = kConsistent;
+    } else {
+      classes(x, y) = classes(x, y) != 0 ? kMismatched : kOccluded;
+    }
+  }
+};
+
+struct Trust {
+  ImageView<uint8_t> classes;
+
+  VERGENCE_HD void operator()(int x, int y) const { classes(x, y) = kConsistent; }
+};
+
+}  // namespace
+
+OutlierMap check_left_right(Device& device, const Winners& winners, int tolerance) {
+  OutlierMap classes(device, winners.left.width(), winners.left.height());
+  classes.clear();
+  for_each(device, classes.width(), classes.height(),
+           MarkSeenFromRight{winners.right.view(), winners.range, tolerance, classes.writable()});
+  for_each(
+      device, classes.width(), classes.height(),
+      Classify{winners.left.view(), winners.right.view(), winners.range.min, tolerance, classes.writable()});
+  return classes;
+}
+
+OutlierMap all_consistent(Device& device, int width, int height) {
+  OutlierMap classes(device, width, height);
+  for_each(device, width, height, Trust{classes.writable()});
+  return classes;
+}
+
+}  // namespace vergence

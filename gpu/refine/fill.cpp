@@ -1,0 +1,130 @@
+#include "gpu/refine/fill.h"
+
+#include "gpu/refine/sorting_network.h"
+#include "gpu/runtime/for_each.h"
+
+namespace vergence {
+namespace {
+
+struct IndexToDisparity {
+  ImageView<const int16_t> indices;
+  ImageView<const float> offset;
+  int min_disparity;
+  bool subpixel;
+  ImageView<float> disparity;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    disparity(x, y) = static_cast<float>(min_disparity + indices(x, y)) + (subpixel ? offset(x, y) : 0.0F);
+  }
+};
+
+/// A bit for each consistent pixel, so that a search along the row skips 32 at a time.
+struct PackConsistent {
+  ImageView<const uint8_t> classes;
+  ImageView<uint32_t> words;
+
+  VERGENCE_HD void operator()(int word, int y) const {
+    uint32_t bits = 0;
+    VERGENCE_UNROLL
+    for (int bit = 0; bit < 32; ++bit) {
+      const int x = 32 * word + bit;
+      if (x < classes.width) bits |= static_cast<uint32_t>(classes(x, y) == kConsistent) << bit;
+    }
+    words(word, y) = bits;
+  }
+};
+
+struct FillOcclusions {
+  ImageView<const float> disparity;
+  ImageView<const uint8_t> classes;
+  ImageView<const uint32_t> consistent;
+  FillSettings settings;
+  ImageView<float> filled;
+
+  VERGENCE_HD int background_of(int x, int y) const {
+    const uint32_t* words = consistent.row(y);
+    int word = x / 32;
+    uint32_t bits = words[word] & ((1U << x % 32) - 1);
+    while (bits == 0 && word > 0) bits = words[--word];
+    if (bits != 0) return 32 * word + highest_bit(bits);
+    for (word = x / 32; word < consistent.width; ++word) {
+      if (words[word] != 0) return 32 * word + lowest_bit(words[word]);
+    }
+    return x;
+  }
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    const uint8_t kind = classes(x, y);
+    if (kind == kOccluded) {
+      filled(x, y) = settings.occlusions ? disparity(background_of(x, y), y) : kInvalidDisparity;
+    } else {
+      filled(x, y) = kind == kConsistent || settings.mismatches ? disparity(x, y) : kInvalidDisparity;
+    }
+  }
+};
+
+/// Works in place: it writes only mismatched pixels, and reads only the others.
+struct FillMismatches {
+  static constexpr int kRays = 16;
+
+  ImageView<const uint8_t> classes;
+  ImageView<float> filled;
+
+  /// The ray moves by (dx, dy) half pixels a step.
+  VERGENCE_HD float first_along(int x, int y, int dx, int dy) const {
+    for (int step = 1; step <= kRayReach; ++step) {
+      const int at_x = x + step * dx / 2;
+      const int at_y = y + step * dy / 2;
+      if (!classes.contains(at_x, at_y)) break;
+      if (classes(at_x, at_y) != kMismatched) return filled(at_x, at_y);
+    }
+    return kInvalidDisparity;
+  }
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    if (classes(x, y) != kMismatched) return;
+    float found[kRays];
+    int count = 0;
+    VERGENCE_UNROLL
+    for (int i = 0; i < kRays / 4; ++i) {
+      // The rays point at the rim of a 5×5 square, one side in each quarter turn.
+      found[i] = first_along(x, y, i - 2, -2);
+      found[i + 4] = first_along(x, y, 2, i - 2);
+      found[i + 8] = first_along(x, y, 2 - i, 2);
+      found[i + 12] = first_along(x, y, -2, 2 - i);
+    }
+    VERGENCE_UNROLL
+    for (const float value : found) count += value != kInvalidDisparity ? 1 : 0;
+    if (count == 0) return;
+    sort_values(found);
+    float median = found[0];
+    VERGENCE_UNROLL
+    for (int i = 1; i < kRays / 2; ++i) median = i == (count - 1) / 2 ? found[i] : median;
+    filled(x, y) = median;
+  }
+};
+
+}  // namespace
+
+DisparityMap to_disparity(Device& device, const Winners& winners, bool subpixel) {
+  DisparityMap disparity(device, winners.left.width(), winners.left.height());
+  for_each(device, disparity.width(), disparity.height(),
+           IndexToDisparity{winners.left.view(), winners.offset.view(), winners.range.min, subpixel,
+                            disparity.writable()});
+  return disparity;
+}
+
+DisparityMap fill_outliers(Device& device, const DisparityMap& disparity, const OutlierMap& classes,
+                           const FillSettings& settings) {
+  const int width = disparity.width();
+  const int height = disparity.height();
+  Image<uint32_t> consistent(device, divide_up(width, 32), height);
+  DisparityMap filled(device, width, height);
+  for_each(device, consistent.width(), height, PackConsistent{classes.view(), consistent.writable()});
+  for_each(device, width, height,
+           FillOcclusions{disparity.view(), classes.view(), consistent.view(), settings, filled.writable()});
+  if (settings.mismatches) for_each(device, width, height, FillMismatches{classes.view(), filled.writable()});
+  return filled;
+}
+
+}  // namespace vergence

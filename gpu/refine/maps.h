@@ -1,0 +1,20 @@
+// The maps that the steps after matching pass along.
+#pragma once
+
+#include <limits>
+
+#include "gpu/runtime/image.h"
+
+namespace vergence {
+
+/// The values are those of the exported outlier image.
+enum PixelClass : uint8_t { kMismatched = 0, kOccluded = 128, kConsistent = 255 };
+
+using OutlierMap = Image<uint8_t>;
+
+/// In pixels: the left pixel (x, y) is seen at (x − d, y) in the right image.
+using DisparityMap = Image<float>;
+
+inline constexpr float kInvalidDisparity = std::numeric_limits<float>::infinity();
+
+}  // namespace vergence

@@ -1,0 +1,44 @@
+// Relaxed atomics for steps that run on either device.
+#pragma once
+
+#include <atomic>
+
+#include "gpu/runtime/portable.h"
+
+namespace vergence {
+
+VERGENCE_HD inline int atomic_load(int& cell) {
+#ifdef __CUDA_ARCH__
+  return __ldcg(&cell);
+#else
+  return std::atomic_ref(cell).load(std::memory_order_relaxed);
+#endif
+}
+
+VERGENCE_HD inline void atomic_store(int& cell, int value) {
+#ifdef __CUDA_ARCH__
+  __stcg(&cell, value);
+#else
+  std::atomic_ref(cell).store(value, std::memory_order_relaxed);
+#endif
+}
+
+VERGENCE_HD inline void atomic_add(int& cell, int value) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(&cell, value);
+#else
+  std::atomic_ref(cell).fetch_add(value, std::memory_order_relaxed);
+#endif
+}
+
+/// Stores `value` if the cell holds `expected`, and returns what it held.
+VERGENCE_HD inline int atomic_replace(int& cell, int expected, int value) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(&cell, expected, value);
+#else
+  std::atomic_ref(cell).compare_exchange_strong(expected, value, std::memory_order_relaxed);
+  return expected;
+#endif
+}
+
+}  // namespace vergence

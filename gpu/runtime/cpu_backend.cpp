@@ -1,0 +1,71 @@
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <vector>
+
+#include "gpu/runtime/backend.h"
+
+namespace vergence {
+namespace {
+
+constexpr size_t kHugePage = size_t{2} << 20;
+constexpr size_t kCacheLine = 64;
+constexpr size_t kUnlimited = size_t{1} << 60;
+
+size_t system_available_bytes() {
+  std::ifstream info("/proc/meminfo");
+  size_t kib = 0;
+  for (std::string word; info >> word;) {
+    if (word == "MemAvailable:" && info >> kib) return kib << 10;
+  }
+  return kUnlimited;
+}
+
+size_t container_limit_bytes() {
+  size_t bytes = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> bytes ? bytes : kUnlimited;
+}
+
+class CpuBackend final : public Backend {
+ public:
+  std::string name() const override { return "CPU"; }
+
+  // Linux grants more than it has and kills the process later, so a failed allocation is no guide.
+  size_t free_bytes() const override { return std::min(system_available_bytes(), container_limit_bytes()); }
+
+  void* allocate(size_t bytes) override {
+    const bool large = bytes >= kHugePage;
+    void* memory = nullptr;
+    if (posix_memalign(&memory, large ? kHugePage : kCacheLine, bytes) != 0) return nullptr;
+    if (large) madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+  }
+
+  void release(void* memory) noexcept override { std::free(memory); }
+  void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
+  void clear(void* memory, size_t bytes) override { std::memset(memory, 0, bytes); }
+
+  void mark_time(size_t slot) override {
+    marks_.resize(std::max(marks_.size(), slot + 1));
+    marks_[slot] = std::chrono::steady_clock::now();
+  }
+
+  double milliseconds_between(size_t earlier_slot, size_t later_slot) override {
+    return std::chrono::duration<double, std::milli>(marks_[later_slot] - marks_[earlier_slot]).count();
+  }
+
+ private:
+  std::vector<std::chrono::steady_clock::time_point> marks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend() {
+  return std::make_unique<CpuBackend>();
+}
+
+}  // namespace vergence

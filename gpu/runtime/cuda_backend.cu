@@ -1,0 +1,93 @@
+#include <vector>
+
+#include "gpu/runtime/backend.h"
+#include "gpu/runtime/launch.cuh"
+
+namespace vergence {
+namespace {
+
+/// Loading this kernel shows whether the build has code for the GPU.
+__global__ void probe() {}
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend() {
+    int count = 0;
+    const cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaErrorInsufficientDriver) throw Error("the NVIDIA driver is missing or too old");
+    if (status != cudaSuccess || count == 0) throw Error("no NVIDIA GPU was found");
+
+    cudaDeviceProp properties{};
+    check_cuda(cudaGetDeviceProperties(&properties, 0));
+    name_ = properties.name;
+    cudaFuncAttributes attributes{};
+    const cudaError_t loaded = cudaFuncGetAttributes(&attributes, probe);
+    if (loaded != cudaSuccess) {
+      throw Error("this build cannot run on the " + name_ + " (" + cudaGetErrorString(loaded) + ")");
+    }
+  }
+
+  CudaBackend(const CudaBackend&) = delete;
+  CudaBackend& operator=(const CudaBackend&) = delete;
+
+  ~CudaBackend() override {
+    for (cudaEvent_t mark : marks_) cudaEventDestroy(mark);
+  }
+
+  std::string name() const override { return name_; }
+
+  size_t free_bytes() const override {
+    size_t free = 0;
+    size_t total = 0;
+    check_cuda(cudaMemGetInfo(&free, &total));
+    return free;
+  }
+
+  void* allocate(size_t bytes) override {
+    void* memory = nullptr;
+    const cudaError_t status = cudaMalloc(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation) return nullptr;
+    check_cuda(status);
+    return memory;
+  }
+
+  // A failure here is an earlier kernel's, and the next checked call reports it.
+  void release(void* memory) noexcept override { cudaFree(memory); }
+
+  void copy(void* to, const void* from, size_t bytes) override {
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread));
+    check_cuda(cudaStreamSynchronize(cudaStreamPerThread));
+  }
+
+  void clear(void* memory, size_t bytes) override {
+    check_cuda(cudaMemsetAsync(memory, 0, bytes, cudaStreamPerThread));
+  }
+
+  void mark_time(size_t slot) override {
+    while (marks_.size() <= slot) {
+      cudaEvent_t mark = nullptr;
+      check_cuda(cudaEventCreate(&mark));
+      marks_.push_back(mark);
+    }
+    check_cuda(cudaEventRecord(marks_[slot], cudaStreamPerThread));
+  }
+
+  double milliseconds_between(size_t earlier_slot, size_t later_slot) override {
+    float milliseconds = 0;
+    check_cuda(cudaEventSynchronize(marks_[later_slot]));
+    check_cuda(cudaEventElapsedTime(&milliseconds, marks_[earlier_slot], marks_[later_slot]));
+    return milliseconds;
+  }
+
+ private:
+  std::string name_;
+  std::vector<cudaEvent_t> marks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cuda_backend() {
+  return std::make_unique<CudaBackend>();
+}
+
+}  // namespace vergence

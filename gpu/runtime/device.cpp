@@ -1,0 +1,64 @@
+#include "gpu/runtime/device.h"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include "gpu/runtime/error.h"
+#include "gpu/runtime/portable.h"
+
+namespace vergence {
+namespace {
+
+std::unique_ptr<Backend> open_gpu() {
+  if constexpr (kBuiltWithCuda) return make_cuda_backend();
+  throw Error("this build was made without CUDA");
+}
+
+}  // namespace
+
+struct Device::Threads {
+  explicit Threads(int count) : arena(count) {}
+  tbb::task_arena arena;
+};
+
+Device::Device(const DeviceOptions& options) {
+  if (options.choice != DeviceChoice::Cpu) {
+    try {
+      backend_ = open_gpu();
+      is_cuda_ = true;
+    } catch (const Error& reason) {
+      if (options.choice == DeviceChoice::Cuda) {
+        throw Error(std::string("Cannot use the GPU because ") + reason.what() + "; try --device cpu.");
+      }
+      notice_ = std::string("Running on the CPU because ") + reason.what() + ".";
+    }
+  }
+  if (!backend_) backend_ = make_cpu_backend();
+  memory_ = std::make_unique<MemoryPool>(*backend_, options.memory_limit);
+  const int cores = tbb::info::default_concurrency();
+  threads_ = std::make_unique<Threads>(options.threads > 0 ? std::min(options.threads, cores) : cores);
+}
+
+Device::~Device() = default;
+
+int Device::threads() const {
+  return threads_->arena.max_concurrency();
+}
+
+void Device::parallel_for(int count, const std::function<void(int, int)>& body) {
+  // Enough pieces to balance the load and to notice a cancellation; few enough to share set-up costs.
+  const int piece_size = std::max(1, count / (threads() * 16));
+  threads_->arena.execute([&] {
+    tbb::parallel_for(0, count, piece_size, [&](int begin) {
+      throw_if_cancelled();
+      body(begin, std::min(count, begin + piece_size));
+    });
+  });
+}
+
+void Device::throw_if_cancelled() const {
+  if (is_cancelled_ && is_cancelled_()) throw Cancelled();
+}
+
+}  // namespace vergence

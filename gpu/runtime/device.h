@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "gpu/runtime/backend.h"
+#include "gpu/runtime/memory_pool.h"
+
+namespace vergence {
+
+enum class DeviceChoice { Auto, Cuda, Cpu };
+
+struct DeviceOptions {
+  DeviceChoice choice = DeviceChoice::Auto;
+  int threads = 0;          ///< 0 means one for each core.
+  size_t memory_limit = 0;  ///< In bytes; 0 means what is free.
+};
+
+/// Where the work runs. One thread uses it, and it outlives every buffer made on it.
+class Device {
+ public:
+  /// Throws Error if the GPU was demanded and cannot be had.
+  explicit Device(const DeviceOptions& options = {});
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  bool is_cuda() const { return is_cuda_; }
+  std::string name() const { return backend_->name(); }
+  /// Why `Auto` fell back to the CPU, as a sentence; otherwise empty.
+  const std::string& notice() const { return notice_; }
+  int threads() const;
+
+  Backend& backend() { return *backend_; }
+  MemoryPool& memory() { return *memory_; }
+
+  /// Runs `body(begin, end)` over pieces of [0, count) on the CPU's threads.
+  void parallel_for(int count, const std::function<void(int, int)>& body);
+
+  /// Long work polls `is_cancelled`, from any of its threads, and throws Cancelled once it is true.
+  void set_cancel_check(std::function<bool()> is_cancelled) { is_cancelled_ = std::move(is_cancelled); }
+  void throw_if_cancelled() const;
+
+ private:
+  struct Threads;
+
+  bool is_cuda_ = false;
+  std::string notice_;
+  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<MemoryPool> memory_;
+  std::unique_ptr<Threads> threads_;
+  std::function<bool()> is_cancelled_;
+};
+
+}  // namespace vergence

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "gpu/runtime/backend.h"
+
+namespace vergence {
+
+/// Hands out a backend's memory and keeps what comes back, so that repeated work allocates nothing.
+class MemoryPool {
+ public:
+  /// A `limit` of 0 means whatever the backend has free.
+  MemoryPool(Backend& backend, size_t limit) : backend_(backend), limit_(limit) {}
+  MemoryPool(const MemoryPool&) = delete;
+  MemoryPool& operator=(const MemoryPool&) = delete;
+  ~MemoryPool();
+
+  /// Throws Error when there is no room.
+  void* take(size_t bytes);
+  void give_back(void* memory) noexcept;
+
+  /// Starts a round of work. Blocks that sat idle through a whole round make way for new ones.
+  void next_round() { ++round_; }
+
+  void release_idle() { release_idle_before(round_ + 1); }
+
+  /// What the pool could hold now, its own blocks included.
+  size_t capacity() const;
+  size_t held_bytes() const { return held_; }
+  size_t peak_bytes() const { return peak_; }
+  size_t allocation_count() const { return allocation_count_; }
+
+ private:
+  struct Block {
+    void* memory;
+    size_t bytes;
+    bool in_use;
+    size_t last_round;
+  };
+
+  void release_idle_before(size_t round);
+  void* allocate(size_t bytes);
+
+  Backend& backend_;
+  size_t limit_;
+  std::vector<Block> blocks_;
+  size_t round_ = 1;
+  size_t held_ = 0;
+  size_t peak_ = 0;
+  size_t allocation_count_ = 0;
+};
+
+}  // namespace vergence

@@ -1,0 +1,167 @@
+#include <array>
+#include <vector>
+
+#include "gpu/sgm/sgm_kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/sgm/select_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "gpu/sgm/path_step-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace vergence::HWY_NAMESPACE {
+
+/// Adds up rows of several volumes, and picks both views' winners from the sum.
+class RowSelector {
+ public:
+  RowSelector(const VolumeShape& shape, const WinnerViews& winners)
+      : shape_(shape),
+        winners_(winners),
+        padding_(padding_cells<int16_t>(shape, kNoCost)),
+        sums_(hwy::AllocateAligned<int16_t>(shape.stride)),
+        right_costs_(shape.width + shape.stride),
+        right_indices_(shape.width + shape.stride) {}
+
+  template <class Cell, size_t Count>
+  HWY_NOINLINE void select(const std::array<const Cell*, Count> rows, int y) {
+    const hn::ScalableTag<int16_t> d;
+    const int lanes = static_cast<int>(hn::Lanes(d));
+    const VolumeShape shape = shape_;
+    const int16_t* padding = padding_.get();
+    int16_t* sums = sums_.get();
+    const auto no_cost = hn::Set(d, kNoCost);
+    std::ranges::fill(right_costs_, kNoCost);
+    std::ranges::fill(right_indices_, -1);
+
+    for (int x = 0; x < shape.width; ++x) {
+      // The right row is mirrored, so that growing disparities are growing addresses.
+      int16_t* right_cost = &right_costs_[shape.width - 1 - x];
+      int16_t* right_index = &right_indices_[shape.width - 1 - x];
+      const size_t offset = shape.offset(x, 0);
+      auto index = hn::Iota(d, 0);
+      auto least = no_cost;
+      auto least_index = index;
+      for (int i = 0; i < shape.stride; i += lanes) {
+        auto sum = load_cells(d, rows[0] + offset + i);
+        for (size_t row = 1; row < Count; ++row) sum = hn::Add(sum, load_cells(d, rows[row] + offset + i));
+        sum = hn::Max(sum, hn::Load(d, padding + i));
+        hn::Store(sum, d, sums + i);
+
+        // Indices only grow, within a lane and for a right pixel, so a maximum keeps the latest improvement.
+        least_index = hn::Max(least_index, hn::IfThenElseZero(hn::Lt(sum, least), index));
+        least = hn::Min(least, sum);
+        const auto right = hn::LoadU(d, right_cost + i);
+        hn::StoreU(hn::IfThenElse(hn::Lt(sum, right), index, hn::LoadU(d, right_index + i)), d,
+                   right_index + i);
+        hn::StoreU(hn::Min(sum, right), d, right_cost + i);
+        index = hn::Add(index, hn::Set(d, lanes));
+      }
+      const auto is_least = hn::Eq(least, spread_min(d, least));
+      const int best = hn::GetLane(spread_min(d, hn::IfThenElse(is_least, least_index, no_cost)));
+      const bool has_neighbours = best > 0 && best < shape.range.count - 1;
+      winners_.left(x, y) = static_cast<int16_t>(best);
+      winners_.offset(x, y) =
+          has_neighbours ? parabola_offset(sums[best - 1], sums[best], sums[best + 1]) : 0.0F;
+    }
+
+    for (int x = 0; x < shape.width; ++x) {
+      const auto mirrored = static_cast<size_t>(shape.width - 1 - shape.range.min - x);
+      winners_.right(x, y) = mirrored < right_indices_.size() ? right_indices_[mirrored] : int16_t{-1};
+    }
+  }
+
+ private:
+  static constexpr int16_t kNoCost = INT16_MAX;
+
+  VolumeShape shape_;
+  WinnerViews winners_;
+  hwy::AlignedFreeUniquePtr<int16_t[]> padding_;
+  hwy::AlignedFreeUniquePtr<int16_t[]> sums_;
+  std::vector<int16_t> right_costs_;
+  std::vector<int16_t> right_indices_;
+};
+
+template <int Paths, class Cell>
+void finish_rows(const PathJob& job, const Planes<Cell>& planes, const WinnerViews& winners, int begin,
+                 int end) {
+  const PathStepper<Cell> leftward(job, job.directions[Paths - 2]);
+  const PathStepper<Cell> rightward(job, job.directions[Paths - 1]);
+  const size_t row_cells = planes.offset(0, 1);
+  const auto walked = hwy::AllocateAligned<Cell>(2 * row_cells);
+  RowSelector selector(planes, winners);
+  for (int y = begin; y < end; ++y) {
+    walk_row(leftward, rightward, planes, y, walked.get(), walked.get() + row_cells);
+    std::array<const Cell*, Paths> rows{walked.get(), walked.get() + row_cells};
+    for (int i = 2; i < Paths; ++i) rows[i] = planes.plane(i - 2) + planes.offset(0, y);
+    selector.select(rows, y);
+  }
+}
+
+template <class Cell>
+void select_rows(const VolumeView<const Cell>& volume, const WinnerViews& winners, int begin, int end) {
+  RowSelector selector(volume, winners);
+  for (int y = begin; y < end; ++y) selector.select(std::array{volume.at(0, y)}, y);
+}
+
+void finish_narrow_rows(const PathJob& job, const Planes<uint8_t>& planes, const WinnerViews& winners,
+                        int begin, int end) {
+  (job.paths == 4 ? finish_rows<4, uint8_t> : finish_rows<8, uint8_t>)(job, planes, winners, begin, end);
+}
+
+void finish_wide_rows(const PathJob& job, const Planes<uint16_t>& planes, const WinnerViews& winners,
+                      int begin, int end) {
+  (job.paths == 4 ? finish_rows<4, uint16_t> : finish_rows<8, uint16_t>)(job, planes, winners, begin, end);
+}
+
+void select_narrow_rows(const VolumeView<const uint8_t>& volume, const WinnerViews& winners, int begin,
+                        int end) {
+  select_rows(volume, winners, begin, end);
+}
+
+void select_wide_rows(const VolumeView<const uint16_t>& volume, const WinnerViews& winners, int begin,
+                      int end) {
+  select_rows(volume, winners, begin, end);
+}
+
+}  // namespace vergence::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace vergence {
+
+HWY_EXPORT(finish_narrow_rows);
+HWY_EXPORT(finish_wide_rows);
+HWY_EXPORT(select_narrow_rows);
+HWY_EXPORT(select_wide_rows);
+
+template <class Cell>
+void finish_paths_on_cpu(Device& device, const PathJob& job, const Planes<Cell>& planes,
+                         const WinnerViews& winners) {
+  device.parallel_for(planes.height, [&](int begin, int end) {
+    if constexpr (sizeof(Cell) == 1) {
+      HWY_DYNAMIC_DISPATCH(finish_narrow_rows)(job, planes, winners, begin, end);
+    } else {
+      HWY_DYNAMIC_DISPATCH(finish_wide_rows)(job, planes, winners, begin, end);
+    }
+  });
+}
+
+template <class Cell>
+void select_on_cpu(Device& device, const VolumeView<const Cell>& volume, const WinnerViews& winners) {
+  device.parallel_for(volume.height, [&](int begin, int end) {
+    if constexpr (sizeof(Cell) == 1) {
+      HWY_DYNAMIC_DISPATCH(select_narrow_rows)(volume, winners, begin, end);
+    } else {
+      HWY_DYNAMIC_DISPATCH(select_wide_rows)(volume, winners, begin, end);
+    }
+  });
+}
+
+template void finish_paths_on_cpu(Device&, const PathJob&, const Planes<uint8_t>&, const WinnerViews&);
+template void finish_paths_on_cpu(Device&, const PathJob&, const Planes<uint16_t>&, const WinnerViews&);
+template void select_on_cpu(Device&, const VolumeView<const uint8_t>&, const WinnerViews&);
+template void select_on_cpu(Device&, const VolumeView<const uint16_t>&, const WinnerViews&);
+
+}  // namespace vergence
+#endif

@@ -1,0 +1,117 @@
+#include "gpu/sgm/sgm.h"
+
+#include "gpu/runtime/for_each.h"
+#include "gpu/sgm/path_plan.h"
+
+namespace vergence {
+namespace {
+
+/// Whether the fast kernels apply, which keep a path's cost in 8 bits and one penalty for all disparities.
+bool fits_narrow_paths(const SgmSettings& settings) {
+  return kMaxCost + settings.p2 <= UINT8_MAX && !settings.edges_in_both;
+}
+
+template <class Cell>
+class WalkedPaths {
+ public:
+  WalkedPaths(Device& device, const PathJob& job, int count)
+      : storage_(device, job.cost.cells() * count), planes_{job.cost, storage_.data(), count} {
+    if (!device.is_cuda()) {
+      walk_paths_on_cpu(device, job, planes_);
+    } else if constexpr (kBuiltWithCuda) {
+      walk_paths_on_gpu(job, planes_);
+    }
+  }
+
+  const Planes<Cell>& planes() const { return planes_; }
+
+ private:
+  Buffer<Cell> storage_;
+  Planes<Cell> planes_;
+};
+
+template <class Cell>
+struct AddPlanes {
+  static constexpr int kCells = 8;
+  template <class T>
+  struct alignas(kCells * sizeof(T)) Group {
+    T cells[kCells];
+  };
+
+  Planes<Cell> planes;
+  uint16_t* sums;
+
+  VERGENCE_HD void operator()(int group, int y) const {
+    const size_t offset = planes.offset(0, y) + static_cast<size_t>(group) * kCells;
+    Group<uint16_t> total{};
+    for (int i = 0; i < planes.count; ++i) {
+      const auto path = *reinterpret_cast<const Group<Cell>*>(planes.plane(i) + offset);
+      for (int cell = 0; cell < kCells; ++cell) total.cells[cell] += path.cells[cell];
+    }
+    *reinterpret_cast<Group<uint16_t>*>(sums + offset) = total;
+  }
+};
+
+template <class Cell>
+SumVolume walk_and_add(Device& device, const PathJob& job) {
+  const WalkedPaths<Cell> paths(device, job, job.paths);
+  SumVolume sums(device, job.cost);
+  for_each(device, job.cost.width * job.cost.stride / AddPlanes<Cell>::kCells, job.cost.height,
+           AddPlanes<Cell>{paths.planes(), sums.data()});
+  return sums;
+}
+
+WinnerViews views_of(Winners& winners) {
+  return {winners.left.writable(), winners.right.writable(), winners.offset.writable()};
+}
+
+template <class Cell>
+Winners select_from(Device& device, const VolumeView<const Cell>& volume) {
+  Winners winners(device, volume.width, volume.height, volume.range);
+  if (!device.is_cuda()) {
+    select_on_cpu(device, volume, views_of(winners));
+  } else if constexpr (kBuiltWithCuda) {
+    select_on_gpu(volume, views_of(winners));
+  }
+  return winners;
+}
+
+}  // namespace
+
+SumVolume sum_paths(Device& device, const CostVolume& cost, const Picture& left, const Picture& right,
+                    const SgmSettings& settings) {
+  const PathPlan plan(device, cost, left, right, settings);
+  return fits_narrow_paths(settings) ? walk_and_add<uint8_t>(device, plan.job())
+                                     : walk_and_add<uint16_t>(device, plan.job());
+}
+
+Winners select_winners(Device& device, const SumVolume& sums) {
+  return select_from(device, sums.view());
+}
+
+Winners select_winners(Device& device, const CostVolume& cost) {
+  return select_from(device, cost.view());
+}
+
+Winners semi_global_match(Device& device, const CostVolume& cost, const Picture& left, const Picture& right,
+                          const SgmSettings& settings) {
+  const bool narrow = fits_narrow_paths(settings);
+  if (device.is_cuda() && !narrow)
+    return select_winners(device, sum_paths(device, cost, left, right, settings));
+
+  const PathPlan plan(device, cost, left, right, settings);
+  const PathJob& job = plan.job();
+  Winners winners(device, job.cost.width, job.cost.height, job.cost.range);
+  if (!narrow) {
+    finish_paths_on_cpu(device, job, WalkedPaths<uint16_t>(device, job, job.paths - 2).planes(),
+                        views_of(winners));
+  } else if (!device.is_cuda()) {
+    finish_paths_on_cpu(device, job, WalkedPaths<uint8_t>(device, job, job.paths - 2).planes(),
+                        views_of(winners));
+  } else if constexpr (kBuiltWithCuda) {
+    finish_paths_on_gpu(job, WalkedPaths<uint8_t>(device, job, job.paths - 1).planes(), views_of(winners));
+  }
+  return winners;
+}
+
+}  // namespace vergence

@@ -1,0 +1,79 @@
+// What the tuned bodies of SGM are given. Some directions are walked into stored planes; the
+// remaining horizontal ones are walked by the pass that sums the planes and picks the winners.
+#pragma once
+
+#include "gpu/sgm/sgm.h"
+
+namespace vergence {
+
+inline constexpr int kMaxPaths = 8;
+
+struct Penalties {
+  uint16_t from_lower;   ///< P1 for coming from d − 1.
+  uint16_t from_higher;  ///< P1 for coming from d + 1.
+  uint16_t jump;         ///< P2.
+};
+
+struct Direction {
+  int dx;
+  int dy;
+  /// Whether there is an edge on the step into (x, y) is `edge_bit` of the flags at (x + edge_dx, y +
+  /// edge_dy).
+  int edge_bit;
+  int edge_dx;
+  int edge_dy;
+  Penalties penalties[3];  ///< By the number of images that have an edge.
+};
+
+struct PathJob {
+  VolumeView<const uint8_t> cost;
+  ImageView<const uint8_t> left_edges;
+  /// Null unless edges are tested in both images. Mirrored and padded: see right_edges_at.
+  ImageView<const uint8_t> right_edges;
+  Direction directions[kMaxPaths];  ///< The two horizontal ones come last.
+  int paths;
+
+  VERGENCE_HD bool has_left_edge(const Direction& direction, int x, int y) const {
+    return (left_edges.clamped(x + direction.edge_dx, y + direction.edge_dy) & direction.edge_bit) != 0;
+  }
+
+  /// The right image's flags for the step into (x, y), by disparity index.
+  VERGENCE_HD const uint8_t* right_edges_at(const Direction& direction, int x, int y) const {
+    return &right_edges(cost.width - x - direction.edge_dx, clamp_index(y + direction.edge_dy, cost.height));
+  }
+};
+
+/// Volumes of one shape that lie one after another. `Cell` is uint8_t, or uint16_t for large penalties.
+template <class Cell>
+struct Planes : VolumeShape {
+  Cell* data;
+  int count;
+
+  VERGENCE_HD Cell* plane(int index) const { return data + index * cells(); }
+};
+
+struct WinnerViews {
+  ImageView<int16_t> left;
+  ImageView<int16_t> right;
+  ImageView<float> offset;
+};
+
+// Walks the first planes.count directions.
+void walk_paths_on_cpu(Device& device, const PathJob& job, const Planes<uint8_t>& planes);
+void walk_paths_on_cpu(Device& device, const PathJob& job, const Planes<uint16_t>& planes);
+template <class Cell>
+void walk_paths_on_gpu(const PathJob& job, const Planes<Cell>& planes);
+
+// Walks the directions that the planes leave over (two on the CPU, one on the GPU), and picks winners.
+template <class Cell>
+void finish_paths_on_cpu(Device& device, const PathJob& job, const Planes<Cell>& planes,
+                         const WinnerViews& winners);
+void finish_paths_on_gpu(const PathJob& job, const Planes<uint8_t>& planes, const WinnerViews& winners);
+
+// Picks winners from one volume.
+template <class Cell>
+void select_on_cpu(Device& device, const VolumeView<const Cell>& volume, const WinnerViews& winners);
+template <class Cell>
+void select_on_gpu(const VolumeView<const Cell>& volume, const WinnerViews& winners);
+
+}  // namespace vergence

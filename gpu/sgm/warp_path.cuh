@@ -1,0 +1,139 @@
+// One SGM path on one warp. Each lane holds `K` neighbouring disparities, as pairs of 16 bits.
+#pragma once
+
+#include <type_traits>
+
+#include "gpu/runtime/launch.cuh"
+#include "gpu/sgm/sgm_kernels.h"
+
+namespace vergence {
+
+/// Calls `function` with the smallest K, as a compile-time constant, with which a warp covers the stride.
+template <int K = 4, class Function>
+void with_lane_share(int stride, const Function& function) {
+  if constexpr (K < 64) {
+    if (stride > K * kWarpSize) return with_lane_share<2 * K>(stride, function);
+  }
+  function(std::integral_constant<int, K>());
+}
+
+__device__ inline uint32_t both_halves(uint32_t value) {
+  return value * 0x10001U;
+}
+
+__device__ inline uint32_t warp_min(uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(kAllLanes, value);
+#else
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
+    value = std::min(value, __shfl_xor_sync(kAllLanes, value, distance));
+  }
+  return value;
+#endif
+}
+
+/// A lane's cells of one pixel as they lie in memory, aligned for the widest loads.
+template <int K, class Cell>
+struct alignas(std::min<size_t>(16, K * sizeof(Cell))) LaneCells {
+  uint32_t words[K * sizeof(Cell) / 4];
+
+  __device__ static LaneCells load(const Cell* cells) { return *reinterpret_cast<const LaneCells*>(cells); }
+
+  __device__ static void store(const uint32_t (&pairs)[K / 2], Cell* cells) {
+    LaneCells packed;
+#pragma unroll
+    for (int i = 0; i < K * static_cast<int>(sizeof(Cell)) / 4; ++i) {
+      if constexpr (sizeof(Cell) == 1) {
+        packed.words[i] = __byte_perm(pairs[2 * i], pairs[2 * i + 1], 0x6420);
+      } else {
+        packed.words[i] = pairs[i];
+      }
+    }
+    *reinterpret_cast<LaneCells*>(cells) = packed;
+  }
+
+  /// Cells 2i and 2i + 1. Narrow cells take their upper bytes from `upper`.
+  __device__ uint32_t pair(int i, uint32_t upper = 0) const {
+    if constexpr (sizeof(Cell) == 1) {
+      return __byte_perm(words[i / 2], upper, i % 2 == 0 ? 0x5140 : 0x7362);
+    } else {
+      return words[i];
+    }
+  }
+};
+
+/// Where a lane's cells are within a pixel. Lanes beyond the stride read the first cells and write nothing.
+template <int K>
+struct LaneShare {
+  int lane = static_cast<int>(threadIdx.x) % kWarpSize;
+  int first_index = lane * K;
+  bool is_stored;
+  int offset;
+
+  __device__ explicit LaneShare(const VolumeShape& shape)
+      : is_stored(first_index < shape.stride), offset(is_stored ? first_index : 0) {}
+};
+
+/// Penalties with the same value, or one for each disparity of a pair, in both halves.
+struct PairPenalties {
+  uint32_t from_lower;
+  uint32_t from_higher;
+  uint32_t jump;
+
+  /// With no penalty for a jump the past has no effect, which is how a path starts.
+  __device__ static PairPenalties of(const Penalties& penalties, bool starts_path) {
+    return {both_halves(penalties.from_lower), both_halves(penalties.from_higher),
+            starts_path ? 0 : both_halves(penalties.jump)};
+  }
+
+  __device__ PairPenalties from_lane(int lane) const {
+    return {__shfl_sync(kAllLanes, from_lower, lane), __shfl_sync(kAllLanes, from_higher, lane),
+            __shfl_sync(kAllLanes, jump, lane)};
+  }
+};
+
+template <int K>
+class WarpPath {
+ public:
+  uint32_t pairs[K / 2] = {};
+
+  __device__ WarpPath(const LaneShare<K>& share, int count)
+      // At the ends of the warp a cell stands in for its own missing neighbour, which never wins.
+      : first_selector_(share.lane == 0 ? 0x5454 : 0x5432),
+        last_selector_(share.lane == kWarpSize - 1 ? 0x3232 : 0x5432) {
+#pragma unroll
+    for (int i = 0; i < K; ++i) {
+      if (share.first_index + i >= count) padding_[i / 4] |= 0x40U << (i % 4 * 8);
+    }
+  }
+
+  /// Moves on by one pixel. `penalties_of(i)` gives the PairPenalties of pair i.
+  template <class PenaltiesOf>
+  __device__ void step(const LaneCells<K, uint8_t>& cost, const PenaltiesOf& penalties_of) {
+    const uint32_t below = __shfl_up_sync(kAllLanes, pairs[K / 2 - 1], 1);
+    const uint32_t above = __shfl_down_sync(kAllLanes, pairs[0], 1);
+    uint32_t lower = __byte_perm(below, pairs[0], first_selector_);
+    uint32_t least = 0xFFFFFFFFU;
+#pragma unroll
+    for (int i = 0; i < K / 2; ++i) {
+      const uint32_t higher = i + 1 < K / 2 ? __byte_perm(pairs[i], pairs[(i + 1) % (K / 2)], 0x5432)
+                                            : __byte_perm(pairs[i], above, last_selector_);
+      const PairPenalties penalties = penalties_of(i);
+      uint32_t best = __viaddmin_u16x2(lower, penalties.from_lower, pairs[i]);
+      best = __viaddmin_u16x2(higher, penalties.from_higher, best);
+      best = __viaddmin_u16x2(least_, penalties.jump, best);
+      pairs[i] = best - least_ + cost.pair(i, padding_[i / 2]);
+      least = i == 0 ? pairs[i] : __vminu2(least, pairs[i]);
+      lower = higher;
+    }
+    least_ = warp_min(__vminu2(least, __byte_perm(least, 0, 0x1032)));
+  }
+
+ private:
+  uint32_t first_selector_;
+  uint32_t last_selector_;
+  uint32_t padding_[K / 4] = {};  ///< Adds 0x4000 to the costs beyond the range.
+  uint32_t least_ = 0;            ///< The previous pixel's minimum, in both halves.
+};
+
+}  // namespace vergence

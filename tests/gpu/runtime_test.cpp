@@ -1,0 +1,83 @@
+#include <atomic>
+
+#include "gpu/runtime/buffer.h"
+#include "tests/support/device_test.h"
+
+namespace vergence::test {
+
+class RuntimeTest : public DeviceTest {
+  Q_OBJECT
+
+ private slots:
+  void buffer_round_trip() {
+    const std::vector<int> values = {3, -1, 4};
+    Buffer<int> buffer(device(), values.size());
+    buffer.upload(values.data());
+    QCOMPARE(buffer.download(), values);
+    buffer.clear();
+    QCOMPARE(buffer.download(), std::vector<int>(3));
+  }
+
+  void returned_memory_is_reused() {
+    for (int round = 0; round < 3; ++round) {
+      device().memory().next_round();
+      const Buffer<char> first(device(), 1000);
+      const Buffer<char> second(device(), 1000);
+      QVERIFY(first.data() != second.data());
+    }
+    QCOMPARE(device().memory().allocation_count(), 2U);
+  }
+
+  void memory_of_an_old_size_is_released() {
+    for (size_t size = 1000; size < 1100; ++size) {
+      device().memory().next_round();
+      const Buffer<char> buffer(device(), size);
+    }
+    QCOMPARE(device().memory().held_bytes(), 1098U + 1099U);
+  }
+
+  void too_little_memory_is_an_error_and_not_the_end() {
+    VERIFY_CONTAINS(error_of([&] { Buffer<char>(device(), size_t{1} << 46); }), "too little memory");
+    Buffer<int> small(device(), 1);
+    small.clear();
+    QCOMPARE(small.download(), std::vector<int>{0});
+  }
+
+  void idle_memory_makes_way_within_a_limit() {
+    MemoryPool pool(device().backend(), 3 << 20);
+    pool.give_back(pool.take(2 << 20));
+    QVERIFY(pool.take(3 << 20) != nullptr);
+    VERIFY_CONTAINS(error_of([&] { pool.take(1 << 20); }), "at least 4 MiB and 3 MiB is available");
+  }
+
+  void parallel_for_covers_each_index_once() {
+    for (const int count : {0, 1, 31, 1000}) {
+      std::vector<std::atomic<int>> visits(count);
+      device().parallel_for(count, [&](int begin, int end) {
+        for (int i = begin; i < end; ++i) ++visits[i];
+      });
+      QCOMPARE(std::count(visits.begin(), visits.end(), 1), count);
+    }
+  }
+
+  void cancelling_stops_work_on_the_way() {
+    std::atomic<int> done = 0;
+    device().set_cancel_check([&] { return done > 0; });
+    QVERIFY_THROWS_EXCEPTION(
+        Cancelled, device().parallel_for(100'000, [&](int begin, int end) { done += end - begin; }));
+    QVERIFY(done < 100'000);
+  }
+
+  void demanding_a_gpu_never_gives_the_cpu() {
+    const Device automatic;
+    const QString error = error_of([] { QVERIFY(Device({DeviceChoice::Cuda}).is_cuda()); });
+    VERIFY_CONTAINS(error, automatic.is_cuda() ? "no error" : "Cannot use the GPU because");
+    QCOMPARE(automatic.notice().empty(), automatic.is_cuda());
+  }
+};
+
+VERGENCE_SUITE(RuntimeTest, "runtime");
+
+}  // namespace vergence::test
+
+#include "runtime_test.moc"
