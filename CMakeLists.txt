@@ -12,8 +12,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/compilers.cmake)
 
+# What moc must write before clang-tidy can read the sources.
+add_custom_target(generated_sources)
+
 add_subdirectory(gpu)
 add_subdirectory(app)
+add_subdirectory(ui)
 
 if(BUILD_TESTING)
   enable_testing()

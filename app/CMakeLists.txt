@@ -27,7 +27,7 @@ target_link_libraries(vergence_app
   PRIVATE opencv_imgproc opencv_imgcodecs opencv_calib3d nlohmann_json::nlohmann_json)
 
 add_library(vergence_options STATIC cli/options.cpp)
-target_compile_definitions(vergence_options PRIVATE VERGENCE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(vergence_options PUBLIC VERGENCE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vergence_options PUBLIC vergence_app CLI11::CLI11)
 
 add_executable(vergence-cli

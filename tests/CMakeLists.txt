@@ -1,5 +1,6 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 
 add_library(vergence_test_support STATIC support/device_test.cpp support/suite.cpp)
 target_link_libraries(vergence_test_support PUBLIC vergence_gpu Qt6::Test)
@@ -13,6 +14,7 @@ function(add_test_program layer)
   set_target_properties(${program} PROPERTIES UNITY_BUILD ON)
   # In a unity build, GCC takes each source for a header that misuses its anonymous namespace.
   target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  add_dependencies(generated_sources ${program}_autogen)
   foreach(suite IN LISTS ARG_SUITES)
     target_sources(${program} PRIVATE ${layer}/${suite}_test.cpp)
     add_test(NAME ${layer}/${suite} COMMAND ${program} ${suite})
@@ -22,3 +24,20 @@ endfunction()
 add_test_program(gpu
   SOURCES support/main.cpp
   SUITES census check fill median runtime sgm)
+
+find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc imgcodecs)
+add_library(vergence_test_scenes STATIC support/scenes.cpp)
+target_compile_definitions(vergence_test_scenes PUBLIC VERGENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(vergence_test_scenes PUBLIC vergence_app opencv_imgproc opencv_imgcodecs Qt6::Core)
+
+add_test_program(app
+  SOURCES support/main.cpp
+  LIBRARIES vergence_test_scenes
+  SUITES cli disparity_file files images parameters pipeline render)
+add_dependencies(vergence-app-tests vergence-cli)
+
+add_test_program(ui
+  SOURCES ui/main.cpp ui/window_driver.cpp
+  LIBRARIES vergence_test_scenes vergence_ui
+  SUITES opening tuning viewing worker)
+add_dependencies(vergence-ui-tests vergence vergence-cli)

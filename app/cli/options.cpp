@@ -64,7 +64,7 @@ void add_device_options(CLI::App& command, DeviceOptions& options) {
       ->check(CLI::Range(1, 1 << 30).description(""));
 }
 
-std::optional<int> run_command_line(CLI::App& program, int argc, char** argv) {
+int run_command_line(CLI::App& program, int argc, char** argv) {
   program.set_version_flag("--version", program.get_name() + " " VERGENCE_VERSION);
   program.failure_message([](const CLI::App* app, const CLI::Error& error) {
     const std::string text = error.what();
@@ -72,7 +72,7 @@ std::optional<int> run_command_line(CLI::App& program, int argc, char** argv) {
   });
   try {
     program.parse(argc, argv);
-    return std::nullopt;
+    return 0;
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& failure) {

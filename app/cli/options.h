@@ -1,12 +1,10 @@
 // The options that the window and the subcommands share.
 #pragma once
 
-#include <optional>
-
 #include "app/params/parameters.h"
 #include "gpu/runtime/device.h"
 
-namespace CLI {  // NOLINT(readability-identifier-naming)
+namespace CLI {
 class App;
 }
 
@@ -26,7 +24,6 @@ struct ParameterOptions {
 void add_device_options(CLI::App& command, DeviceOptions& options);
 
 /// Parses and runs a command line, and gives the exit status: 0 done, 1 could not be done, 2 wrong usage.
-/// Empty if all went well and the program may go on, unlike after --help.
-std::optional<int> run_command_line(CLI::App& program, int argc, char** argv);
+int run_command_line(CLI::App& program, int argc, char** argv);
 
 }  // namespace vergence

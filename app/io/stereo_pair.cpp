@@ -11,6 +11,11 @@
 namespace vergence {
 namespace {
 
+uint64_t next_pair_id() {
+  static std::atomic<uint64_t> last_id = 0;
+  return ++last_id;
+}
+
 bool is_float(const cv::Mat& image) {
   return image.depth() == CV_32F || image.depth() == CV_64F;
 }
@@ -66,18 +71,22 @@ SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std
                 " is " + size_text(left.size()) + " and " + (named ? in_quotes(files[1]) : "the right") +
                 " is " + size_text(right.size()) + ".");
   }
-  static std::atomic<uint64_t> last_id = 0;
   const cv::Mat clean_left = without_non_numbers(left);
   const cv::Mat clean_right = without_non_numbers(right);
   return std::make_shared<const StereoPair>(
       StereoPair{to_picture(clean_left, white_level(clean_left, clean_right)),
-                 to_picture(clean_right, white_level(clean_right, clean_left)), files, ++last_id});
+                 to_picture(clean_right, white_level(clean_right, clean_left)), files, next_pair_id()});
 }
 
 SharedPair read_stereo_pair(const Path& left, const Path& right) {
   auto right_image = std::async(std::launch::async, read_image, right);
   const cv::Mat left_image = read_image(left);
   return make_stereo_pair(left_image, right_image.get(), {left, right});
+}
+
+SharedPair swapped(const StereoPair& pair) {
+  return std::make_shared<const StereoPair>(
+      StereoPair{pair.right, pair.left, {pair.files.rbegin(), pair.files.rend()}, next_pair_id()});
 }
 
 }  // namespace vergence

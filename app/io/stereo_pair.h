@@ -37,4 +37,7 @@ SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std
 
 SharedPair read_stereo_pair(const Path& left, const Path& right);
 
+/// The same pair with left and right exchanged.
+SharedPair swapped(const StereoPair& pair);
+
 }  // namespace vergence

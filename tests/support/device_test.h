@@ -18,7 +18,7 @@ class DeviceTest : public QObject {
   void initTestCase_data();
   void init();
 
- private:  // NOLINT(readability-redundant-access-specifiers): ends the slots.
+ private:
   std::unique_ptr<Device> device_;
 };
 

@@ -27,6 +27,6 @@ QString error_of(const std::function<void()>& work);
 
 #define VERIFY_CONTAINS(text, part)                                        \
   do {                                                                     \
-    const QString whole_text = (text);                                     \
+    const QString& whole_text = (text);                                    \
     QVERIFY2(whole_text.contains(part), qPrintable("got: " + whole_text)); \
   } while (false)

@@ -1,0 +1,32 @@
+// Declares what nvcc has built in, so that clang-tidy can read kernels as C++.
+#pragma once
+
+#include <cuda_runtime.h>
+#include <device_launch_parameters.h>
+
+#include <cstdint>
+
+#undef __shared__
+#undef __grid_constant__
+#define __shared__ static
+#define __grid_constant__
+#define __launch_bounds__(...)
+#define __CUDACC__
+
+void __syncthreads();
+void __syncwarp();
+int __popcll(uint64_t bits);
+uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t selector);
+uint32_t __funnelshift_l(uint32_t low, uint32_t high, uint32_t shift);
+uint32_t __vminu2(uint32_t a, uint32_t b);
+uint32_t __viaddmin_u16x2(uint32_t a, uint32_t b, uint32_t c);
+template <class T>
+T __ldg(const T* address);
+template <class T>
+T __shfl_sync(unsigned lanes, T value, int lane);
+template <class T>
+T __shfl_up_sync(unsigned lanes, T value, int distance);
+template <class T>
+T __shfl_down_sync(unsigned lanes, T value, int distance);
+template <class T>
+T __shfl_xor_sync(unsigned lanes, T value, int mask);

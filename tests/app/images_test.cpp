@@ -1,0 +1,97 @@
+#include <opencv2/imgproc.hpp>
+
+#include "app/io/image_file.h"
+#include "tests/support/scenes.h"
+#include "tests/support/suite.h"
+
+namespace vergence::test {
+
+class ImagesTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void lossless_formats_read_alike() {
+    const Scratch folder;
+    const cv::Mat image = shifted_noise({9, 5}, 0, CV_8UC3).left;
+    for (const char* name : {"a.png", "b.PNG", "c.tiff", "d.ppm", "e.bmp", "f.webp", "左 côté.png"}) {
+      QVERIFY2(same_pixels(read_image(folder.write_image(name, image)), image), name);
+    }
+    cv::Mat with_alpha;
+    cv::cvtColor(image, with_alpha, cv::COLOR_BGR2BGRA);
+    QVERIFY(same_pixels(read_image(folder.write_image("alpha.png", with_alpha)), image));
+    const cv::Mat1f real = (cv::Mat1f(1, 2) << 0.25F, 3);
+    QVERIFY(same_pixels(read_image(folder.write_image("real.exr", real)), real));
+  }
+
+  void truncated_files_are_refused() {
+    const Scratch folder;
+    for (const std::string extension : {".png", ".jpg", ".tiff", ".ppm", ".bmp", ".webp"}) {
+      const std::string whole = encode_image("a" + extension, shifted_noise({64, 64}, 0, CV_8UC3).left);
+      QCOMPARE(read_image(folder.write("whole" + extension, whole)).cols, 64);
+      for (const size_t length : {size_t{40}, whole.size() / 2, whole.size() * 9 / 10}) {
+        const Path cut = folder.write("cut" + extension, whole.substr(0, length));
+        VERIFY_CONTAINS(error_of([&] { read_image(cut); }),
+                        ("cut" + extension + "': the image is truncated").c_str());
+      }
+    }
+  }
+
+  void data_after_a_jpeg_is_no_damage() {
+    const Scratch folder;
+    const std::string jpeg = encode_image("a.jpg", shifted_noise({16, 8}, 0).left);
+    QCOMPARE(read_image(folder.write("a.jpg", jpeg + "\xFF\xDA trailer")).cols, 16);
+  }
+
+  void other_files_are_refused() {
+    const Scratch folder;
+    VERIFY_CONTAINS(error_of([&] { read_image(folder.write("a.png", "hello")); }), "a.png': it is not a PNG");
+  }
+
+  void oversized_images_are_refused_by_their_header() {
+    const Scratch folder;
+    const auto error_for = [&](const std::string& size) {
+      return error_of([&] { read_image(folder.write("big.pgm", "P5 " + size + " 255\nx")); });
+    };
+    VERIFY_CONTAINS(error_for("20000 6000"), "it is 20000×6000, and the limits are 100 megapixels");
+    VERIFY_CONTAINS(error_for("40000 1"), "32768 pixels a side");
+    VERIFY_CONTAINS(error_for("900000 900000"), "the limits are");
+    VERIFY_CONTAINS(error_for("8000 6000"), "truncated");
+  }
+
+  void views_of_different_sizes_are_refused() {
+    const Scratch folder;
+    const QString error = error_of([&] {
+      read_stereo_pair(folder.write_image("l.png", cv::Mat1b::zeros(2, 3)),
+                       folder.write_image("r.png", cv::Mat1b::zeros(2, 4)));
+    });
+    VERIFY_CONTAINS(error, "l.png' is 3×2 and");
+    VERIFY_CONTAINS(error, "r.png' is 4×2.");
+  }
+
+  void depths_are_scaled_by_the_range_in_use() {
+    using Deep = cv::Mat_<uint16_t>;
+    const SharedPair twelve_bits = make_stereo_pair((Deep(1, 2) << 0, 273), (Deep(1, 2) << 4095, 1));
+    QVERIFY(same_pixels(twelve_bits->left.planes, (Deep(1, 2) << 0, 4369)));
+    QVERIFY(same_pixels(twelve_bits->right.planes, (Deep(1, 2) << 65535, 16)));
+
+    const SharedPair mixed = make_stereo_pair((cv::Mat1b(1, 2) << 1, 200), (Deep(1, 2) << 257, 51400));
+    QVERIFY(same_pixels(mixed->left.planes, mixed->right.planes));
+
+    const SharedPair real = make_stereo_pair((cv::Mat1f(1, 2) << NAN, 1), (cv::Mat1f(1, 2) << INFINITY, 5));
+    QVERIFY(same_pixels(real->left.planes, (Deep(1, 2) << 0, 13107)));
+  }
+
+  void colour_becomes_red_green_and_blue_planes() {
+    const cv::Mat3b bgr(1, 1, {1, 2, 3});
+    const SharedPair pair = make_stereo_pair(bgr, cv::Mat1b(1, 1, 9));
+    QVERIFY(same_pixels(pair->left.planes, (cv::Mat_<uint16_t>(3, 1) << 771, 514, 257)));
+    QVERIFY(same_pixels(pair->left.to_bgr(), bgr));
+    QVERIFY(same_pixels(pair->right.to_bgr(), cv::Mat3b(1, 1, {9, 9, 9})));
+  }
+};
+
+VERGENCE_SUITE(ImagesTest, "images");
+
+}  // namespace vergence::test
+
+#include "images_test.moc"

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QTemporaryDir>
+#include <opencv2/core.hpp>
+
+#include "app/io/stereo_pair.h"
+
+namespace vergence::test {
+
+inline const Path kSampleFolder = VERGENCE_SOURCE_DIR "/resources/samples/motorcycle";
+inline const Path kTestData = VERGENCE_SOURCE_DIR "/tests/data";
+
+struct ImagePair {
+  cv::Mat left;
+  cv::Mat right;
+
+  SharedPair pair() const { return make_stereo_pair(left, right); }
+};
+
+/// Seeded noise, seen at one disparity everywhere.
+ImagePair shifted_noise(cv::Size size, int disparity, int type = CV_8UC1);
+
+/// A corner of the sample: small, and with real edges, occlusions and mismatches. Its disparities are
+/// below 64.
+ImagePair sample_crop();
+
+bool same_pixels(const cv::Mat& a, const cv::Mat& b);
+
+/// A folder that goes away with the test.
+class Scratch {
+ public:
+  Path operator/(const std::string& name) const { return Path(folder_.path().toStdString()) / name; }
+  Path write(const std::string& name, const std::string& bytes) const;
+  Path write_image(const std::string& name, const cv::Mat& image) const;
+  /// All names in it, hidden ones too, in order.
+  QStringList names() const;
+
+ private:
+  QTemporaryDir folder_;
+};
+
+}  // namespace vergence::test

@@ -1,0 +1,17 @@
+#include <QApplication>
+#include <QLoggingCategory>
+#include <QTemporaryDir>
+
+#include "tests/support/suite.h"
+
+int main(int argc, char** argv) {
+  // No display is needed, and the user's own settings are left alone.
+  const QTemporaryDir home;
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  qputenv("XDG_CONFIG_HOME", home.path().toUtf8());
+  qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
+  QLoggingCategory::setFilterRules("default.warning=false");
+  const QApplication application(argc, argv);
+  QApplication::setOrganizationName("Vergence");
+  return vergence::test::run_suites(QApplication::arguments());
+}

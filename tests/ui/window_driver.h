@@ -1,0 +1,63 @@
+#pragma once
+
+#include <QSlider>
+#include <QTest>
+
+#include "tests/support/scenes.h"
+#include "ui/window/main_window.h"
+
+namespace vergence::test {
+
+/// The real window on a crop of the sample, with the events that a user's hands would make.
+class WindowDriver {
+ public:
+  explicit WindowDriver(const DeviceOptions& options = {});
+
+  /// Waits until nothing is left to do.
+  void settle();
+
+  void drop(const std::vector<Path>& files);
+  void press(const QKeySequence& keys);
+  void trigger(const QString& action);
+  /// Triggers the action, and answers its file dialog.
+  void trigger_with_file(const QString& action, const Path& file);
+  void type_value(const QString& key, const QString& text);
+  static void wheel(QWidget& widget, QPointF position, int notches);
+  static void hover(QWidget& widget, QPointF position);
+
+  template <class Control>
+  Control& control(const QString& name) {
+    return *window.findChild<Control*>(name);
+  }
+  template <class Control>
+  Control& control_of(const QString& key) {
+    return *control<QWidget>(key).findChild<Control*>();
+  }
+
+  const Parameters& parameters() { return workbench.model().parameters(); }
+  const MatchResult& result() const { return *workbench.shown()->result; }
+  ImagePane& pane(size_t index) { return window.panes().pane(index); }
+
+  Scratch folder;
+  Path left = folder.write_image("left.png", sample_crop().left);
+  Path right = folder.write_image("right.png", sample_crop().right);
+  Workbench workbench;
+  MainWindow window;
+};
+
+/// Holds a slider's handle with the mouse for as long as it lives.
+class SliderDrag {
+ public:
+  explicit SliderDrag(QSlider& slider);
+  SliderDrag(const SliderDrag&) = delete;
+  SliderDrag& operator=(const SliderDrag&) = delete;
+  ~SliderDrag();
+
+  void move_by(int pixels);
+
+ private:
+  QSlider& slider_;
+  QPoint position_;
+};
+
+}  // namespace vergence::test

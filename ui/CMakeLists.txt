@@ -1,0 +1,37 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
+find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc)
+set(CMAKE_AUTOMOC ON)
+
+add_library(vergence_ui STATIC
+  model/matcher.cpp
+  model/parameter_model.cpp
+  model/presentation.cpp
+  model/workbench.cpp
+  model/worker.cpp
+  panels/banner.cpp
+  panels/display_section.cpp
+  panels/parameter_panel.cpp
+  panels/parameter_row.cpp
+  panels/section.cpp
+  panels/status_line.cpp
+  views/image_pane.cpp
+  views/pane_grid.cpp
+  views/pane_header.cpp
+  views/viewport.cpp
+  window/actions.cpp
+  window/file_commands.cpp
+  window/help.cpp
+  window/main_window.cpp
+  window/menus.cpp
+  window/theme.cpp)
+target_link_libraries(vergence_ui PUBLIC vergence_app Qt6::Widgets PRIVATE opencv_imgproc)
+# Qt's headers take far longer to compile than any one of these files.
+set_target_properties(vergence_ui PROPERTIES UNITY_BUILD ON)
+
+add_executable(vergence main.cpp)
+target_link_libraries(vergence PRIVATE vergence_ui vergence_options)
+qt_add_resources(vergence icons BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /
+  FILES ${PROJECT_SOURCE_DIR}/resources/icons/vergence.svg)
+
+# The window looks for its samples at the same place, relative to itself, whether built or installed.
+file(COPY ${PROJECT_SOURCE_DIR}/resources/samples DESTINATION ${PROJECT_BINARY_DIR}/share/vergence)

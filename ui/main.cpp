@@ -1,0 +1,116 @@
+#include <CLI/CLI.hpp>
+#include <QApplication>
+#include <QBuffer>
+#include <QIcon>
+#include <QLoggingCategory>
+
+#include "app/cli/options.h"
+#include "gpu/runtime/error.h"
+#include "ui/window/main_window.h"
+#include "ui/window/theme.h"
+
+namespace vergence {
+namespace {
+
+/// Waits until the workbench has nothing left to do, and throws its first failure.
+void wait_for_result(Workbench& workbench) {
+  QEventLoop loop;
+  QString failure;
+  QObject::connect(&workbench, &Workbench::failed, &loop, [&](const QString& sentence) {
+    if (failure.isEmpty()) failure = sentence;
+  });
+  QObject::connect(&workbench, &Workbench::busy_changed, &loop, [&] {
+    if (!workbench.is_busy()) loop.quit();
+  });
+  loop.exec();
+  if (!failure.isEmpty()) throw Error(failure.toStdString());
+}
+
+void save_screenshot(QWidget& window, const Path& path) {
+  QApplication::processEvents();
+  QBuffer png;
+  window.grab().save(&png, "PNG");
+  write_file(path, png.data().toStdString());
+}
+
+struct WindowCommand {
+  std::vector<std::string> inputs;
+  ParameterOptions parameter_options;
+  DeviceOptions device_options;
+  std::string view = kViewNames.front().option;
+  std::string screenshot;
+
+  void add_to(CLI::App& program) {
+    std::vector<std::string> views(kViewNames.size());
+    std::ranges::transform(kViewNames, views.begin(), &ViewName::option);
+    program.add_option("input", inputs, "The left and the right image; by default the sample")
+        ->type_name("FILE")
+        ->expected(2);
+    parameter_options.add_to(program);
+    add_device_options(program, device_options);
+    program.add_option("--view", view, "The view to start with")
+        ->type_name("NAME")
+        ->check(CLI::IsMember(views));
+    program.add_option("--screenshot", screenshot, "Save the window as PNG once it has a result, and exit")
+        ->type_name("FILE");
+    program.footer("Example:\n  vergence left.png right.png --disparities 96 --view outliers");
+  }
+
+  void choose_platform() const {
+    if (!qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+        !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+      return;
+    }
+    if (screenshot.empty())
+      throw Error("There is no display to open the window on; use --screenshot, or vergence-cli.");
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    QLoggingCategory::setFilterRules("default.warning=false");  // About what only a real display can do.
+  }
+
+  void run(char* program_name) const {
+    const Parameters parameters = parameter_options.resolve();
+    if (!screenshot.empty()) check_outputs({screenshot}, {inputs.begin(), inputs.end()});
+    choose_platform();
+    int argument_count = 1;
+    const QApplication application(argument_count, &program_name);
+    QApplication::setOrganizationName("Vergence");
+    QApplication::setApplicationName("Vergence");
+    QApplication::setApplicationDisplayName("Vergence");
+    QApplication::setApplicationVersion(VERGENCE_VERSION);
+    QApplication::setWindowIcon(QIcon(":/icons/vergence.svg"));
+    set_theme(remembered_theme());
+
+    Workbench workbench(device_options, parameters);
+    if (inputs.empty()) {
+      workbench.open_sample();
+    } else {
+      workbench.open(inputs[0], inputs[1]);
+    }
+    MainWindow window(workbench);
+    if (screenshot.empty()) window.restore_layout();
+    workbench.edit_view_settings([&](ViewSettings& settings) {
+      for (const ViewName& name : kViewNames) {
+        if (view == name.option) settings.view = name.view;
+      }
+    });
+    window.show();
+    if (screenshot.empty()) {
+      QApplication::exec();
+    } else {
+      wait_for_result(workbench);
+      save_screenshot(window, screenshot);
+    }
+  }
+};
+
+}  // namespace
+}  // namespace vergence
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a misdeclared option throws here.
+int main(int argc, char** argv) {
+  CLI::App program("A workbench for stereo vision.", "vergence");
+  vergence::WindowCommand command;
+  command.add_to(program);
+  program.callback([&] { command.run(argv[0]); });
+  return vergence::run_command_line(program, argc, argv);
+}

@@ -1,0 +1,51 @@
+#include "ui/model/matcher.h"
+
+#include <chrono>
+
+#include "ui/model/text.h"
+
+namespace vergence {
+namespace {
+
+/// Work this short always finishes, or a held arrow key would cancel every result.
+constexpr std::chrono::milliseconds kGracePeriod(200);
+
+}  // namespace
+
+Matcher::Matcher(const DeviceOptions& options) : options_(options) {
+  // A GPU takes a moment to wake, which it can spend while the pair is read.
+  worker_.post([this] {
+    open_device();
+    return [] {};
+  });
+}
+
+Matcher::~Matcher() {
+  cancel_all();
+}
+
+void Matcher::open_device() {
+  if (pipeline_) return;
+  device_ = std::make_unique<Device>(options_);
+  pipeline_ = std::make_unique<Pipeline>(*device_);
+  QMetaObject::invokeMethod(
+      this, [this, notice = to_qt(device_->notice())] { emit device_opened(notice); }, Qt::QueuedConnection);
+}
+
+void Matcher::request(const SharedPair& pair, const Parameters& parameters) {
+  worker_.post_latest([this, pair, parameters, number = ++request_count_] {
+    open_device();
+    const auto grace_end = std::chrono::steady_clock::now() + kGracePeriod;
+    device_->set_cancel_check([this, number, grace_end] {
+      return number < oldest_wanted_ && std::chrono::steady_clock::now() > grace_end;
+    });
+    return [this, result = pipeline_->match(pair, parameters)] { emit matched(result); };
+  });
+}
+
+void Matcher::cancel_all() {
+  worker_.drop_waiting();
+  oldest_wanted_ = request_count_ + 1;
+}
+
+}  // namespace vergence

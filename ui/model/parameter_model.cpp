@@ -1,0 +1,57 @@
+#include "ui/model/parameter_model.h"
+
+#include "ui/model/text.h"
+
+namespace vergence {
+
+class ParameterModel::Change : public QUndoCommand {
+ public:
+  Change(ParameterModel& model, Parameters after, const QString& what)
+      : QUndoCommand(what),
+        model_(model),
+        before_(model.parameters_),
+        after_(std::move(after)),
+        drag_(model.drag_) {}
+
+  void undo() override { apply(before_); }
+  void redo() override { apply(after_); }
+  int id() const override { return drag_ == 0 ? -1 : drag_; }
+
+  bool mergeWith(const QUndoCommand* later) override {
+    after_ = static_cast<const Change*>(later)->after_;
+    setObsolete(after_ == before_);
+    return true;
+  }
+
+ private:
+  void apply(const Parameters& parameters) {
+    model_.parameters_ = parameters;
+    emit model_.changed();
+  }
+
+  ParameterModel& model_;
+  Parameters before_;
+  Parameters after_;
+  int drag_;
+};
+
+void ParameterModel::set(const Parameter& parameter, double value) {
+  Parameters edited = parameters_;
+  edited.set(parameter.key, value);
+  replace(edited, to_qt(parameter.label));
+}
+
+void ParameterModel::replace(const Parameters& parameters, const QString& what) {
+  if (parameters != parameters_) history_.push(new Change(*this, parameters, what));
+}
+
+void ParameterModel::begin_drag() {
+  drag_ = ++drag_count_;
+}
+
+void ParameterModel::end_drag() {
+  drag_ = 0;
+  emit drag_ended();
+}
+
+}  // namespace vergence

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QUndoStack>
+
+#include "app/params/parameters.h"
+
+namespace vergence {
+
+/// The parameters being edited, with their undo history.
+class ParameterModel : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit ParameterModel(Parameters parameters) : parameters_(std::move(parameters)) {}
+
+  const Parameters& parameters() const { return parameters_; }
+  QUndoStack& history() { return history_; }
+
+  void set(const Parameter& parameter, double value);
+  /// `what` completes "Undo …".
+  void replace(const Parameters& parameters, const QString& what);
+
+  /// The changes between these two are one step to undo.
+  void begin_drag();
+  void end_drag();
+  bool is_dragging() const { return drag_ != 0; }
+
+ signals:
+  void changed();
+  void drag_ended();
+
+ private:
+  class Change;
+
+  Parameters parameters_;
+  QUndoStack history_;
+  int drag_ = 0;
+  int drag_count_ = 0;
+};
+
+}  // namespace vergence

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+
+#include "app/render/pictures.h"
+
+namespace vergence {
+
+enum class View { Disparity, Outliers, Input };
+
+struct ViewName {
+  View view;
+  const char* option;  ///< For --view.
+  const char* title;
+};
+
+/// In the order of View.
+inline constexpr std::array kViewNames = {ViewName{View::Disparity, "disparity", "Disparity"},
+                                          ViewName{View::Outliers, "outliers", "Outliers"},
+                                          ViewName{View::Input, "input", "Input"}};
+
+struct ViewSettings {
+  View view = View::Disparity;
+  int pane_count = 2;  ///< 1, 2 or 4.
+  DisparityStyle style;
+
+  bool operator==(const ViewSettings&) const = default;
+};
+
+}  // namespace vergence

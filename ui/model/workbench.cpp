@@ -1,0 +1,112 @@
+#include "ui/model/workbench.h"
+
+#include <QCoreApplication>
+
+#include "app/params/parameter_file.h"
+#include "ui/model/text.h"
+
+namespace vergence {
+
+Workbench::Workbench(const DeviceOptions& device_options, const Parameters& parameters)
+    : model_(parameters), matcher_(device_options) {
+  for (const Worker* worker : std::array<const Worker*, 3>{&matcher_.worker(), &painter_, &files_}) {
+    connect(worker, &Worker::busy_changed, this, &Workbench::busy_changed);
+    connect(worker, &Worker::failed, this, &Workbench::failed);
+  }
+  connect(&model_, &ParameterModel::changed, this, &Workbench::match);
+  connect(&model_, &ParameterModel::drag_ended, &matcher_, &Matcher::cancel_outdated);
+  connect(&matcher_, &Matcher::device_opened, this, &Workbench::device_opened);
+  connect(&matcher_, &Matcher::matched, this, [this](const SharedResult& result) {
+    result_ = result;
+    present();
+  });
+}
+
+Workbench::~Workbench() {
+  matcher_.cancel_all();
+  painter_.drop_waiting();
+}
+
+void Workbench::open(const Path& left, const Path& right) {
+  files_.post([this, left, right] { return [this, pair = read_stereo_pair(left, right)] { adopt(pair); }; });
+}
+
+void Workbench::open_sample() {
+  const Path programs = to_path(QCoreApplication::applicationDirPath());
+  const Path sample = programs.parent_path() / "share/vergence/samples/motorcycle";
+  open(sample / "im0.png", sample / "im1.png");
+}
+
+void Workbench::swap_views() {
+  if (pair_) adopt(swapped(*pair_));
+}
+
+void Workbench::adopt(const SharedPair& pair) {
+  pair_ = pair;
+  match();
+  emit opened(pair);
+}
+
+void Workbench::load_parameters(const Path& path) {
+  Parameters base;
+  base.set_range(model_.parameters().range());
+  files_.post([this, path, base] {
+    return [this, loaded = read_parameters(path, base)] { model_.replace(loaded, "Load Parameters"); };
+  });
+}
+
+void Workbench::save_parameters(const Path& path) {
+  files_.post([this, path, parameters = model_.parameters(), pair = pair_] {
+    if (pair) check_outputs({path}, pair->files);
+    write_file(path, encode_parameters(parameters));
+    return [this, path] { emit saved(to_qt("Saved " + in_quotes(path) + ".")); };
+  });
+}
+
+void Workbench::export_shown(const Export& file) {
+  if (!shown_) return;
+  files_.post([this, file, shown = shown_] {
+    write_exports({file, {ExportKind::Parameters, file.path.string() + ".json"}}, *shown->result,
+                  shown->settings.style);
+    return [this, file] { emit saved(to_qt("Exported " + in_quotes(file.path) + ", with its parameters.")); };
+  });
+}
+
+void Workbench::match() {
+  if (!pair_) return;
+  matcher_.request(pair_, model_.parameters());
+  if (!model_.is_dragging()) matcher_.cancel_outdated();
+}
+
+void Workbench::cancel() {
+  matcher_.cancel_all();
+  emit busy_changed();
+}
+
+bool Workbench::is_busy() const {
+  return matcher_.worker().is_busy() || painter_.is_busy() || files_.is_busy();
+}
+
+bool Workbench::is_up_to_date() const {
+  return shown_ && shown_->result->pair == pair_ && shown_->result->parameters == model_.parameters();
+}
+
+void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edit) {
+  const ViewSettings before = view_settings_;
+  edit(view_settings_);
+  if (view_settings_ == before) return;
+  present();
+  emit view_settings_changed();
+}
+
+void Workbench::present() {
+  if (!result_) return;
+  painter_.post_latest([this, result = result_, settings = view_settings_] {
+    return [this, presentation = presenter_.present(result, settings)] {
+      shown_ = presentation;
+      emit shown_changed();
+    };
+  });
+}
+
+}  // namespace vergence

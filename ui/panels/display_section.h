@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/model/workbench.h"
+#include "ui/panels/section.h"
+
+class QCheckBox;
+class QDoubleSpinBox;
+
+namespace vergence {
+
+/// How disparity is coloured. None of it changes the result.
+class DisplaySection : public Section {
+  Q_OBJECT
+
+ public:
+  explicit DisplaySection(Workbench& workbench);
+
+ private:
+  void add_row(QWidget* label, std::initializer_list<QWidget*> controls);
+  void add_color_map();
+  void add_range();
+  void add_opacity();
+  void show_automatic_range();
+  void apply_range();
+
+  Workbench& workbench_;
+  QCheckBox* lock_;
+  QDoubleSpinBox* low_;
+  QDoubleSpinBox* high_;
+};
+
+}  // namespace vergence

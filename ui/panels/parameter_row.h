@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/model/parameter_model.h"
+
+class QBoxLayout;
+class QToolButton;
+
+namespace vergence {
+
+/// The controls of one parameter, made from its row in the table. Its object name is the key.
+class ParameterRow : public QWidget {
+  Q_OBJECT
+
+ public:
+  ParameterRow(const Parameter& parameter, ParameterModel& model);
+
+  const Parameter& parameter() const { return parameter_; }
+  bool is_changed() const { return model_.parameters().value(parameter_) != parameter_.initial; }
+
+  /// Shows the model's value.
+  void refresh();
+
+ private:
+  void add_label(QBoxLayout& layout, QWidget* control);
+  void add_switch(QBoxLayout& layout);
+  void add_menu(QBoxLayout& layout);
+  void add_slider(QBoxLayout& layout);
+  void add_number_box(QBoxLayout& layout);
+
+  const Parameter& parameter_;
+  ParameterModel& model_;
+  QWidget* label_ = nullptr;
+  QToolButton* reset_;
+  std::vector<std::function<void(double)>> displays_;
+};
+
+}  // namespace vergence

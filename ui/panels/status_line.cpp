@@ -1,0 +1,123 @@
+#include "ui/panels/status_line.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QToolButton>
+
+#include "ui/model/text.h"
+
+namespace vergence {
+namespace {
+
+QLabel* make_status_label(const char* name) {
+  auto* label = new QLabel;
+  label->setObjectName(name);
+  label->setTextFormat(Qt::PlainText);
+  label->setContentsMargins(8, 0, 8, 0);
+  return label;
+}
+
+QString milliseconds_text(double milliseconds) {
+  return QString::number(milliseconds, 'f', milliseconds < 1 ? 2 : milliseconds < 10 ? 1 : 0) + " ms";
+}
+
+}  // namespace
+
+StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
+    : workbench_(workbench),
+      viewport_(viewport),
+      readout_(make_status_label("readout")),
+      zoom_(make_status_label("zoom")),
+      timing_(make_status_label("timing")),
+      progress_(make_progress()) {
+  setSizeGripEnabled(false);
+  setMinimumHeight(progress_->sizeHint().height() + 6);
+  readout_->setMinimumWidth(1);
+  addWidget(readout_, 1);
+  addPermanentWidget(progress_);
+  addPermanentWidget(zoom_);
+  addPermanentWidget(timing_);
+  progress_->hide();
+
+  // Short work would only make the progress bar flicker.
+  progress_delay_.setSingleShot(true);
+  progress_delay_.setInterval(300);
+  connect(&progress_delay_, &QTimer::timeout, progress_, &QWidget::show);
+
+  connect(&viewport, &Viewport::cursor_moved, this, &StatusLine::show_pixel);
+  connect(&viewport, &Viewport::moved, this, &StatusLine::show_zoom);
+  connect(&workbench, &Workbench::busy_changed, this, &StatusLine::show_progress);
+  connect(&workbench, &Workbench::saved, this,
+          [this](const QString& sentence) { showMessage(sentence, 5000); });
+  connect(&workbench, &Workbench::shown_changed, this, [this] {
+    progress_->hide();
+    progress_delay_.stop();
+    show_pixel();
+    show_zoom();
+    show_timing();
+  });
+  connect(&workbench, &Workbench::device_opened, this, [this](const QString& notice) {
+    device_notice_ = notice;
+    show_pixel();
+  });
+}
+
+QWidget* StatusLine::make_progress() {
+  auto* bar = new QProgressBar;
+  bar->setRange(0, 0);
+  bar->setFixedSize(120, 10);
+  bar->setTextVisible(false);
+  bar->setAccessibleName("Working");
+  auto* cancel = new QToolButton;
+  cancel->setText("Cancel");
+  cancel->setAutoRaise(true);
+  connect(cancel, &QToolButton::clicked, &workbench_, &Workbench::cancel);
+
+  auto* progress = new QWidget;
+  auto* layout = new QHBoxLayout(progress);
+  layout->setContentsMargins({});
+  layout->addWidget(bar);
+  layout->addWidget(cancel);
+  return progress;
+}
+
+void StatusLine::show_pixel() {
+  const std::optional<QPoint> pixel = viewport_.cursor();
+  if (!pixel || !workbench_.shown()) return readout_->setText(device_notice_);
+  readout_->setText(describe_pixel(*workbench_.shown()->result, *pixel, viewport_.cursor_is_in_right_view()));
+}
+
+void StatusLine::show_zoom() {
+  if (!workbench_.shown()) return;
+  const QSize size = viewport_.image_size();
+  zoom_->setText(QString("%1×%2 at %3 %")
+                     .arg(size.width())
+                     .arg(size.height())
+                     .arg(qRound(100 * viewport_.zoom() * devicePixelRatioF())));
+}
+
+void StatusLine::show_timing() {
+  if (!workbench_.shown()) return;
+  const MatchResult& result = *workbench_.shown()->result;
+  const bool is_left_behind = !workbench_.is_busy() && !workbench_.is_up_to_date();
+  timing_->setText(is_left_behind ? "Showing an earlier result; F5 matches again"
+                                  : to_qt(result.device) + " · " + milliseconds_text(result.total_ms));
+  QStringList lines;
+  for (const StageTime& stage : result.stages) {
+    lines << to_qt(stage.name) + ": " + (stage.cached ? "cached" : milliseconds_text(stage.milliseconds));
+  }
+  timing_->setToolTip(tooltip_of(lines.join('\n')));
+}
+
+void StatusLine::show_progress() {
+  if (!workbench_.is_busy()) {
+    progress_delay_.stop();
+    progress_->hide();
+    show_timing();
+  } else if (!progress_delay_.isActive()) {
+    progress_delay_.start();
+  }
+}
+
+}  // namespace vergence

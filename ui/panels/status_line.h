@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QStatusBar>
+#include <QTimer>
+
+#include "ui/model/workbench.h"
+#include "ui/views/viewport.h"
+
+class QLabel;
+
+namespace vergence {
+
+/// The pixel under the pointer, progress, the zoom, and the device with its time.
+class StatusLine : public QStatusBar {
+  Q_OBJECT
+
+ public:
+  StatusLine(Workbench& workbench, const Viewport& viewport);
+
+ private:
+  QWidget* make_progress();
+  void show_pixel();
+  void show_zoom();
+  void show_timing();
+  void show_progress();
+
+  Workbench& workbench_;
+  const Viewport& viewport_;
+  QLabel* readout_;
+  QLabel* zoom_;
+  QLabel* timing_;
+  QWidget* progress_;
+  QTimer progress_delay_;
+  QString device_notice_;
+};
+
+}  // namespace vergence

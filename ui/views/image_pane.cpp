@@ -1,0 +1,149 @@
+#include "ui/views/image_pane.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <cmath>
+
+#include "ui/views/pane_header.h"
+
+namespace vergence {
+
+ImagePane::ImagePane(Viewport& viewport, QWidget* parent) : QWidget(parent), viewport_(viewport) {
+  setMouseTracking(true);
+  setFocusPolicy(Qt::StrongFocus);
+  setAttribute(Qt::WA_OpaquePaintEvent);
+  setCursor(Qt::CrossCursor);
+  connect(&viewport, &Viewport::moved, this, qOverload<>(&QWidget::update));
+  connect(&viewport, &Viewport::cursor_moved, this, qOverload<>(&QWidget::update));
+}
+
+void ImagePane::show_layer(SharedLayer layer, SharedResult result) {
+  if (layer != layer_ || viewport_.cursor()) update();
+  layer_ = std::move(layer);
+  result_ = std::move(result);
+  if (layer_) setAccessibleName(layer_->title + " view");
+}
+
+int ImagePane::header_height() const {
+  return pane_header_height(fontMetrics());
+}
+
+QRect ImagePane::canvas() const {
+  return rect().adjusted(0, header_height(), 0, 0);
+}
+
+QTransform ImagePane::image_transform() const {
+  return viewport_.transform() * QTransform::fromTranslate(0, header_height());
+}
+
+QRect ImagePane::visible_pixels() const {
+  return image_transform().inverted().mapRect(QRectF(canvas())).toAlignedRect() &
+         layer_->levels.front().rect();
+}
+
+void ImagePane::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.fillRect(rect(), QColor(36, 37, 40));
+  if (!layer_) return;
+  paint_pane_header(painter, {0, 0, width(), header_height()}, *layer_, palette());
+  painter.setClipRect(canvas());
+  paint_picture(painter);
+  paint_values(painter);
+  paint_cursor(painter);
+}
+
+void ImagePane::paint_picture(QPainter& painter) const {
+  const double zoom = viewport_.zoom() * devicePixelRatioF();
+  const int halvings = std::clamp(static_cast<int>(std::floor(-std::log2(zoom))), 0,
+                                  static_cast<int>(layer_->levels.size()) - 1);
+  const QImage& picture = layer_->levels[halvings];
+  const QSizeF full = layer_->levels.front().size();
+  const QRectF visible = visible_pixels();
+  // Below two screen pixels each, uneven pixel widths would show more than smoothing does.
+  painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom < 2 && zoom != 1);
+  painter.drawImage(image_transform().mapRect(visible), picture,
+                    QTransform::fromScale(picture.width() / full.width(), picture.height() / full.height())
+                        .mapRect(visible));
+}
+
+void ImagePane::paint_values(QPainter& painter) const {
+  if (viewport_.zoom() < 3 * fontMetrics().height()) return;
+  const QRect pixels = visible_pixels();
+  const QTransform transform = image_transform();
+  for (int y = pixels.top(); y <= pixels.bottom(); ++y) {
+    for (int x = pixels.left(); x <= pixels.right(); ++x) {
+      const QRgb color = layer_->levels.front().pixel(x, y);
+      painter.setPen(qGray(color) > 128 ? Qt::black : Qt::white);
+      painter.drawText(transform.mapRect(QRectF(x, y, 1, 1)), Qt::AlignCenter, layer_->value_at({x, y}));
+    }
+  }
+}
+
+void ImagePane::paint_cursor(QPainter& painter) const {
+  const std::optional<QPoint> cursor = viewport_.cursor();
+  if (!cursor) return;
+  QRectF pixel(*cursor, QSizeF(1, 1));
+  if (layer_->is_right_view && !viewport_.cursor_is_in_right_view()) {
+    const float disparity = result_->disparity(cursor->y(), cursor->x());
+    if (!std::isfinite(disparity)) return;
+    pixel.translate(-disparity, 0);
+  }
+  constexpr double kSmallest = 9;
+  QRectF marker = image_transform().mapRect(pixel);
+  if (marker.width() < kSmallest && underMouse()) return;
+  const double growth = std::max(0.0, (kSmallest - marker.width()) / 2);
+  marker.adjust(-growth, -growth, growth, growth);
+  painter.setPen(QPen(Qt::black, 3));
+  painter.drawRect(marker);
+  painter.setPen(Qt::white);
+  painter.drawRect(marker);
+}
+
+void ImagePane::point_at(QPointF position) {
+  if (!layer_ || !canvas().contains(position.toPoint())) return viewport_.point_at(std::nullopt);
+  const QPointF point = image_transform().inverted().map(position);
+  viewport_.point_at(QPoint(static_cast<int>(std::floor(point.x())), static_cast<int>(std::floor(point.y()))),
+                     layer_->is_right_view);
+}
+
+void ImagePane::wheelEvent(QWheelEvent* event) {
+  constexpr double kAngleToDouble = 3 * QWheelEvent::DefaultDeltasPerStep;
+  const double factor = std::exp2(event->angleDelta().y() / kAngleToDouble);
+  viewport_.zoom_about(event->position() - canvas().topLeft(), viewport_.zoom() * factor);
+  point_at(event->position());
+}
+
+void ImagePane::mousePressEvent(QMouseEvent* event) {
+  drag_position_ = event->position();
+  setCursor(Qt::ClosedHandCursor);
+}
+
+void ImagePane::mouseMoveEvent(QMouseEvent* event) {
+  if (drag_position_) viewport_.pan_by(event->position() - *std::exchange(drag_position_, event->position()));
+  point_at(event->position());
+}
+
+void ImagePane::mouseReleaseEvent(QMouseEvent* /*event*/) {
+  drag_position_.reset();
+  setCursor(Qt::CrossCursor);
+}
+
+void ImagePane::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+  viewport_.fit();
+}
+
+void ImagePane::keyPressEvent(QKeyEvent* event) {
+  constexpr double kStep = 48;
+  const auto along = [&](Qt::Key back, Qt::Key forth) {
+    return event->key() == back ? kStep : event->key() == forth ? -kStep : 0;
+  };
+  const QPointF distance(along(Qt::Key_Left, Qt::Key_Right), along(Qt::Key_Up, Qt::Key_Down));
+  if (distance.isNull()) return QWidget::keyPressEvent(event);
+  viewport_.pan_by(distance);
+}
+
+void ImagePane::leaveEvent(QEvent* /*event*/) {
+  viewport_.point_at(std::nullopt);
+}
+
+}  // namespace vergence

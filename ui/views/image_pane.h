@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/model/presentation.h"
+#include "ui/views/viewport.h"
+
+namespace vergence {
+
+/// Shows one layer through the shared viewport, under a header.
+class ImagePane : public QWidget {
+  Q_OBJECT
+
+ public:
+  ImagePane(Viewport& viewport, QWidget* parent);
+
+  void show_layer(SharedLayer layer, SharedResult result);
+  const SharedLayer& layer() const { return layer_; }
+  int header_height() const;
+  /// From image pixels to this widget.
+  QTransform image_transform() const;
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+
+ private:
+  QRect canvas() const;
+  QRect visible_pixels() const;
+  void paint_picture(QPainter& painter) const;
+  void paint_values(QPainter& painter) const;
+  void paint_cursor(QPainter& painter) const;
+  void point_at(QPointF position);
+
+  Viewport& viewport_;
+  SharedLayer layer_;
+  SharedResult result_;
+  std::optional<QPointF> drag_position_;
+};
+
+}  // namespace vergence

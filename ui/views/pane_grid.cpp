@@ -1,0 +1,53 @@
+#include "ui/views/pane_grid.h"
+
+namespace vergence {
+
+PaneGrid::PaneGrid() {
+  for (ImagePane*& pane : panes_) pane = new ImagePane(viewport_, this);
+  setMinimumSize(320, 240);
+  setBackgroundRole(QPalette::Dark);  // Shows in the gaps between the panes.
+  setAutoFillBackground(true);
+  setFocusProxy(panes_.front());
+}
+
+void PaneGrid::present(const Presentation& presentation) {
+  for (size_t i = 0; i < panes_.size(); ++i) {
+    panes_[i]->show_layer(i < presentation.layers.size() ? presentation.layers[i] : nullptr,
+                          presentation.result);
+  }
+  const QSize size = presentation.layers.front()->levels.front().size();
+  const int count = static_cast<int>(presentation.layers.size());
+  if (size == viewport_.image_size() && count == pane_count_) return;
+  pane_count_ = count;
+  viewport_.set_image_size(size);
+  arrange();
+}
+
+void PaneGrid::resizeEvent(QResizeEvent* /*event*/) {
+  arrange();
+}
+
+void PaneGrid::arrange() {
+  constexpr int kGap = 2;
+  const QSize header(0, panes_.front()->header_height());
+  const auto pane_size = [&](int columns) {
+    return QSize((width() + kGap) / columns - kGap, (height() + kGap) / (pane_count_ / columns) - kGap);
+  };
+  const auto shown_width = [&](int columns) {
+    return QSizeF(viewport_.image_size()).scaled(pane_size(columns) - header, Qt::KeepAspectRatio).width();
+  };
+  int columns = 1;
+  for (int candidate = 2; candidate <= pane_count_; candidate *= 2) {
+    if (shown_width(candidate) > shown_width(columns)) columns = candidate;
+  }
+
+  const QSize size = pane_size(columns);
+  for (int i = 0; i < std::ssize(panes_); ++i) {
+    panes_[i]->setGeometry(
+        {QPoint(i % columns * (size.width() + kGap), i / columns * (size.height() + kGap)), size});
+    panes_[i]->setVisible(i < pane_count_);
+  }
+  viewport_.set_canvas_size(size - header);
+}
+
+}  // namespace vergence

@@ -1,0 +1,86 @@
+#include "ui/views/pane_header.h"
+
+#include <cmath>
+
+namespace vergence {
+namespace {
+
+constexpr int kHeaderMargin = 10;
+constexpr int kBarHeight = 8;
+constexpr int kBarWidth = 360;
+constexpr int kSwatchSide = 10;
+
+/// The smallest of 1, 2, 5, 10, 20… times a power of ten that is at least `least`.
+double round_step(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= least) return factor * power;
+  }
+  return 10 * power;
+}
+
+void paint_color_bar(QPainter& painter, QRect area, const ColorBar& bar) {
+  const QFontMetrics metrics = painter.fontMetrics();
+  area.setLeft(std::max(area.left(), area.right() - kBarWidth));
+  const int unit_width = metrics.horizontalAdvance(bar.unit) + 14;
+  const QRect strip(area.left(), area.center().y() - (kBarHeight + metrics.height()) / 2,
+                    area.width() - unit_width, kBarHeight);
+  const double span = bar.range.high - bar.range.low;
+  if (strip.width() < 40 || span <= 0) return;
+  painter.drawImage(strip, bar.colors);
+
+  const int label_top = strip.bottom() + 3;
+  painter.drawText(QRect(area.left(), label_top, area.width(), metrics.height()), Qt::AlignRight, bar.unit);
+  const double step = round_step(span * 44 / strip.width());
+  for (int tick = static_cast<int>(std::ceil(bar.range.low / step));
+       tick * step <= bar.range.high + step / 1000; ++tick) {
+    const int x = strip.left() + static_cast<int>((tick * step - bar.range.low) / span * (strip.width() - 1));
+    painter.drawLine(x, strip.bottom() + 1, x, label_top);
+    painter.drawText(QRect(x - 30, label_top, 60, metrics.height()), Qt::AlignHCenter,
+                     QString::number(tick * step));
+  }
+}
+
+void paint_legend(QPainter& painter, const QRect& area, const std::vector<Swatch>& legend) {
+  const QFontMetrics metrics = painter.fontMetrics();
+  int right = area.right();
+  // From the right, so that a narrow pane loses the first entries.
+  for (auto swatch = legend.rbegin(); swatch != legend.rend(); ++swatch) {
+    const int text_width = metrics.horizontalAdvance(swatch->text);
+    const int left = right - text_width - kSwatchSide - 5;
+    if (left < area.left()) return;
+    painter.fillRect(left, area.center().y() - kSwatchSide / 2 + 1, kSwatchSide, kSwatchSide, swatch->color);
+    painter.drawText(QRect(right - text_width, area.top(), text_width + 2, area.height()), Qt::AlignVCenter,
+                     swatch->text);
+    right = left - kHeaderMargin - 2;
+  }
+}
+
+}  // namespace
+
+int pane_header_height(const QFontMetrics& metrics) {
+  return metrics.height() + kBarHeight + 8;
+}
+
+void paint_pane_header(QPainter& painter, const QRect& area, const Layer& layer, const QPalette& palette) {
+  painter.save();
+  painter.fillRect(area, palette.window());
+  QRect rest = area.adjusted(kHeaderMargin, 0, -kHeaderMargin, 0);
+  QFont font = painter.font();
+  font.setBold(true);
+  painter.setFont(font);
+  painter.setPen(palette.windowText().color());
+  painter.drawText(rest, Qt::AlignVCenter, layer.title);
+  rest.setLeft(rest.left() + painter.fontMetrics().horizontalAdvance(layer.title) + kHeaderMargin);
+
+  font.setBold(false);
+  font.setPointSizeF(font.pointSizeF() * 0.9);
+  painter.setFont(font);
+  painter.drawText(rest, Qt::AlignVCenter,
+                   painter.fontMetrics().elidedText(layer.subtitle, Qt::ElideMiddle, rest.width()));
+  if (layer.color_bar) paint_color_bar(painter, rest.adjusted(kHeaderMargin, 0, 0, 0), *layer.color_bar);
+  paint_legend(painter, rest, layer.legend);
+  painter.restore();
+}
+
+}  // namespace vergence

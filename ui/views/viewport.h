@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QObject>
+#include <QRectF>
+#include <QTransform>
+#include <optional>
+
+namespace vergence {
+
+/// The zoom, pan and cursor that all panes share. Their canvases have one size.
+class Viewport : public QObject {
+  Q_OBJECT
+
+ public:
+  /// A new image size returns to fitting.
+  void set_image_size(QSize size);
+  void set_canvas_size(QSizeF size);
+  QSize image_size() const { return image_size_; }
+
+  double zoom() const;
+  /// From image pixels to the canvas.
+  QTransform transform() const;
+
+  void fit();
+  /// Keeps what is under `anchor`, a point of the canvas, in place.
+  void zoom_about(QPointF anchor, double zoom);
+  void zoom_about_centre(double zoom);
+  void pan_by(QPointF canvas_distance);
+
+  /// The pixel under the pointer: in the right view if `in_right_view`, else in the left.
+  void point_at(std::optional<QPoint> pixel, bool in_right_view = false);
+  std::optional<QPoint> cursor() const { return cursor_; }
+  bool cursor_is_in_right_view() const { return cursor_in_right_view_; }
+
+ signals:
+  void moved();
+  void cursor_moved();
+
+ private:
+  double fitting_zoom() const;
+  QPointF centre() const;
+  QPointF canvas_centre() const { return QRectF({}, canvas_size_).center(); }
+  void show(double zoom, QPointF centre);
+
+  QSize image_size_{1, 1};
+  QSizeF canvas_size_{1, 1};
+  bool fits_ = true;
+  double zoom_ = 1;
+  QPointF centre_;
+  std::optional<QPoint> cursor_;
+  bool cursor_in_right_view_ = false;
+};
+
+}  // namespace vergence

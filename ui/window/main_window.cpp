@@ -1,0 +1,131 @@
+#include "ui/window/main_window.h"
+
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSettings>
+#include <QTabBar>
+#include <QVBoxLayout>
+
+#include "ui/model/text.h"
+#include "ui/panels/parameter_panel.h"
+#include "ui/panels/status_line.h"
+#include "ui/window/menus.h"
+
+namespace vergence {
+namespace {
+
+QStringList local_files(const QMimeData& data) {
+  QStringList files;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) files << url.toLocalFile();
+  }
+  return files;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(Workbench& workbench)
+    : workbench_(workbench), files_(workbench, *this), panes_(new PaneGrid), banner_(new Banner) {
+  auto* centre = new QWidget;
+  auto* layout = new QVBoxLayout(centre);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(make_view_tabs());
+  layout->addWidget(banner_);
+  layout->addWidget(panes_, 1);
+  setCentralWidget(centre);
+
+  // First, so that the viewport has the new image's size before anything reads a pixel through it.
+  connect(&workbench, &Workbench::shown_changed, this, &MainWindow::show_result);
+  add_dock("Parameters", new ParameterPanel(workbench));
+  setStatusBar(new StatusLine(workbench, panes_->viewport()));
+  add_menus();
+  connect_banner();
+  setAcceptDrops(true);
+  resize(1340, 720);
+  panes_->setFocus();
+}
+
+QWidget* MainWindow::make_view_tabs() {
+  auto* tabs = new QTabBar;
+  tabs->setAccessibleName("View");
+  tabs->setDocumentMode(true);
+  tabs->setExpanding(false);
+  for (const ViewName& name : kViewNames) tabs->addTab(name.title);
+  const auto follow = [this, tabs] {
+    tabs->setCurrentIndex(static_cast<int>(workbench_.view_settings().view));
+  };
+  follow();
+  connect(&workbench_, &Workbench::view_settings_changed, tabs, follow);
+  connect(tabs, &QTabBar::currentChanged, this, [this](int index) {
+    workbench_.edit_view_settings([&](ViewSettings& settings) { settings.view = kViewNames.at(index).view; });
+  });
+  return tabs;
+}
+
+void MainWindow::add_dock(const QString& title, QWidget* content) {
+  auto* dock = new QDockWidget(title);
+  dock->setObjectName(title);
+  dock->setFeatures(QDockWidget::DockWidgetMovable);
+  dock->setWidget(content);
+  addDockWidget(Qt::RightDockWidgetArea, dock);
+}
+
+void MainWindow::add_menus() {
+  auto* menus = new Menus(action_table(*this));
+  setMenuBar(menus);
+  QMenu& recent = menus->menu("&File/Open &Recent");
+  connect(&recent, &QMenu::aboutToShow, this, [this, &recent] { files_.fill_recent_menu(recent); });
+  connect(&workbench_, &Workbench::busy_changed, menus, &Menus::refresh);
+  connect(&workbench_.model().history(), &QUndoStack::indexChanged, menus, &Menus::refresh);
+}
+
+void MainWindow::connect_banner() {
+  connect(&workbench_, &Workbench::failed, banner_, &Banner::show_error);
+  connect(&files_, &FileCommands::hint, banner_, &Banner::show_hint);
+  // A message stands until the user does something that may have answered it.
+  connect(&workbench_, &Workbench::opened, banner_, &QWidget::hide);
+  connect(&workbench_, &Workbench::saved, banner_, &QWidget::hide);
+  connect(&workbench_.model(), &ParameterModel::changed, banner_, &QWidget::hide);
+}
+
+void MainWindow::show_result() {
+  const Presentation& shown = *workbench_.shown();
+  panes_->present(shown);
+  const std::vector<Path>& files = shown.result->pair->files;
+  if (files.empty()) return;
+  const Path name = files.front().parent_path().filename() / files.front().filename();
+  // Doubled, the placeholder for unsaved changes stays text.
+  setWindowTitle(to_qt(name.string()).replace("[*]", "[*][*]"));
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (!local_files(*event->mimeData()).isEmpty()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  files_.take(local_files(*event->mimeData()));
+}
+
+void MainWindow::restore_layout() {
+  const QSettings settings;
+  restoreGeometry(settings.value("window/geometry").toByteArray());
+  restoreState(settings.value("window/docks").toByteArray());
+  workbench_.edit_view_settings([&](ViewSettings& view) {
+    const int panes = settings.value("window/panes").toInt();
+    if (panes == 1 || panes == 4) view.pane_count = panes;
+    view.style.map = static_cast<ColorMap>(settings.value("window/colors").toUInt() % kColorMapNames.size());
+  });
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  QSettings settings;
+  settings.setValue("window/geometry", saveGeometry());
+  settings.setValue("window/docks", saveState());
+  settings.setValue("window/panes", workbench_.view_settings().pane_count);
+  settings.setValue("window/colors", static_cast<int>(workbench_.view_settings().style.map));
+  QMainWindow::closeEvent(event);
+}
+
+}  // namespace vergence

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/model/workbench.h"
+#include "ui/panels/banner.h"
+#include "ui/views/pane_grid.h"
+#include "ui/window/file_commands.h"
+
+namespace vergence {
+
+/// Lays out the views and panels of a workbench, which outlives it.
+class MainWindow : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  explicit MainWindow(Workbench& workbench);
+
+  /// Returns to the size, docks and view with which the window was last closed.
+  void restore_layout();
+
+  Workbench& workbench() { return workbench_; }
+  FileCommands& files() { return files_; }
+  PaneGrid& panes() { return *panes_; }
+  Banner& banner() { return *banner_; }
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  QWidget* make_view_tabs();
+  void add_dock(const QString& title, QWidget* content);
+  void add_menus();
+  void connect_banner();
+  void show_result();
+
+  Workbench& workbench_;
+  FileCommands files_;
+  PaneGrid* panes_;
+  Banner* banner_;
+};
+
+}  // namespace vergence
