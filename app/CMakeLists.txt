@@ -14,6 +14,7 @@ add_library(vergence_app STATIC
   params/parameters.cpp
   params/presets.cpp
   pipeline/benchmark.cpp
+  pipeline/matcher_stages.cpp
   pipeline/pipeline.cpp
   pipeline/stage_cache.cpp
   pipeline/stages.cpp

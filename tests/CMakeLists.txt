@@ -5,25 +5,25 @@ set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 add_library(vergence_test_support STATIC support/device_test.cpp support/suite.cpp)
 target_link_libraries(vergence_test_support PUBLIC vergence_gpu Qt6::Test)
 
-# One program for a layer, and one CTest entry for each of its suites.
+# One program for a layer, and one CTest entry for each NAME_test.cpp in its folder.
 function(add_test_program layer)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SUITES;SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
   set(program vergence-${layer}-tests)
-  add_executable(${program} ${ARG_SOURCES})
+  file(GLOB suites CONFIGURE_DEPENDS ${layer}/*_test.cpp)
+  add_executable(${program} ${ARG_SOURCES} ${suites})
   target_link_libraries(${program} PRIVATE vergence_test_support ${ARG_LIBRARIES})
   set_target_properties(${program} PROPERTIES UNITY_BUILD ON)
   # In a unity build, GCC takes each source for a header that misuses its anonymous namespace.
   target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   add_dependencies(generated_sources ${program}_autogen)
-  foreach(suite IN LISTS ARG_SUITES)
-    target_sources(${program} PRIVATE ${layer}/${suite}_test.cpp)
+  foreach(file IN LISTS suites)
+    string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" suite ${file})
     add_test(NAME ${layer}/${suite} COMMAND ${program} ${suite})
   endforeach()
 endfunction()
 
 add_test_program(gpu
-  SOURCES support/main.cpp
-  SUITES census check fill median runtime sgm)
+  SOURCES support/main.cpp)
 
 find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc imgcodecs)
 add_library(vergence_test_scenes STATIC support/scenes.cpp)
@@ -32,12 +32,10 @@ target_link_libraries(vergence_test_scenes PUBLIC vergence_app opencv_imgproc op
 
 add_test_program(app
   SOURCES support/main.cpp
-  LIBRARIES vergence_test_scenes
-  SUITES cli disparity_file files images parameters pipeline render)
+  LIBRARIES vergence_test_scenes)
 add_dependencies(vergence-app-tests vergence-cli)
 
 add_test_program(ui
   SOURCES ui/main.cpp ui/window_driver.cpp
-  LIBRARIES vergence_test_scenes vergence_ui
-  SUITES opening tuning viewing worker)
+  LIBRARIES vergence_test_scenes vergence_ui)
 add_dependencies(vergence-ui-tests vergence vergence-cli)
