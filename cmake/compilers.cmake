@@ -7,10 +7,14 @@ if(CCACHE)
 endif()
 
 # Without fused multiply-adds, floating-point steps give the same bits on both devices.
+set(host_options -Wall -Wextra -ffp-contract=off -fno-trapping-math -fopenmp-simd)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND host_options -march=x86-64-v2)  # For bit counts and byte shuffles.
+endif()
+list(JOIN host_options "$<COMMA>" host_options_for_nvcc)
 add_compile_options(
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--fmad=false;-lineinfo>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall$<COMMA>-Wextra$<COMMA>-ffp-contract=off>")
+  "$<$<COMPILE_LANGUAGE:CXX>:${host_options};-Wshadow>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--fmad=false;-lineinfo;-Xcompiler=${host_options_for_nvcc}>")
 
 # GCC 12 sees overlapping copies in ordinary std::string concatenation.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")

@@ -9,20 +9,34 @@ set(host_sources
 
 # One body for both devices, through for_each.
 set(portable_sources
+  aggregate/aggregate.cpp
+  aggregate/arms.cpp
+  bp/bp.cpp
+  cost/absolute_difference.cpp
+  prepare/equalize.cpp
   prepare/prepare.cpp
   refine/check.cpp
+  refine/discontinuity.cpp
   refine/fill.cpp
+  refine/guided_median.cpp
+  refine/smooth.cpp
   refine/speckle.cpp
+  refine/vote.cpp
+  sgm/confidence.cpp
   sgm/path_plan.cpp
   sgm/sgm.cpp)
 
 set(simd_sources
+  aggregate/aggregate_simd.cpp
+  bp/messages_simd.cpp
   cost/census_simd.cpp
   refine/median_simd.cpp
   sgm/select_simd.cpp
   sgm/walk_paths_simd.cpp)
 
 set(cuda_sources
+  aggregate/aggregate.cu
+  bp/messages.cu
   cost/census.cu
   refine/median.cu
   runtime/cuda_backend.cu
@@ -38,9 +52,6 @@ target_link_libraries(vergence_gpu PRIVATE hwy::hwy TBB::tbb)
 set_source_files_properties(${simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -mssse3)
-endif()
 
 if(VERGENCE_WITH_CUDA)
   target_sources(vergence_gpu PRIVATE ${cuda_sources})

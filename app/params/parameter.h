@@ -9,7 +9,20 @@ namespace vergence {
 class Parameters;
 
 /// The step of the pipeline that reads a parameter, and so the first to run again when it changes.
-enum class Stage { Prepare, Cost, Optimise, Check, Subpixel, Fill, Median };
+enum class Stage {
+  Layout,  ///< Decides which stages there are.
+  Cost,    ///< Also all of belief propagation.
+  Aggregate,
+  Optimise,
+  Check,
+  Subpixel,
+  Vote,
+  Fill,
+  Discontinuity,
+  GuidedMedian,
+  Median,
+  Smooth,
+};
 
 /// The values that a parameter can take. Every value is kept as a number: a switch as 0 or 1, and a
 /// choice as its position.

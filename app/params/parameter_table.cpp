@@ -1,6 +1,9 @@
 // To add a slider, add a row here and read it in its stage.
 #include "app/params/parameters.h"
-#include "gpu/cost/census.h"
+#include "gpu/aggregate/arms.h"
+#include "gpu/bp/bp.h"
+#include "gpu/cost/absolute_difference.h"
+#include "gpu/refine/guided_median.h"
 #include "gpu/refine/median.h"
 #include "gpu/runtime/limits.h"
 #include "gpu/sgm/sgm.h"
@@ -26,13 +29,35 @@ Domain with_slider(Domain domain, double min, double max) {
   return domain;
 }
 
-bool uses_sgm(const Parameters& p) {
-  return p.is_on("sgm.enabled");
+Domain one_of(const std::vector<std::string>& choices) {
+  const auto last = static_cast<double>(choices.size() - 1);
+  return {Domain::Kind::Choice, 0, last, 1, 0, last, choices};
 }
 
-bool checks(const Parameters& p) {
-  return p.is_on("check.enabled");
+// When rows apply.
+// clang-format off
+bool uses_volume(const Parameters& p) { return p.is("matcher", "sgm"); }
+bool uses_bp(const Parameters& p) { return p.is("matcher", "bp"); }
+bool uses_census(const Parameters& p) { return uses_bp(p) ? p.is("bp.data", "census") : !p.is("cost.type", "ad"); }
+bool uses_ad(const Parameters& p) { return uses_volume(p) && p.is("cost.type", "ad"); }
+bool uses_ad_census(const Parameters& p) { return uses_volume(p) && p.is("cost.type", "ad-census"); }
+bool uses_sgm(const Parameters& p) { return uses_volume(p) && p.is_on("sgm.enabled"); }
+bool relaxes_sgm(const Parameters& p) { return uses_sgm(p) && (p.value("sgm.edge_relax") > 1 || p.is("sgm.edge_test", "both")); }
+bool counts_edges_in_levels(const Parameters& p) { return relaxes_sgm(p) && !p.is_on("sgm.edge_deviations"); }
+bool tests_both_edges(const Parameters& p) { return uses_sgm(p) && p.is("sgm.edge_test", "both"); }
+bool aggregates(const Parameters& p) {
+  return (uses_volume(p) && p.is_on("aggregate.passes_before")) || (uses_sgm(p) && p.is_on("aggregate.passes_after"));
 }
+bool grows_arms(const Parameters& p) { return aggregates(p) && p.integer("aggregate.max_arm") > 1; }
+bool uses_bp_ad(const Parameters& p) { return uses_bp(p) && p.is("bp.data", "ad"); }
+bool relaxes_bp(const Parameters& p) { return uses_bp(p) && p.value("bp.edge_relax") > 1; }
+bool checks(const Parameters& p) { return p.is_on("check.enabled"); }
+bool checks_volume(const Parameters& p) { return checks(p) && uses_volume(p); }
+bool votes(const Parameters& p) { return p.is_on("fill.vote_rounds"); }
+bool adjusts(const Parameters& p) { return uses_volume(p) && p.is_on("refine.discontinuity"); }
+bool guides(const Parameters& p) { return p.integer("filter.guided_median") > 1; }
+bool smooths(const Parameters& p) { return !p.is("filter.smoothing", "off"); }
+// clang-format on
 
 }  // namespace
 
@@ -48,19 +73,76 @@ const std::vector<Parameter>& parameter_table() {
      .unit = "px", .domain = with_slider(integers(1, kMaxDisparityCount), 1, 512), .initial = 128,
      .stage = Stage::Cost},
 
+    {.key = "matcher", .group = "Cost", .label = "Matcher",
+     .help = "Semi-global matching is fast; belief propagation needs little memory at any range.",
+     .domain = one_of({"sgm", "bp"}), .initial = 0, .stage = Stage::Layout},
+    {.key = "prepare.equalize", .group = "Cost", .label = "Equalise histograms",
+     .help = "Evens out exposure between the views, which matters to absolute differences.",
+     .domain = on_or_off(), .initial = 0, .stage = Stage::Layout, .rare = true},
+    {.key = "cost.type", .group = "Cost", .label = "Type",
+     .help = "Census ignores exposure; absolute differences (ad) need equal exposure.",
+     .domain = one_of({"census", "ad", "ad-census"}), .initial = 0, .stage = Stage::Cost,
+     .applies = uses_volume},
+    {.key = "bp.data", .group = "Cost", .label = "Type",
+     .help = "Census ignores exposure; absolute differences (ad) need equal exposure.",
+     .domain = one_of({"ad", "census"}), .initial = 0, .stage = Stage::Cost, .applies = uses_bp},
+    {.key = "bp.color", .group = "Cost", .label = "Compare colours",
+     .help = "Takes the differences of all three channels, where both views have them.",
+     .domain = on_or_off(), .initial = 1, .stage = Stage::Cost, .applies = uses_bp_ad},
     {.key = "cost.census_width", .group = "Cost", .label = "Census width",
      .help = "A wider window is steadier in weak texture, and fattens objects.",
-     .unit = "px", .domain = integers(3, kMaxCensusSide, 2), .initial = 9, .stage = Stage::Cost},
+     .unit = "px", .domain = integers(3, kMaxCensusSide, 2), .initial = 9, .stage = Stage::Cost,
+     .applies = uses_census},
     {.key = "cost.census_height", .group = "Cost", .label = "Census height",
      .help = "A taller window is steadier in weak texture, and worse on floors and roads.",
-     .unit = "px", .domain = integers(3, kMaxCensusSide, 2), .initial = 7, .stage = Stage::Cost},
+     .unit = "px", .domain = integers(3, kMaxCensusSide, 2), .initial = 7, .stage = Stage::Cost,
+     .applies = uses_census},
+    {.key = "cost.ad_window", .group = "Cost", .label = "Window",
+     .help = "A larger window averages out noise, and fattens objects.",
+     .unit = "px", .domain = integers(1, kMaxAdWindow, 2), .initial = 9, .stage = Stage::Cost,
+     .applies = uses_ad},
+    {.key = "cost.ad_limit", .group = "Cost", .label = "Full cost at",
+     .help = "The mean difference that costs the maximum. Lower makes faint texture count.",
+     .unit = "levels", .domain = with_slider(integers(1, 255), 1, 100), .initial = 30, .stage = Stage::Cost,
+     .applies = uses_ad},
+    {.key = "cost.census_lambda", .group = "Cost", .label = "Census λ",
+     .help = "Lower gives the census more say.",
+     .unit = "bits", .domain = reals(1, 100, 1), .initial = 30, .stage = Stage::Cost,
+     .applies = uses_ad_census},
+    {.key = "cost.ad_lambda", .group = "Cost", .label = "Difference λ",
+     .help = "Lower gives the grey difference more say.",
+     .unit = "levels", .domain = reals(1, 100, 1), .initial = 10, .stage = Stage::Cost,
+     .applies = uses_ad_census},
     {.key = "cost.cap", .group = "Cost", .label = "Cap",
      .help = "Costs above this count the same, so one bad pixel weighs less. 63 is off.",
-     .domain = integers(1, kMaxCost), .initial = 24, .stage = Stage::Cost},
+     .domain = integers(1, kMaxCost), .initial = 24, .stage = Stage::Cost, .applies = uses_volume},
+    {.key = "bp.data_cap", .group = "Cost", .label = "Cap",
+     .help = "Differences above this count the same, so one bad pixel weighs less.",
+     .domain = with_slider(integers(1, 255), 1, 100), .initial = 30, .stage = Stage::Cost,
+     .applies = uses_bp},
+    {.key = "bp.weight", .group = "Cost", .label = "Weight",
+     .help = "Higher trusts the images more, and smoothness less.",
+     .unit = "×", .domain = with_slider(reals(0.05, 16, 0.05), 0.05, 4), .initial = 1, .stage = Stage::Cost,
+     .applies = uses_bp},
+
+    {.key = "aggregate.passes_before", .group = "Aggregation", .label = "Passes before",
+     .help = "Averages costs over regions of like grey before SGM, which calms noise. 0 is off.",
+     .domain = integers(0, 16), .initial = 0, .stage = Stage::Layout, .applies = uses_volume},
+    {.key = "aggregate.passes_after", .group = "Aggregation", .label = "Passes after",
+     .help = "Averages the summed costs after SGM, which removes streaks. 0 is off.",
+     .domain = integers(0, 16), .initial = 0, .stage = Stage::Layout, .applies = uses_sgm, .rare = true},
+    {.key = "aggregate.max_arm", .group = "Aggregation", .label = "Longest arm",
+     .help = "How far a region reaches. Long arms flatten slopes; 1 is a fast 3×3 mean.",
+     .unit = "px", .domain = integers(1, kMaxArm), .initial = 3, .stage = Stage::Aggregate,
+     .applies = aggregates},
+    {.key = "aggregate.threshold", .group = "Aggregation", .label = "Arm threshold",
+     .help = "An arm stops at this grey difference. Lower keeps regions within outlines.",
+     .unit = "levels", .domain = with_slider(integers(1, 255), 1, 100), .initial = 20,
+     .stage = Stage::Aggregate, .applies = grows_arms},
 
     {.key = "sgm.enabled", .group = "Penalties", .label = "Semi-global matching",
      .help = "Makes neighbours agree. Without it, each pixel takes its own cheapest disparity.",
-     .domain = on_or_off(), .initial = 1, .stage = Stage::Optimise},
+     .domain = on_or_off(), .initial = 1, .stage = Stage::Optimise, .applies = uses_volume},
     {.key = "sgm.paths", .group = "Penalties", .label = "Paths",
      .help = "Eight adds the diagonals: fewer streaks, for more time and memory.",
      .domain = integers(4, 8, 4), .initial = 4, .stage = Stage::Optimise, .applies = uses_sgm},
@@ -72,24 +154,93 @@ const std::vector<Parameter>& parameter_table() {
      .help = "The price of a larger jump. Higher removes noise, then thin objects. Over 192 is slower.",
      .domain = with_slider(integers(0, kMaxPenalty), 0, 400), .initial = 150, .stage = Stage::Optimise,
      .applies = uses_sgm},
-    {.key = "sgm.edge_threshold", .group = "Penalties", .label = "Edge threshold",
-     .help = "An intensity step this large is an edge, where disparity may jump more cheaply.",
-     .unit = "levels", .domain = with_slider(integers(1, 255), 1, 100), .initial = 16, .stage = Stage::Optimise,
-     .applies = uses_sgm},
     {.key = "sgm.edge_relax", .group = "Penalties", .label = "Edge relaxation",
      .help = "Divides the penalties at an edge. Higher follows outlines more closely, and texture too.",
      .unit = "×", .domain = reals(1, 16, 0.1), .initial = 4, .stage = Stage::Optimise, .applies = uses_sgm},
+    {.key = "sgm.edge_threshold", .group = "Penalties", .label = "Edge threshold",
+     .help = "An intensity step this large is an edge, where disparity may jump more cheaply.",
+     .unit = "levels", .domain = with_slider(integers(1, 255), 1, 100), .initial = 16,
+     .stage = Stage::Optimise, .applies = counts_edges_in_levels},
+    {.key = "sgm.edge_deviations", .group = "Penalties", .label = "Relative threshold",
+     .help = "Sets the edge threshold in standard deviations of the image, to follow its contrast. 0 is off.",
+     .unit = "σ", .domain = reals(0, 3, 0.05), .initial = 0, .stage = Stage::Optimise, .applies = relaxes_sgm,
+     .rare = true},
+    {.key = "sgm.edge_test", .group = "Penalties", .label = "Edges in",
+     .help = "Whether the right image is tested for an edge too, which is slower.",
+     .domain = one_of({"left", "both"}), .initial = 0, .stage = Stage::Optimise, .applies = uses_sgm,
+     .rare = true},
+    {.key = "sgm.both_relax", .group = "Penalties", .label = "At two edges",
+     .help = "Divides the penalties once more where both images have an edge.",
+     .unit = "×", .domain = reals(1, 16, 0.1), .initial = 2.5, .stage = Stage::Optimise,
+     .applies = tests_both_edges},
+    {.key = "sgm.ground_bias", .group = "Penalties", .label = "Ground bias",
+     .help = "Makes it cheaper for disparity to grow down the image, as on floors and roads. 1 is off.",
+     .unit = "×", .domain = reals(1, 8, 0.05), .initial = 1, .stage = Stage::Optimise, .applies = uses_sgm,
+     .rare = true},
+
+    {.key = "bp.jump", .group = "Propagation", .label = "Jump",
+     .help = "The price of each pixel of difference between neighbours. Higher is smoother.",
+     .domain = with_slider(reals(0, 1000, 0.5), 0, 60), .initial = 10, .stage = Stage::Cost,
+     .applies = uses_bp},
+    {.key = "bp.jump_cap", .group = "Propagation", .label = "Jump cap",
+     .help = "The most that a jump costs. Higher removes noise, then thin objects.",
+     .domain = with_slider(reals(0, 4000, 1), 0, 400), .initial = 160, .stage = Stage::Cost,
+     .applies = uses_bp},
+    {.key = "bp.edge_relax", .group = "Propagation", .label = "Edge relaxation",
+     .help = "Divides both prices at an image edge, on the finest level. 1 is off.",
+     .unit = "×", .domain = reals(1, 16, 0.1), .initial = 1, .stage = Stage::Cost, .applies = uses_bp},
+    {.key = "bp.edge_threshold", .group = "Propagation", .label = "Edge threshold",
+     .help = "An intensity step this large is an edge, where disparity may jump more cheaply.",
+     .unit = "levels", .domain = with_slider(integers(1, 255), 1, 100), .initial = 16, .stage = Stage::Cost,
+     .applies = relaxes_bp},
+    {.key = "bp.levels", .group = "Propagation", .label = "Levels",
+     .help = "More levels carry evidence further into plain areas.",
+     .domain = integers(2, kMaxBpLevels), .initial = 4, .stage = Stage::Cost, .applies = uses_bp},
+    {.key = "bp.iterations", .group = "Propagation", .label = "Iterations",
+     .help = "On each level. More settle the result, and cost time.",
+     .domain = integers(0, 64), .initial = 8, .stage = Stage::Cost, .applies = uses_bp},
+    {.key = "bp.candidates", .group = "Propagation", .label = "Candidates",
+     .help = "Disparities kept for each pixel. More keep small objects; time grows with the square.",
+     .domain = integers(1, kMaxBpCandidates), .initial = 4, .stage = Stage::Cost, .applies = uses_bp},
+    {.key = "bp.precision", .group = "Propagation", .label = "Messages",
+     .help = "Floats keep fractions and never saturate, for twice the memory.",
+     .domain = one_of({"16-bit", "float"}), .initial = 0, .stage = Stage::Cost, .applies = uses_bp,
+     .rare = true},
 
     {.key = "check.enabled", .group = "Outliers", .label = "Left-right check",
      .help = "Finds the pixels on which the two views disagree.",
      .domain = on_or_off(), .initial = 1, .stage = Stage::Check},
+    {.key = "check.right_view", .group = "Outliers", .label = "Right view from",
+     .help = "The same volume, or a second match: that finds more outliers, in twice the time.",
+     .domain = one_of({"volume", "match"}), .initial = 0, .stage = Stage::Check, .applies = checks_volume},
     {.key = "check.tolerance", .group = "Outliers", .label = "Tolerance",
      .help = "How far the two views may disagree. Lower marks more outliers.",
      .unit = "px", .domain = integers(0, 16), .initial = 1, .stage = Stage::Check, .applies = checks},
+    {.key = "check.uniqueness", .group = "Outliers", .label = "Uniqueness",
+     .help = "Pixels with a lower confidence become mismatches. 0 is off.",
+     .domain = reals(0, 1, 0.01), .initial = 0, .stage = Stage::Check},
     {.key = "check.speckle_size", .group = "Outliers", .label = "Speckle size",
      .help = "Isolated patches smaller than this become mismatches. 0 is off.",
-     .unit = "px", .domain = with_slider(integers(0, 10000), 0, 1000), .initial = 100, .stage = Stage::Check},
+     .unit = "px", .domain = with_slider(integers(0, 10000), 0, 1000), .initial = 100,
+     .stage = Stage::Check},
 
+    {.key = "fill.vote_rounds", .group = "Fill", .label = "Voting rounds",
+     .help = "Lets regions of like grey vote on their outliers; each round reaches further. 0 is off.",
+     .domain = integers(0, 8), .initial = 0, .stage = Stage::Vote, .rare = true},
+    {.key = "fill.vote_arm", .group = "Fill", .label = "Voting arm",
+     .help = "How far a voting region reaches.",
+     .unit = "px", .domain = integers(2, kMaxArm), .initial = 15, .stage = Stage::Vote, .applies = votes},
+    {.key = "fill.vote_threshold", .group = "Fill", .label = "Arm threshold",
+     .help = "A voting region stops at this grey difference.",
+     .unit = "levels", .domain = with_slider(integers(1, 255), 1, 100), .initial = 20, .stage = Stage::Vote,
+     .applies = votes},
+    {.key = "fill.min_votes", .group = "Fill", .label = "Votes needed",
+     .help = "A region with no more voters than this decides nothing.",
+     .domain = with_slider(integers(0, 4000), 0, 200), .initial = 20, .stage = Stage::Vote,
+     .applies = votes},
+    {.key = "fill.min_share", .group = "Fill", .label = "Share needed",
+     .help = "The winner must have more than this share of the votes.",
+     .domain = reals(0, 0.99, 0.01), .initial = 0.4, .stage = Stage::Vote, .applies = votes},
     {.key = "fill.occlusions", .group = "Fill", .label = "Fill occlusions",
      .help = "Gives pixels that the right camera cannot see the background's disparity. Off leaves them invalid.",
      .domain = on_or_off(), .initial = 1, .stage = Stage::Fill, .applies = checks},
@@ -100,9 +251,32 @@ const std::vector<Parameter>& parameter_table() {
     {.key = "refine.subpixel", .group = "Filters", .label = "Subpixel",
      .help = "Interpolates between whole disparities, which smooths terraces.",
      .domain = on_or_off(), .initial = 1, .stage = Stage::Subpixel},
+    {.key = "refine.discontinuity", .group = "Filters", .label = "Adjust discontinuities",
+     .help = "Moves filled pixels at a depth edge to the side that costs less.",
+     .domain = on_or_off(), .initial = 0, .stage = Stage::Layout, .applies = uses_volume, .rare = true},
+    {.key = "refine.discontinuity_threshold", .group = "Filters", .label = "Edge slope",
+     .help = "Disparity that changes faster than this from pixel to pixel is an edge.",
+     .unit = "px", .domain = reals(0.1, 16, 0.1), .initial = 1, .stage = Stage::Discontinuity,
+     .applies = adjusts},
+    {.key = "filter.guided_median", .group = "Filters", .label = "Guided median",
+     .help = "Pulls depth edges onto the image's edges, over a window of this size. 1 is off.",
+     .unit = "px", .domain = integers(1, kMaxGuidedWindow, 2), .initial = 1, .stage = Stage::GuidedMedian},
+    {.key = "filter.guided_falloff", .group = "Filters", .label = "Colour falloff",
+     .help = "Lower listens only to neighbours of nearly the same colour.",
+     .unit = "levels", .domain = reals(1, 100, 1), .initial = 15, .stage = Stage::GuidedMedian,
+     .applies = guides},
     {.key = "filter.median", .group = "Filters", .label = "Median",
      .help = "A larger window removes more noise, and rounds corners. 1 is off.",
      .unit = "px", .domain = integers(1, kMaxMedianWindow, 2), .initial = 5, .stage = Stage::Median},
+    {.key = "filter.smoothing", .group = "Filters", .label = "Smoothing",
+     .help = "Evens out surfaces but not depth edges, by a hard threshold or a soft one.",
+     .domain = one_of({"off", "threshold", "bilateral"}), .initial = 0, .stage = Stage::Smooth},
+    {.key = "filter.sigma", .group = "Filters", .label = "Smoothing σ",
+     .help = "Higher smooths over a larger area, and takes longer.",
+     .unit = "px", .domain = reals(0.3, 12, 0.1), .initial = 3, .stage = Stage::Smooth, .applies = smooths},
+    {.key = "filter.limit", .group = "Filters", .label = "Depth limit",
+     .help = "Neighbours that differ by more are left out; for the bilateral form this is a σ.",
+     .unit = "px", .domain = reals(0.1, 16, 0.1), .initial = 2, .stage = Stage::Smooth, .applies = smooths},
   };
   // clang-format on
   return table;

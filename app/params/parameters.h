@@ -18,6 +18,7 @@ class Parameters {
   bool is_on(std::string_view key) const { return value(key) != 0; }
   /// The value as `set_text` takes it; for a choice, its name.
   std::string text(std::string_view key) const;
+  bool is(std::string_view key, std::string_view choice) const { return text(key) == choice; }
   DisparityRange range() const { return {integer("range.min"), integer("range.count")}; }
 
   void set(std::string_view key, double value);

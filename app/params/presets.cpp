@@ -16,6 +16,20 @@ Parameters Preset::parameters(DisparityRange range) const {
 const std::vector<Preset>& presets() {
   static const std::vector<Preset> all = {
       {"default", "Census and semi-global matching: fast, and good on most scenes.", {}},
+      {"accurate",
+       "The most accurate setting of the classical methods, in about three times the time.",
+       {"aggregate.passes_before=1", "aggregate.max_arm=1", "sgm.p1=14", "sgm.p2=140", "sgm.ground_bias=1.25",
+        "check.right_view=match", "filter.guided_median=9", "filter.median=3"}},
+      {"bp",
+       "Belief propagation on the census cost, whose memory does not grow with the range.",
+       {"matcher=bp", "bp.data=census", "bp.data_cap=20", "bp.levels=5", "bp.edge_relax=4"}},
+      {"mccnn-census",
+       "The census method of Žbontar and LeCun (2016), as they ran it on KITTI.",
+       {"cost.census_width=9", "cost.census_height=9", "cost.cap=63", "aggregate.passes_before=4",
+        "aggregate.passes_after=8", "aggregate.max_arm=1", "sgm.p1=3", "sgm.p2=100", "sgm.edge_relax=3",
+        "sgm.edge_deviations=1", "sgm.edge_test=both", "sgm.both_relax=3.5", "sgm.ground_bias=1.25",
+        "check.speckle_size=0", "filter.median=5", "filter.smoothing=threshold", "filter.sigma=7.74",
+        "filter.limit=6"}},
   };
   return all;
 }

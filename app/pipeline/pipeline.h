@@ -12,8 +12,9 @@ namespace vergence {
 struct MatchResult {
   SharedPair pair;
   Parameters parameters;
-  cv::Mat1f disparity;  ///< +infinity where invalid.
-  cv::Mat1b outliers;   ///< PixelClass values.
+  cv::Mat1f disparity;   ///< +infinity where invalid.
+  cv::Mat1b outliers;    ///< PixelClass values.
+  cv::Mat1f confidence;  ///< From 0 to 1; empty unless asked for.
 
   std::string device;
   std::vector<StageTime> stages;
@@ -30,8 +31,8 @@ class Pipeline {
   explicit Pipeline(Device& device) : Pipeline(device, device.memory().capacity() / 2) {}
   Pipeline(Device& device, size_t cache_budget) : device_(device), cache_(device, cache_budget) {}
 
-  /// Throws Error or Cancelled, and can be used again afterwards.
-  SharedResult match(const SharedPair& pair, const Parameters& parameters);
+  /// Throws Error or Cancelled, and can be used again afterwards. Confidence costs time and memory.
+  SharedResult match(const SharedPair& pair, const Parameters& parameters, bool with_confidence = false);
 
   struct Timing {
     double total_ms;

@@ -1,20 +1,17 @@
 #include "app/pipeline/stages.h"
 
-#include "gpu/cost/census.h"
+#include "gpu/prepare/equalize.h"
 #include "gpu/prepare/prepare.h"
 #include "gpu/refine/check.h"
+#include "gpu/refine/discontinuity.h"
 #include "gpu/refine/fill.h"
+#include "gpu/refine/guided_median.h"
 #include "gpu/refine/median.h"
+#include "gpu/refine/smooth.h"
+#include "gpu/refine/vote.h"
 
 namespace vergence {
 namespace {
-
-struct Views {
-  Picture left;
-  Picture right;
-
-  size_t bytes() const { return left.bytes() + right.bytes(); }
-};
 
 Picture upload(Device& device, const HostPicture& host) {
   Picture picture(device, host.size().width, host.size().height, host.channels);
@@ -22,69 +19,141 @@ Picture upload(Device& device, const HostPicture& host) {
   return picture;
 }
 
-SgmSettings sgm_settings(const Parameters& p) {
-  return {.paths = p.integer("sgm.paths"),
-          .p1 = p.integer("sgm.p1"),
-          .p2 = p.integer("sgm.p2"),
-          .edge_threshold = p.integer("sgm.edge_threshold"),
-          .edge_relax = p.real("sgm.edge_relax")};
+Lazy<Views> declare_pictures(const StageContext& context, const StereoPair& pair) {
+  Device& device = context.device;
+  const auto copy = [&] { return Views{upload(device, pair.left), upload(device, pair.right)}; };
+  auto pictures = context.cache.stage(kUploadStage, {static_cast<double>(pair.id)}, copy);
+  if (!context.parameters.is_on("prepare.equalize")) return pictures;
+  const auto spread = [&](const Views& views) {
+    return Views{equalize(device, views.left), equalize(device, views.right)};
+  };
+  return context.cache.stage("equalise", {}, spread, pictures);
+}
+
+Lazy<Views> declare_grey(const StageContext& context, const std::string& name, const Lazy<Views>& pictures) {
+  const auto convert = [&device = context.device](const Views& views) {
+    return Views{to_grey(device, views.left), to_grey(device, views.right)};
+  };
+  return context.cache.stage(name, {}, convert, pictures);
+}
+
+/// Mirrored, the right view is a left view with the same disparities.
+Lazy<Winners> declare_second_run(const StageContext& context, const Lazy<Views>& pictures) {
+  const auto turn = [&device = context.device](const Views& views) {
+    return Views{mirror(device, views.right), mirror(device, views.left)};
+  };
+  const auto mirrored = context.cache.stage("mirror", {}, turn, pictures);
+  return declare_matcher(context, mirrored, declare_grey(context, "right prepare", mirrored),
+                         {.is_mirrored = true})
+      .winners;
+}
+
+OutlierMap find_outliers(Device& device, const Parameters& p, const Winners& winners,
+                         const Image<int16_t>& right) {
+  OutlierMap classes =
+      p.is_on("check.enabled")
+          ? check_left_right(device, winners.left, right, winners.range, p.integer("check.tolerance"))
+          : all_consistent(device, winners.left.width(), winners.left.height());
+  if (p.real("check.uniqueness") > 0)
+    reject_ambiguous(device, winners.confidence, p.real("check.uniqueness"), classes);
+  remove_speckles(device, winners.left, p.integer("check.speckle_size"), classes);
+  return classes;
+}
+
+Lazy<OutlierMap> declare_check(const StageContext& context, const Lazy<Views>& pictures,
+                               const Lazy<Winners>& winners) {
+  Device& device = context.device;
+  const Parameters& p = context.parameters;
+  if (!p.is_on("check.enabled") || (p.is("matcher", "sgm") && p.is("check.right_view", "volume"))) {
+    const auto check = [&](const Winners& left) { return find_outliers(device, p, left, left.right); };
+    return context.cache.stage("check", p.values_for(Stage::Check), check, winners);
+  }
+  const Lazy<Winners> second_run = declare_second_run(context, pictures);
+  const auto check = [&](const Winners& left, const Winners& mirrored) {
+    return find_outliers(device, p, left, mirror(device, mirrored.left));
+  };
+  return context.cache.stage("check", p.values_for(Stage::Check), check, winners, second_run);
+}
+
+Lazy<DisparityMap> declare_fill(const StageContext& context, const Lazy<OutlierMap>& outliers,
+                                const Lazy<DisparityMap>& disparity, const Lazy<Views>& grey) {
+  Device& device = context.device;
+  const Parameters& p = context.parameters;
+  const auto fill = [&](const OutlierMap& classes, const DisparityMap& map) {
+    return fill_outliers(device, map, classes, {p.is_on("fill.occlusions"), p.is_on("fill.mismatches")});
+  };
+  if (p.integer("fill.vote_rounds") == 0)
+    return context.cache.stage("fill", p.values_for(Stage::Fill), fill, outliers, disparity);
+
+  const auto vote = [&](const OutlierMap& classes, const DisparityMap& map, const Views& views) {
+    return vote_in_regions(device, map, classes, views.left,
+                           {.arms = {p.integer("fill.vote_threshold"), p.integer("fill.vote_arm")},
+                            .rounds = p.integer("fill.vote_rounds"),
+                            .min_votes = p.integer("fill.min_votes"),
+                            .min_share = p.real("fill.min_share")});
+  };
+  const auto voted = context.cache.stage("vote", p.values_for(Stage::Vote), vote, outliers, disparity, grey);
+  const auto fill_the_rest = [fill](const VotedMaps& maps) { return fill(maps.classes, maps.disparity); };
+  return context.cache.stage("fill", p.values_for(Stage::Fill), fill_the_rest, voted);
+}
+
+Lazy<DisparityMap> declare_filters(const StageContext& context, Lazy<DisparityMap> disparity,
+                                   const Lazy<Views>& pictures) {
+  StageCache& cache = context.cache;
+  Device& device = context.device;
+  const Parameters& p = context.parameters;
+  if (p.integer("filter.guided_median") > 1) {
+    const auto filter = [&](const DisparityMap& map, const Views& views) {
+      return guided_median(device, map, views.left, p.integer("filter.guided_median"),
+                           p.real("filter.guided_falloff"));
+    };
+    disparity = cache.stage("guided median", p.values_for(Stage::GuidedMedian), filter, disparity, pictures);
+  }
+  if (p.integer("filter.median") > 1) {
+    const auto filter = [&](const DisparityMap& map) {
+      return median_filter(device, map, p.integer("filter.median"));
+    };
+    disparity = cache.stage("median", p.values_for(Stage::Median), filter, disparity);
+  }
+  if (!p.is("filter.smoothing", "off")) {
+    const auto filter = [&](const DisparityMap& map) {
+      return smooth(device, map,
+                    p.is("filter.smoothing", "bilateral") ? Smoothing::Bilateral : Smoothing::Threshold,
+                    p.real("filter.sigma"), p.real("filter.limit"));
+    };
+    disparity = cache.stage("smooth", p.values_for(Stage::Smooth), filter, disparity);
+  }
+  return disparity;
 }
 
 }  // namespace
 
-MatchOutputs declare_match(StageCache& cache, Device& device, const StereoPair& pair,
-                           const Parameters& parameters) {
-  const Parameters& p = parameters;
-  const auto pictures = cache.stage(kUploadStage, {static_cast<double>(pair.id)}, [&] {
-    return Views{upload(device, pair.left), upload(device, pair.right)};
-  });
-  const auto grey = cache.stage(
-      "prepare", p.values_for(Stage::Prepare),
-      [&](const Views& views) {
-        return Views{to_grey(device, views.left), to_grey(device, views.right)};
-      },
-      pictures);
-  const auto cost = cache.stage(
-      "cost", p.values_for(Stage::Cost),
-      [&](const Views& views) {
-        return census_cost(device, views.left, views.right, p.range(),
-                           {p.integer("cost.census_width"), p.integer("cost.census_height")},
-                           p.integer("cost.cap"));
-      },
-      grey);
-  const auto winners = cache.stage(
-      "optimise", p.values_for(Stage::Optimise),
-      [&](const CostVolume& costs, const Views& views) {
-        if (!p.is_on("sgm.enabled")) return select_winners(device, costs);
-        return semi_global_match(device, costs, views.left, views.right, sgm_settings(p));
-      },
-      cost, pictures);
-  const auto outliers = cache.stage(
-      "check", p.values_for(Stage::Check),
-      [&](const Winners& best) {
-        OutlierMap classes = p.is_on("check.enabled")
-                                 ? check_left_right(device, best, p.integer("check.tolerance"))
-                                 : all_consistent(device, best.left.width(), best.left.height());
-        remove_speckles(device, best.left, p.integer("check.speckle_size"), classes);
-        return classes;
-      },
-      winners);
-  auto disparity = cache.stage(
-      "subpixel", p.values_for(Stage::Subpixel),
-      [&](const Winners& best) { return to_disparity(device, best, p.is_on("refine.subpixel")); }, winners);
-  disparity = cache.stage(
-      "fill", p.values_for(Stage::Fill),
-      [&](const OutlierMap& classes, const DisparityMap& map) {
-        return fill_outliers(device, map, classes, {p.is_on("fill.occlusions"), p.is_on("fill.mismatches")});
-      },
-      outliers, disparity);
-  if (p.integer("filter.median") > 1) {
-    disparity = cache.stage(
-        "median", p.values_for(Stage::Median),
-        [&](const DisparityMap& map) { return median_filter(device, map, p.integer("filter.median")); },
-        disparity);
+MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, bool needs_confidence) {
+  Device& device = context.device;
+  const Parameters& p = context.parameters;
+  const bool adjusts = p.is("matcher", "sgm") && p.is_on("refine.discontinuity");
+
+  const auto pictures = declare_pictures(context, pair);
+  const auto grey = declare_grey(context, "prepare", pictures);
+  const MatcherOutputs matcher = declare_matcher(
+      context, pictures, grey,
+      {.needs_confidence = needs_confidence || p.real("check.uniqueness") > 0, .needs_sums = adjusts});
+  const auto outliers = declare_check(context, pictures, matcher.winners);
+
+  const auto interpolate = [&](const Winners& winners) {
+    return to_disparity(device, winners, p.is_on("refine.subpixel"));
+  };
+  auto disparity =
+      context.cache.stage("subpixel", p.values_for(Stage::Subpixel), interpolate, matcher.winners);
+  disparity = declare_fill(context, outliers, disparity, grey);
+  if (adjusts) {
+    const auto adjust = [&](const DisparityMap& map, const SumVolume& sums) {
+      return adjust_discontinuities(device, map, sums, p.real("refine.discontinuity_threshold"));
+    };
+    disparity = context.cache.stage("discontinuity", p.values_for(Stage::Discontinuity), adjust, disparity,
+                                    matcher.sums.value());
   }
-  return {disparity, outliers};
+  return {declare_filters(context, disparity, pictures), outliers, matcher.winners};
 }
 
 }  // namespace vergence

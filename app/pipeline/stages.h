@@ -1,8 +1,7 @@
 #pragma once
 
 #include "app/io/stereo_pair.h"
-#include "app/params/parameters.h"
-#include "app/pipeline/stage_cache.h"
+#include "app/pipeline/matcher_stages.h"
 #include "gpu/refine/maps.h"
 
 namespace vergence {
@@ -13,10 +12,11 @@ inline const std::string kUploadStage = "upload";
 struct MatchOutputs {
   Lazy<DisparityMap> disparity;
   Lazy<OutlierMap> outliers;
+  Lazy<Winners> winners;
 };
 
-/// Declares the stages from a pair to its maps. The outputs refer to the arguments.
-MatchOutputs declare_match(StageCache& cache, Device& device, const StereoPair& pair,
-                           const Parameters& parameters);
+/// Declares the stages from a pair to its maps. The outputs refer to the pair.
+MatchOutputs declare_match(const StageContext& context, const StereoPair& pair,
+                           bool needs_confidence = false);
 
 }  // namespace vergence

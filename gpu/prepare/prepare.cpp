@@ -17,6 +17,34 @@ struct Luma {
   }
 };
 
+struct Moments {
+  int64_t sum;
+  int64_t squares;
+};
+
+struct SumColumn {
+  ImageView<const uint16_t> grey;
+  Moments* columns;
+
+  VERGENCE_HD void operator()(int x, int /*y*/) const {
+    Moments moments{};
+    for (int y = 0; y < grey.height; ++y) {
+      moments.sum += grey(x, y);
+      moments.squares += int64_t{grey(x, y)} * grey(x, y);
+    }
+    columns[x] = moments;
+  }
+};
+
+template <class T>
+struct Mirror {
+  ImageView<const T> image;
+  ImageView<T> mirrored;
+
+  // The planes lie under one another, so they flip as one tall image.
+  VERGENCE_HD void operator()(int x, int y) const { mirrored(x, y) = image(image.width - 1 - x, y); }
+};
+
 }  // namespace
 
 Picture to_grey(Device& device, const Picture& picture) {
@@ -24,5 +52,28 @@ Picture to_grey(Device& device, const Picture& picture) {
   for_each(device, grey.width(), grey.height(), Luma{picture.view(), grey.writable()});
   return grey;
 }
+
+double grey_deviation(Device& device, const Picture& picture) {
+  const Picture grey = to_grey(device, picture);
+  Buffer<Moments> columns(device, grey.width());
+  for_each(device, grey.width(), 1, SumColumn{grey.view(), columns.data()});
+  Moments total{};
+  for (const Moments& column : columns.download())
+    total = {total.sum + column.sum, total.squares + column.squares};
+  const auto pixels = static_cast<double>(grey.size());
+  const double mean = static_cast<double>(total.sum) / pixels;
+  return std::sqrt(std::max(0.0, static_cast<double>(total.squares) / pixels - mean * mean)) / kGreyLevel;
+}
+
+template <class T>
+Image<T> mirror(Device& device, const Image<T>& image) {
+  Image<T> mirrored(device, image.width(), image.height(), image.channels());
+  for_each(device, image.width(), image.height() * image.channels(),
+           Mirror<T>{image.view(), mirrored.writable()});
+  return mirrored;
+}
+
+template Picture mirror(Device&, const Picture&);
+template Image<int16_t> mirror(Device&, const Image<int16_t>&);
 
 }  // namespace vergence

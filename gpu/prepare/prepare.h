@@ -7,6 +7,13 @@ namespace vergence {
 /// Rec. 601 luma, in the picture's full 16 bits.
 Picture to_grey(Device& device, const Picture& picture);
 
+/// The standard deviation of the picture's grey, in 8-bit levels.
+double grey_deviation(Device& device, const Picture& picture);
+
+/// Flips a picture, or a map of indices, left to right.
+template <class T>
+Image<T> mirror(Device& device, const Image<T>& image);
+
 /// The largest difference over the channels between two pixels.
 VERGENCE_HD inline int colour_step(const ImageView<const uint16_t>& picture, int x, int y, int other_x,
                                    int other_y) {

@@ -42,6 +42,16 @@ struct Classify {
   }
 };
 
+struct RejectAmbiguous {
+  ImageView<const float> confidence;
+  float threshold;
+  ImageView<uint8_t> classes;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    if (classes(x, y) == kConsistent && confidence(x, y) < threshold) classes(x, y) = kMismatched;
+  }
+};
+
 struct Trust {
   ImageView<uint8_t> classes;
 
@@ -50,15 +60,20 @@ struct Trust {
 
 }  // namespace
 
-OutlierMap check_left_right(Device& device, const Winners& winners, int tolerance) {
-  OutlierMap classes(device, winners.left.width(), winners.left.height());
+OutlierMap check_left_right(Device& device, const Image<int16_t>& left, const Image<int16_t>& right,
+                            DisparityRange range, int tolerance) {
+  OutlierMap classes(device, left.width(), left.height());
   classes.clear();
   for_each(device, classes.width(), classes.height(),
-           MarkSeenFromRight{winners.right.view(), winners.range, tolerance, classes.writable()});
-  for_each(
-      device, classes.width(), classes.height(),
-      Classify{winners.left.view(), winners.right.view(), winners.range.min, tolerance, classes.writable()});
+           MarkSeenFromRight{right.view(), range, tolerance, classes.writable()});
+  for_each(device, classes.width(), classes.height(),
+           Classify{left.view(), right.view(), range.min, tolerance, classes.writable()});
   return classes;
+}
+
+void reject_ambiguous(Device& device, const Image<float>& confidence, float threshold, OutlierMap& classes) {
+  for_each(device, classes.width(), classes.height(),
+           RejectAmbiguous{confidence.view(), threshold, classes.writable()});
 }
 
 OutlierMap all_consistent(Device& device, int width, int height) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpu/cost/winners.h"
 #include "gpu/refine/maps.h"
-#include "gpu/sgm/sgm.h"
 
 namespace vergence {
 

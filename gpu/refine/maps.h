@@ -17,4 +17,9 @@ using DisparityMap = Image<float>;
 
 inline constexpr float kInvalidDisparity = std::numeric_limits<float>::infinity();
 
+/// The whole disparity that a subpixel one came from.
+VERGENCE_HD inline int whole_disparity(float disparity) {
+  return static_cast<int>(std::ceil(disparity - 0.5F));
+}
+
 }  // namespace vergence

@@ -19,12 +19,19 @@ inline void check_cuda(cudaError_t status) {
 
 /// Queues a kernel on the calling thread's stream, which is the one that the backend uses.
 template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, Arguments&&... arguments) {
+void launch_with_shared(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, size_t shared_bytes,
+                        Arguments&&... arguments) {
   cudaLaunchConfig_t config{};
   config.gridDim = blocks;
   config.blockDim = threads;
+  config.dynamicSmemBytes = shared_bytes;
   config.stream = cudaStreamPerThread;
   check_cuda(cudaLaunchKernelEx(&config, kernel, std::forward<Arguments>(arguments)...));
+}
+
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, Arguments&&... arguments) {
+  launch_with_shared(kernel, blocks, threads, 0, std::forward<Arguments>(arguments)...);
 }
 
 }  // namespace vergence

@@ -14,8 +14,10 @@
 
 #ifdef __CUDA_ARCH__
 #define VERGENCE_UNROLL _Pragma("unroll")
+#define VERGENCE_VECTORISE
 #else
 #define VERGENCE_UNROLL
+#define VERGENCE_VECTORISE _Pragma("omp simd")
 #endif
 
 namespace vergence {

@@ -7,24 +7,12 @@
 #endif
 
 #include <hwy/aligned_allocator.h>
-#include <hwy/highway.h>
 
+#include "gpu/runtime/cells-inl.h"
 #include "gpu/sgm/sgm_kernels.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vergence::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-/// Loads one vector's worth of cells, widening them if they are narrower than its lanes.
-template <class D, class Cell>
-HWY_INLINE hn::Vec<D> load_cells(D d, const Cell* cells) {
-  const auto loaded = hn::LoadU(hn::Rebind<Cell, D>(), cells);
-  if constexpr (sizeof(Cell) == sizeof(hn::TFromD<D>)) {
-    return hn::BitCast(d, loaded);
-  } else {
-    return hn::PromoteTo(d, loaded);
-  }
-}
 
 /// The least lane, in every lane.
 template <class D>

@@ -162,28 +162,23 @@ __global__ void __launch_bounds__(kWarpSize)
   selector.finish_row();
 }
 
-template <int K, class Cell>
+template <int K>
 __global__ void __launch_bounds__(kWarpSize)
-    select_kernel(const VolumeView<const Cell> volume, const WinnerViews winners) {
+    select_kernel(const VolumeView<const uint16_t> volume, const WinnerViews winners) {
   constexpr int kSteps = std::max(1, 64 / K);
-  using Stretch = RowStretch<K, Cell, kSteps, 1>;
+  using Stretch = RowStretch<K, uint16_t, kSteps, 1>;
   __shared__ typename RowSelector<K, kSteps>::Shared shared;
 
   const int y = blockIdx.x;
   const LaneShare<K> share(volume);
-  const Cell* const rows[1] = {volume.at(0, y) + share.offset};
+  const uint16_t* const rows[1] = {volume.at(0, y) + share.offset};
   RowSelector<K, kSteps> selector(shared, volume, share, winners, y);
   Stretch next(rows, volume, 0);
   for (int first_x = 0; first_x < volume.width; first_x += kSteps) {
     const Stretch stretch = next;
     next = Stretch(rows, volume, first_x + kSteps);
     const int steps = std::min(int{kSteps}, volume.width - first_x);
-    for_steps<kSteps>(steps, [&](int j) {
-      uint32_t sums[K / 2];
-#pragma unroll
-      for (int pair = 0; pair < K / 2; ++pair) sums[pair] = stretch.cells[0][j].pair(pair);
-      selector.take(j, sums);
-    });
+    for_steps<kSteps>(steps, [&](int j) { selector.take(j, stretch.cells[0][j].words); });
     selector.finish_stretch(first_x, steps);
   }
   selector.finish_row();
@@ -199,14 +194,10 @@ void finish_paths_on_gpu(const PathJob& job, const Planes<uint8_t>& planes, cons
   });
 }
 
-template <class Cell>
-void select_on_gpu(const VolumeView<const Cell>& volume, const WinnerViews& winners) {
-  with_lane_share(volume.stride, [&](auto share) {
-    launch(select_kernel<decltype(share)::value, Cell>, volume.height, kWarpSize, volume, winners);
+void select_on_gpu(const VolumeView<const uint16_t>& sums, const WinnerViews& winners) {
+  with_lane_share(sums.stride, [&](auto share) {
+    launch(select_kernel<decltype(share)::value>, sums.height, kWarpSize, sums, winners);
   });
 }
-
-template void select_on_gpu(const VolumeView<const uint8_t>&, const WinnerViews&);
-template void select_on_gpu(const VolumeView<const uint16_t>&, const WinnerViews&);
 
 }  // namespace vergence

@@ -98,8 +98,7 @@ void finish_rows(const PathJob& job, const Planes<Cell>& planes, const WinnerVie
   }
 }
 
-template <class Cell>
-void select_rows(const VolumeView<const Cell>& volume, const WinnerViews& winners, int begin, int end) {
+void select_rows(const VolumeView<const uint16_t>& volume, const WinnerViews& winners, int begin, int end) {
   RowSelector selector(volume, winners);
   for (int y = begin; y < end; ++y) selector.select(std::array{volume.at(0, y)}, y);
 }
@@ -114,16 +113,6 @@ void finish_wide_rows(const PathJob& job, const Planes<uint16_t>& planes, const 
   (job.paths == 4 ? finish_rows<4, uint16_t> : finish_rows<8, uint16_t>)(job, planes, winners, begin, end);
 }
 
-void select_narrow_rows(const VolumeView<const uint8_t>& volume, const WinnerViews& winners, int begin,
-                        int end) {
-  select_rows(volume, winners, begin, end);
-}
-
-void select_wide_rows(const VolumeView<const uint16_t>& volume, const WinnerViews& winners, int begin,
-                      int end) {
-  select_rows(volume, winners, begin, end);
-}
-
 }  // namespace vergence::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -132,8 +121,7 @@ namespace vergence {
 
 HWY_EXPORT(finish_narrow_rows);
 HWY_EXPORT(finish_wide_rows);
-HWY_EXPORT(select_narrow_rows);
-HWY_EXPORT(select_wide_rows);
+HWY_EXPORT(select_rows);
 
 template <class Cell>
 void finish_paths_on_cpu(Device& device, const PathJob& job, const Planes<Cell>& planes,
@@ -147,21 +135,14 @@ void finish_paths_on_cpu(Device& device, const PathJob& job, const Planes<Cell>&
   });
 }
 
-template <class Cell>
-void select_on_cpu(Device& device, const VolumeView<const Cell>& volume, const WinnerViews& winners) {
-  device.parallel_for(volume.height, [&](int begin, int end) {
-    if constexpr (sizeof(Cell) == 1) {
-      HWY_DYNAMIC_DISPATCH(select_narrow_rows)(volume, winners, begin, end);
-    } else {
-      HWY_DYNAMIC_DISPATCH(select_wide_rows)(volume, winners, begin, end);
-    }
+void select_on_cpu(Device& device, const VolumeView<const uint16_t>& sums, const WinnerViews& winners) {
+  device.parallel_for(sums.height, [&](int begin, int end) {
+    HWY_DYNAMIC_DISPATCH(select_rows)(sums, winners, begin, end);
   });
 }
 
 template void finish_paths_on_cpu(Device&, const PathJob&, const Planes<uint8_t>&, const WinnerViews&);
 template void finish_paths_on_cpu(Device&, const PathJob&, const Planes<uint16_t>&, const WinnerViews&);
-template void select_on_cpu(Device&, const VolumeView<const uint8_t>&, const WinnerViews&);
-template void select_on_cpu(Device&, const VolumeView<const uint16_t>&, const WinnerViews&);
 
 }  // namespace vergence
 #endif

@@ -1,5 +1,6 @@
 #include "gpu/sgm/sgm.h"
 
+#include "gpu/runtime/cell_group.h"
 #include "gpu/runtime/for_each.h"
 #include "gpu/sgm/path_plan.h"
 
@@ -32,48 +33,43 @@ class WalkedPaths {
 
 template <class Cell>
 struct AddPlanes {
-  static constexpr int kCells = 8;
-  template <class T>
-  struct alignas(kCells * sizeof(T)) Group {
-    T cells[kCells];
-  };
-
-  Planes<Cell> planes;
+  Planes<const Cell> planes;
   uint16_t* sums;
 
   VERGENCE_HD void operator()(int group, int y) const {
-    const size_t offset = planes.offset(0, y) + static_cast<size_t>(group) * kCells;
-    Group<uint16_t> total{};
+    const size_t offset = planes.offset(0, y) + static_cast<size_t>(group) * kGroupCells;
+    CellGroup<uint16_t> total{};
     for (int i = 0; i < planes.count; ++i) {
-      const auto path = *reinterpret_cast<const Group<Cell>*>(planes.plane(i) + offset);
-      for (int cell = 0; cell < kCells; ++cell) total.cells[cell] += path.cells[cell];
+      const auto path = CellGroup<Cell>::load(planes.plane(i) + offset);
+      for (int cell = 0; cell < kGroupCells; ++cell) total.cells[cell] += path.cells[cell];
     }
-    *reinterpret_cast<Group<uint16_t>*>(sums + offset) = total;
+    total.store(sums + offset);
   }
 };
 
 template <class Cell>
-SumVolume walk_and_add(Device& device, const PathJob& job) {
-  const WalkedPaths<Cell> paths(device, job, job.paths);
-  SumVolume sums(device, job.cost);
-  for_each(device, job.cost.width * job.cost.stride / AddPlanes<Cell>::kCells, job.cost.height,
-           AddPlanes<Cell>{paths.planes(), sums.data()});
+SumVolume add_planes(Device& device, const VolumeShape& shape, const Cell* planes, int count) {
+  SumVolume sums(device, shape);
+  for_each(device, shape.width * shape.stride / kGroupCells, shape.height,
+           AddPlanes<Cell>{{shape, planes, count}, sums.data()});
   return sums;
+}
+
+template <class Cell>
+SumVolume walk_and_add(Device& device, const PathJob& job) {
+  return add_planes(device, job.cost, WalkedPaths<Cell>(device, job, job.paths).planes().data, job.paths);
+}
+
+Winners make_winners(Device& device, const VolumeShape& shape) {
+  return {shape.range,
+          {device, shape.width, shape.height},
+          {device, shape.width, shape.height},
+          {device, shape.width, shape.height},
+          {}};
 }
 
 WinnerViews views_of(Winners& winners) {
   return {winners.left.writable(), winners.right.writable(), winners.offset.writable()};
-}
-
-template <class Cell>
-Winners select_from(Device& device, const VolumeView<const Cell>& volume) {
-  Winners winners(device, volume.width, volume.height, volume.range);
-  if (!device.is_cuda()) {
-    select_on_cpu(device, volume, views_of(winners));
-  } else if constexpr (kBuiltWithCuda) {
-    select_on_gpu(volume, views_of(winners));
-  }
-  return winners;
 }
 
 }  // namespace
@@ -85,12 +81,18 @@ SumVolume sum_paths(Device& device, const CostVolume& cost, const Picture& left,
                                      : walk_and_add<uint16_t>(device, plan.job());
 }
 
-Winners select_winners(Device& device, const SumVolume& sums) {
-  return select_from(device, sums.view());
+SumVolume widen(Device& device, const CostVolume& cost) {
+  return add_planes(device, cost.shape(), cost.data(), 1);
 }
 
-Winners select_winners(Device& device, const CostVolume& cost) {
-  return select_from(device, cost.view());
+Winners select_winners(Device& device, const SumVolume& sums) {
+  Winners winners = make_winners(device, sums.shape());
+  if (!device.is_cuda()) {
+    select_on_cpu(device, sums.view(), views_of(winners));
+  } else if constexpr (kBuiltWithCuda) {
+    select_on_gpu(sums.view(), views_of(winners));
+  }
+  return winners;
 }
 
 Winners semi_global_match(Device& device, const CostVolume& cost, const Picture& left, const Picture& right,
@@ -101,7 +103,7 @@ Winners semi_global_match(Device& device, const CostVolume& cost, const Picture&
 
   const PathPlan plan(device, cost, left, right, settings);
   const PathJob& job = plan.job();
-  Winners winners(device, job.cost.width, job.cost.height, job.cost.range);
+  Winners winners = make_winners(device, job.cost);
   if (!narrow) {
     finish_paths_on_cpu(device, job, WalkedPaths<uint16_t>(device, job, job.paths - 2).planes(),
                         views_of(winners));

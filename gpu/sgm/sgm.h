@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/cost/cost.h"
-#include "gpu/runtime/image.h"
+#include "gpu/cost/winners.h"
 
 namespace vergence {
 
@@ -20,23 +20,6 @@ struct SgmSettings {
   float ground_bias = 1;
 };
 
-/// The cheapest disparity of each pixel, as an index into the range; the lowest on a tie.
-struct Winners {
-  DisparityRange range;
-  Image<int16_t> left;
-  Image<int16_t> right;  ///< −1 where no disparity leads into the left image.
-  Image<float> offset;   ///< From the left winner to the vertex of the parabola through its neighbours.
-
-  Winners() = default;
-  Winners(Device& device, int width, int height, DisparityRange disparities)
-      : range(disparities),
-        left(device, width, height),
-        right(device, width, height),
-        offset(device, width, height) {}
-
-  size_t bytes() const { return left.bytes() + right.bytes() + offset.bytes(); }
-};
-
 /// Costs of up to 15 bits.
 using SumVolume = Volume<uint16_t>;
 
@@ -44,17 +27,16 @@ using SumVolume = Volume<uint16_t>;
 SumVolume sum_paths(Device& device, const CostVolume& cost, const Picture& left, const Picture& right,
                     const SgmSettings& settings);
 
+/// The costs themselves, for matching without SGM.
+SumVolume widen(Device& device, const CostVolume& cost);
+
 Winners select_winners(Device& device, const SumVolume& sums);
-Winners select_winners(Device& device, const CostVolume& cost);
+
+/// The confidence of each left winner.
+Image<float> rate_winners(Device& device, const SumVolume& sums, const Image<int16_t>& winners);
 
 /// The same as select_winners(sum_paths(…)), but faster and smaller, as the sum is never stored.
 Winners semi_global_match(Device& device, const CostVolume& cost, const Picture& left, const Picture& right,
                           const SgmSettings& settings);
-
-/// The vertex of the parabola through three costs, relative to the middle one.
-VERGENCE_HD inline float parabola_offset(int before, int at, int after) {
-  const int curvature = before + after - 2 * at;
-  return curvature > 0 ? static_cast<float>(before - after) / static_cast<float>(2 * curvature) : 0.0F;
-}
 
 }  // namespace vergence

@@ -70,10 +70,8 @@ void finish_paths_on_cpu(Device& device, const PathJob& job, const Planes<Cell>&
                          const WinnerViews& winners);
 void finish_paths_on_gpu(const PathJob& job, const Planes<uint8_t>& planes, const WinnerViews& winners);
 
-// Picks winners from one volume.
-template <class Cell>
-void select_on_cpu(Device& device, const VolumeView<const Cell>& volume, const WinnerViews& winners);
-template <class Cell>
-void select_on_gpu(const VolumeView<const Cell>& volume, const WinnerViews& winners);
+// Picks winners from stored sums.
+void select_on_cpu(Device& device, const VolumeView<const uint16_t>& sums, const WinnerViews& winners);
+void select_on_gpu(const VolumeView<const uint16_t>& sums, const WinnerViews& winners);
 
 }  // namespace vergence

@@ -52,13 +52,9 @@ struct alignas(std::min<size_t>(16, K * sizeof(Cell))) LaneCells {
     *reinterpret_cast<LaneCells*>(cells) = packed;
   }
 
-  /// Cells 2i and 2i + 1. Narrow cells take their upper bytes from `upper`.
+  /// Narrow cells 2i and 2i + 1, with their upper bytes from `upper`.
   __device__ uint32_t pair(int i, uint32_t upper = 0) const {
-    if constexpr (sizeof(Cell) == 1) {
-      return __byte_perm(words[i / 2], upper, i % 2 == 0 ? 0x5140 : 0x7362);
-    } else {
-      return words[i];
-    }
+    return __byte_perm(words[i / 2], upper, i % 2 == 0 ? 0x5140 : 0x7362);
   }
 };
 

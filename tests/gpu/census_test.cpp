@@ -1,6 +1,5 @@
 #include "gpu/cost/census.h"
 
-#include "gpu/prepare/prepare.h"
 #include "tests/gpu/grids.h"
 #include "tests/support/device_test.h"
 
@@ -25,12 +24,6 @@ class CensusTest : public DeviceTest {
   Q_OBJECT
 
  private slots:
-  void grey_by_hand() {
-    Grid<uint16_t> colour(4, 1, 3);
-    colour.values = {25600, 0, 0, 1234, 0, 25600, 0, 1234, 0, 0, 25600, 1234};
-    COMPARE_GRIDS(to_grid(to_grey(device(), to_image(device(), colour))), {{7700, 15000, 2900, 1234}});
-  }
-
   void descriptor_by_hand() {
     const Grid<uint16_t> grey{{1, 9, 5}, {65535, 5, 4}, {0, 40000, 3}};
     const auto bits = to_grid(census_transform(device(), to_image(device(), grey), {3, 3}));

@@ -34,11 +34,8 @@ class CheckTest : public DeviceTest {
 
   Grid<uint8_t> check(const Grid<int16_t>& left, const Grid<int16_t>& right, DisparityRange range,
                       int tolerance) {
-    Winners winners;
-    winners.range = range;
-    winners.left = to_image(device(), left);
-    winners.right = to_image(device(), right);
-    return to_grid(check_left_right(device(), winners, tolerance));
+    return to_grid(
+        check_left_right(device(), to_image(device(), left), to_image(device(), right), range, tolerance));
   }
 
   Grid<uint8_t> despeckle(const Grid<int16_t>& indices, const Grid<uint8_t>& classes, int min_size) {
@@ -77,6 +74,12 @@ class CheckTest : public DeviceTest {
       });
       COMPARE_GRIDS(check(left, right, range, tolerance), expected);
     }
+  }
+
+  void uniqueness_by_hand() {
+    OutlierMap classes = to_image(device(), Grid<uint8_t>{{255, 255, 128}});
+    reject_ambiguous(device(), to_image(device(), Grid<float>{{0.25F, 0.2F, 0.1F}}), 0.25F, classes);
+    COMPARE_GRIDS(to_grid(classes), {{255, 0, 128}});
   }
 
   void speckles_by_hand() {

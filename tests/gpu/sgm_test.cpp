@@ -139,6 +139,22 @@ class SgmTest : public DeviceTest {
     COMPARE_GRIDS(to_grid(select_winners(device(), to_volume(device(), sums, 2)).right), {{0, -1, -1}});
   }
 
+  void confidence_by_hand() {
+    const auto rate = [&](const std::vector<std::vector<uint16_t>>& pixels) {
+      const SumVolume sums = to_volume(device(), cost_row(pixels));
+      return to_grid(rate_winners(device(), sums, select_winners(device(), sums).left));
+    };
+    COMPARE_GRIDS(rate({{40, 11, 10, 12, 80}, {5, 9, 9, 9, 5}, {0, 0, 0, 0, 0}, {0, 1, 7, 7, 7}}),
+                  {{0.75F, 0, 0, 1}});
+    COMPARE_GRIDS(rate({{3, 2, 3}}), {{1}});
+    for (int winner = 1; winner < 19; ++winner) {
+      std::vector<uint16_t> costs(20, 40);
+      costs[winner - 1] = costs[winner + 1] = 11;
+      costs[winner] = 10;
+      COMPARE_GRIDS(rate({costs}), {{0.75F}});
+    }
+  }
+
   void matches_plain_loops() {
     for (unsigned seed = 0; seed < 150; ++seed) {
       const SgmCase c = random_sgm_case(seed);
@@ -147,9 +163,10 @@ class SgmTest : public DeviceTest {
       COMPARE_GRIDS(to_grid(sums), expected);
       QCOMPARE(winners_difference(select_winners(device(), sums), expected), "");
       QCOMPARE(winners_difference(run(semi_global_match, c), expected), "");
-      QCOMPARE(
-          winners_difference(select_winners(device(), to_volume(device(), c.cost, c.min_disparity)), c.cost),
-          "");
+      QCOMPARE(winners_difference(
+                   select_winners(device(), widen(device(), to_volume(device(), c.cost, c.min_disparity))),
+                   c.cost),
+               "");
     }
   }
 

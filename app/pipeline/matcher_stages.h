@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "app/params/parameters.h"
+#include "app/pipeline/stage_cache.h"
+#include "gpu/sgm/sgm.h"
+
+namespace vergence {
+
+struct Views {
+  Picture left;
+  Picture right;
+
+  size_t bytes() const { return left.bytes() + right.bytes(); }
+};
+
+/// What declaring a stage takes. The stages refer to all three until the run is over.
+struct StageContext {
+  StageCache& cache;
+  Device& device;
+  const Parameters& parameters;
+};
+
+struct MatcherRequest {
+  bool is_mirrored = false;  ///< The second run, for the right view: only its whole-pixel winners are used.
+  bool needs_confidence = false;
+  bool needs_sums = false;
+};
+
+struct MatcherOutputs {
+  Lazy<Winners> winners;
+  std::optional<Lazy<SumVolume>> sums;
+};
+
+/// Declares the stages from the pictures to the winners, for the matcher that the parameters choose.
+MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& pictures,
+                               const Lazy<Views>& grey, const MatcherRequest& request);
+
+}  // namespace vergence

@@ -1,0 +1,105 @@
+#include <set>
+
+#include "app/params/presets.h"
+#include "app/pipeline/pipeline.h"
+#include "tests/support/device_test.h"
+#include "tests/support/scenes.h"
+
+namespace vergence::test {
+namespace {
+
+/// Between them, these make every parameter apply.
+std::vector<Parameters> settings_to_start_from() {
+  const std::vector<std::vector<std::string>> variations = {
+      {},
+      {"cost.type=ad", "sgm.enabled=false", "check.enabled=false", "aggregate.passes_before=1",
+       "filter.smoothing=threshold"},
+      {"cost.type=ad-census", "aggregate.passes_after=1", "sgm.edge_test=both", "check.right_view=match",
+       "fill.vote_rounds=2", "refine.discontinuity=true", "filter.guided_median=5",
+       "filter.smoothing=bilateral"},
+      {"matcher=bp", "bp.edge_relax=3"},
+      {"matcher=bp", "bp.data=census", "bp.precision=float", "bp.weight=0.7", "check.enabled=false"}};
+  std::vector<Parameters> settings(variations.size());
+  std::ranges::transform(variations, settings.begin(), [](const auto& assignments) {
+    return Preset{"", "", assignments}.parameters({0, 64});
+  });
+  return settings;
+}
+
+/// Every other choice, or for a number one value well away from the present one.
+std::vector<double> other_values(const Domain& domain, double present) {
+  if (domain.kind == Domain::Kind::Choice) {
+    std::vector<double> others;
+    for (int choice = 0; choice <= domain.max; ++choice) {
+      if (choice != present) others.push_back(choice);
+    }
+    return others;
+  }
+  const double distance = domain.step * std::ceil((domain.slider_max - domain.slider_min) / 3 / domain.step);
+  return {present + distance <= domain.slider_max ? present + distance : present - distance};
+}
+
+Parameters changed(Parameters parameters, const Parameter& parameter, double value) {
+  parameters.set(parameter.key, value);
+  return parameters;
+}
+
+bool same_maps(const SharedResult& a, const SharedResult& b) {
+  return same_pixels(a->disparity, b->disparity) && same_pixels(a->outliers, b->outliers);
+}
+
+}  // namespace
+
+class ParameterEffectsTest : public DeviceTest {
+  Q_OBJECT
+
+  SharedPair pair_ = sample_crop().pair();
+
+ private slots:
+  // One pipeline takes all the changes, so a stage that is missing from a cache key fails here too.
+  void each_changes_the_result_wherever_it_applies() {
+    Pipeline pipeline(device());
+    std::set<std::string> tried;
+    for (const Parameters& start : settings_to_start_from()) {
+      for (const Parameter& parameter : parameter_table()) {
+        if (!start.applies(parameter)) continue;
+        tried.insert(parameter.key);
+        for (const double value : other_values(parameter.domain, start.value(parameter))) {
+          const SharedResult before = pipeline.match(pair_, start);
+          const SharedResult after = pipeline.match(pair_, changed(start, parameter, value));
+          QVERIFY2(!same_pixels(before->disparity, after->disparity), parameter.key.c_str());
+        }
+      }
+    }
+    QCOMPARE(tried.size(), parameter_table().size());
+  }
+
+  void none_changes_the_result_where_it_is_hidden() {
+    for (const Parameters& start : settings_to_start_from()) {
+      const SharedResult expected = Pipeline(device()).match(pair_, start);
+      for (const Parameter& parameter : parameter_table()) {
+        if (start.applies(parameter)) continue;
+        const Parameters other =
+            changed(start, parameter, other_values(parameter.domain, start.value(parameter)).front());
+        QVERIFY2(same_maps(Pipeline(device()).match(pair_, other), expected), parameter.key.c_str());
+      }
+    }
+  }
+
+  void every_method_agrees_with_the_cpu() {
+    Device cpu({.choice = DeviceChoice::Cpu, .threads = 1});
+    for (const Parameters& parameters : settings_to_start_from()) {
+      const SharedResult expected = Pipeline(cpu).match(pair_, parameters, true);
+      const SharedResult result = Pipeline(device()).match(pair_, parameters, true);
+      QVERIFY(same_maps(result, expected) && same_pixels(result->confidence, expected->confidence));
+      QVERIFY2(same_maps(Pipeline(device()).match(pair_, parameters), expected),
+               "Asking for confidence changes nothing.");
+    }
+  }
+};
+
+VERGENCE_SUITE(ParameterEffectsTest, "parameter_effects");
+
+}  // namespace vergence::test
+
+#include "parameter_effects_test.moc"
