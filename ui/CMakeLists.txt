@@ -6,12 +6,15 @@ add_library(vergence_ui STATIC
   model/matcher.cpp
   model/parameter_model.cpp
   model/presentation.cpp
+  model/score_text.cpp
+  model/setting_history.cpp
   model/workbench.cpp
   model/worker.cpp
   panels/banner.cpp
   panels/display_section.cpp
   panels/parameter_panel.cpp
   panels/parameter_row.cpp
+  panels/score_panel.cpp
   panels/section.cpp
   panels/status_line.cpp
   views/image_pane.cpp
@@ -19,6 +22,7 @@ add_library(vergence_ui STATIC
   views/pane_header.cpp
   views/viewport.cpp
   window/actions.cpp
+  window/encoding_dialog.cpp
   window/file_commands.cpp
   window/help.cpp
   window/main_window.cpp

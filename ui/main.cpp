@@ -35,6 +35,7 @@ void save_screenshot(QWidget& window, const Path& path) {
 
 struct WindowCommand {
   std::vector<std::string> inputs;
+  TruthFiles truth;
   ParameterOptions parameter_options;
   DeviceOptions device_options;
   std::string view = kViewNames.front().option;
@@ -46,6 +47,7 @@ struct WindowCommand {
     program.add_option("input", inputs, "The left and the right image; by default the sample")
         ->type_name("FILE")
         ->expected(2);
+    add_truth_options(program, "--truth", truth);
     parameter_options.add_to(program);
     add_device_options(program, device_options);
     program.add_option("--view", view, "The view to start with")
@@ -82,9 +84,9 @@ struct WindowCommand {
 
     Workbench workbench(device_options, parameters);
     if (inputs.empty()) {
-      workbench.open_sample();
+      workbench.open_sample(truth);
     } else {
-      workbench.open(inputs[0], inputs[1]);
+      workbench.open(inputs[0], inputs[1], truth);
     }
     MainWindow window(workbench);
     if (screenshot.empty()) window.restore_layout();
@@ -98,6 +100,7 @@ struct WindowCommand {
       QApplication::exec();
     } else {
       wait_for_result(workbench);
+      check_outputs({screenshot}, input_files(*workbench.shown()->result->pair, workbench.truth()));
       save_screenshot(window, screenshot);
     }
   }

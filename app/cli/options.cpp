@@ -5,6 +5,7 @@
 
 #include "app/params/presets.h"
 #include "app/text/failure.h"
+#include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
@@ -21,6 +22,13 @@ CLI::Validator parsed_by(const std::function<void(const std::string&)>& parse) {
     }
   };
   return {problem_with, ""};
+}
+
+double parse_scale(const std::string& text) {
+  const double scale = parse_number(text).value_or(0);
+  if (scale < 1e-6 || scale > 1e6)
+    throw Error("A scale is a positive number, such as 4, and not '" + text + "'.");
+  return scale;
 }
 
 }  // namespace
@@ -62,6 +70,35 @@ void add_device_options(CLI::App& command, DeviceOptions& options) {
       .add_option_function<int>("--memory", limit, "The most device memory to use; by default what is free")
       ->type_name("MIB")
       ->check(CLI::Range(1, 1 << 30).description(""));
+}
+
+void add_encoding_options(CLI::App& command, const std::string& what, DisparityEncoding& encoding) {
+  const std::vector<std::string> names(kDisparityFormatNames.begin(), kDisparityFormatNames.end());
+  const auto choose = [&encoding, names](const std::string& name) {
+    encoding.format = static_cast<DisparityFormat>(std::ranges::find(names, name) - names.begin());
+  };
+  const auto scale = [&encoding](const std::string& text) { encoding.scale = parse_scale(text); };
+  command
+      .add_option_function<std::string>(encoding.format_option, choose,
+                                        "The format of " + what + ": " + alternatives_text(names))
+      ->type_name("NAME")
+      ->check(CLI::IsMember(names).description(""));
+  command
+      .add_option_function<std::string>(encoding.scale_option, scale,
+                                        "What to divide " + what + " by, if it is an 8-bit image")
+      ->type_name("S")
+      ->check(parsed_by(parse_scale));
+}
+
+CLI::Option* add_truth_options(CLI::App& command, const std::string& name, TruthFiles& files) {
+  const auto add_path = [&](const std::string& option, Path& path, const std::string& help) {
+    const auto remember = [&path](const std::string& text) { path = text; };
+    return command.add_option_function<std::string>(option, remember, help)->type_name("FILE");
+  };
+  CLI::Option* truth = add_path(name, files.disparity, "The left view's true disparity");
+  add_path("--mask", files.mask, "The truth's mask: 255 seen, 128 occluded, 0 unknown");
+  add_encoding_options(command, "the truth", files.encoding);
+  return truth;
 }
 
 int run_command_line(CLI::App& program, int argc, char** argv) {

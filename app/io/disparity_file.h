@@ -1,17 +1,43 @@
 #pragma once
 
+#include <array>
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <string>
 
 #include "app/io/files.h"
+#include "gpu/runtime/error.h"
 
 namespace vergence {
 
-/// Throws Error unless the path's extension names a disparity format.
+enum class DisparityFormat { Auto, Kitti, Cityscapes, Sintel, Scaled, Pfm, Tiff, Exr, Npy };
+
+inline constexpr std::array<std::string_view, 9> kDisparityFormatNames = {
+    "auto", "kitti", "cityscapes", "sintel", "scaled", "pfm", "tiff", "exr", "npy"};
+
+/// What a disparity file does not say about itself.
+struct DisparityEncoding {
+  DisparityFormat format = DisparityFormat::Auto;
+  std::optional<double> scale{};  ///< What whole numbers are divided by.
+  /// Messages name the options with which the user gives the two above.
+  std::string format_option = "--from";
+  std::string scale_option = "--scale";
+};
+
+/// The file is sound, but only the user knows how to read it.
+struct UnclearEncoding : Error {
+  UnclearEncoding(const std::string& sentence, DisparityFormat format) : Error(sentence), likely(format) {}
+
+  DisparityFormat likely;  ///< Scaled or Sintel.
+};
+
+/// In memory, invalid pixels are +infinity. Throws Error, which may be UnclearEncoding.
+cv::Mat1f read_disparity(const Path& path, const DisparityEncoding& encoding = {});
+
+/// Throws Error unless the path's extension names a disparity format that can be written.
 void check_disparity_extension(const Path& path);
 
-/// The bytes of a .pfm or a KITTI .png file. In memory, invalid pixels are +infinity.
-/// Throws Error if the format cannot hold a value.
+/// The bytes of a .pfm, KITTI .png, .tiff, .exr or .npy file. Throws Error if the format cannot hold a value.
 std::string encode_disparity(const Path& path, const cv::Mat1f& disparity);
 
 }  // namespace vergence

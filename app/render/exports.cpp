@@ -2,12 +2,15 @@
 
 #include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
+#include "app/io/truth_lookup.h"
 #include "app/params/parameter_file.h"
+#include "app/render/error_picture.h"
 
 namespace vergence {
 namespace {
 
-std::string encode_export(const Export& file, const MatchResult& result, const DisparityStyle& style) {
+std::string encode_export(const Export& file, const MatchResult& result, const DisparityStyle& style,
+                          const SharedEvaluation& evaluation) {
   switch (file.kind) {
     case ExportKind::Disparity:
       return encode_disparity(file.path, result.disparity);
@@ -15,6 +18,9 @@ std::string encode_export(const Export& file, const MatchResult& result, const D
       return encode_image(file.path, render_disparity(result, style));
     case ExportKind::Outliers:
       return encode_image(file.path, result.outliers);
+    case ExportKind::ErrorPicture:
+      if (!evaluation) fail_to_write(file.path, "it needs ground truth");
+      return encode_image(file.path, render_error(*evaluation));
     case ExportKind::Parameters:
       break;
   }
@@ -36,11 +42,11 @@ void check_exports(const std::vector<Export>& exports, const std::vector<Path>& 
   check_outputs(paths, inputs);
 }
 
-void write_exports(const std::vector<Export>& exports, const MatchResult& result,
-                   const DisparityStyle& style) {
-  check_exports(exports, result.pair->files);
+void write_exports(const std::vector<Export>& exports, const MatchResult& result, const DisparityStyle& style,
+                   const SharedEvaluation& evaluation) {
+  check_exports(exports, input_files(*result.pair, evaluation ? evaluation->truth : nullptr));
   OutputFiles files;
-  for (const Export& file : exports) files.add(file.path, encode_export(file, result, style));
+  for (const Export& file : exports) files.add(file.path, encode_export(file, result, style, evaluation));
   files.commit();
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "app/evaluate/evaluation.h"
 #include "app/render/pictures.h"
 
 namespace vergence {
 
-enum class ExportKind { Disparity, Color, Outliers, Parameters };
+enum class ExportKind { Disparity, Color, Outliers, ErrorPicture, Parameters };
 
 struct Export {
   ExportKind kind;
@@ -14,8 +15,8 @@ struct Export {
 /// Throws Error if a name does not suit its kind, cannot be written, or would replace an input.
 void check_exports(const std::vector<Export>& exports, const std::vector<Path>& inputs);
 
-/// Writes all the files or none.
+/// Writes all the files or none. `evaluation` is that of the result, or null if there is no truth.
 void write_exports(const std::vector<Export>& exports, const MatchResult& result,
-                   const DisparityStyle& style = {});
+                   const DisparityStyle& style = {}, const SharedEvaluation& evaluation = {});
 
 }  // namespace vergence

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "app/render/error_picture.h"
 #include "gpu/runtime/image.h"
 #include "ui/model/text.h"
 
@@ -34,9 +35,30 @@ QString levels_text(const HostPicture& picture, QPoint pixel, QChar separator) {
   return levels.join(separator);
 }
 
+QString pixels_text(float value) {
+  return std::isfinite(value) ? QString::number(value, 'f', 2) : "–";
+}
+
 QString disparity_text(const MatchResult& result, QPoint pixel) {
-  const float disparity = result.disparity(pixel.y(), pixel.x());
-  return std::isfinite(disparity) ? QString::number(disparity, 'f', 2) : "–";
+  return pixels_text(result.disparity(pixel.y(), pixel.x()));
+}
+
+QString error_text(const Evaluation& evaluation, QPoint pixel) {
+  const float error =
+      evaluation.scored(pixel.y(), pixel.x()) - evaluation.truth->disparity(pixel.y(), pixel.x());
+  return (std::isfinite(error) && error > 0 ? "+" : "") + pixels_text(error);
+}
+
+QStringList truth_texts(const MatchResult& result, const Evaluation& evaluation, QPoint pixel) {
+  const cv::Point at(pixel.x(), pixel.y());
+  const float truth = evaluation.truth->disparity(at);
+  if (!std::isfinite(truth)) return {"no truth"};
+  QStringList texts = {"truth " + pixels_text(truth) +
+                       (evaluation.truth->is_occluded(at.y, at.x) ? " px, occluded" : " px")};
+  if (std::isfinite(evaluation.scored(at)))
+    texts << "error " + error_text(evaluation, pixel) +
+                 (std::isfinite(result.disparity(at)) ? " px" : " px, filled");
+  return texts;
 }
 
 QString class_text(const MatchResult& result, QPoint pixel) {
@@ -74,9 +96,37 @@ SharedLayer outlier_layer(const SharedResult& result) {
   return std::make_shared<Layer>(std::move(layer));
 }
 
+SharedLayer error_layer(const SharedEvaluation& evaluation, const Layer& left) {
+  if (!evaluation) {
+    return std::make_shared<Layer>(Layer{.title = "Error",
+                                         .levels = left.levels,
+                                         .value_at = left.value_at,
+                                         .placeholder = "This pair has no ground truth.\nDrop a .pfm or .npy "
+                                                        "file here, or choose File ▸ Open Ground Truth."});
+  }
+  ColorBar bar{to_image(error_colors()), {}, "px"};
+  for (const float edge : kErrorEdges) bar.edges << QString::number(edge, 'g', 2);
+  return std::make_shared<Layer>(
+      Layer{.title = "Error",
+            .subtitle = evaluation->truth->occluded.empty() ? "" : "dim: occluded",
+            .levels = levels_of(render_error(*evaluation)),
+            .color_bar = bar,
+            .value_at = [evaluation](QPoint pixel) { return error_text(*evaluation, pixel); }});
+}
+
 }  // namespace
 
-SharedPresentation Presenter::present(const SharedResult& result, const ViewSettings& settings) {
+void Presenter::Scored::update(const SharedResult& wanted, const SharedTruth& truth, Holes holes) {
+  if (evaluation && result == wanted && evaluation->truth == truth && evaluation->holes == holes) return;
+  evaluation = wanted && truth ? evaluate(wanted->disparity, truth, holes) : nullptr;
+  result = wanted;
+}
+
+SharedPresentation Presenter::present(const SharedResult& result, const ViewSettings& settings,
+                                      const SharedTruth& truth, const SharedResult& previous) {
+  if (previous == latest_.result) previous_ = latest_;
+  previous_.update(previous, truth, settings.holes);
+  latest_.update(result, truth, settings.holes);
   if (pair_id_ != result->pair->id) {
     left_ = input_layer(result->pair, false);
     right_ = input_layer(result->pair, true);
@@ -89,13 +139,16 @@ SharedPresentation Presenter::present(const SharedResult& result, const ViewSett
         return disparity_layer(result, settings.style, range);
       case View::Outliers:
         return outlier_layer(result);
+      case View::Error:
+        return error_layer(latest_.evaluation, *left_);
       case View::Input:
         break;
     }
     return settings.pane_count == 1 ? left_ : right_;
   };
 
-  Presentation presentation{result, settings, range, {}};
+  Presentation presentation{result, settings, range, {}, latest_.evaluation};
+  if (previous_.evaluation) presentation.previous_scores = previous_.evaluation->scores;
   if (settings.pane_count == 1) {
     presentation.layers = {layer_of(settings.view)};
   } else if (settings.pane_count == 2) {
@@ -108,9 +161,11 @@ SharedPresentation Presenter::present(const SharedResult& result, const ViewSett
   return std::make_shared<const Presentation>(std::move(presentation));
 }
 
-QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view) {
+QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view,
+                       const SharedEvaluation& evaluation) {
   QStringList parts = {QString("x %1  y %2").arg(pixel.x()).arg(pixel.y())};
   if (!in_right_view) parts << "d " + disparity_text(result, pixel) + " px" << class_text(result, pixel);
+  if (!in_right_view && evaluation) parts << truth_texts(result, *evaluation, pixel);
   const HostPicture& picture = in_right_view ? result.pair->right : result.pair->left;
   parts << (picture.channels == 1 ? "grey " : "RGB ") + levels_text(picture, pixel, ' ');
   return parts.join("   ·   ");

@@ -2,9 +2,11 @@
 
 #include <QColor>
 #include <QImage>
+#include <QStringList>
 #include <functional>
 #include <optional>
 
+#include "app/evaluate/evaluation.h"
 #include "ui/model/view_settings.h"
 
 namespace vergence {
@@ -13,6 +15,7 @@ struct ColorBar {
   QImage colors;
   ValueRange range;
   QString unit;
+  QStringList edges{};  ///< For colours that are bins: the labels between them, in place of the range.
 };
 
 struct Swatch {
@@ -29,6 +32,7 @@ struct Layer {
   std::vector<Swatch> legend{};
   std::function<QString(QPoint)> value_at;
   bool is_right_view = false;
+  QString placeholder{};  ///< Shown in place of the picture, which then gives only the size.
 };
 
 using SharedLayer = std::shared_ptr<const Layer>;
@@ -38,23 +42,37 @@ struct Presentation {
   SharedResult result;
   ViewSettings settings;
   ValueRange color_range;
-  std::vector<SharedLayer> layers;  ///< One for each pane.
+  std::vector<SharedLayer> layers;              ///< One for each pane.
+  SharedEvaluation evaluation{};                ///< Null without ground truth.
+  std::optional<ScoreSheet> previous_scores{};  ///< Of the last setting, by the same truth and rules.
 };
 
 using SharedPresentation = std::shared_ptr<const Presentation>;
 
-/// Renders results away from the UI thread, and keeps the input pictures from one to the next.
+/// Scores and renders results away from the UI thread, and keeps the input pictures from one to the next.
 class Presenter {
  public:
-  SharedPresentation present(const SharedResult& result, const ViewSettings& settings);
+  SharedPresentation present(const SharedResult& result, const ViewSettings& settings,
+                             const SharedTruth& truth = {}, const SharedResult& previous = {});
 
  private:
+  /// A result's evaluation, kept until the result, the truth or the rule for holes changes.
+  struct Scored {
+    SharedResult result;
+    SharedEvaluation evaluation;
+
+    void update(const SharedResult& wanted, const SharedTruth& truth, Holes holes);
+  };
+
+  Scored latest_;
+  Scored previous_;
   uint64_t pair_id_ = 0;
   SharedLayer left_;
   SharedLayer right_;
 };
 
 /// The status bar's line about a pixel.
-QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view);
+QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view,
+                       const SharedEvaluation& evaluation = {});
 
 }  // namespace vergence

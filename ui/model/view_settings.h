@@ -2,11 +2,12 @@
 
 #include <array>
 
+#include "app/evaluate/holes.h"
 #include "app/render/pictures.h"
 
 namespace vergence {
 
-enum class View { Disparity, Outliers, Input };
+enum class View { Disparity, Outliers, Error, Input };
 
 struct ViewName {
   View view;
@@ -15,14 +16,15 @@ struct ViewName {
 };
 
 /// In the order of View.
-inline constexpr std::array kViewNames = {ViewName{View::Disparity, "disparity", "Disparity"},
-                                          ViewName{View::Outliers, "outliers", "Outliers"},
-                                          ViewName{View::Input, "input", "Input"}};
+inline constexpr std::array kViewNames = {
+    ViewName{View::Disparity, "disparity", "Disparity"}, ViewName{View::Outliers, "outliers", "Outliers"},
+    ViewName{View::Error, "error", "Error"}, ViewName{View::Input, "input", "Input"}};
 
 struct ViewSettings {
   View view = View::Disparity;
   int pane_count = 2;  ///< 1, 2 or 4.
   DisparityStyle style;
+  Holes holes = Holes::Fill;
 
   bool operator==(const ViewSettings&) const = default;
 };

@@ -5,6 +5,7 @@
 #include <QProgressBar>
 #include <QToolButton>
 
+#include "ui/model/score_text.h"
 #include "ui/model/text.h"
 
 namespace vergence {
@@ -28,6 +29,7 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
     : workbench_(workbench),
       viewport_(viewport),
       readout_(make_status_label("readout")),
+      score_(make_status_label("score")),
       zoom_(make_status_label("zoom")),
       timing_(make_status_label("timing")),
       progress_(make_progress()) {
@@ -36,6 +38,7 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
   readout_->setMinimumWidth(1);
   addWidget(readout_, 1);
   addPermanentWidget(progress_);
+  addPermanentWidget(score_);
   addPermanentWidget(zoom_);
   addPermanentWidget(timing_);
   progress_->hide();
@@ -54,6 +57,7 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
     progress_->hide();
     progress_delay_.stop();
     show_pixel();
+    show_score();
     show_zoom();
     show_timing();
   });
@@ -85,7 +89,19 @@ QWidget* StatusLine::make_progress() {
 void StatusLine::show_pixel() {
   const std::optional<QPoint> pixel = viewport_.cursor();
   if (!pixel || !workbench_.shown()) return readout_->setText(device_notice_);
-  readout_->setText(describe_pixel(*workbench_.shown()->result, *pixel, viewport_.cursor_is_in_right_view()));
+  const Presentation& shown = *workbench_.shown();
+  readout_->setText(
+      describe_pixel(*shown.result, *pixel, viewport_.cursor_is_in_right_view(), shown.evaluation));
+}
+
+void StatusLine::show_score() {
+  const SharedEvaluation& evaluation = workbench_.shown()->evaluation;
+  score_->setVisible(evaluation != nullptr);
+  if (!evaluation) return score_->clear();
+  const Metric& metric = kMetrics.front();
+  score_->setText(to_qt(metric.label) + " " + score_text(metric, evaluation->scores.headline()));
+  score_->setToolTip(tooltip_of(to_qt(metric.help) +
+                                (evaluation->scores.non_occluded ? ", among the non-occluded ones" : "")));
 }
 
 void StatusLine::show_zoom() {

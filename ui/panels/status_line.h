@@ -10,7 +10,7 @@ class QLabel;
 
 namespace vergence {
 
-/// The pixel under the pointer, progress, the zoom, and the device with its time.
+/// The pixel under the pointer, progress, the headline score, the zoom, and the device with its time.
 class StatusLine : public QStatusBar {
   Q_OBJECT
 
@@ -20,6 +20,7 @@ class StatusLine : public QStatusBar {
  private:
   QWidget* make_progress();
   void show_pixel();
+  void show_score();
   void show_zoom();
   void show_timing();
   void show_progress();
@@ -27,6 +28,7 @@ class StatusLine : public QStatusBar {
   Workbench& workbench_;
   const Viewport& viewport_;
   QLabel* readout_;
+  QLabel* score_;
   QLabel* zoom_;
   QLabel* timing_;
   QWidget* progress_;

@@ -22,6 +22,7 @@ void ImagePane::show_layer(SharedLayer layer, SharedResult result) {
   layer_ = std::move(layer);
   result_ = std::move(result);
   if (layer_) setAccessibleName(layer_->title + " view");
+  if (layer_) setAccessibleDescription(layer_->placeholder);
 }
 
 int ImagePane::header_height() const {
@@ -47,6 +48,11 @@ void ImagePane::paintEvent(QPaintEvent* /*event*/) {
   if (!layer_) return;
   paint_pane_header(painter, {0, 0, width(), header_height()}, *layer_, palette());
   painter.setClipRect(canvas());
+  if (!layer_->placeholder.isEmpty()) {
+    painter.setPen(QColor(200, 200, 204));
+    return painter.drawText(canvas().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                            layer_->placeholder);
+  }
   paint_picture(painter);
   paint_values(painter);
   paint_cursor(painter);

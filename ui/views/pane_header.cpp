@@ -19,25 +19,44 @@ double round_step(double least) {
   return 10 * power;
 }
 
+struct Tick {
+  double place;  ///< From 0 to 1.
+  QString label;
+};
+
+std::vector<Tick> ticks_of(const ColorBar& bar, int width) {
+  std::vector<Tick> ticks;
+  if (!bar.edges.isEmpty()) {
+    const auto bins = static_cast<int>(bar.edges.size()) + 1;
+    const int stride = width < 28 * bins ? 2 : 1;
+    for (int edge = 0; edge + 1 < bins; edge += stride)
+      ticks.push_back({(edge + 1.0) / bins, bar.edges[edge]});
+    return ticks;
+  }
+  const double span = bar.range.high - bar.range.low;
+  const double step = round_step(span * 44 / width);
+  for (int tick = static_cast<int>(std::ceil(bar.range.low / step));
+       tick * step <= bar.range.high + step / 1000; ++tick) {
+    ticks.push_back({(tick * step - bar.range.low) / span, QString::number(tick * step)});
+  }
+  return ticks;
+}
+
 void paint_color_bar(QPainter& painter, QRect area, const ColorBar& bar) {
   const QFontMetrics metrics = painter.fontMetrics();
   area.setLeft(std::max(area.left(), area.right() - kBarWidth));
   const int unit_width = metrics.horizontalAdvance(bar.unit) + 14;
   const QRect strip(area.left(), area.center().y() - (kBarHeight + metrics.height()) / 2,
                     area.width() - unit_width, kBarHeight);
-  const double span = bar.range.high - bar.range.low;
-  if (strip.width() < 40 || span <= 0) return;
+  if (strip.width() < 40 || bar.range.high <= bar.range.low) return;
   painter.drawImage(strip, bar.colors);
 
   const int label_top = strip.bottom() + 3;
   painter.drawText(QRect(area.left(), label_top, area.width(), metrics.height()), Qt::AlignRight, bar.unit);
-  const double step = round_step(span * 44 / strip.width());
-  for (int tick = static_cast<int>(std::ceil(bar.range.low / step));
-       tick * step <= bar.range.high + step / 1000; ++tick) {
-    const int x = strip.left() + static_cast<int>((tick * step - bar.range.low) / span * (strip.width() - 1));
+  for (const Tick& tick : ticks_of(bar, strip.width())) {
+    const int x = strip.left() + static_cast<int>(tick.place * (strip.width() - 1));
     painter.drawLine(x, strip.bottom() + 1, x, label_top);
-    painter.drawText(QRect(x - 30, label_top, 60, metrics.height()), Qt::AlignHCenter,
-                     QString::number(tick * step));
+    painter.drawText(QRect(x - 30, label_top, 60, metrics.height()), Qt::AlignHCenter, tick.label);
   }
 }
 
@@ -78,6 +97,7 @@ void paint_pane_header(QPainter& painter, const QRect& area, const Layer& layer,
   painter.setFont(font);
   painter.drawText(rest, Qt::AlignVCenter,
                    painter.fontMetrics().elidedText(layer.subtitle, Qt::ElideMiddle, rest.width()));
+  rest.setLeft(rest.left() + painter.fontMetrics().horizontalAdvance(layer.subtitle));
   if (layer.color_bar) paint_color_bar(painter, rest.adjusted(kHeaderMargin, 0, 0, 0), *layer.color_bar);
   paint_legend(painter, rest, layer.legend);
   painter.restore();

@@ -19,11 +19,17 @@ Actions file_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
   FileCommands& files = window.files();
   const auto has_result = [&workbench] { return workbench.shown() != nullptr; };
+  const auto has_truth = [&workbench] { return workbench.truth() != nullptr; };
+  const auto has_scores = [&workbench] { return workbench.shown() && workbench.shown()->evaluation; };
   const auto exporter = [&files](ExportKind kind) { return [&files, kind] { files.ask_to_export(kind); }; };
   return {
       {"&File", "&Open Pair…", keys("Ctrl+O"), [&files] { files.ask_to_open(); }},
       {"&File/Open &Recent", "Open &Recent"},
       {"&File", "Open Sa&mple", {}, [&workbench] { workbench.open_sample(); }},
+      {"&File", ""},
+      {"&File", "Open &Ground Truth…", keys("Ctrl+G"), [&files] { files.ask_to_open_truth(); }, has_result},
+      {"&File", "Open Mas&k…", {}, [&files] { files.ask_to_open_mask(); }, has_truth},
+      {"&File", "Close Ground &Truth", {}, [&workbench] { workbench.close_truth(); }, has_truth},
       {"&File", ""},
       {"&File", "&Load Parameters…", keys("Ctrl+L"), [&files] { files.ask_to_load_parameters(); }},
       {"&File", "&Save Parameters…", keys("Ctrl+S"), [&files] { files.ask_to_save_parameters(); }},
@@ -31,6 +37,7 @@ Actions file_actions(MainWindow& window) {
       {"&File", "&Export Disparity…", keys("Ctrl+E"), exporter(ExportKind::Disparity), has_result},
       {"&File", "Export &Colour Picture…", keys("Ctrl+Shift+E"), exporter(ExportKind::Color), has_result},
       {"&File", "Export O&utlier Map…", {}, exporter(ExportKind::Outliers), has_result},
+      {"&File", "Export Error &Picture…", {}, exporter(ExportKind::ErrorPicture), has_scores},
       {"&File", ""},
       {"&File", "&Quit", keys("Ctrl+Q"), [&window] { window.close(); }},
   };

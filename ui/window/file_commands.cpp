@@ -4,12 +4,14 @@
 #include <QSettings>
 
 #include "ui/model/text.h"
+#include "ui/window/encoding_dialog.h"
 
 namespace vergence {
 namespace {
 
 const QString kImageFilter =
     "Images (*.png *.jpg *.jpeg *.tif *.tiff *.pgm *.ppm *.bmp *.webp *.exr);;All files (*)";
+const QString kMapFilter = "Maps (*.pfm *.png *.tif *.tiff *.exr *.npy *.pgm);;All files (*)";
 const QString kParameterFilter = "Parameters (*.json)";
 
 QString last_folder(const char* purpose) {
@@ -42,6 +44,11 @@ FileCommands::FileCommands(Workbench& workbench, QWidget& window) : workbench_(w
     waiting_left_view_.clear();
     remember_pair(pair);
   });
+  const auto ask = [this](const TruthFiles& files, DisparityFormat likely) {
+    if (const auto settled = ask_for_encoding(window_, files, likely)) workbench_.open_truth(*settled);
+  };
+  // Queued, so that the workbench is not busy for as long as the question stands.
+  connect(&workbench, &Workbench::truth_unclear, this, ask, Qt::QueuedConnection);
 }
 
 void FileCommands::ask_to_open() {
@@ -56,20 +63,44 @@ void FileCommands::ask_to_open() {
   if (!right.isEmpty()) workbench_.open(to_path(files.front()), to_path(right));
 }
 
-void FileCommands::take(QStringList files) {
-  files.removeIf([this](const QString& file) {
-    if (extension_of(to_path(file)) != ".json") return false;
-    workbench_.load_parameters(to_path(file));
-    return true;
-  });
+void FileCommands::ask_to_open_truth() {
+  const QString file =
+      QFileDialog::getOpenFileName(&window_, "Open Ground Truth", last_folder("open"), kMapFilter);
+  remember_folder("open", file);
+  if (!file.isEmpty()) workbench_.open_truth({to_path(file)});
+}
+
+void FileCommands::ask_to_open_mask() {
+  const QString file = QFileDialog::getOpenFileName(&window_, "Open Mask", last_folder("open"), kMapFilter);
+  if (!file.isEmpty()) workbench_.open_mask(to_path(file));
+}
+
+void FileCommands::take(const QStringList& files) {
+  TruthFiles truth;
+  QStringList images;
+  for (const QString& file : files) {
+    const std::string extension = extension_of(to_path(file));
+    if (extension == ".json") {
+      workbench_.load_parameters(to_path(file));
+    } else if (extension == ".pfm" || extension == ".npy") {
+      truth.disparity = to_path(file);
+    } else {
+      images << file;
+    }
+  }
+  if (images.isEmpty() && !truth.disparity.empty()) return workbench_.open_truth(truth);
+  take_images(images, truth);
+}
+
+void FileCommands::take_images(QStringList files, const TruthFiles& truth) {
   if (files.size() > 2) {
     emit hint(QString("A pair is two images, and these are %1.").arg(files.size()));
   } else if (files.size() == 2) {
     // By name, left comes first in every common scheme: left and right, L and R, im0 and im1.
     files.sort(Qt::CaseInsensitive);
-    workbench_.open(to_path(files[0]), to_path(files[1]));
+    workbench_.open(to_path(files[0]), to_path(files[1]), truth);
   } else if (files.size() == 1 && !waiting_left_view_.isEmpty()) {
-    workbench_.open(to_path(std::exchange(waiting_left_view_, {})), to_path(files[0]));
+    workbench_.open(to_path(std::exchange(waiting_left_view_, {})), to_path(files[0]), truth);
   } else if (files.size() == 1) {
     waiting_left_view_ = files[0];
     emit hint("'" + QFileInfo(files[0]).fileName() + "' is the left view. Now drop the right one.");
@@ -104,9 +135,13 @@ void FileCommands::ask_to_save_parameters() {
 void FileCommands::ask_to_export(ExportKind kind) {
   QString file;
   if (kind == ExportKind::Disparity) {
-    file = ask_where_to_save("Export Disparity", "disparity", {"PFM (*.pfm)", "KITTI PNG (*.png)"});
+    file = ask_where_to_save(
+        "Export Disparity", "disparity",
+        {"PFM (*.pfm)", "KITTI PNG (*.png)", "TIFF (*.tiff *.tif)", "OpenEXR (*.exr)", "NumPy (*.npy)"});
   } else if (kind == ExportKind::Color) {
     file = ask_where_to_save("Export Colour Picture", "disparity-colour", {"PNG (*.png)"});
+  } else if (kind == ExportKind::ErrorPicture) {
+    file = ask_where_to_save("Export Error Picture", "error", {"PNG (*.png)"});
   } else {
     file = ask_where_to_save("Export Outlier Map", "outliers", {"PNG (*.png)"});
   }

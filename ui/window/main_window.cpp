@@ -9,6 +9,7 @@
 
 #include "ui/model/text.h"
 #include "ui/panels/parameter_panel.h"
+#include "ui/panels/score_panel.h"
 #include "ui/panels/status_line.h"
 #include "ui/window/menus.h"
 
@@ -39,6 +40,7 @@ MainWindow::MainWindow(Workbench& workbench)
   // First, so that the viewport has the new image's size before anything reads a pixel through it.
   connect(&workbench, &Workbench::shown_changed, this, &MainWindow::show_result);
   add_dock("Parameters", new ParameterPanel(workbench));
+  add_scores();
   setStatusBar(new StatusLine(workbench, panes_->viewport()));
   add_menus();
   connect_banner();
@@ -64,12 +66,23 @@ QWidget* MainWindow::make_view_tabs() {
   return tabs;
 }
 
-void MainWindow::add_dock(const QString& title, QWidget* content) {
+QDockWidget* MainWindow::add_dock(const QString& title, QWidget* content, Qt::DockWidgetArea area) {
   auto* dock = new QDockWidget(title);
   dock->setObjectName(title);
   dock->setFeatures(QDockWidget::DockWidgetMovable);
   dock->setWidget(content);
-  addDockWidget(Qt::RightDockWidgetArea, dock);
+  addDockWidget(area, dock);
+  return dock;
+}
+
+void MainWindow::add_scores() {
+  // A strip under the images, so that the parameters keep the window's whole height.
+  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+  auto* scores = new ScorePanel(workbench_);
+  QDockWidget* dock = add_dock("Scores", scores, Qt::BottomDockWidgetArea);
+  dock->setAllowedAreas(Qt::TopDockWidgetArea | Qt::BottomDockWidgetArea);
+  dock->setTitleBarWidget(scores->heading());
 }
 
 void MainWindow::add_menus() {
@@ -84,8 +97,10 @@ void MainWindow::add_menus() {
 void MainWindow::connect_banner() {
   connect(&workbench_, &Workbench::failed, banner_, &Banner::show_error);
   connect(&files_, &FileCommands::hint, banner_, &Banner::show_hint);
+  connect(&workbench_, &Workbench::noticed, banner_, &Banner::show_hint);
   // A message stands until the user does something that may have answered it.
   connect(&workbench_, &Workbench::opened, banner_, &QWidget::hide);
+  connect(&workbench_, &Workbench::truth_changed, banner_, &QWidget::hide);
   connect(&workbench_, &Workbench::saved, banner_, &QWidget::hide);
   connect(&workbench_.model(), &ParameterModel::changed, banner_, &QWidget::hide);
 }

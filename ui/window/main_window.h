@@ -31,7 +31,9 @@ class MainWindow : public QMainWindow {
 
  private:
   QWidget* make_view_tabs();
-  void add_dock(const QString& title, QWidget* content);
+  QDockWidget* add_dock(const QString& title, QWidget* content,
+                        Qt::DockWidgetArea area = Qt::RightDockWidgetArea);
+  void add_scores();
   void add_menus();
   void connect_banner();
   void show_result();

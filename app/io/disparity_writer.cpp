@@ -1,21 +1,12 @@
 #include "app/io/disparity_file.h"
 
-#include <bit>
-
 #include "app/io/image_file.h"
+#include "app/io/npy_file.h"
+#include "app/io/pfm_file.h"
 #include "app/text/numbers.h"
 
 namespace vergence {
 namespace {
-
-std::string encode_pfm(const cv::Mat1f& disparity) {
-  static_assert(std::endian::native == std::endian::little);
-  std::string bytes =
-      "Pf\n" + std::to_string(disparity.cols) + " " + std::to_string(disparity.rows) + "\n-1\n";
-  for (int y = disparity.rows - 1; y >= 0; --y)
-    bytes.append(disparity.ptr<char>(y), disparity.cols * sizeof(float));
-  return bytes;
-}
 
 std::string encode_kitti(const Path& path, const cv::Mat1f& disparity) {
   cv::Mat_<uint16_t> stored(disparity.size());
@@ -30,17 +21,27 @@ std::string encode_kitti(const Path& path, const cv::Mat1f& disparity) {
   return encode_image(path, stored);
 }
 
+cv::Mat1f with_nan_for_invalid(const cv::Mat1f& disparity) {
+  cv::Mat1f values = disparity.clone();
+  for (float& value : values) value = std::isfinite(value) ? value : NAN;
+  return values;
+}
+
 }  // namespace
 
 void check_disparity_extension(const Path& path) {
-  const std::string extension = extension_of(path);
-  if (extension != ".pfm" && extension != ".png")
-    fail_to_write(path, "a disparity file's name ends in .pfm or .png");
+  constexpr std::array kExtensions = {".pfm", ".png", ".tif", ".tiff", ".exr", ".npy"};
+  if (std::ranges::count(kExtensions, extension_of(path)) == 0)
+    fail_to_write(path, "a disparity file's name ends in .pfm, .png, .tiff, .exr or .npy");
 }
 
 std::string encode_disparity(const Path& path, const cv::Mat1f& disparity) {
   check_disparity_extension(path);
-  return extension_of(path) == ".pfm" ? encode_pfm(disparity) : encode_kitti(path, disparity);
+  const std::string extension = extension_of(path);
+  if (extension == ".pfm") return encode_pfm(disparity);
+  if (extension == ".png") return encode_kitti(path, disparity);
+  const cv::Mat1f values = with_nan_for_invalid(disparity);
+  return extension == ".npy" ? encode_npy(values) : encode_image(path, values);
 }
 
 }  // namespace vergence

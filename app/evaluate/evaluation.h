@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/evaluate/holes.h"
+#include "app/evaluate/scores.h"
+#include "app/io/ground_truth.h"
+
+namespace vergence {
+
+/// A disparity map, held against the truth.
+struct Evaluation {
+  SharedTruth truth;
+  Holes holes;
+  cv::Mat1f scored;  ///< The map after filling, if any.
+  ScoreSheet scores;
+};
+
+using SharedEvaluation = std::shared_ptr<const Evaluation>;
+
+/// The map must have the truth's size.
+SharedEvaluation evaluate(const cv::Mat1f& disparity, const SharedTruth& truth, Holes holes = Holes::Fill);
+
+}  // namespace vergence

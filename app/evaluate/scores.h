@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace vergence {
+
+/// Over the pixels of one region that have truth. Shares are in percent, and errors in pixels.
+struct Scores {
+  double d1 = 0;
+  double bad_half = 0;
+  double bad_1 = 0;
+  double bad_2 = 0;
+  double bad_4 = 0;
+  double mean_error = 0;  ///< Without the holes that stay; NaN if that leaves nothing.
+  double rms = 0;         ///< Likewise.
+  double density = 0;     ///< Before any hole is filled.
+  int64_t pixels = 0;
+};
+
+/// The regions that the truth knows: at least one.
+struct ScoreSheet {
+  std::optional<Scores> non_occluded;
+  std::optional<Scores> all;
+
+  const Scores& headline() const { return non_occluded ? *non_occluded : *all; }
+};
+
+struct Metric {
+  double Scores::*value;
+  std::string_view key;  ///< For JSON.
+  std::string_view label;
+  std::string_view unit;
+  std::string_view help;
+  bool more_is_better = false;
+};
+
+inline constexpr std::array kMetrics = {
+    Metric{&Scores::d1, "d1", "D1", "%", "Pixels wrong by more than 3 px and more than 5 % of the truth"},
+    Metric{&Scores::bad_half, "bad_0.5", "bad-0.5", "%", "Pixels wrong by more than 0.5 px"},
+    Metric{&Scores::bad_1, "bad_1", "bad-1", "%", "Pixels wrong by more than 1 px"},
+    Metric{&Scores::bad_2, "bad_2", "bad-2", "%", "Pixels wrong by more than 2 px"},
+    Metric{&Scores::bad_4, "bad_4", "bad-4", "%", "Pixels wrong by more than 4 px"},
+    Metric{&Scores::mean_error, "mean_error", "mean", "px", "The mean absolute error"},
+    Metric{&Scores::rms, "rms", "RMS", "px", "The root of the mean squared error"},
+    Metric{&Scores::density, "density", "density", "%",
+           "Pixels that have a disparity before holes are filled", true}};
+
+struct Region {
+  std::optional<Scores> ScoreSheet::*scores;
+  std::string_view key;  ///< For JSON.
+  std::string_view label;
+};
+
+inline constexpr std::array kRegions = {Region{&ScoreSheet::non_occluded, "non_occluded", "non-occluded"},
+                                        Region{&ScoreSheet::all, "all", "all"}};
+
+}  // namespace vergence

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <bit>
+#include <opencv2/core/mat.hpp>
+
+#include "app/io/files.h"
+
+namespace vergence {
+
+/// What a header says about the uncompressed values that follow it.
+struct RawGrid {
+  double width;  ///< As parsed, so perhaps huge or not whole.
+  double height;
+  int type;  ///< OpenCV's.
+  std::endian byte_order;
+};
+
+/// Copies the values, row by row. Throws Error before allocating if the size is refused or `bytes` is short.
+cv::Mat decode_raw_grid(const Path& path, const RawGrid& grid, std::string_view bytes);
+
+}  // namespace vergence

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QString>
+
+#include "app/evaluate/scores.h"
+
+namespace vergence {
+
+/// "4.82 %".
+QString score_text(const Metric& metric, const Scores& scores);
+
+/// How a score has moved, to the two decimals that are shown.
+struct ScoreChange {
+  ScoreChange(const Metric& metric, const Scores& before, const Scores& now);
+
+  /// "▼0.31", or empty for no change.
+  QString arrow_text() const;
+  /// "0.31 better", "0.31 worse" or "unchanged".
+  QString verdict_text() const;
+
+  double amount = 0;
+  bool is_better = false;
+};
+
+}  // namespace vergence

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/model/workbench.h"
+
+class QCheckBox;
+class QLabel;
+
+namespace vergence {
+
+/// The scores of the result that is shown, each with its change since the last setting.
+class ScorePanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ScorePanel(Workbench& workbench);
+
+  /// The line that serves as the dock's title bar, which takes it over.
+  QWidget* heading() const { return heading_; }
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  struct Cell {
+    QLabel* value;
+    QLabel* change;
+  };
+  struct Row {
+    QLabel* label;
+    std::array<Cell, kMetrics.size()> cells;
+  };
+
+  QWidget* make_heading();
+  QWidget* make_table();
+  void refresh();
+  void show_summary(const Presentation& shown);
+  void show_row(const Row& row, const std::optional<Scores>& now, const std::optional<Scores>& before);
+
+  Workbench& workbench_;
+  std::array<Row, kRegions.size()> rows_{};
+  QLabel* source_;
+  QLabel* verdict_;
+  QCheckBox* holes_;
+  QWidget* heading_;
+  QWidget* table_;
+};
+
+}  // namespace vergence
