@@ -96,7 +96,7 @@ class CliTest : public QObject {
   }
 
   void every_command_has_an_example() {
-    for (const char* command : {"match", "bench", "params"})
+    for (const char* command : {"match", "eval", "convert", "bench", "params"})
       VERIFY_CONTAINS(cli({command, "--help"}).out, "Example:");
     QCOMPARE(cli({}).status, 2);
   }

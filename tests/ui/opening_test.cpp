@@ -63,7 +63,7 @@ class OpeningTest : public QObject {
     user.type_value("sgm.edge_relax", "2.35");
     user.trigger_with_file("Export Colour Picture…", out / "c.png");
     user.trigger_with_file("Export Outlier Map…", out / "o.png");
-    for (const std::string name : {"d.pfm", "d.png"}) {
+    for (const std::string name : {"d.pfm", "d.png", "d.tiff", "d.exr", "d.npy"}) {
       user.trigger_with_file("Export Disparity…", out / name);
       const ProgramRun run =
           run_program("vergence-cli", {"match", user.left, user.right, "--preset", out / (name + ".json"),
