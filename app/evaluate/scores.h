@@ -55,6 +55,6 @@ struct Region {
 };
 
 inline constexpr std::array kRegions = {Region{&ScoreSheet::non_occluded, "non_occluded", "non-occluded"},
-                                        Region{&ScoreSheet::all, "all", "all"}};
+                                        Region{&ScoreSheet::all, "all", "all pixels"}};
 
 }  // namespace vergence

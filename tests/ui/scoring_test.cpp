@@ -115,7 +115,10 @@ class ScoringTest : public QObject {
     const Path small = user.folder.write("disp0.pfm", encode_disparity("a.pfm", cv::Mat1f(2, 2, 1)));
     user.drop({small});
     VERIFY_CONTAINS(user.window.banner().text(), "it is 2×2 and the result is 260×150");
-    QCOMPARE(text_of(user, "truth_source"), "against truth.pfm");
+    VERIFY_CONTAINS(text_of(user, "truth_source"), "/truth.pfm");
+
+    user.drop({small, user.folder / "truth.pfm"});
+    VERIFY_CONTAINS(user.window.banner().text(), "one ground truth");
 
     const Path left = user.folder.write("im0.png", read_file(user.left));
     user.drop({left, user.folder.write("im1.png", read_file(user.right))});
@@ -127,7 +130,7 @@ class ScoringTest : public QObject {
   void the_sample_comes_with_its_truth() {
     WindowDriver user;
     user.trigger("Open Sample");
-    QCOMPARE(text_of(user, "truth_source"), "against disp0GT.pfm");
+    QCOMPARE(text_of(user, "truth_source"), "against motorcycle/disp0GT.pfm");
     QVERIFY(user.workbench.shown()->evaluation->scores.headline().d1 < 15);
     user.trigger("Close Ground Truth");
     QVERIFY(!user.control<QLabel>("all/d1").isVisible());

@@ -105,10 +105,10 @@ SharedLayer error_layer(const SharedEvaluation& evaluation, const Layer& left) {
                                                         "file here, or choose File ▸ Open Ground Truth."});
   }
   ColorBar bar{to_image(error_colors()), {}, "px"};
-  for (const float edge : kErrorEdges) bar.edges << QString::number(edge, 'g', 2);
+  for (const float edge : kErrorEdges) bar.edges << QString::number(edge, 'g', edge < 1 ? 1 : 2);
   return std::make_shared<Layer>(
       Layer{.title = "Error",
-            .subtitle = evaluation->truth->occluded.empty() ? "" : "dim: occluded",
+            .subtitle = evaluation->truth->occluded.empty() ? "" : "occluded is dim",
             .levels = levels_of(render_error(*evaluation)),
             .color_bar = bar,
             .value_at = [evaluation](QPoint pixel) { return error_text(*evaluation, pixel); }});

@@ -39,7 +39,13 @@ ScorePanel::ScorePanel(Workbench& workbench)
       table_(make_table()) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
+  layout->setSpacing(0);
   layout->addWidget(table_);
+  auto* rule = new QFrame;
+  rule->setFrameShape(QFrame::HLine);
+  rule->setForegroundRole(QPalette::Mid);
+  rule->setFixedHeight(1);
+  layout->addWidget(rule);
   connect(&workbench, &Workbench::shown_changed, this, &ScorePanel::refresh);
   refresh();
 }
@@ -123,23 +129,25 @@ void ScorePanel::refresh() {
     for (size_t y = 0; y < kRegions.size(); ++y)
       show_row(rows_[y], shown->evaluation->scores.*kRegions[y].scores, before.*kRegions[y].scores);
   } else {
-    source_->setText(shown ? "need ground truth: File ▸ Open Ground Truth" : "");
+    source_->setText(shown ? "No ground truth; choose File ▸ Open Ground Truth." : "");
     source_->setToolTip({});
   }
   table_->layout()->activate();
-  setFixedHeight(has_scores ? table_->sizeHint().height() : 1);
+  setFixedHeight(1 + (has_scores ? table_->sizeHint().height() : 0));
 }
 
 void ScorePanel::show_summary(const Presentation& shown) {
   const TruthFiles& files = shown.evaluation->truth->files;
   QStringList paths;
   for (const Path& path : files.paths()) paths << to_qt(path.string());
-  source_->setText("against " + to_qt(files.disparity.filename().string()));
+  // With its folder, since KITTI names the truth like the image.
+  source_->setText("against " +
+                   to_qt((files.disparity.parent_path().filename() / files.disparity.filename()).string()));
   source_->setToolTip(tooltip_of(paths.join('\n')));
   if (!shown.previous_scores) return verdict_->clear();
   const ScoreChange change(kMetrics.front(), shown.previous_scores->headline(),
                            shown.evaluation->scores.headline());
-  verdict_->setText("Since the last setting: D1 " + change.verdict_text());
+  verdict_->setText("Since the last setting, D1 is " + change.verdict_text());
   color_by_change(*verdict_, change, palette());
 }
 

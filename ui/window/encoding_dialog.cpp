@@ -35,8 +35,8 @@ std::optional<TruthFiles> ask_for_encoding(QWidget& window, TruthFiles files, Di
   QDoubleSpinBox* scale = nullptr;
   if (needs_scale) {
     scale = new QDoubleSpinBox;
-    scale->setDecimals(3);
-    scale->setRange(0.001, 65536);
+    scale->setDecimals(2);
+    scale->setRange(0.01, 65536);
     scale->setValue(1);
     layout->addRow("&Divide by", scale);
     scale->setFocus();

@@ -83,6 +83,8 @@ void FileCommands::take(const QStringList& files) {
     if (extension == ".json") {
       workbench_.load_parameters(to_path(file));
     } else if (extension == ".pfm" || extension == ".npy") {
+      if (!truth.disparity.empty())
+        return emit hint("A pair has one ground truth, so drop one .pfm or .npy file.");
       truth.disparity = to_path(file);
     } else {
       images << file;
