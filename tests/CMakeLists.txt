@@ -25,10 +25,10 @@ endfunction()
 add_test_program(gpu
   SOURCES support/main.cpp)
 
-find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc imgcodecs)
+find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc imgcodecs videoio calib3d)
 add_library(vergence_test_scenes STATIC support/scenes.cpp)
 target_compile_definitions(vergence_test_scenes PUBLIC VERGENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(vergence_test_scenes PUBLIC vergence_app opencv_imgproc opencv_imgcodecs Qt6::Core)
+target_link_libraries(vergence_test_scenes PUBLIC vergence_app ${OpenCV_LIBS} Qt6::Core)
 
 add_test_program(app
   SOURCES support/main.cpp

@@ -2,32 +2,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc)
 set(CMAKE_AUTOMOC ON)
 
-add_library(vergence_ui STATIC
-  model/matcher.cpp
-  model/parameter_model.cpp
-  model/presentation.cpp
-  model/score_text.cpp
-  model/setting_history.cpp
-  model/workbench.cpp
-  model/worker.cpp
-  panels/banner.cpp
-  panels/display_section.cpp
-  panels/parameter_panel.cpp
-  panels/parameter_row.cpp
-  panels/score_panel.cpp
-  panels/section.cpp
-  panels/status_line.cpp
-  views/image_pane.cpp
-  views/pane_grid.cpp
-  views/pane_header.cpp
-  views/viewport.cpp
-  window/actions.cpp
-  window/encoding_dialog.cpp
-  window/file_commands.cpp
-  window/help.cpp
-  window/main_window.cpp
-  window/menus.cpp
-  window/theme.cpp)
+file(GLOB sources CONFIGURE_DEPENDS model/*.cpp panels/*.cpp views/*.cpp window/*.cpp)
+add_library(vergence_ui STATIC ${sources})
 target_link_libraries(vergence_ui PUBLIC vergence_app Qt6::Widgets PRIVATE opencv_imgproc)
 # Qt's headers take far longer to compile than any one of these files.
 set_target_properties(vergence_ui PROPERTIES UNITY_BUILD ON)

@@ -29,6 +29,7 @@ struct MatchCommand {
         ->required();
     add_export("--color", ExportKind::Color, "Disparity in jet colours, as .png");
     add_export("--outliers", ExportKind::Outliers, "A .png with 255 consistent, 128 occluded, 0 mismatched");
+    add_export("--confidence", ExportKind::Confidence, "Confidence from 0 to 1 as floats, or to 255 as .png");
     add_export("--error", ExportKind::ErrorPicture,
                "The error against the truth in KITTI's colours, as .png");
     add_truth_options(command, "--truth", truth_files);
@@ -54,7 +55,8 @@ struct MatchCommand {
     const SharedPair pair = read_stereo_pair(inputs[0], inputs[1]);
     const SharedTruth truth = checked_truth(*pair);
     Device device(device_options);
-    const SharedResult result = Pipeline(device).match(pair, parameters);
+    const bool with_confidence = std::ranges::count(exports, ExportKind::Confidence, &Export::kind) > 0;
+    const SharedResult result = Pipeline(device).match(pair, parameters, with_confidence);
     const SharedEvaluation evaluation = truth ? evaluate(result->disparity, truth, holes) : nullptr;
     write_exports(exports, *result, {}, evaluation);
 

@@ -106,7 +106,10 @@ std::string size_problem(int64_t width, int64_t height) {
 }
 
 cv::Mat read_image(const Path& path) {
-  std::string bytes = read_file(path);
+  return decode_image(path, read_file(path));
+}
+
+cv::Mat decode_image(const Path& path, std::string bytes) {
   const QuietCodecs quiet;
   cv::Mat decoded;
   try {

@@ -17,6 +17,9 @@ std::string size_problem(int64_t width, int64_t height);
 /// oversized file, the latter before decoding it.
 cv::Mat read_image(const Path& path);
 
+/// The same for an image that is part of the file at `path`.
+cv::Mat decode_image(const Path& path, std::string bytes);
+
 /// The bytes of a file in the format that the path's extension names.
 std::string encode_image(const Path& path, const cv::Mat& image);
 

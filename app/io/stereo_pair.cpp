@@ -11,11 +11,6 @@
 namespace vergence {
 namespace {
 
-uint64_t next_pair_id() {
-  static std::atomic<uint64_t> last_id = 0;
-  return ++last_id;
-}
-
 bool is_float(const cv::Mat& image) {
   return image.depth() == CV_32F || image.depth() == CV_64F;
 }
@@ -53,6 +48,11 @@ HostPicture to_picture(const cv::Mat& image, double white) {
 }
 
 }  // namespace
+
+uint64_t next_pair_id() {
+  static std::atomic<uint64_t> last_id = 0;
+  return ++last_id;
+}
 
 cv::Mat3b HostPicture::to_bgr() const {
   std::vector<cv::Mat> blue_first(3);

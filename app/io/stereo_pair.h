@@ -2,8 +2,11 @@
 
 #include <memory>
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <vector>
 
+#include "app/camera/geometry.h"
+#include "app/input/corrections.h"
 #include "app/io/files.h"
 
 namespace vergence {
@@ -12,6 +15,7 @@ namespace vergence {
 struct HostPicture {
   cv::Mat_<uint16_t> planes;
   int channels = 1;
+  cv::Mat1b valid{};  ///< 0 where rectification left no image; empty if all is valid.
 
   cv::Size size() const { return {planes.cols, planes.rows / channels}; }
   cv::Mat_<uint16_t> plane(int channel) const {
@@ -23,13 +27,19 @@ struct HostPicture {
 struct StereoPair {
   HostPicture left;
   HostPicture right;
-  std::vector<Path> files;  ///< Left and right; empty for a pair that was made in memory.
+  std::vector<Path> files;  ///< Left and right, maybe the same; empty for a pair that was made in memory.
   uint64_t id = 0;          ///< Differs between any two pairs of one process.
+  std::optional<Geometry> geometry{};
+  Corrections corrections{};        ///< Those that it was made with.
+  std::vector<Path> other_files{};  ///< Read along with the views, so that no output may replace them.
 
   cv::Size size() const { return left.size(); }
 };
 
 using SharedPair = std::shared_ptr<const StereoPair>;
+
+/// An id for a pair whose pixels are new.
+uint64_t next_pair_id();
 
 /// Takes grey or BGR images of any depth. Those deeper than 8 bits are scaled by the range that the
 /// pair really uses, so that thresholds in grey levels keep their meaning. Throws Error if the sizes differ.

@@ -80,6 +80,7 @@ PairTruth read_truth_of(const StereoPair& pair, const TruthFiles& given) {
 
 std::vector<Path> input_files(const StereoPair& pair, const SharedTruth& truth) {
   std::vector<Path> files = pair.files;
+  std::ranges::copy(pair.other_files, std::back_inserter(files));
   std::ranges::copy(find_truth(pair).paths(), std::back_inserter(files));
   if (truth) std::ranges::copy(truth->files.paths(), std::back_inserter(files));
   return files;

@@ -9,6 +9,14 @@
 namespace vergence {
 namespace {
 
+std::string encode_confidence(const Path& path, const cv::Mat1f& confidence) {
+  if (confidence.empty()) fail_to_write(path, "confidence is computed only while its view is shown");
+  if (extension_of(path) != ".png") return encode_disparity(path, confidence);
+  cv::Mat1b levels;
+  confidence.convertTo(levels, CV_8U, UINT8_MAX);
+  return encode_image(path, levels);
+}
+
 std::string encode_export(const Export& file, const MatchResult& result, const DisparityStyle& style,
                           const SharedEvaluation& evaluation) {
   switch (file.kind) {
@@ -21,6 +29,10 @@ std::string encode_export(const Export& file, const MatchResult& result, const D
     case ExportKind::ErrorPicture:
       if (!evaluation) fail_to_write(file.path, "it needs ground truth");
       return encode_image(file.path, render_error(*evaluation));
+    case ExportKind::Confidence:
+      return encode_confidence(file.path, result.confidence);
+    case ExportKind::Depth:
+    case ExportKind::Cloud:
     case ExportKind::Parameters:
       break;
   }
@@ -32,7 +44,7 @@ std::string encode_export(const Export& file, const MatchResult& result, const D
 void check_exports(const std::vector<Export>& exports, const std::vector<Path>& inputs) {
   std::vector<Path> paths;
   for (const auto& [kind, path] : exports) {
-    if (kind == ExportKind::Disparity) {
+    if (kind == ExportKind::Disparity || kind == ExportKind::Confidence) {
       check_disparity_extension(path);
     } else if (kind != ExportKind::Parameters && extension_of(path) != ".png") {
       fail_to_write(path, "this picture's name must end in .png");

@@ -5,7 +5,7 @@
 
 namespace vergence {
 
-enum class ExportKind { Disparity, Color, Outliers, ErrorPicture, Parameters };
+enum class ExportKind { Disparity, Color, Outliers, ErrorPicture, Parameters, Confidence, Depth, Cloud };
 
 struct Export {
   ExportKind kind;

@@ -165,12 +165,11 @@ class Pyramid {
 template <class Metric>
 Winners solve_with(Device& device, const Metric& metric, const Picture& left, DisparityRange range,
                    const BpSettings& settings) {
-  const DataCost<Metric> data{metric,
-                              left.width(),
-                              left.height(),
-                              range.min,
-                              settings.data_cap * Metric::kUnit,
-                              settings.weight / Metric::kUnit};
+  // As in the cost volumes, a match outside the right image costs 0.3 of the maximum.
+  const int cap = settings.data_cap * Metric::kUnit;
+  const int outside = std::min(cap, (3 * (settings.census ? settings.window.bits() : cap) + 5) / 10);
+  const DataCost<Metric> data{
+      metric, left.width(), left.height(), range.min, cap, outside, settings.weight / Metric::kUnit};
   return settings.float_messages ? Pyramid<Metric, float>(device, data, range, settings).solve(left)
                                  : Pyramid<Metric, uint16_t>(device, data, range, settings).solve(left);
 }

@@ -51,6 +51,7 @@ struct DataCost {
   int height;
   int min_disparity;
   int cap;      ///< In the metric's units.
+  int outside;  ///< Where the match is not in the right image.
   float scale;  ///< From a sum to a cost.
 
   /// Over the part of the square from (first_x, first_y) that is in the image.
@@ -62,8 +63,7 @@ struct DataCost {
     const int bottom = std::min(height, first_y + side);
     const int seen_left = std::max(left, disparity);
     const int seen_right = std::max(seen_left, std::min(right, width + disparity));
-    // A match outside the right image costs 0.3 of the cap, as in the cost volumes.
-    int total = (right - left - (seen_right - seen_left)) * (bottom - top) * ((3 * cap + 5) / 10);
+    int total = (right - left - (seen_right - seen_left)) * (bottom - top) * outside;
     for (int y = top; y < bottom; ++y) {
       for (int pixel = y * width + seen_left; pixel < y * width + seen_right; ++pixel) {
         total += std::min(cap, metric(pixel, pixel - disparity));

@@ -29,6 +29,20 @@ class ViewingTest : public QObject {
     QVERIFY(user.pane(3).isVisible());
   }
 
+  void confidence_is_computed_for_its_view() {
+    WindowDriver user;
+    const cv::Mat1f disparity = user.result().disparity;
+    QVERIFY(user.result().confidence.empty());
+    user.press(QKeySequence("4"));
+    QCOMPARE(user.pane(1).layer()->title, "Confidence");
+    QCOMPARE(user.pane(1).layer()->value_at({120, 70}),
+             QString::number(user.result().confidence(70, 120), 'f', 2));
+    QVERIFY(same_pixels(user.result().disparity, disparity));
+    user.trigger_with_file("Export Confidence…", user.folder / "c.png");
+    QCOMPARE(QImage((user.folder / "c.png").c_str()).pixelColor(120, 70).red(),
+             cvRound(255 * user.result().confidence(70, 120)));
+  }
+
   void wide_images_stack_and_tall_ones_sit_side_by_side() {
     WindowDriver user;
     for (const cv::Size size : {cv::Size(200, 40), {40, 200}}) {

@@ -32,14 +32,14 @@ void Matcher::open_device() {
       this, [this, notice = to_qt(device_->notice())] { emit device_opened(notice); }, Qt::QueuedConnection);
 }
 
-void Matcher::request(const SharedPair& pair, const Parameters& parameters) {
-  worker_.post_latest([this, pair, parameters, number = ++request_count_] {
+void Matcher::request(const SharedPair& pair, const Parameters& parameters, bool with_confidence) {
+  worker_.post_latest([this, pair, parameters, with_confidence, number = ++request_count_] {
     open_device();
     const auto grace_end = std::chrono::steady_clock::now() + kGracePeriod;
     device_->set_cancel_check([this, number, grace_end] {
       return number < oldest_wanted_ && std::chrono::steady_clock::now() > grace_end;
     });
-    return [this, result = pipeline_->match(pair, parameters)] { emit matched(result); };
+    return [this, result = pipeline_->match(pair, parameters, with_confidence)] { emit matched(result); };
   });
 }
 

@@ -16,7 +16,7 @@ class Matcher : public QObject {
   ~Matcher() override;
 
   /// Replaces a request that is waiting. The one that is running goes on, so that a drag shows results.
-  void request(const SharedPair& pair, const Parameters& parameters);
+  void request(const SharedPair& pair, const Parameters& parameters, bool with_confidence);
   /// Cancels a running request that has been replaced, unless it is done in a moment.
   void cancel_outdated() { oldest_wanted_ = request_count_; }
   void cancel_all();

@@ -96,6 +96,20 @@ SharedLayer outlier_layer(const SharedResult& result) {
   return std::make_shared<Layer>(std::move(layer));
 }
 
+SharedLayer confidence_layer(const SharedResult& result, const Layer& left) {
+  if (result->confidence.empty()) {
+    return std::make_shared<Layer>(Layer{.title = "Confidence",
+                                         .levels = left.levels,
+                                         .value_at = left.value_at,
+                                         .placeholder = "This result has no confidence yet."});
+  }
+  return std::make_shared<Layer>(Layer{
+      .title = "Confidence",
+      .levels = levels_of(colorize(result->confidence, ColorMap::Viridis, {0, 1})),
+      .color_bar = ColorBar{to_image(color_table(ColorMap::Viridis)), {0, 1}, ""},
+      .value_at = [result](QPoint pixel) { return pixels_text(result->confidence(pixel.y(), pixel.x())); }});
+}
+
 SharedLayer error_layer(const SharedEvaluation& evaluation, const Layer& left) {
   if (!evaluation) {
     return std::make_shared<Layer>(Layer{.title = "Error",
@@ -141,6 +155,8 @@ SharedPresentation Presenter::present(const SharedResult& result, const ViewSett
         return outlier_layer(result);
       case View::Error:
         return error_layer(latest_.evaluation, *left_);
+      case View::Confidence:
+        return confidence_layer(result, *left_);
       case View::Input:
         break;
     }
@@ -165,6 +181,8 @@ QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_vi
                        const SharedEvaluation& evaluation) {
   QStringList parts = {QString("x %1  y %2").arg(pixel.x()).arg(pixel.y())};
   if (!in_right_view) parts << "d " + disparity_text(result, pixel) + " px" << class_text(result, pixel);
+  if (!in_right_view && !result.confidence.empty())
+    parts << "confidence " + pixels_text(result.confidence(pixel.y(), pixel.x()));
   if (!in_right_view && evaluation) parts << truth_texts(result, *evaluation, pixel);
   const HostPicture& picture = in_right_view ? result.pair->right : result.pair->left;
   parts << (picture.channels == 1 ? "grey " : "RGB ") + levels_text(picture, pixel, ' ');

@@ -7,7 +7,7 @@
 
 namespace vergence {
 
-enum class View { Disparity, Outliers, Error, Input };
+enum class View { Disparity, Outliers, Error, Confidence, Input };
 
 struct ViewName {
   View view;
@@ -18,7 +18,8 @@ struct ViewName {
 /// In the order of View.
 inline constexpr std::array kViewNames = {
     ViewName{View::Disparity, "disparity", "Disparity"}, ViewName{View::Outliers, "outliers", "Outliers"},
-    ViewName{View::Error, "error", "Error"}, ViewName{View::Input, "input", "Input"}};
+    ViewName{View::Error, "error", "Error"}, ViewName{View::Confidence, "confidence", "Confidence"},
+    ViewName{View::Input, "input", "Input"}};
 
 struct ViewSettings {
   View view = View::Disparity;

@@ -121,7 +121,7 @@ void Workbench::export_shown(const Export& file) {
 
 void Workbench::match() {
   if (!pair_) return;
-  matcher_.request(pair_, model_.parameters());
+  matcher_.request(pair_, model_.parameters(), view_settings_.view == View::Confidence);
   if (!model_.is_dragging()) matcher_.cancel_outdated();
 }
 
@@ -142,6 +142,7 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
   const ViewSettings before = view_settings_;
   edit(view_settings_);
   if (view_settings_ == before) return;
+  if (view_settings_.view == View::Confidence && before.view != View::Confidence) match();
   present();
   emit view_settings_changed();
 }

@@ -142,6 +142,8 @@ void FileCommands::ask_to_export(ExportKind kind) {
         {"PFM (*.pfm)", "KITTI PNG (*.png)", "TIFF (*.tiff *.tif)", "OpenEXR (*.exr)", "NumPy (*.npy)"});
   } else if (kind == ExportKind::Color) {
     file = ask_where_to_save("Export Colour Picture", "disparity-colour", {"PNG (*.png)"});
+  } else if (kind == ExportKind::Confidence) {
+    file = ask_where_to_save("Export Confidence", "confidence", {"PNG (*.png)", "PFM (*.pfm)"});
   } else if (kind == ExportKind::ErrorPicture) {
     file = ask_where_to_save("Export Error Picture", "error", {"PNG (*.png)"});
   } else {

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <opencv2/core/matx.hpp>
+#include <opencv2/core/types.hpp>
+#include <optional>
+
+#include "app/camera/geometry.h"
+#include "app/io/files.h"
+
+namespace vergence {
+
+struct Lens {
+  cv::Matx33d matrix;
+  std::vector<double> distortion;  ///< In OpenCV's order.
+  bool is_fisheye = false;
+};
+
+/// Two cameras before rectification. A point p of the left one is rotation × p + translation in the right.
+struct RawRig {
+  Lens left;
+  Lens right;
+  cv::Matx33d rotation;
+  cv::Vec3d translation;  ///< In metres.
+};
+
+struct Calibration {
+  std::string format;  ///< "KITTI", "ZED"…
+  std::vector<Path> files;
+  Geometry geometry;               ///< With a rig: the left lens's own, before rectifying.
+  std::optional<RawRig> rig;       ///< Only where the images are raw.
+  std::optional<cv::Size> size;    ///< Of the images that it describes, if known.
+  std::optional<int> disparities;  ///< Middlebury's ndisp.
+  bool states_unit = true;         ///< If not, and none was given, the baseline is the file's bare number.
+  std::vector<std::string> notices;
+};
+
+struct CalibrationOptions {
+  std::optional<cv::Size> size{};  ///< Of the images: picks a ZED section, and scales for resized images.
+  bool grey_cameras = false;       ///< KITTI's cameras 0 and 1, and not 2 and 3.
+  std::optional<double> metres_per_unit{};  ///< From --baseline-unit.
+};
+
+/// Reads one file, or the two of one rig. Throws Error, naming the file and the cause.
+Calibration read_calibration(const std::vector<Path>& files, const CalibrationOptions& options = {});
+
+/// Whether the file's name and first lines are those of a calibration, for sorting dropped files.
+bool looks_like_calibration(const Path& file);
+
+}  // namespace vergence

@@ -1,0 +1,45 @@
+// What is wrong with a pair. All of it is seeded, runs on the calling thread's CPU, and takes any size.
+#pragma once
+
+#include <optional>
+
+#include "app/io/stereo_pair.h"
+#include "gpu/runtime/volume.h"
+
+namespace vergence {
+
+struct Finding {
+  enum class Fix { None, Swap, Shift, Rectify, Widen };
+
+  std::string
+      id;  ///< swapped, vertical_offset, not_rectified, identical, range_too_small, exposure, low_texture
+  std::string message;  ///< One sentence, which names no option or button.
+  Fix fix = Fix::None;
+};
+
+struct RangeEstimate {
+  DisparityRange range;
+  std::string notice{};  ///< Not empty if there were too few matches, and the range is a guess.
+};
+
+struct InputReport {
+  std::vector<Finding> findings;
+  std::optional<double> vertical_offset_px;  ///< The median of y_left − y_right: the shift that corrects it.
+  RangeEstimate estimate;
+};
+
+/// `range` is the one in use, if any. With `trust_order`, the format says which view is the left.
+InputReport check_pair(const StereoPair& pair, std::optional<DisparityRange> range = {},
+                       bool trust_order = false);
+
+/// A range that covers the scene, whatever a few stray matches say.
+RangeEstimate estimate_range(const StereoPair& pair);
+
+/// The median of |y_left − y_right| over feature matches; empty if there are too few.
+std::optional<double> row_misalignment(const StereoPair& pair);
+
+/// Homographies, left and right, that line up the rows with little distortion. Throws Error if there are too
+/// few matches.
+std::array<cv::Matx33d, 2> rectify_from_features(const StereoPair& pair);
+
+}  // namespace vergence
