@@ -1,0 +1,103 @@
+#include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "app/check/grey_view.h"
+#include "app/check/matches.h"
+#include "app/pipeline/pipeline.h"
+#include "gpu/refine/maps.h"
+
+namespace vergence {
+namespace {
+
+constexpr int kCoarsePixels = 40'000;
+constexpr double kCoarseReach = 0.6;  // Of the width, to either side.
+constexpr int kCoarseWindow = 7;
+constexpr double kMinCoarseCorrelation = 0.7;
+constexpr double kMinCoarseTexture = 0.3;
+constexpr int kMinCoarsePatch = 40;
+constexpr double kMinCoarseShare = 0.25;  // Of the textured pixels. Rows that do not line up give half that.
+constexpr double kMinCoarseMatches = 200;
+
+SharedResult match_over_widest_range(const GreyView& left, const GreyView& right) {
+  const int reach = cvCeil(kCoarseReach * left.levels.cols);
+  Parameters parameters;
+  parameters.set_range({-reach, 2 * reach + 1});
+  for (const char* assignment : {"cost.census_width=5", "cost.census_height=5", "sgm.p1=20", "sgm.p2=100",
+                                 "fill.occlusions=false", "fill.mismatches=false", "filter.median=1"}) {
+    parameters.assign(assignment);
+  }
+  Device device({.choice = DeviceChoice::Cpu});
+  return Pipeline(device).match(make_stereo_pair(left.levels, right.levels), parameters);
+}
+
+/// The right view's values at the left view's pixels, and 0 where it has none.
+cv::Mat seen_from_left(const cv::Mat& right, const cv::Mat1f& disparity) {
+  cv::Mat2f source(disparity.size());
+  for (int y = 0; y < source.rows; ++y) {
+    for (int x = 0; x < source.cols; ++x) source(y, x) = cv::Vec2f(x - disparity(y, x), y);
+  }
+  cv::Mat warped;
+  cv::remap(right, warped, source, {}, cv::INTER_LINEAR);
+  return warped;
+}
+
+/// The normalised correlation over the pixels of each window whose weight is 1.
+cv::Mat1f weighted_correlation(const cv::Mat1f& a, const cv::Mat1f& b, const cv::Mat1f& weight) {
+  const cv::Mat1f total = cv::max(window_mean(weight, kCoarseWindow), 1e-3);
+  const auto mean = [&](const cv::Mat& values) -> cv::Mat {
+    return window_mean(values.mul(weight), kCoarseWindow) / total;
+  };
+  const cv::Mat mean_a = mean(a);
+  const cv::Mat mean_b = mean(b);
+  const cv::Mat variance_a = mean(a.mul(a)) - mean_a.mul(mean_a);
+  const cv::Mat variance_b = mean(b.mul(b)) - mean_b.mul(mean_b);
+  cv::Mat spread;
+  cv::sqrt(cv::max(variance_a.mul(variance_b), 0.01), spread);
+  return (mean(a.mul(b)) - mean_a.mul(mean_b)) / spread;
+}
+
+/// Smoothness lets a wrong guess pass the left-right check, so the pictures themselves must agree too.
+cv::Mat1b confirmed_pixels(const GreyView& left, const GreyView& right, const MatchResult& result,
+                           const cv::Mat1b& textured) {
+  cv::Mat1b sure = (result.outliers == kConsistent) & left.valid;
+  cv::Mat1f disparity = result.disparity.clone();
+  disparity.setTo(0, ~sure);
+  sure &= seen_from_left(right.valid, disparity) == 255;
+  cv::Mat1f weight;
+  sure.convertTo(weight, CV_32F, 1.0 / 255);
+  const cv::Mat1f partner = seen_from_left(right.levels, disparity);
+  sure &= weighted_correlation(left.levels, partner, weight) > kMinCoarseCorrelation;
+  sure &= textured;
+
+  // What agrees by chance does so in small patches.
+  constexpr int16_t kDropped = INT16_MIN / 2;
+  cv::Mat1s sixteenths;
+  disparity.convertTo(sixteenths, CV_16S, 16);
+  sixteenths.setTo(kDropped, ~sure);
+  cv::filterSpeckles(sixteenths, kDropped, kMinCoarsePatch, 16);
+  return sixteenths != kDropped;
+}
+
+}  // namespace
+
+PointMatches match_coarsely(const StereoPair& pair) {
+  const GreyView left = reduced_grey(pair.left, kCoarsePixels);
+  const GreyView right = reduced_grey(pair.right, kCoarsePixels);
+  const cv::Mat1b textured = (row_texture(left.levels) > kMinCoarseTexture) & left.valid;
+  const double needed = std::max(kMinCoarseMatches, kMinCoarseShare * cv::countNonZero(textured));
+  if (std::min(textured.cols, textured.rows) < kCoarseWindow || cv::countNonZero(textured) < needed)
+    return {};
+  const SharedResult result = match_over_widest_range(left, right);
+  std::vector<cv::Point> pixels;
+  cv::findNonZero(confirmed_pixels(left, right, *result, textured), pixels);
+  if (static_cast<double>(pixels.size()) < needed) return {};
+
+  PointMatches matches;
+  for (const cv::Point2d pixel : pixels) {
+    const cv::Point2d step(result->disparity(pixel), 0);
+    matches.push_back({left.to_picture(pixel), right.to_picture(pixel - step)});
+  }
+  return matches;
+}
+
+}  // namespace vergence

@@ -1,0 +1,127 @@
+#include <future>
+#include <opencv2/features2d.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "app/check/grey_view.h"
+#include "app/check/matches.h"
+
+namespace vergence {
+namespace {
+
+constexpr int kFeaturePixels = 250'000;
+constexpr int kMaxFeatures = 1500;
+constexpr size_t kMinFeatureMatches = 12;
+constexpr size_t kFeatureNeighbours = 6;
+constexpr size_t kMaxSharpenedMatches = 400;
+
+struct ViewFeatures {
+  std::vector<cv::Point2d> points;  ///< In the picture's own pixels.
+  cv::Mat descriptors;
+  double scale = 1;
+};
+
+ViewFeatures find_view_features(const HostPicture& picture) {
+  const GreyView view = reduced_grey(picture, kFeaturePixels);
+  ViewFeatures features{{}, {}, std::max(view.scale.x, view.scale.y)};
+  cv::Scalar mean;
+  cv::Scalar deviation;
+  cv::meanStdDev(view.levels, mean, deviation, view.valid);
+  if (std::min(view.levels.cols, view.levels.rows) < 16 || deviation[0] < 0.1) return features;
+
+  // At one contrast, a dark view gives the same features as a bright one.
+  const double gain = 50 / deviation[0];
+  cv::Mat1b bytes;
+  view.levels.convertTo(bytes, CV_8U, gain, 120 - gain * mean[0]);
+  std::vector<cv::KeyPoint> keys;
+  cv::SIFT::create(kMaxFeatures, 3, 0.02)->detectAndCompute(bytes, view.valid, keys, features.descriptors);
+  for (const cv::KeyPoint& key : keys) features.points.push_back(view.to_picture(key.pt));
+  return features;
+}
+
+/// Keeps the features that are clearly closer to one partner than to any other, and gives none two.
+PointMatches pair_up_features(const ViewFeatures& left, const ViewFeatures& right) {
+  if (left.points.empty() || right.points.size() < 2) return {};
+  std::vector<std::vector<cv::DMatch>> candidates;
+  cv::BFMatcher(cv::NORM_L2).knnMatch(left.descriptors, right.descriptors, candidates, 2);
+  std::ranges::stable_sort(candidates, {}, [](const auto& best) { return best[0].distance; });
+  PointMatches matches;
+  for (const std::vector<cv::DMatch>& best : candidates) {
+    if (best[0].distance >= 0.75 * best[1].distance) continue;
+    const PointMatch match{left.points[best[0].queryIdx], right.points[best[0].trainIdx]};
+    const auto shares_point = [&](const PointMatch& other) {
+      return other.left == match.left || other.right == match.right;
+    };
+    if (std::ranges::none_of(matches, shares_point)) matches.push_back(match);
+  }
+  return matches;
+}
+
+/// Whatever the cameras and lenses, the row offset changes slowly across the picture; a stray's does not.
+PointMatches without_stray_features(const PointMatches& matches, double scale) {
+  if (matches.size() <= kFeatureNeighbours) return {};
+  PointMatches kept;
+  PointMatches nearest(kFeatureNeighbours + 1);
+  for (const PointMatch& match : matches) {
+    const auto distance = [&](const PointMatch& other) {
+      return (other.left - match.left).dot(other.left - match.left);
+    };
+    std::ranges::partial_sort_copy(matches, nearest, {}, distance, distance);
+    const auto agrees = [&](const PointMatch& other) {
+      const double apart = std::sqrt(distance(other));
+      return std::abs(other.row_offset() - match.row_offset()) < 1.5 * scale + 0.08 * apart &&
+             std::abs(other.disparity() - match.disparity()) < 10 * scale + apart;
+    };
+    if (std::ranges::count_if(nearest, agrees) > std::ssize(nearest) / 2) kept.push_back(match);
+  }
+  return kept;
+}
+
+/// Moves the right point to where the full pictures correlate best, if that is nearby.
+std::optional<PointMatch> sharpened_match(const StereoPair& pair, const PointMatch& match, double scale) {
+  const int reach = cvCeil(scale) + 1;
+  const int radius = cvRound(4 * scale);
+  const auto patch = [](const HostPicture& picture, cv::Point centre, int half) {
+    const cv::Rect area(centre.x - half, centre.y - half, 2 * half + 1, 2 * half + 1);
+    const bool is_inside = (area & cv::Rect({}, picture.size())) == area;
+    return is_inside ? cv::Mat1f(picture.plane(picture.channels / 2)(area)) : cv::Mat1f();
+  };
+  const cv::Point left = match.left;
+  const cv::Point right = match.right;
+  const cv::Mat1f pattern = patch(pair.left, left, radius);
+  const cv::Mat1f area = patch(pair.right, right, radius + reach);
+  if (pattern.empty() || area.empty()) return {};
+
+  cv::Mat1f scores;
+  const double mean = cv::mean(pattern)[0];  // Without it, floats are too coarse for the peak's shape.
+  cv::matchTemplate(area - mean, pattern - mean, scores, cv::TM_CCOEFF_NORMED);
+  cv::Point peak;
+  cv::minMaxLoc(scores, nullptr, nullptr, nullptr, &peak);
+  if (!cv::Rect(1, 1, scores.cols - 2, scores.rows - 2).contains(peak)) return {};
+  const auto vertex = [&](cv::Point step) {
+    const double before = scores(peak) - scores(peak - step);
+    const double after = scores(peak) - scores(peak + step);
+    return before + after > 0 ? 0.5 * (before - after) / (before + after) : 0;
+  };
+  const cv::Point2d whole = right + peak - cv::Point(reach, reach);
+  return PointMatch{left, whole + cv::Point2d(vertex({1, 0}), vertex({0, 1}))};
+}
+
+PointMatches sharpened_matches(const StereoPair& pair, const PointMatches& matches, double scale) {
+  PointMatches sharp;
+  for (size_t i = 0; i < std::min(matches.size(), kMaxSharpenedMatches); ++i) {
+    if (const auto match = sharpened_match(pair, matches[i], scale)) sharp.push_back(*match);
+  }
+  return sharp.size() >= kMinFeatureMatches ? sharp : matches;
+}
+
+}  // namespace
+
+PointMatches match_features(const StereoPair& pair) {
+  auto right = std::async(std::launch::async, find_view_features, std::cref(pair.right));
+  const ViewFeatures left = find_view_features(pair.left);
+  PointMatches matches = without_stray_features(pair_up_features(left, right.get()), left.scale);
+  if (matches.size() < kMinFeatureMatches) return {};
+  return left.scale > 2 ? sharpened_matches(pair, matches, left.scale) : matches;
+}
+
+}  // namespace vergence

@@ -1,0 +1,52 @@
+#include "app/check/grey_view.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "gpu/runtime/image.h"
+
+namespace vergence {
+namespace {
+
+/// A strip is reduced as if it were no more than 8 times as wide as high, and keeps enough rows to match.
+cv::Size reduced_grey_size(cv::Size size, int max_pixels) {
+  const double area = size.width * std::max<double>(size.height, size.width / 8.0);
+  const double factor = std::max(1.0, std::sqrt(area / max_pixels));
+  const auto reduce = [&](int side) { return std::max(std::min(side, 32), cvRound(side / factor)); };
+  return {reduce(size.width), reduce(size.height)};
+}
+
+}  // namespace
+
+GreyView reduced_grey(const HostPicture& picture, int max_pixels) {
+  const cv::Size full = picture.size();
+  const cv::Size size = reduced_grey_size(full, max_pixels);
+  GreyView view{cv::Mat1f(size, 0),
+                cv::Mat1b(size, 255),
+                {1.0 * full.width / size.width, 1.0 * full.height / size.height}};
+  constexpr std::array kLuma = {0.299, 0.587, 0.114};
+  for (int channel = 0; channel < picture.channels; ++channel) {
+    cv::Mat plane;
+    cv::resize(picture.plane(channel), plane, size, 0, 0, cv::INTER_AREA);
+    const double weight = picture.channels == 3 ? kLuma[channel] : 1;
+    cv::addWeighted(view.levels, 1, plane, weight / kGreyLevel, 0, view.levels, CV_32F);
+  }
+  if (!picture.valid.empty()) {
+    cv::resize(picture.valid != 0, view.valid, size, 0, 0, cv::INTER_AREA);
+    cv::erode(view.valid == 255, view.valid, cv::Mat1b(7, 7, 1));
+  }
+  return view;
+}
+
+cv::Mat1f window_mean(const cv::Mat& values, int side) {
+  cv::Mat1f mean;
+  cv::blur(values, mean, {side, side});
+  return mean;
+}
+
+cv::Mat1f row_texture(const cv::Mat1f& levels) {
+  cv::Mat1f slope;
+  cv::Sobel(levels, slope, CV_32F, 1, 0, 3, 1.0 / 8);
+  return window_mean(cv::abs(slope), 5);
+}
+
+}  // namespace vergence

@@ -1,0 +1,40 @@
+// Points that both views show.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+
+#include "app/io/stereo_pair.h"
+
+namespace vergence {
+
+/// In the pair's own pixels.
+struct PointMatch {
+  cv::Point2d left;
+  cv::Point2d right;
+
+  double disparity() const { return left.x - right.x; }
+  double row_offset() const { return left.y - right.y; }
+};
+
+using PointMatches = std::vector<PointMatch>;
+
+/// SIFT matches in any direction, to a fraction of a pixel. Empty if there are too few to trust.
+PointMatches match_features(const StereoPair& pair);
+
+/// The sure pixels of a coarse match along the rows. Unlike features, they weigh each surface by its area.
+/// Empty if there are too few to trust.
+PointMatches match_coarsely(const StereoPair& pair);
+
+/// The value of `measure` that this share of the matches stays below. There must be a match.
+template <class Measure>
+double match_quantile(const PointMatches& matches, double share, Measure measure) {
+  std::vector<double> values;
+  values.reserve(matches.size());
+  for (const PointMatch& match : matches) values.push_back(std::invoke(measure, match));
+  const auto nth = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, nth);
+  return *nth;
+}
+
+}  // namespace vergence
