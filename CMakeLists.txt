@@ -18,6 +18,7 @@ add_custom_target(generated_sources)
 add_subdirectory(gpu)
 add_subdirectory(app)
 add_subdirectory(ui)
+add_subdirectory(resources)
 
 if(BUILD_TESTING)
   enable_testing()

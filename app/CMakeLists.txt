@@ -14,11 +14,11 @@ target_link_libraries(vergence_app
   PUBLIC vergence_gpu opencv_core Threads::Threads
   PRIVATE ${OpenCV_LIBS} nlohmann_json::nlohmann_json yaml-cpp)
 
-add_library(vergence_options STATIC cli/options.cpp)
+add_library(vergence_options STATIC cli/input_options.cpp cli/options.cpp)
 target_compile_definitions(vergence_options PUBLIC VERGENCE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vergence_options PUBLIC vergence_app CLI11::CLI11)
 
 add_executable(vergence-cli ${cli_sources})
 target_link_libraries(vergence-cli PRIVATE vergence_options nlohmann_json::nlohmann_json)
 # CLI11 takes far longer to compile than any subcommand.
-set_target_properties(vergence-cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(vergence-cli vergence_options PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

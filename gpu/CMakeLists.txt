@@ -15,6 +15,7 @@ set(portable_sources
   cost/absolute_difference.cpp
   prepare/equalize.cpp
   prepare/prepare.cpp
+  refine/borders.cpp
   refine/check.cpp
   refine/discontinuity.cpp
   refine/fill.cpp

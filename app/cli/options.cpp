@@ -34,9 +34,13 @@ double parse_scale(const std::string& text) {
 }  // namespace
 
 void ParameterOptions::add_to(CLI::App& command) {
-  command.add_option("--disparities", disparities, "N for 0 to N-1, or MIN:MAX")
+  command
+      .add_option("--disparities", disparities,
+                  "N for 0 to N-1, MIN:MAX, or auto; by default the data set's, or auto")
       ->type_name("RANGE")
-      ->check(parsed_by(parse_disparity_range));
+      ->check(parsed_by([](const std::string& text) {
+        if (text != "auto") parse_disparity_range(text);
+      }));
   command.add_option("--preset", preset, "A preset's name, or a parameter file")->type_name("NAME|FILE");
   command.add_option("--set", assignments, "Change a parameter; 'vergence-cli params' lists them")
       ->type_name("KEY=VALUE")
@@ -46,9 +50,17 @@ void ParameterOptions::add_to(CLI::App& command) {
 
 Parameters ParameterOptions::resolve(DisparityRange range) const {
   Parameters parameters = load_preset(preset, range);
-  if (!disparities.empty()) parameters.set_range(parse_disparity_range(disparities));
+  if (wants_automatic_range()) parameters.set_range(range);
+  if (!disparities.empty() && !wants_automatic_range())
+    parameters.set_range(parse_disparity_range(disparities));
   for (const std::string& assignment : assignments) parameters.assign(assignment);
   return parameters;
+}
+
+bool ParameterOptions::gives_range() const {
+  const DisparityRange one = resolve({0, 1}).range();
+  const DisparityRange other = resolve({1, 2}).range();
+  return one.min == other.min || one.count == other.count;
 }
 
 void add_device_options(CLI::App& command, DeviceOptions& options) {
@@ -110,6 +122,8 @@ int run_command_line(CLI::App& program, int argc, char** argv) {
   try {
     program.parse(argc, argv);
     return 0;
+  } catch (const CLI::RuntimeError& reported) {
+    return reported.get_exit_code();
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& failure) {

@@ -1,7 +1,7 @@
 // The options that the window and the subcommands share.
 #pragma once
 
-#include "app/io/ground_truth.h"
+#include "app/input/input.h"
 #include "app/params/parameters.h"
 #include "gpu/runtime/device.h"
 
@@ -21,7 +21,29 @@ struct ParameterOptions {
 
   /// The preset, then --disparities, then each --set. `range` holds if none of them gives one.
   Parameters resolve(DisparityRange range = Parameters().range()) const;
+
+  /// Whether one of them fixes the range, or an end of it.
+  bool gives_range() const;
+  bool wants_automatic_range() const { return disparities == "auto"; }
 };
+
+/// What to open, and what is known of its cameras.
+struct InputArguments {
+  std::vector<Path> paths;
+  SourceOptions source;
+  InputOptions options;
+  size_t frame = 0;
+  std::optional<bool> swap;
+  std::optional<Rectify> rectify;
+  std::optional<double> shift;
+
+  void add_to(CLI::App& command, bool required);
+
+  /// With the corrections that were given, or else those that a parameter file was saved with.
+  InputOptions resolve(const ParameterOptions& parameter_options) const;
+};
+
+void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_per_unit);
 
 void add_device_options(CLI::App& command, DeviceOptions& options);
 

@@ -53,6 +53,11 @@ TruthFiles find_truth(const StereoPair& pair) {
   };
   if (are_files("im0.png", "im1.png")) return middlebury_2014_truth(folder);
   if (are_files("view1.png", "view5.png")) return middlebury_2006_truth(folder, pair.size());
+  if (are_in_folders("left", "right")) {
+    const std::string stem = (folder.parent_path() / "truth" / left.stem()).string();
+    const Path truth = first_existing({stem + ".pfm"});
+    return truth.empty() ? TruthFiles{} : TruthFiles{truth, first_existing({stem + "_mask.png"})};
+  }
   if (are_in_folders("image_2", "image_3")) return kitti_truth(left, "_0");
   if (are_in_folders("image_0", "image_1") || are_in_folders("colored_0", "colored_1"))
     return kitti_truth(left, "");

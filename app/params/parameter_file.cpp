@@ -20,10 +20,15 @@ Json parse_json(const Path& path) {
 
 }  // namespace
 
-std::string encode_parameters(const Parameters& parameters) {
+std::string encode_parameters(const Parameters& parameters, const Corrections& corrections) {
   Json file = {{"version", kParameterFileVersion}};
   for (const Parameter& parameter : parameter_table()) {
     file[parameter.key] = json_of(parameter.domain, parameters.value(parameter));
+  }
+  if (corrections != Corrections{}) {
+    file["corrections"] = {{"swap", corrections.swap},
+                           {"rectify", kRectifyNames.at(static_cast<size_t>(corrections.rectify))},
+                           {"shift", corrections.shift}};
   }
   return file.dump(2) + "\n";
 }
@@ -37,7 +42,7 @@ Parameters read_parameters(const Path& path, Parameters base) {
     fail_to_read(path, "it has format version " + file["version"].dump() + ", which needs a newer Vergence");
   }
   for (const auto& [key, value] : file.items()) {
-    if (key == "version") continue;
+    if (key == "version" || key == "corrections") continue;
     try {
       base.set_text(key, value.is_string()       ? value.get<std::string>()
                          : value.is_structured() ? "…"
@@ -47,6 +52,24 @@ Parameters read_parameters(const Path& path, Parameters base) {
     }
   }
   return base;
+}
+
+Corrections read_corrections(const Path& path) {
+  const Json file = parse_json(path);
+  if (!file.contains("corrections")) return {};
+  const Json& saved = file["corrections"];
+  try {
+    const std::optional<Rectify> rectify = parse_rectify(saved.value("rectify", "auto"));
+    if (rectify) return {saved.value("swap", false), *rectify, saved.value("shift", 0.0)};
+  } catch (const Json::type_error&) {  // NOLINT(bugprone-empty-catch): the sentence below covers it.
+  }
+  fail_to_read(path, R"(its corrections should look like {"swap": false, "rectify": "auto", "shift": 0})");
+}
+
+std::optional<Rectify> parse_rectify(std::string_view name) {
+  const auto* const found = std::ranges::find(kRectifyNames, name);
+  return found == kRectifyNames.end() ? std::nullopt
+                                      : std::optional(static_cast<Rectify>(found - kRectifyNames.begin()));
 }
 
 }  // namespace vergence

@@ -2,6 +2,7 @@
 
 #include "gpu/prepare/equalize.h"
 #include "gpu/prepare/prepare.h"
+#include "gpu/refine/borders.h"
 #include "gpu/refine/check.h"
 #include "gpu/refine/discontinuity.h"
 #include "gpu/refine/fill.h"
@@ -17,6 +18,28 @@ Picture upload(Device& device, const HostPicture& host) {
   Picture picture(device, host.size().width, host.size().height, host.channels);
   picture.upload(host.planes[0]);
   return picture;
+}
+
+struct Masks {
+  Image<uint8_t> left;
+  Image<uint8_t> right;
+
+  size_t bytes() const { return left.bytes() + right.bytes(); }
+};
+
+Image<uint8_t> upload_mask(Device& device, const HostPicture& host) {
+  const cv::Mat1b valid = host.valid.empty() ? cv::Mat1b(host.size(), UINT8_MAX) : host.valid.clone();
+  Image<uint8_t> mask(device, valid.cols, valid.rows);
+  mask.upload(valid[0]);
+  return mask;
+}
+
+std::optional<Lazy<Masks>> declare_masks(const StageContext& context, const StereoPair& pair) {
+  if (pair.left.valid.empty() && pair.right.valid.empty()) return std::nullopt;
+  const auto copy = [&device = context.device, &pair] {
+    return Masks{upload_mask(device, pair.left), upload_mask(device, pair.right)};
+  };
+  return context.cache.stage("masks", {static_cast<double>(pair.id)}, copy);
 }
 
 Lazy<Views> declare_pictures(const StageContext& context, const StereoPair& pair) {
@@ -138,7 +161,14 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
   const MatcherOutputs matcher = declare_matcher(
       context, pictures, grey,
       {.needs_confidence = needs_confidence || p.real("check.uniqueness") > 0, .needs_sums = adjusts});
-  const auto outliers = declare_check(context, pictures, matcher.winners);
+  auto outliers = declare_check(context, pictures, matcher.winners);
+  const std::optional<Lazy<Masks>> masks = declare_masks(context, pair);
+  if (masks) {
+    const auto exclude = [&](const OutlierMap& classes, const Winners& winners, const Masks& valid) {
+      return exclude_borders(device, classes, winners, valid.left, valid.right);
+    };
+    outliers = context.cache.stage("exclude borders", {}, exclude, outliers, matcher.winners, *masks);
+  }
 
   const auto interpolate = [&](const Winners& winners) {
     return to_disparity(device, winners, p.is_on("refine.subpixel"));
@@ -146,6 +176,12 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
   auto disparity =
       context.cache.stage("subpixel", p.values_for(Stage::Subpixel), interpolate, matcher.winners);
   disparity = declare_fill(context, outliers, disparity, grey);
+  if (masks) {
+    const auto clear = [&](const DisparityMap& map, const Masks& valid) {
+      return invalidate_border(device, map, valid.left);
+    };
+    disparity = context.cache.stage("clear borders", {}, clear, disparity, *masks);
+  }
   if (adjusts) {
     const auto adjust = [&](const DisparityMap& map, const SumVolume& sums) {
       return adjust_discontinuities(device, map, sums, p.real("refine.discontinuity_threshold"));

@@ -1,0 +1,96 @@
+#include "app/batch/batch.h"
+
+#include <deque>
+
+#include "app/batch/journal.h"
+#include "app/evaluate/evaluation.h"
+#include "app/input/read_ahead.h"
+#include "app/io/truth_lookup.h"
+#include "app/pipeline/pipeline.h"
+#include "app/text/failure.h"
+
+namespace vergence {
+namespace {
+
+class BatchRunner {
+ public:
+  BatchRunner(const SharedInput& input, Device& device, const BatchJob& job)
+      : source_(*input->source()),
+        job_(job),
+        depth_(std::max(2, device.threads())),
+        journal_(job),
+        reader_(input, static_cast<int>(depth_)),
+        pipeline_(device) {
+    for (size_t index = job.shard.index; index < input->size(); index += job.shard.count) {
+      const FrameInfo info = source_.describe(index);
+      BatchRow& row = rows_.emplace_back(journal_.finished_row(info).value_or(BatchRow{}));
+      row.index = index;
+      row.name = info.name;
+      if (row.status != BatchRow::Status::Skipped) to_do_.push_back(index);
+    }
+  }
+
+  std::vector<BatchRow> run(const std::function<void(const BatchRow&, size_t)>& on_row) {
+    std::deque<std::future<void>> writing;
+    size_t reported = 0;
+    const auto report_oldest = [&] {
+      if (writing.front().valid()) writing.front().get();
+      writing.pop_front();
+      on_row(rows_[reported++], rows_.size());
+    };
+    for (BatchRow& row : rows_) {
+      writing.emplace_back();
+      if (row.status != BatchRow::Status::Skipped)
+        attempt(row, [&] { writing.back() = match_and_start_writing(row); });
+      if (writing.size() > depth_) report_oldest();
+    }
+    while (!writing.empty()) report_oldest();
+    return rows_;
+  }
+
+ private:
+  static void attempt(BatchRow& row, const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const std::exception& failure) {
+      row.error = failure_text(failure);
+    }
+  }
+
+  std::future<void> match_and_start_writing(BatchRow& row) {
+    to_do_.pop_front();
+    const auto ahead = static_cast<ptrdiff_t>(std::min(depth_, to_do_.size()));
+    const Frame frame = reader_.get(row.index, {to_do_.begin(), to_do_.begin() + ahead});
+    const SharedResult result = pipeline_.match(frame.pair, job_.parameters_for(frame));
+    row.range = result->parameters.range();
+    row.match_ms = result->total_ms;
+    return std::async(std::launch::async,
+                      [this, &row, frame, result] { attempt(row, [&] { write(row, frame, *result); }); });
+  }
+
+  void write(BatchRow& row, const Frame& frame, const MatchResult& result) {
+    const Path output = journal_.output_of(row.name);
+    check_outputs({output}, input_files(*frame.pair, frame.truth));
+    if (frame.truth) row.scores = evaluate(result.disparity, frame.truth, job_.holes)->scores.headline();
+    journal_.finish(source_.describe(row.index), row, encode_disparity(output, result.disparity));
+    row.status = BatchRow::Status::Done;
+  }
+
+  const Source& source_;
+  const BatchJob& job_;
+  size_t depth_;  ///< How many frames are decoded ahead, and how many may be in writing.
+  Journal journal_;
+  ReadAhead reader_;
+  Pipeline pipeline_;
+  std::vector<BatchRow> rows_;
+  std::deque<size_t> to_do_;
+};
+
+}  // namespace
+
+std::vector<BatchRow> run_batch(const SharedInput& input, Device& device, const BatchJob& job,
+                                const std::function<void(const BatchRow&, size_t)>& on_row) {
+  return BatchRunner(input, device, job).run(on_row);
+}
+
+}  // namespace vergence

@@ -1,0 +1,85 @@
+#include "app/batch/journal.h"
+
+#include <nlohmann/json.hpp>
+
+namespace vergence {
+namespace {
+
+constexpr std::string_view kJournalName = "done.jsonl";
+
+std::string state_of_file(const Path& file) {
+  std::error_code error;
+  return std::to_string(std::filesystem::file_size(file, error)) + " " +
+         std::to_string(std::filesystem::last_write_time(file, error).time_since_epoch().count()) + "\n";
+}
+
+}  // namespace
+
+Journal::Journal(const BatchJob& job)
+    : job_(job), own_folder_(job.folder / ".vergence" / ("batch" + job.shard.suffix())) {
+  std::error_code error;
+  std::filesystem::create_directories(own_folder_, error);
+  if (error) fail_to_write(job.folder, "this folder cannot be made (" + error.message() + ")");
+  // Every shard's lines count, so that the work can go on under another split.
+  for (const auto& shard : std::filesystem::directory_iterator(own_folder_.parent_path()))
+    read_lines(shard.path() / kJournalName);
+  for (const auto& leftover : std::filesystem::directory_iterator(own_folder_)) {
+    if (leftover.path().filename() != kJournalName) std::filesystem::remove(leftover, error);
+  }
+  lines_.open(own_folder_ / kJournalName, std::ios::app);
+  // The newline ends a line that a kill cut short.
+  if (!(lines_ << '\n' << std::flush)) fail_to_write(job.folder, "no file can be written in it");
+}
+
+void Journal::read_lines(const Path& file) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    try {
+      const auto entry = nlohmann::json::parse(line);
+      BatchRow row{.status = BatchRow::Status::Skipped,
+                   .range = {entry.at("min"), entry.at("count")},
+                   .match_ms = entry.at("ms")};
+      if (entry.contains("scores")) {
+        Scores& scores = row.scores.emplace();
+        for (const Metric& metric : kMetrics) {
+          const auto& value = entry["scores"].at(metric.key);
+          scores.*metric.value = value.is_null() ? NAN : value.get<double>();
+        }
+      }
+      rows_by_stamp_[entry.at("stamp")] = row;
+    } catch (const nlohmann::json::exception&) {  // NOLINT(bugprone-empty-catch): that frame is made again.
+    }
+  }
+}
+
+std::string Journal::stamp_of(const FrameInfo& info) const {
+  std::string state = job_.settings + "\n" + info.name + "\n" + state_of_file(output_of(info.name));
+  for (const Path& file : info.files) state += state_of_file(file);
+  for (const Path& file : info.calibration) state += state_of_file(file);
+  return std::to_string(std::hash<std::string>()(state));
+}
+
+std::optional<BatchRow> Journal::finished_row(const FrameInfo& info) const {
+  if (rows_by_stamp_.empty()) return std::nullopt;
+  const auto found = rows_by_stamp_.find(stamp_of(info));
+  return found == rows_by_stamp_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::string& output) {
+  const Path target = output_of(info.name);
+  const Path staged = own_folder_ / target.filename();
+  write_file(staged, output);
+  std::error_code error;
+  std::filesystem::rename(staged, target, error);
+  if (error) fail_to_write(target, error.message());
+
+  nlohmann::json entry = {
+      {"stamp", stamp_of(info)}, {"min", row.range.min}, {"count", row.range.count}, {"ms", row.match_ms}};
+  for (const Metric& metric : kMetrics) {
+    if (row.scores) entry["scores"][metric.key] = (*row.scores).*metric.value;
+  }
+  const std::scoped_lock lock(mutex_);
+  lines_ << entry.dump() << '\n' << std::flush;
+}
+
+}  // namespace vergence

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <fstream>
+#include <map>
+#include <mutex>
+
+#include "app/batch/batch.h"
+
+namespace vergence {
+
+/// Remembers which frames are done, so that a run that was killed can go on. Each shard has a hidden
+/// folder of its own, with a line for each finished frame and the files that are still being written.
+class Journal {
+ public:
+  explicit Journal(const BatchJob& job);
+
+  Path output_of(const std::string& name) const { return job_.folder / (name + job_.extension); }
+
+  /// The frame's row, if its output is there as it was written, from these inputs and settings.
+  std::optional<BatchRow> finished_row(const FrameInfo& info) const;
+
+  /// Puts the output in place, then notes it. Several threads may do so at once.
+  void finish(const FrameInfo& info, const BatchRow& row, const std::string& output);
+
+ private:
+  void read_lines(const Path& file);
+  std::string stamp_of(const FrameInfo& info) const;
+
+  const BatchJob& job_;
+  Path own_folder_;
+  std::map<std::string, BatchRow> rows_by_stamp_;
+  std::mutex mutex_;
+  std::ofstream lines_;
+};
+
+}  // namespace vergence

@@ -1,0 +1,42 @@
+#include <iomanip>
+#include <sstream>
+
+#include "app/batch/batch.h"
+#include "app/text/numbers.h"
+
+namespace vergence {
+namespace {
+
+std::string csv_text(const std::string& text) {
+  // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
+  if (cell.find_first_of(",;\"\r\n") == std::string::npos) return cell;
+  std::ostringstream quoted;
+  quoted << std::quoted(cell, '"', '"');
+  return quoted.str();
+}
+
+std::string csv_number(double value) {
+  return std::isfinite(value) ? fixed_text(value, 3) : "";
+}
+
+}  // namespace
+
+std::string encode_batch_table(const std::vector<BatchRow>& rows) {
+  std::string table = "frame,name,status,disparity_min,disparity_max,match_ms";
+  for (const Metric& metric : kMetrics) table += "," + std::string(metric.key);
+  table += ",error\n";
+  for (const BatchRow& row : rows) {
+    table += std::to_string(row.index) + "," + csv_text(row.name);
+    const bool failed = row.status == BatchRow::Status::Failed;
+    table += failed ? ",failed,,,"
+                    : ",done," + std::to_string(row.range.min) + "," + std::to_string(row.range.max()) + "," +
+                          csv_number(row.match_ms);
+    for (const Metric& metric : kMetrics)
+      table += "," + csv_number(row.scores && !failed ? (*row.scores).*metric.value : NAN);
+    table += "," + csv_text(row.error) + "\n";
+  }
+  return table;
+}
+
+}  // namespace vergence

@@ -1,0 +1,95 @@
+#include <CLI/CLI.hpp>
+
+#include "app/cli/options.h"
+#include "app/params/parameter_file.h"
+#include "app/params/presets.h"
+#include "app/text/numbers.h"
+#include "gpu/runtime/limits.h"
+
+namespace vergence {
+namespace {
+
+CLI::Option* add_number_option(CLI::App& command, const std::string& name, std::optional<double>& target,
+                               double min, double max, const std::string& help) {
+  const auto remember = [name, &target, min, max](const std::string& text) {
+    target = parse_number(text);
+    if (target && *target >= min && *target <= max) return;
+    throw CLI::ValidationError(
+        name, "'" + text + "' is not a number from " + number_text(min) + " to " + number_text(max) + ".");
+  };
+  return command.add_option_function<std::string>(name, remember, help);
+}
+
+void add_camera_options(CLI::App& command, CameraOptions& camera) {
+  const auto remember = [&camera](const std::vector<std::string>& files) {
+    camera.calibration.assign(files.begin(), files.end());
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--calib", remember,
+                                                     "A calibration file or folder; twice for two files")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  add_baseline_unit_option(command, camera.metres_per_unit);
+  CLI::Option* focal =
+      add_number_option(command, "--focal", camera.focal_px, 1, 1e7, "The focal length of a rectified pair");
+  CLI::Option* baseline = add_number_option(command, "--baseline", camera.baseline_m, 1e-6, 1e6,
+                                            "The distance between its cameras");
+  focal->type_name("PIXELS")->needs(baseline);
+  baseline->type_name("METRES")->needs(focal);
+}
+
+}  // namespace
+
+void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_per_unit) {
+  const auto choose = [&metres_per_unit](const std::string& unit) {
+    metres_per_unit = unit == "mm" ? 0.001 : unit == "cm" ? 0.01 : 1;
+  };
+  command
+      .add_option_function<std::string>("--baseline-unit", choose, "The unit of the calibration's baseline")
+      ->type_name("m|cm|mm")
+      ->check(CLI::IsMember({"m", "cm", "mm"}).description(""));
+}
+
+void InputArguments::add_to(CLI::App& command, bool required) {
+  const auto remember = [this](const std::vector<std::string>& texts) {
+    paths.assign(texts.begin(), texts.end());
+  };
+  command
+      .add_option_function<std::vector<std::string>>(
+          "input", remember, "Left and right images, folders or videos; or one that holds both views")
+      ->type_name("INPUT")
+      ->expected(1, 2)
+      ->required(required);
+  command
+      .add_option("--layout", source.layout,
+                  "side-by-side, top-bottom, or the parts LEFT,RIGHT in which names differ")
+      ->type_name("LAYOUT");
+  command.add_option("--frame", frame, "The frame of a sequence or data set, from 0")
+      ->type_name("K")
+      ->check(CLI::Range(0, INT32_MAX).description(""));
+  add_camera_options(command, options.camera);
+
+  command.add_flag_function(
+      "--swap,!--no-swap", [this](int64_t count) { swap = count > 0; }, "Exchange left and right");
+  const auto choose = [this](const std::string& name) { rectify = parse_rectify(name); };
+  command
+      .add_option_function<std::string>("--rectify", choose,
+                                        "How to rectify; auto uses a calibration of raw cameras")
+      ->type_name("HOW")
+      ->check(CLI::IsMember(std::vector<std::string>(kRectifyNames.begin(), kRectifyNames.end())));
+  add_number_option(command, "--shift", shift, -kMaxSide, kMaxSide, "Move the right view down")
+      ->type_name("ROWS");
+}
+
+InputOptions InputArguments::resolve(const ParameterOptions& parameter_options) const {
+  const std::string& preset = parameter_options.preset;
+  const bool is_file =
+      std::ranges::count(presets(), preset, &Preset::name) == 0 && std::filesystem::exists(preset);
+  const Corrections saved = is_file ? read_corrections(preset) : Corrections{};
+  InputOptions resolved = options;
+  resolved.corrections = {swap.value_or(saved.swap), rectify.value_or(saved.rectify),
+                          shift.value_or(saved.shift)};
+  return resolved;
+}
+
+}  // namespace vergence
