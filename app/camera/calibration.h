@@ -9,10 +9,17 @@
 
 namespace vergence {
 
+/// How a file itself says that a camera is to be rectified.
+struct StatedRectification {
+  cv::Matx33d rotation;
+  cv::Matx33d matrix;
+};
+
 struct Lens {
   cv::Matx33d matrix;
   std::vector<double> distortion;  ///< In OpenCV's order.
   bool is_fisheye = false;
+  std::optional<StatedRectification> rectification{};
 };
 
 /// Two cameras before rectification. A point p of the left one is rotation × p + translation in the right.
@@ -26,7 +33,7 @@ struct RawRig {
 struct Calibration {
   std::string format;  ///< "KITTI", "ZED"…
   std::vector<Path> files;
-  Geometry geometry;               ///< With a rig: the left lens's own, before rectifying.
+  Geometry geometry;               ///< With a rig: the file's rectified camera, or else the left lens's own.
   std::optional<RawRig> rig;       ///< Only where the images are raw.
   std::optional<cv::Size> size;    ///< Of the images that it describes, if known.
   std::optional<int> disparities;  ///< Middlebury's ndisp.
@@ -40,7 +47,7 @@ struct CalibrationOptions {
   std::optional<double> metres_per_unit{};  ///< From --baseline-unit.
 };
 
-/// Reads one file, or the two of one rig. Throws Error, naming the file and the cause.
+/// Reads one file, the two of one rig, or a folder of those. Throws Error, naming the file and the cause.
 Calibration read_calibration(const std::vector<Path>& files, const CalibrationOptions& options = {});
 
 /// Whether the file's name and first lines are those of a calibration, for sorting dropped files.

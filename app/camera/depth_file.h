@@ -14,6 +14,9 @@ void check_depth_extension(const Path& path);
 /// invalid or too far.
 std::string encode_depth(const Path& path, const cv::Mat1f& depth);
 
+/// Throws Error unless the path ends in .ply.
+void check_cloud_extension(const Path& path);
+
 /// Binary PLY with colours, in metres in the left camera's frame.
 std::string encode_cloud(const cv::Mat1f& disparity, const HostPicture& left, const Geometry& geometry);
 

@@ -22,7 +22,8 @@ PairWarp homography_warp(const cv::Matx33d& left, const cv::Matx33d& right, cv::
 PairWarp shifting_warp(double rows, cv::Size size);
 
 /// A copy with a new id and the warp's geometry, whose masks mark what came from outside the old views
-/// or from their invalid pixels. There the pictures are black.
+/// or from their invalid pixels. There the pictures are black. A warp that has no geometry and leaves the
+/// left view alone keeps the pair's.
 StereoPair warped(const StereoPair& pair, const PairWarp& warp);
 
 }  // namespace vergence

@@ -1,5 +1,6 @@
 #include "app/render/exports.h"
 
+#include "app/camera/depth_file.h"
 #include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
 #include "app/io/truth_lookup.h"
@@ -17,6 +18,14 @@ std::string encode_confidence(const Path& path, const cv::Mat1f& confidence) {
   return encode_image(path, levels);
 }
 
+const Geometry& geometry_for_export(const Path& path, const MatchResult& result) {
+  if (!result.pair->geometry) {
+    fail_to_write(
+        path, "metres need a calibration (--calib), or a focal length and a baseline (--focal, --baseline)");
+  }
+  return *result.pair->geometry;
+}
+
 std::string encode_export(const Export& file, const MatchResult& result, const DisparityStyle& style,
                           const SharedEvaluation& evaluation) {
   switch (file.kind) {
@@ -32,7 +41,9 @@ std::string encode_export(const Export& file, const MatchResult& result, const D
     case ExportKind::Confidence:
       return encode_confidence(file.path, result.confidence);
     case ExportKind::Depth:
+      return encode_depth(file.path, depth_map(result.disparity, geometry_for_export(file.path, result)));
     case ExportKind::Cloud:
+      return encode_cloud(result.disparity, result.pair->left, geometry_for_export(file.path, result));
     case ExportKind::Parameters:
       break;
   }
@@ -46,6 +57,10 @@ void check_exports(const std::vector<Export>& exports, const std::vector<Path>& 
   for (const auto& [kind, path] : exports) {
     if (kind == ExportKind::Disparity || kind == ExportKind::Confidence) {
       check_disparity_extension(path);
+    } else if (kind == ExportKind::Depth) {
+      check_depth_extension(path);
+    } else if (kind == ExportKind::Cloud) {
+      check_cloud_extension(path);
     } else if (kind != ExportKind::Parameters && extension_of(path) != ".png") {
       fail_to_write(path, "this picture's name must end in .png");
     }

@@ -1,0 +1,121 @@
+#include <yaml-cpp/yaml.h>
+
+#include <opencv2/core.hpp>
+#include <sstream>
+
+#include "app/camera/fields.h"
+#include "app/text/numbers.h"
+
+namespace vergence {
+namespace {
+
+/// Deeper than any calibration, and the end of a YAML alias that contains itself.
+constexpr int kDeepestField = 4;
+
+/// Without a byte-order mark, spaces at the ends of lines, or OpenCV's "%YAML:1.0", which is not YAML.
+std::string tidied_text(std::string text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  std::istringstream lines(text);
+  std::string tidy;
+  for (std::string line; std::getline(lines, line); tidy += '\n') {
+    if (!trimmed(line).starts_with("%YAML")) tidy += line.substr(0, line.find_last_not_of(" \t\r") + 1);
+  }
+  return tidy;
+}
+
+std::vector<std::string> words_of_values(std::string text) {
+  std::ranges::replace_if(
+      text, [](char c) { return c == '[' || c == ']' || c == ';'; }, ' ');
+  std::istringstream stream(text);
+  std::vector<std::string> words;
+  for (std::string word; stream >> word;) {
+    if (word.ends_with(',')) word.pop_back();
+    if (!word.empty()) words.push_back(word);
+  }
+  return words;
+}
+
+void add_line_fields(Fields& fields, const std::string& text) {
+  std::istringstream lines(text);
+  std::string section;
+  for (std::string whole; std::getline(lines, whole);) {
+    const std::string_view line = trimmed(std::string_view(whole).substr(0, whole.find('#')));
+    const size_t separator = line.find_first_of(":=");
+    if (separator != std::string_view::npos) {
+      fields.add(section + std::string(trimmed(line.substr(0, separator))),
+                 words_of_values(std::string(line.substr(separator + 1))));
+    } else if (line.starts_with('[') && line.ends_with(']')) {
+      section = std::string(trimmed(line.substr(1, line.size() - 2))) + ".";
+    }
+  }
+}
+
+/// A matrix's "data" stands for the matrix.
+std::string nested_key(const std::string& parent, const std::string& name) {
+  if (parent.empty()) return name;
+  return name == "data" ? parent : parent + "." + name;
+}
+
+/// Of a value, a list, or a list of rows.
+std::vector<std::string> yaml_words(const YAML::Node& node, int depth = 0) {
+  if (node.IsScalar()) return {node.Scalar()};
+  std::vector<std::string> words;
+  if (!node.IsSequence() || depth == 2) return words;
+  for (const YAML::Node& item : node) {
+    std::ranges::move(yaml_words(item, depth + 1), std::back_inserter(words));
+  }
+  return words;
+}
+
+void add_yaml_fields(Fields& fields, const YAML::Node& node, const std::string& key = {}, int depth = 0) {
+  if (!node.IsMap()) return fields.add(key, yaml_words(node));
+  if (depth == kDeepestField) return;
+  for (const auto& entry : node) {
+    add_yaml_fields(fields, entry.second, nested_key(key, entry.first.Scalar()), depth + 1);
+  }
+}
+
+void add_xml_fields(Fields& fields, const cv::FileNode& node, const std::string& key = {}) {
+  std::vector<std::string> words;
+  // Iterating over a single value gives that value.
+  for (const cv::FileNode& item : node) {
+    if (node.isMap()) {
+      add_xml_fields(fields, item, nested_key(key, item.name()));
+    } else {
+      words.push_back(item.isInt() || item.isReal() ? number_text(item.real()) : item.string());
+    }
+  }
+  if (!node.isMap()) fields.add(key, words);
+}
+
+}  // namespace
+
+Fields read_fields(const Path& path) {
+  Fields fields(path);
+  const std::string bytes = read_file(path);
+  if (bytes.find('\0') != std::string::npos)
+    fields.fail("a calibration is a text file in UTF-8, and this is not");
+  const std::string text = tidied_text(bytes);
+  const std::string extension = extension_of(path);
+  try {
+    if (trimmed(text).starts_with('<')) {
+      const cv::FileStorage xml(std::string(trimmed(text)) + '\n',
+                                cv::FileStorage::READ | cv::FileStorage::MEMORY);
+      add_xml_fields(fields, xml.root());
+    } else if (extension == ".yaml" || extension == ".yml" || extension == ".json" ||
+               bytes.find("%YAML") != std::string::npos) {
+      add_yaml_fields(fields, YAML::Load(text));
+    } else {
+      add_line_fields(fields, text);
+    }
+  } catch (const YAML::Exception& error) {
+    fields.fail("it is cut short or malformed at line " + std::to_string(error.mark.line + 1) + " (" +
+                error.msg + ")");
+  } catch (const cv::Exception&) {
+    fields.fail("it is cut short, or is not XML as OpenCV writes it");
+  }
+  return fields;
+}
+
+}  // namespace vergence
