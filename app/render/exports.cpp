@@ -47,7 +47,7 @@ std::string encode_export(const Export& file, const MatchResult& result, const D
     case ExportKind::Parameters:
       break;
   }
-  return encode_parameters(result.parameters);
+  return encode_parameters(result.parameters, result.pair->corrections);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "app/render/anaglyph.h"
 #include "app/render/pictures.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
@@ -22,6 +23,11 @@ class RenderTest : public QObject {
     QCOMPARE(automatic_range(values), (ValueRange{10, 31}));
     QCOMPARE(automatic_range(cv::Mat1f(1, 1, 4)), (ValueRange{4, 5}));
     QCOMPARE(automatic_range(cv::Mat1f(1, 1, INFINITY)), (ValueRange{0, 1}));
+  }
+
+  void the_anaglyph_has_the_left_view_in_red() {
+    const SharedPair pair = make_stereo_pair(cv::Mat3b(1, 1, cv::Vec3b::all(200)), cv::Mat1b(1, 1, 50));
+    QCOMPARE(render_anaglyph(*pair)(0, 0), cv::Vec3b(50, 50, 200));
   }
 
   void blends_and_outliers_by_hand() {

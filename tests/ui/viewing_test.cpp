@@ -43,6 +43,54 @@ class ViewingTest : public QObject {
              cvRound(255 * user.result().confidence(70, 120)));
   }
 
+  void depth_needs_a_geometry_and_reads_in_metres() {
+    WindowDriver user;
+    user.press(QKeySequence("5"));
+    VERIFY_CONTAINS(user.pane(1).layer()->placeholder, "calibration");
+
+    StereoPair pair = *user.result().pair;
+    pair.geometry = Geometry{500, 0.2};
+    pair.left.valid = cv::Mat1b(pair.size(), 255);
+    pair.left.valid(0, 0) = 0;
+    MatchResult result = user.result();
+    result.pair = std::make_shared<const StereoPair>(pair);
+    result.disparity = cv::Mat1f(pair.size(), 25);
+    const ViewSettings settings{View::Depth, 1, {ColorMap::Jet, ValueRange{10, 50}}};
+    const SharedLayer layer =
+        Presenter().present(std::make_shared<const MatchResult>(result), settings)->layers.front();
+    QCOMPARE(layer->color_bar.value().range, (ValueRange{2, 10}));
+    QCOMPARE(layer->value_at({3, 3}), "4.00");
+    VERIFY_CONTAINS(describe_pixel(result, {3, 3}, false), "d 25.00 px   ·   4.00 m");
+    VERIFY_CONTAINS(describe_pixel(result, {0, 0}, false), "invalid");
+    QVERIFY(!describe_pixel(result, {0, 0}, true).contains("invalid"));
+  }
+
+  void the_input_view_offers_guides_anaglyph_and_flicker() {
+    WindowDriver user;
+    auto& comparison = user.control<QComboBox>("comparison");
+    QVERIFY(!comparison.isVisible());
+    user.press(QKeySequence("6"));
+    QTRY_VERIFY(!comparison.visibleRegion().isEmpty());
+    const QImage right = user.pane(1).layer()->levels.front();
+
+    const QImage plain = user.pane(0).grab().toImage();
+    QTest::keyClick(&user.control<QCheckBox>("row_guides"), Qt::Key_Space);
+    user.settle();
+    QVERIFY(user.pane(0).grab().toImage() != plain);
+
+    QTest::keyClick(&comparison, Qt::Key_Down);
+    user.settle();
+    QCOMPARE(user.pane(1).layer()->title, "Anaglyph");
+    QTest::keyClick(&comparison, Qt::Key_Down);
+    user.settle();
+    QTRY_COMPARE(user.pane(1).layer()->levels.front(), right);
+    QTRY_COMPARE(user.pane(1).layer()->levels.front(), user.pane(0).layer()->levels.front());
+
+    user.press(QKeySequence("1"));
+    QCOMPARE(user.pane(1).layer()->title, "Disparity");
+    QCOMPARE(user.pane(0).grab().toImage(), plain);
+  }
+
   void wide_images_stack_and_tall_ones_sit_side_by_side() {
     WindowDriver user;
     for (const cv::Size size : {cv::Size(200, 40), {40, 200}}) {

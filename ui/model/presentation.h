@@ -16,6 +16,7 @@ struct ColorBar {
   ValueRange range;
   QString unit;
   QStringList edges{};  ///< For colours that are bins: the labels between them, in place of the range.
+  bool is_logarithmic = false;
 };
 
 struct Swatch {
@@ -33,6 +34,7 @@ struct Layer {
   std::function<QString(QPoint)> value_at;
   bool is_right_view = false;
   QString placeholder{};  ///< Shown in place of the picture, which then gives only the size.
+  std::shared_ptr<const Layer> alternate{};  ///< Takes turns with this one.
 };
 
 using SharedLayer = std::shared_ptr<const Layer>;
@@ -64,11 +66,17 @@ class Presenter {
     void update(const SharedResult& wanted, const SharedTruth& truth, Holes holes);
   };
 
+  /// Made when first asked for, since most frames of a sequence never show the right image.
+  const SharedLayer& image_of(const SharedPair& pair, bool is_right);
+  SharedLayer input_view_of(const SharedPair& pair, const ViewSettings& settings);
+  SharedLayer layer_of(View view, const Presentation& presentation);
+
   Scored latest_;
   Scored previous_;
   uint64_t pair_id_ = 0;
   SharedLayer left_;
   SharedLayer right_;
+  SharedLayer anaglyph_;
 };
 
 /// The status bar's line about a pixel.

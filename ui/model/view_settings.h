@@ -7,7 +7,7 @@
 
 namespace vergence {
 
-enum class View { Disparity, Outliers, Error, Confidence, Input };
+enum class View { Disparity, Outliers, Error, Confidence, Depth, Input };
 
 struct ViewName {
   View view;
@@ -16,16 +16,25 @@ struct ViewName {
 };
 
 /// In the order of View.
-inline constexpr std::array kViewNames = {
-    ViewName{View::Disparity, "disparity", "Disparity"}, ViewName{View::Outliers, "outliers", "Outliers"},
-    ViewName{View::Error, "error", "Error"}, ViewName{View::Confidence, "confidence", "Confidence"},
-    ViewName{View::Input, "input", "Input"}};
+inline constexpr std::array kViewNames = {ViewName{View::Disparity, "disparity", "Disparity"},
+                                          ViewName{View::Outliers, "outliers", "Outliers"},
+                                          ViewName{View::Error, "error", "Error"},
+                                          ViewName{View::Confidence, "confidence", "Confidence"},
+                                          ViewName{View::Depth, "depth", "Depth"},
+                                          ViewName{View::Input, "input", "Input"}};
+
+/// How the input view sets the right image against the left.
+enum class Comparison { Separate, Anaglyph, Flicker };
+
+inline constexpr std::array kComparisonNames = {"separate", "anaglyph", "flicker"};
 
 struct ViewSettings {
   View view = View::Disparity;
   int pane_count = 2;  ///< 1, 2 or 4.
   DisparityStyle style;
   Holes holes = Holes::Fill;
+  Comparison comparison = Comparison::Separate;
+  bool row_guides = false;  ///< In the input view.
 
   bool operator==(const ViewSettings&) const = default;
 };

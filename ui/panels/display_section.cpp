@@ -2,9 +2,12 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QDoubleSpinBox>
 #include <QLabel>
+#include <QScrollArea>
 #include <QSlider>
+#include <QTimer>
 
 #include "gpu/runtime/limits.h"
 #include "ui/model/text.h"
@@ -17,12 +20,13 @@ DisplaySection::DisplaySection(Workbench& workbench)
       lock_(new QCheckBox("Lock range")),
       low_(new QDoubleSpinBox),
       high_(new QDoubleSpinBox) {
+  add_comparison();
   add_color_map();
   add_range();
   add_opacity();
 }
 
-void DisplaySection::add_row(QWidget* label, std::initializer_list<QWidget*> controls) {
+QWidget* DisplaySection::add_row(QWidget* label, std::initializer_list<QWidget*> controls) {
   auto* row = new QWidget;
   auto* layout = new QHBoxLayout(row);
   layout->setContentsMargins(0, 0, QToolButton().sizeHint().width() + 4, 0);
@@ -34,6 +38,48 @@ void DisplaySection::add_row(QWidget* label, std::initializer_list<QWidget*> con
     layout->addWidget(control, 1);
   }
   add(row);
+  return row;
+}
+
+void DisplaySection::add_comparison() {
+  auto* guides = new QCheckBox("Row guides");
+  guides->setObjectName("row_guides");
+  guides->setToolTip("In a rectified pair, a point lies on the same line in both views");
+  connect(guides, &QCheckBox::clicked, this, [this](bool checked) {
+    workbench_.edit_view_settings([&](ViewSettings& view) { view.row_guides = checked; });
+  });
+  auto* comparison = new QComboBox;
+  comparison->setObjectName("comparison");
+  comparison->setAccessibleName("Comparison of the views");
+  comparison->setToolTip("In an anaglyph or a flicker, points must move only sideways");
+  for (const char* name : kComparisonNames) comparison->addItem(name);
+  connect(comparison, &QComboBox::activated, this, [this](int index) {
+    workbench_.edit_view_settings(
+        [&](ViewSettings& view) { view.comparison = static_cast<Comparison>(index); });
+  });
+
+  QWidget* row = add_row(guides, {comparison});
+  row->hide();
+  const auto follow = [this, row, guides, comparison] {
+    const ViewSettings& settings = workbench_.view_settings();
+    guides->setChecked(settings.row_guides);
+    comparison->setCurrentIndex(static_cast<int>(settings.comparison));
+    if (settings.view != View::Input) return row->hide();
+    if (row->isHidden()) reveal(row);
+  };
+  follow();
+  connect(&workbench_, &Workbench::view_settings_changed, this, follow);
+}
+
+void DisplaySection::reveal(QWidget* row) {
+  row->show();
+  // This section is the panel's last, so it is often out of sight. The layout has to settle first.
+  QTimer::singleShot(0, row, [row] {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    for (QWidget* outer = row; outer != nullptr; outer = outer->parentWidget()) {
+      if (auto* scroll = qobject_cast<QScrollArea*>(outer)) scroll->ensureWidgetVisible(row, 0);
+    }
+  });
 }
 
 void DisplaySection::add_color_map() {

@@ -8,7 +8,7 @@ class QDoubleSpinBox;
 
 namespace vergence {
 
-/// How disparity is coloured. None of it changes the result.
+/// How disparity is coloured and the input is compared. None of it changes the result.
 class DisplaySection : public Section {
   Q_OBJECT
 
@@ -16,7 +16,9 @@ class DisplaySection : public Section {
   explicit DisplaySection(Workbench& workbench);
 
  private:
-  void add_row(QWidget* label, std::initializer_list<QWidget*> controls);
+  QWidget* add_row(QWidget* label, std::initializer_list<QWidget*> controls);
+  void add_comparison();
+  void reveal(QWidget* row);
   void add_color_map();
   void add_range();
   void add_opacity();

@@ -2,6 +2,7 @@
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <bit>
 #include <cmath>
 
 #include "ui/views/pane_header.h"
@@ -15,14 +16,32 @@ ImagePane::ImagePane(Viewport& viewport, QWidget* parent) : QWidget(parent), vie
   setCursor(Qt::CrossCursor);
   connect(&viewport, &Viewport::moved, this, qOverload<>(&QWidget::update));
   connect(&viewport, &Viewport::cursor_moved, this, qOverload<>(&QWidget::update));
+  constexpr int kFlickerMs =
+      350;  // Under three flashes a second, which is the limit for photosensitive eyes.
+  flicker_.setInterval(kFlickerMs);
+  connect(&flicker_, &QTimer::timeout, this, [this] {
+    shows_alternate_ = !shows_alternate_;
+    std::swap(layer_, waiting_layer_);
+    update();
+  });
 }
 
 void ImagePane::show_layer(SharedLayer layer, SharedResult result) {
   if (layer != layer_ || viewport_.cursor()) update();
   layer_ = std::move(layer);
   result_ = std::move(result);
+  // The rhythm carries on through the frames of a sequence.
+  waiting_layer_ = layer_ ? layer_->alternate : nullptr;
+  shows_alternate_ = shows_alternate_ && waiting_layer_;
+  if (shows_alternate_) std::swap(layer_, waiting_layer_);
+  if (!waiting_layer_) flicker_.stop();
+  if (waiting_layer_ && !flicker_.isActive()) flicker_.start();
   if (layer_) setAccessibleName(layer_->title + " view");
   if (layer_) setAccessibleDescription(layer_->placeholder);
+}
+
+void ImagePane::show_row_guides(bool shown) {
+  if (std::exchange(has_row_guides_, shown) != shown) update();
 }
 
 int ImagePane::header_height() const {
@@ -54,6 +73,7 @@ void ImagePane::paintEvent(QPaintEvent* /*event*/) {
                             layer_->placeholder);
   }
   paint_picture(painter);
+  if (has_row_guides_) paint_row_guides(painter);
   paint_values(painter);
   paint_cursor(painter);
 }
@@ -70,6 +90,19 @@ void ImagePane::paint_picture(QPainter& painter) const {
   painter.drawImage(image_transform().mapRect(visible), picture,
                     QTransform::fromScale(picture.width() / full.width(), picture.height() / full.height())
                         .mapRect(visible));
+}
+
+void ImagePane::paint_row_guides(QPainter& painter) const {
+  constexpr double kLeastSpacing = 28;
+  const int step =
+      static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(kLeastSpacing / viewport_.zoom()))));
+  const QRect pixels = visible_pixels();
+  const QTransform transform = image_transform();
+  for (int y = pixels.top() / step * step + step / 2; y <= pixels.bottom(); y += step) {
+    // Two colours, so that the eye does not slip to the next line on its way to the other pane.
+    painter.setPen(y / step % 2 == 0 ? QColor(80, 255, 80, 200) : QColor(255, 230, 40, 200));
+    painter.drawLine(transform.map(QLineF(pixels.left(), y + 0.5, pixels.right() + 1, y + 0.5)));
+  }
 }
 
 void ImagePane::paint_values(QPainter& painter) const {

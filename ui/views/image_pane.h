@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
 
 #include "ui/model/presentation.h"
@@ -15,6 +16,8 @@ class ImagePane : public QWidget {
   ImagePane(Viewport& viewport, QWidget* parent);
 
   void show_layer(SharedLayer layer, SharedResult result);
+  void show_row_guides(bool shown);
+  /// Of a layer and its alternate, the one whose turn it is.
   const SharedLayer& layer() const { return layer_; }
   int header_height() const;
   /// From image pixels to this widget.
@@ -34,12 +37,17 @@ class ImagePane : public QWidget {
   QRect canvas() const;
   QRect visible_pixels() const;
   void paint_picture(QPainter& painter) const;
+  void paint_row_guides(QPainter& painter) const;
   void paint_values(QPainter& painter) const;
   void paint_cursor(QPainter& painter) const;
   void point_at(QPointF position);
 
   Viewport& viewport_;
   SharedLayer layer_;
+  SharedLayer waiting_layer_;  ///< Null unless two take turns.
+  bool shows_alternate_ = false;
+  QTimer flicker_;
+  bool has_row_guides_ = false;
   SharedResult result_;
   std::optional<QPointF> drag_position_;
 };

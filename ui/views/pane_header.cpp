@@ -24,7 +24,26 @@ struct Tick {
   QString label;
 };
 
+/// Each is the roundest value that leaves room for its label after the one before.
+std::vector<Tick> logarithmic_ticks(ValueRange range, int width) {
+  constexpr double kLabelRoom = 36;
+  const double span = std::log(range.high / range.low);
+  const double growth = std::exp(span * kLabelRoom / width);
+  const auto round_from = [growth](double least) {
+    const double step = round_step(least * (growth - 1) / 2);
+    return std::ceil(least / step) * step;
+  };
+  std::vector<Tick> ticks;
+  double value = round_from(range.low);
+  while (value <= range.high) {
+    ticks.push_back({std::log(value / range.low) / span, QString::number(value)});
+    value = round_from(value * growth);
+  }
+  return ticks;
+}
+
 std::vector<Tick> ticks_of(const ColorBar& bar, int width) {
+  if (bar.is_logarithmic) return logarithmic_ticks(bar.range, width);
   std::vector<Tick> ticks;
   if (!bar.edges.isEmpty()) {
     const auto bins = static_cast<int>(bar.edges.size()) + 1;

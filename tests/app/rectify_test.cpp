@@ -1,0 +1,104 @@
+#include "app/camera/rectify.h"
+
+#include <opencv2/calib3d.hpp>
+
+#include "tests/support/scenes.h"
+#include "tests/support/suite.h"
+
+namespace vergence::test {
+
+class RectifyTest : public QObject {
+  Q_OBJECT
+
+  /// What the lens sees of a small, soft light at `point`.
+  static cv::Mat1f light_seen(const Lens& lens, const cv::Vec3d& point) {
+    std::vector<cv::Point2d> place;
+    const std::vector<cv::Point3d> points = {point};
+    if (lens.is_fisheye) {
+      cv::fisheye::projectPoints(points, place, cv::Vec3d(), cv::Vec3d(), lens.matrix, lens.distortion);
+    } else {
+      cv::projectPoints(points, cv::Vec3d(), cv::Vec3d(), lens.matrix, lens.distortion, place);
+    }
+    cv::Mat1f image(240, 320);
+    for (int y = 0; y < image.rows; ++y) {
+      for (int x = 0; x < image.cols; ++x) {
+        const cv::Point2d away = cv::Point2d(x, y) - place.front();
+        image(y, x) = static_cast<float>(std::exp(-away.dot(away) / 4));
+      }
+    }
+    return image;
+  }
+
+  static cv::Point2d centre_of_light(const HostPicture& picture) {
+    cv::Point2d sum;
+    for (auto level = picture.planes.begin(); level != picture.planes.end(); ++level)
+      sum += cv::Point2d(level.pos()) * *level;
+    return sum / cv::sum(picture.planes)[0];
+  }
+
+  static RawRig skewed_rig(const std::vector<double>& terms, bool is_fisheye) {
+    RawRig rig{{{250, 0, 158, 0, 252, 123, 0, 0, 1}, terms, is_fisheye},
+               {{255, 0, 165, 0, 254, 115, 0, 0, 1}, terms, is_fisheye},
+               {},
+               {-0.2, 0.01, -0.015}};
+    cv::Rodrigues(cv::Vec3d(0.02, -0.04, 0.03), rig.rotation);
+    return rig;
+  }
+
+ private slots:
+  void a_point_lands_on_one_row_at_its_true_distance() {
+    for (const RawRig& rig :
+         {skewed_rig({-0.25, 0.08, 0.002, -0.001}, false), skewed_rig({0.05, -0.01, 0, 0}, true)}) {
+      const PairWarp warp = rectifying_warp(rig, {320, 240});
+      for (const cv::Vec3d& point :
+           {cv::Vec3d(0, 0, 2), cv::Vec3d(0.7, -0.5, 1.8), cv::Vec3d(-0.4, 0.4, 1.5)}) {
+        const StereoPair pair =
+            warped(*make_stereo_pair(light_seen(rig.left, point),
+                                     light_seen(rig.right, rig.rotation * point + rig.translation)),
+                   warp);
+        const cv::Point2d left = centre_of_light(pair.left);
+        const cv::Point2d right = centre_of_light(pair.right);
+        QCOMPARE_LT(std::abs(left.y - right.y), 0.05);
+        const Geometry geometry = pair.geometry.value();
+        const cv::Vec3d ray((left.x - geometry.cx) / geometry.focal_px,
+                            (left.y - geometry.cy) / geometry.focal_px, 1);
+        const double distance = cv::norm(ray) * geometry.depth_of(static_cast<float>(left.x - right.x));
+        QCOMPARE_LT(std::abs(distance / cv::norm(point) - 1), 0.005);
+      }
+    }
+  }
+
+  void what_lies_beyond_the_lens_is_invalid_and_black() {
+    const cv::Mat1b white(240, 320, 255);
+    // The first reaches outside the image, and the second folds back into it.
+    for (const double k1 : {0.4, -1.2}) {
+      const StereoPair pair = warped(*make_stereo_pair(white, white),
+                                     rectifying_warp(skewed_rig({k1, 0, 0, 0}, false), white.size()));
+      QCOMPARE(pair.left.valid(0, 0), 0);
+      QCOMPARE(pair.left.valid(120, 160), 255);
+      QVERIFY(same_pixels(pair.left.planes == UINT16_MAX, pair.left.valid));
+    }
+  }
+
+  void shifts_and_homographies_move_pixels_and_masks() {
+    StereoPair pair = *shifted_noise({40, 30}, 3, CV_8UC3).pair();
+    pair.geometry = Geometry{100, 0.1};
+    const StereoPair shifted = warped(pair, shifting_warp(2, pair.size()));
+    QVERIFY(shifted.id != pair.id && shifted.left.valid.empty());
+    QCOMPARE(shifted.geometry, pair.geometry);
+    QVERIFY(same_pixels(shifted.right.plane(2).rowRange(2, 30), pair.right.plane(2).rowRange(0, 28)));
+    QCOMPARE(cv::countNonZero(shifted.right.valid), 40 * 28);
+
+    const cv::Matx33d to_the_right(1, 0, 5, 0, 1, 0, 0, 0, 1);
+    const StereoPair moved = warped(shifted, homography_warp(to_the_right, to_the_right, pair.size()));
+    QCOMPARE(moved.left.planes(7, 15), pair.left.planes(7, 10));
+    QCOMPARE(cv::countNonZero(moved.right.valid), 35 * 28);
+    QVERIFY(!moved.geometry);
+  }
+};
+
+VERGENCE_SUITE(RectifyTest, "rectify");
+
+}  // namespace vergence::test
+
+#include "rectify_test.moc"

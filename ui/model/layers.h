@@ -1,0 +1,22 @@
+// One function for each thing that a pane can show.
+#pragma once
+
+#include "ui/model/presentation.h"
+
+namespace vergence {
+
+SharedLayer input_layer(const SharedPair& pair, bool is_right);
+SharedLayer anaglyph_layer(const SharedPair& pair);
+SharedLayer flicker_layer(const Layer& left, const Layer& right);
+
+/// `range` is that of the disparity's colours, here and for the depth, which needs a geometry.
+SharedLayer disparity_layer(const SharedResult& result, DisparityStyle style, ValueRange range);
+SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueRange range);
+SharedLayer outlier_layer(const SharedResult& result);
+SharedLayer confidence_layer(const SharedResult& result);
+SharedLayer error_layer(const SharedEvaluation& evaluation);
+
+/// A text in place of a view that cannot be shown.
+SharedLayer placeholder_layer(const QString& title, const QString& text, const Layer& left);
+
+}  // namespace vergence

@@ -1,0 +1,20 @@
+// A pixel's values as text, for the readout and for pixels that are shown large.
+#pragma once
+
+#include <QPoint>
+#include <QString>
+
+#include "app/evaluate/evaluation.h"
+#include "app/pipeline/pipeline.h"
+
+namespace vergence {
+
+/// "invalid" where rectification left no image.
+QString levels_text(const HostPicture& picture, QPoint pixel, QChar separator);
+QString pixels_text(float value);
+QString disparity_text(const MatchResult& result, QPoint pixel);
+/// In metres, without the unit. The result's pair must have a geometry.
+QString depth_text(const MatchResult& result, QPoint pixel);
+QString error_text(const Evaluation& evaluation, QPoint pixel);
+
+}  // namespace vergence
