@@ -78,6 +78,19 @@ cv::Mat1b confirmed_pixels(const GreyView& left, const GreyView& right, const Ma
   return sixteenths != kDropped;
 }
 
+/// A repeating pattern can match a whole period off, over a patch of some size. A few matches that lie
+/// far from all others, and across 0 from them, are taken for that.
+PointMatches without_far_echoes(PointMatches matches) {
+  const double low = match_quantile(matches, 0.04, &PointMatch::disparity);
+  const double high = match_quantile(matches, 0.96, &PointMatch::disparity);
+  const double gap = 0.5 * (high - low) + 8;
+  std::erase_if(matches, [&](const PointMatch& match) {
+    return low + high > 0 ? match.disparity() < std::min(0.0, low - gap)
+                          : match.disparity() > std::max(0.0, high + gap);
+  });
+  return matches;
+}
+
 }  // namespace
 
 PointMatches match_coarsely(const StereoPair& pair) {
@@ -97,7 +110,7 @@ PointMatches match_coarsely(const StereoPair& pair) {
     const cv::Point2d step(result->disparity(pixel), 0);
     matches.push_back({left.to_picture(pixel), right.to_picture(pixel - step)});
   }
-  return matches;
+  return without_far_echoes(std::move(matches));
 }
 
 }  // namespace vergence

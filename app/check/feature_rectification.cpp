@@ -9,6 +9,8 @@
 namespace vergence {
 namespace {
 
+constexpr double kMaxRigTurn = 0.4;  // Beyond it, one side of a view is stretched to twice the other.
+
 /// Angles are in radians, and lengths in focal lengths.
 enum RigTerm { kRigYaw, kRigRoll, kRightPitch, kRightYaw, kRightRoll, kRightZoom, kRightDrop, kRigTermCount };
 using RigTerms = cv::Vec<double, kRigTermCount>;
@@ -86,6 +88,12 @@ std::array<cv::Matx33d, 2> rectify_from_features(const StereoPair& pair) {
   }
   RigTerms terms;
   for (int step = 0; step < 30; ++step) terms = improved_rig(matches, pair.size(), terms);
+  const double turn =
+      std::max({std::abs(terms[kRigYaw]), std::abs(terms[kRightYaw]), std::abs(terms[kRightPitch])});
+  if (!cv::checkRange(terms) || turn > kMaxRigTurn) {
+    throw Error(
+        "The views cannot be rectified from their features without distorting them; use a calibration.");
+  }
   return rig_homographies(pair.size(), terms);
 }
 

@@ -7,12 +7,18 @@
 
 namespace vergence {
 
+/// "3 to 25".
+inline std::string span_text(double from, double to) {
+  return std::to_string(std::lround(from)) + " to " + std::to_string(std::lround(to));
+}
+
 // From the matches, of which there must be some. `find_identical` needs none.
 std::optional<Finding> find_identical(const StereoPair& pair, const PointMatches& features);
 std::optional<Finding> find_not_rectified(const PointMatches& features, cv::Size size);
 std::optional<Finding> find_vertical_offset(double offset, cv::Size size);
-std::optional<Finding> find_swapped(const PointMatches& scene);
-std::optional<Finding> find_range_too_small(const PointMatches& scene, DisparityRange used,
+std::optional<Finding> find_swapped(const GreyView& left, const GreyView& right, const PointMatches& scene,
+                                    cv::Size size);
+std::optional<Finding> find_range_too_small(const PointMatches& scene, cv::Size size, DisparityRange used,
                                             DisparityRange needed);
 
 // From the grey levels.

@@ -11,26 +11,6 @@ double row_tolerance(cv::Size size) {
   return std::max(0.75, std::sqrt(size.area()) / 1600);
 }
 
-/// The rank correlation of row and disparity: 1 if lower always means nearer, and −1 if farther.
-double nearness_downwards(const PointMatches& scene) {
-  constexpr int kSamples = 20'000;
-  cv::RNG random(1);
-  const auto pick = [&]() -> const PointMatch& { return scene[random(scene.size())]; };
-  int votes = 0;
-  for (int i = 0; i < kSamples; ++i) {
-    const PointMatch& a = pick();
-    const PointMatch& b = pick();
-    const double nearer = a.disparity() - b.disparity();
-    if (std::abs(nearer) > 0.5 && a.left.y != b.left.y)
-      votes += (nearer > 0) == (a.left.y > b.left.y) ? 1 : -1;
-  }
-  return 1.0 * votes / kSamples;
-}
-
-std::string span_text(double from, double to) {
-  return std::to_string(std::lround(from)) + " to " + std::to_string(std::lround(to));
-}
-
 }  // namespace
 
 std::optional<Finding> find_identical(const StereoPair& pair, const PointMatches& features) {
@@ -65,24 +45,12 @@ std::optional<Finding> find_vertical_offset(double offset, cv::Size size) {
                  Finding::Fix::Shift};
 }
 
-std::optional<Finding> find_swapped(const PointMatches& scene) {
-  const auto disparity = [&](double share) { return match_quantile(scene, share, &PointMatch::disparity); };
-  const double low = disparity(0.02);
-  const double high = disparity(0.98);
-  if (low > -1 || disparity(0.9) > 0.5) return {};
-  // Converging cameras give negative disparities too, but leave the bottom of the picture the nearer part.
-  if (nearness_downwards(scene) > 0.15) return {};
-  return Finding{"swapped",
-                 "The left and right views seem to be swapped: the disparities are negative, from " +
-                     span_text(low, high) + " px.",
-                 Finding::Fix::Swap};
-}
-
-std::optional<Finding> find_range_too_small(const PointMatches& scene, DisparityRange used,
+std::optional<Finding> find_range_too_small(const PointMatches& scene, cv::Size size, DisparityRange used,
                                             DisparityRange needed) {
   if (used.min <= needed.min && used.max() >= needed.max()) return {};
+  const double slack = 1.5 * disparity_noise(size);
   const auto is_outside = [&](const PointMatch& match) {
-    return match.disparity() < used.min - 1.5 || match.disparity() > used.max() + 1.5;
+    return match.disparity() < used.min - slack || match.disparity() > used.max() + slack;
   };
   const auto outside = static_cast<double>(std::ranges::count_if(scene, is_outside));
   const double percent = 100 * outside / static_cast<double>(scene.size());

@@ -10,45 +10,61 @@ namespace {
 
 constexpr int kLevelCheckPixels = 100'000;
 
+struct PairEvidence {
+  PointMatches features;
+  PointMatches scene;  ///< The coarse matches, or else the features.
+  GreyView left;
+  GreyView right;
+};
+
+PairEvidence gather_evidence(const StereoPair& pair) {
+  PairEvidence found{match_features(pair), match_coarsely(pair), reduced_grey(pair.left, kLevelCheckPixels),
+                     reduced_grey(pair.right, kLevelCheckPixels)};
+  if (found.scene.empty()) found.scene = found.features;
+  return found;
+}
+
 /// A fault that makes the offset and the range meaningless until it is mended.
-std::optional<Finding> find_root_cause(const StereoPair& pair, const PointMatches& features,
-                                       const PointMatches& scene, bool trust_order) {
-  if (auto finding = find_identical(pair, features)) return finding;
-  if (!features.empty()) {
-    if (auto finding = find_not_rectified(features, pair.size())) return finding;
+std::optional<Finding> find_root_cause(const StereoPair& pair, const PairEvidence& found, bool trust_order) {
+  if (auto finding = find_identical(pair, found.features)) return finding;
+  if (found.scene.empty()) return find_nothing_in_common(found.left, found.right);
+  if (!found.features.empty()) {
+    if (auto finding = find_not_rectified(found.features, pair.size())) return finding;
   }
-  return trust_order || scene.empty() ? std::nullopt : find_swapped(scene);
+  return trust_order ? std::nullopt : find_swapped(found.left, found.right, found.scene, pair.size());
+}
+
+const GreyView& brighter_view(const GreyView& a, const GreyView& b) {
+  return cv::mean(a.levels, a.valid)[0] > cv::mean(b.levels, b.valid)[0] ? a : b;
 }
 
 }  // namespace
 
 InputReport check_pair(const StereoPair& pair, std::optional<DisparityRange> range, bool trust_order) {
-  const PointMatches features = match_features(pair);
-  const PointMatches coarse = match_coarsely(pair);
-  const PointMatches& scene = coarse.empty() ? features : coarse;
-
-  InputReport report{{}, {}, range_around(scene, pair.size())};
-  if (!features.empty()) report.vertical_offset_px = match_quantile(features, 0.5, &PointMatch::row_offset);
+  const PairEvidence found = gather_evidence(pair);
+  InputReport report{{}, {}, range_around(found.scene, pair.size())};
+  if (!found.features.empty()) {
+    report.vertical_offset_px = match_quantile(found.features, 0.5, &PointMatch::row_offset);
+  }
   const auto note = [&](const std::optional<Finding>& finding) {
     if (finding) report.findings.push_back(*finding);
+    return finding.has_value();
   };
-  note(find_root_cause(pair, features, scene, trust_order));
-  if (report.findings.empty()) {
+
+  if (note(find_root_cause(pair, found, trust_order))) {
+    if (report.findings[0].id == "not_rectified" && found.scene.empty())
+      return report;  // Unrelated pictures.
+  } else if (!found.scene.empty()) {
     if (report.vertical_offset_px) note(find_vertical_offset(*report.vertical_offset_px, pair.size()));
-    if (range && !scene.empty()) note(find_range_too_small(scene, *range, report.estimate.range));
+    if (range) note(find_range_too_small(found.scene, pair.size(), *range, report.estimate.range));
   }
-  const GreyView left = reduced_grey(pair.left, kLevelCheckPixels);
-  const GreyView right = reduced_grey(pair.right, kLevelCheckPixels);
-  if (report.findings.empty() && scene.empty()) {
-    note(find_nothing_in_common(left, right));
-    if (!report.findings.empty()) return report;
+  if (note(find_unequal_exposure(found.left, found.right, found.scene))) {
+    // A view that is plain only because it is dark needs no second finding.
+    const GreyView& brighter = brighter_view(found.left, found.right);
+    note(find_low_texture(brighter, brighter));
+  } else {
+    note(find_low_texture(found.left, found.right));
   }
-  const std::optional<Finding> exposure = find_unequal_exposure(left, right, scene);
-  note(exposure);
-  // A view that is plain only because it is dark needs no second finding.
-  const GreyView& brighter =
-      cv::mean(left.levels, left.valid)[0] > cv::mean(right.levels, right.valid)[0] ? left : right;
-  note(exposure ? find_low_texture(brighter, brighter) : find_low_texture(left, right));
   return report;
 }
 

@@ -23,8 +23,13 @@ using PointMatches = std::vector<PointMatch>;
 PointMatches match_features(const StereoPair& pair);
 
 /// The sure pixels of a coarse match along the rows. Unlike features, they weigh each surface by its area.
-/// Empty if there are too few to trust.
+/// They come row by row, from left to right. Empty if there are too few to trust.
 PointMatches match_coarsely(const StereoPair& pair);
+
+/// How far off a coarse match may well be, in the pixels of a pair of this size.
+inline double disparity_noise(cv::Size size) {
+  return std::max(1.0, size.width / 800.0);
+}
 
 /// The value of `measure` that this share of the matches stays below. There must be a match.
 template <class Measure>

@@ -13,37 +13,25 @@ RangeEstimate guessed_range(cv::Size size) {
               std::to_string(count - 1) + " is a guess."};
 }
 
-/// A repeating pattern can match a whole period off, over a patch of some size. A few matches that lie
-/// far from all others, and across 0 from them, are taken for that.
-PointMatches without_far_echoes(PointMatches matches) {
-  const double low = match_quantile(matches, 0.04, &PointMatch::disparity);
-  const double high = match_quantile(matches, 0.96, &PointMatch::disparity);
-  const double gap = 0.5 * (high - low) + 8;
-  std::erase_if(matches, [&](const PointMatch& match) {
-    return low + high > 0 ? match.disparity() < std::min(0.0, low - gap)
-                          : match.disparity() > std::max(0.0, high + gap);
-  });
-  return matches;
-}
-
 }  // namespace
 
-RangeEstimate range_around(const PointMatches& scene, cv::Size size) {
-  if (scene.empty()) return guessed_range(size);
-  const PointMatches matches = without_far_echoes(scene);
+RangeEstimate range_around(const PointMatches& matches, cv::Size size) {
+  if (matches.empty()) return guessed_range(size);
+  const auto disparity = [&](double share) { return match_quantile(matches, share, &PointMatch::disparity); };
   const double stray_share = std::max(0.003, 2.0 / static_cast<double>(matches.size()));
-  const double far = match_quantile(matches, stray_share, &PointMatch::disparity);
-  const double near = match_quantile(matches, 1 - stray_share, &PointMatch::disparity);
+  const double far = disparity(stray_share);
+  const double near = disparity(1 - stray_share);
 
   // The nearest things are the likeliest to be missed: they are thin, or at an edge that one view cuts off.
-  const double precision = 3 + size.width / 1000.0;
-  int min = cvFloor(far - 0.08 * (near - far) - precision);
-  const int max = cvCeil(near + 0.2 * (near - far) + precision);
-  // Parallel cameras see nothing below 0, and some file formats cannot hold it.
-  if (match_quantile(matches, 0.01, &PointMatch::disparity) > -0.6 * precision) min = std::max(min, 0);
+  const double margin = 3 + size.width / 1000.0;
+  int min = cvFloor(far - 0.08 * (near - far) - margin);
+  const int max = cvCeil(near + 0.2 * (near - far) + margin);
+  // Parallel cameras see nothing below 0, and some file formats cannot hold it. A sky scatters around 0.
+  const double noise = disparity_noise(size);
+  if (disparity(0.01) > -2 * noise && disparity(0.06) > -0.3 * noise) min = std::max(min, 0);
 
   if (max - min < kMaxDisparityCount) return {{min, max - min + 1}};
-  const int centred = cvRound(match_quantile(matches, 0.5, &PointMatch::disparity)) - kMaxDisparityCount / 2;
+  const int centred = cvRound(disparity(0.5)) - kMaxDisparityCount / 2;
   return {{std::clamp(centred, min, max + 1 - kMaxDisparityCount), kMaxDisparityCount}};
 }
 

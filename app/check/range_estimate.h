@@ -6,6 +6,6 @@
 namespace vergence {
 
 /// The range for a scene of this size with these matches, or a guess if there are none.
-RangeEstimate range_around(const PointMatches& scene, cv::Size size);
+RangeEstimate range_around(const PointMatches& matches, cv::Size size);
 
 }  // namespace vergence
