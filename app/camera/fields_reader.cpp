@@ -12,14 +12,15 @@ namespace {
 /// Deeper than any calibration, and the end of a YAML alias that contains itself.
 constexpr int kDeepestField = 4;
 
-/// Without a byte-order mark, spaces at the ends of lines, or OpenCV's "%YAML:1.0", which is not YAML.
+/// Without a byte-order mark, spaces at the ends of lines, or OpenCV's heading, which is not YAML.
 std::string tidied_text(std::string text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   std::istringstream lines(text);
   std::string tidy;
   for (std::string line; std::getline(lines, line); tidy += '\n') {
-    if (!trimmed(line).starts_with("%YAML")) tidy += line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    const bool is_heading = trimmed(line).starts_with("%YAML") || trimmed(line) == "---";
+    if (!is_heading) tidy += line.substr(0, line.find_last_not_of(" \t\r") + 1);
   }
   return tidy;
 }

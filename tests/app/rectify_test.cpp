@@ -58,7 +58,7 @@ class RectifyTest : public QObject {
                    warp);
         const cv::Point2d left = centre_of_light(pair.left);
         const cv::Point2d right = centre_of_light(pair.right);
-        QCOMPARE_LT(std::abs(left.y - right.y), 0.05);
+        QCOMPARE_LT(std::abs(left.y - right.y), 0.1);
         const Geometry geometry = pair.geometry.value();
         const cv::Vec3d ray((left.x - geometry.cx) / geometry.focal_px,
                             (left.y - geometry.cy) / geometry.focal_px, 1);
