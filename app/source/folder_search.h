@@ -1,0 +1,29 @@
+// Finds pairs by the names of files and folders alone.
+#pragma once
+
+#include <optional>
+
+#include "app/source/frame_list.h"
+#include "app/source/listing.h"
+#include "app/source/names.h"
+
+namespace vergence {
+
+/// The user's marks, in place of the usual ones and of the data sets' names.
+using GivenMarks = std::optional<ViewMarks>;
+
+std::vector<ViewMarks> marks_to_try(const GivenMarks& given);
+
+/// The pairs of two cameras' folders, or of the subfolders that both have.
+FrameList pair_folders(const Path& left, const Path& right, const GivenMarks& given);
+
+/// The pairs in the folder, or else in the folders below it. Throws UnclearLayout.
+FrameList search_folder(const Listing& listing, const GivenMarks& given);
+
+/// For one camera's folder, or a folder in it: its pairs with the other camera's.
+FrameList pair_with_sibling(const Path& folder);
+
+/// Throws UnclearLayout, with a candidate for each way to tell left from right.
+[[noreturn]] void ask_for_marks(const Path& folder, const std::vector<ViewMarks>& ways);
+
+}  // namespace vergence

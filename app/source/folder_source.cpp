@@ -1,0 +1,123 @@
+#include "app/source/folder_source.h"
+
+#include <algorithm>
+
+#include "app/io/image_file.h"
+#include "app/source/likeness.h"
+#include "app/source/name_pairing.h"
+#include "app/source/packed_views.h"
+#include "app/source/video_source.h"
+
+namespace vergence {
+namespace {
+
+SharedSource open_packed_images(const Listing& listing, Packing packing) {
+  FrameList list{packing_name(packing) + " images"};
+  for (const std::string& name : listing.images) {
+    list.frames.push_back({stem_of(name), {listing.folder / name}, packing});
+  }
+  list.is_sequence = are_numbered_frames(list.frames);
+  return source_of_list(std::move(list));
+}
+
+std::optional<Packing> packing_of_images(const Listing& listing) {
+  std::vector<size_t> samples = {listing.images.size() / 2, 0, listing.images.size() - 1};
+  samples.resize(std::min(samples.size(), listing.images.size()));
+  return detect_packing(listing.folder, samples,
+                        [&](size_t index) { return read_image(listing.folder / listing.images[index]); });
+}
+
+/// Names alone would also pair two unrelated clips whose frames are numbered alike.
+bool may_be_stereo(const FrameList& list) {
+  if (list.frames.empty()) return false;
+  const std::vector<Path>& files = list.frames[list.frames.size() / 2].files;
+  try {
+    const cv::Mat left = read_image(files.front());
+    const cv::Mat right = read_image(files.back());
+    return left.size() == right.size() && view_likeness(left, right).value_or(1) >= kUnrelatedLikeness;
+  } catch (const Error&) {
+    return true;  // One damaged frame says nothing about the others.
+  }
+}
+
+std::vector<ViewMarks> likely_image_marks(const Listing& listing) {
+  constexpr size_t kMostCameras = 4;
+  std::vector<ViewMarks> ways = guess_marks(listing.images);
+  Names folders = listing.folders;
+  std::erase_if(folders, is_truth_name);
+  for (size_t second = 1; second < folders.size() && folders.size() <= kMostCameras; ++second) {
+    for (size_t first = 0; first < second; ++first) ways.push_back({folders[first], folders[second]});
+  }
+  std::erase_if(ways, [&](const ViewMarks& marks) { return !may_be_stereo(search_folder(listing, marks)); });
+  return ways;
+}
+
+/// Nothing in unusual names says which is the left.
+void ask_in_both_orders(const Path& folder, const std::vector<ViewMarks>& guesses) {
+  if (guesses.empty()) return;
+  std::vector<ViewMarks> ways = guesses;
+  for (const ViewMarks& marks : guesses) ways.push_back({marks.right, marks.left});
+  ask_for_marks(folder, ways);
+}
+
+SharedSource open_named_videos(const Listing& listing, const GivenMarks& given) {
+  const std::vector<NamePair> pairs = pair_by_marks(listing.videos, marks_to_try(given)).pairs;
+  if (pairs.empty()) return nullptr;
+  if (pairs.size() == 1)
+    return open_two_videos(listing.folder / pairs[0].left, listing.folder / pairs[0].right);
+  std::vector<ViewMarks> ways;
+  ways.reserve(pairs.size());
+  for (const NamePair& pair : pairs) ways.push_back({stem_of(pair.left), stem_of(pair.right)});
+  ask_for_marks(listing.folder, ways);
+}
+
+[[noreturn]] void fail_for_lack_of_pairs(const Listing& listing) {
+  const std::string start = "There is no stereo pair in " + in_quotes(listing.folder) + "; ";
+  if (listing.videos.size() > 1) {
+    throw Error(start + "of its " + std::to_string(listing.videos.size()) +
+                " videos, open one that holds both views, or a left and a right one.");
+  }
+  throw Error(start +
+              "name the views' files or folders left and right, or give --layout LEFT,RIGHT with the "
+              "parts in which their names differ.");
+}
+
+SharedSource open_by_content(const Listing& listing) {
+  if (listing.videos.size() == 1 && listing.images.size() < 2) {
+    return open_packed_video(listing.folder / listing.videos[0], {});
+  }
+  try {
+    const auto packing = listing.images.empty() ? std::nullopt : packing_of_images(listing);
+    if (packing) return open_packed_images(listing, *packing);
+  } catch (const UnclearLayout&) {
+    // Names that pair up are the better clue.
+    ask_in_both_orders(listing.folder, likely_image_marks(listing));
+    throw;
+  }
+  ask_in_both_orders(listing.folder, likely_image_marks(listing));
+  ask_in_both_orders(listing.folder, guess_marks(listing.videos));
+  fail_for_lack_of_pairs(listing);
+}
+
+}  // namespace
+
+SharedSource open_folder(const Path& folder, const GivenLayout& given) {
+  const Listing listing = list_folder(folder);
+  if (listing.error) fail_to_read(folder, case_folded(listing.error.message()));
+  if (given.packing) {
+    if (listing.videos.size() == 1 && listing.images.size() < 2) {
+      return open_packed_video(folder / listing.videos[0], given.packing);
+    }
+    if (listing.images.empty()) fail_to_read(folder, "it holds no images; open a video by its own name");
+    return open_packed_images(listing, *given.packing);
+  }
+  FrameList list = search_folder(listing, given.marks);
+  if (list.frames.empty() && !given.marks) list = pair_with_sibling(folder);
+  if (!list.frames.empty()) return source_of_list(std::move(list));
+  if (SharedSource videos = open_named_videos(listing, given.marks)) return videos;
+  if (!given.marks) return open_by_content(listing);
+  throw Error("No two files or folders in " + in_quotes(folder) + " have names that differ in '" +
+              given.marks->left + "' and '" + given.marks->right + "'; check --layout.");
+}
+
+}  // namespace vergence

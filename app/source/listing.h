@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/io/files.h"
+
+namespace vergence {
+
+/// The names in one folder that could be views or hold some, with numbers sorted as numbers.
+struct Listing {
+  Path folder;
+  std::vector<std::string> images{};
+  std::vector<std::string> mpos{};
+  std::vector<std::string> videos{};
+  std::vector<std::string> folders{};
+  std::error_code error{};
+};
+
+/// Leaves out hidden files, stray files and ground truth. It asks the system nothing about single images.
+Listing list_folder(const Path& folder);
+
+bool has_video_extension(const Path& file);
+bool is_existing_folder(const Path& path);
+
+/// Absolute, and without a final slash, so that the folders it lies in have names.
+Path spelt_out(const Path& path);
+
+}  // namespace vergence

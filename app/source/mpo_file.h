@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/io/stereo_pair.h"
+
+namespace vergence {
+
+/// The first two images in the file's index that are not previews, as left and right.
+SharedPair read_mpo(const Path& path);
+
+}  // namespace vergence

@@ -1,0 +1,178 @@
+#include "app/source/name_pairing.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <unordered_map>
+
+namespace vergence {
+namespace {
+
+/// A loose mark need not be a word, as in "imgleft"; a single letter must still end one.
+std::vector<size_t> places_of_mark(const std::string& name, const std::string& mark, bool loosely) {
+  const std::string stem = case_folded(stem_of(name));
+  const std::string folded = case_folded(mark);
+  std::vector<size_t> places;
+  for (size_t at = stem.find(folded); at != std::string::npos; at = stem.find(folded, at + 1)) {
+    const bool starts = loosely || is_word_boundary(name, at);
+    const bool ends = (loosely && mark.size() > 1) || is_word_boundary(name, at + mark.size());
+    if (starts && ends) places.push_back(at);
+  }
+  return places;
+}
+
+std::string stem_without(const std::string& name, size_t at, size_t length) {
+  constexpr const char* kSeparators = "_-. ";
+  std::string front = name.substr(0, at);
+  std::string back = stem_of(name).substr(at + length);
+  if (back.empty() || back.find_first_of(kSeparators) == 0)
+    front.erase(front.find_last_not_of(kSeparators) + 1);
+  if (front.empty()) back.erase(0, back.find_first_not_of(kSeparators));
+  return front + back;
+}
+
+/// The names that have no partner yet, by a key that partners share.
+class WaitingNames {
+ public:
+  void add(const std::string& key, const std::string& name) { names_.emplace(case_folded(key), &name); }
+
+  /// Prefers the same extension, for folders that hold each frame in two formats.
+  const std::string* take(const std::string& key, const std::string& partner) {
+    const auto range = names_.equal_range(case_folded(key));
+    if (range.first == range.second) return nullptr;
+    const std::string extension = partner.substr(stem_of(partner).size());
+    auto found = range.first;
+    if (const auto second = std::next(found);
+        second != range.second && second->second->ends_with(extension)) {
+      found = second;
+    }
+    const std::string* name = found->second;
+    names_.erase(found);
+    return name;
+  }
+
+ private:
+  std::unordered_multimap<std::string, const std::string*> names_;
+};
+
+struct NameKey {
+  std::string key;
+  std::string common;
+};
+using KeysOfName = std::function<std::vector<NameKey>(const std::string& name, bool is_left)>;
+
+/// Names without a key are strays, and count as neither paired nor lone.
+NamePairing pair_by_keys(const Names& left, const Names& right, const KeysOfName& keys_of) {
+  WaitingNames waiting;
+  std::vector<const std::string*> rights;
+  for (const std::string& name : right) {
+    const std::vector<NameKey> keys = keys_of(name, false);
+    for (const NameKey& key : keys) waiting.add(key.key, name);
+    if (!keys.empty()) rights.push_back(&name);
+  }
+  NamePairing pairing;
+  std::unordered_map<const std::string*, bool> is_paired;
+  std::vector<const std::string*> lefts;
+  for (const std::string& name : left) {
+    for (const NameKey& key : keys_of(name, true)) {
+      if (lefts.empty() || lefts.back() != &name) lefts.push_back(&name);
+      const std::string* partner = is_paired[&name] ? nullptr : waiting.take(key.key, name);
+      if (partner == nullptr || is_paired[partner]) continue;
+      is_paired[&name] = is_paired[partner] = true;
+      pairing.pairs.push_back({name, *partner, key.common});
+    }
+  }
+  for (const std::string* name : lefts) {
+    if (!is_paired[name]) pairing.lone_left.push_back(*name);
+  }
+  for (const std::string* name : rights) {
+    if (!is_paired[name] && !(&left == &right && std::ranges::binary_search(lefts, name))) {
+      pairing.lone_right.push_back(*name);
+    }
+  }
+  return pairing;
+}
+
+KeysOfName keys_around_marks(const std::vector<ViewMarks>& marks, bool loosely) {
+  return [&marks, loosely](const std::string& name, bool is_left) {
+    std::vector<NameKey> keys;
+    for (const ViewMarks& both : marks) {
+      const std::string& mark = is_left ? both.left : both.right;
+      for (const size_t at : places_of_mark(name, mark, loosely)) {
+        keys.push_back({stem_of(name).replace(at, mark.size(), "/" + both.left + "/"),
+                        stem_without(name, at, mark.size())});
+      }
+    }
+    return keys;
+  };
+}
+
+std::vector<NameKey> whole_stem_key(const std::string& name, bool /*is_left*/) {
+  return {{stem_of(name), stem_of(name)}};
+}
+
+std::vector<NameKey> numbers_key(const std::string& name, bool /*is_left*/) {
+  const std::string stem = stem_of(name);
+  const size_t last = stem.find_last_of("0123456789");
+  if (last == std::string::npos) return {};
+  const size_t first = stem.find_last_not_of("0123456789", last) + 1;
+  const size_t significant = std::min(stem.find_first_not_of('0', first), last);
+  return {{stem.substr(significant, last + 1 - significant), stem.substr(first, last + 1 - first)}};
+}
+
+/// Only then is a number enough to tell the frame.
+bool has_distinct_numbers(const Names& names) {
+  std::unordered_map<std::string, int> counts;
+  return std::ranges::all_of(names, [&](const std::string& name) {
+    const std::vector<NameKey> keys = numbers_key(name, true);
+    return keys.empty() || ++counts[keys[0].key] == 1;
+  });
+}
+
+}  // namespace
+
+const std::vector<ViewMarks>& usual_marks() {
+  static const std::vector<ViewMarks> marks = {{"left", "right"}, {"l", "r"}};
+  return marks;
+}
+
+NamePairing pair_by_marks(const Names& names, const std::vector<ViewMarks>& marks) {
+  NamePairing strict = pair_by_keys(names, names, keys_around_marks(marks, false));
+  if (!strict.pairs.empty()) return strict;
+  NamePairing loose = pair_by_keys(names, names, keys_around_marks(marks, true));
+  return loose.pairs.empty() ? strict : loose;
+}
+
+NamePairing pair_across(const Names& left, const Names& right, const std::vector<ViewMarks>& marks) {
+  NamePairing best = pair_by_keys(left, right, whole_stem_key);
+  const auto consider = [&](const KeysOfName& keys) {
+    if (2 * best.pairs.size() > std::min(left.size(), right.size())) return;
+    NamePairing other = pair_by_keys(left, right, keys);
+    if (other.pairs.size() > best.pairs.size()) best = std::move(other);
+  };
+  consider(keys_around_marks(marks, true));
+  if (best.pairs.empty() && has_distinct_numbers(left) && has_distinct_numbers(right)) consider(numbers_key);
+  return best;
+}
+
+std::vector<ViewMarks> guess_marks(const Names& names) {
+  if (names.size() == 2) return {{stem_of(names[0]), stem_of(names[1])}};
+  std::map<size_t, std::map<std::string, size_t>> counts_by_place;
+  for (const std::string& name : names) {
+    const Names words = words_of_name(stem_of(name));
+    for (size_t place = 0; place < words.size(); ++place) ++counts_by_place[place][words[place]];
+  }
+  std::vector<ViewMarks> guesses;
+  for (const auto& place : counts_by_place) {
+    Names frequent;
+    for (const auto& word : place.second) {
+      if (3 * word.second > names.size()) frequent.push_back(word.first);
+    }
+    if (frequent.size() != 2) continue;
+    const ViewMarks guess{frequent[0], frequent[1]};
+    if (3 * pair_by_marks(names, {guess}).pairs.size() > names.size()) guesses.push_back(guess);
+  }
+  return guesses;
+}
+
+}  // namespace vergence

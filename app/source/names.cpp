@@ -1,0 +1,85 @@
+#include "app/source/names.h"
+
+#include <algorithm>
+#include <array>
+
+namespace vergence {
+namespace {
+
+enum class Glyph { Separator, Digit, Small, Capital };
+
+Glyph glyph_of(char c) {
+  if (c >= '0' && c <= '9') return Glyph::Digit;
+  if (c >= 'A' && c <= 'Z') return Glyph::Capital;
+  const bool is_other_script = static_cast<unsigned char>(c) >= 128;
+  return (c >= 'a' && c <= 'z') || is_other_script ? Glyph::Small : Glyph::Separator;
+}
+
+/// Removes the digits at the front, and returns them without their leading zeros.
+std::string_view take_digits(std::string_view& text) {
+  size_t length = 0;
+  while (length < text.size() && glyph_of(text[length]) == Glyph::Digit) ++length;
+  std::string_view digits = text.substr(0, length);
+  text.remove_prefix(length);
+  while (digits.starts_with('0')) digits.remove_prefix(1);
+  return digits;
+}
+
+}  // namespace
+
+std::string case_folded(std::string_view name) {
+  std::string folded(name);
+  for (char& c : folded) c = glyph_of(c) == Glyph::Capital ? static_cast<char>(c - 'A' + 'a') : c;
+  return folded;
+}
+
+std::string stem_of(const std::string& name) {
+  return name.substr(0, name.rfind('.'));
+}
+
+bool is_naturally_before(std::string_view a, std::string_view b) {
+  std::string_view rest_a = a;
+  std::string_view rest_b = b;
+  while (!rest_a.empty() && !rest_b.empty()) {
+    if (glyph_of(rest_a[0]) == Glyph::Digit && glyph_of(rest_b[0]) == Glyph::Digit) {
+      const std::string_view number_a = take_digits(rest_a);
+      const std::string_view number_b = take_digits(rest_b);
+      if (number_a.size() != number_b.size()) return number_a.size() < number_b.size();
+      if (number_a != number_b) return number_a < number_b;
+    } else {
+      if (rest_a[0] != rest_b[0]) return rest_a.substr(0, 1) < rest_b.substr(0, 1);
+      rest_a.remove_prefix(1);
+      rest_b.remove_prefix(1);
+    }
+  }
+  return rest_a.empty() && rest_b.empty() ? a < b : rest_a.empty();
+}
+
+bool is_word_boundary(std::string_view name, size_t at) {
+  if (at == 0 || at >= name.size()) return true;
+  const Glyph before = glyph_of(name[at - 1]);
+  const Glyph after = glyph_of(name[at]);
+  if (before == Glyph::Capital && after == Glyph::Small) return false;
+  return before != after || after == Glyph::Separator;
+}
+
+std::vector<std::string> words_of_name(std::string_view name) {
+  std::vector<std::string> words;
+  for (size_t at = 0; at < name.size(); ++at) {
+    if (glyph_of(name[at]) == Glyph::Separator) continue;
+    if (is_word_boundary(name, at)) words.emplace_back();
+    words.back() += name[at];
+  }
+  return words;
+}
+
+bool is_truth_name(std::string_view name) {
+  static constexpr auto kWords = std::to_array<std::string_view>(
+      {"disp", "disparity", "disparities", "depth", "gt", "truth", "groundtruth", "mask", "masks", "occ",
+       "noc", "nocc", "nonocc", "occlusion", "occlusions"});
+  return std::ranges::any_of(words_of_name(name), [](const std::string& word) {
+    return std::ranges::count(kWords, case_folded(word)) > 0;
+  });
+}
+
+}  // namespace vergence

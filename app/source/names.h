@@ -1,0 +1,29 @@
+// What the names of files and folders say about their contents.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vergence {
+
+/// The parts in which the names of two views differ, such as "left" and "right".
+struct ViewMarks {
+  std::string left;
+  std::string right;
+};
+
+std::string case_folded(std::string_view name);
+std::string stem_of(const std::string& name);
+
+/// Sorts numbers as numbers: 2 before 10.
+bool is_naturally_before(std::string_view a, std::string_view b);
+
+/// Whether a word starts or ends at `at`: "imL_02" is im, L and 02.
+bool is_word_boundary(std::string_view name, size_t at);
+std::vector<std::string> words_of_name(std::string_view name);
+
+/// Ground truth, masks, and disparity or depth maps.
+bool is_truth_name(std::string_view name);
+
+}  // namespace vergence

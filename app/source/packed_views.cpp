@@ -1,0 +1,84 @@
+#include "app/source/packed_views.h"
+
+#include <array>
+
+#include "app/source/likeness.h"
+
+namespace vergence {
+namespace {
+
+constexpr double kClearLikeness = 0.3;
+
+std::array<cv::Mat, 2> halves_of(const cv::Mat& picture, Packing packing) {
+  if (packing == Packing::SideBySide) {
+    const int width = picture.cols / 2;
+    return {picture.colRange(0, width), picture.colRange(width, 2 * width)};
+  }
+  const int height = picture.rows / 2;
+  return {picture.rowRange(0, height), picture.rowRange(height, 2 * height)};
+}
+
+std::optional<double> likeness_of_halves(const cv::Mat& picture, Packing packing) {
+  const auto halves = halves_of(picture, packing);
+  return view_likeness(halves[0], halves[1]);
+}
+
+[[noreturn]] void ask_for_packing(const Path& input, bool is_top_bottom_likelier) {
+  std::vector<UnclearLayout::Candidate> candidates = {{"Side by side", {packing_name(Packing::SideBySide)}},
+                                                      {"Top and bottom", {packing_name(Packing::TopBottom)}}};
+  if (is_top_bottom_likelier) std::swap(candidates[0], candidates[1]);
+  throw UnclearLayout("It is not clear whether " + in_quotes(input) + " holds both views; give --layout " +
+                          candidates[0].options.layout + " or --layout " + candidates[1].options.layout +
+                          " if it does, or else the other view as well.",
+                      candidates);
+}
+
+}  // namespace
+
+std::string packing_name(Packing packing) {
+  return packing == Packing::SideBySide ? "side-by-side" : "top-bottom";
+}
+
+SharedPair unpack_views(const cv::Mat& picture, Packing packing, const Path& file) {
+  const auto halves = halves_of(picture, packing);
+  if (halves[0].empty()) fail_to_read(file, "it is too small to hold two views");
+  return make_stereo_pair(halves[0], halves[1], {file, file});
+}
+
+std::optional<Packing> detect_packing(const Path& input, const std::vector<size_t>& samples,
+                                      const std::function<cv::Mat(size_t)>& read_sample) {
+  std::string first_failure;
+  int seen = 0;
+  int single_views = 0;
+  double top_bottom_lead = 0;
+  for (const size_t sample : samples) {
+    cv::Mat picture;
+    try {
+      picture = read_sample(sample);
+    } catch (const Error& error) {
+      if (first_failure.empty()) first_failure = error.what();
+      continue;
+    }
+    const std::optional<double> across = likeness_of_halves(picture, Packing::SideBySide);
+    const std::optional<double> down = likeness_of_halves(picture, Packing::TopBottom);
+    const double best = std::max(across.value_or(0), down.value_or(0));
+    const double lead = down.value_or(0) - across.value_or(0);
+    if (best >= kClearLikeness && std::abs(lead) > best / 2) {
+      return lead > 0 ? Packing::TopBottom : Packing::SideBySide;
+    }
+    ++seen;
+    if ((across || down) && best < kUnrelatedLikeness) ++single_views;
+    top_bottom_lead += lead;
+  }
+  if (seen == 0) throw Error(first_failure);
+  if (2 * single_views <= seen) ask_for_packing(input, top_bottom_lead > 0);
+  return {};
+}
+
+void fail_as_single_view(const Path& file) {
+  throw Error(in_quotes(file) +
+              " seems to hold only one view; give the other as well, or --layout side-by-side or --layout "
+              "top-bottom if it holds both.");
+}
+
+}  // namespace vergence

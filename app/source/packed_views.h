@@ -1,0 +1,24 @@
+// Two views in one picture: side by side, or top and bottom.
+#pragma once
+
+#include <functional>
+
+#include "app/source/frame_list.h"
+
+namespace vergence {
+
+/// As --layout spells it.
+std::string packing_name(Packing packing);
+
+/// The left view is the left or upper half. An odd last column or row is dropped.
+SharedPair unpack_views(const cv::Mat& picture, Packing packing, const Path& file);
+
+/// Looks at samples of `input` until one tells. Gives nothing if they show one view; throws UnclearLayout
+/// if they leave doubt, and the first sample's Error if none can be read.
+std::optional<Packing> detect_packing(const Path& input, const std::vector<size_t>& samples,
+                                      const std::function<cv::Mat(size_t)>& read_sample);
+
+/// For a file in which `detect_packing` found one view.
+[[noreturn]] void fail_as_single_view(const Path& file);
+
+}  // namespace vergence
