@@ -26,8 +26,8 @@ const OutlierClass& outlier_class(uint8_t value) {
   return *std::ranges::find(outlier_classes(), value, &OutlierClass::value);
 }
 
-double class_share(const cv::Mat1b& outliers, uint8_t value) {
-  return 100.0 * cv::countNonZero(outliers == value) / static_cast<double>(outliers.total());
+double class_share(const cv::Mat1b& outliers, uint8_t value, const cv::Mat1b& valid) {
+  return cv::mean(outliers == value, valid)[0] * 100 / UINT8_MAX;
 }
 
 cv::Mat3b render_outliers(const MatchResult& result) {
@@ -43,6 +43,7 @@ cv::Mat3b render_outliers(const MatchResult& result) {
                      return kind == kOccluded ? occluded : mismatched;
                    });
   }
+  if (!left.valid.empty()) picture.setTo(0, left.valid == 0);
   return picture;
 }
 

@@ -30,10 +30,10 @@ struct OutlierClass {
 const std::array<OutlierClass, 3>& outlier_classes();
 const OutlierClass& outlier_class(uint8_t value);
 
-/// The share of the map's pixels in that class, in percent.
-double class_share(const cv::Mat1b& outliers, uint8_t value);
+/// The share of the map's pixels in that class, in percent. With a mask, only of those where it is set.
+double class_share(const cv::Mat1b& outliers, uint8_t value, const cv::Mat1b& valid = {});
 
-/// Outliers in their class's colour, on the dimmed left image.
+/// Outliers in their class's colour, on the dimmed left image. Black where there is no image.
 cv::Mat3b render_outliers(const MatchResult& result);
 
 }  // namespace vergence

@@ -75,6 +75,22 @@ class CalibrationDataTest : public QObject {
     VERIFY_CONTAINS(error_of([&] { focal_at({960, 540}); }), "1280×720 or 672×376");
   }
 
+  void a_files_own_rectification_agrees_with_its_rig() {
+    const Path formats = data_ / "formats";
+    for (const std::vector<Path>& files :
+         {std::vector{formats / "ros-camera-info"},
+          std::vector{formats / "opencv-yml/intrinsics.yml", formats / "opencv-yml/extrinsics.yml"}}) {
+      const Calibration calibration = read_calibration(files, {cv::Size(640, 480)});
+      const RawRig rig = calibration.rig.value();
+      QCOMPARE(rectifying_warp(rig, {640, 480}).geometry, calibration.geometry);
+      const cv::Vec3d point(0.3, -0.2, 2);
+      const cv::Vec3d step =
+          rig.right.rectification.value().rotation * (rig.rotation * point + rig.translation) -
+          rig.left.rectification.value().rotation * point;
+      QVERIFY(cv::norm(step + cv::Vec3d(calibration.geometry.baseline_m, 0, 0)) < 1e-6);
+    }
+  }
+
   void euroc_rows_line_up() {
     const std::string frame = "1403715273262142976.png";
     const Path cameras = data_ / "formats/euroc/mav0";

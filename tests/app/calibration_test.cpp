@@ -161,6 +161,7 @@ class CalibrationTest : public QObject {
     VERIFY_CONTAINS(refusal(write("Middlebury", "10.5", "10,5")), "'doffs' has '10,5'");
     VERIFY_CONTAINS(refusal(write("KITTI", "P_rect_03", "x")), "'P_rect_03' is missing");
     VERIFY_CONTAINS(refusal(write("OpenCV", "D2", "x")), "'D2' is missing");
+    VERIFY_CONTAINS(refusal(write("ROS", "distortion_model", "x")), "'distortion_model' is missing");
     VERIFY_CONTAINS(refusal(write("ZED", "cy=188", "")), "'LEFT_CAM_VGA.cy' is missing");
     VERIFY_CONTAINS(refusal(write("Kalibr", "pinhole", "omni")), "'omni' is not supported");
     VERIFY_CONTAINS(refusal(write("Kalibr", "equidistant", "fov")), "'fov' is not supported");

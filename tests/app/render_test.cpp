@@ -30,6 +30,16 @@ class RenderTest : public QObject {
     QCOMPARE(render_anaglyph(*pair)(0, 0), cv::Vec3b(50, 50, 200));
   }
 
+  void borders_without_an_image_are_not_outliers() {
+    StereoPair pair = *make_stereo_pair(cv::Mat1b(1, 3, 100), cv::Mat1b(1, 3, 100));
+    pair.left.valid = (cv::Mat1b(1, 3) << 0, 255, 255);
+    MatchResult result;
+    result.pair = std::make_shared<const StereoPair>(pair);
+    result.outliers = (cv::Mat1b(1, 3) << 128, 128, 255);
+    QCOMPARE(class_share(result.outliers, 128, pair.left.valid), 50.0);
+    QCOMPARE(render_outliers(result)(0, 0), cv::Vec3b());
+  }
+
   void blends_and_outliers_by_hand() {
     MatchResult result;
     result.pair = make_stereo_pair(cv::Mat1b(1, 4, 100), cv::Mat1b(1, 4, 100));

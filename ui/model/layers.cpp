@@ -95,7 +95,9 @@ SharedLayer outlier_layer(const SharedResult& result) {
   for (const auto& [value, name, color] : outlier_classes()) {
     layer.legend.push_back(
         {QColor(color[2], color[1], color[0]),
-         QString("%1 %2 %").arg(to_qt(name)).arg(class_share(result->outliers, value), 0, 'f', 1)});
+         QString("%1 %2 %")
+             .arg(to_qt(name))
+             .arg(class_share(result->outliers, value, result->pair->left.valid), 0, 'f', 1)});
   }
   return std::make_shared<Layer>(std::move(layer));
 }

@@ -16,6 +16,7 @@ struct RosCamera {
 };
 
 RosCamera read_ros_camera(const Fields& file) {
+  file.word("distortion_model");  // Required, or a fisheye's terms would pass for a pinhole's.
   Lens lens =
       read_lens(file, read_camera(file, "camera_matrix"), "distortion_model", "distortion_coefficients");
   const cv::Matx33d rotation =
