@@ -1,6 +1,6 @@
 #include <iomanip>
 
-#include "app/cli/commands.h"
+#include "app/cli/opened_frame.h"
 #include "app/io/image_file.h"
 #include "app/pipeline/benchmark.h"
 #include "app/text/numbers.h"
@@ -10,7 +10,7 @@ namespace vergence {
 namespace {
 
 struct BenchMatchCommand {
-  std::vector<std::string> inputs;
+  InputArguments input_arguments;
   std::vector<int> size = {1242, 375};
   int runs = 21;
   ParameterOptions parameter_options;
@@ -18,13 +18,12 @@ struct BenchMatchCommand {
   bool json = false;
 
   void add_to(CLI::App& command) {
-    auto* input =
-        command.add_option("input", inputs, "The left and the right image")->type_name("FILE")->expected(2);
+    input_arguments.add_to(command, false);
     command.add_option("--size", size, "Make up a pair of this size; by default 1242x375")
         ->type_name("WxH")
         ->delimiter('x')
         ->expected(2)
-        ->excludes(input);
+        ->excludes("input");
     command.add_option("--runs", runs, "How many runs to take the median of; by default 21")
         ->type_name("N")
         ->check(CLI::Range(1, 100'000).description(""));
@@ -32,16 +31,23 @@ struct BenchMatchCommand {
     add_device_options(command, device_options);
   }
 
-  SharedPair input_pair(DisparityRange range) const {
-    if (!inputs.empty()) return read_stereo_pair(inputs[0], inputs[1]);
+  SharedPair made_up_pair(DisparityRange range) const {
     const std::string problem = size_problem(size[0], size[1]);
     if (!problem.empty()) throw Error("Cannot make a pair of this size: " + problem + ".");
     return make_benchmark_pair({size[0], size[1]}, range);
   }
 
   void run() const {
-    const Parameters parameters = parameter_options.resolve();
-    const SharedPair pair = input_pair(parameters.range());
+    // Times are compared between pairs, so the range follows the scene only when asked to.
+    Parameters parameters = parameter_options.resolve();
+    SharedPair pair;
+    if (input_arguments.paths.empty()) {
+      pair = made_up_pair(parameters.range());
+    } else {
+      const OpenedFrame opened = open_frame(input_arguments, parameter_options);
+      pair = opened.frame.pair;
+      if (parameter_options.wants_automatic_range()) parameters = opened.parameters;
+    }
     Device device(device_options);
     const MatchBenchmark result = benchmark_match(device, pair, parameters, runs);
     const std::optional<double> opencv_ms =

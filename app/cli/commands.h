@@ -10,6 +10,9 @@ namespace vergence {
 void add_match_command(CLI::App& program);
 void add_eval_command(CLI::App& program);
 void add_convert_command(CLI::App& program);
+void add_check_command(CLI::App& program);
+void add_calibration_command(CLI::App& program);
+void add_batch_command(CLI::App& program);
 void add_bench_command(CLI::App& program);
 void add_params_command(CLI::App& program);
 

@@ -7,6 +7,9 @@ int main(int argc, char** argv) {
   vergence::add_match_command(program);
   vergence::add_eval_command(program);
   vergence::add_convert_command(program);
+  vergence::add_check_command(program);
+  vergence::add_calibration_command(program);
+  vergence::add_batch_command(program);
   vergence::add_bench_command(program);
   vergence::add_params_command(program);
   return vergence::run_command_line(program, argc, argv);

@@ -1,3 +1,4 @@
+#include "app/cli/opened_frame.h"
 #include "app/cli/score_report.h"
 #include "app/io/image_file.h"
 #include "app/io/truth_lookup.h"
@@ -8,9 +9,8 @@ namespace vergence {
 namespace {
 
 struct MatchCommand {
-  std::vector<std::string> inputs;
+  InputArguments input_arguments;
   std::vector<Export> exports;
-  TruthFiles truth_files;
   Holes holes = Holes::Fill;
   ParameterOptions parameter_options;
   DeviceOptions device_options;
@@ -21,10 +21,7 @@ struct MatchCommand {
       const auto remember = [this, kind](const std::string& path) { exports.push_back({kind, path}); };
       return command.add_option_function<std::string>(name, remember, help)->type_name("FILE");
     };
-    command.add_option("input", inputs, "The left and the right image")
-        ->type_name("FILE")
-        ->expected(2)
-        ->required();
+    input_arguments.add_to(command, true);
     add_export("-o,--output", ExportKind::Disparity, "Disparity as .pfm, KITTI .png, .tiff, .exr or .npy")
         ->required();
     add_export("--color", ExportKind::Color, "Disparity in jet colours, as .png");
@@ -32,34 +29,40 @@ struct MatchCommand {
     add_export("--confidence", ExportKind::Confidence, "Confidence from 0 to 1 as floats, or to 255 as .png");
     add_export("--error", ExportKind::ErrorPicture,
                "The error against the truth in KITTI's colours, as .png");
-    add_truth_options(command, "--truth", truth_files);
+    add_export("--depth", ExportKind::Depth, "Depth in metres as floats, or in millimetres as .png");
+    add_export("--cloud", ExportKind::Cloud, "A coloured point cloud, as .ply");
+    add_truth_options(command, "--truth", input_arguments.options.truth);
     add_holes_option(command, holes);
     parameter_options.add_to(command);
     add_device_options(command, device_options);
   }
 
   /// Refuses now what would otherwise fail after the matching.
-  SharedTruth checked_truth(const StereoPair& pair) const {
-    const PairTruth found = read_truth_of(pair, truth_files);
-    print_notice(found.notice);
-    check_exports(exports, input_files(pair, found.truth));
-    const auto picture = std::ranges::find(exports, ExportKind::ErrorPicture, &Export::kind);
-    if (picture != exports.end() && !found.truth)
-      fail_to_write(picture->path, "it needs ground truth, so give --truth");
-    return found.truth;
+  void check_exports_for(const Frame& frame) const {
+    check_exports(exports, input_files(*frame.pair, frame.truth));
+    for (const auto& [kind, path] : exports) {
+      if (kind == ExportKind::ErrorPicture && !frame.truth)
+        fail_to_write(path, "it needs ground truth, so give --truth");
+      if ((kind == ExportKind::Depth || kind == ExportKind::Cloud) && !frame.pair->geometry) {
+        fail_to_write(path, "it needs a calibration, so give --calib, or --focal and --baseline");
+      }
+    }
   }
 
   void run() const {
-    const Parameters parameters = parameter_options.resolve();
-    check_exports(exports, {inputs.begin(), inputs.end()});
-    const SharedPair pair = read_stereo_pair(inputs[0], inputs[1]);
-    const SharedTruth truth = checked_truth(*pair);
+    check_exports(exports, input_arguments.paths);
+    const OpenedFrame opened = open_frame(input_arguments, parameter_options);
+    check_exports_for(opened.frame);
+    const Parameters& parameters = opened.parameters;
+    const SharedPair& pair = opened.frame.pair;
+    const SharedTruth& truth = opened.frame.truth;
     Device device(device_options);
     const bool with_confidence = std::ranges::count(exports, ExportKind::Confidence, &Export::kind) > 0;
     const SharedResult result = Pipeline(device).match(pair, parameters, with_confidence);
     const SharedEvaluation evaluation = truth ? evaluate(result->disparity, truth, holes) : nullptr;
     write_exports(exports, *result, {}, evaluation);
 
+    print_notices(opened.notices);
     print_notice(device.notice());
     const DisparityRange range = parameters.range();
     if (json) {
@@ -82,7 +85,7 @@ struct MatchCommand {
 }  // namespace
 
 void add_match_command(CLI::App& program) {
-  add_command<MatchCommand>(program, "match", "Compute the disparity map of a rectified pair",
+  add_command<MatchCommand>(program, "match", "Compute the disparity map of a pair",
                             "match left.png right.png --disparities 96 --set sgm.p2=120 -o disparity.pfm");
 }
 

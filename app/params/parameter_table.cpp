@@ -114,7 +114,7 @@ const std::vector<Parameter>& parameter_table() {
      .unit = "levels", .domain = reals(1, 100, 1), .initial = 10, .stage = Stage::Cost,
      .applies = uses_ad_census},
     {.key = "cost.cap", .group = "Cost", .label = "Cap",
-     .help = "Costs above this count the same, so one bad pixel weighs less. 63 is off.",
+     .help = "Costs above this count the same, so one bad pixel weighs less. 63 is off, as ad-census prefers.",
      .domain = integers(1, kMaxCost), .initial = 20, .stage = Stage::Cost, .applies = uses_volume},
     {.key = "bp.data_cap", .group = "Cost", .label = "Cap",
      .help = "Differences above this count the same, so one bad pixel weighs less.",

@@ -1,0 +1,64 @@
+#include "app/camera/calibration.h"
+
+#include "app/cli/opened_frame.h"
+#include "app/io/image_file.h"
+#include "app/text/numbers.h"
+
+namespace vergence {
+namespace {
+
+struct CalibrationCommand {
+  std::vector<std::string> files;
+  std::vector<int> size;
+  CalibrationOptions options;
+  bool json = false;
+
+  void add_to(CLI::App& command) {
+    command.add_option("files", files, "One file, the two of a rig, or their folder")
+        ->type_name("FILE")
+        ->required();
+    command
+        .add_option("--size", size, "The size of one view, if the images are resized or the file has several")
+        ->type_name("WxH")
+        ->delimiter('x')
+        ->expected(2)
+        ->check(CLI::Range(1, 1 << 20).description(""));
+    command.add_flag("--grey", options.grey_cameras, "Take KITTI's grey cameras, 0 and 1");
+    add_baseline_unit_option(command, options.metres_per_unit);
+  }
+
+  void run() {
+    if (!size.empty()) options.size = cv::Size(size[0], size[1]);
+    const Calibration found = read_calibration({files.begin(), files.end()}, options);
+    const Geometry& geometry = found.geometry;
+    print_notices(found.notices);
+    if (json) {
+      print_json({{"format", found.format},
+                  {"focal_px", geometry.focal_px},
+                  {"baseline_m", geometry.baseline_m},
+                  {"doffs", geometry.doffs},
+                  {"rectified", !found.rig},
+                  {"cx", geometry.cx},
+                  {"cy", geometry.cy},
+                  {"states_unit", found.states_unit},
+                  {"size", found.size ? Json::array({found.size->width, found.size->height}) : Json()}});
+      return;
+    }
+    const bool is_in_metres = found.states_unit || options.metres_per_unit;
+    std::cout << found.format << ", for " << (found.rig ? "raw" : "rectified") << " images"
+              << (found.size ? " of " + size_text(*found.size) : "") << "\nfocal length     "
+              << fixed_text(geometry.focal_px, 4) << " px\nprincipal point  " << fixed_text(geometry.cx, 2)
+              << ", " << fixed_text(geometry.cy, 2) << "\nbaseline         "
+              << fixed_text(geometry.baseline_m, 6) << (is_in_metres ? " m" : "") << "\ndoffs            "
+              << fixed_text(geometry.doffs, 3) << " px\n";
+  }
+};
+
+}  // namespace
+
+void add_calibration_command(CLI::App& program) {
+  add_command<CalibrationCommand>(program, "calibration", "Show what is understood of a calibration",
+                                  "calibration left.yaml right.yaml --size 640x480");
+}
+
+}  // namespace vergence
