@@ -53,7 +53,7 @@ class CliTest : public QObject {
         {{left_, right_, "--color", out / "no/c.png"}, 1, "its folder does not exist"},
         {{left_, right_, "--color", left_}, 1, "one of the inputs"},
         {{left_, right_, "--disparities", "-16:3"}, 1, "so use .pfm"},
-        {{left_, right_, "--memory", "1"}, 1, "too little memory"},
+        {{left_, right_, "--memory", "1", "--disparities", "256"}, 1, "too little memory"},
         {{left_, right_, "--preset", "nope"}, 1, "neither a file nor a preset"},
         {{left_, right_, "--set", "nope=1"}, 2, "no parameter 'nope'"},
         {{left_, right_, "--set", "sgm.p1=-1"}, 2, "sgm.p1 must be"},
@@ -96,7 +96,8 @@ class CliTest : public QObject {
   }
 
   void every_command_has_an_example() {
-    for (const char* command : {"match", "eval", "convert", "bench", "params"})
+    for (const char* command :
+         {"match", "check", "calibration", "batch", "eval", "convert", "bench", "params"})
       VERIFY_CONTAINS(cli({command, "--help"}).out, "Example:");
     QCOMPARE(cli({}).status, 2);
   }

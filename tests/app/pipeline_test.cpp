@@ -87,6 +87,29 @@ class PipelineTest : public DeviceTest {
     }
   }
 
+  void black_borders_are_invalid_and_never_matched() {
+    StereoPair pair = *shifted_noise({100, 40}, 5).pair();
+    pair.left.valid = cv::Mat1b(pair.size(), 255);
+    pair.right.valid = pair.left.valid.clone();
+    pair.left.valid.rowRange(0, 10) = 0;
+    pair.right.valid.colRange(50, 60) = 0;
+    const SharedResult result =
+        Pipeline(device()).match(std::make_shared<StereoPair>(pair), with_range({0, 16}));
+    QCOMPARE(cv::countNonZero(result->disparity > 16), 10 * 100);
+    QCOMPARE(result->disparity(9, 30), kInvalidDisparity);
+    QCOMPARE(cv::countNonZero(result->outliers.row(20).colRange(54, 66) == kOccluded), 10);
+  }
+
+  void bp_needs_no_more_memory_for_a_larger_range() {
+    const auto peak_bytes = [&](int count) {
+      Device fresh({device().is_cuda() ? DeviceChoice::Cuda : DeviceChoice::Cpu});
+      Pipeline(fresh).match(shifted_noise({128, 64}, 5).pair(), load_preset("bp", {0, count}));
+      const size_t scan_bytes = 2 * sizeof(int) * (128 / 16) * (64 / 16) * count;
+      return fresh.memory().peak_bytes() - scan_bytes;
+    };
+    QVERIFY(10 * peak_bytes(1024) <= 11 * peak_bytes(128));
+  }
+
   void only_later_stages_run_again() {
     Pipeline pipeline(device());
     const SharedPair pair = sample_crop().pair();

@@ -1,0 +1,116 @@
+#include "app/batch/batch.h"
+
+#include <fstream>
+
+#include "app/synthetic/street.h"
+#include "tests/support/program.h"
+#include "tests/support/scenes.h"
+#include "tests/support/suite.h"
+
+namespace vergence::test {
+
+namespace fs = std::filesystem;
+
+class BatchTest : public QObject {
+  Q_OBJECT
+
+  Scratch inputs_;
+  Path street_ = inputs_ / "street";
+
+  /// "done skipped failed status".
+  static QString batch(const Path& input, const Path& output, std::vector<std::string> more = {}) {
+    more.insert(more.begin(), {"batch", input, "-o", output, "--json"});
+    const ProgramRun run = run_program("vergence-cli", more);
+    return QString::asprintf("%d %d %d %d", run.json()["done"].toInt(), run.json()["skipped"].toInt(),
+                             run.json()["failed"].toInt(), run.status);
+  }
+
+  static QStringList table_of(const Path& file) {
+    return QString::fromStdString(read_file(file)).split('\n', Qt::SkipEmptyParts);
+  }
+
+ private slots:
+  void initTestCase() { write_street(street_, {192, 72}, 5); }
+
+  void it_writes_what_match_writes_with_its_scores() {
+    const Scratch out;
+    QCOMPARE(batch(street_, out / "all"), "5 0 0 0");
+    const ProgramRun one =
+        run_program("vergence-cli", {"match", street_, "--frame", "3", "-o", out / "one.pfm", "--json"});
+    QVERIFY(read_file(out / "one.pfm") == read_file(out / "all/000003.pfm"));
+    const QStringList table = table_of(out / "all/scores.csv");
+    QCOMPARE(table.size(), 6);
+    QCOMPARE(table[4].split(',')[table[0].split(',').indexOf("bad_1")],
+             QString::number(one.json()["bad_1"].toDouble(), 'f', 3));
+  }
+
+  void it_resumes_and_trusts_no_damaged_file() {
+    const Scratch out;
+    QCOMPARE(batch(street_, out / "o"), "5 0 0 0");
+    const std::string table = read_file(out / "o/scores.csv");
+    const std::string whole = read_file(out / "o/000001.pfm");
+    QCOMPARE(batch(street_, out / "o"), "0 5 0 0");
+    QCOMPARE(read_file(out / "o/scores.csv"), table);
+
+    const Path journal = out / "o/.vergence/batch/done.jsonl";
+    fs::resize_file(out / "o/000001.pfm", 100);
+    fs::remove(out / "o/000002.pfm");
+    std::ofstream(journal, std::ios::app) << "{\"stamp\": \"cut sho";
+    out.write("o/.vergence/batch/000004.pfm", "half");
+    QCOMPARE(batch(street_, out / "o"), "2 3 0 0");
+    QVERIFY(read_file(out / "o/000001.pfm") == whole);
+    QVERIFY(!fs::exists(out / "o/.vergence/batch/000004.pfm"));
+    QCOMPARE(batch(street_, out / "o", {"--set", "sgm.p1=9"}), "5 0 0 0");
+  }
+
+  void it_goes_on_after_a_kill() {
+    const Scratch out;
+    QProcess process;
+    process.start(QCoreApplication::applicationDirPath() + "/vergence-cli",
+                  {"batch", street_.c_str(), "-o", (out / "o").c_str(), "--preset", "bp"});
+    QTRY_VERIFY_WITH_TIMEOUT(fs::exists(out / "o/000000.pfm"), 60'000);
+    process.kill();
+    process.waitForFinished();
+    QVERIFY(batch(street_, out / "o", {"--preset", "bp"}).endsWith(" 0 0"));
+    QCOMPARE(batch(street_, out / "fresh", {"--preset", "bp"}), "5 0 0 0");
+    for (const char* name : {"000000.pfm", "000002.pfm", "000004.pfm"})
+      QVERIFY(read_file(out / "o" / name) == read_file(out / "fresh" / name));
+  }
+
+  void a_bad_pair_fails_only_its_own_row() {
+    const Scratch out;
+    fs::copy(street_, out / "in", fs::copy_options::recursive);
+    fs::resize_file(out / "in/right/000000.png", 200);
+    QCOMPARE(batch(out / "in", out / "o"), "4 0 1 1");
+    VERIFY_CONTAINS(table_of(out / "o/scores.csv")[1], "truncated or damaged");
+    QVERIFY(!fs::exists(out / "o/000000.pfm"));
+  }
+
+  void inputs_are_never_replaced() {
+    const Scratch out;
+    fs::copy(street_, out / "in", fs::copy_options::recursive);
+    QCOMPARE(batch(out / "in", out / "in/left", {"--format", "png"}), "0 0 5 1");
+    QVERIFY(read_file(out / "in/left/000002.png") == read_file(street_ / "left/000002.png"));
+  }
+
+  void shards_cover_every_frame_once() {
+    const Scratch out;
+    QCOMPARE(batch(street_, out / "o", {"--shard", "0/2"}), "3 0 0 0");
+    QCOMPARE(batch(street_, out / "o", {"--shard", "1/2"}), "2 0 0 0");
+    QCOMPARE(table_of(out / "o/scores-1-of-2.csv")[2].left(9), "3,000003,");
+    QCOMPARE(batch(street_, out / "o"), "0 5 0 0");
+    QCOMPARE(batch(street_, out / "o", {"--shard", "7/9"}), "0 0 0 0");
+    QCOMPARE(batch(street_, out / "o", {"--shard", "2/2"}), "0 0 0 2");
+  }
+
+  void names_stay_text_in_the_table() {
+    const std::string table = encode_batch_table({{.name = "=1+1", .error = R"(say "no", twice)"}});
+    VERIFY_CONTAINS(table.c_str(), R"(0,'=1+1,failed,,,,,,,,,,,,"say ""no"", twice")");
+  }
+};
+
+VERGENCE_SUITE(BatchTest, "batch");
+
+}  // namespace vergence::test
+
+#include "batch_test.moc"
