@@ -5,6 +5,7 @@
 #include <QLoggingCategory>
 
 #include "app/cli/options.h"
+#include "app/io/truth_lookup.h"
 #include "gpu/runtime/error.h"
 #include "ui/window/main_window.h"
 #include "ui/window/theme.h"
@@ -19,8 +20,10 @@ void wait_for_result(Workbench& workbench) {
   QObject::connect(&workbench, &Workbench::failed, &loop, [&](const QString& sentence) {
     if (failure.isEmpty()) failure = sentence;
   });
+  QObject::connect(&workbench.input(), &InputModel::layout_unclear, &loop,
+                   [&](const LayoutQuestion& question) { failure = question.sentence; });
   QObject::connect(&workbench, &Workbench::busy_changed, &loop, [&] {
-    if (!workbench.is_busy()) loop.quit();
+    if (workbench.is_idle()) loop.quit();
   });
   loop.exec();
   if (!failure.isEmpty()) throw Error(failure.toStdString());
@@ -34,8 +37,7 @@ void save_screenshot(QWidget& window, const Path& path) {
 }
 
 struct WindowCommand {
-  std::vector<std::string> inputs;
-  TruthFiles truth;
+  InputArguments input;
   ParameterOptions parameter_options;
   DeviceOptions device_options;
   std::string view = kViewNames.front().option;
@@ -44,10 +46,8 @@ struct WindowCommand {
   void add_to(CLI::App& program) {
     std::vector<std::string> views(kViewNames.size());
     std::ranges::transform(kViewNames, views.begin(), &ViewName::option);
-    program.add_option("input", inputs, "The left and the right image; by default the sample")
-        ->type_name("FILE")
-        ->expected(2);
-    add_truth_options(program, "--truth", truth);
+    input.add_to(program, false);
+    add_truth_options(program, "--truth", input.options.truth);
     parameter_options.add_to(program);
     add_device_options(program, device_options);
     program.add_option("--view", view, "The view to start with")
@@ -55,7 +55,9 @@ struct WindowCommand {
         ->check(CLI::IsMember(views));
     program.add_option("--screenshot", screenshot, "Save the window as PNG once it has a result, and exit")
         ->type_name("FILE");
-    program.footer("Example:\n  vergence left.png right.png --disparities 96 --view outliers");
+    program.footer(
+        "Example:\n  vergence left.png right.png --disparities 96 --view outliers\n  vergence drive/ --frame "
+        "12 --view depth");
   }
 
   void choose_platform() const {
@@ -69,9 +71,15 @@ struct WindowCommand {
     QLoggingCategory::setFilterRules("default.warning=false");  // About what only a real display can do.
   }
 
+  RangePolicy range_policy() const {
+    if (parameter_options.wants_automatic_range()) return RangePolicy::Automatic;
+    return parameter_options.gives_range() ? RangePolicy::Fixed : RangePolicy::Default;
+  }
+
   void run(char* program_name) const {
     const Parameters parameters = parameter_options.resolve();
-    if (!screenshot.empty()) check_outputs({screenshot}, {inputs.begin(), inputs.end()});
+    OpenRequest request{input.paths, input.source, input.resolve(parameter_options), input.frame};
+    if (!screenshot.empty()) check_outputs({screenshot}, input.paths);
     choose_platform();
     int argument_count = 1;
     const QApplication application(argument_count, &program_name);
@@ -82,12 +90,9 @@ struct WindowCommand {
     QApplication::setWindowIcon(QIcon(":/icons/vergence.svg"));
     set_theme(remembered_theme());
 
-    Workbench workbench(device_options, parameters);
-    if (inputs.empty()) {
-      workbench.open_sample(truth);
-    } else {
-      workbench.open(inputs[0], inputs[1], truth);
-    }
+    Workbench workbench(device_options, parameters, range_policy());
+    if (request.paths.empty()) request.paths = {sample_folder("motorcycle")};
+    workbench.input().open(request);
     MainWindow window(workbench);
     if (screenshot.empty()) window.restore_layout();
     workbench.edit_view_settings([&](ViewSettings& settings) {

@@ -1,6 +1,9 @@
+#include <QDialog>
 #include <QLabel>
+#include <QListWidget>
 
 #include "app/io/image_file.h"
+#include "app/source/video_writer.h"
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
@@ -22,9 +25,72 @@ class OpeningTest : public QObject {
     QCOMPARE(user.result().pair->files, (std::vector{user.left, user.right}));
   }
 
+  void one_image_may_hold_both_views() {
+    WindowDriver user;
+    const SharedPair pair = user.result().pair;
+    cv::Mat both;
+    cv::hconcat(sample_crop().left, sample_crop().right, both);
+    user.drop({user.folder.write_image("both.png", both)});
+    QVERIFY(user.result().pair != pair);
+    QVERIFY(same_pixels(user.result().pair->right.planes, pair->right.planes));
+
+    user.drop({user.left});
+    user.click("This Holds Both…");
+    QTest::keyClick(user.control<QDialog>("layout").findChild<QListWidget*>(), Qt::Key_Return);
+    user.settle();
+    QCOMPARE(user.result().disparity.total(), pair->size().area() / 2U);
+  }
+
+  void folders_and_videos_open_and_say_what_is_missing() {
+    WindowDriver user;
+    const Path street = user.street(3);
+    for (const std::string view : {"left", "right"}) {
+      VideoWriter video(user.folder / (view + ".avi"), 10);
+      for (const char* name : {"000000.png", "000001.png"}) video.add(read_image(street / view / name));
+      video.commit();
+    }
+    user.trigger_with_file("Open Folder…", street);
+    QCOMPARE(user.playhead().count(), 3U);
+    user.drop({user.folder / "right.avi", user.folder / "left.avi"});
+    QCOMPARE(user.result().pair->files.front(), user.folder / "left.avi");
+    QCOMPARE(user.playhead().count(), 2U);
+    std::filesystem::remove(street / "right/000001.png");
+    user.drop({street / "right", street / "left"});
+    VERIFY_CONTAINS(user.window.banner().text(), "000001");
+    user.trigger("Street Sequence");
+    QCOMPARE(user.playhead().count(), 20U);
+    QVERIFY(user.workbench.shown()->evaluation);
+  }
+
+  void an_unclear_layout_previews_its_pairings_and_the_answer_is_remembered() {
+    WindowDriver user;
+    const Path street = user.street(2);
+    std::filesystem::rename(street / "left", street / "port");
+    std::filesystem::rename(street / "right", street / "bow");
+    user.drop({street});
+    auto* pairings = user.control<QDialog>("layout").findChild<QListWidget*>();
+    VERIFY_CONTAINS(pairings->item(1)->text(), "Left: port");
+    QVERIFY(!pairings->item(1)->icon().isNull());
+    QTest::keyClick(pairings, Qt::Key_Down);
+    QTest::keyClick(pairings, Qt::Key_Return);
+    user.settle();
+    QCOMPARE(user.result().pair->files.front(), street / "port/000000.png");
+
+    user.drop({user.left, user.right});
+    QMenu recent;
+    user.window.files().fill_recent_menu(recent);
+    recent.actions().at(1)->trigger();
+    user.settle();
+    QCOMPARE(user.result().pair->files.front(), street / "port/000000.png");
+
+    const ProgramRun run = run_program("vergence", {street, "--screenshot", user.folder / "shot.png"});
+    QCOMPARE(run.status, 1);
+    VERIFY_CONTAINS(run.error, "--layout");
+  }
+
   void recent_pairs_reopen() {
     WindowDriver user;
-    user.trigger("Open Sample");
+    user.trigger("Motorcycle");
     QCOMPARE(user.result().disparity.cols, 741);
     QMenu recent;
     user.window.files().fill_recent_menu(recent);

@@ -129,7 +129,7 @@ class ScoringTest : public QObject {
 
   void the_sample_comes_with_its_truth() {
     WindowDriver user;
-    user.trigger("Open Sample");
+    user.trigger("Motorcycle");
     QCOMPARE(text_of(user, "truth_source"), "against motorcycle/disp0GT.pfm");
     QVERIFY(user.workbench.shown()->evaluation->scores.headline().d1 < 15);
     user.trigger("Close Ground Truth");

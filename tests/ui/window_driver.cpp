@@ -1,5 +1,6 @@
 #include "tests/ui/window_driver.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QDoubleSpinBox>
 #include <QFileDialog>
@@ -8,11 +9,13 @@
 #include <QStyleOptionSlider>
 #include <QTimer>
 
+#include "app/synthetic/street.h"
 #include "ui/model/text.h"
 
 namespace vergence::test {
 
-WindowDriver::WindowDriver(const DeviceOptions& options) : workbench(options, {}), window(workbench) {
+WindowDriver::WindowDriver(const DeviceOptions& options, RangePolicy range_policy)
+    : workbench(options, {}, range_policy), window(workbench) {
   window.show();
   window.activateWindow();
   QVERIFY(QTest::qWaitForWindowActive(&window));
@@ -20,7 +23,7 @@ WindowDriver::WindowDriver(const DeviceOptions& options) : workbench(options, {}
 }
 
 void WindowDriver::settle() {
-  QVERIFY(QTest::qWaitFor([this] { return !workbench.is_busy(); }, 120'000));
+  QVERIFY(QTest::qWaitFor([this] { return workbench.is_idle() || playhead().is_playing(); }, kPatience));
   QApplication::processEvents();
 }
 
@@ -48,12 +51,34 @@ void WindowDriver::trigger(const QString& action) {
   settle();
 }
 
-void WindowDriver::trigger_with_file(const QString& action, const Path& file) {
-  QTimer::singleShot(0, &window, [this, file] {
-    auto* name = window.findChild<QFileDialog*>()->findChild<QLineEdit*>("fileNameEdit");
+void WindowDriver::answer_file_dialog(const Path& file) {
+  auto* watch = new QTimer(&window);
+  QObject::connect(watch, &QTimer::timeout, &window, [this, watch, file] {
+    auto* dialog = window.findChild<QFileDialog*>();
+    if (dialog == nullptr) return;
+    watch->stop();
+    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
     name->setText(to_qt(file.string()));
     QTest::keyClick(name, Qt::Key_Return);
   });
+  watch->start(0);
+}
+
+void WindowDriver::click(const QString& button) {
+  auto* found = window.findChild<QAbstractButton*>(button);
+  QVERIFY2(found != nullptr && found->isVisible(), qPrintable(button));
+  // Near its start, where a radio button has its dot.
+  QTest::mouseClick(found, Qt::LeftButton, {}, {8, found->height() / 2});
+  settle();
+}
+
+Path WindowDriver::street(int frames) const {
+  write_street(folder / "street", {320, 120}, frames);
+  return folder / "street";
+}
+
+void WindowDriver::trigger_with_file(const QString& action, const Path& file) {
+  answer_file_dialog(file);
   trigger(action);
   window.activateWindow();
   QVERIFY(QTest::qWaitForWindowActive(&window));

@@ -8,10 +8,14 @@
 
 namespace vergence::test {
 
+/// Milliseconds to wait for what a busy machine may be slow to do.
+inline constexpr int kPatience = 120'000;
+
 /// The real window on a crop of the sample, with the events that a user's hands would make.
 class WindowDriver {
  public:
-  explicit WindowDriver(const DeviceOptions& options = {});
+  /// The range stays at its default unless a test asks for another policy.
+  explicit WindowDriver(const DeviceOptions& options = {}, RangePolicy range_policy = RangePolicy::Fixed);
 
   /// Waits until nothing is left to do.
   void settle();
@@ -21,6 +25,9 @@ class WindowDriver {
   void trigger(const QString& action);
   /// Triggers the action, and answers its file dialog.
   void trigger_with_file(const QString& action, const Path& file);
+  /// Answers the next file dialog that opens.
+  void answer_file_dialog(const Path& file);
+  void click(const QString& button);
   void type_value(const QString& key, const QString& text);
   static void wheel(QWidget& widget, QPointF position, int notches);
   static void hover(QWidget& widget, QPointF position);
@@ -34,6 +41,10 @@ class WindowDriver {
     return *control<QWidget>(key).findChild<Control*>();
   }
 
+  /// Writes a small street sequence, and gives its folder.
+  Path street(int frames) const;
+
+  Playhead& playhead() { return workbench.input().playhead(); }
   const Parameters& parameters() { return workbench.model().parameters(); }
   const MatchResult& result() const { return *workbench.shown()->result; }
   ImagePane& pane(size_t index) { return window.panes().pane(index); }

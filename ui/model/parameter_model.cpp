@@ -11,6 +11,7 @@ class ParameterModel::Change : public QUndoCommand {
         model_(model),
         before_(model.parameters_),
         after_(std::move(after)),
+        edits_range_(before_.range() != after_.range()),
         drag_(model.drag_) {}
 
   void undo() override { apply(before_); }
@@ -24,14 +25,18 @@ class ParameterModel::Change : public QUndoCommand {
   }
 
  private:
-  void apply(const Parameters& parameters) {
+  void apply(Parameters parameters) {
+    // The range may have followed the input since, and a step that did not touch it must not bring it back.
+    if (!edits_range_) parameters.set_range(model_.parameters_.range());
     model_.parameters_ = parameters;
+    if (edits_range_) emit model_.range_edited();
     emit model_.changed();
   }
 
   ParameterModel& model_;
   Parameters before_;
   Parameters after_;
+  bool edits_range_;
   int drag_;
 };
 
@@ -43,6 +48,17 @@ void ParameterModel::set(const Parameter& parameter, double value) {
 
 void ParameterModel::replace(const Parameters& parameters, const QString& what) {
   if (parameters != parameters_) history_.push(new Change(*this, parameters, what));
+}
+
+void ParameterModel::set_range(DisparityRange range, const QString& what) {
+  Parameters edited = parameters_;
+  edited.set_range(range);
+  replace(edited, what);
+}
+
+void ParameterModel::follow_range(DisparityRange range) {
+  parameters_.set_range(range);
+  emit changed();
 }
 
 void ParameterModel::begin_drag() {

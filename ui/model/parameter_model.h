@@ -19,6 +19,9 @@ class ParameterModel : public QObject {
   void set(const Parameter& parameter, double value);
   /// `what` completes "Undo …".
   void replace(const Parameters& parameters, const QString& what);
+  void set_range(DisparityRange range, const QString& what);
+  /// Takes the range that a new input brings, which is no step to undo.
+  void follow_range(DisparityRange range);
 
   /// The changes between these two are one step to undo.
   void begin_drag();
@@ -27,6 +30,8 @@ class ParameterModel : public QObject {
 
  signals:
   void changed();
+  /// By the user, and before `changed`.
+  void range_edited();
   void drag_ended();
 
  private:

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 namespace vergence {
 
@@ -12,6 +13,12 @@ inline QString to_qt(std::string_view text) {
 
 inline std::filesystem::path to_path(const QString& text) {
   return text.toStdString();
+}
+
+inline std::vector<std::filesystem::path> to_paths(const QStringList& texts) {
+  std::vector<std::filesystem::path> paths;
+  for (const QString& text : texts) paths.push_back(to_path(text));
+  return paths;
 }
 
 /// Tooltips guess whether they are markup, so make them markup, with the text escaped. They also wrap then.

@@ -1,110 +1,102 @@
 #include "ui/model/workbench.h"
 
-#include <QCoreApplication>
-
+#include "app/io/truth_lookup.h"
 #include "app/params/parameter_file.h"
-#include "app/text/failure.h"
 #include "ui/model/text.h"
 
 namespace vergence {
 
-Workbench::Workbench(const DeviceOptions& device_options, const Parameters& parameters)
-    : model_(parameters), settings_tried_(parameters), matcher_(device_options) {
-  for (const Worker* worker : std::array<const Worker*, 3>{&matcher_.worker(), &painter_, &files_}) {
-    connect(worker, &Worker::busy_changed, this, &Workbench::busy_changed);
+Workbench::Workbench(const DeviceOptions& device_options, const Parameters& parameters,
+                     RangePolicy range_policy)
+    : model_(parameters),
+      input_(range_policy),
+      settings_tried_(parameters),
+      inspector_(input_, model_),
+      matcher_(device_options),
+      frame_exporter_(matcher_) {
+  for (const Worker* worker : std::array<const Worker*, 5>{&matcher_.worker(), &painter_.worker(), &files_,
+                                                           &inspector_.worker(), &frame_exporter_.worker()}) {
+    connect(worker, &Worker::busy_changed, this, &Workbench::note_activity);
     connect(worker, &Worker::failed, this, &Workbench::failed);
   }
   connect(&model_, &ParameterModel::changed, this, [this] {
     settings_tried_.note_change(model_.parameters(), model_.is_dragging());
     match();
   });
-  connect(&model_, &ParameterModel::drag_ended, this, [this] { settings_tried_.note_drag_end(); });
-  connect(&model_, &ParameterModel::drag_ended, &matcher_, &Matcher::cancel_outdated);
+  connect(&model_, &ParameterModel::drag_ended, this, [this] {
+    settings_tried_.note_drag_end();
+    matcher_.cancel_outdated();
+    note_activity();
+  });
+  connect_input();
+  connect_results();
+}
+
+Workbench::~Workbench() {
+  frame_exporter_.cancel();
+  matcher_.cancel_all();
+}
+
+void Workbench::connect_input() {
+  connect(&input_.worker(), &Worker::busy_changed, this, &Workbench::note_activity);
+  connect(&input_.playhead(), &Playhead::changed, this, &Workbench::note_activity);
+  connect(&input_, &InputModel::failed, this, &Workbench::failed);
+  connect(&input_, &InputModel::noticed, this, &Workbench::noticed);
+  connect(&input_, &InputModel::truth_changed, this, &Workbench::present);
+  connect(&input_, &InputModel::frame_changed, this, [this] {
+    const std::optional<RangeEstimate>& own = input_.frame()->range;
+    if (!own || own->range == model_.parameters().range()) return match();
+    model_.follow_range(own->range);  // Which matches.
+  });
+  connect(&input_, &InputModel::range_found, this,
+          [this](DisparityRange range) { model_.set_range(range, "Find Range"); });
+  connect(&model_, &ParameterModel::range_edited, &input_, &InputModel::keep_range);
+}
+
+void Workbench::connect_results() {
   connect(&matcher_, &Matcher::device_opened, this, &Workbench::device_opened);
-  connect(&matcher_, &Matcher::matched, this, [this](const SharedResult& result) {
-    if (result_ && result->pair != result_->pair) result_truth_.reset();
+  connect(&matcher_, &Matcher::matched, this, [this](const SharedFrame& frame, const SharedResult& result) {
+    result_frame_ = frame;
     result_ = result;
     settings_tried_.note_result(result);
     present();
   });
-}
-
-Workbench::~Workbench() {
-  matcher_.cancel_all();
-  painter_.drop_waiting();
-}
-
-void Workbench::open(const Path& left, const Path& right, const TruthFiles& truth) {
-  files_.post([this, left, right, truth]() -> Worker::Delivery {
-    const SharedPair pair = read_stereo_pair(left, right);
-    try {
-      return [this, pair, found = read_truth_of(*pair, truth)] {
-        adopt(pair, found.truth);
-        if (!found.notice.empty()) emit noticed(to_qt(found.notice));
-      };
-    } catch (const std::exception& failure) {
-      return [this, pair, sentence = to_qt(failure_text(failure))] {
-        adopt(pair);
-        emit failed(sentence);
-      };
-    }
+  connect(&painter_, &Painter::painted, this,
+          [this](const SharedFrame& frame, const SharedPresentation& shown) {
+            shown_ = shown;
+            emit shown_changed();
+            if (frame->input == input_.frame()->input) input_.playhead().note_shown(frame->index);
+          });
+  for (const Worker* worker : {&matcher_.worker(), &painter_.worker()})
+    connect(worker, &Worker::failed, this, [this] { input_.playhead().set_playing(false); });
+  connect(&frame_exporter_, &FrameExporter::finished, this, [this](const QString& sentence, bool is_whole) {
+    if (is_whole) return emit saved(sentence);
+    emit noticed(sentence);
   });
 }
 
-void Workbench::open_sample(const TruthFiles& truth) {
-  const Path programs = to_path(QCoreApplication::applicationDirPath());
-  const Path sample = programs.parent_path() / "share/vergence/samples/motorcycle";
-  open(sample / "im0.png", sample / "im1.png", truth);
-}
-
-void Workbench::open_truth(const TruthFiles& files) {
-  if (!pair_) return emit failed("Open a pair before its ground truth.");
-  files_.post([this, files, pair = pair_]() -> Worker::Delivery {
-    try {
-      return [this, pair, truth = read_truth(files, pair->size())] {
-        if (pair == pair_) adopt_truth(truth);
-      };
-    } catch (const UnclearEncoding& unclear) {
-      return [this, files, likely = unclear.likely] { emit truth_unclear(files, likely); };
-    }
-  });
-}
-
-void Workbench::open_mask(const Path& path) {
-  if (!truth_) return emit failed("Open the ground truth before its mask.");
-  TruthFiles files = truth_->files;
-  files.mask = path;
-  open_truth(files);
-}
-
-void Workbench::swap_views() {
-  if (pair_) adopt(swapped(*pair_));
-}
-
-void Workbench::adopt(const SharedPair& pair, const SharedTruth& truth) {
-  pair_ = pair;
-  truth_ = truth;
-  match();
-  emit opened(pair);
-}
-
-void Workbench::adopt_truth(const SharedTruth& truth) {
-  truth_ = truth;
-  present();
-  emit truth_changed();
+void Workbench::note_activity() {
+  // The check waits for the picture. Playback may never rest, so there it waits for nothing.
+  if (!is_busy() || input_.playhead().is_playing()) inspector_.check_if_needed();
+  emit busy_changed();
 }
 
 void Workbench::load_parameters(const Path& path) {
   Parameters base;
   base.set_range(model_.parameters().range());
   files_.post([this, path, base] {
-    return [this, loaded = read_parameters(path, base)] { model_.replace(loaded, "Load Parameters"); };
+    return [this, loaded = read_parameters(path, base), corrections = read_corrections(path)] {
+      model_.replace(loaded, "Load Parameters");
+      if (corrections == Corrections() || corrections == input_.request().options.corrections) return;
+      input_.keep_range();
+      input_.edit_options([&](InputOptions& options) { options.corrections = corrections; });
+    };
   });
 }
 
 void Workbench::save_parameters(const Path& path) {
-  files_.post([this, path, parameters = model_.parameters(), pair = pair_, truth = truth_] {
-    if (pair) check_outputs({path}, input_files(*pair, truth));
+  files_.post([this, path, parameters = model_.parameters(), frame = input_.frame()] {
+    if (frame) check_outputs({path}, input_files(*frame->pair, frame->truth));
     write_file(path, encode_parameters(parameters));
     return [this, path] { emit saved(to_qt("Saved " + in_quotes(path) + ".")); };
   });
@@ -119,23 +111,34 @@ void Workbench::export_shown(const Export& file) {
   });
 }
 
+void Workbench::export_frames(const FrameExport& job) {
+  if (!input_.frame() || job.last >= input_.frame()->input->size()) return;
+  frame_exporter_.start(job, input_.frame()->input, model_.parameters(), input_.range_policy_of_frames());
+}
+
 void Workbench::match() {
-  if (!pair_) return;
-  matcher_.request(pair_, model_.parameters(), view_settings_.view == View::Confidence);
-  if (!model_.is_dragging()) matcher_.cancel_outdated();
+  if (!input_.frame()) return;
+  matcher_.request(input_.frame(), model_.parameters(), view_settings_.view == View::Confidence);
+  if (!model_.is_dragging() && !input_.playhead().is_scrubbing()) matcher_.cancel_outdated();
 }
 
 void Workbench::cancel() {
   matcher_.cancel_all();
-  emit busy_changed();
+  input_.playhead().set_playing(false);
 }
 
 bool Workbench::is_busy() const {
-  return matcher_.worker().is_busy() || painter_.is_busy() || files_.is_busy();
+  return input_.worker().is_busy() || matcher_.worker().is_busy() || painter_.worker().is_busy() ||
+         files_.is_busy();
+}
+
+bool Workbench::is_idle() const {
+  return !is_busy() && !inspector_.worker().is_busy() && !frame_exporter_.worker().is_busy();
 }
 
 bool Workbench::is_up_to_date() const {
-  return shown_ && shown_->result->pair == pair_ && shown_->result->parameters == model_.parameters();
+  return shown_ && input_.frame() && shown_->result->pair == input_.frame()->pair &&
+         shown_->result->parameters == model_.parameters();
 }
 
 void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edit) {
@@ -149,14 +152,8 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
 
 void Workbench::present() {
   if (!result_) return;
-  if (result_->pair == pair_) result_truth_ = truth_;
-  painter_.post_latest([this, result = result_, settings = view_settings_, truth = result_truth_,
-                        previous = settings_tried_.previous()] {
-    return [this, presentation = presenter_.present(result, settings, truth, previous)] {
-      shown_ = presentation;
-      emit shown_changed();
-    };
-  });
+  if (result_->pair == input_.frame()->pair) result_frame_ = input_.frame();  // Its truth may be newer.
+  painter_.request(result_frame_, result_, view_settings_, settings_tried_.previous());
 }
 
 }  // namespace vergence

@@ -1,43 +1,44 @@
 #pragma once
 
-#include "app/io/truth_lookup.h"
 #include "app/render/exports.h"
-#include "ui/model/matcher.h"
-#include "ui/model/parameter_model.h"
-#include "ui/model/presentation.h"
+#include "ui/model/frame_exporter.h"
+#include "ui/model/inspector.h"
+#include "ui/model/painter.h"
 #include "ui/model/setting_history.h"
 
 namespace vergence {
 
-/// What the window works on. Reading, matching, rendering and writing all happen on other threads, and
-/// whatever fails leaves the last good result in place.
+/// What the window works on: it takes the input's frame and the parameters through the matcher and the
+/// painter. All of that happens on other threads, and whatever fails leaves the last good result in place.
 class Workbench : public QObject {
   Q_OBJECT
 
  public:
-  Workbench(const DeviceOptions& device_options, const Parameters& parameters);
+  Workbench(const DeviceOptions& device_options, const Parameters& parameters,
+            RangePolicy range_policy = RangePolicy::Default);
   ~Workbench() override;
 
-  /// Without `truth`, takes what lies beside the pair. Truth that cannot be used never stops the pair.
-  void open(const Path& left, const Path& right, const TruthFiles& truth = {});
-  void open_sample(const TruthFiles& truth = {});
-  /// Replaces the open pair's truth and mask. May answer with truth_unclear.
-  void open_truth(const TruthFiles& files);
-  void open_mask(const Path& path);
-  void close_truth() { adopt_truth(nullptr); }
-  /// That of the open pair, or null.
-  const SharedTruth& truth() const { return truth_; }
-  void swap_views();
+  InputModel& input() { return input_; }
+  ParameterModel& model() { return model_; }
+  Inspector& inspector() { return inspector_; }
+  FrameExporter& frame_exporter() { return frame_exporter_; }
+  /// That of the present frame, or null.
+  SharedTruth truth() const { return input_.frame() ? input_.frame()->truth : nullptr; }
+
+  /// The file of an export also brings the corrections that its pair was given.
   void load_parameters(const Path& path);
   void save_parameters(const Path& path);
   /// Exports what is shown, with its parameters beside it as NAME.json.
   void export_shown(const Export& file);
+  void export_frames(const FrameExport& job);
 
   void match();
   void cancel();
+  /// Whether the user is waiting for something. The input check and an export of frames do not count.
   bool is_busy() const;
+  /// Whether nothing at all is under way.
+  bool is_idle() const;
 
-  ParameterModel& model() { return model_; }
   const ViewSettings& view_settings() const { return view_settings_; }
   void edit_view_settings(const std::function<void(ViewSettings&)>& edit);
 
@@ -47,10 +48,6 @@ class Workbench : public QObject {
   bool is_up_to_date() const;
 
  signals:
-  void opened(const vergence::SharedPair& pair);
-  void truth_changed();
-  /// The files can be opened once the user has given a scale, or has confirmed the format.
-  void truth_unclear(const vergence::TruthFiles& files, vergence::DisparityFormat likely);
   void shown_changed();
   void view_settings_changed();
   void busy_changed();
@@ -60,21 +57,22 @@ class Workbench : public QObject {
   void failed(const QString& sentence);
 
  private:
-  void adopt(const SharedPair& pair, const SharedTruth& truth = {});
-  void adopt_truth(const SharedTruth& truth);
+  void connect_input();
+  void connect_results();
+  void note_activity();
   void present();
 
   ParameterModel model_;
+  InputModel input_;
   ViewSettings view_settings_;
-  SharedPair pair_;
-  SharedTruth truth_;
   SharedResult result_;
-  SharedTruth result_truth_;  ///< Differs from truth_ until a new pair has its first result.
+  SharedFrame result_frame_;  ///< Differs from the input's until a new frame has its first result.
   SettingHistory settings_tried_;
   SharedPresentation shown_;
-  Presenter presenter_;  // On the painter's thread only.
+  Inspector inspector_;
   Matcher matcher_;
-  Worker painter_;
+  Painter painter_;
+  FrameExporter frame_exporter_;  // After the matcher, which it uses until it is gone.
   Worker files_;
 };
 

@@ -38,10 +38,30 @@ void Worker::drop_waiting() {
   waiting_.clear();
 }
 
+void Worker::run_errand(std::function<void()> errand) {
+  std::unique_lock lock(mutex_);
+  std::future<void> done = errands_.emplace_back(std::move(errand)).get_future();
+  lock.unlock();
+  wake_.notify_one();
+  done.get();
+}
+
+void Worker::run_next_errand() {
+  std::unique_lock lock(mutex_);
+  if (errands_.empty()) return;
+  std::packaged_task<void()> errand = std::move(errands_.front());
+  errands_.pop_front();
+  lock.unlock();
+  errand();
+}
+
 void Worker::work() {
   while (true) {
+    // Errands and jobs take turns, so that neither starves the other.
+    run_next_errand();
     std::unique_lock lock(mutex_);
-    wake_.wait(lock, [this] { return closing_ || !waiting_.empty(); });
+    wake_.wait(lock, [this] { return closing_ || !waiting_.empty() || !errands_.empty(); });
+    if (waiting_.empty() && !errands_.empty()) continue;
     if (waiting_.empty()) return;
     const Job job = std::move(waiting_.front());
     waiting_.pop_front();

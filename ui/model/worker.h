@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <future>
 #include <mutex>
 #include <thread>
 
@@ -26,6 +27,8 @@ class Worker : public QObject {
   /// Takes the place of the jobs that are waiting.
   void post_latest(Job job);
   void drop_waiting();
+  /// For another worker's thread: has `errand` run between two jobs, waits, and passes on what it throws.
+  void run_errand(std::function<void()> errand);
 
   bool is_busy() const { return undelivered_ > 0; }
 
@@ -35,11 +38,13 @@ class Worker : public QObject {
 
  private:
   void work();
+  void run_next_errand();
   Delivery attempt(const Job& job);
 
   std::mutex mutex_;
   std::condition_variable wake_;
   std::deque<Job> waiting_;
+  std::deque<std::packaged_task<void()>> errands_;
   bool closing_ = false;
   size_t undelivered_ = 0;
   std::thread thread_;

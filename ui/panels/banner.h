@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QFrame>
+#include <functional>
 
+class QHBoxLayout;
 class QLabel;
 
 namespace vergence {
@@ -14,14 +16,25 @@ class Banner : public QFrame {
   Banner();
 
   void show_error(const QString& sentence);
+  void show_warning(const QString& sentence);
   void show_hint(const QString& sentence);
+  /// Adds a button to the present message. Its object name is its text.
+  void offer(const QString& text, const std::function<void()>& run);
   /// Empty while nothing is shown.
   QString text() const;
 
+ signals:
+  void dismissed();
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
  private:
-  void show_message(const QString& sentence, QColor background, QColor foreground);
+  void show_message(const QString& sentence, QColor accent);
 
   QLabel* label_;
+  QHBoxLayout* offers_;
+  QColor accent_;
 };
 
 }  // namespace vergence

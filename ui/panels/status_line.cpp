@@ -7,6 +7,7 @@
 
 #include "ui/model/score_text.h"
 #include "ui/model/text.h"
+#include "ui/panels/export_progress.h"
 
 namespace vergence {
 namespace {
@@ -38,6 +39,7 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
   readout_->setMinimumWidth(1);
   addWidget(readout_, 1);
   addPermanentWidget(progress_);
+  addPermanentWidget(new ExportProgress(workbench.frame_exporter()));
   addPermanentWidget(score_);
   addPermanentWidget(zoom_);
   addPermanentWidget(timing_);

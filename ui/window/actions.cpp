@@ -2,8 +2,10 @@
 
 #include <QDockWidget>
 
+#include "ui/window/frames_dialog.h"
 #include "ui/window/help.h"
 #include "ui/window/main_window.h"
+#include "ui/window/save_commands.h"
 #include "ui/window/theme.h"
 
 namespace vergence {
@@ -15,36 +17,75 @@ QList<QKeySequence> keys(const QString& list) {
   return QKeySequence::listFromString(list);
 }
 
-Actions file_actions(MainWindow& window) {
+Actions open_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
-  FileCommands& files = window.files();
+  InputModel& input = workbench.input();
+  OpenCommands& files = window.files();
   const auto has_result = [&workbench] { return workbench.shown() != nullptr; };
   const auto has_truth = [&workbench] { return workbench.truth() != nullptr; };
-  const auto has_scores = [&workbench] { return workbench.shown() && workbench.shown()->evaluation; };
-  const auto exporter = [&files](ExportKind kind) { return [&files, kind] { files.ask_to_export(kind); }; };
+  const auto sample = [&input](const char* name) {
+    return [&input, name] { input.open({{sample_folder(name)}}); };
+  };
   return {
-      {"&File", "&Open Pair…", keys("Ctrl+O"), [&files] { files.ask_to_open(); }},
+      {"&File", "&Open…", keys("Ctrl+O"), [&files] { files.ask_to_open(); }},
+      {"&File", "Open &Folder…", keys("Ctrl+Shift+O"), [&files] { files.ask_to_open_folder(); }},
       {"&File/Open &Recent", "Open &Recent"},
-      {"&File", "Open Sa&mple", {}, [&workbench] { workbench.open_sample(); }},
+      {"&File/Open Sa&mple", "&Motorcycle", {}, sample("motorcycle")},
+      {"&File/Open Sa&mple", "&Street Sequence", {}, sample("street")},
       {"&File", ""},
       {"&File", "Open &Ground Truth…", keys("Ctrl+G"), [&files] { files.ask_to_open_truth(); }, has_result},
       {"&File", "Open Mas&k…", {}, [&files] { files.ask_to_open_mask(); }, has_truth},
-      {"&File", "Close Ground &Truth", {}, [&workbench] { workbench.close_truth(); }, has_truth},
+      {"&File", "Close Ground &Truth", {}, [&input] { input.close_truth(); }, has_truth},
       {"&File", ""},
-      {"&File", "&Load Parameters…", keys("Ctrl+L"), [&files] { files.ask_to_load_parameters(); }},
-      {"&File", "&Save Parameters…", keys("Ctrl+S"), [&files] { files.ask_to_save_parameters(); }},
+      {"&File", "&Load Parameters…", keys("Ctrl+L"), [&] { ask_to_load_parameters(window, workbench); }},
+      {"&File", "&Save Parameters…", keys("Ctrl+S"), [&] { ask_to_save_parameters(window, workbench); }},
       {"&File", ""},
+  };
+}
+
+Actions export_actions(MainWindow& window) {
+  Workbench& workbench = window.workbench();
+  const SharedPresentation& shown = workbench.shown();
+  const auto has_result = [&shown] { return shown != nullptr; };
+  const auto has_confidence = [&shown] { return shown && !shown->result->confidence.empty(); };
+  const auto has_scores = [&shown] { return shown && shown->evaluation; };
+  const auto has_metres = [&shown] { return shown && shown->result->pair->geometry; };
+  const auto may_export_frames = [&] {
+    return shown && workbench.input().playhead().count() > 1 &&
+           !workbench.frame_exporter().worker().is_busy();
+  };
+  const auto exporter = [&window](ExportKind kind) {
+    return [&window, kind] { ask_to_export(window, window.workbench(), kind); };
+  };
+  return {
       {"&File", "&Export Disparity…", keys("Ctrl+E"), exporter(ExportKind::Disparity), has_result},
       {"&File", "Export &Colour Picture…", keys("Ctrl+Shift+E"), exporter(ExportKind::Color), has_result},
       {"&File", "Export O&utlier Map…", {}, exporter(ExportKind::Outliers), has_result},
-      {"&File",
-       "Export Con&fidence…",
-       {},
-       exporter(ExportKind::Confidence),
-       [&workbench] { return workbench.shown() && !workbench.shown()->result->confidence.empty(); }},
+      {"&File", "Export Co&nfidence…", {}, exporter(ExportKind::Confidence), has_confidence},
       {"&File", "Export Error &Picture…", {}, exporter(ExportKind::ErrorPicture), has_scores},
+      {"&File", "Export &Depth…", {}, exporter(ExportKind::Depth), has_metres},
+      {"&File", "Export Po&int Cloud…", {}, exporter(ExportKind::Cloud), has_metres},
+      {"&File", ""},
+      {"&File", "Export Fr&ames…", {}, [&] { ask_to_export_frames(window, workbench); }, may_export_frames},
+      {"&File", "Export &Video…", {}, [&] { ask_to_export_video(window, workbench); }, may_export_frames},
       {"&File", ""},
       {"&File", "&Quit", keys("Ctrl+Q"), [&window] { window.close(); }},
+  };
+}
+
+Actions playback_actions(Playhead& playhead) {
+  const auto has_frames = [&playhead] { return playhead.count() > 1; };
+  return {
+      {"&Playback", "&Play", keys("Space"), [&playhead] { playhead.set_playing(!playhead.is_playing()); },
+       has_frames, [&playhead] { return playhead.is_playing(); }},
+      {"&Playback", "&Loop", keys("L"), [&playhead] { playhead.set_looping(!playhead.is_looping()); },
+       has_frames, [&playhead] { return playhead.is_looping(); }},
+      {"&Playback", ""},
+      {"&Playback", "P&revious Frame", {Qt::Key_Comma}, [&playhead] { playhead.step(true); }, has_frames},
+      {"&Playback", "&Next Frame", {Qt::Key_Period}, [&playhead] { playhead.step(false); }, has_frames},
+      {"&Playback", "&First Frame", keys("Ctrl+Home"), [&playhead] { playhead.seek(0); }, has_frames},
+      {"&Playback", "La&st Frame", keys("Ctrl+End"), [&playhead] { playhead.seek(playhead.count() - 1); },
+       has_frames},
   };
 }
 
@@ -121,11 +162,16 @@ Actions view_actions(MainWindow& window) {
 
 Actions tool_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
+  InputModel& input = workbench.input();
+  const auto has_input = [&input] { return input.frame() != nullptr; };
   return {
-      {"&Tools", "&Swap Left and Right", {}, [&workbench] { workbench.swap_views(); }},
+      {"&Tools", "C&amera…", keys("Ctrl+K"), [&window] { window.show_camera_dialog(); }, has_input},
+      {"&Tools", "&Swap Left and Right", {}, [&input] { input.swap_views(); }, has_input},
+      {"&Tools", "Find &Range", keys("Ctrl+R"), [&input] { input.find_range(); }, has_input},
+      {"&Tools", ""},
       {"&Tools", "&Match Again", keys("F5"), [&workbench] { workbench.match(); }},
       {"&Tools", "&Cancel Matching", keys("Esc"), [&workbench] { workbench.cancel(); },
-       [&workbench] { return workbench.is_busy(); }},
+       [&] { return workbench.is_busy() || input.playhead().is_playing(); }},
       {"&Help", "&Keys and Mouse", keys("F1"), [&window] { show_shortcuts(window, action_table(window)); }},
       {"&Help", "&About Vergence", {}, [&window] { show_about(window); }},
   };
@@ -136,7 +182,8 @@ Actions tool_actions(MainWindow& window) {
 std::vector<Action> action_table(MainWindow& window) {
   Actions table;
   for (const Actions& part :
-       {file_actions(window), edit_actions(window.workbench()), view_actions(window), tool_actions(window)}) {
+       {open_actions(window), export_actions(window), edit_actions(window.workbench()), view_actions(window),
+        playback_actions(window.workbench().input().playhead()), tool_actions(window)}) {
     table.insert(table.end(), part.begin(), part.end());
   }
   return table;

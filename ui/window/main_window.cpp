@@ -1,17 +1,21 @@
 #include "ui/window/main_window.h"
 
+#include <QAbstractButton>
 #include <QDockWidget>
 #include <QDropEvent>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QSettings>
 #include <QTabBar>
 #include <QVBoxLayout>
 
-#include "ui/model/text.h"
+#include "ui/panels/findings_strip.h"
 #include "ui/panels/parameter_panel.h"
 #include "ui/panels/score_panel.h"
 #include "ui/panels/status_line.h"
+#include "ui/panels/timeline.h"
 #include "ui/window/menus.h"
+#include "ui/window/recent_inputs.h"
 
 namespace vergence {
 namespace {
@@ -27,14 +31,20 @@ QStringList local_files(const QMimeData& data) {
 }  // namespace
 
 MainWindow::MainWindow(Workbench& workbench)
-    : workbench_(workbench), files_(workbench, *this), panes_(new PaneGrid), banner_(new Banner) {
+    : workbench_(workbench),
+      panes_(new PaneGrid),
+      banner_(new Banner),
+      camera_(new CameraDialog(workbench.input(), *this)),
+      files_(workbench, *this, *banner_) {
   auto* centre = new QWidget;
   auto* layout = new QVBoxLayout(centre);
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(make_view_tabs());
   layout->addWidget(banner_);
+  layout->addWidget(new FindingsStrip(workbench.inspector()));
   layout->addWidget(panes_, 1);
+  layout->addWidget(new Timeline(workbench.input()));
   setCentralWidget(centre);
 
   // First, so that the viewport has the new image's size before anything reads a pixel through it.
@@ -96,23 +106,35 @@ void MainWindow::add_menus() {
 
 void MainWindow::connect_banner() {
   connect(&workbench_, &Workbench::failed, banner_, &Banner::show_error);
-  connect(&files_, &FileCommands::hint, banner_, &Banner::show_hint);
   connect(&workbench_, &Workbench::noticed, banner_, &Banner::show_hint);
   // A message stands until the user does something that may have answered it.
-  connect(&workbench_, &Workbench::opened, banner_, &QWidget::hide);
-  connect(&workbench_, &Workbench::truth_changed, banner_, &QWidget::hide);
+  connect(&workbench_.input(), &InputModel::opened, banner_, &QWidget::hide);
+  connect(&workbench_.input(), &InputModel::options_changed, banner_, &QWidget::hide);
+  connect(&workbench_.input(), &InputModel::truth_changed, banner_, &QWidget::hide);
   connect(&workbench_, &Workbench::saved, banner_, &QWidget::hide);
   connect(&workbench_.model(), &ParameterModel::changed, banner_, &QWidget::hide);
 }
 
 void MainWindow::show_result() {
-  const Presentation& shown = *workbench_.shown();
-  panes_->present(shown);
-  const std::vector<Path>& files = shown.result->pair->files;
-  if (files.empty()) return;
-  const Path name = files.front().parent_path().filename() / files.front().filename();
+  panes_->present(*workbench_.shown());
   // Doubled, the placeholder for unsaved changes stays text.
-  setWindowTitle(to_qt(name.string()).replace("[*]", "[*][*]"));
+  setWindowTitle(input_title(workbench_.input().request().paths).replace("[*]", "[*][*]"));
+}
+
+void MainWindow::show_camera_dialog() {
+  camera_->show();
+  camera_->raise();
+  camera_->activateWindow();
+}
+
+bool MainWindow::event(QEvent* event) {
+  // Space plays, except for someone who has come to a button or a check box with Tab.
+  if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space &&
+      testAttribute(Qt::WA_KeyboardFocusChange) && qobject_cast<QAbstractButton*>(focusWidget()) != nullptr) {
+    event->accept();
+    return true;
+  }
+  return QMainWindow::event(event);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -134,7 +156,14 @@ void MainWindow::restore_layout() {
   });
 }
 
+bool MainWindow::may_close() {
+  return !workbench_.frame_exporter().worker().is_busy() ||
+         QMessageBox::question(this, "Quit", "Frames are being exported. Cancel that, and quit?") ==
+             QMessageBox::Yes;
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!may_close()) return event->ignore();
   QSettings settings;
   settings.setValue("window/geometry", saveGeometry());
   settings.setValue("window/docks", saveState());

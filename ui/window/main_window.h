@@ -5,7 +5,8 @@
 #include "ui/model/workbench.h"
 #include "ui/panels/banner.h"
 #include "ui/views/pane_grid.h"
-#include "ui/window/file_commands.h"
+#include "ui/window/camera_dialog.h"
+#include "ui/window/open_commands.h"
 
 namespace vergence {
 
@@ -20,11 +21,13 @@ class MainWindow : public QMainWindow {
   void restore_layout();
 
   Workbench& workbench() { return workbench_; }
-  FileCommands& files() { return files_; }
+  OpenCommands& files() { return files_; }
   PaneGrid& panes() { return *panes_; }
   Banner& banner() { return *banner_; }
+  void show_camera_dialog();
 
  protected:
+  bool event(QEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
@@ -37,11 +40,13 @@ class MainWindow : public QMainWindow {
   void add_menus();
   void connect_banner();
   void show_result();
+  bool may_close();
 
   Workbench& workbench_;
-  FileCommands files_;
   PaneGrid* panes_;
   Banner* banner_;
+  CameraDialog* camera_;
+  OpenCommands files_;
 };
 
 }  // namespace vergence

@@ -1,0 +1,116 @@
+#include <QComboBox>
+#include <QDialog>
+#include <QSpinBox>
+#include <QTimer>
+#include <QToolButton>
+#include <opencv2/videoio.hpp>
+
+#include "app/io/image_file.h"
+#include "tests/support/suite.h"
+#include "tests/ui/window_driver.h"
+
+namespace vergence::test {
+
+class ExportingTest : public QObject {
+  Q_OBJECT
+
+  /// Triggers the action and answers both its dialogs, but does not wait for the export.
+  static void start_export(WindowDriver& user, const QString& action, int first, int last,
+                           const QString& choice, const Path& target) {
+    QTimer::singleShot(0, &user.window, [&] {
+      auto& dialog = user.control<QDialog>("frames");
+      dialog.findChild<QSpinBox*>("first")->setValue(first);
+      dialog.findChild<QSpinBox*>("last")->setValue(last);
+      dialog.findChild<QComboBox*>()->setCurrentText(choice);
+      user.answer_file_dialog(target);
+      QTest::keyClick(&dialog, Qt::Key_Return);
+    });
+    user.control<QAction>(action).trigger();
+  }
+
+ private slots:
+  void a_range_of_frames_goes_to_a_folder_while_the_window_works() {
+    WindowDriver user;
+    const Scratch out;
+    const Path street = user.street(6);
+    write_file(street / "left/000003.png", "damaged");
+    user.drop({street});
+    user.press(Qt::Key_Period);
+    const cv::Mat1f second = user.result().disparity;
+
+    start_export(user, "Export Frames…", 1, 4, "NumPy", out / "");
+    QVERIFY(user.control<QWidget>("export_progress").isVisible());
+    user.type_value("sgm.p2", "900");
+    QCOMPARE(user.result().parameters.integer("sgm.p2"), 900);
+    QCOMPARE(out.names(), (QStringList{"000001.npy", "000002.npy", "000004.npy", "parameters.json"}));
+    QVERIFY(same_pixels(read_disparity(out / "000001.npy"), second));
+    VERIFY_CONTAINS(user.window.banner().text(), "and skipped 1. Cannot read");
+    QVERIFY(!user.control<QWidget>("export_progress").isVisible());
+  }
+
+  void a_video_shows_the_chosen_view() {
+    WindowDriver user;
+    const Scratch out;
+    user.drop({user.street(3)});
+    start_export(user, "Export Video…", 0, 2, "Error", out / "error.avi");
+    user.settle();
+    cv::VideoCapture video(out / "error.avi");
+    QCOMPARE(video.get(cv::CAP_PROP_FRAME_COUNT), 3);
+    cv::Mat frame;
+    QVERIFY(video.read(frame));
+    const auto difference_from = [&](ExportKind kind) {
+      user.workbench.export_shown({kind, out / "still.png"});
+      user.settle();
+      return cv::norm(frame, read_image(out / "still.png"), cv::NORM_L1);
+    };
+    QVERIFY(difference_from(ExportKind::ErrorPicture) < difference_from(ExportKind::Color) / 2);
+  }
+
+  void a_cancelled_video_leaves_nothing() {
+    WindowDriver user;
+    const Scratch out;
+    const Path street = user.street(1);
+    for (int frame = 1; frame < 2000; ++frame) {
+      for (const char* view : {"left", "right"})
+        std::filesystem::create_hard_link(street / view / "000000.png",
+                                          street / view / cv::format("%06d.png", frame));
+    }
+    user.drop({street});
+    auto* cancel = user.control<QWidget>("export_progress").findChild<QToolButton*>();
+    connect(&user.workbench.frame_exporter(), &FrameExporter::progressed, cancel, [cancel](int done) {
+      if (done == 2) QTest::mouseClick(cancel, Qt::LeftButton);
+    });
+    start_export(user, "Export Video…", 0, 1999, "Disparity", out / "d.mp4");
+    user.settle();
+    VERIFY_CONTAINS(user.window.banner().text(), "cancelled");
+    QCOMPARE(out.names(), {});
+  }
+
+  void frames_never_replace_their_own_views() {
+    WindowDriver user;
+    const Path street = user.street(2);
+    const std::string view = read_file(street / "left/000000.png");
+    user.drop({street});
+    user.workbench.export_frames({0, 1, street / "left", ".png", {}});
+    user.settle();
+    VERIFY_CONTAINS(user.window.banner().text(), "one of the inputs");
+    QVERIFY(read_file(street / "left/000000.png") == view);
+  }
+
+  void depth_and_clouds_need_a_camera() {
+    WindowDriver user;
+    QVERIFY(!user.control<QAction>("Export Depth…").isEnabled());
+    user.drop({user.street(1)});
+    user.trigger_with_file("Export Depth…", user.folder / "depth.pfm");
+    QCOMPARE(read_disparity(user.folder / "depth.pfm")(110, 160),
+             user.result().pair->geometry.value().depth_of(user.result().disparity(110, 160)));
+    user.trigger_with_file("Export Point Cloud…", user.folder / "cloud");
+    QVERIFY(read_file(user.folder / "cloud.ply").starts_with("ply\n"));
+  }
+};
+
+VERGENCE_SUITE(ExportingTest, "exporting");
+
+}  // namespace vergence::test
+
+#include "exporting_test.moc"

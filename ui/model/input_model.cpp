@@ -1,0 +1,180 @@
+#include "ui/model/input_model.h"
+
+#include "app/text/failure.h"
+#include "ui/model/text.h"
+
+namespace vergence {
+
+InputModel::InputModel(RangePolicy policy) : policy_on_opening_(policy), range_policy_(policy) {
+  connect(&reader_, &Worker::failed, this, &InputModel::failed);
+  connect(&playhead_, &Playhead::changed, this, &InputModel::fetch);
+}
+
+InputModel::~InputModel() {
+  reader_.drop_waiting();
+}
+
+void InputModel::open(const OpenRequest& request) {
+  playhead_.set_playing(false);
+  reader_.post([this, request, policy = policy_on_opening_]() -> Worker::Delivery {
+    try {
+      return [this, request, input = open_input(request, policy)] { adopt_input(request, input); };
+    } catch (const Error& failure) {
+      const std::optional<LayoutQuestion> question = layout_question(request, failure);
+      if (!question) throw;
+      return [this, question] { emit layout_unclear(*question); };
+    }
+  });
+}
+
+void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& input) {
+  const Source& source = *input.frame.input->source();
+  request_ = request;
+  request_.options = input.frame.input->options();
+  range_policy_ = policy_on_opening_;
+  given_truths_.clear();
+  if (input.given_truth) given_truths_[input.frame.index] = input.given_truth;
+  frame_.reset();
+  retire_read_ahead();
+  playhead_.reset(source, input.frame.index, input.unreadable);
+  emit opened();
+
+  std::vector<std::string> notices = source.notices;
+  if (!input.unreadable.empty())
+    notices.push_back("A frame is skipped. " + input.unreadable.begin()->second.toStdString());
+  adopt_frame(input.frame, notices);
+  if (!input.failure.isEmpty()) emit failed(input.failure);
+}
+
+void InputModel::edit_options(const std::function<void(InputOptions&)>& edit) {
+  if (!frame_) return emit failed("Open a pair first.");
+  edit(request_.options);
+  ++edits_under_way_;
+  reader_.post([this, source = frame_->input->source(), options = request_.options, index = frame_->index,
+                policy = range_policy_] {
+    std::optional<OpenFrame> frame;
+    QString failure;
+    try {
+      const auto input = std::make_shared<const Input>(source, options);
+      frame = with_range(input, input->frame(index), policy);
+    } catch (const std::exception& error) {
+      failure = to_qt(failure_text(error));
+    }
+    return [this, source, frame, failure] {
+      --edits_under_way_;
+      if (source != frame_->input->source()) return;
+      if (edits_under_way_ == 0) request_.options = (frame ? *frame : *frame_).input->options();
+      emit options_changed();
+      if (frame) return adopt_options(*frame);
+      emit failed(failure);
+    };
+  });
+}
+
+void InputModel::adopt_options(const OpenFrame& frame) {
+  // Truth is the left view's, so it outlives only what leaves that view alone.
+  const Corrections& before = frame_->input->options().corrections;
+  const Corrections& after = frame.input->options().corrections;
+  if (before.swap != after.swap || before.rectify != after.rectify || frame.has_rig != frame_->has_rig)
+    given_truths_.clear();
+  retire_read_ahead();
+  adopt_frame(frame);
+}
+
+void InputModel::swap_views() {
+  edit_options([](InputOptions& options) {
+    options.corrections.swap = !options.corrections.swap;
+    options.corrections.shift = 0 - options.corrections.shift;
+    options.truth = {};
+  });
+}
+
+void InputModel::adopt_frame(OpenFrame frame, std::vector<std::string> notices) {
+  if (given_truths_.contains(frame.index)) frame.truth = given_truths_.at(frame.index);
+  if (range_policy_ == RangePolicy::Fixed) frame.range.reset();
+  if (!frame_ || frame_->input != frame.input || frame_->notices != frame.notices)
+    std::ranges::copy(frame.notices, std::back_inserter(notices));
+  if (frame.range && !frame.range->notice.empty()) notices.push_back(frame.range->notice);
+  frame_ = std::make_shared<const OpenFrame>(std::move(frame));
+  emit frame_changed();
+
+  QStringList sentences;
+  for (const std::string& notice : notices) sentences << to_qt(notice);
+  if (!sentences.isEmpty()) emit noticed(sentences.join(' '));
+  fetch();
+}
+
+void InputModel::retire_read_ahead() {
+  // It waits for its threads as it goes, which the UI thread must not.
+  if (read_ahead_) reader_.post([retired = std::move(read_ahead_)] { return [] {}; });
+}
+
+RangePolicy InputModel::range_policy_of_frames() const {
+  return frame_->input->source()->is_sequence ? RangePolicy::Fixed : range_policy_;
+}
+
+void InputModel::fetch() {
+  const size_t index = playhead_.position();
+  if (is_fetching_ || !frame_ || frame_->index == index || playhead_.unreadable().contains(index)) return;
+  is_fetching_ = true;
+  if (!read_ahead_) read_ahead_ = make_read_ahead(frame_->input);
+  reader_.post([this, index, input = frame_->input, read_ahead = read_ahead_, upcoming = playhead_.upcoming(),
+                policy = range_policy_of_frames()] {
+    std::optional<OpenFrame> frame;
+    QString failure;
+    try {
+      frame = with_range(input, read_ahead->get(index, upcoming), policy);
+    } catch (const std::exception& error) {
+      failure = to_qt(failure_text(error));
+    }
+    return [this, index, input, frame, failure] {
+      is_fetching_ = false;
+      if (input != frame_->input) return fetch();
+      if (frame) return adopt_frame(*frame);
+      playhead_.note_unreadable(index, failure);
+      emit noticed("A frame is skipped. " + failure);
+    };
+  });
+}
+
+void InputModel::find_range() {
+  if (!frame_) return;
+  reader_.post([this, frame = frame_] {
+    return [this, frame, estimate = frame->input->automatic_range(*frame)] {
+      if (frame->input != frame_->input) return;
+      emit range_found(estimate.range);
+      if (!estimate.notice.empty()) emit noticed(to_qt(estimate.notice));
+    };
+  });
+}
+
+void InputModel::open_truth(const TruthFiles& files) {
+  if (!frame_) return emit failed("Open a pair before its ground truth.");
+  playhead_.set_playing(false);
+  reader_.post([this, files, pair = frame_->pair]() -> Worker::Delivery {
+    try {
+      return [this, pair, truth = read_truth(files, pair->size())] {
+        if (pair == frame_->pair) replace_truth(truth);
+      };
+    } catch (const UnclearEncoding& unclear) {
+      return [this, files, likely = unclear.likely] { emit truth_unclear(files, likely); };
+    }
+  });
+}
+
+void InputModel::open_mask(const Path& path) {
+  if (!frame_ || !frame_->truth) return emit failed("Open the ground truth before its mask.");
+  TruthFiles files = frame_->truth->files;
+  files.mask = path;
+  open_truth(files);
+}
+
+void InputModel::replace_truth(const SharedTruth& truth) {
+  if (!frame_) return;
+  OpenFrame frame = *frame_;
+  frame.truth = given_truths_[frame.index] = truth;
+  frame_ = std::make_shared<const OpenFrame>(std::move(frame));
+  emit truth_changed();
+}
+
+}  // namespace vergence

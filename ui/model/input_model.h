@@ -1,0 +1,74 @@
+#pragma once
+
+#include "ui/model/playhead.h"
+#include "ui/model/worker.h"
+
+namespace vergence {
+
+/// The open input and its present frame. All reading is on other threads, and what fails changes nothing.
+class InputModel : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit InputModel(RangePolicy policy);
+  ~InputModel() override;
+
+  /// May answer with layout_unclear.
+  void open(const OpenRequest& request);
+  /// Reads the same source again, with another camera or other corrections.
+  void edit_options(const std::function<void(InputOptions&)>& edit);
+  void swap_views();
+
+  /// Replaces the present frame's truth and mask. May answer with truth_unclear.
+  void open_truth(const TruthFiles& files);
+  void open_mask(const Path& path);
+  void close_truth() { replace_truth(nullptr); }
+
+  /// Answers with range_found.
+  void find_range();
+  /// From now until the next input, frames bring no range of their own.
+  void keep_range() { range_policy_ = RangePolicy::Fixed; }
+  /// How the range changes from frame to frame, which in a sequence it does not.
+  RangePolicy range_policy_of_frames() const;
+
+  /// Null until something has been opened.
+  const SharedFrame& frame() const { return frame_; }
+  /// What was opened, with the options that were last asked for and have not failed.
+  const OpenRequest& request() const { return request_; }
+  Playhead& playhead() { return playhead_; }
+  const Worker& worker() const { return reader_; }
+
+ signals:
+  void opened();
+  /// Comes before the frame that was read with them, or after they have failed.
+  void options_changed();
+  void frame_changed();
+  void truth_changed();
+  void range_found(vergence::DisparityRange range);
+  void layout_unclear(const vergence::LayoutQuestion& question);
+  /// The files can be opened once the user has given a scale, or has confirmed the format.
+  void truth_unclear(const vergence::TruthFiles& files, vergence::DisparityFormat likely);
+  void noticed(const QString& sentence);
+  void failed(const QString& sentence);
+
+ private:
+  void adopt_input(const OpenRequest& request, const OpenedInput& input);
+  void adopt_options(const OpenFrame& frame);
+  void adopt_frame(OpenFrame frame, std::vector<std::string> notices = {});
+  void replace_truth(const SharedTruth& truth);
+  void retire_read_ahead();
+  void fetch();
+
+  RangePolicy policy_on_opening_;
+  RangePolicy range_policy_;
+  OpenRequest request_;
+  SharedFrame frame_;
+  std::map<size_t, SharedTruth> given_truths_;  ///< By frame; null where the user closed it.
+  Playhead playhead_;
+  std::shared_ptr<ReadAhead> read_ahead_;
+  bool is_fetching_ = false;
+  int edits_under_way_ = 0;
+  Worker reader_;
+};
+
+}  // namespace vergence

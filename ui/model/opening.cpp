@@ -1,0 +1,123 @@
+#include "ui/model/opening.h"
+
+#include <QCoreApplication>
+#include <opencv2/imgproc.hpp>
+
+#include "app/io/image_file.h"
+#include "ui/model/text.h"
+
+namespace vergence {
+namespace {
+
+/// Passes over a few damaged frames. More than that, and the fault is not the frames'.
+OpenedInput first_readable_frame(const SharedInput& input, size_t first, RangePolicy policy) {
+  constexpr size_t kMostTries = 16;
+  UnreadableFrames unreadable;
+  for (size_t index = first; index < std::min(input->size(), first + kMostTries); ++index) {
+    try {
+      return {with_range(input, input->frame(index), policy), unreadable};
+    } catch (const Error& error) {
+      unreadable[index] = to_qt(error.what());
+    }
+  }
+  throw Error(unreadable.at(first).toStdString());
+}
+
+OpenedInput open_with_or_without_extras(const SharedSource& source, const OpenRequest& request,
+                                        RangePolicy policy) {
+  InputOptions options = request.options;
+  if (!options.truth.disparity.empty()) options.truth = {};
+  try {
+    return first_readable_frame(std::make_shared<Input>(source, options), request.frame, policy);
+  } catch (const Error& error) {
+    const InputOptions bare{.corrections = {.swap = options.corrections.swap}};
+    OpenedInput opened = first_readable_frame(std::make_shared<Input>(source, bare), request.frame, policy);
+    opened.failure = to_qt(error.what());
+    return opened;
+  }
+}
+
+QImage pairing_preview(const StereoPair& pair) {
+  constexpr int kGap = 6;
+  const double scale = std::min(400.0 / pair.size().width, 220.0 / pair.size().height);
+  const cv::Size size(std::max(1, cvRound(pair.size().width * scale)),
+                      std::max(1, cvRound(pair.size().height * scale)));
+  QImage preview(2 * size.width + kGap, size.height, QImage::Format_ARGB32);
+  preview.fill(Qt::transparent);
+  const cv::Mat canvas(preview.height(), preview.width(), CV_8UC4, preview.bits(), preview.bytesPerLine());
+  int x = 0;
+  for (const HostPicture* view : {&pair.left, &pair.right}) {
+    cv::Mat small;
+    cv::resize(view->to_bgr(), small, size, 0, 0, cv::INTER_AREA);
+    cv::cvtColor(small, canvas.colRange(x, x + size.width), cv::COLOR_BGR2BGRA);
+    x += size.width + kGap;
+  }
+  return preview;
+}
+
+}  // namespace
+
+OpenFrame with_range(const SharedInput& input, Frame frame, RangePolicy policy) {
+  std::optional<RangeEstimate> range;
+  if (policy == RangePolicy::Default) range = input->default_range(frame);
+  if (policy == RangePolicy::Automatic) range = input->automatic_range(frame);
+  return {std::move(frame), input, range};
+}
+
+std::shared_ptr<ReadAhead> make_read_ahead(const SharedInput& input) {
+  const int spare_cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / 2, 1, 4);
+  return std::make_shared<ReadAhead>(input, input->source()->reads_in_order ? 1 : spare_cores);
+}
+
+OpenedInput open_input(const OpenRequest& request, RangePolicy policy) {
+  const SharedSource source = open_source(request.paths, request.source);
+  if (request.frame >= source->size()) {
+    throw Error("There is no frame " + std::to_string(request.frame) +
+                ", so give --frame a number from 0 to " + std::to_string(source->size() - 1) + ".");
+  }
+  OpenedInput opened = open_with_or_without_extras(source, request, policy);
+  try {
+    if (!request.options.truth.disparity.empty())
+      opened.given_truth = read_truth(request.options.truth, opened.frame.pair->size());
+  } catch (const Error& error) {
+    opened.failure = to_qt(error.what());
+  }
+  return opened;
+}
+
+std::optional<LayoutQuestion> layout_question(const OpenRequest& request, const Error& failure) {
+  constexpr size_t kMostChoices = 6;
+  LayoutQuestion question{request, to_qt(failure.what()), {}};
+  question.is_lone_image =
+      request.paths.size() == 1 && is_plain_image(request.paths.front()) && request.source == SourceOptions();
+  std::vector<UnclearLayout::Candidate> candidates;
+  if (question.is_lone_image) {
+    read_image(request.paths.front());  // Throws for a damaged one, which is no view of anything.
+    candidates = {{"Side by side", {"side-by-side"}}, {"Top and bottom", {"top-bottom"}}};
+  }
+  if (const auto* unclear = dynamic_cast<const UnclearLayout*>(&failure)) candidates = unclear->candidates;
+  for (const UnclearLayout::Candidate& candidate : candidates) {
+    if (question.choices.size() == kMostChoices) break;
+    try {
+      const SharedSource source = open_source(request.paths, candidate.options);
+      question.choices.push_back(
+          {to_qt(candidate.label), candidate.options, pairing_preview(*source->read(0)), source->size()});
+    } catch (const Error&) {
+      continue;  // A pairing that cannot be read is not worth offering.
+    }
+  }
+  if (question.choices.empty() && !question.is_lone_image) return std::nullopt;
+  return question;
+}
+
+bool is_plain_image(const Path& path) {
+  constexpr std::array kExtensions = {".png", ".jpg", ".jpeg", ".tif",  ".tiff",
+                                      ".pgm", ".ppm", ".bmp",  ".webp", ".exr"};
+  return std::ranges::count(kExtensions, extension_of(path)) > 0;
+}
+
+Path sample_folder(const std::string& name) {
+  return to_path(QCoreApplication::applicationDirPath()).parent_path() / "share/vergence/samples" / name;
+}
+
+}  // namespace vergence

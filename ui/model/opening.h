@@ -1,0 +1,71 @@
+// The slow part of opening an input, for a thread other than the UI's.
+#pragma once
+
+#include <QImage>
+#include <map>
+
+#include "app/input/read_ahead.h"
+
+namespace vergence {
+
+struct OpenRequest {
+  std::vector<Path> paths;
+  SourceOptions source{};
+  InputOptions options{};
+  size_t frame = 0;
+};
+
+enum class RangePolicy {
+  Fixed,      ///< The user's range stays.
+  Default,    ///< The data set's, or else the automatic one.
+  Automatic,  ///< From feature matches, whatever the data set says.
+};
+
+/// A frame that knows where it came from.
+struct OpenFrame : Frame {
+  SharedInput input;
+  std::optional<RangeEstimate> range;  ///< What to match it with; empty to keep the range in use.
+};
+
+using SharedFrame = std::shared_ptr<const OpenFrame>;
+/// Why, by the frame's index.
+using UnreadableFrames = std::map<size_t, QString>;
+
+OpenFrame with_range(const SharedInput& input, Frame frame, RangePolicy policy);
+std::shared_ptr<ReadAhead> make_read_ahead(const SharedInput& input);
+
+struct OpenedInput {
+  OpenFrame frame;
+  UnreadableFrames unreadable{};  ///< Those passed over on the way to it.
+  SharedTruth given_truth{};      ///< A truth file is one frame's, so the input is made without it.
+  QString failure{};              ///< Why a given truth or calibration is left out.
+};
+
+/// Throws Error or UnclearLayout, but not for a truth or a calibration that the pair can do without.
+OpenedInput open_input(const OpenRequest& request, RangePolicy policy);
+
+/// An input that only the user can pair.
+struct LayoutQuestion {
+  struct Choice {
+    QString label;
+    SourceOptions options;
+    QImage preview;  ///< The first pair, side by side.
+    size_t frames;
+  };
+
+  OpenRequest request;
+  QString sentence;
+  std::vector<Choice> choices;
+  bool is_lone_image = false;  ///< Most likely one view, whose partner is yet to come.
+};
+
+/// Empty if no answer would mend this failure to open.
+std::optional<LayoutQuestion> layout_question(const OpenRequest& request, const Error& failure);
+
+/// Whether the name is that of an image, and not of a video, an MPO or a folder.
+bool is_plain_image(const Path& path);
+
+/// The folder of a bundled sample: "motorcycle" or "street".
+Path sample_folder(const std::string& name);
+
+}  // namespace vergence

@@ -1,0 +1,41 @@
+#include "ui/panels/findings_strip.h"
+
+#include <QVBoxLayout>
+
+#include "ui/model/text.h"
+#include "ui/panels/banner.h"
+
+namespace vergence {
+
+FindingsStrip::FindingsStrip(Inspector& inspector) : inspector_(inspector) {
+  auto* lines = new QVBoxLayout(this);
+  lines->setContentsMargins({});
+  lines->setSpacing(0);
+  setAccessibleName("Input check");
+  connect(&inspector, &Inspector::findings_changed, this, &FindingsStrip::refresh);
+  refresh();
+}
+
+void FindingsStrip::refresh() {
+  // In the order of Finding::Fix.
+  constexpr std::array kFixLabels = {"", "Swap", "Shift", "Rectify", "Widen"};
+  for (Banner* line : findChildren<Banner*>()) {
+    line->setParent(nullptr);
+    line->deleteLater();  // This may be inside a click on one of its buttons.
+  }
+  const std::vector<Finding> findings = inspector_.findings();
+  for (const Finding& finding : findings) {
+    auto* line = new Banner;
+    line->setObjectName(to_qt(finding.id));
+    layout()->addWidget(line);
+    line->show_warning(to_qt(finding.message));
+    if (finding.fix != Finding::Fix::None) {
+      line->offer(kFixLabels.at(static_cast<size_t>(finding.fix)),
+                  [this, fix = finding.fix] { inspector_.fix(fix); });
+    }
+    connect(line, &Banner::dismissed, this, [this, id = finding.id] { inspector_.dismiss(id); });
+  }
+  setHidden(findings.empty());
+}
+
+}  // namespace vergence

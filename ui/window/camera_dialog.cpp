@@ -1,0 +1,105 @@
+#include "ui/window/camera_dialog.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+
+#include "ui/model/text.h"
+
+namespace vergence {
+
+CameraDialog::CameraDialog(InputModel& input, QWidget& window)
+    : QDialog(&window),
+      input_(input),
+      camera_(new CameraForm(input)),
+      swap_(new QCheckBox("&Swap left and right")),
+      rectify_(new QComboBox),
+      rectification_(new QLabel),
+      shift_(new QDoubleSpinBox),
+      undo_shift_(new QPushButton("Undo")) {
+  setObjectName("camera");
+  setWindowTitle("Camera");
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+  auto* layout = new QVBoxLayout(this);
+  layout->setSizeConstraint(QLayout::SetFixedSize);
+  layout->addStrut(fontMetrics().averageCharWidth() * 62);
+  layout->addWidget(camera_);
+  layout->addWidget(make_corrections());
+  layout->addWidget(buttons);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  connect(&input, &InputModel::opened, this, &CameraDialog::refresh);
+  connect(&input, &InputModel::options_changed, this, &CameraDialog::refresh);
+  connect(&input, &InputModel::frame_changed, this, &CameraDialog::show_rectification);
+}
+
+QGroupBox* CameraDialog::make_corrections() {
+  swap_->setObjectName("swap");
+  rectify_->setObjectName("rectify");
+  // In the order of Rectify.
+  rectify_->addItems({"Automatic", "With the calibration", "From feature matches", "Off"});
+  rectification_->setObjectName("rectification");
+  rectification_->setTextFormat(Qt::PlainText);
+  rectification_->setWordWrap(true);
+  shift_->setObjectName("shift");
+  shift_->setAccessibleName("Vertical shift");
+  shift_->setToolTip("Rows by which the right view moves down");
+  shift_->setRange(-1000, 1000);
+  shift_->setSingleStep(0.25);
+  shift_->setSuffix(" px");
+  shift_->setKeyboardTracking(false);
+  undo_shift_->setObjectName("undo_shift");
+
+  connect(swap_, &QCheckBox::clicked, &input_, &InputModel::swap_views);
+  connect(rectify_, &QComboBox::activated, this, [this](int index) {
+    input_.edit_options(
+        [&](InputOptions& options) { options.corrections.rectify = static_cast<Rectify>(index); });
+  });
+  connect(shift_, &QDoubleSpinBox::valueChanged, this, [this](double rows) {
+    input_.edit_options([&](InputOptions& options) { options.corrections.shift = rows; });
+  });
+  connect(undo_shift_, &QPushButton::clicked, this, [this] { shift_->setValue(0); });
+
+  auto* shift_line = new QHBoxLayout;
+  shift_line->addWidget(shift_, 1);
+  shift_line->addWidget(undo_shift_);
+  auto* group = new QGroupBox("Corrections");
+  auto* form = new QFormLayout(group);
+  form->addRow(swap_);
+  form->addRow("&Rectify", rectify_);
+  form->addRow(rectification_);
+  form->addRow("Vertical shift", shift_line);
+  return group;
+}
+
+void CameraDialog::showEvent(QShowEvent* event) {
+  QDialog::showEvent(event);
+  // Return finishes a number, and must press no button.
+  for (QPushButton* button : findChildren<QPushButton*>()) {
+    button->setAutoDefault(false);
+    button->setDefault(false);
+  }
+  refresh();
+}
+
+void CameraDialog::refresh() {
+  const Corrections& corrections = input_.request().options.corrections;
+  const QSignalBlocker quiet(shift_);
+  swap_->setChecked(corrections.swap);
+  rectify_->setCurrentIndex(static_cast<int>(corrections.rectify));
+  shift_->setValue(corrections.shift);
+  undo_shift_->setEnabled(corrections.shift != 0);
+  camera_->refresh();
+  show_rectification();
+}
+
+void CameraDialog::show_rectification() {
+  if (!input_.frame()) return;
+  const std::string& sentence = input_.frame()->rectification;
+  rectification_->setText(sentence.empty() ? "The views are taken as already rectified." : to_qt(sentence));
+}
+
+}  // namespace vergence

@@ -1,0 +1,103 @@
+#include "ui/window/frames_dialog.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include "ui/model/text.h"
+#include "ui/window/file_dialogs.h"
+
+namespace vergence {
+namespace {
+
+struct FramesPrompt {
+  QString title;
+  QString label;  ///< Of the one choice beside the range.
+  QStringList items;
+  int item = 0;
+};
+
+QSpinBox* make_frame_box(const char* name, int last, int value) {
+  auto* box = new QSpinBox;
+  box->setObjectName(name);
+  box->setAccessibleName(QString(name) + " frame");
+  box->setRange(0, last);
+  box->setValue(value);
+  box->setKeyboardTracking(false);
+  return box;
+}
+
+/// Leaves the choice in `prompt.item`.
+std::optional<FrameExport> ask_for_frames(QWidget& window, Playhead& playhead, FramesPrompt& prompt) {
+  playhead.set_playing(false);
+  const int end = static_cast<int>(playhead.count()) - 1;
+  QDialog dialog(&window);
+  dialog.setObjectName("frames");
+  dialog.setWindowTitle(prompt.title);
+  QSpinBox* first = make_frame_box("first", end, 0);
+  QSpinBox* last = make_frame_box("last", end, end);
+  QObject::connect(first, &QSpinBox::valueChanged, last, &QSpinBox::setMinimum);
+  auto* range = new QHBoxLayout;
+  range->addWidget(first, 1);
+  range->addWidget(new QLabel("to"));
+  range->addWidget(last, 1);
+  auto* choice = new QComboBox;
+  choice->addItems(prompt.items);
+  choice->setCurrentIndex(prompt.item);
+  choice->setMinimumWidth(dialog.fontMetrics().averageCharWidth() * 34);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+  buttons->button(QDialogButtonBox::Ok)->setText("Export…");
+  QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+
+  auto* layout = new QFormLayout(&dialog);
+  layout->setVerticalSpacing(10);
+  layout->addRow("Frames", range);
+  layout->addRow(prompt.label, choice);
+  layout->addRow(buttons);
+  if (dialog.exec() != QDialog::Accepted) return std::nullopt;
+  prompt.item = choice->currentIndex();
+  return FrameExport{static_cast<size_t>(first->value()), static_cast<size_t>(last->value()), {}, {}, {}};
+}
+
+bool may_write_into(QWidget& window, const FrameExport& job, const QString& folder) {
+  if (QDir(folder).entryList({"*" + to_qt(job.extension)}, QDir::Files).isEmpty()) return true;
+  return QMessageBox::question(&window, "Export Frames",
+                               "This folder already has " + to_qt(job.extension) +
+                                   " files. Replace those that are named like a frame?") == QMessageBox::Yes;
+}
+
+}  // namespace
+
+void ask_to_export_frames(QWidget& window, Workbench& workbench) {
+  FramesPrompt prompt{"Export Frames", "F&ormat", {}};
+  for (const QString& filter : kDisparityFilters) prompt.items << filter.section(" (", 0, 0);
+  std::optional<FrameExport> job = ask_for_frames(window, workbench.input().playhead(), prompt);
+  if (!job) return;
+  const QString folder = ask_for_folder(window, "Export Frames Into", "save");
+  job->target = to_path(folder);
+  job->extension = "." + suffix_of(kDisparityFilters.at(prompt.item)).toStdString();
+  if (!folder.isEmpty() && may_write_into(window, *job, folder)) workbench.export_frames(*job);
+}
+
+void ask_to_export_video(QWidget& window, Workbench& workbench) {
+  FramesPrompt prompt{"Export Video", "&View", {}, static_cast<int>(workbench.view_settings().view)};
+  for (const ViewName& name : kViewNames) prompt.items << name.title;
+  std::optional<FrameExport> job = ask_for_frames(window, workbench.input().playhead(), prompt);
+  if (!job) return;
+  const ViewName& name = kViewNames.at(prompt.item);
+  job->target =
+      to_path(ask_where_to_save(window, "Export Video", name.option, {"MP4 (*.mp4)", "AVI (*.avi)"}));
+  // The settings of what is shown carry the steady colour range.
+  job->video = workbench.shown()->settings;
+  job->video->view = name.view;
+  if (!job->target.empty()) workbench.export_frames(*job);
+}
+
+}  // namespace vergence

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QMenu>
+
+#include "ui/model/workbench.h"
+#include "ui/panels/banner.h"
+
+namespace vergence {
+
+/// Gets inputs from the user, through dialogs, drops and the list of recent ones.
+class OpenCommands : public QObject {
+  Q_OBJECT
+
+ public:
+  OpenCommands(Workbench& workbench, QWidget& window, Banner& banner);
+
+  void ask_to_open();
+  void ask_to_open_folder();
+  void ask_to_open_truth();
+  void ask_to_open_mask();
+
+  /// Takes views, folders and videos, together with or after their calibration, ground truth and parameters.
+  /// A plain image waits for its partner.
+  void take(QStringList files);
+  void fill_recent_menu(QMenu& menu);
+
+ private:
+  void take_views(OpenRequest request);
+  void wait_for_right_view(const LayoutQuestion& question);
+  void ask_for_right_view();
+
+  Workbench& workbench_;
+  InputModel& input_;
+  QWidget& window_;
+  Banner& banner_;
+  std::optional<OpenRequest> waiting_left_view_;
+  Path waiting_parameters_;  ///< Dropped with views, whose own range must not replace the file's.
+};
+
+}  // namespace vergence
