@@ -49,6 +49,11 @@ class BatchRunner {
   }
 
  private:
+  struct Prepared {
+    Frame frame;
+    Parameters parameters;
+  };
+
   static void attempt(BatchRow& row, const std::function<void()>& work) {
     try {
       work();
@@ -57,11 +62,27 @@ class BatchRunner {
     }
   }
 
-  std::future<void> match_and_start_writing(BatchRow& row) {
+  /// Finding a frame's range can take longer than matching it, so that too happens ahead.
+  void prepare_next() {
+    const size_t index = to_do_.front();
     to_do_.pop_front();
     const auto ahead = static_cast<ptrdiff_t>(std::min(depth_, to_do_.size()));
-    const Frame frame = reader_.get(row.index, {to_do_.begin(), to_do_.begin() + ahead});
-    const SharedResult result = pipeline_.match(frame.pair, job_.parameters_for(frame));
+    std::packaged_task<Frame()> read([&] {
+      return reader_.get(index, {to_do_.begin(), to_do_.begin() + ahead});
+    });
+    read();
+    prepared_.push_back(std::async(std::launch::async, [this, frame = read.get_future().share()] {
+      return Prepared{frame.get(), job_.parameters_for(frame.get())};
+    }));
+  }
+
+  std::future<void> match_and_start_writing(BatchRow& row) {
+    while (!to_do_.empty() && prepared_.size() < depth_) prepare_next();
+    std::future<Prepared> next = std::move(prepared_.front());
+    prepared_.pop_front();
+    const Prepared prepared = next.get();
+    const Frame& frame = prepared.frame;
+    const SharedResult result = pipeline_.match(frame.pair, prepared.parameters);
     row.range = result->parameters.range();
     row.match_ms = result->total_ms;
     return std::async(std::launch::async,
@@ -78,12 +99,13 @@ class BatchRunner {
 
   const Source& source_;
   const BatchJob& job_;
-  size_t depth_;  ///< How many frames are decoded ahead, and how many may be in writing.
+  size_t depth_;  ///< How many frames may be in decoding, in preparation and in writing, each.
   Journal journal_;
   ReadAhead reader_;
   Pipeline pipeline_;
   std::vector<BatchRow> rows_;
   std::deque<size_t> to_do_;
+  std::deque<std::future<Prepared>> prepared_;
 };
 
 }  // namespace

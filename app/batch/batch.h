@@ -24,7 +24,7 @@ struct BatchJob {
   std::string extension = ".pfm";
   Shard shard{};
   Holes holes = Holes::Fill;
-  std::function<Parameters(const Frame&)> parameters_for;
+  std::function<Parameters(const Frame&)> parameters_for;  ///< Called on several threads at once.
   std::string
       settings;  ///< Everything that decides the results. A frame that was made with others is made again.
 };

@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <mutex>
+#include <set>
+
 #include "app/cli/opened_frame.h"
 #include "app/cli/progress.h"
 #include "app/cli/score_report.h"
@@ -61,11 +64,13 @@ struct BatchCommand {
     print_notice(device.notice());
 
     Progress progress;
+    std::mutex said_mutex;
     std::set<std::string> said;
     const auto parameters_for = [&](const Frame& frame) {
       std::vector<std::string> notices = notices_of(frame);
       Parameters for_frame = parameters;
       if (!gives_range) for_frame.set_range(find_range(*input, frame, parameter_options, notices));
+      const std::scoped_lock lock(said_mutex);
       for (const std::string& notice : notices) {
         if (said.insert(notice).second) progress.say(notice);
       }
