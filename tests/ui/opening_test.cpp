@@ -25,6 +25,14 @@ class OpeningTest : public QObject {
     QCOMPARE(user.result().pair->files, (std::vector{user.left, user.right}));
   }
 
+  void the_open_dialog_takes_one_view_and_then_the_other() {
+    WindowDriver user;
+    user.trigger_with_file("Open…", user.right);
+    user.answer_file_dialog(user.left);
+    user.click("Choose It…");
+    QCOMPARE(user.result().pair->files, (std::vector{user.right, user.left}));
+  }
+
   void one_image_may_hold_both_views() {
     WindowDriver user;
     const SharedPair pair = user.result().pair;

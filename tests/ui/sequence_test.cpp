@@ -73,6 +73,8 @@ class SequenceTest : public QObject {
     QTest::keyClick(&user.control_of<QSlider>("filter.median"), Qt::Key_Right);
     QTRY_COMPARE_WITH_TIMEOUT(user.result().parameters.integer("filter.median"), 7, kPatience);
     QVERIFY(user.playhead().is_playing());
+    QCOMPARE(user.control<QSlider>("frame_slider").value(), shown_frame(user));
+    QCOMPARE(user.control<QLabel>("frame_name").text().toInt(), shown_frame(user));
     QVERIFY(user.workbench.shown()->settings.style.locked_range == colors);
     user.press(Qt::Key_Space);
     QVERIFY(!user.playhead().is_playing());

@@ -15,8 +15,14 @@ void Painter::request(const SharedFrame& frame, const SharedResult& result, cons
 }
 
 ValueRange Painter::steady_colors(const OpenFrame& frame, const MatchResult& result) {
-  if (steady_.input.lock() != frame.input || steady_.searched != result.parameters.range())
-    steady_ = {frame.input, result.parameters.range(), automatic_range(result.disparity)};
+  const DisparityRange searched = result.parameters.range();
+  if (steady_.input.lock() == frame.input && steady_.searched == searched) return steady_.colors;
+  // With room for what comes nearer, or lies farther, in other frames.
+  const ValueRange first = automatic_range(result.disparity);
+  const float room = std::ceil((first.high - first.low) / 2);
+  const float low = std::max(first.low - room, static_cast<float>(searched.min));
+  const float high = std::min(first.high + room, static_cast<float>(searched.max()));
+  steady_ = {frame.input, searched, {low, std::max(high, low + 1)}};
   return steady_.colors;
 }
 

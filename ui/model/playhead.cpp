@@ -83,6 +83,7 @@ void Playhead::set_scrubbing(bool on) {
 
 void Playhead::note_shown(size_t index) {
   shown_ = index;
+  emit changed();
   advance_if_due();
 }
 

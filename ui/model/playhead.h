@@ -19,6 +19,8 @@ class Playhead : public QObject {
 
   size_t count() const { return count_; }
   size_t position() const { return position_; }
+  /// In playback the position is a frame ahead of the picture, and this is the picture's.
+  size_t position_in_sight() const { return is_playing_ ? shown_.value_or(position_) : position_; }
   bool is_playing() const { return is_playing_; }
   bool is_looping() const { return is_looping_; }
   bool is_scrubbing() const { return is_scrubbing_; }

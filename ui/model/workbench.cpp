@@ -64,6 +64,7 @@ void Workbench::connect_results() {
   connect(&painter_, &Painter::painted, this,
           [this](const SharedFrame& frame, const SharedPresentation& shown) {
             shown_ = shown;
+            shown_frame_ = frame;
             emit shown_changed();
             if (frame->input == input_.frame()->input) input_.playhead().note_shown(frame->index);
           });

@@ -44,6 +44,7 @@ class Workbench : public QObject {
 
   /// Null until the first result.
   const SharedPresentation& shown() const { return shown_; }
+  const SharedFrame& shown_frame() const { return shown_frame_; }
   /// Whether what is shown comes from the present pair and parameters.
   bool is_up_to_date() const;
 
@@ -69,6 +70,7 @@ class Workbench : public QObject {
   SharedFrame result_frame_;  ///< Differs from the input's until a new frame has its first result.
   SettingHistory settings_tried_;
   SharedPresentation shown_;
+  SharedFrame shown_frame_;
   Inspector inspector_;
   Matcher matcher_;
   Painter painter_;

@@ -47,7 +47,6 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
 
   // Short work would only make the progress bar flicker.
   progress_delay_.setSingleShot(true);
-  progress_delay_.setInterval(300);
   connect(&progress_delay_, &QTimer::timeout, progress_, &QWidget::show);
 
   connect(&viewport, &Viewport::cursor_moved, this, &StatusLine::show_pixel);
@@ -55,6 +54,8 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
   connect(&workbench, &Workbench::busy_changed, this, &StatusLine::show_progress);
   connect(&workbench, &Workbench::saved, this,
           [this](const QString& sentence) { showMessage(sentence, 5000); });
+  connect(&workbench.input(), &InputModel::frame_changed, this, &StatusLine::show_rectification);
+  connect(&workbench.input(), &InputModel::opened, this, [this] { rectification_.clear(); });
   connect(&workbench, &Workbench::shown_changed, this, [this] {
     progress_->hide();
     progress_delay_.stop();
@@ -96,6 +97,11 @@ void StatusLine::show_pixel() {
       describe_pixel(*shown.result, *pixel, viewport_.cursor_is_in_right_view(), shown.evaluation));
 }
 
+void StatusLine::show_rectification() {
+  const QString sentence = to_qt(workbench_.input().frame()->rectification);
+  if (std::exchange(rectification_, sentence) != sentence) showMessage(sentence, 8000);
+}
+
 void StatusLine::show_score() {
   const SharedEvaluation& evaluation = workbench_.shown()->evaluation;
   score_->setVisible(evaluation != nullptr);
@@ -134,7 +140,7 @@ void StatusLine::show_progress() {
     progress_->hide();
     show_timing();
   } else if (!progress_delay_.isActive()) {
-    progress_delay_.start();
+    progress_delay_.start(workbench_.input().playhead().is_playing() ? 2000 : 300);
   }
 }
 

@@ -20,6 +20,7 @@ class StatusLine : public QStatusBar {
  private:
   QWidget* make_progress();
   void show_pixel();
+  void show_rectification();
   void show_score();
   void show_zoom();
   void show_timing();
@@ -34,6 +35,7 @@ class StatusLine : public QStatusBar {
   QWidget* progress_;
   QTimer progress_delay_;
   QString device_notice_;
+  QString rectification_;  ///< What was last said of it.
 };
 
 }  // namespace vergence

@@ -1,5 +1,6 @@
 #include "ui/panels/timeline.h"
 
+#include <QCheckBox>
 #include <QHBoxLayout>
 #include <QLabel>
 
@@ -8,22 +9,19 @@
 
 namespace vergence {
 
-Timeline::Timeline(InputModel& input)
-    : input_(input),
+Timeline::Timeline(Workbench& workbench)
+    : input_(workbench.input()),
       play_(new TransportButton("play", TransportButton::Symbol::Play)),
-      loop_(new QToolButton),
+      loop_(new QCheckBox("Loop")),
       number_(new QLabel),
       name_(new QLabel) {
-  Playhead& playhead = input.playhead();
+  Playhead& playhead = input_.playhead();
   auto* previous = new TransportButton("previous_frame", TransportButton::Symbol::Previous);
   auto* next = new TransportButton("next_frame", TransportButton::Symbol::Next);
   previous->setAutoRepeat(true);
   next->setAutoRepeat(true);
   loop_->setObjectName("loop");
-  loop_->setText("Loop");
   loop_->setToolTip("Start again after the last frame (L)");
-  loop_->setCheckable(true);
-  loop_->setAutoRaise(true);
   loop_->setFocusPolicy(Qt::TabFocus);
   number_->setObjectName("frame_number");
   number_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -44,10 +42,17 @@ Timeline::Timeline(InputModel& input)
   connect(previous, &QToolButton::clicked, this, [&playhead] { playhead.step(true); });
   connect(next, &QToolButton::clicked, this, [&playhead] { playhead.step(false); });
   connect(play_, &QToolButton::clicked, this, [&playhead] { playhead.set_playing(!playhead.is_playing()); });
-  connect(loop_, &QToolButton::clicked, &playhead, &Playhead::set_looping);
+  connect(loop_, &QCheckBox::clicked, &playhead, &Playhead::set_looping);
   connect(&playhead, &Playhead::changed, this, &Timeline::show_playhead);
-  connect(&input, &InputModel::opened, this, [this] { name_->setFixedWidth(0); });
-  connect(&input, &InputModel::frame_changed, this, &Timeline::show_frame);
+  connect(&input_, &InputModel::opened, this, [this] { name_->setFixedWidth(0); });
+  // The labels answer a step at once, but in playback they keep to the picture.
+  connect(&input_, &InputModel::frame_changed, this, [this, &playhead] {
+    if (!playhead.is_playing()) show_frame(*input_.frame());
+  });
+  connect(&workbench, &Workbench::shown_changed, this, [this, &playhead, &workbench] {
+    if (playhead.is_playing() || workbench.shown_frame() == input_.frame())
+      show_frame(*workbench.shown_frame());
+  });
   show_playhead();
 }
 
@@ -58,9 +63,8 @@ void Timeline::show_playhead() {
   loop_->setChecked(playhead.is_looping());
 }
 
-void Timeline::show_frame() {
+void Timeline::show_frame(const OpenFrame& frame) {
   constexpr int kWidestName = 200;
-  const OpenFrame& frame = *input_.frame();
   const QString last = QString::number(frame.input->size() - 1);
   const QString name = to_qt(frame.name);
   // The labels never shrink, or the slider would move under the pointer.

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "ui/model/input_model.h"
+#include "ui/model/workbench.h"
 #include "ui/panels/transport_button.h"
 
+class QCheckBox;
 class QLabel;
 
 namespace vergence {
@@ -12,15 +13,15 @@ class Timeline : public QWidget {
   Q_OBJECT
 
  public:
-  explicit Timeline(InputModel& input);
+  explicit Timeline(Workbench& workbench);
 
  private:
   void show_playhead();
-  void show_frame();
+  void show_frame(const OpenFrame& frame);
 
   InputModel& input_;
   TransportButton* play_;
-  QToolButton* loop_;
+  QCheckBox* loop_;
   QLabel* number_;
   QLabel* name_;
 };

@@ -18,6 +18,14 @@ struct Action {
   std::function<bool()> is_checked{};
 };
 
-std::vector<Action> action_table(MainWindow& window);
+using Actions = std::vector<Action>;
+
+inline QList<QKeySequence> keys(const QString& list) {
+  return QKeySequence::listFromString(list);
+}
+
+/// The File menu's part of the table.
+Actions file_actions(MainWindow& window);
+Actions action_table(MainWindow& window);
 
 }  // namespace vergence

@@ -44,13 +44,14 @@ std::optional<FrameExport> ask_for_frames(QWidget& window, Playhead& playhead, F
   QSpinBox* last = make_frame_box("last", end, end);
   QObject::connect(first, &QSpinBox::valueChanged, last, &QSpinBox::setMinimum);
   auto* range = new QHBoxLayout;
+  range->setSpacing(8);
   range->addWidget(first, 1);
   range->addWidget(new QLabel("to"));
   range->addWidget(last, 1);
   auto* choice = new QComboBox;
   choice->addItems(prompt.items);
   choice->setCurrentIndex(prompt.item);
-  choice->setMinimumWidth(dialog.fontMetrics().averageCharWidth() * 34);
+  choice->setMinimumWidth(dialog.fontMetrics().averageCharWidth() * 44);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   buttons->button(QDialogButtonBox::Ok)->setText("Export…");
   QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);

@@ -44,7 +44,7 @@ MainWindow::MainWindow(Workbench& workbench)
   layout->addWidget(banner_);
   layout->addWidget(new FindingsStrip(workbench.inspector()));
   layout->addWidget(panes_, 1);
-  layout->addWidget(new Timeline(workbench.input()));
+  layout->addWidget(new Timeline(workbench));
   setCentralWidget(centre);
 
   // First, so that the viewport has the new image's size before anything reads a pixel through it.
@@ -122,6 +122,11 @@ void MainWindow::show_result() {
 }
 
 void MainWindow::show_camera_dialog() {
+  if (camera_->isHidden()) {
+    // Over the parameters, so that the images stay in sight.
+    camera_->adjustSize();
+    camera_->move(geometry().topRight() + QPoint(-camera_->width() - 4, menuBar()->height()));
+  }
   camera_->show();
   camera_->raise();
   camera_->activateWindow();

@@ -1,0 +1,73 @@
+#include "ui/window/actions.h"
+#include "ui/window/frames_dialog.h"
+#include "ui/window/main_window.h"
+#include "ui/window/save_commands.h"
+
+namespace vergence {
+namespace {
+
+Actions open_actions(MainWindow& window) {
+  Workbench& workbench = window.workbench();
+  InputModel& input = workbench.input();
+  OpenCommands& files = window.files();
+  const auto has_result = [&workbench] { return workbench.shown() != nullptr; };
+  const auto has_truth = [&workbench] { return workbench.truth() != nullptr; };
+  const auto sample = [&input](const char* name) {
+    return [&input, name] { input.open({{sample_folder(name)}}); };
+  };
+  return {
+      {"&File", "&Open…", keys("Ctrl+O"), [&files] { files.ask_to_open(); }},
+      {"&File", "Open &Folder…", keys("Ctrl+Shift+O"), [&files] { files.ask_to_open_folder(); }},
+      {"&File/Open &Recent", "Open &Recent"},
+      {"&File/Open Sa&mple", "&Motorcycle", {}, sample("motorcycle")},
+      {"&File/Open Sa&mple", "&Street Sequence", {}, sample("street")},
+      {"&File", ""},
+      {"&File", "Open &Ground Truth…", keys("Ctrl+G"), [&files] { files.ask_to_open_truth(); }, has_result},
+      {"&File", "Open Mas&k…", {}, [&files] { files.ask_to_open_mask(); }, has_truth},
+      {"&File", "Close Ground &Truth", {}, [&input] { input.close_truth(); }, has_truth},
+      {"&File", ""},
+      {"&File", "&Load Parameters…", keys("Ctrl+L"), [&] { ask_to_load_parameters(window, workbench); }},
+      {"&File", "&Save Parameters…", keys("Ctrl+S"), [&] { ask_to_save_parameters(window, workbench); }},
+      {"&File", ""},
+  };
+}
+
+Actions export_actions(MainWindow& window) {
+  Workbench& workbench = window.workbench();
+  const SharedPresentation& shown = workbench.shown();
+  const auto has_result = [&shown] { return shown != nullptr; };
+  const auto has_confidence = [&shown] { return shown && !shown->result->confidence.empty(); };
+  const auto has_scores = [&shown] { return shown && shown->evaluation; };
+  const auto has_metres = [&shown] { return shown && shown->result->pair->geometry; };
+  const auto may_export_frames = [&] {
+    return shown && workbench.input().playhead().count() > 1 &&
+           !workbench.frame_exporter().worker().is_busy();
+  };
+  const auto exporter = [&window](ExportKind kind) {
+    return [&window, kind] { ask_to_export(window, window.workbench(), kind); };
+  };
+  return {
+      {"&File", "&Export Disparity…", keys("Ctrl+E"), exporter(ExportKind::Disparity), has_result},
+      {"&File", "Export &Colour Picture…", keys("Ctrl+Shift+E"), exporter(ExportKind::Color), has_result},
+      {"&File", "Export O&utlier Map…", {}, exporter(ExportKind::Outliers), has_result},
+      {"&File", "Export Co&nfidence…", {}, exporter(ExportKind::Confidence), has_confidence},
+      {"&File", "Export Error &Picture…", {}, exporter(ExportKind::ErrorPicture), has_scores},
+      {"&File", "Export &Depth…", {}, exporter(ExportKind::Depth), has_metres},
+      {"&File", "Export Po&int Cloud…", {}, exporter(ExportKind::Cloud), has_metres},
+      {"&File", ""},
+      {"&File", "Export Fr&ames…", {}, [&] { ask_to_export_frames(window, workbench); }, may_export_frames},
+      {"&File", "Export &Video…", {}, [&] { ask_to_export_video(window, workbench); }, may_export_frames},
+      {"&File", ""},
+      {"&File", "&Quit", keys("Ctrl+Q"), [&window] { window.close(); }},
+  };
+}
+
+}  // namespace
+
+Actions file_actions(MainWindow& window) {
+  Actions actions = open_actions(window);
+  std::ranges::copy(export_actions(window), std::back_inserter(actions));
+  return actions;
+}
+
+}  // namespace vergence
