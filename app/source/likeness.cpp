@@ -9,7 +9,8 @@ constexpr double kSketchPixels = 200 * 150;
 constexpr int kSketchPatch = 17;
 constexpr int kMostSketchCorners = 60;
 constexpr size_t kFewestSketchCorners = 6;
-constexpr double kSamePatchCorrelation = 0.75;
+constexpr double kSamePatchCorrelation = 0.7;
+constexpr double kRivalRatio = 0.5;
 
 /// Small, grey and without shading, which any two parts of a picture may share.
 cv::Mat1f sketch_of(const cv::Mat& image) {
@@ -30,13 +31,18 @@ cv::Mat1f sketch_of(const cv::Mat& image) {
 
 /// The margins allow for near objects, converging cameras and pairs that are not rectified.
 bool shows_patch(const cv::Mat1f& sketch, const cv::Mat1f& patch, cv::Point place) {
-  const cv::Point margin(sketch.cols / 4, sketch.rows / 16 + 1);
+  const cv::Point margin(sketch.cols / 3, sketch.rows / 16 + 1);
   const cv::Rect around(place - margin, place + margin + cv::Point(patch.size()));
   cv::Mat1f correlation;
   cv::matchTemplate(sketch(around & cv::Rect({}, sketch.size())), patch, correlation, cv::TM_CCOEFF_NORMED);
   double best = 0;
-  cv::minMaxLoc(correlation, nullptr, &best);
-  return best > kSamePatchCorrelation;
+  cv::Point peak;
+  cv::minMaxLoc(correlation, nullptr, &best, nullptr, &peak);
+  // A pattern repeats within one view too, so only a match without a rival counts.
+  cv::circle(correlation, peak, 3, 0, cv::FILLED);
+  double rival = 0;
+  cv::minMaxLoc(correlation, nullptr, &rival);
+  return best > kSamePatchCorrelation && 1 - best < kRivalRatio * (1 - rival);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace vergence {
 
 /// Below this likeness, two images show different things.
-inline constexpr double kUnrelatedLikeness = 0.15;
+inline constexpr double kUnrelatedLikeness = 0.1;
 
 /// The share of one image's corners that the other shows on about the same row. Takes two images of one size,
 /// and gives nothing if they are too plain to tell.

@@ -108,7 +108,8 @@ void VideoReader::jump_towards(size_t index) {
     for (const size_t target : {index, index - kFramesWorthASeek}) {
       capture_.set(cv::CAP_PROP_POS_FRAMES, static_cast<double>(target));
       held_ = capture_.grab() ? stamped_frame(capture_, frames_per_second_) : std::nullopt;
-      if (!held_ || *held_ > index) continue;
+      // The last frames out of a decoder may have no stamp, which reads as 0.
+      if (!held_ || *held_ == 0 || *held_ > index) continue;
       next_ = *held_ + 1;
       return;
     }
