@@ -8,7 +8,7 @@
 
 #undef __shared__
 #undef __grid_constant__
-#define __shared__ static
+#define __shared__
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define __CUDACC__
@@ -18,6 +18,8 @@ void __syncwarp();
 int __popcll(uint64_t bits);
 uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t selector);
 uint32_t __funnelshift_l(uint32_t low, uint32_t high, uint32_t shift);
+int __float2int_rn(float value);
+uint32_t __umulhi(uint32_t a, uint32_t b);
 uint32_t __vminu2(uint32_t a, uint32_t b);
 uint32_t __viaddmin_u16x2(uint32_t a, uint32_t b, uint32_t c);
 template <class T>

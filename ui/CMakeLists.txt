@@ -12,6 +12,3 @@ add_executable(vergence main.cpp)
 target_link_libraries(vergence PRIVATE vergence_ui vergence_options)
 qt_add_resources(vergence icons BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /
   FILES ${PROJECT_SOURCE_DIR}/resources/icons/vergence.svg)
-
-# The window looks for its samples at the same place, relative to itself, whether built or installed.
-file(COPY ${PROJECT_SOURCE_DIR}/resources/samples DESTINATION ${PROJECT_BINARY_DIR}/share/vergence)
