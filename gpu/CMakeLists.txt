@@ -25,7 +25,9 @@ set(portable_sources
   refine/vote.cpp
   sgm/confidence.cpp
   sgm/path_plan.cpp
-  sgm/sgm.cpp)
+  sgm/sgm.cpp
+  stixels/ground.cpp
+  stixels/stixels.cpp)
 
 set(simd_sources
   aggregate/aggregate_simd.cpp
@@ -33,7 +35,8 @@ set(simd_sources
   cost/census_simd.cpp
   refine/median_simd.cpp
   sgm/select_simd.cpp
-  sgm/walk_paths_simd.cpp)
+  sgm/walk_paths_simd.cpp
+  stixels/programme_simd.cpp)
 
 set(cuda_sources
   aggregate/aggregate.cu
@@ -42,7 +45,8 @@ set(cuda_sources
   refine/median.cu
   runtime/cuda_backend.cu
   sgm/select.cu
-  sgm/walk_paths.cu)
+  sgm/walk_paths.cu
+  stixels/programme.cu)
 
 add_library(vergence_gpu STATIC ${host_sources} ${portable_sources} ${simd_sources})
 target_include_directories(vergence_gpu PUBLIC ${PROJECT_SOURCE_DIR})

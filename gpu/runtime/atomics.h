@@ -31,6 +31,14 @@ VERGENCE_HD inline void atomic_add(int& cell, int value) {
 #endif
 }
 
+VERGENCE_HD inline void atomic_add(int64_t& cell, int64_t value) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(reinterpret_cast<unsigned long long*>(&cell), value);
+#else
+  std::atomic_ref(cell).fetch_add(value, std::memory_order_relaxed);
+#endif
+}
+
 /// Stores `value` if the cell holds `expected`, and returns what it held.
 VERGENCE_HD inline int atomic_replace(int& cell, int expected, int value) {
 #ifdef __CUDA_ARCH__

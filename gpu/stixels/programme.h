@@ -1,0 +1,188 @@
+// The dynamic programme of one column, over (top row, class). Ground and sky costs split into a part for
+// each end, so a running minimum solves them. Only objects need every pair of ends: that is the hot loop,
+// which has a tuned body for each device.
+#pragma once
+
+#include "gpu/stixels/model.h"
+
+namespace vergence {
+
+/// Rows are summed in 1/16 px, which makes a segment's mean exact.
+inline constexpr int kRowFraction = 16;
+
+/// What is known of a row before the programme runs.
+struct alignas(16) RowFacts {
+  float ground_disparity;
+  float ground_cost;
+  float sky_cost;
+  float object_cost;  ///< Of an object that has only this row.
+  // The prior of a segment that starts on the row above, and of an object there on ground.
+  float start_above;
+  float floating;
+  float sunk;
+  float value;  ///< Negative if invalid.
+};
+
+/// What it costs to start an object on one row, by its mean disparity and what lies below.
+struct ObjectStart {
+  float ground_low;  ///< Below this the object is sunk, and above ground_high it floats.
+  float ground_high;
+  float sunk;
+  float standing;
+  float floating;
+  float object_low;  ///< Between these it would be the object below.
+  float object_high;
+  float farther;
+  float nearer;
+  float epsilon;
+  float on_sky;
+
+  VERGENCE_HD float on_ground(float mean) const {
+    return mean < ground_low ? sunk : mean > ground_high ? floating : standing;
+  }
+  VERGENCE_HD float on_object(float mean) const {
+    return mean < object_low ? farther : mean > object_high ? nearer : kNever;
+  }
+  VERGENCE_HD float above_sky(float mean) const { return mean > epsilon ? on_sky : kNever; }
+  VERGENCE_HD float cost(float mean) const {
+    return std::min(on_ground(mean), std::min(on_object(mean), above_sky(mean)));
+  }
+};
+
+/// The cheapest segment of one class that ends on a row.
+struct Link {
+  uint16_t first;
+  StixelClass below;
+};
+
+struct RowLinks {
+  Link ground;
+  Link sky;
+  uint16_t object_first;
+  float object_mean;
+  ObjectStart start;  ///< Of objects that begin on this row.
+};
+
+/// One column's arrays. The first three have an entry for each boundary between rows, from 0 to `rows`.
+struct ColumnTables {
+  const int* sums;
+  const int* counts;          ///< Of valid rows.
+  const float* object_costs;  ///< As [boundary][whole disparity].
+  const RowFacts* facts;
+  RowLinks* links;
+};
+
+VERGENCE_HD inline float mean_of(int sum, int count) {
+  return static_cast<float>(sum) / static_cast<float>(kRowFraction * std::max(1, count));
+}
+
+struct ColumnEnd {
+  float cost;
+  StixelClass kind;
+};
+
+/// Settles the rows in order. Objects of two rows or more are relaxed by the caller in the meantime.
+class RowSettler {
+ public:
+  VERGENCE_HD explicit RowSettler(const StixelModel& model) : model_(model) {
+    const float bottom = portable_log(static_cast<float>(model.rows));
+    const float object = bottom + portable_log(static_cast<float>(model.range));
+    start_ = {0, 0, object, object, object, 0, 0, kNever, kNever, 0, kNever};
+    ground_ = bottom + kLn2;
+  }
+
+  /// For objects that begin on the row which is settled next.
+  VERGENCE_HD const ObjectStart& start() const { return start_; }
+  VERGENCE_HD const ColumnEnd& end() const { return end_; }
+
+  /// `longer` and `first` are the cheapest object that ends on row v and begins lower down.
+  VERGENCE_HD void settle(int v, const RowFacts& facts, float longer, int first, const int* sums,
+                          const int* counts, RowLinks& links) {
+    const bool is_below_horizon = facts.ground_disparity > 0;
+    const float single = start_.cost(std::max(0.0F, facts.value)) + facts.object_cost +
+                         (v == 0 && is_below_horizon ? kLn2 : 0.0F);
+    const float object = std::min(longer, single);
+    if (single < longer) first = v;
+    const float mean = mean_of(sums[v + 1] - sums[first], counts[v + 1] - counts[first]);
+    ground_ = is_below_horizon ? ground_ + facts.ground_cost : kNever;
+    sky_ = facts.ground_disparity < 1 ? sky_ + facts.sky_cost : kNever;
+    links = {ground_link_, sky_link_, static_cast<uint16_t>(first), mean, start_};
+
+    end_ = {object, StixelClass::Object};
+    if (ground_ < end_.cost) end_ = {ground_, StixelClass::Ground};
+    if (sky_ < end_.cost) end_ = {sky_, StixelClass::Sky};
+    if (v + 1 < model_.rows) prepare_row(v + 1, facts, object, mean);
+  }
+
+  /// The extra that a bottom object pays for ending below the horizon.
+  static constexpr float kLn2 = 0.69314718F;
+
+ private:
+  VERGENCE_HD void prepare_row(int v, const RowFacts& below, float object, float mean) {
+    const StixelSettings& settings = model_.settings;
+    const float on_ground = ground_ + below.start_above;
+    const float on_object = object + below.start_above;
+    const float ground = std::max(0.0F, below.ground_disparity);
+    const float gap =
+        mean * mean * settings.depth_gap / (model_.focal_baseline() + mean * settings.depth_gap);
+    const float stacked = on_object + (below.ground_disparity > 0 ? model_.object_below_horizon : kLn2);
+    const float grounded = on_ground + model_.object_below_horizon;
+    start_ = {ground - settings.epsilon,
+              ground + settings.epsilon,
+              grounded + below.sunk,
+              grounded + model_.standing,
+              grounded + below.floating,
+              mean - gap,
+              mean + gap,
+              stacked + model_.farther + span_cost(mean - gap),
+              stacked + model_.nearer + span_cost(static_cast<float>(model_.range) - mean - gap),
+              settings.epsilon,
+              sky_ + below.start_above + model_.object_on_sky};
+
+    // New ground never beats the ground that goes on, so only an object can lie below it.
+    offer(ground_, ground_link_, on_object + model_.ground_on_any, v, StixelClass::Object);
+    if (below.ground_disparity < 1) offer(sky_, sky_link_, on_ground, v, StixelClass::Ground);
+    if (mean >= settings.epsilon) offer(sky_, sky_link_, on_object + kLn2, v, StixelClass::Object);
+  }
+
+  VERGENCE_HD static void offer(float& best, Link& link, float cost, int first, StixelClass below) {
+    if (cost >= best) return;
+    best = cost;
+    link = {static_cast<uint16_t>(first), below};
+  }
+
+  const StixelModel& model_;
+  ObjectStart start_{};
+  float ground_;
+  float sky_ = kNever;
+  Link ground_link_{};
+  Link sky_link_{};
+  ColumnEnd end_{};
+};
+
+struct ProgrammeJob {
+  StixelModel model;
+  int columns;
+  int stride;  ///< Of object_costs, in disparities.
+  int* sums;
+  int* counts;
+  float* object_costs;
+  RowFacts* facts;
+  RowLinks* links;
+  ColumnEnd* ends;
+
+  VERGENCE_HD size_t boundary(int column, int v) const {
+    return static_cast<size_t>(column) * (model.rows + 1) + v;
+  }
+  VERGENCE_HD size_t row(int column, int v) const { return static_cast<size_t>(column) * model.rows + v; }
+  VERGENCE_HD ColumnTables tables(int column) const {
+    const size_t first = boundary(column, 0);
+    return {sums + first, counts + first, object_costs + first * stride, facts + row(column, 0),
+            links + row(column, 0)};
+  }
+};
+
+void run_programme_on_cpu(Device& device, const ProgrammeJob& job);
+void run_programme_on_gpu(Device& device, const ProgrammeJob& job);
+
+}  // namespace vergence

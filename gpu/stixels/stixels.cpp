@@ -1,0 +1,127 @@
+#include "gpu/stixels/stixels.h"
+
+#include "gpu/runtime/for_each.h"
+#include "gpu/stixels/tables.h"
+
+namespace vergence {
+namespace {
+
+/// The CPU takes this many disparities together, for the compiler to vectorise.
+constexpr int kDisparityRun = 32;
+
+struct Backtrack {
+  ProgrammeJob job;
+  ImageView<Segment> segments;
+  int* counts;
+  float* costs;
+
+  VERGENCE_HD static StixelClass below_object(const ObjectStart& start, float mean) {
+    const float cost = start.cost(mean);
+    return start.on_ground(mean) == cost   ? StixelClass::Ground
+           : start.on_object(mean) == cost ? StixelClass::Object
+                                           : StixelClass::Sky;
+  }
+
+  /// Near an object's base the ground has nearly its disparity, so the data says little about where
+  /// they meet. The plane says it exactly.
+  VERGENCE_HD void move_base(int column, Segment& object, Segment& ground) const {
+    const StixelModel& model = job.model;
+    const float meeting = std::nearbyint((model.ground_at(column, 0) - object.disparity) / model.ground.a);
+    if (std::abs(meeting - static_cast<float>(object.first)) > static_cast<float>(model.settings.base_reach))
+      return;
+    object.first = std::max(ground.first + 1, std::min<int>(static_cast<int>(meeting), object.last));
+    ground.last = object.first - 1;
+  }
+
+  VERGENCE_HD void operator()(int column, int /*y*/) const {
+    const RowLinks* links = job.tables(column).links;
+    Segment* out = segments.row(column);
+    StixelClass kind = job.ends[column].kind;
+    int count = 0;
+    for (int last = job.model.rows - 1; last >= 0; ++count) {
+      const RowLinks& row = links[last];
+      Link link = kind == StixelClass::Ground ? row.ground : row.sky;
+      float disparity = kind == StixelClass::Ground ? job.model.ground_at(column, link.first) : 0.0F;
+      if (kind == StixelClass::Object) {
+        disparity = row.object_mean;
+        link = {row.object_first, below_object(links[row.object_first].start, disparity)};
+      }
+      out[count] = {link.first, static_cast<uint16_t>(last), kind, disparity};
+      if (count > 0 && kind == StixelClass::Ground && out[count - 1].kind == StixelClass::Object)
+        move_base(column, out[count - 1], out[count]);
+      last = link.first - 1;
+      kind = link.below;
+    }
+    counts[column] = count;
+    costs[column] = job.ends[column].cost;
+  }
+};
+
+StixelModel make_model(const DisparityMap& disparity, int range, const StixelCamera& camera,
+                       const std::optional<GroundPlane>& ground, const StixelSettings& settings) {
+  return {.settings = settings,
+          .camera = camera,
+          .ground = ground.value_or(GroundPlane{0, 0, -1}),
+          .camera_height = ground ? static_cast<float>(pose_of(*ground, camera).height) : 1,
+          .image_width = disparity.width(),
+          .rows = disparity.height(),
+          .range = range,
+          .ground_on_any = -std::log(settings.p_ground),
+          .object_below_horizon = -std::log(1 - settings.p_ground),
+          .standing = std::log(2 * settings.epsilon) - std::log(1 - settings.p_float - settings.p_sunk),
+          .floating = -std::log(settings.p_float),
+          .sunk = -std::log(settings.p_sunk),
+          .nearer = -std::log(settings.p_order),
+          .farther = -std::log(1 - settings.p_order),
+          .object_on_sky = span_cost(static_cast<float>(range) - settings.epsilon)};
+}
+
+}  // namespace
+
+StixelColumns segment_columns(Device& device, const DisparityMap& disparity, int range,
+                              const StixelCamera& camera, const std::optional<GroundPlane>& ground,
+                              const StixelSettings& settings) {
+  const int rows = disparity.height();
+  const int columns = stixel_column_count(disparity.width(), settings);
+  const int stride = round_up(range, kDisparityRun);
+  Image<int> values(device, rows, columns);
+  Image<int> sums(device, rows + 1, columns);
+  Image<int> counts(device, rows + 1, columns);
+  Buffer<float> object_costs(device, sums.size() * stride);
+  Buffer<RowFacts> facts(device, values.size());
+  Buffer<RowLinks> links(device, values.size());
+  Buffer<ColumnEnd> ends(device, columns);
+  Buffer<int> has_holes(device, columns);
+  const ProgrammeJob job{make_model(disparity, range, camera, ground, settings),
+                         columns,
+                         stride,
+                         sums.data(),
+                         counts.data(),
+                         object_costs.data(),
+                         facts.data(),
+                         links.data(),
+                         ends.data()};
+
+  has_holes.clear();
+  for_each(device, columns, rows,
+           ReduceRows{job.model, disparity.view(), values.writable(), has_holes.data()});
+  for_each(device, rows, columns, GatherRowFacts{job, values.view(), has_holes.data()});
+  if (!device.is_cuda()) {
+    for_each(device, stride / kDisparityRun + 1, columns,
+             AccumulateObjectCosts<kDisparityRun>{job, values.view(), has_holes.data()});
+    run_programme_on_cpu(device, job);
+  } else if constexpr (kBuiltWithCuda) {
+    for_each(device, stride + 1, columns, AccumulateObjectCosts<1>{job, values.view(), has_holes.data()});
+    run_programme_on_gpu(device, job);
+  }
+
+  StixelColumns result{{device, rows, columns},
+                       {device, static_cast<size_t>(columns)},
+                       {device, static_cast<size_t>(columns)}};
+  result.segments.clear();
+  for_each(device, columns, 1,
+           Backtrack{job, result.segments.writable(), result.counts.data(), result.costs.data()});
+  return result;
+}
+
+}  // namespace vergence
