@@ -7,6 +7,7 @@
 #include "app/input/read_ahead.h"
 #include "app/io/truth_lookup.h"
 #include "app/pipeline/pipeline.h"
+#include "app/stixels/stixel_file.h"
 #include "app/text/failure.h"
 
 namespace vergence {
@@ -82,7 +83,8 @@ class BatchRunner {
     prepared_.pop_front();
     const Prepared prepared = next.get();
     const Frame& frame = prepared.frame;
-    const SharedResult result = pipeline_.match(frame.pair, prepared.parameters);
+    const SharedResult result =
+        pipeline_.match(frame.pair, prepared.parameters, {.stixels = job_.endings.size() > 1});
     row.range = result->parameters.range();
     row.match_ms = result->total_ms;
     return std::async(std::launch::async,
@@ -90,10 +92,12 @@ class BatchRunner {
   }
 
   void write(BatchRow& row, const Frame& frame, const MatchResult& result) {
-    const Path output = journal_.output_of(row.name);
-    check_outputs({output}, input_files(*frame.pair, frame.truth));
+    const std::vector<Path> paths = journal_.outputs_of(row.name);
+    check_outputs(paths, input_files(*frame.pair, frame.truth));
     if (frame.truth) row.scores = evaluate(result.disparity, frame.truth, job_.holes)->scores.headline();
-    journal_.finish(source_.describe(row.index), row, encode_disparity(output, result.disparity));
+    std::vector<std::string> outputs = {encode_disparity(paths[0], result.disparity)};
+    if (result.stixels) outputs.push_back(encode_stixels(paths[1], *result.stixels));
+    journal_.finish(source_.describe(row.index), row, outputs);
     row.status = BatchRow::Status::Done;
   }
 

@@ -21,7 +21,8 @@ struct Shard {
 
 struct BatchJob {
   Path folder;
-  std::string extension = ".pfm";
+  std::vector<std::string> endings = {
+      ".pfm"};  ///< Of a frame's files: the disparity map's, then the stixels' if wanted.
   Shard shard{};
   Holes holes = Holes::Fill;
   std::function<Parameters(const Frame&)> parameters_for;  ///< Called on several threads at once.

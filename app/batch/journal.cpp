@@ -52,8 +52,16 @@ void Journal::read_lines(const Path& file) {
   }
 }
 
+std::vector<Path> Journal::outputs_of(const std::string& name) const {
+  std::vector<Path> paths(job_.endings.size());
+  std::ranges::transform(job_.endings, paths.begin(),
+                         [&](const std::string& ending) { return job_.folder / (name + ending); });
+  return paths;
+}
+
 std::string Journal::stamp_of(const FrameInfo& info) const {
-  std::string state = job_.settings + "\n" + info.name + "\n" + state_of_file(output_of(info.name));
+  std::string state = job_.settings + "\n" + info.name + "\n";
+  for (const Path& file : outputs_of(info.name)) state += state_of_file(file);
   for (const Path& file : info.files) state += state_of_file(file);
   for (const Path& file : info.calibration) state += state_of_file(file);
   return std::to_string(std::hash<std::string>()(state));
@@ -65,13 +73,15 @@ std::optional<BatchRow> Journal::finished_row(const FrameInfo& info) const {
   return found == rows_by_stamp_.end() ? std::nullopt : std::optional(found->second);
 }
 
-void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::string& output) {
-  const Path target = output_of(info.name);
-  const Path staged = own_folder_ / target.filename();
-  write_file(staged, output);
-  std::error_code error;
-  std::filesystem::rename(staged, target, error);
-  if (error) fail_to_write(target, error.message());
+void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::vector<std::string>& outputs) {
+  const std::vector<Path> targets = outputs_of(info.name);
+  for (size_t i = 0; i < targets.size(); ++i) {
+    const Path staged = own_folder_ / targets[i].filename();
+    write_file(staged, outputs[i]);
+    std::error_code error;
+    std::filesystem::rename(staged, targets[i], error);
+    if (error) fail_to_write(targets[i], error.message());
+  }
 
   nlohmann::json entry = {
       {"stamp", stamp_of(info)}, {"min", row.range.min}, {"count", row.range.count}, {"ms", row.match_ms}};

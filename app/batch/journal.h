@@ -14,13 +14,13 @@ class Journal {
  public:
   explicit Journal(const BatchJob& job);
 
-  Path output_of(const std::string& name) const { return job_.folder / (name + job_.extension); }
+  std::vector<Path> outputs_of(const std::string& name) const;
 
-  /// The frame's row, if its output is there as it was written, from these inputs and settings.
+  /// The frame's row, if its outputs are there as they were written, from these inputs and settings.
   std::optional<BatchRow> finished_row(const FrameInfo& info) const;
 
-  /// Puts the output in place, then notes it. Several threads may do so at once.
-  void finish(const FrameInfo& info, const BatchRow& row, const std::string& output);
+  /// Puts the outputs in place, then notes them. Several threads may do so at once.
+  void finish(const FrameInfo& info, const BatchRow& row, const std::vector<std::string>& outputs);
 
  private:
   void read_lines(const Path& file);

@@ -18,6 +18,7 @@ struct BatchCommand {
   InputArguments input_arguments;
   std::string folder;
   std::string format = "pfm";
+  std::string stixel_format;
   std::vector<size_t> shard = {0, 1};
   Holes holes = Holes::Fill;
   ParameterOptions parameter_options;
@@ -33,6 +34,9 @@ struct BatchCommand {
     command.add_option("--format", format, "The maps' format; by default pfm")
         ->type_name("NAME")
         ->check(CLI::IsMember({"pfm", "png", "tiff", "exr", "npy"}));
+    command.add_option("--stixels", stixel_format, "Also write NAME.stixels.json or .csv")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"json", "csv"}));
     command.add_option("--shard", shard, "Do only part I, from 0, of N")
         ->type_name("I/N")
         ->delimiter('/')
@@ -76,7 +80,9 @@ struct BatchCommand {
       }
       return for_frame;
     };
-    const BatchJob job{folder, "." + format,   {shard[0], shard[1]},
+    std::vector<std::string> endings = {"." + format};
+    if (!stixel_format.empty()) endings.push_back(".stixels." + stixel_format);
+    const BatchJob job{folder, endings,        {shard[0], shard[1]},
                        holes,  parameters_for, settings_text(input->options())};
     size_t finished = 0;
     const std::vector<BatchRow> rows = run_batch(input, device, job, [&](const BatchRow& row, size_t total) {

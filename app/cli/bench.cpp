@@ -3,13 +3,15 @@
 #include "app/cli/opened_frame.h"
 #include "app/io/image_file.h"
 #include "app/pipeline/benchmark.h"
+#include "app/synthetic/street.h"
 #include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
 namespace {
 
-struct BenchMatchCommand {
+template <bool OfStixels>
+struct BenchCommand {
   InputArguments input_arguments;
   std::vector<int> size = {1242, 375};
   int runs = 21;
@@ -34,7 +36,12 @@ struct BenchMatchCommand {
   SharedPair made_up_pair(DisparityRange range) const {
     const std::string problem = size_problem(size[0], size[1]);
     if (!problem.empty()) throw Error("Cannot make a pair of this size: " + problem + ".");
-    return make_benchmark_pair({size[0], size[1]}, range);
+    const cv::Size wanted(size[0], size[1]);
+    if (!OfStixels) return make_benchmark_pair(wanted, range);
+    const StreetFrame street = render_street(wanted, street_boxes(0));
+    StereoPair pair = *make_stereo_pair(street.left, street.right);
+    pair.geometry = street_geometry(wanted);
+    return std::make_shared<const StereoPair>(pair);
   }
 
   void run() const {
@@ -49,9 +56,10 @@ struct BenchMatchCommand {
       if (parameter_options.wants_automatic_range()) parameters = opened.parameters;
     }
     Device device(device_options);
-    const MatchBenchmark result = benchmark_match(device, pair, parameters, runs);
+    const MatchBenchmark result =
+        (OfStixels ? benchmark_stixels : benchmark_match)(device, pair, parameters, runs);
     const std::optional<double> opencv_ms =
-        benchmark_opencv_sgbm(*pair, parameters.range(), device.threads(), runs);
+        OfStixels ? std::nullopt : benchmark_opencv_sgbm(*pair, parameters.range(), device.threads(), runs);
 
     print_notice(device.notice());
     if (json) {
@@ -77,7 +85,7 @@ struct BenchMatchCommand {
               << " disparities, " << fixed_text(result.peak_mib, 0) << " MiB at most\n";
     for (const StageTime& stage : result.stages) print_line("  " + stage.name, stage.milliseconds);
     print_line("total", result.total_ms);
-    print_line("with both transfers", result.with_transfers_ms);
+    print_line(OfStixels ? "with matching and transfers" : "with both transfers", result.with_transfers_ms);
     if (opencv_ms) print_line("OpenCV SGBM, " + std::to_string(device.threads()) + " threads", *opencv_ms);
   }
 };
@@ -87,8 +95,10 @@ struct BenchMatchCommand {
 void add_bench_command(CLI::App& program) {
   CLI::App* bench = program.add_subcommand("bench", "Time the stages");
   bench->require_subcommand(1);
-  add_command<BenchMatchCommand>(*bench, "match", "Time stereo matching, beside OpenCV's SGBM",
-                                 "bench match --size 1920x1080 --disparities 256");
+  add_command<BenchCommand<false>>(*bench, "match", "Time stereo matching, beside OpenCV's SGBM",
+                                   "bench match --size 1920x1080 --disparities 256");
+  add_command<BenchCommand<true>>(*bench, "stixels", "Time the ground fit and the stixels",
+                                  "bench stixels --set stixels.ground=given");
   bench->footer("Example:\n  vergence-cli bench match --size 1920x1080 --disparities 256");
 }
 

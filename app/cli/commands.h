@@ -4,6 +4,7 @@
 
 #include "app/cli/options.h"
 #include "app/params/parameter_json.h"
+#include "app/render/exports.h"
 
 namespace vergence {
 
@@ -12,6 +13,7 @@ void add_eval_command(CLI::App& program);
 void add_convert_command(CLI::App& program);
 void add_check_command(CLI::App& program);
 void add_calibration_command(CLI::App& program);
+void add_stixels_command(CLI::App& program);
 void add_batch_command(CLI::App& program);
 void add_bench_command(CLI::App& program);
 void add_params_command(CLI::App& program);
@@ -26,6 +28,12 @@ void add_command(CLI::App& parent, const std::string& name, const std::string& h
   options->add_flag("--json", command->json, "Print one JSON object");
   options->footer("Example:\n  vergence-cli " + example);
   options->callback([command] { command->run(); });
+}
+
+inline CLI::Option* add_export_option(CLI::App& command, const std::string& name, ExportKind kind,
+                                      std::vector<Export>& exports, const std::string& help) {
+  const auto remember = [&exports, kind](const std::string& path) { exports.push_back({kind, path}); };
+  return command.add_option_function<std::string>(name, remember, help)->type_name("FILE");
 }
 
 inline void print_json(const Json& report) {

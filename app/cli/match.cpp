@@ -17,20 +17,20 @@ struct MatchCommand {
   bool json = false;
 
   void add_to(CLI::App& command) {
-    const auto add_export = [&](const std::string& name, ExportKind kind, const std::string& help) {
-      const auto remember = [this, kind](const std::string& path) { exports.push_back({kind, path}); };
-      return command.add_option_function<std::string>(name, remember, help)->type_name("FILE");
-    };
     input_arguments.add_to(command, true);
-    add_export("-o,--output", ExportKind::Disparity, "Disparity as .pfm, KITTI .png, .tiff, .exr or .npy")
+    add_export_option(command, "-o,--output", ExportKind::Disparity, exports,
+                      "Disparity as .pfm, KITTI .png, .tiff, .exr or .npy")
         ->required();
-    add_export("--color", ExportKind::Color, "Disparity in jet colours, as .png");
-    add_export("--outliers", ExportKind::Outliers, "A .png with 255 consistent, 128 occluded, 0 mismatched");
-    add_export("--confidence", ExportKind::Confidence, "Confidence from 0 to 1 as floats, or to 255 as .png");
-    add_export("--error", ExportKind::ErrorPicture,
-               "The error against the truth in KITTI's colours, as .png");
-    add_export("--depth", ExportKind::Depth, "Depth in metres as floats, or in millimetres as .png");
-    add_export("--cloud", ExportKind::Cloud, "A coloured point cloud, as .ply");
+    add_export_option(command, "--color", ExportKind::Color, exports, "Disparity in jet colours, as .png");
+    add_export_option(command, "--outliers", ExportKind::Outliers, exports,
+                      "A .png with 255 consistent, 128 occluded, 0 mismatched");
+    add_export_option(command, "--confidence", ExportKind::Confidence, exports,
+                      "Confidence from 0 to 1 as floats, or to 255 as .png");
+    add_export_option(command, "--error", ExportKind::ErrorPicture, exports,
+                      "The error against the truth in KITTI's colours, as .png");
+    add_export_option(command, "--depth", ExportKind::Depth, exports,
+                      "Depth in metres as floats, or in millimetres as .png");
+    add_export_option(command, "--cloud", ExportKind::Cloud, exports, "A coloured point cloud, as .ply");
     add_truth_options(command, "--truth", input_arguments.options.truth);
     add_holes_option(command, holes);
     parameter_options.add_to(command);
@@ -58,7 +58,7 @@ struct MatchCommand {
     const SharedTruth& truth = opened.frame.truth;
     Device device(device_options);
     const bool with_confidence = std::ranges::count(exports, ExportKind::Confidence, &Export::kind) > 0;
-    const SharedResult result = Pipeline(device).match(pair, parameters, with_confidence);
+    const SharedResult result = Pipeline(device).match(pair, parameters, {.confidence = with_confidence});
     const SharedEvaluation evaluation = truth ? evaluate(result->disparity, truth, holes) : nullptr;
     write_exports(exports, *result, {}, evaluation);
 

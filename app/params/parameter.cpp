@@ -3,6 +3,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "app/params/rows.h"
 #include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
 
@@ -24,6 +25,15 @@ std::string Domain::description() const {
 std::string Domain::text_of(double value) const {
   if (kind == Kind::Switch) return value != 0 ? "true" : "false";
   return kind == Kind::Choice ? choices.at(static_cast<size_t>(value)) : number_text(value);
+}
+
+const std::vector<Parameter>& parameter_table() {
+  static const std::vector<Parameter> table = [] {
+    std::vector<Parameter> rows = matching_rows();
+    std::ranges::copy(stixel_rows(), std::back_inserter(rows));
+    return rows;
+  }();
+  return table;
 }
 
 const Parameter& parameter_named(std::string_view key) {

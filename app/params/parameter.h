@@ -22,6 +22,8 @@ enum class Stage {
   GuidedMedian,
   Median,
   Smooth,
+  Ground,
+  Stixels,
 };
 
 /// The values that a parameter can take. Every value is kept as a number: a switch as 0 or 1, and a
@@ -55,6 +57,8 @@ struct Parameter {
   Stage stage;
   bool (*applies)(const Parameters&) = nullptr;  ///< Null means always.
   bool rare = false;                             ///< Folded away in the panel.
+
+  bool is_for_stixels() const { return stage == Stage::Ground || stage == Stage::Stixels; }
 };
 
 /// Every parameter, in the pipeline's order.

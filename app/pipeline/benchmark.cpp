@@ -33,14 +33,16 @@ cv::Mat grey_bytes(const HostPicture& picture) {
   return grey;
 }
 
-}  // namespace
-
-MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters,
-                               int runs) {
+MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Parameters& parameters,
+                                int runs, Extras extras) {
   Pipeline pipeline(device, SIZE_MAX);
-  for (int run = 0; run < warm_up_runs(runs); ++run) pipeline.time_without_cache(*pair, parameters);
+  const auto time_once = [&] {
+    return extras.stixels ? pipeline.time_stixels(*pair, parameters)
+                          : pipeline.time_without_cache(*pair, parameters);
+  };
+  for (int run = 0; run < warm_up_runs(runs); ++run) time_once();
   std::vector<Pipeline::Timing> timings(runs);
-  for (Pipeline::Timing& timing : timings) timing = pipeline.time_without_cache(*pair, parameters);
+  for (Pipeline::Timing& timing : timings) timing = time_once();
 
   const auto median_over_runs = [&](const auto& time_of) {
     std::vector<double> times(timings.size());
@@ -56,10 +58,22 @@ MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Par
   }
   result.with_transfers_ms = median_wall_ms(runs, [&] {
     pipeline.clear_cache();
-    pipeline.match(pair, parameters);
+    pipeline.match(pair, parameters, extras);
   });
   result.peak_mib = static_cast<double>(device.memory().peak_bytes()) / (1 << 20);
   return result;
+}
+
+}  // namespace
+
+MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters,
+                               int runs) {
+  return benchmark_stages(device, pair, parameters, runs, {});
+}
+
+MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const Parameters& parameters,
+                                 int runs) {
+  return benchmark_stages(device, pair, parameters, runs, {.stixels = true});
 }
 
 std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,

@@ -17,6 +17,10 @@ struct MatchBenchmark {
 MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters,
                                int runs);
 
+/// The stixel stages alone. The time with transfers is that of matching too.
+MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const Parameters& parameters,
+                                 int runs);
+
 /// The median time of cv::StereoSGBM (3-way, block 5) on the pair in grey, with the range rounded up to
 /// a multiple of 16. Empty if the image is too small for it.
 std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,

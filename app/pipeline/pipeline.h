@@ -5,6 +5,7 @@
 #include "app/io/stereo_pair.h"
 #include "app/params/parameters.h"
 #include "app/pipeline/stage_cache.h"
+#include "app/stixels/stixel_world.h"
 
 namespace vergence {
 
@@ -12,9 +13,10 @@ namespace vergence {
 struct MatchResult {
   SharedPair pair;
   Parameters parameters;
-  cv::Mat1f disparity;   ///< +infinity where invalid.
-  cv::Mat1b outliers;    ///< PixelClass values.
-  cv::Mat1f confidence;  ///< From 0 to 1; empty unless asked for.
+  cv::Mat1f disparity;    ///< +infinity where invalid.
+  cv::Mat1b outliers;     ///< PixelClass values.
+  cv::Mat1f confidence;   ///< From 0 to 1; empty unless asked for.
+  SharedStixels stixels;  ///< Null unless asked for.
 
   std::string device;
   std::vector<StageTime> stages;
@@ -24,6 +26,14 @@ struct MatchResult {
 
 using SharedResult = std::shared_ptr<const MatchResult>;
 
+/// What a run gives beside the disparity. Each costs time and memory.
+struct Extras {
+  bool confidence = false;
+  bool stixels = false;
+
+  bool operator==(const Extras&) const = default;
+};
+
 /// Matches pairs on a device, running only the stages whose parameters or inputs have changed.
 class Pipeline {
  public:
@@ -31,8 +41,11 @@ class Pipeline {
   explicit Pipeline(Device& device) : Pipeline(device, device.memory().capacity() / 2) {}
   Pipeline(Device& device, size_t cache_budget) : device_(device), cache_(device, cache_budget) {}
 
-  /// Throws Error or Cancelled, and can be used again afterwards. Confidence costs time and memory.
-  SharedResult match(const SharedPair& pair, const Parameters& parameters, bool with_confidence = false);
+  /// Throws Error or Cancelled, and can be used again afterwards.
+  SharedResult match(const SharedPair& pair, const Parameters& parameters, Extras extras = {});
+
+  /// The stixels of a map from elsewhere, which has the pair's size.
+  SharedResult find_stixels(const SharedPair& pair, const cv::Mat1f& disparity, const Parameters& parameters);
 
   struct Timing {
     double total_ms;
@@ -42,9 +55,15 @@ class Pipeline {
   /// Runs every stage anew, from the pair on the device to the result on the device.
   Timing time_without_cache(const StereoPair& pair, const Parameters& parameters);
 
+  /// The same for the stixel stages alone, from the disparity map on the device.
+  Timing time_stixels(const StereoPair& pair, const Parameters& parameters);
+
   void clear_cache() { cache_.clear_except({}); }
 
  private:
+  SharedResult finish(MatchResult result);
+  Timing time(const std::function<void()>& work);
+
   Device& device_;
   StageCache cache_;
 };

@@ -6,6 +6,7 @@
 #include "app/io/truth_lookup.h"
 #include "app/params/parameter_file.h"
 #include "app/render/error_picture.h"
+#include "app/stixels/stixel_file.h"
 
 namespace vergence {
 namespace {
@@ -27,7 +28,7 @@ const Geometry& geometry_for_export(const Path& path, const MatchResult& result)
 }
 
 std::string encode_export(const Export& file, const MatchResult& result, const DisparityStyle& style,
-                          const SharedEvaluation& evaluation) {
+                          const SharedEvaluation& evaluation, const StixelStyle& stixel_style) {
   switch (file.kind) {
     case ExportKind::Disparity:
       return encode_disparity(file.path, result.disparity);
@@ -44,6 +45,13 @@ std::string encode_export(const Export& file, const MatchResult& result, const D
       return encode_depth(file.path, depth_map(result.disparity, geometry_for_export(file.path, result)));
     case ExportKind::Cloud:
       return encode_cloud(result.disparity, result.pair->left, geometry_for_export(file.path, result));
+    case ExportKind::Stixels:
+    case ExportKind::StixelOverlay:
+      if (!result.stixels) fail_to_write(file.path, "stixels are computed only while their view is shown");
+      return file.kind == ExportKind::Stixels
+                 ? encode_stixels(file.path, *result.stixels)
+                 : encode_image(file.path,
+                                render_stixels(result, stixel_style, style.range_for(result.disparity)));
     case ExportKind::Parameters:
       break;
   }
@@ -59,6 +67,8 @@ void check_exports(const std::vector<Export>& exports, const std::vector<Path>& 
       check_disparity_extension(path);
     } else if (kind == ExportKind::Depth) {
       check_depth_extension(path);
+    } else if (kind == ExportKind::Stixels) {
+      check_stixel_extension(path);
     } else if (kind == ExportKind::Cloud) {
       check_cloud_extension(path);
     } else if (kind != ExportKind::Parameters && extension_of(path) != ".png") {
@@ -70,10 +80,11 @@ void check_exports(const std::vector<Export>& exports, const std::vector<Path>& 
 }
 
 void write_exports(const std::vector<Export>& exports, const MatchResult& result, const DisparityStyle& style,
-                   const SharedEvaluation& evaluation) {
+                   const SharedEvaluation& evaluation, const StixelStyle& stixel_style) {
   check_exports(exports, input_files(*result.pair, evaluation ? evaluation->truth : nullptr));
   OutputFiles files;
-  for (const Export& file : exports) files.add(file.path, encode_export(file, result, style, evaluation));
+  for (const Export& file : exports)
+    files.add(file.path, encode_export(file, result, style, evaluation, stixel_style));
   files.commit();
 }
 

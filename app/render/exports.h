@@ -1,11 +1,22 @@
 #pragma once
 
 #include "app/evaluate/evaluation.h"
-#include "app/render/pictures.h"
+#include "app/render/stixel_picture.h"
 
 namespace vergence {
 
-enum class ExportKind { Disparity, Color, Outliers, ErrorPicture, Parameters, Confidence, Depth, Cloud };
+enum class ExportKind {
+  Disparity,
+  Color,
+  Outliers,
+  ErrorPicture,
+  Parameters,
+  Confidence,
+  Depth,
+  Cloud,
+  Stixels,
+  StixelOverlay
+};
 
 struct Export {
   ExportKind kind;
@@ -17,6 +28,7 @@ void check_exports(const std::vector<Export>& exports, const std::vector<Path>& 
 
 /// Writes all the files or none. `evaluation` is that of the result, or null if there is no truth.
 void write_exports(const std::vector<Export>& exports, const MatchResult& result,
-                   const DisparityStyle& style = {}, const SharedEvaluation& evaluation = {});
+                   const DisparityStyle& style = {}, const SharedEvaluation& evaluation = {},
+                   const StixelStyle& stixel_style = {});
 
 }  // namespace vergence

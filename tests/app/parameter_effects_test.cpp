@@ -2,6 +2,8 @@
 
 #include "app/params/presets.h"
 #include "app/pipeline/pipeline.h"
+#include "app/stixels/stixel_file.h"
+#include "app/synthetic/street.h"
 #include "tests/support/device_test.h"
 #include "tests/support/scenes.h"
 
@@ -62,7 +64,7 @@ class ParameterEffectsTest : public DeviceTest {
     std::set<std::string> tried;
     for (const Parameters& start : settings_to_start_from()) {
       for (const Parameter& parameter : parameter_table()) {
-        if (!start.applies(parameter)) continue;
+        if (!start.applies(parameter) || parameter.is_for_stixels()) continue;
         tried.insert(parameter.key);
         for (const double value : other_values(parameter.domain, start.value(parameter))) {
           const SharedResult before = pipeline.match(pair_, start);
@@ -71,7 +73,31 @@ class ParameterEffectsTest : public DeviceTest {
         }
       }
     }
-    QCOMPARE(tried.size(), parameter_table().size());
+    for (const Parameter& parameter : parameter_table())
+      QVERIFY2(parameter.is_for_stixels() || tried.contains(parameter.key), parameter.key.c_str());
+  }
+
+  void each_stixel_parameter_changes_the_stixels() {
+    const StreetFrame street = render_street({480, 180}, street_boxes(12), 12);
+    StereoPair calibrated = *make_stereo_pair(street.left, street.right);
+    calibrated.geometry = street_geometry(calibrated.size());
+    const auto pair = std::make_shared<const StereoPair>(calibrated);
+    const Parameters start =
+        Preset{"",
+               "",
+               {"stixels.ground=given", "stixels.width=2", "stixels.height=1.4", "stixels.depth_gap=2",
+                "sgm.p2=30", "fill.occlusions=false", "fill.mismatches=false"}}
+            .parameters({0, 48});
+    Pipeline pipeline(device());
+    const auto stixels_with = [&](const Parameters& parameters) {
+      return encode_stixels("s.csv", *pipeline.match(pair, parameters, {.stixels = true})->stixels);
+    };
+    for (const Parameter& parameter : parameter_table()) {
+      if (!parameter.is_for_stixels()) continue;
+      const Parameters other =
+          changed(start, parameter, other_values(parameter.domain, start.value(parameter)).front());
+      QVERIFY2(stixels_with(start) != stixels_with(other), parameter.key.c_str());
+    }
   }
 
   void none_changes_the_result_where_it_is_hidden() {
@@ -89,8 +115,8 @@ class ParameterEffectsTest : public DeviceTest {
   void every_method_agrees_with_the_cpu() {
     Device cpu({.choice = DeviceChoice::Cpu, .threads = 1});
     for (const Parameters& parameters : settings_to_start_from()) {
-      const SharedResult expected = Pipeline(cpu).match(pair_, parameters, true);
-      const SharedResult result = Pipeline(device()).match(pair_, parameters, true);
+      const SharedResult expected = Pipeline(cpu).match(pair_, parameters, {.confidence = true});
+      const SharedResult result = Pipeline(device()).match(pair_, parameters, {.confidence = true});
       QVERIFY(same_maps(result, expected) && same_pixels(result->confidence, expected->confidence));
       QVERIFY2(same_maps(Pipeline(device()).match(pair_, parameters), expected),
                "Asking for confidence changes nothing.");

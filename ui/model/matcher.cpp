@@ -39,9 +39,10 @@ void Matcher::request(const SharedFrame& frame, const Parameters& parameters, bo
     device_->set_cancel_check([this, number, grace_end] {
       return number < oldest_wanted_ && std::chrono::steady_clock::now() > grace_end;
     });
-    return [this, frame, result = pipeline_->match(frame->pair, parameters, with_confidence)] {
-      emit matched(frame, result);
-    };
+    return
+        [this, frame, result = pipeline_->match(frame->pair, parameters, {.confidence = with_confidence})] {
+          emit matched(frame, result);
+        };
   });
 }
 
@@ -51,7 +52,7 @@ SharedResult Matcher::match_and_wait(const SharedPair& pair, const Parameters& p
   worker_.run_errand([&] {
     open_device();
     device_->set_cancel_check([&is_cancelled] { return is_cancelled.load(); });
-    result = pipeline_->match(pair, parameters, with_confidence);
+    result = pipeline_->match(pair, parameters, {.confidence = with_confidence});
   });
   return result;
 }

@@ -1,5 +1,4 @@
-// To add a slider, add a row here and read it in its stage.
-#include "app/params/parameters.h"
+#include "app/params/rows.h"
 #include "gpu/aggregate/arms.h"
 #include "gpu/bp/bp.h"
 #include "gpu/cost/absolute_difference.h"
@@ -10,29 +9,6 @@
 
 namespace vergence {
 namespace {
-
-Domain integers(double min, double max, double step = 1) {
-  return {Domain::Kind::Integer, min, max, step, min, max, {}};
-}
-
-Domain reals(double min, double max, double step) {
-  return {Domain::Kind::Real, min, max, step, min, max, {}};
-}
-
-Domain on_or_off() {
-  return {Domain::Kind::Switch, 0, 1, 1, 0, 1, {}};
-}
-
-Domain with_slider(Domain domain, double min, double max) {
-  domain.slider_min = min;
-  domain.slider_max = max;
-  return domain;
-}
-
-Domain one_of(const std::vector<std::string>& choices) {
-  const auto last = static_cast<double>(choices.size() - 1);
-  return {Domain::Kind::Choice, 0, last, 1, 0, last, choices};
-}
 
 // When rows apply.
 // clang-format off
@@ -61,9 +37,9 @@ bool smooths(const Parameters& p) { return !p.is("filter.smoothing", "off"); }
 
 }  // namespace
 
-const std::vector<Parameter>& parameter_table() {
+std::vector<Parameter> matching_rows() {
   // clang-format off
-  static const std::vector<Parameter> table = {
+  return {
     {.key = "range.min", .group = "Range", .label = "Lowest",
      .help = "The smallest disparity searched; negative for cameras that converge.",
      .unit = "px", .domain = with_slider(integers(-kMaxSide, kMaxSide), -128, 128), .initial = 0,
@@ -279,7 +255,6 @@ const std::vector<Parameter>& parameter_table() {
      .unit = "px", .domain = reals(0.1, 16, 0.1), .initial = 2, .stage = Stage::Smooth, .applies = smooths},
   };
   // clang-format on
-  return table;
 }
 
 }  // namespace vergence

@@ -1,0 +1,34 @@
+// What the rows of the parameter table are written with. To add a slider, add a row and read it in its stage.
+#pragma once
+
+#include "app/params/parameters.h"
+
+namespace vergence {
+
+std::vector<Parameter> matching_rows();
+std::vector<Parameter> stixel_rows();
+
+inline Domain integers(double min, double max, double step = 1) {
+  return {Domain::Kind::Integer, min, max, step, min, max, {}};
+}
+
+inline Domain reals(double min, double max, double step) {
+  return {Domain::Kind::Real, min, max, step, min, max, {}};
+}
+
+inline Domain on_or_off() {
+  return {Domain::Kind::Switch, 0, 1, 1, 0, 1, {}};
+}
+
+inline Domain with_slider(Domain domain, double min, double max) {
+  domain.slider_min = min;
+  domain.slider_max = max;
+  return domain;
+}
+
+inline Domain one_of(const std::vector<std::string>& choices) {
+  const auto last = static_cast<double>(choices.size() - 1);
+  return {Domain::Kind::Choice, 0, last, 1, 0, last, choices};
+}
+
+}  // namespace vergence

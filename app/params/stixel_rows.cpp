@@ -1,0 +1,109 @@
+#include "app/params/rows.h"
+#include "gpu/runtime/limits.h"
+#include "gpu/stixels/stixels.h"
+
+namespace vergence {
+namespace {
+
+bool has_given_ground(const Parameters& p) {
+  return p.is("stixels.ground", "given");
+}
+
+}  // namespace
+
+std::vector<Parameter> stixel_rows() {
+  // clang-format off
+  return {
+    {.key = "stixels.ground", .group = "Ground", .label = "Plane",
+     .help = "Fitted to the disparity map, or given by the three values below.",
+     .domain = one_of({"fitted", "given"}), .initial = 0, .stage = Stage::Ground},
+    {.key = "stixels.height", .group = "Ground", .label = "Camera height",
+     .help = "Above the ground.",
+     .unit = "m", .domain = with_slider(reals(0.01, 100, 0.01), 0.2, 5), .initial = 1.65,
+     .stage = Stage::Ground, .applies = has_given_ground},
+    {.key = "stixels.pitch", .group = "Ground", .label = "Pitch",
+     .help = "Positive when the camera looks down.",
+     .unit = "°", .domain = with_slider(reals(-80, 80, 0.05), -15, 15), .initial = 0,
+     .stage = Stage::Ground, .applies = has_given_ground},
+    {.key = "stixels.roll", .group = "Ground", .label = "Roll",
+     .help = "Positive when the ground is nearer on the right.",
+     .unit = "°", .domain = with_slider(reals(-45, 45, 0.05), -10, 10), .initial = 0,
+     .stage = Stage::Ground, .applies = has_given_ground},
+
+    {.key = "stixels.width", .group = "Stixels", .label = "Width",
+     .help = "Wider stixels are steadier and fewer, and miss thin objects.",
+     .unit = "px", .domain = with_slider(integers(1, kMaxStixelWidth), 1, 32), .initial = 5,
+     .stage = Stage::Stixels},
+    {.key = "stixels.margin", .group = "Stixels", .label = "Left margin",
+     .help = "Columns left out, where the right camera sees nothing.",
+     .unit = "px", .domain = with_slider(integers(0, kMaxSide), 0, 256), .initial = 0,
+     .stage = Stage::Stixels, .rare = true},
+    {.key = "stixels.reduce", .group = "Stixels", .label = "Row value",
+     .help = "How a row's disparities become one; the median keeps depth edges apart.",
+     .domain = one_of({"mean", "median"}), .initial = 0, .stage = Stage::Stixels, .rare = true},
+    {.key = "stixels.data_weight", .group = "Stixels", .label = "Data weight",
+     .help = "Higher finds smaller obstacles, and more false ones.",
+     .unit = "×", .domain = with_slider(reals(0.01, 4, 0.01), 0.01, 1), .initial = 0.15,
+     .stage = Stage::Stixels},
+    {.key = "stixels.object_sigma", .group = "Stixels", .label = "Object σ",
+     .help = "The noise expected on objects. Lower splits slanted ones into more pieces.",
+     .unit = "px", .domain = reals(0.2, 8, 0.05), .initial = 1, .stage = Stage::Stixels},
+    {.key = "stixels.ground_sigma", .group = "Stixels", .label = "Ground σ",
+     .help = "The noise expected on the ground. Lower turns kerbs and bumps into objects.",
+     .unit = "px", .domain = reals(0.2, 8, 0.05), .initial = 2, .stage = Stage::Stixels},
+    {.key = "stixels.sky_sigma", .group = "Stixels", .label = "Sky σ",
+     .help = "The noise expected in the sky. Higher takes far things for sky.",
+     .unit = "px", .domain = reals(0.05, 4, 0.05), .initial = 0.1, .stage = Stage::Stixels},
+    {.key = "stixels.p_out", .group = "Stixels", .label = "Outlier rate",
+     .help = "The share of wrong rows expected on ground and objects. Higher bridges more noise.",
+     .domain = reals(0.01, 0.99, 0.01), .initial = 0.15, .stage = Stage::Stixels},
+    {.key = "stixels.p_out_sky", .group = "Stixels", .label = "Sky outlier rate",
+     .help = "The share of wrong rows expected in the sky.",
+     .domain = reals(0.01, 0.99, 0.01), .initial = 0.4, .stage = Stage::Stixels},
+    {.key = "stixels.thickness", .group = "Stixels", .label = "Thickness",
+     .help = "How deep an object may be, which widens σ for near ones.",
+     .unit = "m", .domain = reals(0, 3, 0.05), .initial = 0, .stage = Stage::Stixels, .rare = true},
+    {.key = "stixels.height_sigma", .group = "Stixels", .label = "Height σ",
+     .help = "The uncertainty of the camera's height, which widens the near ground's σ.",
+     .unit = "m", .domain = reals(0, 0.5, 0.01), .initial = 0, .stage = Stage::Stixels, .rare = true},
+    {.key = "stixels.pitch_sigma", .group = "Stixels", .label = "Pitch σ",
+     .help = "The uncertainty of the pitch, which widens the ground's σ.",
+     .unit = "°", .domain = reals(0, 3, 0.05), .initial = 0, .stage = Stage::Stixels, .rare = true},
+    {.key = "stixels.p_invalid_ground", .group = "Stixels", .label = "Holes in ground",
+     .help = "In a map with holes, the share of ground rows expected to be invalid.",
+     .domain = reals(0.01, 0.99, 0.01), .initial = 0.25, .stage = Stage::Stixels, .rare = true},
+    {.key = "stixels.p_invalid_object", .group = "Stixels", .label = "Holes in objects",
+     .help = "In a map with holes, the share of object rows expected to be invalid.",
+     .domain = reals(0.01, 0.99, 0.01), .initial = 0.2, .stage = Stage::Stixels, .rare = true},
+    {.key = "stixels.p_invalid_sky", .group = "Stixels", .label = "Holes in sky",
+     .help = "In a map with holes, the share of sky rows expected to be invalid.",
+     .domain = reals(0.01, 0.99, 0.01), .initial = 0.4, .stage = Stage::Stixels, .rare = true},
+    {.key = "stixels.base_reach", .group = "Stixels", .label = "Base reach",
+     .help = "How far an object's base may move to where the ground has its disparity. 0 is off.",
+     .unit = "rows", .domain = with_slider(integers(0, 1000), 0, 100), .initial = 30,
+     .stage = Stage::Stixels},
+
+    {.key = "stixels.epsilon", .group = "Stixel priors", .label = "Standing within",
+     .help = "An object this near the ground's disparity stands on it.",
+     .unit = "px", .domain = reals(0.25, 10, 0.25), .initial = 3, .stage = Stage::Stixels},
+    {.key = "stixels.depth_gap", .group = "Stixel priors", .label = "Depth gap",
+     .help = "Two objects above each other are at least this far apart, or else they are one.",
+     .unit = "m", .domain = with_slider(reals(0.01, 100, 0.01), 0.1, 20), .initial = 10.2,
+     .stage = Stage::Stixels},
+    {.key = "stixels.p_ground", .group = "Stixel priors", .label = "Ground next",
+     .help = "The chance that ground, and not an object, follows a segment.",
+     .domain = reals(0.01, 0.99, 0.01), .initial = 0.3, .stage = Stage::Stixels},
+    {.key = "stixels.p_order", .group = "Stixel priors", .label = "Overhanging",
+     .help = "The chance that an object is nearer than the one below it.",
+     .domain = reals(0.01, 0.99, 0.01), .initial = 0.2, .stage = Stage::Stixels},
+    {.key = "stixels.p_float", .group = "Stixel priors", .label = "Floating",
+     .help = "The chance that an object hangs above the ground.",
+     .domain = reals(0.01, 0.49, 0.01), .initial = 0.1, .stage = Stage::Stixels},
+    {.key = "stixels.p_sunk", .group = "Stixel priors", .label = "Sunk",
+     .help = "The chance that an object begins behind the ground, as beyond a crest.",
+     .domain = reals(0.01, 0.49, 0.01), .initial = 0.04, .stage = Stage::Stixels},
+  };
+  // clang-format on
+}
+
+}  // namespace vergence
