@@ -40,8 +40,13 @@ struct ReduceRows {
     const float value = model.settings.median
                             ? median_of(row, model.first_x(column), model.end_x(column), count)
                             : sum / static_cast<float>(count);
+    // Near the left border the right camera does not see the road, and what is found beneath it there is
+    // noise.
+    const bool misses_road =
+        static_cast<float>(model.first_x(column)) < model.ground_at(column, 0) - model.camera.doffs;
+    const float least = misses_road ? std::max(0.0F, model.ground_at(column, v)) : 0.0F;
     const float within =
-        std::max(0.0F, std::min(value + model.camera.doffs, static_cast<float>(model.range - 1)));
+        std::min(std::max(least, value + model.camera.doffs), static_cast<float>(model.range - 1));
     values(v, column) = static_cast<int>(std::nearbyint(within * kRowFraction));
   }
 };

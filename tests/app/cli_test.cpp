@@ -97,7 +97,7 @@ class CliTest : public QObject {
 
   void every_command_has_an_example() {
     for (const char* command :
-         {"match", "check", "calibration", "batch", "eval", "convert", "bench", "params"})
+         {"match", "check", "calibration", "batch", "stixels", "eval", "convert", "bench", "params"})
       VERIFY_CONTAINS(cli({command, "--help"}).out, "Example:");
     QCOMPARE(cli({}).status, 2);
   }

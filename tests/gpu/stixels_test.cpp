@@ -173,6 +173,13 @@ class StixelsTest : public DeviceTest {
     }
   }
 
+  void noise_beneath_the_road_at_the_left_border_is_no_object() {
+    Grid<float> map = box_on_road(100, 200, 30);
+    map.each_pixel([&](int x, int y) { map(x, y) = y >= 160 ? 8 : map(x, y); });
+    QCOMPARE(describe(map, 0, GroundPlane{0.25F, 0, 0}), "sky 0-29, object 30-120 at 20, ground 121-199");
+    VERIFY_CONTAINS(describe(map, 19, GroundPlane{0.25F, 0, 0}), "160-199 at 8");
+  }
+
   void without_ground_there_are_objects_and_sky() {
     QCOMPARE(describe(box_on_road(5, 100, 30), 0, std::nullopt), "sky 0-29, object 30-99 at 20");
     QCOMPARE(describe({{7}}, 0, std::nullopt), "object 0-0 at 7");
@@ -189,12 +196,14 @@ class StixelsTest : public DeviceTest {
     for (unsigned seed = 0; seed < 300; ++seed) {
       Random random(seed);
       const GroundPlane plane{random.one_of({0.37F, 1.13F}), 0, random.one_of({-0.1F, 4.3F})};
-      const StixelSettings settings{.thickness = random.one_of({0.0F, 0.1F}),
+      const StixelSettings settings{.margin = 99,
+                                    .thickness = random.one_of({0.0F, 0.1F}),
                                     .data_weight = random.one_of({0.15F, 1.0F, 3.0F})};
       const Grid<float> column = random_stixel_column(random, plane, seed % 3 == 0);
-      const float cost =
-          segment_columns(device(), to_image(device(), column), 64, kTestCamera, plane, settings)
-              .costs.download()[0];
+      Grid<float> map(100, column.height);
+      column.each_pixel([&](int /*x*/, int y) { map(99, y) = column(0, y); });
+      const float cost = segment_columns(device(), to_image(device(), map), 64, kTestCamera, plane, settings)
+                             .costs.download()[0];
       const double expected = PlainStixels(column, 64, plane, settings).least_cost();
       QVERIFY2(std::abs(cost - expected) < 2e-3,
                qPrintable(QString("seed %1: %2 for %3").arg(seed).arg(cost).arg(expected)));

@@ -1,0 +1,109 @@
+#include "app/pipeline/pipeline.h"
+#include "app/stixels/stixel_file.h"
+#include "app/synthetic/street.h"
+#include "tests/support/device_test.h"
+#include "tests/support/scenes.h"
+
+namespace vergence::test {
+namespace {
+
+const cv::Size kStreetSize(1242, 375);
+
+SharedPair street_pair(const std::vector<StreetBox>& boxes, cv::Size size = kStreetSize) {
+  const StreetFrame frame = render_street(size, boxes);
+  StereoPair pair = *make_stereo_pair(frame.left, frame.right);
+  pair.geometry = street_geometry(size);
+  return std::make_shared<const StereoPair>(pair);
+}
+
+/// The lowest object in the column that runs through the middle of the box's front.
+Stixel object_at(const StixelWorld& world, const StreetBox& box) {
+  const float column = world.camera.cx + world.camera.focal * (box.x + box.width / 2) / box.z;
+  Stixel lowest{};
+  for (const Stixel& stixel : world.stixels) {
+    const bool covers =
+        column >= static_cast<float>(stixel.x) && column < static_cast<float>(stixel.x + stixel.width);
+    if (covers && stixel.kind == StixelClass::Object) lowest = stixel;
+  }
+  return lowest;
+}
+
+/// Empty if the box's base is within 2 px and its distance within 3 %.
+QString miss_of(const StixelWorld& world, const StreetBox& box) {
+  const Stixel found = object_at(world, box);
+  const float base = world.camera.cy + world.camera.focal * kStreetCameraHeight / box.z;
+  if (std::abs(static_cast<float>(found.bottom) - base) <= 2 &&
+      std::abs(found.distance_m / box.z - 1) <= 0.03)
+    return {};
+  return QString::asprintf("%.2f m tall at %.0f m, base %.1f: found %.2f m, base %d", box.height, box.z, base,
+                           found.distance_m, found.bottom);
+}
+
+}  // namespace
+
+class StixelWorldTest : public DeviceTest {
+  Q_OBJECT
+
+  SharedStixels stixels_of(const SharedPair& pair) {
+    return Pipeline(device()).match(pair, {}, {.stixels = true})->stixels;
+  }
+
+ private slots:
+  void the_streets_boxes_and_camera_are_found() {
+    const std::vector<StreetBox> boxes = street_boxes(0);
+    const SharedStixels world = stixels_of(street_pair(boxes));
+    // The fourth is hidden behind the third.
+    for (const int box : {0, 1, 2, 4, 5}) QCOMPARE(miss_of(*world, boxes[box]), "");
+    QVERIFY(std::abs(object_at(*world, boxes[4]).height_m - boxes[4].height) < 0.1);
+    const GroundPose pose = world->pose().value();
+    QVERIFY(std::abs(pose.height - kStreetCameraHeight) < 0.02 && std::abs(pose.pitch) < 0.1 &&
+            std::abs(pose.roll) < 0.1);
+  }
+
+  void low_boxes_are_found_far_away() {
+    const cv::Vec3f paint(0.3F, 0.5F, 0.7F);
+    const std::vector<StreetBox> boxes = {
+        {-3, 10, 1, 0.5F, 0.5F, paint}, {-0.5F, 20, 1, 1, 0.5F, paint}, {4, 40, 1, 1.5F, 0.5F, paint}};
+    const SharedStixels world = stixels_of(street_pair(boxes));
+    for (const StreetBox& box : boxes) QCOMPARE(miss_of(*world, box), "");
+  }
+
+  void it_agrees_with_the_cpu_and_is_cached() {
+    const SharedPair pair = street_pair(street_boxes(5), {403, 150});
+    Device cpu({DeviceChoice::Cpu});
+    Pipeline pipeline(device());
+    Parameters parameters;
+    const SharedStixels world = pipeline.match(pair, parameters, {.stixels = true})->stixels;
+    QVERIFY(encode_stixels("s.json", *world) ==
+            encode_stixels("s.json", *Pipeline(cpu).match(pair, parameters, {.stixels = true})->stixels));
+    QCOMPARE(world->stixels.back().x + world->stixels.back().width, 403);
+    parameters.set("stixels.width", 7);
+    const SharedResult result = pipeline.match(pair, parameters, {.stixels = true});
+    for (const StageTime& stage : result->stages) QCOMPARE(stage.cached, stage.name != "stixels");
+  }
+
+  void without_calibration_it_works_in_disparities() {
+    const StreetFrame frame = render_street({400, 150}, street_boxes(0));
+    const SharedStixels world = stixels_of(make_stereo_pair(frame.left, frame.right));
+    QVERIFY(world->ground.has_value());
+    VERIFY_CONTAINS(world->notices.at(0).c_str(), "no calibration");
+    const Stixel car = object_at(*world, street_boxes(0)[0]);
+    QVERIFY(std::abs(car.disparity - 125.0 / 15) < 0.4 && std::isnan(car.distance_m));
+  }
+
+  void maps_without_ground_or_without_anything() {
+    const SharedPair pair = street_pair({}, {7, 30});
+    const SharedStixels wall = Pipeline(device()).find_stixels(pair, cv::Mat1f(30, 7, 0.5F), {})->stixels;
+    VERIFY_CONTAINS(wall->notices.at(0).c_str(), "No ground was found");
+    QCOMPARE(encode_stixels("s.csv", *wall),
+             "class,x,width,top,bottom,disparity,distance_m,height_m\n"
+             "object,0,5,0,29,0.500,4.375,30.000\nobject,5,2,0,29,0.500,4.375,30.000\n");
+    QVERIFY(Pipeline(device()).find_stixels(pair, cv::Mat1f(30, 7, INFINITY), {})->stixels->stixels.empty());
+  }
+};
+
+VERGENCE_SUITE(StixelWorldTest, "stixel_world");
+
+}  // namespace vergence::test
+
+#include "stixel_world_test.moc"
