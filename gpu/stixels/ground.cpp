@@ -11,8 +11,7 @@ namespace {
 constexpr double kDegreesPerRadian = 180 / std::numbers::pi;
 constexpr int kTriples = 500;
 constexpr int kRefits = 5;
-constexpr float kVoteTolerance = 2;
-constexpr float kRefitTolerance = 3;
+constexpr float kVoteShare = 2.0F / 3;  ///< Of the refits' tolerance.
 constexpr int kSampleFraction =
     64;  ///< Sums take disparities in 1/64 px, so that they are exact in any order.
 
@@ -121,6 +120,7 @@ struct DrawTriples {
 
 struct CountVotes {
   ImageView<const float> values;
+  float tolerance;
   Hypothesis* hypotheses;
 
   VERGENCE_HD void operator()(int number, int j) const {
@@ -128,8 +128,7 @@ struct CountVotes {
     const SamplePlane plane = hypotheses[number].plane;
     const float* row = values.row(j);
     int votes = 0;
-    for (int i = 0; i < values.width; ++i)
-      votes += std::abs(row[i] - plane.at(i, j)) <= kVoteTolerance ? 1 : 0;
+    for (int i = 0; i < values.width; ++i) votes += std::abs(row[i] - plane.at(i, j)) <= tolerance ? 1 : 0;
     atomic_add(hypotheses[number].votes, votes);
   }
 };
@@ -143,6 +142,7 @@ struct RefitSums {
 /// A thread adds up one column of samples, weighed by their distance from the last fit.
 struct Refit {
   ImageView<const float> values;
+  float tolerance;
   SamplePlane first_plane;
   const RefitSums* last;  ///< Null in the first refit.
   RefitSums* next;
@@ -151,7 +151,7 @@ struct Refit {
     const SamplePlane plane = last == nullptr ? first_plane : last->sums.solve();
     RefitSums column;
     for (int j = 0; j < values.height; ++j) {
-      const float distance = std::abs(values(i, j) - plane.at(i, j)) / kRefitTolerance;
+      const float distance = std::abs(values(i, j) - plane.at(i, j)) / tolerance;
       column.usable += values(i, j) != INFINITY ? 1 : 0;
       if (distance >= 1) continue;
       const float closeness = 1 - distance * distance;
@@ -192,9 +192,12 @@ std::optional<GroundPlane> fit_ground(Device& device, const DisparityMap& dispar
   for_each(device, values.width(), values.height(),
            TakeSamples{disparity.view(), classes.view(), camera.doffs, samples});
 
+  // A road's camber, in pixels of disparity, grows with the resolution.
+  const float tolerance = std::max(1.0F, static_cast<float>(disparity.width()) / 414);
   Buffer<Hypothesis> hypotheses(device, kTriples);
   for_each(device, kTriples, 1, DrawTriples{samples, camera, hypotheses.data()});
-  for_each(device, kTriples, values.height(), CountVotes{values.view(), hypotheses.data()});
+  for_each(device, kTriples, values.height(),
+           CountVotes{values.view(), kVoteShare * tolerance, hypotheses.data()});
   const Hypothesis best = std::ranges::max(hypotheses.download(), {}, &Hypothesis::votes);
   if (best.votes < 0) return std::nullopt;
 
@@ -202,7 +205,8 @@ std::optional<GroundPlane> fit_ground(Device& device, const DisparityMap& dispar
   refits.clear();
   for (int i = 0; i < kRefits; ++i) {
     for_each(device, values.width(), 1,
-             Refit{values.view(), best.plane, i == 0 ? nullptr : refits.data() + i - 1, refits.data() + i});
+             Refit{values.view(), tolerance, best.plane, i == 0 ? nullptr : refits.data() + i - 1,
+                   refits.data() + i});
   }
   const RefitSums last = refits.download().back();
   const GroundPlane plane = last.sums.solve().in_camera(samples, camera);

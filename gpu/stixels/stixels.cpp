@@ -30,6 +30,12 @@ struct Backtrack {
     if (std::abs(meeting - static_cast<float>(object.first)) > static_cast<float>(model.settings.base_reach))
       return;
     object.first = std::max(ground.first + 1, std::min<int>(static_cast<int>(meeting), object.last));
+    if (object.first > ground.last + 1) {
+      const ColumnTables tables = job.tables(column);
+      const int count = tables.counts[object.last + 1] - tables.counts[object.first];
+      if (count > 0)
+        object.disparity = mean_of(tables.sums[object.last + 1] - tables.sums[object.first], count);
+    }
     ground.last = object.first - 1;
   }
 

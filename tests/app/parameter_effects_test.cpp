@@ -94,9 +94,9 @@ class ParameterEffectsTest : public DeviceTest {
     };
     for (const Parameter& parameter : parameter_table()) {
       if (!parameter.is_for_stixels()) continue;
-      const Parameters other =
-          changed(start, parameter, other_values(parameter.domain, start.value(parameter)).front());
-      QVERIFY2(stixels_with(start) != stixels_with(other), parameter.key.c_str());
+      const std::string lowest = stixels_with(changed(start, parameter, parameter.domain.slider_min));
+      QVERIFY2(lowest != stixels_with(changed(start, parameter, parameter.domain.slider_max)),
+               parameter.key.c_str());
     }
   }
 
