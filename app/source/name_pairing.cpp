@@ -61,6 +61,15 @@ struct NameKey {
 };
 using KeysOfName = std::function<std::vector<NameKey>(const std::string& name, bool is_left)>;
 
+std::vector<std::string> names_that(const std::function<bool(const std::string*)>& is_wanted,
+                                    const std::vector<const std::string*>& names) {
+  std::vector<std::string> wanted;
+  for (const std::string* name : names) {
+    if (is_wanted(name)) wanted.push_back(*name);
+  }
+  return wanted;
+}
+
 /// Names without a key are strays, and count as neither paired nor lone.
 NamePairing pair_by_keys(const Names& left, const Names& right, const KeysOfName& keys_of) {
   WaitingNames waiting;
@@ -82,14 +91,12 @@ NamePairing pair_by_keys(const Names& left, const Names& right, const KeysOfName
       pairing.pairs.push_back({name, *partner, key.common});
     }
   }
-  for (const std::string* name : lefts) {
-    if (!is_paired[name]) pairing.lone_left.push_back(*name);
-  }
-  for (const std::string* name : rights) {
-    if (!is_paired[name] && !(&left == &right && std::ranges::binary_search(lefts, name))) {
-      pairing.lone_right.push_back(*name);
-    }
-  }
+  const auto is_lone = [&](const std::string* name) { return !is_paired[name]; };
+  const auto is_lone_right = [&](const std::string* name) {
+    return is_lone(name) && !(&left == &right && std::ranges::binary_search(lefts, name));
+  };
+  pairing.lone_left = names_that(is_lone, lefts);
+  pairing.lone_right = names_that(is_lone_right, rights);
   return pairing;
 }
 

@@ -8,60 +8,76 @@ namespace {
 constexpr int kLineThreads = 64;
 constexpr int kLineBatch = 8;
 
-/// A thread runs along one row or column at one disparity, `max_arm` pixels ahead of what it writes.
-/// Rows sum costs; columns sum the rows' sums and counts, and divide.
+/// One row or column at one disparity, with its running sums. Rows sum costs; columns sum the rows' sums
+/// and counts, and divide.
+template <bool Vertical>
+struct RunningLine {
+  const CrossJob& job;
+  int line;
+  int index;
+  int ring_size = job.ring_size();
+  uint32_t* sums = dynamic_shared<uint32_t>();
+  uint32_t* counts = sums + ring_size * kLineThreads;
+  uint32_t sum = 0;
+  uint32_t count = 0;
+
+  __device__ int slot(int position) const {
+    return (position & (ring_size - 1)) * kLineThreads + threadIdx.x;
+  }
+
+  __device__ size_t cell(int position) const {
+    return (Vertical ? job.shape.offset(line, position) : job.shape.offset(position, line)) + index;
+  }
+
+  /// Side 0 looks back along the line, and side 1 ahead.
+  __device__ int arm(int position, int side) const {
+    const int x = Vertical ? line : position;
+    const int y = Vertical ? position : line;
+    const int which = (Vertical ? kUpArm : kLeftArm) + side;
+    return std::min(__ldg(&job.left_arms(x, y, which)), __ldg(job.right_arms_at(x, y, which) + index));
+  }
+
+  __device__ void add(int position, uint32_t value) {
+    sums[slot(position)] = sum += Vertical ? value >> kCountBits : value;
+    if (Vertical) counts[slot(position)] = count += value & kCountMask;
+  }
+
+  __device__ uint32_t result(int centre, int back, int forth) const {
+    const int before = slot(centre - back - 1);
+    const int last = slot(centre + forth);
+    const uint32_t total = sums[last] - sums[before];
+    return Vertical
+               ? __float2int_rn(static_cast<float>(total) / static_cast<float>(counts[last] - counts[before]))
+               : total << kCountBits | (back + forth + 1);
+  }
+};
+
+/// A thread runs along a line, `max_arm` pixels ahead of what it writes.
 template <bool Vertical, class In, class Out>
 __global__ void __launch_bounds__(kLineThreads)
     line_kernel(const __grid_constant__ CrossJob job, const In* __restrict__ from, Out* __restrict__ to) {
-  extern __shared__ uint32_t rings[];
-  const VolumeShape& shape = job.shape;
   const int thread = blockIdx.x * kLineThreads + threadIdx.x;
-  const int line = thread / shape.stride;
-  const int index = thread % shape.stride;
-  if (line >= (Vertical ? shape.width : shape.height)) return;
+  RunningLine<Vertical> running{job, thread / job.shape.stride, thread % job.shape.stride};
+  if (running.line >= (Vertical ? job.shape.width : job.shape.height)) return;
 
-  const int length = Vertical ? shape.height : shape.width;
-  const int ring_size = job.ring_size();
-  const auto slot = [&](int position) { return (position & (ring_size - 1)) * kLineThreads + threadIdx.x; };
-  uint32_t* const sums = rings;
-  uint32_t* const counts = rings + ring_size * kLineThreads;
-  const auto cell = [&](int position) {
-    return (Vertical ? shape.offset(line, position) : shape.offset(position, line)) + index;
-  };
-  const auto arm_at = [&](int position, int arm) -> int {
-    const int x = Vertical ? line : position;
-    const int y = Vertical ? position : line;
-    return std::min(__ldg(&job.left_arms(x, y, arm)), __ldg(job.right_arms_at(x, y, arm) + index));
-  };
-
-  uint32_t sum = 0;
-  uint32_t count = 0;
-  sums[slot(-2)] = 0;
-  if (Vertical) counts[slot(-2)] = 0;
+  const int length = Vertical ? job.shape.height : job.shape.width;
+  running.add(-2, 0);
   for (int first = -1; first < length + job.max_arm; first += kLineBatch) {
     uint32_t values[kLineBatch];
     int back[kLineBatch];
     int forth[kLineBatch];
 #pragma unroll
     for (int i = 0; i < kLineBatch; ++i) {
-      values[i] = from[cell(clamp_index(first + i, length))];
-      const int centre = clamp_index(first + i - job.max_arm, length);
-      back[i] = arm_at(centre, Vertical ? kUpArm : kLeftArm);
-      forth[i] = arm_at(centre, Vertical ? kDownArm : kRightArm);
+      values[i] = from[running.cell(clamp_index(first + i, length))];
+      back[i] = running.arm(clamp_index(first + i - job.max_arm, length), 0);
+      forth[i] = running.arm(clamp_index(first + i - job.max_arm, length), 1);
     }
 #pragma unroll
     for (int i = 0; i < kLineBatch; ++i) {
-      sums[slot(first + i)] = sum += Vertical ? values[i] >> kCountBits : values[i];
-      if (Vertical) counts[slot(first + i)] = count += values[i] & kCountMask;
+      running.add(first + i, values[i]);
       const int centre = first + i - job.max_arm;
-      if (centre < 0 || centre >= length) continue;
-      const int before = slot(centre - back[i] - 1);
-      const int last = slot(centre + forth[i]);
-      const uint32_t total = sums[last] - sums[before];
-      to[cell(centre)] =
-          Vertical
-              ? __float2int_rn(static_cast<float>(total) / static_cast<float>(counts[last] - counts[before]))
-              : total << kCountBits | (back[i] + forth[i] + 1);
+      if (centre >= 0 && centre < length)
+        to[running.cell(centre)] = running.result(centre, back[i], forth[i]);
     }
   }
 }

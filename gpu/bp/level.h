@@ -61,6 +61,7 @@ VERGENCE_HD Cost to_cost(float value) {
   if constexpr (std::is_same_v<Cost, float>) {
     return value;
   } else {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): costs are never negative, and the SIMD body rounds alike.
     return static_cast<Cost>(std::min(value, float{UINT16_MAX}) + 0.5F);
   }
 }

@@ -21,7 +21,7 @@ class CudaBackend final : public Backend {
     check_cuda(cudaGetDeviceProperties(&properties, 0));
     name_ = properties.name;
     cudaFuncAttributes attributes{};
-    const cudaError_t loaded = cudaFuncGetAttributes(&attributes, probe);
+    const cudaError_t loaded = cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(probe));
     if (loaded != cudaSuccess) {
       throw Error("this build cannot run on the " + name_ + " (" + cudaGetErrorString(loaded) + ")");
     }

@@ -17,6 +17,13 @@ inline void check_cuda(cudaError_t status) {
               "); start again, or use --device cpu.");
 }
 
+/// The memory that launch_with_shared gave this block.
+template <class T>
+__device__ T* dynamic_shared() {
+  extern __shared__ uint4 block_memory[];
+  return reinterpret_cast<T*>(block_memory);
+}
+
 /// Queues a kernel on the calling thread's stream, which is the one that the backend uses.
 template <class... Parameters, class... Arguments>
 void launch_with_shared(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, size_t shared_bytes,

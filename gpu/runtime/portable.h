@@ -14,9 +14,11 @@
 
 #ifdef __CUDA_ARCH__
 #define VERGENCE_UNROLL _Pragma("unroll")
+#define VERGENCE_UNROLL_BY_8 _Pragma("unroll 8")
 #define VERGENCE_VECTORISE
 #else
 #define VERGENCE_UNROLL
+#define VERGENCE_UNROLL_BY_8
 #define VERGENCE_VECTORISE _Pragma("omp simd")
 #endif
 

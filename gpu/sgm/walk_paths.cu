@@ -48,6 +48,16 @@ struct Stretch {
   }
 };
 
+/// For each disparity of a pair, `relaxed` if its flags have the bit, and else `plain`.
+__device__ PairPenalties by_right_edges(const uint8_t* flags, int bit, const PairPenalties& relaxed,
+                                        const PairPenalties& plain) {
+  const uint32_t at_edge =
+      ((__ldg(flags) & bit) != 0 ? 0xFFFFU : 0) | ((__ldg(flags + 1) & bit) != 0 ? 0xFFFF0000U : 0);
+  const auto pick = [&](uint32_t on, uint32_t off) { return (on & at_edge) | (off & ~at_edge); };
+  return {pick(relaxed.from_lower, plain.from_lower), pick(relaxed.from_higher, plain.from_higher),
+          pick(relaxed.jump, plain.jump)};
+}
+
 template <int K, class Cell, bool EdgesInBoth>
 __global__ void __launch_bounds__(kLinesPerBlock* kWarpSize)
     walk_kernel(const __grid_constant__ PathJob job, const Planes<Cell> planes) {
@@ -84,13 +94,8 @@ __global__ void __launch_bounds__(kLinesPerBlock* kWarpSize)
         const uint8_t* flags =
             share.offset + job.right_edges_at(direction, __shfl_sync(kAllLanes, stretch.x, j),
                                               __shfl_sync(kAllLanes, stretch.y, j));
-        path.step(stretch.costs[j], [&](int i) {
-          const uint32_t at_edge = ((__ldg(flags + 2 * i) & direction.edge_bit) != 0 ? 0xFFFFU : 0) |
-                                   ((__ldg(flags + 2 * i + 1) & direction.edge_bit) != 0 ? 0xFFFF0000U : 0);
-          const auto pick = [&](uint32_t on, uint32_t off) { return (on & at_edge) | (off & ~at_edge); };
-          return PairPenalties{pick(relaxed.from_lower, plain.from_lower),
-                               pick(relaxed.from_higher, plain.from_higher), pick(relaxed.jump, plain.jump)};
-        });
+        path.step(stretch.costs[j],
+                  [&](int i) { return by_right_edges(flags + 2 * i, direction.edge_bit, relaxed, plain); });
       } else {
         path.step(stretch.costs[j], [&](int) { return plain; });
       }

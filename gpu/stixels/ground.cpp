@@ -57,18 +57,18 @@ struct SamplePlane {
 struct PlaneSums {
   int64_t of[9] = {};
 
-  VERGENCE_HD void add(int64_t weight, int64_t i, int64_t j, float value) {
-    const auto d = static_cast<int64_t>(value * kSampleFraction);
-    const int64_t terms[9] = {1, i, j, i * i, i * j, j * j, d, i * d, j * d};
-    for (int k = 0; k < 9; ++k) of[k] += weight * terms[k];
+  VERGENCE_HD void add(int weight, int i, int j, float value) {
+    const auto d = static_cast<int>(value * kSampleFraction);
+    const int terms[9] = {1, i, j, i * i, i * j, j * j, d, i * d, j * d};
+    for (int k = 0; k < 9; ++k) of[k] += int64_t{weight} * terms[k];
   }
 
   /// A flat 0, which no check passes, if the points lie on a line.
   VERGENCE_HD SamplePlane solve() const {
-    const double total = std::max(1.0, static_cast<double>(of[0]));
+    const double share = 1 / std::max(1.0, static_cast<double>(of[0]));
     double mean[9];
     for (int k = 0; k < 9; ++k)
-      mean[k] = static_cast<double>(of[k]) / total / (k < 6 ? 1 : int{kSampleFraction});
+      mean[k] = static_cast<double>(of[k]) * (k < 6 ? share : share / kSampleFraction);
     const double ii = mean[3] - mean[1] * mean[1];
     const double ij = mean[4] - mean[1] * mean[2];
     const double jj = mean[5] - mean[2] * mean[2];
@@ -149,14 +149,16 @@ struct Refit {
 
   VERGENCE_HD void operator()(int i, int /*y*/) const {
     const SamplePlane plane = last == nullptr ? first_plane : last->sums.solve();
+    const float per_tolerance = 1 / tolerance;
     RefitSums column;
+    VERGENCE_UNROLL_BY_8
     for (int j = 0; j < values.height; ++j) {
-      const float distance = std::abs(values(i, j) - plane.at(i, j)) / tolerance;
-      column.usable += values(i, j) != INFINITY ? 1 : 0;
-      if (distance >= 1) continue;
+      const float value = values(i, j);
+      const float distance = std::min(1.0F, std::abs(value - plane.at(i, j)) * per_tolerance);
       const float closeness = 1 - distance * distance;
-      column.sums.add(static_cast<int>(256 * closeness * closeness), i, j, values(i, j));
-      ++column.near;
+      column.sums.add(static_cast<int>(256 * closeness * closeness), i, j, distance < 1 ? value : 0.0F);
+      column.usable += value != INFINITY ? 1 : 0;
+      column.near += distance < 1 ? 1 : 0;
     }
     for (int k = 0; k < 9; ++k) atomic_add(next->sums.of[k], column.sums.of[k]);
     atomic_add(next->near, column.near);

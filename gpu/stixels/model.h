@@ -14,13 +14,17 @@ VERGENCE_HD inline float portable_log(float x) {
   constexpr int kRootHalfBits = 0x3F3504F3;
   const int exponent = (std::bit_cast<int>(x) - kRootHalfBits) >> 23;
   const auto mantissa = std::bit_cast<float>(std::bit_cast<int>(x) - exponent * (1 << 23));
-  const float t = (mantissa - 1) / (mantissa + 1);
-  return static_cast<float>(exponent) * 0.69314718F + t * (2 + t * t * (0.6666667F + t * t * 0.4086F));
+  // A fitted polynomial, in pairs, because the programme waits for it on every row.
+  const float t = mantissa - 1;
+  const float t2 = t * t;
+  const float low = (0.99999994F - 0.50000364F * t) + t2 * (0.33335119F - 0.2497003F * t);
+  const float high = (0.19898367F - 0.17247383F * t) + t2 * (0.1623608F - 0.10135259F * t);
+  return static_cast<float>(exponent) * 0.69314718F + t * (low + t2 * t2 * high);
 }
 
 /// The cost of drawing a value evenly from this span; an empty one cannot be drawn from.
 VERGENCE_HD inline float span_cost(float span) {
-  return span > 1e-6F ? portable_log(span) : kNever;
+  return portable_log(std::max(span, 1e-6F)) + (span > 1e-6F ? 0.0F : kNever);
 }
 
 /// A row's cost under one class: a Gaussian about the expected disparity, with a floor for outliers.

@@ -24,7 +24,7 @@ struct alignas(16) RowFacts {
 };
 
 /// What it costs to start an object on one row, by its mean disparity and what lies below.
-struct ObjectStart {
+struct alignas(16) ObjectStart {
   float ground_low;  ///< Below this the object is sunk, and above ground_high it floats.
   float ground_high;
   float sunk;
@@ -47,20 +47,32 @@ struct ObjectStart {
   VERGENCE_HD float cost(float mean) const {
     return std::min(on_ground(mean), std::min(on_object(mean), above_sky(mean)));
   }
+
+  VERGENCE_HD StixelClass below(float mean) const {
+    const float least = cost(mean);
+    return on_ground(mean) == least   ? StixelClass::Ground
+           : on_object(mean) == least ? StixelClass::Object
+                                      : StixelClass::Sky;
+  }
 };
 
 /// The cheapest segment of one class that ends on a row.
-struct Link {
+struct alignas(4) Link {
   uint16_t first;
   StixelClass below;
 };
 
-struct RowLinks {
+struct alignas(16) RowLinks {
   Link ground;
   Link sky;
-  uint16_t object_first;
+  Link object;
   float object_mean;
-  ObjectStart start;  ///< Of objects that begin on this row.
+};
+
+struct BestObject {
+  float cost;
+  float mean;
+  Link link;
 };
 
 /// One column's arrays. The first three have an entry for each boundary between rows, from 0 to `rows`.
@@ -95,23 +107,27 @@ class RowSettler {
   VERGENCE_HD const ObjectStart& start() const { return start_; }
   VERGENCE_HD const ColumnEnd& end() const { return end_; }
 
-  /// `longer` and `first` are the cheapest object that ends on row v and begins lower down.
-  VERGENCE_HD void settle(int v, const RowFacts& facts, float longer, int first, const int* sums,
-                          const int* counts, RowLinks& links) {
+  /// `longer` is the cheapest object that ends on row v and begins lower down.
+  VERGENCE_HD RowLinks settle(int v, const RowFacts& facts, const BestObject& longer) {
     const bool is_below_horizon = facts.ground_disparity > 0;
-    const float single = start_.cost(std::max(0.0F, facts.value)) + facts.object_cost +
-                         (v == 0 && is_below_horizon ? kLn2 : 0.0F);
-    const float object = std::min(longer, single);
-    if (single < longer) first = v;
-    const float mean = mean_of(sums[v + 1] - sums[first], counts[v + 1] - counts[first]);
+    const float value = std::max(0.0F, facts.value);
+    const float single = start_.cost(value) + facts.object_cost + (v == 0 && is_below_horizon ? kLn2 : 0.0F);
+    const float object = std::min(longer.cost, single);
+    const float mean = single < longer.cost ? value : longer.mean;
+    const Link link =
+        single < longer.cost ? Link{static_cast<uint16_t>(v), start_.below(value)} : longer.link;
     ground_ = is_below_horizon ? ground_ + facts.ground_cost : kNever;
     sky_ = facts.ground_disparity < 1 ? sky_ + facts.sky_cost : kNever;
-    links = {ground_link_, sky_link_, static_cast<uint16_t>(first), mean, start_};
+    const RowLinks links{ground_link_, sky_link_, link, mean};
 
-    end_ = {object, StixelClass::Object};
-    if (ground_ < end_.cost) end_ = {ground_, StixelClass::Ground};
-    if (sky_ < end_.cost) end_ = {sky_, StixelClass::Sky};
-    if (v + 1 < model_.rows) prepare_row(v + 1, facts, object, mean);
+    if (v + 1 < model_.rows) {
+      prepare_row(v + 1, facts, object, mean);
+    } else {
+      end_ = {object, StixelClass::Object};
+      if (ground_ < end_.cost) end_ = {ground_, StixelClass::Ground};
+      if (sky_ < end_.cost) end_ = {sky_, StixelClass::Sky};
+    }
+    return links;
   }
 
   /// The extra that a bottom object pays for ending below the horizon.

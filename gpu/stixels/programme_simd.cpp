@@ -18,7 +18,8 @@ class ColumnSolver {
         sums_(job.model.rows + 1 + kLanes),
         counts_(sums_.size()),
         firsts_(sums_.size()),
-        cheapest_(sums_.size()) {}
+        cheapest_(sums_.size()),
+        starts_(job.model.rows) {}
 
   void solve(int column) {
     const int rows = job_.model.rows;
@@ -31,11 +32,15 @@ class ColumnSolver {
 
     RowSettler settler(job_.model);
     for (int v = 0; v < rows; ++v) {
-      extend_objects(v, settler.start(), tables.object_costs);
+      starts_[v] = settler.start();
+      extend_objects(v, starts_[v], tables.object_costs);
       for (int top = 1; v == 0 && top < rows && tables.facts[top].ground_disparity > 0; ++top)
         cheapest_[top] += RowSettler::kLn2;
-      settler.settle(v, tables.facts[v], cheapest_[v], firsts_[v], tables.sums, tables.counts,
-                     tables.links[v]);
+      const int first = firsts_[v];
+      const float mean = mean_of(sums_[v + 1] - sums_[first], counts_[v + 1] - counts_[first]);
+      tables.links[v] =
+          settler.settle(v, tables.facts[v],
+                         {cheapest_[v], mean, {static_cast<uint16_t>(first), starts_[first].below(mean)}});
     }
     job_.ends[column] = settler.end();
   }
@@ -87,6 +92,7 @@ class ColumnSolver {
   std::vector<int32_t> counts_;
   std::vector<int32_t> firsts_;
   std::vector<float> cheapest_;
+  std::vector<ObjectStart> starts_;
 };
 
 void solve_columns(const ProgrammeJob& job, int begin, int end) {

@@ -15,11 +15,12 @@ struct Backtrack {
   int* counts;
   float* costs;
 
-  VERGENCE_HD static StixelClass below_object(const ObjectStart& start, float mean) {
-    const float cost = start.cost(mean);
-    return start.on_ground(mean) == cost   ? StixelClass::Ground
-           : start.on_object(mean) == cost ? StixelClass::Object
-                                           : StixelClass::Sky;
+  /// The prior allows no sky on a very far object, so the programme calls that an object at infinity.
+  VERGENCE_HD bool is_far_sky(int column, const Segment& segment) const {
+    if (segment.kind != StixelClass::Object || segment.first == 0 || segment.disparity >= 0.5F) return false;
+    const int* counts_below = job.tables(column).counts;
+    return job.model.ground_at(column, segment.first) < 1 &&
+           counts_below[segment.last + 1] > counts_below[segment.first];
   }
 
   /// Near an object's base the ground has nearly its disparity, so the data says little about where
@@ -44,20 +45,25 @@ struct Backtrack {
     Segment* out = segments.row(column);
     StixelClass kind = job.ends[column].kind;
     int count = 0;
+    Segment above{};
     for (int last = job.model.rows - 1; last >= 0; ++count) {
-      const RowLinks& row = links[last];
-      Link link = kind == StixelClass::Ground ? row.ground : row.sky;
-      float disparity = kind == StixelClass::Ground ? job.model.ground_at(column, link.first) : 0.0F;
-      if (kind == StixelClass::Object) {
-        disparity = row.object_mean;
-        link = {row.object_first, below_object(links[row.object_first].start, disparity)};
+      const RowLinks row = links[last];
+      const Link link = kind == StixelClass::Ground   ? row.ground
+                        : kind == StixelClass::Object ? row.object
+                                                      : row.sky;
+      Segment segment{link.first, static_cast<uint16_t>(last), kind,
+                      kind == StixelClass::Object ? row.object_mean : 0.0F};
+      if (kind == StixelClass::Ground) {
+        segment.disparity = job.model.ground_at(column, link.first);
+        if (above.kind == StixelClass::Object) move_base(column, above, segment);
       }
-      out[count] = {link.first, static_cast<uint16_t>(last), kind, disparity};
-      if (count > 0 && kind == StixelClass::Ground && out[count - 1].kind == StixelClass::Object)
-        move_base(column, out[count - 1], out[count]);
+      if (is_far_sky(column, segment)) segment = {segment.first, segment.last, StixelClass::Sky, 0};
+      if (count > 0) out[count - 1] = above;
+      above = segment;
       last = link.first - 1;
       kind = link.below;
     }
+    out[count - 1] = above;
     counts[column] = count;
     costs[column] = job.ends[column].cost;
   }

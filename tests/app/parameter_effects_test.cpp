@@ -85,7 +85,7 @@ class ParameterEffectsTest : public DeviceTest {
     const Parameters start =
         Preset{"",
                "",
-               {"stixels.ground=given", "stixels.width=2", "stixels.height=1.4", "stixels.depth_gap=2",
+               {"stixels.ground=given", "stixels.width=2", "stixels.height=1.7", "stixels.depth_gap=2",
                 "sgm.p2=30", "fill.occlusions=false", "fill.mismatches=false"}}
             .parameters({0, 48});
     Pipeline pipeline(device());

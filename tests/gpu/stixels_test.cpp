@@ -182,6 +182,9 @@ class StixelsTest : public DeviceTest {
 
   void without_ground_there_are_objects_and_sky() {
     QCOMPARE(describe(box_on_road(5, 100, 30), 0, std::nullopt), "sky 0-29, object 30-99 at 20");
+    Grid<float> far_wall(1, 200);
+    far_wall.each_pixel([&](int x, int y) { far_wall(x, y) = y < 100 ? 0 : 2.9F; });
+    QCOMPARE(describe(far_wall, 0, std::nullopt), "sky 0-99, object 100-199 at 3");
     QCOMPARE(describe({{7}}, 0, std::nullopt), "object 0-0 at 7");
   }
 
