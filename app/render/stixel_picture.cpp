@@ -2,18 +2,94 @@
 
 #include <opencv2/core.hpp>
 
+#include "app/render/depth_picture.h"
+
 namespace vergence {
+namespace {
+
+void blend_stixel(cv::Mat3b area, cv::Vec3b color, float opacity) {
+  const cv::Vec3f tint = cv::Vec3f(color) * opacity;
+  for (int y = 0; y < area.rows; ++y) {
+    for (int x = 0; x < area.cols; ++x) area(y, x) = cv::Vec3f(area(y, x)) * (1 - opacity) + tint;
+  }
+}
+
+/// Solid ends and a dark seam on the right keep neighbours of one colour apart.
+void draw_stixel_bar(cv::Mat3b area, cv::Vec3b color, float opacity) {
+  constexpr int kNarrowestWithSeam = 3;
+  constexpr float kSeamBrightness = 0.35F;
+  const int face_width = area.cols < kNarrowestWithSeam ? area.cols : area.cols - 1;
+  const cv::Mat3b face = area.colRange(0, face_width);
+  blend_stixel(face, color, opacity);
+  blend_stixel(area.colRange(face_width, area.cols), color * kSeamBrightness, opacity);
+  blend_stixel(face.row(0), color, std::min(1.0F, 2 * opacity));
+  blend_stixel(face.row(face.rows - 1), color, std::min(1.0F, 2 * opacity));
+}
+
+void draw_free_space_line(cv::Mat3b& picture, const StixelWorld& world) {
+  const int thickness = std::max(2, picture.cols / 600);
+  const auto fill = [&](const cv::Rect& area) {
+    picture(area & cv::Rect({}, picture.size())).setTo(cv::Scalar::all(UINT8_MAX));
+  };
+  const std::vector<Stixel> bases = lowest_objects(world);
+  for (size_t i = 0; i < bases.size(); ++i) {
+    const Stixel& base = bases[i];
+    fill({base.x, base.bottom - thickness + 1, base.width, thickness});
+    if (i == 0 || bases[i - 1].x + bases[i - 1].width != base.x) continue;
+    const auto [upper, lower] = std::minmax(bases[i - 1].bottom, base.bottom);
+    fill({base.x - thickness / 2, upper - thickness + 1, thickness / 2, lower - upper + thickness});
+  }
+}
+
+}  // namespace
+
+std::vector<cv::Vec3b> stixel_colors(const MatchResult& result, ValueRange range) {
+  // Neither is in the objects' colour map.
+  const cv::Vec3b ground_color(190, 70, 170);
+  const cv::Vec3b sky_color(255, 215, 185);
+  const std::optional<Geometry>& geometry = result.pair->geometry;
+  if (geometry) {
+    const ValueRange metres = depth_range(*geometry, range);
+    range = {-std::log(metres.high), -std::log(metres.low)};
+  }
+  const cv::Mat3b table = color_table(kStixelColorMap);
+  std::vector<cv::Vec3b> colors;
+  for (const Stixel& stixel : result.stixels->stixels) {
+    if (stixel.kind == StixelClass::Object) {
+      const float nearness = geometry ? -std::log(stixel.distance_m) : stixel.disparity;
+      const float place = std::clamp((nearness - range.low) / (range.high - range.low), 0.0F, 1.0F);
+      colors.push_back(table(0, cv::saturate_cast<uint8_t>(place * UINT8_MAX)));
+    } else {
+      colors.push_back(stixel.kind == StixelClass::Ground ? ground_color : sky_color);
+    }
+  }
+  return colors;
+}
+
+std::vector<Stixel> lowest_objects(const StixelWorld& world) {
+  std::vector<Stixel> lowest;
+  for (const Stixel& stixel : world.stixels) {
+    if (stixel.kind != StixelClass::Object) continue;
+    if (!lowest.empty() && lowest.back().x == stixel.x) lowest.pop_back();
+    lowest.push_back(stixel);
+  }
+  return lowest;
+}
 
 cv::Mat3b render_stixels(const MatchResult& result, const StixelStyle& style, ValueRange range) {
   cv::Mat3b picture = result.pair->left.to_bgr();
-  for (const Stixel& stixel : result.stixels->stixels) {
-    if (stixel.kind != StixelClass::Object) continue;
-    cv::Mat3b area = picture(cv::Rect(stixel.x, stixel.top, stixel.width, stixel.bottom - stixel.top + 1));
-    const cv::Vec3b color = colorize(cv::Mat1f(1, 1, stixel.disparity), ColorMap::Turbo, range)(0, 0);
-    cv::addWeighted(area, 1 - style.opacity, cv::Mat3b(area.size(), color), style.opacity, 0, area);
-    area.row(0) = color;
-    area.row(area.rows - 1) = color;
+  const std::vector<cv::Vec3b> colors = stixel_colors(result, range);
+  for (size_t i = 0; i < colors.size(); ++i) {
+    const Stixel& stixel = result.stixels->stixels[i];
+    const cv::Mat3b area =
+        picture(cv::Rect(stixel.x, stixel.top, stixel.width, stixel.bottom - stixel.top + 1));
+    if (stixel.kind == StixelClass::Object) {
+      draw_stixel_bar(area, colors[i], style.opacity);
+    } else if (stixel.kind == StixelClass::Ground ? style.ground : style.sky) {
+      blend_stixel(area, colors[i], style.opacity);
+    }
   }
+  if (style.free_space) draw_free_space_line(picture, *result.stixels);
   return picture;
 }
 

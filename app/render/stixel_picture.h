@@ -13,8 +13,16 @@ struct StixelStyle {
   bool operator==(const StixelStyle&) const = default;
 };
 
-/// The result's stixels over its left image, with objects coloured by distance. `range` is that of the
-/// disparity colours.
+inline constexpr ColorMap kStixelColorMap = ColorMap::Turbo;
+
+/// One for each stixel. Objects have the colour of their distance, on the depth picture's logarithmic scale,
+/// or of their disparity without calibration. `range` is that of the disparity colours.
+std::vector<cv::Vec3b> stixel_colors(const MatchResult& result, ValueRange range);
+
+/// Where the free space ends: the lowest object of each column that has one, from left to right.
+std::vector<Stixel> lowest_objects(const StixelWorld& world);
+
+/// The result's stixels over its left image.
 cv::Mat3b render_stixels(const MatchResult& result, const StixelStyle& style, ValueRange range);
 
 }  // namespace vergence

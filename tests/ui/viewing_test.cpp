@@ -69,7 +69,7 @@ class ViewingTest : public QObject {
     WindowDriver user;
     auto& comparison = user.control<QComboBox>("comparison");
     QVERIFY(!comparison.isVisible());
-    user.press(QKeySequence("6"));
+    user.press(QKeySequence("7"));
     QTRY_VERIFY(!comparison.visibleRegion().isEmpty());
     const QImage right = user.pane(1).layer()->levels.front();
 

@@ -103,7 +103,7 @@ void FrameExporter::start(const FrameExport& job, const SharedInput& input, cons
 Worker::Delivery FrameExporter::run(const FrameExport& job, const SharedInput& input,
                                     const Parameters& parameters, RangePolicy policy) {
   const std::shared_ptr<ReadAhead> read_ahead = make_read_ahead(input);
-  const bool with_confidence = job.video && job.video->view == View::Confidence;
+  const Extras extras = job.video ? extras_for(job.video->view) : Extras();
   FrameSink sink(job, input->source()->frames_per_second);
   try {
     for (size_t index = job.first; index <= job.last; ++index) {
@@ -117,7 +117,7 @@ Worker::Delivery FrameExporter::run(const FrameExport& job, const SharedInput& i
       if (frame) {
         Parameters own = parameters;
         if (frame->range) own.set_range(frame->range->range);
-        sink.add(*frame, matcher_.match_and_wait(frame->pair, own, with_confidence, is_cancelled_));
+        sink.add(*frame, matcher_.match_and_wait(frame->pair, own, extras, is_cancelled_));
       }
       const auto report = [this, done = index + 1 - job.first, total = job.last + 1 - job.first] {
         emit progressed(static_cast<int>(done), static_cast<int>(total));

@@ -6,6 +6,7 @@
 #include "app/render/depth_picture.h"
 #include "app/render/error_picture.h"
 #include "ui/model/pixel_text.h"
+#include "ui/model/stixel_text.h"
 #include "ui/model/text.h"
 
 namespace vergence {
@@ -32,6 +33,13 @@ std::vector<QImage> levels_of(cv::Mat3b picture) {
 /// One number for a view, where there is no room for three.
 QString green_text(const HostPicture& picture, QPoint pixel) {
   return levels_text({picture.plane(picture.channels / 2), 1, picture.valid}, pixel, ' ');
+}
+
+ColorBar depth_bar(ColorMap map, const Geometry& geometry, ValueRange disparities) {
+  return {.colors = to_image(color_table(map)).mirrored(true, false),
+          .range = depth_range(geometry, disparities),
+          .unit = "m",
+          .is_logarithmic = true};
 }
 
 }  // namespace
@@ -81,11 +89,18 @@ SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueR
   return std::make_shared<Layer>(
       Layer{.title = "Depth",
             .levels = levels_of(render_depth(*result, geometry, style)),
-            .color_bar = ColorBar{.colors = to_image(color_table(style.map)).mirrored(true, false),
-                                  .range = depth_range(geometry, range),
-                                  .unit = "m",
-                                  .is_logarithmic = true},
+            .color_bar = depth_bar(style.map, geometry, range),
             .value_at = [result](QPoint pixel) { return depth_text(*result, pixel); }});
+}
+
+SharedLayer stixel_layer(const SharedResult& result, const StixelStyle& style, ValueRange range) {
+  const std::optional<Geometry>& geometry = result->pair->geometry;
+  return std::make_shared<Layer>(Layer{
+      .title = "Stixels",
+      .levels = levels_of(render_stixels(*result, style, range)),
+      .color_bar = geometry ? depth_bar(kStixelColorMap, *geometry, range)
+                            : ColorBar{to_image(color_table(kStixelColorMap)), range, "px"},
+      .value_at = [world = result->stixels](QPoint pixel) { return stixel_value_text(*world, pixel); }});
 }
 
 SharedLayer outlier_layer(const SharedResult& result) {

@@ -12,6 +12,7 @@ SharedLayer flicker_layer(const Layer& left, const Layer& right);
 /// `range` is that of the disparity's colours, here and for the depth, which needs a geometry.
 SharedLayer disparity_layer(const SharedResult& result, DisparityStyle style, ValueRange range);
 SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueRange range);
+SharedLayer stixel_layer(const SharedResult& result, const StixelStyle& style, ValueRange range);
 SharedLayer outlier_layer(const SharedResult& result);
 SharedLayer confidence_layer(const SharedResult& result);
 SharedLayer error_layer(const SharedEvaluation& evaluation);

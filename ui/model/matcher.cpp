@@ -32,27 +32,26 @@ void Matcher::open_device() {
       this, [this, notice = to_qt(device_->notice())] { emit device_opened(notice); }, Qt::QueuedConnection);
 }
 
-void Matcher::request(const SharedFrame& frame, const Parameters& parameters, bool with_confidence) {
-  worker_.post_latest([this, frame, parameters, with_confidence, number = ++request_count_] {
+void Matcher::request(const SharedFrame& frame, const Parameters& parameters, Extras extras) {
+  worker_.post_latest([this, frame, parameters, extras, number = ++request_count_] {
     open_device();
     const auto grace_end = std::chrono::steady_clock::now() + kGracePeriod;
     device_->set_cancel_check([this, number, grace_end] {
       return number < oldest_wanted_ && std::chrono::steady_clock::now() > grace_end;
     });
-    return
-        [this, frame, result = pipeline_->match(frame->pair, parameters, {.confidence = with_confidence})] {
-          emit matched(frame, result);
-        };
+    return [this, frame, result = pipeline_->match(frame->pair, parameters, extras)] {
+      emit matched(frame, result);
+    };
   });
 }
 
-SharedResult Matcher::match_and_wait(const SharedPair& pair, const Parameters& parameters,
-                                     bool with_confidence, const std::atomic<bool>& is_cancelled) {
+SharedResult Matcher::match_and_wait(const SharedPair& pair, const Parameters& parameters, Extras extras,
+                                     const std::atomic<bool>& is_cancelled) {
   SharedResult result;
   worker_.run_errand([&] {
     open_device();
     device_->set_cancel_check([&is_cancelled] { return is_cancelled.load(); });
-    result = pipeline_->match(pair, parameters, {.confidence = with_confidence});
+    result = pipeline_->match(pair, parameters, extras);
   });
   return result;
 }

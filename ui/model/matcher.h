@@ -17,13 +17,13 @@ class Matcher : public QObject {
   ~Matcher() override;
 
   /// Replaces a request that is waiting. The one that is running goes on, so that a drag shows results.
-  void request(const SharedFrame& frame, const Parameters& parameters, bool with_confidence);
+  void request(const SharedFrame& frame, const Parameters& parameters, Extras extras);
   /// Cancels a running request that has been replaced, unless it is done in a moment.
   void cancel_outdated() { oldest_wanted_ = request_count_; }
   void cancel_all();
 
   /// For a thread other than the UI's, and takes turns with the requests. Throws Error or Cancelled.
-  SharedResult match_and_wait(const SharedPair& pair, const Parameters& parameters, bool with_confidence,
+  SharedResult match_and_wait(const SharedPair& pair, const Parameters& parameters, Extras extras,
                               const std::atomic<bool>& is_cancelled);
 
   const Worker& worker() const { return worker_; }

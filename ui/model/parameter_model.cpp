@@ -3,6 +3,15 @@
 #include "ui/model/text.h"
 
 namespace vergence {
+namespace {
+
+/// With the two decimals of its number box.
+void set_as_shown(Parameters& parameters, std::string_view key, double value) {
+  const Domain& domain = parameter_named(key).domain;
+  parameters.set(key, std::clamp(std::round(value * 100) / 100, domain.min, domain.max));
+}
+
+}  // namespace
 
 class ParameterModel::Change : public QUndoCommand {
  public:
@@ -43,6 +52,11 @@ class ParameterModel::Change : public QUndoCommand {
 void ParameterModel::set(const Parameter& parameter, double value) {
   Parameters edited = parameters_;
   edited.set(parameter.key, value);
+  if (fitted_ground_ && edited.is("stixels.ground", "given") && parameters_.is("stixels.ground", "fitted")) {
+    set_as_shown(edited, "stixels.height", fitted_ground_->height);
+    set_as_shown(edited, "stixels.pitch", fitted_ground_->pitch);
+    set_as_shown(edited, "stixels.roll", fitted_ground_->roll);
+  }
   replace(edited, to_qt(parameter.label));
 }
 

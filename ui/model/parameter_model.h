@@ -3,6 +3,7 @@
 #include <QUndoStack>
 
 #include "app/params/parameters.h"
+#include "gpu/stixels/ground.h"
 
 namespace vergence {
 
@@ -22,6 +23,8 @@ class ParameterModel : public QObject {
   void set_range(DisparityRange range, const QString& what);
   /// Takes the range that a new input brings, which is no step to undo.
   void follow_range(DisparityRange range);
+  /// A ground that is switched to `given` starts from this one.
+  void note_fitted_ground(const std::optional<GroundPose>& pose) { fitted_ground_ = pose; }
 
   /// The changes between these two are one step to undo.
   void begin_drag();
@@ -38,6 +41,7 @@ class ParameterModel : public QObject {
   class Change;
 
   Parameters parameters_;
+  std::optional<GroundPose> fitted_ground_;
   QUndoStack history_;
   int drag_ = 0;
   int drag_count_ = 0;

@@ -57,10 +57,13 @@ QString error_text(const Evaluation& evaluation, QPoint pixel) {
   return (std::isfinite(error) && error > 0 ? "+" : "") + pixels_text(error);
 }
 
-QString depth_text(const MatchResult& result, QPoint pixel) {
-  const float metres = result.pair->geometry.value().depth_of(result.disparity(pixel.y(), pixel.x()));
+QString metres_text(float metres) {
   if (!std::isfinite(metres)) return "–";
   return QString::number(metres, 'f', metres < 1 ? 3 : metres < 10 ? 2 : 1);
+}
+
+QString depth_text(const MatchResult& result, QPoint pixel) {
+  return metres_text(result.pair->geometry.value().depth_of(result.disparity(pixel.y(), pixel.x())));
 }
 
 QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view,

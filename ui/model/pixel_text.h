@@ -12,6 +12,8 @@ namespace vergence {
 /// "invalid" where rectification left no image.
 QString levels_text(const HostPicture& picture, QPoint pixel, QChar separator);
 QString pixels_text(float value);
+/// Without the unit.
+QString metres_text(float metres);
 QString disparity_text(const MatchResult& result, QPoint pixel);
 /// In metres, without the unit. The result's pair must have a geometry.
 QString depth_text(const MatchResult& result, QPoint pixel);

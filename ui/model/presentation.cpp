@@ -53,6 +53,10 @@ SharedLayer Presenter::layer_of(View view, const Presentation& presentation) {
         return depth_layer(result, presentation.settings.style, presentation.color_range);
       return placeholder(
           "Depth needs a calibration.\nDrop its file here, or enter the focal length and the baseline.");
+    case View::Stixels:
+      if (result->stixels)
+        return stixel_layer(result, presentation.settings.stixels, presentation.color_range);
+      return placeholder("This result has no stixels yet.");
     case View::Input:
       break;
   }
@@ -70,6 +74,8 @@ SharedPresentation Presenter::present(const SharedResult& result, const ViewSett
   Presentation presentation{
       result, settings, settings.style.range_for(result->disparity), {}, latest_.evaluation};
   if (previous_.evaluation) presentation.previous_scores = previous_.evaluation->scores;
+  if (settings.view == View::Stixels && result->stixels)
+    presentation.stixel_plots = plot_stixels(*result, presentation.color_range);
   if (settings.pane_count == 1) {
     presentation.layers = {layer_of(settings.view, presentation)};
   } else if (settings.pane_count == 2) {

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "app/evaluate/evaluation.h"
+#include "ui/model/stixel_plots.h"
 #include "ui/model/view_settings.h"
 
 namespace vergence {
@@ -44,9 +45,10 @@ struct Presentation {
   SharedResult result;
   ViewSettings settings;
   ValueRange color_range;
-  std::vector<SharedLayer> layers;              ///< One for each pane.
-  SharedEvaluation evaluation{};                ///< Null without ground truth.
-  std::optional<ScoreSheet> previous_scores{};  ///< Of the last setting, by the same truth and rules.
+  std::vector<SharedLayer> layers;                    ///< One for each pane.
+  SharedEvaluation evaluation{};                      ///< Null without ground truth.
+  std::optional<ScoreSheet> previous_scores{};        ///< Of the last setting, by the same truth and rules.
+  std::shared_ptr<const StixelPlots> stixel_plots{};  ///< Null unless stixels are shown.
 };
 
 using SharedPresentation = std::shared_ptr<const Presentation>;

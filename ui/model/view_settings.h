@@ -3,11 +3,16 @@
 #include <array>
 
 #include "app/evaluate/holes.h"
-#include "app/render/pictures.h"
+#include "app/render/stixel_picture.h"
 
 namespace vergence {
 
-enum class View { Disparity, Outliers, Error, Confidence, Depth, Input };
+enum class View { Disparity, Outliers, Error, Confidence, Depth, Stixels, Input };
+
+/// What the matcher has to add for a view.
+inline Extras extras_for(View view) {
+  return {.confidence = view == View::Confidence, .stixels = view == View::Stixels};
+}
 
 struct ViewName {
   View view;
@@ -21,6 +26,7 @@ inline constexpr std::array kViewNames = {ViewName{View::Disparity, "disparity",
                                           ViewName{View::Error, "error", "Error"},
                                           ViewName{View::Confidence, "confidence", "Confidence"},
                                           ViewName{View::Depth, "depth", "Depth"},
+                                          ViewName{View::Stixels, "stixels", "Stixels"},
                                           ViewName{View::Input, "input", "Input"}};
 
 /// How the input view sets the right image against the left.
@@ -32,6 +38,7 @@ struct ViewSettings {
   View view = View::Disparity;
   int pane_count = 2;  ///< 1, 2 or 4.
   DisparityStyle style;
+  StixelStyle stixels{};
   Holes holes = Holes::Fill;
   Comparison comparison = Comparison::Separate;
   bool row_guides = false;  ///< In the input view.

@@ -59,6 +59,8 @@ void Workbench::connect_results() {
     result_frame_ = frame;
     result_ = result;
     settings_tried_.note_result(result);
+    if (result->stixels && result->parameters.is("stixels.ground", "fitted"))
+      model_.note_fitted_ground(result->stixels->pose());
     present();
   });
   connect(&painter_, &Painter::painted, this,
@@ -107,7 +109,7 @@ void Workbench::export_shown(const Export& file) {
   if (!shown_) return;
   files_.post([this, file, shown = shown_] {
     write_exports({file, {ExportKind::Parameters, file.path.string() + ".json"}}, *shown->result,
-                  shown->settings.style, shown->evaluation);
+                  shown->settings.style, shown->evaluation, shown->settings.stixels);
     return [this, file] { emit saved(to_qt("Exported " + in_quotes(file.path) + ", with its parameters.")); };
   });
 }
@@ -119,7 +121,7 @@ void Workbench::export_frames(const FrameExport& job) {
 
 void Workbench::match() {
   if (!input_.frame()) return;
-  matcher_.request(input_.frame(), model_.parameters(), view_settings_.view == View::Confidence);
+  matcher_.request(input_.frame(), model_.parameters(), extras_for(view_settings_.view));
   if (!model_.is_dragging() && !input_.playhead().is_scrubbing()) matcher_.cancel_outdated();
 }
 
@@ -146,7 +148,7 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
   const ViewSettings before = view_settings_;
   edit(view_settings_);
   if (view_settings_ == before) return;
-  if (view_settings_.view == View::Confidence && before.view != View::Confidence) match();
+  if (view_settings_.view != before.view && extras_for(view_settings_.view) != Extras()) match();
   present();
   emit view_settings_changed();
 }

@@ -2,9 +2,11 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QLabel>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <QTimer>
 
 #include "app/params/presets.h"
 #include "ui/model/text.h"
@@ -12,9 +14,24 @@
 #include "ui/panels/parameter_row.h"
 
 namespace vergence {
+namespace {
+
+/// A preset chooses how to match, and leaves the range and the stixels as they are.
+Parameters preset_over(const Preset& preset, const Parameters& present) {
+  Parameters parameters = preset.parameters(present.range());
+  for (const Parameter& parameter : parameter_table()) {
+    if (parameter.is_for_stixels()) parameters.set(parameter.key, present.value(parameter));
+  }
+  return parameters;
+}
+
+}  // namespace
 
 ParameterPanel::ParameterPanel(Workbench& workbench)
-    : model_(workbench.model()), presets_(new QComboBox), show_rare_(new QCheckBox("Advanced")) {
+    : model_(workbench.model()),
+      presets_(new QComboBox),
+      show_rare_(new QCheckBox("Advanced")),
+      scroll_(new QScrollArea) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
@@ -37,18 +54,35 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
   sections->addWidget(new DisplaySection(workbench));
   sections->addStretch();
 
-  auto* scroll = new QScrollArea;
-  scroll->setWidget(content);
-  scroll->setWidgetResizable(true);
-  scroll->setFrameShape(QFrame::NoFrame);
-  scroll->setFocusPolicy(Qt::NoFocus);
-  scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  scroll->setMinimumWidth(content->minimumSizeHint().width() +
-                          scroll->verticalScrollBar()->sizeHint().width());
-  layout->addWidget(scroll);
+  scroll_->setWidget(content);
+  scroll_->setWidgetResizable(true);
+  scroll_->setFrameShape(QFrame::NoFrame);
+  scroll_->setFocusPolicy(Qt::NoFocus);
+  scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  scroll_->setMinimumWidth(content->minimumSizeHint().width() +
+                           scroll_->verticalScrollBar()->sizeHint().width());
+  layout->addWidget(scroll_);
 
   connect(&model_, &ParameterModel::changed, this, &ParameterPanel::refresh);
+  connect(&workbench, &Workbench::view_settings_changed, this,
+          [this, &workbench] { follow_view(workbench.view_settings().view); });
   refresh();
+  follow_view(workbench.view_settings().view);
+}
+
+void ParameterPanel::follow_view(View view) {
+  if (shows_stixels_ == (view == View::Stixels)) return;
+  shows_stixels_ = !shows_stixels_;
+  QScrollBar* bar = scroll_->verticalScrollBar();
+  if (shows_stixels_) place_before_stixels_ = bar->value();
+  refresh();
+  // The layout has to settle first.
+  QTimer::singleShot(0, this, [this, bar] {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    const auto first = std::ranges::find_if(
+        groups_, [](const auto& group) { return group.second.front()->parameter().is_for_stixels(); });
+    bar->setValue(shows_stixels_ ? first->first->y() : place_before_stixels_);
+  });
 }
 
 QLayout* ParameterPanel::make_preset_line() {
@@ -61,7 +95,7 @@ QLayout* ParameterPanel::make_preset_line() {
     presets_->setItemData(presets_->count() - 1, to_qt(preset.help), Qt::ToolTipRole);
   }
   connect(presets_, &QComboBox::activated, this, [this](int index) {
-    model_.replace(presets().at(index).parameters(model_.parameters().range()), "Preset");
+    model_.replace(preset_over(presets().at(index), model_.parameters()), "Preset");
   });
   show_rare_->setObjectName("advanced");
   show_rare_->setToolTip("Also show the parameters that seldom need changing");
@@ -85,15 +119,14 @@ void ParameterPanel::refresh() {
       // A rare row must not vanish from under the pointer as its slider passes the default.
       const bool is_in_use = row->is_changed() || row->isAncestorOf(focusWidget());
       const bool is_shown = parameters.applies(row->parameter()) &&
+                            (shows_stixels_ || !row->parameter().is_for_stixels()) &&
                             (!row->parameter().rare || show_rare_->isChecked() || is_in_use);
       row->setVisible(is_shown);
       has_rows = has_rows || is_shown;
     }
     section->setVisible(has_rows);
   }
-  const auto is_current = [&](const Preset& preset) {
-    return preset.parameters(parameters.range()) == parameters;
-  };
+  const auto is_current = [&](const Preset& preset) { return preset_over(preset, parameters) == parameters; };
   const auto current = std::ranges::find_if(presets(), is_current);
   presets_->setCurrentIndex(current == presets().end() ? -1 : static_cast<int>(current - presets().begin()));
 }

@@ -6,6 +6,7 @@
 
 class QCheckBox;
 class QComboBox;
+class QScrollArea;
 
 namespace vergence {
 
@@ -22,10 +23,14 @@ class ParameterPanel : public QWidget {
  private:
   QLayout* make_preset_line();
   void refresh();
+  void follow_view(View view);
 
   ParameterModel& model_;
   QComboBox* presets_;
   QCheckBox* show_rare_;
+  QScrollArea* scroll_;
+  bool shows_stixels_ = false;
+  int place_before_stixels_ = 0;
   std::vector<std::pair<Section*, std::vector<ParameterRow*>>> groups_;
 };
 

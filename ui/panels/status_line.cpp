@@ -6,6 +6,7 @@
 #include <QToolButton>
 
 #include "ui/model/score_text.h"
+#include "ui/model/stixel_text.h"
 #include "ui/model/text.h"
 #include "ui/panels/export_progress.h"
 
@@ -93,6 +94,8 @@ void StatusLine::show_pixel() {
   const std::optional<QPoint> pixel = viewport_.cursor();
   if (!pixel || !workbench_.shown()) return readout_->setText(device_notice_);
   const Presentation& shown = *workbench_.shown();
+  if (shown.stixel_plots && !viewport_.cursor_is_in_right_view())
+    return readout_->setText(describe_stixel(*shown.result->stixels, *pixel));
   readout_->setText(
       describe_pixel(*shown.result, *pixel, viewport_.cursor_is_in_right_view(), shown.evaluation));
 }

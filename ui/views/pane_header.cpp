@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "ui/model/round_step.h"
+
 namespace vergence {
 namespace {
 
@@ -9,15 +11,6 @@ constexpr int kHeaderMargin = 10;
 constexpr int kBarHeight = 8;
 constexpr int kBarWidth = 360;
 constexpr int kSwatchSide = 10;
-
-/// The smallest of 1, 2, 5, 10, 20… times a power of ten that is at least `least`.
-double round_step(double least) {
-  const double power = std::pow(10, std::floor(std::log10(least)));
-  for (const double factor : {1, 2, 5}) {
-    if (factor * power >= least) return factor * power;
-  }
-  return 10 * power;
-}
 
 struct Tick {
   double place;  ///< From 0 to 1.

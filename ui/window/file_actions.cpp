@@ -37,6 +37,7 @@ Actions export_actions(MainWindow& window) {
   const SharedPresentation& shown = workbench.shown();
   const auto has_result = [&shown] { return shown != nullptr; };
   const auto has_confidence = [&shown] { return shown && !shown->result->confidence.empty(); };
+  const auto has_stixels = [&shown] { return shown && shown->stixel_plots; };
   const auto has_scores = [&shown] { return shown && shown->evaluation; };
   const auto has_metres = [&shown] { return shown && shown->result->pair->geometry; };
   const auto may_export_frames = [&] {
@@ -54,6 +55,8 @@ Actions export_actions(MainWindow& window) {
       {"&File", "Export Error &Picture…", {}, exporter(ExportKind::ErrorPicture), has_scores},
       {"&File", "Export &Depth…", {}, exporter(ExportKind::Depth), has_metres},
       {"&File", "Export Po&int Cloud…", {}, exporter(ExportKind::Cloud), has_metres},
+      {"&File", "Export Sti&xels…", {}, exporter(ExportKind::Stixels), has_stixels},
+      {"&File", "Export Stixel Overla&y…", {}, exporter(ExportKind::StixelOverlay), has_stixels},
       {"&File", ""},
       {"&File", "Export Fr&ames…", {}, [&] { ask_to_export_frames(window, workbench); }, may_export_frames},
       {"&File", "Export &Video…", {}, [&] { ask_to_export_video(window, workbench); }, may_export_frames},

@@ -13,6 +13,7 @@
 #include "ui/panels/parameter_panel.h"
 #include "ui/panels/score_panel.h"
 #include "ui/panels/status_line.h"
+#include "ui/panels/stixel_sidebar.h"
 #include "ui/panels/timeline.h"
 #include "ui/window/menus.h"
 #include "ui/window/recent_inputs.h"
@@ -43,7 +44,10 @@ MainWindow::MainWindow(Workbench& workbench)
   layout->addWidget(make_view_tabs());
   layout->addWidget(banner_);
   layout->addWidget(new FindingsStrip(workbench.inspector()));
-  layout->addWidget(panes_, 1);
+  auto* images = new QHBoxLayout;
+  images->addWidget(panes_, 1);
+  images->addWidget(new StixelSidebar(workbench));
+  layout->addLayout(images, 1);
   layout->addWidget(new Timeline(workbench));
   setCentralWidget(centre);
 

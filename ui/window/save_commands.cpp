@@ -31,6 +31,10 @@ ExportPrompt prompt_for(ExportKind kind) {
                "TIFF, in metres (*.tiff *.tif)", "OpenEXR, in metres (*.exr)", "NumPy, in metres (*.npy)"}};
     case ExportKind::Cloud:
       return {"Export Point Cloud", "cloud", {"PLY (*.ply)"}};
+    case ExportKind::Stixels:
+      return {"Export Stixels", "stixels", {"JSON (*.json)", "CSV (*.csv)"}};
+    case ExportKind::StixelOverlay:
+      return {"Export Stixel Overlay", "stixels"};
     default:
       return {"Export Disparity", "disparity", kDisparityFilters};
   }

@@ -1,0 +1,167 @@
+#include "ui/panels/stixel_sidebar.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QSlider>
+
+#include "ui/model/text.h"
+#include "ui/views/pane_header.h"
+#include "ui/views/stixel_plot_panes.h"
+
+namespace vergence {
+namespace {
+
+constexpr int kSidebarMargin = 10;
+
+QLabel* make_plot_heading(const QString& text) {
+  auto* heading = new QLabel(text);
+  QFont font = heading->font();
+  font.setBold(true);
+  heading->setFont(font);
+  heading->setIndent(kSidebarMargin);
+  heading->setFixedHeight(pane_header_height(heading->fontMetrics()));
+  return heading;
+}
+
+QString pose_text(double value, const QString& unit) {
+  // Adding zero turns −0 into 0.
+  return QString::number(std::round(value * 100) / 100 + 0.0, 'f', 2).replace('-', "−") + unit;
+}
+
+}  // namespace
+
+StixelSidebar::StixelSidebar(Workbench& workbench)
+    : workbench_(workbench),
+      birds_eye_(new BirdsEyePane),
+      v_disparity_(new VDisparityPane),
+      notices_(new QLabel),
+      ground_heading_(make_plot_heading("Ground")) {
+  setObjectName("stixel_sidebar");
+  birds_eye_->setObjectName("birds_eye");
+  birds_eye_->setAccessibleName("Bird's-eye view");
+  birds_eye_->setToolTip(
+      tooltip_of("Obstacles from above, in the overlay's colours. The free space is grey."));
+  birds_eye_->setMinimumHeight(120);
+
+  // On the plot, so that a notice which comes and goes along a sequence moves nothing.
+  notices_->setObjectName("stixel_notices");
+  notices_->setTextFormat(Qt::PlainText);
+  notices_->setWordWrap(true);
+  notices_->setAlignment(Qt::AlignCenter);
+  notices_->setStyleSheet("color: #c8c8cc; background: rgba(36, 37, 40, 210); padding: 8px");
+  auto* on_plot = new QVBoxLayout(birds_eye_);
+  on_plot->setContentsMargins({});
+  on_plot->addWidget(notices_, 0, Qt::AlignVCenter);
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(2, 0, 0, 0);
+  layout->setSpacing(0);
+  layout->addWidget(make_plot_heading("Bird’s eye"));
+  layout->addWidget(birds_eye_, 1);
+  layout->addWidget(make_ground());
+  layout->addLayout(make_toggles());
+  layout->addLayout(make_opacity());
+  setFixedWidth(std::max(layout->minimumSize().width(), fontMetrics().horizontalAdvance('n') * 32));
+
+  const auto follow = [this] { setVisible(workbench_.view_settings().view == View::Stixels); };
+  connect(&workbench, &Workbench::view_settings_changed, this, follow);
+  connect(&workbench, &Workbench::shown_changed, this, &StixelSidebar::show_stixels);
+  notices_->hide();
+  if (workbench.view_settings().view != View::Stixels) hide();
+}
+
+QWidget* StixelSidebar::make_ground() {
+  v_disparity_->setObjectName("v_disparity");
+  v_disparity_->setAccessibleName("V-disparity plot");
+  v_disparity_->setToolTip(
+      tooltip_of("Each row's disparities. The line is the ground in the middle of the image, and the dotted "
+                 "ones are the ground at its sides."));
+  v_disparity_->setFixedHeight(7 * fontMetrics().height());
+
+  auto* values = new QFormLayout;
+  values->setContentsMargins(kSidebarMargin, 2, 6, 0);
+  values->setSpacing(6);
+  const std::array<QString, 3> names = {"Height", "Pitch", "Roll"};
+  for (size_t i = 0; i < names.size(); ++i) {
+    pose_[i] = new QLabel("–");
+    pose_[i]->setObjectName("ground_" + names[i].toLower());
+    pose_[i]->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    pose_[i]->setFixedWidth(fontMetrics().horizontalAdvance("−00.00°"));
+    pose_[i]->setToolTip(
+        tooltip_of(to_qt(parameter_named("stixels." + names[i].toLower().toStdString()).help)));
+    values->addRow(names[i], pose_[i]);
+  }
+  ground_heading_->setObjectName("ground_heading");
+
+  auto* ground = new QWidget;
+  auto* grid = new QGridLayout(ground);
+  grid->setContentsMargins({});
+  grid->setSpacing(0);
+  grid->addWidget(make_plot_heading("V-disparity"), 0, 0);
+  grid->addWidget(ground_heading_, 0, 1);
+  grid->addWidget(v_disparity_, 1, 0);
+  grid->addLayout(values, 1, 1);
+  grid->setColumnStretch(0, 1);
+  return ground;
+}
+
+QLayout* StixelSidebar::make_toggles() {
+  auto* line = new QHBoxLayout;
+  line->setContentsMargins(kSidebarMargin, 8, 6, 2);
+  line->setSpacing(8);
+  const auto add = [&](const QString& text, const char* name, bool StixelStyle::*member) {
+    auto* box = new QCheckBox(text);
+    box->setObjectName(name);
+    box->setChecked(workbench_.view_settings().stixels.*member);
+    connect(box, &QCheckBox::clicked, this, [this, member](bool checked) {
+      workbench_.edit_view_settings([&](ViewSettings& view) { view.stixels.*member = checked; });
+    });
+    line->addWidget(box);
+  };
+  add("Ground", "show_ground", &StixelStyle::ground);
+  add("Sky", "show_sky", &StixelStyle::sky);
+  add("Free space", "show_free_space", &StixelStyle::free_space);
+  return line;
+}
+
+QLayout* StixelSidebar::make_opacity() {
+  auto* opacity = new QSlider(Qt::Horizontal);
+  opacity->setObjectName("stixel_opacity");
+  opacity->setAccessibleName("Opacity of the stixels");
+  opacity->setRange(0, 100);
+  opacity->setValue(qRound(100 * workbench_.view_settings().stixels.opacity));
+  connect(opacity, &QSlider::valueChanged, this, [this](int percent) {
+    workbench_.edit_view_settings(
+        [&](ViewSettings& view) { view.stixels.opacity = static_cast<float>(percent) / 100; });
+  });
+  auto* line = new QHBoxLayout;
+  line->setContentsMargins(kSidebarMargin, 2, 6, 6);
+  line->setSpacing(8);
+  line->addWidget(new QLabel("Opacity"));
+  line->addWidget(opacity, 1);
+  return line;
+}
+
+void StixelSidebar::show_stixels() {
+  const Presentation& shown = *workbench_.shown();
+  birds_eye_->show_plots(shown.stixel_plots);
+  v_disparity_->show_plots(shown.stixel_plots);
+  const StixelWorld none;
+  const StixelWorld& world = shown.stixel_plots ? *shown.result->stixels : none;
+
+  QStringList notices;
+  for (const std::string& notice : world.notices) notices << to_qt(notice);
+  notices_->setText(notices.join("\n\n"));
+  notices_->setVisible(!notices.isEmpty());
+
+  const std::optional<GroundPose> pose = world.pose();
+  ground_heading_->setText(shown.result->parameters.is("stixels.ground", "given") ? "Given ground"
+                                                                                  : "Fitted ground");
+  pose_[0]->setText(pose && world.is_calibrated ? pose_text(pose->height, " m") : "–");
+  pose_[1]->setText(pose && world.is_calibrated ? pose_text(pose->pitch, "°") : "–");
+  pose_[2]->setText(pose ? pose_text(pose->roll, "°") : "–");
+}
+
+}  // namespace vergence
