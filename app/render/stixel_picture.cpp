@@ -7,10 +7,16 @@
 namespace vergence {
 namespace {
 
+/// The image under it fades to grey, or a blue car would turn a yellow bar green.
 void blend_stixel(cv::Mat3b area, cv::Vec3b color, float opacity) {
   const cv::Vec3f tint = cv::Vec3f(color) * opacity;
+  const float fade = std::min(1.0F, 2 * opacity);
   for (int y = 0; y < area.rows; ++y) {
-    for (int x = 0; x < area.cols; ++x) area(y, x) = cv::Vec3f(area(y, x)) * (1 - opacity) + tint;
+    for (int x = 0; x < area.cols; ++x) {
+      const cv::Vec3f pixel = area(y, x);
+      const cv::Vec3f grey = cv::Vec3f::all((pixel[0] + pixel[1] + pixel[2]) / 3);
+      area(y, x) = (pixel + (grey - pixel) * fade) * (1 - opacity) + tint;
+    }
   }
 }
 

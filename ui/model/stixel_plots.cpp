@@ -34,13 +34,17 @@ BirdsEye plot_birds_eye(const MatchResult& result, const Geometry& geometry, Val
 
   const std::vector<cv::Vec3b> colors = stixel_colors(result, range);
   std::map<int, QLineF> free_ends;
+  std::map<int, int> base_rows;
+  for (const Stixel& lowest : lowest_objects(world)) base_rows[lowest.x] = lowest.bottom;
   for (size_t i = 0; i < colors.size(); ++i) {
     const Stixel& stixel = world.stixels[i];
     if (stixel.kind == StixelClass::Ground) free_ends.try_emplace(stixel.x, front(stixel, beyond));
     if (stixel.kind != StixelClass::Object) continue;
     // Each column is listed from the top down, so its lowest object has the last word.
     free_ends[stixel.x] = front(stixel, stixel.distance_m);
-    plot.obstacles.push_back({free_ends[stixel.x], QColor(colors[i][2], colors[i][1], colors[i][0])});
+    // Those above it are faint, or a tree's crown would look like a wall across the road.
+    const int alpha = stixel.bottom == base_rows[stixel.x] ? UINT8_MAX : 36;
+    plot.obstacles.push_back({free_ends[stixel.x], QColor(colors[i][2], colors[i][1], colors[i][0], alpha)});
   }
   if (!world.ground) return plot;
   plot.free_space << QPointF();

@@ -82,6 +82,16 @@ void DisplaySection::reveal(QWidget* row) {
   });
 }
 
+void DisplaySection::hide_beside_stixels(QWidget* row) {
+  // Stixels have their own colours and opacity, and only four panes show the disparity with them.
+  const auto follow = [this, row] {
+    const ViewSettings& settings = workbench_.view_settings();
+    row->setHidden(settings.view == View::Stixels && settings.pane_count < 4);
+  };
+  follow();
+  connect(&workbench_, &Workbench::view_settings_changed, this, follow);
+}
+
 void DisplaySection::add_color_map() {
   auto* maps = new QComboBox;
   maps->setObjectName("color_map");
@@ -92,7 +102,7 @@ void DisplaySection::add_color_map() {
   });
   connect(&workbench_, &Workbench::view_settings_changed, maps,
           [this, maps] { maps->setCurrentIndex(static_cast<int>(workbench_.view_settings().style.map)); });
-  add_row(new QLabel("Colours"), {maps});
+  hide_beside_stixels(add_row(new QLabel("Colours"), {maps}));
 }
 
 void DisplaySection::add_range() {
@@ -129,7 +139,7 @@ void DisplaySection::add_opacity() {
     workbench_.edit_view_settings(
         [&](ViewSettings& view) { view.style.opacity = static_cast<float>(percent) / 100; });
   });
-  add_row(new QLabel("Opacity"), {opacity});
+  hide_beside_stixels(add_row(new QLabel("Opacity"), {opacity}));
 }
 
 void DisplaySection::show_automatic_range() {

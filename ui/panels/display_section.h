@@ -19,6 +19,7 @@ class DisplaySection : public Section {
   QWidget* add_row(QWidget* label, std::initializer_list<QWidget*> controls);
   void add_comparison();
   void reveal(QWidget* row);
+  void hide_beside_stixels(QWidget* row);
   void add_color_map();
   void add_range();
   void add_opacity();

@@ -42,7 +42,8 @@ StixelSidebar::StixelSidebar(Workbench& workbench)
   birds_eye_->setObjectName("birds_eye");
   birds_eye_->setAccessibleName("Bird's-eye view");
   birds_eye_->setToolTip(
-      tooltip_of("Obstacles from above, in the overlay's colours. The free space is grey."));
+      tooltip_of("Obstacles from above, in the overlay's colours. The free space is grey, and all but each "
+                 "column's lowest object are faint."));
   birds_eye_->setMinimumHeight(120);
 
   // On the plot, so that a notice which comes and goes along a sequence moves nothing.
@@ -75,9 +76,9 @@ StixelSidebar::StixelSidebar(Workbench& workbench)
 QWidget* StixelSidebar::make_ground() {
   v_disparity_->setObjectName("v_disparity");
   v_disparity_->setAccessibleName("V-disparity plot");
-  v_disparity_->setToolTip(
-      tooltip_of("Each row's disparities. The line is the ground in the middle of the image, and the dotted "
-                 "ones are the ground at its sides."));
+  v_disparity_->setToolTip(tooltip_of(
+      "Each row's disparities. The dashed line is the ground in the middle of the image, and the dotted "
+      "ones are the ground at its sides."));
   v_disparity_->setFixedHeight(7 * fontMetrics().height());
 
   auto* values = new QFormLayout;

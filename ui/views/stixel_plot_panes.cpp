@@ -9,6 +9,7 @@ namespace {
 
 // The canvas is dark in both themes, as the images' is.
 constexpr QColor kPlotCanvas(36, 37, 40);
+constexpr QColor kPlotLabelBacking(36, 37, 40, 190);
 constexpr QColor kPlotText(200, 200, 204);
 constexpr QColor kPlotGrid(255, 255, 255, 34);
 constexpr QColor kPlotFieldOfView(22, 23, 25);
@@ -38,8 +39,11 @@ void paint_metric_grid(QPainter& painter, const QRectF& area, double pixels_per_
   for (int line = 0; line * spacing < area.height(); ++line) {
     const double y = std::floor(area.bottom() - line * spacing);
     painter.fillRect(QRectF(area.left(), y, area.width(), 1), kPlotGrid);
-    if (line > 0 && y > metrics.ascent())
-      painter.drawText(QPointF(4, y - 3), QString::number(line * step) + " m");
+    if (line == 0 || y < metrics.height()) continue;
+    const QString text = QString::number(line * step) + " m";
+    const QRectF label(0, y - metrics.height(), metrics.horizontalAdvance(text) + 8, metrics.height());
+    painter.fillRect(label, kPlotLabelBacking);
+    painter.drawText(label, Qt::AlignCenter, text);
   }
 }
 
@@ -104,7 +108,7 @@ void VDisparityPane::paint_plot(QPainter& painter, const StixelPlots& plots) con
   painter.setClipRect(area);
   for (size_t i = 0; i < plot.ground.size(); ++i) {
     painter.setOpacity(i == 0 ? 1 : 0.6);
-    painter.setPen(QPen(kPlotGround, 1, i == 0 ? Qt::SolidLine : Qt::DotLine));
+    painter.setPen(QPen(kPlotGround, 1, i == 0 ? Qt::DashLine : Qt::DotLine));
     painter.drawLine(to_pane.map(plot.ground[i]));
   }
 }
