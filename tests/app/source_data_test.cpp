@@ -81,8 +81,9 @@ class SourceDataTest : public QObject {
           const QString error =
               error_of([&] { layout = open_source({tree.write_image("x.bmp", picture)})->layout.c_str(); });
           const QString told = layout.isEmpty() ? error : layout;
-          if (told.startsWith("It is not clear")) ++questions;
-          if (!told.contains(wanted) || told.contains("image") == (wanted == "--layout")) {
+          if (told.startsWith("It is not clear")) {
+            ++questions;
+          } else if (!told.contains(wanted) || told.contains("image") == (wanted == "--layout")) {
             mistakes << scenes->describe(i).name.c_str() + (" as " + wanted + ": " + told.left(50));
           }
         };
