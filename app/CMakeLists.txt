@@ -13,6 +13,8 @@ add_library(vergence_app STATIC ${library_sources})
 target_link_libraries(vergence_app
   PUBLIC vergence_gpu opencv_core Threads::Threads
   PRIVATE ${OpenCV_LIBS} nlohmann_json::nlohmann_json yaml-cpp)
+# OpenCV's headers take longer to compile than most of these files.
+set_target_properties(vergence_app PROPERTIES UNITY_BUILD ON)
 
 add_library(vergence_options STATIC cli/input_options.cpp cli/options.cpp)
 target_compile_definitions(vergence_options PUBLIC VERGENCE_VERSION="${PROJECT_VERSION}")

@@ -113,7 +113,8 @@ Lazy<DisparityMap> declare_fill(const StageContext& context, const Lazy<OutlierM
                            {.arms = {p.integer("fill.vote_threshold"), p.integer("fill.vote_arm")},
                             .rounds = p.integer("fill.vote_rounds"),
                             .min_votes = p.integer("fill.min_votes"),
-                            .min_share = p.real("fill.min_share")});
+                            .min_share = p.real("fill.min_share"),
+                            .lowest = p.range().min});
   };
   const auto voted = context.cache.stage("vote", p.values_for(Stage::Vote), vote, outliers, disparity, grey);
   const auto fill_the_rest = [fill](const VotedMaps& maps) { return fill(maps.classes, maps.disparity); };

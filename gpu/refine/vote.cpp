@@ -5,12 +5,25 @@
 namespace vergence {
 namespace {
 
+constexpr int kNoVote = INT32_MAX;
+
+struct CastVotes {
+  ImageView<const float> disparity;
+  ImageView<const uint8_t> classes;
+  ImageView<int> votes;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    votes(x, y) = classes(x, y) == kConsistent ? whole_disparity(disparity(x, y)) : int{kNoVote};
+  }
+};
+
 struct Vote {
   /// The votes are counted this many disparities at a time, which keeps a GPU thread's memory small.
-  static constexpr int kBins = 64;
+  static constexpr int kBins = 128;
 
   ImageView<const float> disparity;
   ImageView<const uint8_t> classes;
+  ImageView<const int> votes;
   ImageView<const uint8_t> arms;
   VoteSettings settings;
   ImageView<float> voted;
@@ -28,9 +41,9 @@ struct Vote {
     for (int v = std::max(0, y - arms(x, y, kUpArm)); v <= bottom; ++v) {
       const int last = std::min(classes.width - 1, x + arms(x, v, kRightArm));
       for (int u = std::max(0, x - arms(x, v, kLeftArm)); u <= last; ++u) {
-        if (classes(u, v) != kConsistent) continue;
+        const int vote = votes(u, v);
+        if (vote == kNoVote) continue;
         ++tally.total;
-        const int vote = whole_disparity(disparity(u, v));
         if (vote >= lowest + kBins) {
           tally.next = std::min(tally.next, vote);
         } else if (vote >= lowest) {
@@ -49,7 +62,7 @@ struct Vote {
     int total = 0;
     int winner = 0;
     int most = 0;
-    for (int lowest = INT32_MIN; lowest != INT32_MAX;) {
+    for (int lowest = settings.lowest; lowest != INT32_MAX;) {
       const Tally tally = count_from(lowest, x, y);
       total = tally.total;
       if (total <= settings.min_votes) return;
@@ -70,10 +83,12 @@ struct Vote {
 VotedMaps vote_in_regions(Device& device, const DisparityMap& disparity, const OutlierMap& classes,
                           const Picture& grey, const VoteSettings& settings) {
   const Image<uint8_t> arms = find_arms(device, grey, settings.arms);
+  Image<int> votes(device, grey.width(), grey.height());
   const auto round = [&](const DisparityMap& map, const OutlierMap& kinds) {
     VotedMaps next{{device, map.width(), map.height()}, {device, map.width(), map.height()}};
+    for_each(device, map.width(), map.height(), CastVotes{map.view(), kinds.view(), votes.writable()});
     for_each(device, map.width(), map.height(),
-             Vote{map.view(), kinds.view(), arms.view(), settings, next.disparity.writable(),
+             Vote{map.view(), kinds.view(), votes.view(), arms.view(), settings, next.disparity.writable(),
                   next.classes.writable()});
     return next;
   };

@@ -10,6 +10,7 @@ struct VoteSettings {
   int rounds = 1;
   int min_votes = 20;
   float min_share = 0.4F;
+  int lowest = INT32_MIN;  ///< No disparity is below this. Knowing it saves a count.
 };
 
 struct VotedMaps {
