@@ -73,9 +73,10 @@ class ParametersTest : public QObject {
     const Parameters saved = read_parameters(kTestData / "parameters-v1.json");
     const QByteArray text = QByteArray::fromStdString(read_file(kTestData / "parameters-v1.json"));
     const QVariantMap values = QJsonDocument::fromJson(text).object().toVariantMap();
-    QVERIFY(values.size() > 10);
+    QVERIFY(values.size() > 80);
+    QVERIFY(read_corrections(kTestData / "parameters-v1.json") == (Corrections{true, Rectify::Features, -1.5}));
     for (const auto& [key, value] : values.asKeyValueRange()) {
-      if (key != "version") QCOMPARE(QString::fromStdString(saved.text(key.toStdString())), value.toString());
+      if (key != "version" && key != "corrections") QCOMPARE(QString::fromStdString(saved.text(key.toStdString())), value.toString());
     }
   }
 
