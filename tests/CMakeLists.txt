@@ -19,6 +19,16 @@ function(add_test_program layer)
   foreach(file IN LISTS suites)
     string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" suite ${file})
     add_test(NAME ${layer}/${suite} COMMAND ${program} ${suite})
+    file(STRINGS ${file} uses_devices REGEX "public DeviceTest")
+    if(uses_devices)
+      # An entry of its own, so that CTest lists it as skipped where there is no GPU.
+      add_test(NAME ${layer}/${suite}/cuda COMMAND ${program} ${suite})
+      set_tests_properties(${layer}/${suite} PROPERTIES ENVIRONMENT VERGENCE_TEST_DEVICE=cpu)
+      set_tests_properties(${layer}/${suite}/cuda PROPERTIES
+        ENVIRONMENT VERGENCE_TEST_DEVICE=gpu SKIP_REGULAR_EXPRESSION "No GPU\\.")
+    elseif(suite MATCHES "_data$")
+      set_tests_properties(${layer}/${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP .*VERGENCE_DATA")
+    endif()
   endforeach()
 endfunction()
 

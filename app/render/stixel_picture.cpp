@@ -8,7 +8,7 @@ namespace vergence {
 namespace {
 
 /// The image under it fades to grey, or a blue car would turn a yellow bar green.
-void blend_stixel(cv::Mat3b area, cv::Vec3b color, float opacity) {
+void blend_stixel(cv::Mat3b area, const cv::Vec3b& color, float opacity) {
   const cv::Vec3f tint = cv::Vec3f(color) * opacity;
   const float fade = std::min(1.0F, 2 * opacity);
   for (int y = 0; y < area.rows; ++y) {
@@ -21,7 +21,7 @@ void blend_stixel(cv::Mat3b area, cv::Vec3b color, float opacity) {
 }
 
 /// Solid ends and a dark seam on the right keep neighbours of one colour apart.
-void draw_stixel_bar(cv::Mat3b area, cv::Vec3b color, float opacity) {
+void draw_stixel_bar(const cv::Mat3b& area, const cv::Vec3b& color, float opacity) {
   constexpr int kNarrowestWithSeam = 3;
   constexpr float kSeamBrightness = 0.35F;
   const int face_width = area.cols < kNarrowestWithSeam ? area.cols : area.cols - 1;

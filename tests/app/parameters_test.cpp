@@ -74,9 +74,11 @@ class ParametersTest : public QObject {
     const QByteArray text = QByteArray::fromStdString(read_file(kTestData / "parameters-v1.json"));
     const QVariantMap values = QJsonDocument::fromJson(text).object().toVariantMap();
     QVERIFY(values.size() > 80);
-    QVERIFY(read_corrections(kTestData / "parameters-v1.json") == (Corrections{true, Rectify::Features, -1.5}));
+    QVERIFY(read_corrections(kTestData / "parameters-v1.json") ==
+            (Corrections{true, Rectify::Features, -1.5}));
     for (const auto& [key, value] : values.asKeyValueRange()) {
-      if (key != "version" && key != "corrections") QCOMPARE(QString::fromStdString(saved.text(key.toStdString())), value.toString());
+      if (key != "version" && key != "corrections")
+        QCOMPARE(QString::fromStdString(saved.text(key.toStdString())), value.toString());
     }
   }
 

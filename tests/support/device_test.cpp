@@ -4,8 +4,9 @@ namespace vergence::test {
 
 void DeviceTest::initTestCase_data() {
   QTest::addColumn<bool>("on_gpu");
-  QTest::newRow("cpu") << false;
-  QTest::newRow("gpu") << true;
+  const QString only = qEnvironmentVariable("VERGENCE_TEST_DEVICE");
+  if (only != "gpu") QTest::newRow("cpu") << false;
+  if (only != "cpu") QTest::newRow("gpu") << true;
 }
 
 void DeviceTest::init() {

@@ -1,5 +1,8 @@
 #include "tests/support/suite.h"
 
+#include <QCoreApplication>
+#include <QProcess>
+
 namespace vergence::test {
 
 std::map<QString, SuiteFactory>& suites() {
@@ -8,12 +11,18 @@ std::map<QString, SuiteFactory>& suites() {
 }
 
 int run_suites(QStringList arguments) {
-  const bool names_one = arguments.size() > 1 && !arguments[1].startsWith('-');
-  const QString wanted = names_one ? arguments.takeAt(1) : QString();
-  if (names_one && !suites().contains(wanted)) qFatal("There is no suite '%s'.", qPrintable(wanted));
+  if (arguments.size() > 1 && !arguments[1].startsWith('-')) {
+    const QString wanted = arguments.takeAt(1);
+    if (!suites().contains(wanted)) qFatal("There is no suite '%s'.", qPrintable(wanted));
+    return QTest::qExec(suites().at(wanted)().get(), arguments) == 0 ? 0 : 1;
+  }
+  // A process for each, because after one suite has skipped itself, Qt Test silently runs no other.
   int failures = 0;
-  for (const auto& [name, make] : suites()) {
-    if (!names_one || name == wanted) failures += QTest::qExec(make().get(), arguments);
+  for (const auto& suite : suites()) {
+    failures += QProcess::execute(QCoreApplication::applicationFilePath(),
+                                  QStringList(suite.first) + arguments.mid(1)) == 0
+                    ? 0
+                    : 1;
   }
   return failures == 0 ? 0 : 1;
 }
