@@ -3,25 +3,16 @@
 #include <opencv2/core.hpp>
 
 #include "app/pipeline/stixel_stages.h"
+#include "app/pipeline/transfer.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {
 namespace {
 
 template <class T>
-cv::Mat_<T> download(const Image<T>& image) {
-  cv::Mat_<T> host(image.height(), image.width());
-  image.download(host[0]);
-  return host;
-}
-
-template <class T>
 Lazy<Image<T>> declare_upload(const StageContext& context, const std::string& name, const cv::Mat_<T>& host) {
-  return context.cache.stage(name, {static_cast<double>(next_pair_id())}, [&] {
-    Image<T> image(context.device, host.cols, host.rows);
-    image.upload(host[0]);
-    return image;
-  });
+  return context.cache.stage(name, {static_cast<double>(next_pair_id())},
+                             [&] { return upload(context.device, host); });
 }
 
 DisparityRange range_of_map(const cv::Mat1f& disparity, const cv::Mat1b& valid) {
@@ -91,7 +82,7 @@ Pipeline::Timing Pipeline::time_stixels(const StereoPair& pair, const Parameters
   const StageContext context{cache_, device_, parameters};
   cache_.begin_run();
   const MatchOutputs outputs = declare_match(context, pair);
-  cache_.drop_undeclared();
+  cache_.drop_undeclared();  // Before the stixel stages are declared, so that they run anew.
   outputs.disparity.get();
   return time([&] {
     StixelStages(context, pair, parameters.range(), outputs.disparity, outputs.outliers).compute();

@@ -1,5 +1,6 @@
 #include "app/pipeline/stages.h"
 
+#include "app/pipeline/transfer.h"
 #include "gpu/prepare/equalize.h"
 #include "gpu/prepare/prepare.h"
 #include "gpu/refine/borders.h"
@@ -14,12 +15,6 @@
 namespace vergence {
 namespace {
 
-Picture upload(Device& device, const HostPicture& host) {
-  Picture picture(device, host.size().width, host.size().height, host.channels);
-  picture.upload(host.planes[0]);
-  return picture;
-}
-
 struct Masks {
   Image<uint8_t> left;
   Image<uint8_t> right;
@@ -29,9 +24,7 @@ struct Masks {
 
 Image<uint8_t> upload_mask(Device& device, const HostPicture& host) {
   const cv::Mat1b valid = host.valid.empty() ? cv::Mat1b(host.size(), UINT8_MAX) : host.valid.clone();
-  Image<uint8_t> mask(device, valid.cols, valid.rows);
-  mask.upload(valid[0]);
-  return mask;
+  return upload(device, valid);
 }
 
 std::optional<Lazy<Masks>> declare_masks(const StageContext& context, const StereoPair& pair) {
@@ -44,7 +37,10 @@ std::optional<Lazy<Masks>> declare_masks(const StageContext& context, const Ster
 
 Lazy<Views> declare_pictures(const StageContext& context, const StereoPair& pair) {
   Device& device = context.device;
-  const auto copy = [&] { return Views{upload(device, pair.left), upload(device, pair.right)}; };
+  const auto copy = [&] {
+    return Views{upload(device, pair.left.planes, pair.left.channels),
+                 upload(device, pair.right.planes, pair.right.channels)};
+  };
   auto pictures = context.cache.stage(kUploadStage, {static_cast<double>(pair.id)}, copy);
   if (!context.parameters.is_on("prepare.equalize")) return pictures;
   const auto spread = [&](const Views& views) {
