@@ -6,7 +6,7 @@ namespace vergence {
 namespace {
 
 Json describe_parameter(const Parameter& parameter) {
-  constexpr std::array kTypeNames = {"integer", "real", "switch", "choice"};
+  constexpr std::array kTypeNames = {"integer", "real", "switch", "choice", "file"};
   const Domain& domain = parameter.domain;
   Json row = {{"key", parameter.key},
               {"group", parameter.group},
@@ -17,7 +17,7 @@ Json describe_parameter(const Parameter& parameter) {
               {"default", json_of(domain, parameter.initial)}};
   if (domain.kind == Domain::Kind::Choice) {
     row["choices"] = domain.choices;
-  } else if (domain.kind != Domain::Kind::Switch) {
+  } else if (domain.kind != Domain::Kind::Switch && !parameter.is_file()) {
     row["min"] = json_of(domain, domain.min);
     row["max"] = json_of(domain, domain.max);
     row["step"] = json_of(domain, domain.step);

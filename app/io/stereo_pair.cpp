@@ -39,6 +39,7 @@ double white_level(const cv::Mat& image, const cv::Mat& partner) {
 
 HostPicture to_picture(const cv::Mat& image, double white) {
   HostPicture picture{cv::Mat_<uint16_t>(image.rows * image.channels(), image.cols), image.channels()};
+  picture.gain = white / (is_float(image) ? 1 : image.depth() == CV_8U ? UINT8_MAX : UINT16_MAX);
   std::vector<cv::Mat> blue_first;
   cv::split(image, blue_first);
   for (int channel = 0; channel < picture.channels; ++channel) {

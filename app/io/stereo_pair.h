@@ -16,6 +16,7 @@ struct HostPicture {
   cv::Mat_<uint16_t> planes;
   int channels = 1;
   cv::Mat1b valid{};  ///< 0 where rectification left no image; empty if all is valid.
+  double gain = 1;    ///< What 65535 was in the file, as a share of its type's range: 1/16 for 12 bits in 16.
 
   cv::Size size() const { return {planes.cols, planes.rows / channels}; }
   cv::Mat_<uint16_t> plane(int channel) const {

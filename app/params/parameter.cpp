@@ -15,6 +15,7 @@ bool Domain::contains(double value) const {
 
 std::string Domain::description() const {
   if (kind == Kind::Switch) return "true or false";
+  if (kind == Kind::File) return "a file's path";
   if (kind == Kind::Choice) return alternatives_text(choices);
   if (kind == Kind::Integer && min + step == max) return number_text(min) + " or " + number_text(max);
   const std::string bounds = " from " + number_text(min) + " to " + number_text(max);
@@ -24,6 +25,7 @@ std::string Domain::description() const {
 
 std::string Domain::text_of(double value) const {
   if (kind == Kind::Switch) return value != 0 ? "true" : "false";
+  if (kind == Kind::File) return {};
   return kind == Kind::Choice ? choices.at(static_cast<size_t>(value)) : number_text(value);
 }
 
@@ -31,6 +33,7 @@ const std::vector<Parameter>& parameter_table() {
   static const std::vector<Parameter> table = [] {
     std::vector<Parameter> rows = matching_rows();
     std::ranges::copy(stixel_rows(), std::back_inserter(rows));
+    std::ranges::copy(superres_rows(), std::back_inserter(rows));
     return rows;
   }();
   return table;

@@ -24,12 +24,14 @@ enum class Stage {
   Smooth,
   Ground,
   Stixels,
+  Samples,  ///< Super-resolution, up to the samples that the frames give.
+  Reconstruct,
 };
 
-/// The values that a parameter can take. Every value is kept as a number: a switch as 0 or 1, and a
-/// choice as its position.
+/// The values that a parameter can take. Every value but a path is kept as a number: a switch as 0 or 1,
+/// and a choice as its position.
 struct Domain {
-  enum class Kind { Integer, Real, Switch, Choice };
+  enum class Kind { Integer, Real, Switch, Choice, File };
 
   Kind kind;
   double min;
@@ -59,6 +61,9 @@ struct Parameter {
   bool rare = false;                             ///< Folded away in the panel.
 
   bool is_for_stixels() const { return stage == Stage::Ground || stage == Stage::Stixels; }
+  bool is_for_superres() const { return stage == Stage::Samples || stage == Stage::Reconstruct; }
+  bool is_for_matching() const { return !is_for_stixels() && !is_for_superres(); }
+  bool is_file() const { return domain.kind == Domain::Kind::File; }
 };
 
 /// Every parameter, in the pipeline's order.

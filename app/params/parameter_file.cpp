@@ -18,19 +18,28 @@ Json parse_json(const Path& path) {
   }
 }
 
+/// A relative path in a parameter file starts at that file's folder.
+std::string setting_text(const Parameter& parameter, const Json& value, const Path& file) {
+  if (parameter.is_file() && !value.is_string()) throw Error(parameter.key + " must be a path in quotes.");
+  if (!value.is_string()) return value.is_structured() ? "…" : value.dump();
+  const auto text = value.get<std::string>();
+  return parameter.is_file() && !text.empty() ? (file.parent_path() / text).string() : text;
+}
+
 }  // namespace
 
 std::string encode_parameters(const Parameters& parameters, const Corrections& corrections) {
   Json file = {{"version", kParameterFileVersion}};
   for (const Parameter& parameter : parameter_table()) {
-    file[parameter.key] = json_of(parameter.domain, parameters.value(parameter));
+    file[parameter.key] = parameter.is_file() ? Json(parameters.text(parameter.key))
+                                              : json_of(parameter.domain, parameters.value(parameter));
   }
   if (corrections != Corrections{}) {
     file["corrections"] = {{"swap", corrections.swap},
                            {"rectify", kRectifyNames.at(static_cast<size_t>(corrections.rectify))},
                            {"shift", corrections.shift}};
   }
-  return file.dump(2) + "\n";
+  return file.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 Parameters read_parameters(const Path& path, Parameters base) {
@@ -44,9 +53,7 @@ Parameters read_parameters(const Path& path, Parameters base) {
   for (const auto& [key, value] : file.items()) {
     if (key == "version" || key == "corrections") continue;
     try {
-      base.set_text(key, value.is_string()       ? value.get<std::string>()
-                         : value.is_structured() ? "…"
-                                                 : value.dump());
+      base.set_text(key, setting_text(parameter_named(key), value, path));
     } catch (const Error& error) {
       throw Error("In " + in_quotes(path) + ": " + error.what());
     }

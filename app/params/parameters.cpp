@@ -1,5 +1,7 @@
 #include "app/params/parameters.h"
 
+#include <filesystem>
+
 #include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/limits.h"
@@ -33,7 +35,8 @@ Parameters::Parameters() {
 
 std::string Parameters::text(std::string_view key) const {
   const Parameter& parameter = parameter_named(key);
-  return parameter.domain.text_of(value(parameter));
+  const auto path = paths_.find(index_of(parameter));
+  return path != paths_.end() ? path->second : parameter.domain.text_of(value(parameter));
 }
 
 void Parameters::set(std::string_view key, double value) {
@@ -44,9 +47,24 @@ void Parameters::set(std::string_view key, double value) {
 
 void Parameters::set_text(std::string_view key, std::string_view text) {
   const Parameter& parameter = parameter_named(key);
+  if (parameter.is_file()) {
+    paths_.erase(index_of(parameter));
+    if (!text.empty()) paths_[index_of(parameter)] = std::filesystem::absolute(text);
+    return;
+  }
   const std::optional<double> value = parse_value(parameter.domain, trimmed(text));
   if (!value) reject(parameter, text);
   set(key, *value);
+}
+
+void Parameters::copy(const Parameter& parameter, const Parameters& other) {
+  if (parameter.is_file()) set_text(parameter.key, other.text(parameter.key));
+  values_[index_of(parameter)] = other.value(parameter);
+}
+
+bool Parameters::agrees_on(const Parameter& parameter, const Parameters& other) const {
+  return parameter.is_file() ? text(parameter.key) == other.text(parameter.key)
+                             : value(parameter) == other.value(parameter);
 }
 
 void Parameters::assign(std::string_view assignment) {

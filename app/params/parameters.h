@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "app/params/parameter.h"
 #include "gpu/runtime/volume.h"
 
@@ -16,13 +18,16 @@ class Parameters {
   int integer(std::string_view key) const { return static_cast<int>(value(key)); }
   float real(std::string_view key) const { return static_cast<float>(value(key)); }
   bool is_on(std::string_view key) const { return value(key) != 0; }
-  /// The value as `set_text` takes it; for a choice, its name.
+  /// The value as `set_text` takes it; for a choice its name, and for a file its absolute path or nothing.
   std::string text(std::string_view key) const;
   bool is(std::string_view key, std::string_view choice) const { return text(key) == choice; }
   DisparityRange range() const { return {integer("range.min"), integer("range.count")}; }
 
   void set(std::string_view key, double value);
   void set_text(std::string_view key, std::string_view text);
+  /// Takes one parameter's value from `other`.
+  void copy(const Parameter& parameter, const Parameters& other);
+  bool agrees_on(const Parameter& parameter, const Parameters& other) const;
   /// Takes "KEY=VALUE".
   void assign(std::string_view assignment);
   void set_range(DisparityRange range);
@@ -40,6 +45,7 @@ class Parameters {
   static size_t index_of(const Parameter& parameter) { return &parameter - parameter_table().data(); }
 
   std::vector<double> values_;
+  std::map<size_t, std::string> paths_;  ///< By index, and only those that are not empty.
 };
 
 /// Takes "N" (0 to N − 1) or "MIN:MAX" (inclusive).

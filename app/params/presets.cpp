@@ -34,6 +34,10 @@ const std::vector<Preset>& presets() {
         "sgm.edge_deviations=1", "sgm.edge_test=both", "sgm.both_relax=3.5", "sgm.ground_bias=1.25",
         "check.speckle_size=0", "filter.median=5", "filter.smoothing=threshold", "filter.sigma=7.74",
         "filter.limit=6"}},
+      {"still-scene",
+       "Super-resolution of noisy footage in which only the camera moves, and only a little.",
+       {"superres.radius=15", "superres.motion=translation", "superres.tolerance=32",
+        "superres.psf_sigma=0.45", "superres.lambda=0.3"}},
   };
   return all;
 }

@@ -7,6 +7,7 @@ namespace vergence {
 
 std::vector<Parameter> matching_rows();
 std::vector<Parameter> stixel_rows();
+std::vector<Parameter> superres_rows();
 
 inline Domain integers(double min, double max, double step = 1) {
   return {Domain::Kind::Integer, min, max, step, min, max, {}};
@@ -18,6 +19,10 @@ inline Domain reals(double min, double max, double step) {
 
 inline Domain on_or_off() {
   return {Domain::Kind::Switch, 0, 1, 1, 0, 1, {}};
+}
+
+inline Domain a_file() {
+  return {Domain::Kind::File, 0, 0, 1, 0, 0, {}};
 }
 
 inline Domain with_slider(Domain domain, double min, double max) {

@@ -36,6 +36,7 @@ class Source {
   bool is_sequence = false;           ///< One rig over time, and not a set of unrelated scenes.
   bool reads_in_order = false;        ///< A video: decoding ahead is best left to one thread.
   bool is_ordered_by_format = false;  ///< The format itself says which view is the left, as an MPO does.
+  bool has_one_view = false;          ///< Frames of a single camera: each pair has the same picture twice.
   double frames_per_second = 10;
   std::vector<std::string> notices;  ///< Such as frames without a partner.
 };
@@ -59,5 +60,12 @@ class UnclearLayout : public Error {
 /// Takes two images, folders or videos, or one file or folder that holds both views. It decodes no more than
 /// it needs to tell the layout. Throws Error or UnclearLayout.
 SharedSource open_source(const std::vector<Path>& inputs, const SourceOptions& options = {});
+
+/// The frames of a single camera: images in the order given, a folder of images, or a video. Throws Error.
+SharedSource open_single_view(const std::vector<Path>& inputs);
+
+/// As open_source; but what holds no second view, as a plain video or three images do, opens as a single
+/// view.
+SharedSource open_any_source(const std::vector<Path>& inputs, const SourceOptions& options = {});
 
 }  // namespace vergence

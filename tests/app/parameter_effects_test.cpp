@@ -64,7 +64,7 @@ class ParameterEffectsTest : public DeviceTest {
     std::set<std::string> tried;
     for (const Parameters& start : settings_to_start_from()) {
       for (const Parameter& parameter : parameter_table()) {
-        if (!start.applies(parameter) || parameter.is_for_stixels()) continue;
+        if (!start.applies(parameter) || !parameter.is_for_matching()) continue;
         tried.insert(parameter.key);
         for (const double value : other_values(parameter.domain, start.value(parameter))) {
           const SharedResult before = pipeline.match(pair_, start);
@@ -74,7 +74,7 @@ class ParameterEffectsTest : public DeviceTest {
       }
     }
     for (const Parameter& parameter : parameter_table())
-      QVERIFY2(parameter.is_for_stixels() || tried.contains(parameter.key), parameter.key.c_str());
+      QVERIFY2(!parameter.is_for_matching() || tried.contains(parameter.key), parameter.key.c_str());
   }
 
   void each_stixel_parameter_changes_the_stixels() {
@@ -104,7 +104,7 @@ class ParameterEffectsTest : public DeviceTest {
     for (const Parameters& start : settings_to_start_from()) {
       const SharedResult expected = Pipeline(device()).match(pair_, start);
       for (const Parameter& parameter : parameter_table()) {
-        if (start.applies(parameter)) continue;
+        if (start.applies(parameter) || !parameter.is_for_matching()) continue;
         const Parameters other =
             changed(start, parameter, other_values(parameter.domain, start.value(parameter)).front());
         QVERIFY2(same_maps(Pipeline(device()).match(pair_, other), expected), parameter.key.c_str());

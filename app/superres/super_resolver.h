@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+
+#include "app/params/parameters.h"
+#include "app/source/source.h"
+#include "gpu/runtime/device.h"
+
+namespace vergence {
+
+enum class Camera { Left, Right };
+
+struct SuperresRequest {
+  SharedSource source;  ///< Its frames are used as they were recorded: neither swapped nor rectified.
+  Camera camera = Camera::Left;
+  size_t reference = 0;
+  Parameters parameters{};
+  cv::Rect region{};  ///< The part of the reference to rebuild, in its pixels; empty means all.
+
+  bool operator==(const SuperresRequest&) const = default;
+};
+
+struct SuperresResult {
+  SuperresRequest request;
+  cv::Size frame_size;
+  cv::Rect region;  ///< The request's, cut to the frame. The images are `superres.scale` times its size.
+  cv::Mat image;    ///< Floats, grey or BGR, from 0 to 1.
+  cv::Mat bicubic;  ///< The reference alone, likewise.
+  double gain = 1;  ///< That of the reference: see HostPicture.
+
+  std::vector<double> energies;  ///< At the start, then after each iteration so far.
+  bool is_final = false;
+  std::vector<size_t> frames_used;
+  std::vector<std::string> notices;  ///< Which frames were left out, and why.
+
+  std::string device;
+  double motion_ms = 0;  ///< Reading frames and measuring motion; next to 0 when both were cached.
+  double solve_ms = 0;
+};
+
+using SharedSuperres = std::shared_ptr<const SuperresResult>;
+
+/// Rebuilds frames on a device. It keeps the decoded frames and the motion around the latest reference.
+class SuperResolver {
+ public:
+  using Report = std::function<void(const SharedSuperres&)>;
+
+  explicit SuperResolver(Device& device);
+  SuperResolver(const SuperResolver&) = delete;
+  SuperResolver& operator=(const SuperResolver&) = delete;
+  ~SuperResolver();
+
+  /// `report` gets results on the way: the bicubic start, then some twenty a second at most.
+  /// Throws Error or Cancelled, and can be used again afterwards.
+  SharedSuperres resolve(const SuperresRequest& request, const Report& report = {});
+
+  /// The solver alone, from the samples on the device to the image on the device.
+  struct Timing {
+    double total_ms;
+    int iterations;
+  };
+  Timing time_solver(const SuperresRequest& request);
+
+ private:
+  struct Cache;
+
+  Device& device_;
+  std::unique_ptr<Cache> cache_;
+};
+
+}  // namespace vergence

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/superres/super_resolver.h"
+
+namespace vergence {
+
+/// Throws Error unless the path ends in .png or .pfm.
+void check_superres_format(const Path& path);
+
+/// The bytes of a PNG of 8 or 16 `bits`, or of a PFM, as the path's extension says.
+std::string encode_superres(const Path& path, const SuperresResult& result, int bits);
+
+}  // namespace vergence
