@@ -5,7 +5,8 @@ set(host_sources
   cost/census.cpp
   runtime/cpu_backend.cpp
   runtime/device.cpp
-  runtime/memory_pool.cpp)
+  runtime/memory_pool.cpp
+  superres/data_term.cpp)
 
 # One body for both devices, through for_each.
 set(portable_sources
@@ -27,7 +28,12 @@ set(portable_sources
   sgm/path_plan.cpp
   sgm/sgm.cpp
   stixels/ground.cpp
-  stixels/stixels.cpp)
+  stixels/stixels.cpp
+  superres/blur.cpp
+  superres/btv.cpp
+  superres/lbfgs.cpp
+  superres/map.cpp
+  superres/samples.cpp)
 
 set(simd_sources
   aggregate/aggregate_simd.cpp
@@ -46,7 +52,8 @@ set(cuda_sources
   runtime/cuda_backend.cu
   sgm/select.cu
   sgm/walk_paths.cu
-  stixels/programme.cu)
+  stixels/programme.cu
+  superres/data_term.cu)
 
 add_library(vergence_gpu STATIC ${host_sources} ${portable_sources} ${simd_sources})
 target_include_directories(vergence_gpu PUBLIC ${PROJECT_SOURCE_DIR})
@@ -57,6 +64,10 @@ target_link_libraries(vergence_gpu PRIVATE hwy::hwy TBB::tbb)
 set_source_files_properties(${simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+# Without this, a square root keeps its loop from being vectorised.
+set_source_files_properties(superres/data_term.cpp superres/map.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-fno-math-errno")
 
 if(VERGENCE_WITH_CUDA)
   target_sources(vergence_gpu PRIVATE ${cuda_sources})

@@ -21,14 +21,7 @@ struct BenchCommand {
 
   void add_to(CLI::App& command) {
     input_arguments.add_to(command, false);
-    command.add_option("--size", size, "Make up a pair of this size; by default 1242x375")
-        ->type_name("WxH")
-        ->delimiter('x')
-        ->expected(2)
-        ->excludes("input");
-    command.add_option("--runs", runs, "How many runs to take the median of; by default 21")
-        ->type_name("N")
-        ->check(CLI::Range(1, 100'000).description(""));
+    add_benchmark_options(command, size, runs);
     parameter_options.add_to(command);
     add_device_options(command, device_options);
   }
@@ -77,20 +70,36 @@ struct BenchCommand {
                   {"opencv_sgbm_ms", opencv_ms ? Json(*opencv_ms) : Json()}});
       return;
     }
-    const auto print_line = [](const std::string& name, double milliseconds) {
-      std::cout << std::left << std::setw(28) << name << std::right << std::setw(10)
-                << fixed_text(milliseconds, 3) << " ms\n";
-    };
     std::cout << device.name() << ", " << size_text(pair->size()) << ", " << parameters.range().count
               << " disparities, " << fixed_text(result.peak_mib, 0) << " MiB at most\n";
-    for (const StageTime& stage : result.stages) print_line("  " + stage.name, stage.milliseconds);
-    print_line("total", result.total_ms);
-    print_line(OfStixels ? "with matching and transfers" : "with both transfers", result.with_transfers_ms);
-    if (opencv_ms) print_line("OpenCV SGBM, " + std::to_string(device.threads()) + " threads", *opencv_ms);
+    for (const StageTime& stage : result.stages) print_time("  " + stage.name, stage.milliseconds);
+    print_time("total", result.total_ms);
+    print_time(OfStixels ? "with matching and transfers" : "with both transfers", result.with_transfers_ms);
+    if (opencv_ms) print_time("OpenCV SGBM, " + std::to_string(device.threads()) + " threads", *opencv_ms);
   }
 };
 
 }  // namespace
+
+void add_benchmark_options(CLI::App& command, std::vector<int>& size, int& runs) {
+  command
+      .add_option("--size", size,
+                  "Make up an input of this size; by default " + std::to_string(size[0]) + "x" +
+                      std::to_string(size[1]))
+      ->type_name("WxH")
+      ->delimiter('x')
+      ->expected(2)
+      ->excludes("input");
+  command
+      .add_option("--runs", runs, "How many runs to take the median of; by default " + std::to_string(runs))
+      ->type_name("N")
+      ->check(CLI::Range(1, 100'000).description(""));
+}
+
+void print_time(const std::string& name, double milliseconds) {
+  std::cout << std::left << std::setw(28) << name << std::right << std::setw(10)
+            << fixed_text(milliseconds, 3) << " ms\n";
+}
 
 void add_bench_command(CLI::App& program) {
   CLI::App* bench = program.add_subcommand("bench", "Time the stages");
@@ -99,6 +108,7 @@ void add_bench_command(CLI::App& program) {
                                    "bench match --size 1920x1080 --disparities 256");
   add_command<BenchCommand<true>>(*bench, "stixels", "Time the ground fit and the stixels",
                                   "bench stixels --set stixels.ground=given");
+  add_bench_superres_command(*bench);
   bench->footer("Example:\n  vergence-cli bench match --size 1920x1080 --disparities 256");
 }
 

@@ -14,9 +14,15 @@ void add_convert_command(CLI::App& program);
 void add_check_command(CLI::App& program);
 void add_calibration_command(CLI::App& program);
 void add_stixels_command(CLI::App& program);
+void add_superres_command(CLI::App& program);
 void add_batch_command(CLI::App& program);
 void add_bench_command(CLI::App& program);
+void add_bench_superres_command(CLI::App& bench);
 void add_params_command(CLI::App& program);
+
+/// --size and --runs, whose present values are the defaults.
+void add_benchmark_options(CLI::App& command, std::vector<int>& size, int& runs);
+void print_time(const std::string& name, double milliseconds);
 
 /// Adds a subcommand with --json and an example in its help. `Command` has a `json` flag, add_to and run.
 template <class Command>

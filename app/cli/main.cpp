@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
   vergence::add_check_command(program);
   vergence::add_calibration_command(program);
   vergence::add_stixels_command(program);
+  vergence::add_superres_command(program);
   vergence::add_batch_command(program);
   vergence::add_bench_command(program);
   vergence::add_params_command(program);

@@ -41,6 +41,10 @@ void ParameterOptions::add_to(CLI::App& command) {
       ->check(parsed_by([](const std::string& text) {
         if (text != "auto") parse_disparity_range(text);
       }));
+  add_settings_to(command);
+}
+
+void ParameterOptions::add_settings_to(CLI::App& command) {
   command.add_option("--preset", preset, "A preset's name, or a parameter file")->type_name("NAME|FILE");
   command.add_option("--set", assignments, "Change a parameter; 'vergence-cli params' lists them")
       ->type_name("KEY=VALUE")

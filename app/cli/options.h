@@ -18,6 +18,8 @@ struct ParameterOptions {
   std::vector<std::string> assignments;
 
   void add_to(CLI::App& command);
+  /// Without --disparities.
+  void add_settings_to(CLI::App& command);
 
   /// The preset, then --disparities, then each --set. `range` holds if none of them gives one.
   Parameters resolve(DisparityRange range = Parameters().range()) const;

@@ -1,6 +1,6 @@
 #include "app/io/pfm_file.h"
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "app/io/raw_grid.h"
 #include "app/text/numbers.h"
@@ -53,9 +53,17 @@ cv::Mat decode_pfm(const Path& path, std::string_view bytes) {
 }
 
 std::string encode_pfm(const cv::Mat1f& values) {
+  return encode_pfm_image(values);
+}
+
+std::string encode_pfm_image(const cv::Mat& image) {
   static_assert(std::endian::native == std::endian::little);
-  std::string bytes = "Pf\n" + std::to_string(values.cols) + " " + std::to_string(values.rows) + "\n-1\n";
-  for (int y = values.rows - 1; y >= 0; --y) bytes.append(values.ptr<char>(y), values.cols * sizeof(float));
+  cv::Mat values = image.channels() == 1 ? image : cv::Mat();
+  if (values.empty()) cv::cvtColor(image, values, cv::COLOR_BGR2RGB);
+  std::string bytes = (image.channels() == 1 ? "Pf\n" : "PF\n") + std::to_string(values.cols) + " " +
+                      std::to_string(values.rows) + "\n-1\n";
+  for (int y = values.rows - 1; y >= 0; --y)
+    bytes.append(values.ptr<char>(y), values.cols * values.elemSize());
   return bytes;
 }
 

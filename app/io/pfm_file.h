@@ -14,5 +14,7 @@ bool is_pfm(std::string_view bytes);
 cv::Mat decode_pfm(const Path& path, std::string_view bytes);
 
 std::string encode_pfm(const cv::Mat1f& values);
+/// Floats, grey or BGR.
+std::string encode_pfm_image(const cv::Mat& image);
 
 }  // namespace vergence

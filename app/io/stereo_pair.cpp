@@ -79,6 +79,12 @@ SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std
                  to_picture(clean_right, white_level(clean_right, clean_left)), files, next_pair_id()});
 }
 
+SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files) {
+  const cv::Mat clean = without_non_numbers(image);
+  const HostPicture picture = to_picture(clean, white_level(clean, clean));
+  return std::make_shared<const StereoPair>(StereoPair{picture, picture, files, next_pair_id()});
+}
+
 SharedPair read_stereo_pair(const Path& left, const Path& right) {
   auto right_image = std::async(std::launch::async, read_image, right);
   const cv::Mat left_image = read_image(left);

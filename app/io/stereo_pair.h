@@ -46,6 +46,9 @@ uint64_t next_pair_id();
 /// pair really uses, so that thresholds in grey levels keep their meaning. Throws Error if the sizes differ.
 SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files = {});
 
+/// One camera's frame, as both views of a pair.
+SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files = {});
+
 SharedPair read_stereo_pair(const Path& left, const Path& right);
 
 /// The same pair with left and right exchanged.

@@ -6,6 +6,7 @@
 #include "app/source/likeness.h"
 #include "app/source/name_pairing.h"
 #include "app/source/packed_views.h"
+#include "app/source/single_view.h"
 #include "app/source/video_source.h"
 
 namespace vergence {
@@ -77,9 +78,9 @@ SharedSource open_named_videos(const Listing& listing, const GivenMarks& given) 
     throw Error(start + "of its " + std::to_string(listing.videos.size()) +
                 " videos, open one that holds both views, or a left and a right one.");
   }
-  throw Error(start +
-              "name the views' files or folders left and right, or give --layout LEFT,RIGHT with the "
-              "parts in which their names differ.");
+  throw NoSecondView(start +
+                     "name the views' files or folders left and right, or give --layout LEFT,RIGHT with the "
+                     "parts in which their names differ.");
 }
 
 SharedSource open_by_content(const Listing& listing) {

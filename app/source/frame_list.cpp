@@ -121,6 +121,7 @@ SharedSource source_of_list(FrameList list) {
   source->layout = list.layout;
   source->is_sequence = list.is_sequence && source->size() > 1;
   source->is_ordered_by_format = are_mpos;
+  source->has_one_view = !list.frames.empty() && list.frames[0].packing == Packing::OneView;
   source->frames_per_second = list.frames_per_second;
   source->notices = list.notices;
   if (!list.without_partner.empty()) source->notices.push_back(lone_frames_notice(list.without_partner));

@@ -5,7 +5,7 @@
 namespace vergence {
 
 /// How a frame's two views are stored.
-enum class Packing { TwoFiles, SideBySide, TopBottom, Mpo };
+enum class Packing { TwoFiles, SideBySide, TopBottom, Mpo, OneView };
 
 struct ListedFrame {
   std::string name;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "app/source/likeness.h"
+#include "app/source/single_view.h"
 
 namespace vergence {
 namespace {
@@ -36,10 +37,12 @@ std::optional<double> likeness_of_halves(const cv::Mat& picture, Packing packing
 }  // namespace
 
 std::string packing_name(Packing packing) {
+  if (packing == Packing::OneView) return "single-view";
   return packing == Packing::SideBySide ? "side-by-side" : "top-bottom";
 }
 
 SharedPair unpack_views(const cv::Mat& picture, Packing packing, const Path& file) {
+  if (packing == Packing::OneView) return make_single_view(picture, {file, file});
   const auto halves = halves_of(picture, packing);
   if (halves[0].empty()) fail_to_read(file, "it is too small to hold two views");
   return make_stereo_pair(halves[0], halves[1], {file, file});
@@ -76,9 +79,10 @@ std::optional<Packing> detect_packing(const Path& input, const std::vector<size_
 }
 
 void fail_as_single_view(const Path& file) {
-  throw Error(in_quotes(file) +
-              " seems to hold only one view; give the other as well, or --layout side-by-side or --layout "
-              "top-bottom if it holds both.");
+  throw NoSecondView(
+      in_quotes(file) +
+      " seems to hold only one view; give the other as well, or --layout side-by-side or --layout "
+      "top-bottom if it holds both.");
 }
 
 }  // namespace vergence

@@ -5,6 +5,9 @@
 
 namespace vergence {
 
+/// The layout with which open_any_source takes anything as the frames of one camera.
+inline constexpr std::string_view kSingleViewLayout = "single";
+
 struct SourceOptions {
   /// From --layout: "auto", "side-by-side", "top-bottom", or "LEFT,RIGHT" for the names of two folders or
   /// the parts in which the views' file names differ, such as "camA,camB".

@@ -17,6 +17,7 @@ class VideoSource final : public Source {
     layout = second_ ? "two videos" : packing_name(packing) + " video";
     is_sequence = true;
     reads_in_order = true;
+    has_one_view = packing == Packing::OneView;
     frames_per_second = first_->frames_per_second();
     if (second_) note_differences();
   }

@@ -23,11 +23,12 @@ VERGENCE_HD inline void atomic_store(int& cell, int value) {
 #endif
 }
 
-VERGENCE_HD inline void atomic_add(int& cell, int value) {
+/// Returns what the cell held.
+VERGENCE_HD inline int atomic_add(int& cell, int value) {
 #ifdef __CUDA_ARCH__
-  atomicAdd(&cell, value);
+  return atomicAdd(&cell, value);
 #else
-  std::atomic_ref(cell).fetch_add(value, std::memory_order_relaxed);
+  return std::atomic_ref(cell).fetch_add(value, std::memory_order_relaxed);
 #endif
 }
 

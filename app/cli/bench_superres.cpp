@@ -1,0 +1,65 @@
+#include "app/cli/clip_arguments.h"
+#include "app/io/image_file.h"
+#include "app/superres/superres_benchmark.h"
+#include "app/text/numbers.h"
+
+namespace vergence {
+namespace {
+
+struct BenchSuperresCommand {
+  ClipArguments clip;
+  std::vector<int> size = {640, 480};
+  int runs = 5;
+  DeviceOptions device_options;
+  bool json = false;
+
+  void add_to(CLI::App& command) {
+    clip.add_to(command, false);
+    add_benchmark_options(command, size, runs);
+    add_device_options(command, device_options);
+  }
+
+  SharedSource made_up_clip() const {
+    const std::string problem = size_problem(size[0], size[1]);
+    if (!problem.empty()) throw Error("Cannot make frames of this size: " + problem + ".");
+    return make_benchmark_clip({size[0], size[1]}, 2 * clip.parameters().integer("superres.radius") + 1);
+  }
+
+  void run() const {
+    const SuperresRequest request = clip.request_for(clip.inputs.empty() ? made_up_clip() : clip.open());
+    Device device(device_options);
+    const SuperresBenchmark result = benchmark_superres(device, request, runs);
+    const double iteration_ms = result.solver_ms / std::max(1, result.iterations);
+    print_notice(device.notice());
+    if (json) {
+      print_json({{"device", device.name()},
+                  {"threads", device.threads()},
+                  {"width", result.frame_size.width},
+                  {"height", result.frame_size.height},
+                  {"frames", result.frames},
+                  {"iterations", result.iterations},
+                  {"total_ms", result.solver_ms},
+                  {"iteration_ms", iteration_ms},
+                  {"motion_ms", result.motion_ms},
+                  {"with_transfers_ms", result.with_transfers_ms},
+                  {"stages", {{"solve", result.solver_ms}}},
+                  {"peak_mib", result.peak_mib}});
+      return;
+    }
+    std::cout << device.name() << ", " << result.frames << " frames of " << size_text(result.frame_size)
+              << ", ×" << request.parameters.integer("superres.scale") << ", "
+              << fixed_text(result.peak_mib, 0) << " MiB at most\n";
+    print_time("  one iteration", iteration_ms);
+    print_time("total", result.solver_ms);
+    print_time("with motion and transfers", result.with_transfers_ms);
+  }
+};
+
+}  // namespace
+
+void add_bench_superres_command(CLI::App& bench) {
+  add_command<BenchSuperresCommand>(bench, "superres", "Time the iterations of super-resolution",
+                                    "bench superres --size 640x480 --scale 4 --method btv");
+}
+
+}  // namespace vergence

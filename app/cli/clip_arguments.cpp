@@ -1,0 +1,91 @@
+#include "app/cli/clip_arguments.h"
+
+#include "app/cli/opened_frame.h"
+#include "app/source/listing.h"
+#include "gpu/runtime/limits.h"
+
+namespace vergence {
+
+void ClipArguments::add_to(CLI::App& command, bool required) {
+  command.add_option("input", inputs, "Images in their order, a folder or a video")
+      ->type_name("FRAMES")
+      ->required(required);
+  command.add_option("--camera", camera, "The input is stereo; use this view")
+      ->type_name("left|right")
+      ->check(CLI::IsMember({"left", "right"}).description(""));
+  command.add_option("--layout", source_options.layout, "single, or a stereo layout as for match")
+      ->type_name("LAYOUT");
+  command
+      .add_option("--reference", reference,
+                  "The frame to rebuild, from 0; by default the middle; all writes a folder")
+      ->type_name("K|all")
+      ->check((CLI::Range(0, INT32_MAX) | CLI::IsMember({"all"})).description(""));
+  command.add_option("--region", region, "Rebuild only this rectangle of the frame")
+      ->type_name("X,Y,W,H")
+      ->delimiter(',')
+      ->expected(4)
+      ->allow_extra_args(false)
+      ->check(CLI::Range(0, kMaxSide).description(""));
+  for (const std::string name : {"scale", "method"}) {
+    const Parameter& parameter = parameter_named("superres." + name);
+    const auto remember = [this, name, &parameter](const std::string& text) {
+      try {
+        Parameters().assign(shorthands.emplace_back(parameter.key + "=" + text));
+      } catch (const Error& error) {
+        throw CLI::ValidationError("--" + name, error.what());
+      }
+    };
+    command.add_option_function<std::string>("--" + name, remember,
+                                             "Sets " + parameter.key + ": " + parameter.domain.description());
+  }
+  parameter_options.add_settings_to(command);
+}
+
+Parameters ClipArguments::parameters() const {
+  Parameters result = parameter_options.resolve();
+  for (const std::string& assignment : shorthands) result.assign(assignment);
+  return result;
+}
+
+SharedSource ClipArguments::open() const {
+  const std::vector<Path> paths(inputs.begin(), inputs.end());
+  const bool is_stereo =
+      !camera.empty() || (source_options != SourceOptions{} && source_options.layout != kSingleViewLayout);
+  const bool are_images =
+      std::ranges::none_of(paths, is_existing_folder) && std::ranges::none_of(paths, has_video_extension);
+  SharedSource source;
+  try {
+    source = is_stereo    ? open_source(paths, source_options)
+             : are_images ? open_single_view(paths)
+                          : open_any_source(paths, source_options);
+    // One camera's folder leads to the other's, but the one that was named is meant.
+    if (!is_stereo && !source->has_one_view && paths.size() == 1 && !list_folder(paths[0]).images.empty() &&
+        source->describe(0).files.front().parent_path() != source->describe(0).files.back().parent_path()) {
+      source = open_single_view(paths);
+    }
+  } catch (const UnclearLayout&) {
+    if (is_stereo || (is_existing_folder(paths[0]) && list_folder(paths[0]).images.empty())) throw;
+    source = open_single_view(paths);
+  }
+  print_notices(source->notices);
+  if (!source->has_one_view && camera.empty())
+    print_notice("Using the left view of " + source->layout +
+                 "; --camera right or --layout single changes that.");
+  if (!source->is_sequence && source->size() > 1)
+    print_notice("These are separate scenes, not a sequence, so each is only deblurred.");
+  return source;
+}
+
+SuperresRequest ClipArguments::request_for(const SharedSource& source) const {
+  SuperresRequest request{source, camera == "right" ? Camera::Right : Camera::Left, source->size() / 2,
+                          parameters()};
+  if (!reference.empty() && reference != "all") request.reference = std::stoul(reference);
+  if (!region.empty()) {
+    request.region = {region[0], region[1], region[2], region[3]};
+    if (request.region.empty())
+      throw CLI::ValidationError("--region", "its width and height must be at least 1.");
+  }
+  return request;
+}
+
+}  // namespace vergence

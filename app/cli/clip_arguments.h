@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/cli/commands.h"
+#include "app/superres/super_resolver.h"
+
+namespace vergence {
+
+/// What `superres` and its benchmark take.
+struct ClipArguments {
+  std::vector<std::string> inputs;
+  SourceOptions source_options;
+  std::string camera;
+  std::string reference;
+  std::vector<int> region;
+  std::vector<std::string> shorthands;  ///< --scale and the like, as assignments.
+  ParameterOptions parameter_options;
+
+  void add_to(CLI::App& command, bool required);
+
+  Parameters parameters() const;
+  /// Prints the source's notices.
+  SharedSource open() const;
+  /// For the middle frame, unless --reference gives a number.
+  SuperresRequest request_for(const SharedSource& source) const;
+};
+
+}  // namespace vergence

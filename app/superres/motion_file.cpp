@@ -1,0 +1,47 @@
+#include <opencv2/core.hpp>
+#include <sstream>
+
+#include "app/superres/motion.h"
+#include "app/text/numbers.h"
+
+namespace vergence {
+namespace {
+
+std::vector<double> numbers_in_motion_file(const Path& path) {
+  std::string text = read_file(path);
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  std::ranges::replace_if(
+      text, [](char c) { return c == ',' || c == ';'; }, ' ');
+  std::vector<double> numbers;
+  std::istringstream lines(text);
+  int line_number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++line_number;
+    std::istringstream words(line.substr(0, line.find('#')));
+    for (std::string word; words >> word;) {
+      const std::optional<double> number = parse_number(word);
+      if (!number)
+        fail_to_read(path, "line " + std::to_string(line_number) + " holds something other than numbers");
+      numbers.push_back(*number);
+    }
+  }
+  return numbers;
+}
+
+}  // namespace
+
+std::vector<cv::Matx33d> read_motion_file(const Path& path, size_t frame_count) {
+  const std::vector<double> numbers = numbers_in_motion_file(path);
+  if (numbers.size() != 9 * frame_count) {
+    fail_to_read(path, "it has " + std::to_string(numbers.size()) + " numbers, and " +
+                           std::to_string(frame_count) + " frames need nine each");
+  }
+  std::vector<cv::Matx33d> matrices;
+  for (size_t frame = 0; frame < frame_count; ++frame) {
+    if (!std::isnormal(cv::determinant(matrices.emplace_back(&numbers[9 * frame]))))
+      fail_to_read(path, "the matrix of frame " + std::to_string(frame) + " has no inverse");
+  }
+  return matrices;
+}
+
+}  // namespace vergence

@@ -1,0 +1,168 @@
+#include "app/superres/super_resolver.h"
+
+#include <opencv2/core.hpp>
+
+#include "app/io/image_file.h"
+#include "app/superres/neighbourhood.h"
+#include "app/text/numbers.h"
+#include "gpu/runtime/limits.h"
+#include "gpu/superres/solver.h"
+
+namespace vergence {
+namespace {
+
+using SolveClock = std::chrono::steady_clock;
+
+/// Rebuilt around a region and then cut off, since the model knows nothing beyond its own border.
+constexpr int kRegionMargin = 8;
+constexpr double kReportIntervalMs = 50;
+
+double milliseconds_since(SolveClock::time_point start) {
+  return std::chrono::duration<double, std::milli>(SolveClock::now() - start).count();
+}
+
+cv::Rect region_within(cv::Rect region, cv::Size size) {
+  const cv::Rect inside = region.empty() ? cv::Rect({}, size) : region & cv::Rect({}, size);
+  if (inside.empty()) throw Error("The region lies outside the frame, which is " + size_text(size) + ".");
+  return inside;
+}
+
+cv::Rect with_region_margin(cv::Rect region, cv::Size size) {
+  return (region - cv::Point(kRegionMargin, kRegionMargin) + cv::Size(2 * kRegionMargin, 2 * kRegionMargin)) &
+         cv::Rect({}, size);
+}
+
+void check_room_for_solve(Device& device, const Image<float>& reference, size_t frames, const Parameters& p) {
+  const int scale = p.integer("superres.scale");
+  const cv::Size size(reference.width() * scale, reference.height() * scale);
+  const std::string advice = "; use a smaller scale, or a region.";
+  const std::string problem = size_problem(size.width, size.height);
+  if (!problem.empty()) throw Error("The result would be too large: " + problem + advice);
+  const size_t samples = frames * reference.width() * reference.height();
+  if (samples > INT32_MAX) throw Error("The frames hold too many pixels; use a smaller radius, or a region.");
+
+  // While samples are gathered, the frames, their positions and their mismatch are held too.
+  const size_t sample_bytes = 2 * samples * (sizeof(Sample) + reference.channels() * sizeof(float));
+  const size_t images = p.is("superres.method", "map") ? kMapImages : kBtvImages;
+  const size_t needed = sample_bytes + images * reference.bytes() * scale * scale;
+  if (needed <= device.memory().capacity()) return;
+  throw Error("A result of " + size_text(size) + " needs " + std::to_string((needed >> 20) + 1) +
+              " MiB, and the " + device.name() + " has " + std::to_string(device.memory().capacity() >> 20) +
+              advice);
+}
+
+Image<float> solve_with(Device& device, const Samples& samples, Image<float> start, const Parameters& p,
+                        const EstimateObserver& observe) {
+  const float psf_sigma = p.real("superres.psf_sigma");
+  const float lambda = p.real("superres.lambda");
+  const int iterations = p.integer("superres.iterations");
+  if (p.is("superres.method", "map"))
+    return solve_map(device, samples, std::move(start),
+                     {psf_sigma, lambda, p.real("superres.alpha"), iterations}, observe);
+  return solve_btv(device, samples, std::move(start),
+                   {psf_sigma, lambda, p.real("superres.btv_alpha"), p.integer("superres.window"),
+                    p.real("superres.step"), iterations},
+                   observe);
+}
+
+cv::Mat download_part(const Image<float>& image, cv::Rect part, int channels) {
+  cv::Mat1f planes(image.height() * image.channels(), image.width());
+  image.download(planes[0]);
+  std::vector<cv::Mat> blue_first;
+  for (int channel = channels - 1; channel >= 0; --channel)
+    blue_first.push_back(planes(part + cv::Point(0, channel % image.channels() * image.height())));
+  cv::Mat merged;
+  cv::merge(blue_first, merged);
+  cv::Mat values = merged.reshape(1);
+  cv::min(cv::max(values, 0), 1, values);
+  return merged;
+}
+
+}  // namespace
+
+struct SuperResolver::Cache {
+  Neighbourhood frames;
+  std::tuple<uint64_t, cv::Rect, int, float> samples_key;
+  Samples samples;
+
+  const Samples& samples_for(Device& device, const Image<float>& reference, cv::Rect area,
+                             const Parameters& p) {
+    frames.align(device);
+    const int scale = p.integer("superres.scale");
+    const float tolerance = p.real("superres.tolerance");
+    const auto key = std::tuple(frames.version(), area, scale, tolerance);
+    if (key != samples_key) {
+      samples_key = {};
+      samples = {};
+      samples = gather_samples(device, reference, frames.observe(device, area), scale, tolerance);
+      samples_key = key;
+    }
+    return samples;
+  }
+};
+
+SuperResolver::SuperResolver(Device& device) : device_(device), cache_(std::make_unique<Cache>()) {}
+
+SuperResolver::~SuperResolver() = default;
+
+SharedSuperres SuperResolver::resolve(const SuperresRequest& request, const Report& report) {
+  const auto start = SolveClock::now();
+  const Parameters& p = request.parameters;
+  const int scale = p.integer("superres.scale");
+  Neighbourhood& frames = cache_->frames;
+  device_.memory().next_round();
+  const HostPicture& picture = frames.move_to(request);
+
+  SuperresResult result;
+  result.request = request;
+  result.frame_size = picture.size();
+  result.region = region_within(request.region, picture.size());
+  result.gain = picture.gain;
+  result.device = device_.name();
+  const cv::Rect area = with_region_margin(result.region, picture.size());
+  const cv::Rect shown((result.region.tl() - area.tl()) * scale, result.region.size() * scale);
+  const Image<float> reference = frames.upload_reference(device_, area);
+  check_room_for_solve(device_, reference, frames.last() - frames.first() + 1, p);
+
+  Image<float> bicubic = enlarge(device_, reference, scale);
+  result.image = result.bicubic = download_part(bicubic, shown, picture.channels);
+  if (report) report(std::make_shared<const SuperresResult>(result));
+
+  const Samples& samples = cache_->samples_for(device_, reference, area, p);
+  result.frames_used = frames.usable_frames();
+  result.notices = frames.notices();
+  result.motion_ms = milliseconds_since(start);
+
+  auto last_report = SolveClock::now();
+  const auto observe = [&](const Image<float>& estimate, double energy) {
+    result.energies.push_back(energy);
+    if (!report || milliseconds_since(last_report) < kReportIntervalMs) return;
+    result.image = download_part(estimate, shown, picture.channels);
+    result.solve_ms = milliseconds_since(start) - result.motion_ms;
+    report(std::make_shared<const SuperresResult>(result));
+    last_report = SolveClock::now();
+  };
+  result.image =
+      download_part(solve_with(device_, samples, std::move(bicubic), p, observe), shown, picture.channels);
+  result.solve_ms = milliseconds_since(start) - result.motion_ms;
+  result.is_final = true;
+  return std::make_shared<const SuperresResult>(std::move(result));
+}
+
+SuperResolver::Timing SuperResolver::time_solver(const SuperresRequest& request) {
+  const cv::Size size = cache_->frames.move_to(request).size();
+  const cv::Rect area = with_region_margin(region_within(request.region, size), size);
+  const Image<float> reference = cache_->frames.upload_reference(device_, area);
+  const Samples& samples = cache_->samples_for(device_, reference, area, request.parameters);
+  Image<float> bicubic = enlarge(device_, reference, samples.scale);
+
+  int iterations = -1;
+  Backend& clock = device_.backend();
+  clock.mark_time(0);
+  solve_with(device_, samples, std::move(bicubic), request.parameters,
+             [&](const Image<float>&, double) { ++iterations; });
+  clock.mark_time(1);
+  return {clock.milliseconds_between(0, 1), iterations};
+}
+
+}  // namespace vergence

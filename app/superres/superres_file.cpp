@@ -1,0 +1,25 @@
+#include "app/superres/superres_file.h"
+
+#include <opencv2/core.hpp>
+
+#include "app/io/image_file.h"
+#include "app/io/pfm_file.h"
+
+namespace vergence {
+
+void check_superres_format(const Path& path) {
+  if (extension_of(path) != ".png" && extension_of(path) != ".pfm")
+    fail_to_write(path, "a super-resolved frame is written as .png or .pfm");
+}
+
+std::string encode_superres(const Path& path, const SuperresResult& result, int bits) {
+  check_superres_format(path);
+  if (extension_of(path) == ".pfm") return encode_pfm_image(result.image * result.gain);
+  // Sixteen bits keep the frames' own units, where those fit.
+  cv::Mat levels;
+  result.image.convertTo(levels, bits == 16 ? CV_16U : CV_8U,
+                         bits == 16 ? UINT16_MAX * std::min(result.gain, 1.0) : UINT8_MAX);
+  return encode_image(path, levels);
+}
+
+}  // namespace vergence

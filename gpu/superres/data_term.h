@@ -1,0 +1,27 @@
+// The imaging model that both methods share: blur the sharp image, then sample it where each frame looked.
+#pragma once
+
+#include "gpu/superres/samples.h"
+
+namespace vergence {
+
+enum class Loss {
+  Squared,   ///< trust × residual²
+  Absolute,  ///< √trust × |residual|, so that a tolerance means the same for both.
+};
+
+/// The sum of the loss over all samples, times scale² / frames, so that λ means the same for any of those.
+struct DataTerm {
+  Image<float> gradient;
+  Buffer<int64_t> fixed_energy;
+  double energy_unit = 0;
+
+  /// Waits for the device.
+  double energy() const { return energy_unit * static_cast<double>(fixed_energy.download().front()); }
+};
+
+/// `psf_sigma` is in pixels of a frame. Both devices give the same bits.
+DataTerm evaluate_data_term(Device& device, const Samples& samples, const Image<float>& sharp,
+                            float psf_sigma, Loss loss);
+
+}  // namespace vergence

@@ -1,0 +1,84 @@
+// One tile's share of the data term. Sums are in fixed point, so that their order does not matter.
+#pragma once
+
+#include "gpu/superres/data_term.h"
+#include "gpu/superres/taps.h"
+
+namespace vergence {
+
+/// A tile with the pixels that its samples reach: one before it and two after.
+inline constexpr int kPatchWidth = kSampleTileWidth + 3;
+inline constexpr int kPatchHeight = kSampleTileHeight + 3;
+inline constexpr int kPatchCells = kPatchWidth * kPatchHeight;
+
+inline constexpr float kPullUnit = 1 << 22;
+inline constexpr float kEnergyUnit = 1 << 30;
+
+struct TileWork {
+  ImageView<const float> blurred;
+  ImageView<int> pull;  ///< The gradient with respect to `blurred`; it starts at 0.
+  const int* tile_starts;
+  const Sample* points;
+  const float* values;
+  size_t sample_count;
+  Loss loss;
+  int64_t* energy;
+};
+
+struct SampleTile {
+  int left;  ///< Of its patch.
+  int top;
+  int channel;
+  int first;  ///< Its samples.
+  int end;
+
+  VERGENCE_HD SampleTile(const TileWork& work, int column, int row, int plane)
+      : left(column * kSampleTileWidth - 1), top(row * kSampleTileHeight - 1), channel(plane) {
+    const int* starts = work.tile_starts + row * divide_up(work.blurred.width, kSampleTileWidth) + column;
+    first = starts[0];
+    end = starts[1];
+  }
+
+  template <class T>
+  VERGENCE_HD T& pixel(const ImageView<T>& image, int x, int y) const {
+    return image(mirror_index(left + x, image.width), mirror_index(top + y, image.height), channel);
+  }
+
+  /// Predicts one sample from the patch, calls `deposit(cell, amount)` with its pull on each cell that it
+  /// reads, and returns its loss.
+  template <class Deposit>
+  VERGENCE_HD int64_t project(const TileWork& work, int index, const float* patch,
+                              const Deposit& deposit) const {
+    const Sample sample = work.points[index];
+    const int x = static_cast<int>(sample.x);
+    const int y = static_cast<int>(sample.y);
+    const CatmullRom across(sample.x - static_cast<float>(x));
+    const CatmullRom down(sample.y - static_cast<float>(y));
+    const int corner = (y - 1 - top) * kPatchWidth + x - 1 - left;
+
+    float columns[4];
+    VERGENCE_VECTORISE
+    for (int i = 0; i < 4; ++i) {
+      const float* column = patch + corner + i;
+      columns[i] = across.weights[i] *
+                   (down.weights[0] * column[0] + down.weights[1] * column[kPatchWidth] +
+                    down.weights[2] * column[2 * kPatchWidth] + down.weights[3] * column[3 * kPatchWidth]);
+    }
+    const float residual = (columns[0] + columns[2]) + (columns[1] + columns[3]) -
+                           work.values[channel * work.sample_count + index];
+    const float force = work.loss == Loss::Squared ? sample.trust * residual
+                                                   : std::copysign(std::sqrt(sample.trust), residual);
+    VERGENCE_UNROLL
+    for (int j = 0; j < 4; ++j) {
+      const float share = force * kPullUnit * down.weights[j];
+      VERGENCE_VECTORISE
+      for (int i = 0; i < 4; ++i)
+        deposit(corner + j * kPatchWidth + i, static_cast<int>(share * across.weights[i]));
+    }
+    return static_cast<int64_t>(force * residual * kEnergyUnit);
+  }
+};
+
+void project_tiles_on_gpu(const TileWork& work);
+
+}  // namespace vergence

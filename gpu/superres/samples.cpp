@@ -1,0 +1,153 @@
+#include "gpu/superres/samples.h"
+
+#include <numeric>
+
+#include "gpu/runtime/atomics.h"
+#include "gpu/runtime/for_each.h"
+#include "gpu/superres/blur.h"
+#include "gpu/superres/taps.h"
+
+namespace vergence {
+namespace {
+
+constexpr float kMismatchSigma = 2;
+/// A sample below this changes nothing that can be seen, and is not kept.
+constexpr float kLeastTrust = 0.02F;
+
+VERGENCE_HD float bicubic_at(const ImageView<const float>& image, float x, float y, int channel) {
+  const float left = std::floor(x);
+  const float top = std::floor(y);
+  const CatmullRom across(x - left);
+  const CatmullRom down(y - top);
+  float sum = 0;
+  for (int j = 0; j < 4; ++j) {
+    const float* row = image.row(mirror_index(static_cast<int>(top) + j - 1, image.height), channel);
+    float row_sum = 0;
+    for (int i = 0; i < 4; ++i)
+      row_sum += across.weights[i] * row[mirror_index(static_cast<int>(left) + i - 1, image.width)];
+    sum += down.weights[j] * row_sum;
+  }
+  return sum;
+}
+
+struct Enlarge {
+  ImageView<const float> small;
+  ImageView<float> large;
+  float scale;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    for (int channel = 0; channel < small.channels; ++channel) {
+      large(x, y, channel) = bicubic_at(small, (static_cast<float>(x) + 0.5F) / scale - 0.5F,
+                                        (static_cast<float>(y) + 0.5F) / scale - 0.5F, channel);
+    }
+  }
+};
+
+struct MeasureMismatch {
+  ImageView<const float> reference;
+  ImageView<const float> pixels;
+  ImageView<const float> positions;
+  ImageView<float> mismatch;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    const float u = positions(x, y, 0);
+    const float v = positions(x, y, 1);
+    const bool is_inside = u > -1 && u < static_cast<float>(reference.width) && v > -1 &&
+                           v < static_cast<float>(reference.height);
+    float sum = 0;
+    for (int channel = 0; is_inside && channel < pixels.channels; ++channel) {
+      const float levels = 255 * (bicubic_at(reference, u, v, channel) - pixels(x, y, channel));
+      sum += levels * levels;
+    }
+    mismatch(x, y) = sum / static_cast<float>(pixels.channels);
+  }
+};
+
+/// Counts each tile's samples if there are no `points`; otherwise puts them at their tiles' cursors.
+struct SortSamples {
+  ImageView<const float> pixels;
+  ImageView<const float> positions;
+  ImageView<const float> mismatch;
+  float scale;
+  float squared_tolerance;
+  int width;
+  int height;
+  int* cursors;
+  Sample* points;
+  float* values;
+  size_t count;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    const Sample sample{scale * positions(x, y, 0) + (scale - 1) / 2,
+                        scale * positions(x, y, 1) + (scale - 1) / 2,
+                        1 / (1 + mismatch(x, y) / squared_tolerance)};
+    const bool is_usable = sample.trust >= kLeastTrust && sample.x >= 0 && sample.y >= 0 &&
+                           sample.x <= static_cast<float>(width - 1) &&
+                           sample.y <= static_cast<float>(height - 1);
+    if (!is_usable) return;
+    const int tile = static_cast<int>(sample.y) / kSampleTileHeight * divide_up(width, kSampleTileWidth) +
+                     static_cast<int>(sample.x) / kSampleTileWidth;
+    const int place = atomic_add(cursors[tile], 1);
+    if (points == nullptr) return;
+    points[place] = sample;
+    for (int channel = 0; channel < pixels.channels; ++channel)
+      values[channel * count + place] = pixels(x, y, channel);
+  }
+};
+
+Image<float> local_mismatch(Device& device, const Image<float>& reference, const Observation& frame) {
+  Image<float> mismatch(device, frame.pixels.width(), frame.pixels.height());
+  for_each(
+      device, mismatch.width(), mismatch.height(),
+      MeasureMismatch{reference.view(), frame.pixels.view(), frame.positions.view(), mismatch.writable()});
+  return gaussian_blur(device, mismatch, kMismatchSigma);
+}
+
+}  // namespace
+
+Samples gather_samples(Device& device, const Image<float>& reference,
+                       const std::vector<Observation>& observations, int scale, float tolerance) {
+  Samples samples;
+  samples.width = scale * reference.width();
+  samples.height = scale * reference.height();
+  samples.channels = reference.channels();
+  samples.scale = scale;
+  samples.frame_count = static_cast<int>(observations.size());
+
+  std::vector<Image<float>> mismatches;
+  mismatches.reserve(observations.size());
+  for (const Observation& frame : observations)
+    mismatches.push_back(local_mismatch(device, reference, frame));
+
+  Buffer<int> cursors(device, samples.tiles_across() * samples.tiles_down() + 1);
+  const auto sort = [&] {
+    for (size_t k = 0; k < observations.size(); ++k) {
+      const Observation& frame = observations[k];
+      for_each(
+          device, frame.pixels.width(), frame.pixels.height(),
+          SortSamples{frame.pixels.view(), frame.positions.view(), mismatches[k].view(),
+                      static_cast<float>(scale), tolerance * tolerance, samples.width, samples.height,
+                      cursors.data(), samples.points.data(), samples.values.data(), samples.points.size()});
+    }
+  };
+  cursors.clear();
+  sort();
+  std::vector<int> starts = cursors.download();
+  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0);
+  cursors.upload(starts.data());
+  samples.tile_starts = Buffer<int>(device, starts.size());
+  samples.tile_starts.upload(starts.data());
+  samples.points = Buffer<Sample>(device, starts.back());
+  samples.values = Buffer<float>(device, samples.points.size() * samples.channels);
+  sort();
+  return samples;
+}
+
+Image<float> enlarge(Device& device, const Image<float>& image, int scale) {
+  Image<float> large(device, scale * image.width(), scale * image.height(), image.channels());
+  for_each(device, large.width(), large.height(),
+           Enlarge{image.view(), large.writable(), static_cast<float>(scale)});
+  return large;
+}
+
+}  // namespace vergence

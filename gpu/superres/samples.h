@@ -1,0 +1,46 @@
+// What the frames say about the sharp image. Values run from 0 to 1.
+#pragma once
+
+#include "gpu/runtime/image.h"
+
+namespace vergence {
+
+/// A frame, or any rectangle of one.
+struct Observation {
+  Image<float> pixels;
+  Image<float> positions;  ///< Two channels, x and y: where each pixel lies in the reference.
+};
+
+/// Samples are sorted into tiles of the sharp image, so that a tile's work stays in fast memory.
+inline constexpr int kSampleTileWidth = 64;
+inline constexpr int kSampleTileHeight = 32;
+
+struct Sample {
+  float x;  ///< In the sharp image, and within its outermost pixel centres.
+  float y;
+  float trust;
+};
+
+struct Samples {
+  int width = 0;  ///< Of the sharp image.
+  int height = 0;
+  int channels = 1;
+  int scale = 1;
+  int frame_count = 0;
+  Buffer<int> tile_starts;  ///< In reading order, and then the number of samples.
+  Buffer<Sample> points;
+  Buffer<float> values;  ///< All of one channel, then all of the next.
+
+  int tiles_across() const { return divide_up(width, kSampleTileWidth); }
+  int tiles_down() const { return divide_up(height, kSampleTileHeight); }
+};
+
+/// A sample is trusted by 1 / (1 + e² / tolerance²), where e² is the mean squared difference from the
+/// reference around it, in 8-bit levels. The reference is one of the observations too.
+Samples gather_samples(Device& device, const Image<float>& reference,
+                       const std::vector<Observation>& observations, int scale, float tolerance);
+
+/// Bicubic, with pixel centres aligned.
+Image<float> enlarge(Device& device, const Image<float>& image, int scale);
+
+}  // namespace vergence
