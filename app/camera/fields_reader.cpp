@@ -14,9 +14,7 @@ constexpr int kDeepestField = 4;
 
 /// Without a byte-order mark, spaces at the ends of lines, or OpenCV's heading, which is not YAML.
 std::string tidied_text(std::string text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  std::istringstream lines(text);
+  std::istringstream lines(without_byte_order_mark(std::move(text)));
   std::string tidy;
   for (std::string line; std::getline(lines, line); tidy += '\n') {
     const bool is_heading = trimmed(line).starts_with("%YAML") || trimmed(line) == "---";

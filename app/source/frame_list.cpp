@@ -117,11 +117,12 @@ SharedSource source_of_list(FrameList list) {
   make_names_unique(list.frames);
   const bool are_mpos = std::ranges::all_of(
       list.frames, [](const ListedFrame& frame) { return frame.packing == Packing::Mpo; });
+  const bool has_one_view = !list.frames.empty() && list.frames[0].packing == Packing::OneView;
   auto source = std::make_shared<ListedSource>(std::move(list.frames));
   source->layout = list.layout;
   source->is_sequence = list.is_sequence && source->size() > 1;
   source->is_ordered_by_format = are_mpos;
-  source->has_one_view = !list.frames.empty() && list.frames[0].packing == Packing::OneView;
+  source->has_one_view = has_one_view;
   source->frames_per_second = list.frames_per_second;
   source->notices = list.notices;
   if (!list.without_partner.empty()) source->notices.push_back(lone_frames_notice(list.without_partner));

@@ -9,7 +9,7 @@ namespace {
 /// OpenCV's estimators fail on smaller frames.
 constexpr int kLeastMotionSide = 32;
 /// Flow can bend one scene into a rough likeness of another, but not into its fine detail.
-constexpr double kLeastDetailLikeness = 0.5;
+constexpr double kLeastDetailLikeness = 0.42;
 
 cv::Mat1b padded_for_motion(const cv::Mat1b& image) {
   cv::Mat1b padded;
@@ -70,7 +70,6 @@ Motion measure_motion(const cv::Mat1b& frame, const cv::Mat1b& reference, Motion
   const cv::Mat2f positions =
       model == MotionModel::Flow ? follow_flow(frame, reference) : align_whole(frame, reference, model);
   if (positions.empty()) return {.problem = "the alignment with the reference did not converge"};
-  if (getenv("VDEBUG")) fprintf(stderr, "likeness %.2f\n", detail_likeness(frame, reference, positions));
   if (detail_likeness(frame, reference, positions) < kLeastDetailLikeness)
     return {.problem = "the picture is too unlike the reference, as after a cut"};
   return {positions};

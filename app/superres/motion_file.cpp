@@ -8,8 +8,7 @@ namespace vergence {
 namespace {
 
 std::vector<double> numbers_in_motion_file(const Path& path) {
-  std::string text = read_file(path);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  std::string text = without_byte_order_mark(read_file(path));
   std::ranges::replace_if(
       text, [](char c) { return c == ',' || c == ';'; }, ' ');
   std::vector<double> numbers;

@@ -9,6 +9,7 @@
 namespace vergence {
 
 std::string_view trimmed(std::string_view text);
+std::string without_byte_order_mark(std::string text);
 
 /// A finite number that fills the text, apart from spaces around it.
 std::optional<double> parse_number(std::string_view text);
