@@ -53,7 +53,7 @@ BtvStep take_btv_step(Device& device, const Samples& samples, const Image<float>
     line += 2 * std::pow(settings.alpha, distance);
   for (int distance = 1; distance < settings.window; ++distance)
     descend.weights[distance] =
-        static_cast<float>(settings.lambda * std::pow(settings.alpha, distance) / (line * line - 1));
+        static_cast<float>(settings.lambda * std::pow(settings.alpha, distance) / (4 * (line * line - 1)));
   const double prior = sum_over_runs(device, {sharp, descend.reach, descend.reach}, descend);
   return {data.energy() + prior, std::move(moved)};
 }

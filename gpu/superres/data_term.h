@@ -7,7 +7,7 @@ namespace vergence {
 
 enum class Loss {
   Squared,   ///< trust × residual²
-  Absolute,  ///< √trust × |residual|, so that a tolerance means the same for both.
+  Absolute,  ///< trust^¼ × |residual|: this loss resists outliers by itself, so it can doubt less.
 };
 
 /// The sum of the loss over all samples, times scale² / frames, so that λ means the same for any of those.

@@ -66,8 +66,9 @@ struct SampleTile {
     }
     const float residual = (columns[0] + columns[2]) + (columns[1] + columns[3]) -
                            work.values[channel * work.sample_count + index];
-    const float force = work.loss == Loss::Squared ? sample.trust * residual
-                                                   : std::copysign(std::sqrt(sample.trust), residual);
+    const float force = work.loss == Loss::Squared
+                            ? sample.trust * residual
+                            : std::copysign(std::sqrt(std::sqrt(sample.trust)), residual);
     VERGENCE_UNROLL
     for (int j = 0; j < 4; ++j) {
       const float share = force * kPullUnit * down.weights[j];

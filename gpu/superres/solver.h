@@ -25,7 +25,7 @@ struct MapSettings {
 };
 
 /// Absolute residuals and bilateral total variation (Farsiu, Robinson, Elad and Milanfar 2004). The
-/// prior's weights α^(|dx| + |dy|) are divided by their sum, so that λ means the same for any window.
+/// prior's weights α^(|dx| + |dy|) are scaled to a sum of ¼, so that one λ suits any window, and MAP too.
 struct BtvSettings {
   float psf_sigma = 0.38F;
   float lambda = 0.1F;
