@@ -47,6 +47,8 @@ struct WindowCommand {
     std::vector<std::string> views(kViewNames.size());
     std::ranges::transform(kViewNames, views.begin(), &ViewName::option);
     input.add_to(program, false);
+    program.get_option("input")->expected(
+        1, CLI::detail::expected_max_vector_size);  // Or the frames of one view.
     add_truth_options(program, "--truth", input.options.truth);
     parameter_options.add_to(program);
     add_device_options(program, device_options);
@@ -91,8 +93,6 @@ struct WindowCommand {
     set_theme(remembered_theme());
 
     Workbench workbench(device_options, parameters, range_policy());
-    if (request.paths.empty()) request.paths = {sample_folder("motorcycle")};
-    workbench.input().open(request);
     MainWindow window(workbench);
     if (screenshot.empty()) window.restore_layout();
     workbench.edit_view_settings([&](ViewSettings& settings) {
@@ -100,12 +100,15 @@ struct WindowCommand {
         if (view == name.option) settings.view = name.view;
       }
     });
+    if (request.paths.empty())
+      request.paths = {sample_folder(workbench.shows_superres() ? "street" : "motorcycle")};
+    workbench.input().open(request);
     window.show();
     if (screenshot.empty()) {
       QApplication::exec();
     } else {
       wait_for_result(workbench);
-      check_outputs({screenshot}, input_files(*workbench.shown()->result->pair, workbench.truth()));
+      check_outputs({screenshot}, input_files(*workbench.input().frame()->pair, workbench.truth()));
       save_screenshot(window, screenshot);
     }
   }

@@ -1,7 +1,3 @@
-#include <QComboBox>
-#include <QDialog>
-#include <QSpinBox>
-#include <QTimer>
 #include <QToolButton>
 #include <opencv2/videoio.hpp>
 
@@ -14,20 +10,6 @@ namespace vergence::test {
 class ExportingTest : public QObject {
   Q_OBJECT
 
-  /// Triggers the action and answers both its dialogs, but does not wait for the export.
-  static void start_export(WindowDriver& user, const QString& action, int first, int last,
-                           const QString& choice, const Path& target) {
-    QTimer::singleShot(0, &user.window, [&] {
-      auto& dialog = user.control<QDialog>("frames");
-      dialog.findChild<QSpinBox*>("first")->setValue(first);
-      dialog.findChild<QSpinBox*>("last")->setValue(last);
-      dialog.findChild<QComboBox*>()->setCurrentText(choice);
-      user.answer_file_dialog(target);
-      QTest::keyClick(&dialog, Qt::Key_Return);
-    });
-    user.control<QAction>(action).trigger();
-  }
-
  private slots:
   void a_range_of_frames_goes_to_a_folder_while_the_window_works() {
     WindowDriver user;
@@ -38,7 +20,7 @@ class ExportingTest : public QObject {
     user.press(Qt::Key_Period);
     const cv::Mat1f second = user.result().disparity;
 
-    start_export(user, "Export Frames…", 1, 4, "NumPy", out / "");
+    user.start_export("Export Frames…", 1, 4, "NumPy", out / "");
     QVERIFY(user.control<QWidget>("export_progress").isVisible());
     user.type_value("sgm.p2", "900");
     QCOMPARE(user.result().parameters.integer("sgm.p2"), 900);
@@ -52,7 +34,7 @@ class ExportingTest : public QObject {
     WindowDriver user;
     const Scratch out;
     user.drop({user.street(3)});
-    start_export(user, "Export Video…", 0, 2, "Error", out / "error.avi");
+    user.start_export("Export Video…", 0, 2, "Error", out / "error.avi");
     user.settle();
     cv::VideoCapture video(out / "error.avi");
     QCOMPARE(video.get(cv::CAP_PROP_FRAME_COUNT), 3);
@@ -80,7 +62,7 @@ class ExportingTest : public QObject {
     connect(&user.workbench.frame_exporter(), &FrameExporter::progressed, cancel, [cancel](int done) {
       if (done == 2) QTest::mouseClick(cancel, Qt::LeftButton);
     });
-    start_export(user, "Export Video…", 0, 1999, "Disparity", out / "d.mp4");
+    user.start_export("Export Video…", 0, 1999, "Disparity", out / "d.mp4");
     user.settle();
     VERIFY_CONTAINS(user.window.banner().text(), "cancelled");
     QCOMPARE(out.names(), {});

@@ -2,13 +2,17 @@
 
 #include <QAbstractButton>
 #include <QApplication>
+#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QSpinBox>
 #include <QStyleOptionSlider>
 #include <QTimer>
+#include <opencv2/imgproc.hpp>
 
+#include "app/io/image_file.h"
 #include "app/synthetic/street.h"
 #include "ui/model/text.h"
 
@@ -41,8 +45,9 @@ void WindowDriver::drop(const std::vector<Path>& files) {
 }
 
 void WindowDriver::press(const QKeySequence& keys) {
-  pane(0).setFocus();
-  QTest::keySequence(&pane(0), keys);
+  ImagePane& shown = workbench.shows_superres() ? window.superres_pane() : pane(0);
+  shown.setFocus();
+  QTest::keySequence(&shown, keys);
   settle();
 }
 
@@ -51,17 +56,31 @@ void WindowDriver::trigger(const QString& action) {
   settle();
 }
 
-void WindowDriver::answer_file_dialog(const Path& file) {
+void WindowDriver::answer_file_dialog(const Path& file, const QString& filter) {
   auto* watch = new QTimer(&window);
-  QObject::connect(watch, &QTimer::timeout, &window, [this, watch, file] {
+  QObject::connect(watch, &QTimer::timeout, &window, [this, watch, file, filter] {
     auto* dialog = window.findChild<QFileDialog*>();
     if (dialog == nullptr) return;
     watch->stop();
+    if (!filter.isEmpty()) dialog->selectNameFilter(filter);
     auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
     name->setText(to_qt(file.string()));
     QTest::keyClick(name, Qt::Key_Return);
   });
   watch->start(0);
+}
+
+void WindowDriver::start_export(const QString& action, int first, int last, const QString& choice,
+                                const Path& target) {
+  QTimer::singleShot(0, &window, [&] {
+    auto& dialog = control<QDialog>("frames");
+    dialog.findChild<QSpinBox*>("first")->setValue(first);
+    dialog.findChild<QSpinBox*>("last")->setValue(last);
+    dialog.findChild<QComboBox*>()->setCurrentText(choice);
+    answer_file_dialog(target);
+    QTest::keyClick(&dialog, Qt::Key_Return);
+  });
+  control<QAction>(action).trigger();
 }
 
 void WindowDriver::click(const QString& button) {
@@ -75,6 +94,18 @@ void WindowDriver::click(const QString& button) {
 Path WindowDriver::street(int frames) const {
   write_street(folder / "street", {320, 120}, frames);
   return folder / "street";
+}
+
+Path WindowDriver::clip(int frames) const {
+  std::filesystem::create_directory(folder / "clip");
+  const cv::Mat scene = read_image(kSampleFolder / "im0.png");
+  for (int index = 0; index < frames; ++index) {
+    cv::Mat frame;
+    cv::resize(scene(cv::Rect(250 + index, 150 + index / 2, 192, 128)), frame, {96, 64}, 0, 0,
+               cv::INTER_AREA);
+    folder.write_image("clip/" + std::to_string(index) + ".png", frame);
+  }
+  return folder / "clip";
 }
 
 void WindowDriver::trigger_with_file(const QString& action, const Path& file) {
@@ -101,6 +132,17 @@ void WindowDriver::wheel(QWidget& widget, QPointF position, int notches) {
 void WindowDriver::hover(QWidget& widget, QPointF position) {
   QMouseEvent event(QEvent::MouseMove, position, widget.mapToGlobal(position), Qt::NoButton, {}, {});
   QApplication::sendEvent(&widget, &event);
+}
+
+void WindowDriver::drag(QWidget& widget, QPointF from, QPointF to, Qt::KeyboardModifiers modifiers) {
+  const QPointF origin = widget.mapToGlobal(QPointF());  // The widget may follow the pointer.
+  const auto send = [&](QEvent::Type type, QPointF place, Qt::MouseButton button, Qt::MouseButtons held) {
+    QMouseEvent event(type, widget.mapFromGlobal(origin + place), origin + place, button, held, modifiers);
+    QApplication::sendEvent(&widget, &event);
+  };
+  send(QEvent::MouseButtonPress, from, Qt::LeftButton, Qt::LeftButton);
+  send(QEvent::MouseMove, to, Qt::NoButton, Qt::LeftButton);
+  send(QEvent::MouseButtonRelease, to, Qt::LeftButton, Qt::NoButton);
 }
 
 SliderDrag::SliderDrag(QSlider& slider) : slider_(slider) {

@@ -26,11 +26,14 @@ class WindowDriver {
   /// Triggers the action, and answers its file dialog.
   void trigger_with_file(const QString& action, const Path& file);
   /// Answers the next file dialog that opens.
-  void answer_file_dialog(const Path& file);
+  void answer_file_dialog(const Path& file, const QString& filter = {});
+  /// Triggers the action and answers both its dialogs, but does not wait for the export.
+  void start_export(const QString& action, int first, int last, const QString& choice, const Path& target);
   void click(const QString& button);
   void type_value(const QString& key, const QString& text);
   static void wheel(QWidget& widget, QPointF position, int notches);
   static void hover(QWidget& widget, QPointF position);
+  static void drag(QWidget& widget, QPointF from, QPointF to, Qt::KeyboardModifiers modifiers = {});
 
   template <class Control>
   Control& control(const QString& name) {
@@ -43,10 +46,13 @@ class WindowDriver {
 
   /// Writes a small street sequence, and gives its folder.
   Path street(int frames) const;
+  /// Writes 0.png, 1.png… of one camera that drifts, at 96×64, and gives their folder.
+  Path clip(int frames) const;
 
   Playhead& playhead() { return workbench.input().playhead(); }
   const Parameters& parameters() { return workbench.model().parameters(); }
   const MatchResult& result() const { return *workbench.shown()->result; }
+  const SuperresResult& superres() { return *workbench.superres().shown()->result; }
   ImagePane& pane(size_t index) { return window.panes().pane(index); }
 
   Scratch folder;

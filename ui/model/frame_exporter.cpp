@@ -6,6 +6,7 @@
 #include "app/params/parameter_file.h"
 #include "app/render/exports.h"
 #include "app/source/video_writer.h"
+#include "ui/model/export_tally.h"
 #include "ui/model/presentation.h"
 #include "ui/model/text.h"
 
@@ -13,9 +14,9 @@ namespace vergence {
 namespace {
 
 /// Puts results into a folder or a video, and counts them.
-class FrameSink {
+class FrameSink : public ExportTally {
  public:
-  FrameSink(const FrameExport& job, double frames_per_second) : job_(job) {
+  FrameSink(const FrameExport& job, double frames_per_second) : ExportTally(job.target), job_(job) {
     if (job.video) video_.emplace(job.target, frames_per_second);
   }
 
@@ -25,36 +26,23 @@ class FrameSink {
     std::vector<Export> files = {{ExportKind::Disparity, file}};
     // Frames that have a range of their own do not share their parameters.
     if (frame.range) files.push_back({ExportKind::Parameters, file.string() + ".json"});
-    if (!frame.range && written_ == 0)
+    if (!frame.range && !wrote_any())
       files.push_back({ExportKind::Parameters, job_.target / "parameters.json"});
     check_exports(files, input_files(*frame.pair, frame.truth));
     write_exports(files, *result);
-    ++written_;
-  }
-
-  void skip(const QString& why) {
-    if (skipped_++ == 0) first_skip_ = why;
+    note_written();
   }
 
   /// Says what became of the frames.
   QString finish(const Parameters& parameters, const Corrections& corrections) {
-    if (written_ == 0) throw Error("No frame could be exported. " + first_skip_.toStdString());
-    if (video_) {
+    if (video_ && wrote_any()) {
       OutputFiles beside;
       beside.add(job_.target.string() + ".json", encode_parameters(parameters, corrections));
       video_->commit();
       beside.commit();
     }
-    const QString done = "Exported " + written_text();
-    return skipped_ == 0 ? done + "." : done + QString(", and skipped %1. ").arg(skipped_) + first_skip_;
+    return finished_text();
   }
-
-  QString cancelled_text() const {
-    return video_ ? "The export was cancelled, and left no video."
-                  : "The export was cancelled after writing " + written_text() + ".";
-  }
-
-  bool skipped_any() const { return skipped_ > 0; }
 
  private:
   void add_to_video(const OpenFrame& frame, const SharedResult& result, ViewSettings settings) {
@@ -67,20 +55,12 @@ class FrameSink {
     cv::cvtColor(cv::Mat(image.height(), image.width(), CV_8UC4, image.bits(), image.bytesPerLine()), picture,
                  cv::COLOR_BGRA2BGR);
     video_->add(picture);
-    ++written_;
-  }
-
-  QString written_text() const {
-    return QString(written_ == 1 ? "%1 frame to " : "%1 frames to ").arg(written_) +
-           to_qt(in_quotes(job_.target));
+    note_written();
   }
 
   const FrameExport& job_;
   std::optional<VideoWriter> video_;
   Presenter presenter_;
-  size_t written_ = 0;
-  size_t skipped_ = 0;
-  QString first_skip_;
 };
 
 std::vector<size_t> frames_to_export_next(size_t index, size_t last) {
@@ -94,10 +74,55 @@ std::vector<size_t> frames_to_export_next(size_t index, size_t last) {
 
 void FrameExporter::start(const FrameExport& job, const SharedInput& input, const Parameters& parameters,
                           RangePolicy policy) {
+  launch(job.last - job.first + 1,
+         [this, job, input, parameters, policy] { return run(job, input, parameters, policy); });
+}
+
+void FrameExporter::start(const SuperresExport& job, const SuperresRequest& request,
+                          const SharedSuperres& solved, const Parameters& parameters) {
+  launch(job.range ? job.range->second - job.range->first + 1 : 1,
+         [this, job, request, solved, parameters] { return run(job, request, solved, parameters); });
+}
+
+void FrameExporter::launch(size_t frames, Worker::Job job) {
   if (worker_.is_busy()) return;
   is_cancelled_ = false;
-  emit progressed(0, static_cast<int>(job.last - job.first + 1));
-  worker_.post([this, job, input, parameters, policy] { return run(job, input, parameters, policy); });
+  emit progressed(0, static_cast<int>(frames));
+  worker_.post(std::move(job));
+}
+
+void FrameExporter::report_progress(size_t done, size_t total) {
+  const auto report = [this, done, total] {
+    emit progressed(static_cast<int>(done), static_cast<int>(total));
+  };
+  QMetaObject::invokeMethod(this, report, Qt::QueuedConnection);
+}
+
+Worker::Delivery FrameExporter::run(const SuperresExport& job, SuperresRequest request,
+                                    const SharedSuperres& solved, const Parameters& parameters) {
+  SuperresFiles files(job, request, parameters);
+  ExportTally tally(job.target);
+  const auto [first, last] = job.range.value_or(std::pair(request.reference, request.reference));
+  for (request.reference = first; request.reference <= last; ++request.reference) {
+    SharedSuperres result;
+    try {
+      if (is_cancelled_) throw Cancelled();
+      result =
+          solved && solved->request == request ? solved : matcher_.resolve_and_wait(request, is_cancelled_);
+    } catch (const Cancelled&) {
+      return [this, sentence = tally.cancelled_text()] { emit finished(sentence, false); };
+    } catch (const Error& error) {
+      tally.skip(to_qt(error.what()));
+    }
+    if (result) {
+      files.write(*result);
+      tally.note_written();
+    }
+    report_progress(request.reference + 1 - first, last + 1 - first);
+  }
+  QString sentence = tally.finished_text();
+  if (!request.region.empty()) sentence += " Only the selected region was written.";
+  return [this, sentence, is_whole = !tally.skipped_any()] { emit finished(sentence, is_whole); };
 }
 
 Worker::Delivery FrameExporter::run(const FrameExport& job, const SharedInput& input,
@@ -119,13 +144,12 @@ Worker::Delivery FrameExporter::run(const FrameExport& job, const SharedInput& i
         if (frame->range) own.set_range(frame->range->range);
         sink.add(*frame, matcher_.match_and_wait(frame->pair, own, extras, is_cancelled_));
       }
-      const auto report = [this, done = index + 1 - job.first, total = job.last + 1 - job.first] {
-        emit progressed(static_cast<int>(done), static_cast<int>(total));
-      };
-      QMetaObject::invokeMethod(this, report, Qt::QueuedConnection);
+      report_progress(index + 1 - job.first, job.last + 1 - job.first);
     }
   } catch (const Cancelled&) {
-    return [this, sentence = sink.cancelled_text()] { emit finished(sentence, false); };
+    const QString sentence =
+        job.video ? "The export was cancelled, and left no video." : sink.cancelled_text();
+    return [this, sentence] { emit finished(sentence, false); };
   }
   return [this, sentence = sink.finish(parameters, input->options().corrections),
           is_whole = !sink.skipped_any()] { emit finished(sentence, is_whole); };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/matcher.h"
+#include "ui/model/superres_export.h"
 #include "ui/model/view_settings.h"
 
 namespace vergence {
@@ -13,7 +14,7 @@ struct FrameExport {
   std::optional<ViewSettings> video;  ///< What a video shows.
 };
 
-/// Matches and writes a range of frames, taking turns with the window on the matcher's thread.
+/// Works out and writes a range of frames, taking turns with the window on the matcher's thread.
 class FrameExporter : public QObject {
   Q_OBJECT
 
@@ -23,7 +24,10 @@ class FrameExporter : public QObject {
 
   void start(const FrameExport& job, const SharedInput& input, const Parameters& parameters,
              RangePolicy policy);
-  /// The disparity files that are finished stay, and a video leaves nothing.
+  /// `solved` is the request's finished result, or null.
+  void start(const SuperresExport& job, const SuperresRequest& request, const SharedSuperres& solved,
+             const Parameters& parameters);
+  /// The files that are finished stay, and a video leaves nothing.
   void cancel() { is_cancelled_ = true; }
 
   const Worker& worker() const { return worker_; }
@@ -34,6 +38,10 @@ class FrameExporter : public QObject {
   void finished(const QString& sentence, bool is_whole);
 
  private:
+  void launch(size_t frames, Worker::Job job);
+  void report_progress(size_t done, size_t total);
+  Worker::Delivery run(const SuperresExport& job, SuperresRequest request, const SharedSuperres& solved,
+                       const Parameters& parameters);
   Worker::Delivery run(const FrameExport& job, const SharedInput& input, const Parameters& parameters,
                        RangePolicy policy);
 

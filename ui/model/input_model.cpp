@@ -14,7 +14,8 @@ InputModel::~InputModel() {
   reader_.drop_waiting();
 }
 
-void InputModel::open(const OpenRequest& request) {
+void InputModel::open(OpenRequest request) {
+  request.prefers_single_view = prefers_single_view_;
   playhead_.set_playing(false);
   reader_.post([this, request, policy = policy_on_opening_]() -> Worker::Delivery {
     try {
@@ -30,6 +31,7 @@ void InputModel::open(const OpenRequest& request) {
 void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& input) {
   const Source& source = *input.frame.input->source();
   request_ = request;
+  if (source.has_one_view) request_.source = kSingleView;
   request_.options = input.frame.input->options();
   range_policy_ = policy_on_opening_;
   given_truths_.clear();
@@ -48,6 +50,8 @@ void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& inpu
 
 void InputModel::edit_options(const std::function<void(InputOptions&)>& edit) {
   if (!frame_) return emit failed("Open a pair first.");
+  if (has_one_view())
+    return emit failed("Calibration and corrections need two views, and the input has only one.");
   edit(request_.options);
   ++edits_under_way_;
   reader_.post([this, source = frame_->input->source(), options = request_.options, index = frame_->index,
@@ -150,6 +154,7 @@ void InputModel::find_range() {
 
 void InputModel::open_truth(const TruthFiles& files) {
   if (!frame_) return emit failed("Open a pair before its ground truth.");
+  if (has_one_view()) return emit failed("Ground truth needs two views, and the input has only one.");
   playhead_.set_playing(false);
   reader_.post([this, files, pair = frame_->pair]() -> Worker::Delivery {
     try {

@@ -5,6 +5,8 @@
 
 namespace vergence {
 
+inline const QString kNeedsTwoViews = "This needs two views, and the input has only one.";
+
 /// The open input and its present frame. All reading is on other threads, and what fails changes nothing.
 class InputModel : public QObject {
   Q_OBJECT
@@ -14,7 +16,9 @@ class InputModel : public QObject {
   ~InputModel() override;
 
   /// May answer with layout_unclear.
-  void open(const OpenRequest& request);
+  void open(OpenRequest request);
+  /// For every request from now on; see OpenRequest.
+  void set_prefers_single_view(bool on) { prefers_single_view_ = on; }
   /// Reads the same source again, with another camera or other corrections.
   void edit_options(const std::function<void(InputOptions&)>& edit);
   void swap_views();
@@ -33,6 +37,7 @@ class InputModel : public QObject {
 
   /// Null until something has been opened.
   const SharedFrame& frame() const { return frame_; }
+  bool has_one_view() const { return frame_ && frame_->input->source()->has_one_view; }
   /// What was opened, with the options that were last asked for and have not failed.
   const OpenRequest& request() const { return request_; }
   Playhead& playhead() { return playhead_; }
@@ -66,6 +71,7 @@ class InputModel : public QObject {
   std::map<size_t, SharedTruth> given_truths_;  ///< By frame; null where the user closed it.
   Playhead playhead_;
   std::shared_ptr<ReadAhead> read_ahead_;
+  bool prefers_single_view_ = false;
   bool is_fetching_ = false;
   int edits_under_way_ = 0;
   Worker reader_;

@@ -136,6 +136,24 @@ SharedLayer error_layer(const SharedEvaluation& evaluation) {
             .value_at = [evaluation](QPoint pixel) { return error_text(*evaluation, pixel); }});
 }
 
+SharedLayer intensity_layer(const QString& title, const cv::Mat& image, QPoint corner) {
+  cv::Mat bytes;
+  image.convertTo(bytes, CV_8U, UINT8_MAX);
+  const auto levels_at = [bytes, corner](QPoint pixel) {
+    const uint8_t* blue_first = bytes.ptr(pixel.y() - corner.y(), pixel.x() - corner.x());
+    QStringList levels;
+    for (int channel = 0; channel < bytes.channels(); ++channel)
+      levels.prepend(QString::number(blue_first[channel]));
+    return levels.join('\n');
+  };
+  cv::Mat bgr = bytes;
+  if (bytes.channels() == 1) cv::cvtColor(bytes, bgr, cv::COLOR_GRAY2BGR);
+  return std::make_shared<Layer>(Layer{.title = title,
+                                       .levels = levels_of(bgr),
+                                       .value_at = levels_at,
+                                       .area = {corner, QSize(image.cols, image.rows)}});
+}
+
 SharedLayer placeholder_layer(const QString& title, const QString& text, const Layer& left) {
   return std::make_shared<Layer>(
       Layer{.title = title, .levels = left.levels, .value_at = left.value_at, .placeholder = text});

@@ -17,6 +17,9 @@ SharedLayer outlier_layer(const SharedResult& result);
 SharedLayer confidence_layer(const SharedResult& result);
 SharedLayer error_layer(const SharedEvaluation& evaluation);
 
+/// Floats from 0 to 1, grey or BGR, whose first pixel is the image's `corner`.
+SharedLayer intensity_layer(const QString& title, const cv::Mat& image, QPoint corner);
+
 /// A text in place of a view that cannot be shown.
 SharedLayer placeholder_layer(const QString& title, const QString& text, const Layer& left);
 

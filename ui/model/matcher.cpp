@@ -27,32 +27,75 @@ Matcher::~Matcher() {
 void Matcher::open_device() {
   if (pipeline_) return;
   device_ = std::make_unique<Device>(options_);
+  resolver_ = std::make_unique<SuperResolver>(*device_);
   pipeline_ = std::make_unique<Pipeline>(*device_);
   QMetaObject::invokeMethod(
       this, [this, notice = to_qt(device_->notice())] { emit device_opened(notice); }, Qt::QueuedConnection);
 }
 
+void Matcher::cancel_when_outdated(uint64_t number, std::function<bool()> yields) {
+  const auto grace_end = std::chrono::steady_clock::now() + kGracePeriod;
+  device_->set_cancel_check([this, number, grace_end, yields = std::move(yields)] {
+    return (number < oldest_wanted_ || (yields && yields())) && std::chrono::steady_clock::now() > grace_end;
+  });
+}
+
 void Matcher::request(const SharedFrame& frame, const Parameters& parameters, Extras extras) {
   worker_.post_latest([this, frame, parameters, extras, number = ++request_count_] {
     open_device();
-    const auto grace_end = std::chrono::steady_clock::now() + kGracePeriod;
-    device_->set_cancel_check([this, number, grace_end] {
-      return number < oldest_wanted_ && std::chrono::steady_clock::now() > grace_end;
-    });
+    cancel_when_outdated(number);
     return [this, frame, result = pipeline_->match(frame->pair, parameters, extras)] {
       emit matched(frame, result);
     };
   });
 }
 
-SharedResult Matcher::match_and_wait(const SharedPair& pair, const Parameters& parameters, Extras extras,
-                                     const std::atomic<bool>& is_cancelled) {
-  SharedResult result;
+void Matcher::request(const SuperresRequest& request, bool reports_progress) {
+  worker_.post_latest([this, request, reports_progress, number = ++request_count_] {
+    open_device();
+    has_iterated_ = false;
+    cancel_when_outdated(number, [this, number] { return has_iterated_ && number < request_count_; });
+    hand_over(resolver_->resolve(request, [&](const SharedSuperres& result) {
+      // The bicubic start would only flash between two sharp pictures.
+      if (!reports_progress || result->energies.size() < 2) return;
+      has_iterated_ = true;
+      hand_over(result);
+    }));
+    return [] {};
+  });
+}
+
+void Matcher::hand_over(const SharedSuperres& result) {
+  const std::scoped_lock lock(handover_mutex_);
+  if (std::exchange(handed_over_, result)) return;  // The UI thread is on its way already.
+  const auto take = [this] {
+    std::unique_lock taking(handover_mutex_);
+    const SharedSuperres latest = std::exchange(handed_over_, nullptr);
+    taking.unlock();
+    emit resolved(latest);
+  };
+  QMetaObject::invokeMethod(this, take, Qt::QueuedConnection);
+}
+
+void Matcher::run_errand(const std::function<void()>& errand, const std::atomic<bool>& is_cancelled) {
   worker_.run_errand([&] {
     open_device();
     device_->set_cancel_check([&is_cancelled] { return is_cancelled.load(); });
-    result = pipeline_->match(pair, parameters, extras);
+    errand();
   });
+}
+
+SharedResult Matcher::match_and_wait(const SharedPair& pair, const Parameters& parameters, Extras extras,
+                                     const std::atomic<bool>& is_cancelled) {
+  SharedResult result;
+  run_errand([&] { result = pipeline_->match(pair, parameters, extras); }, is_cancelled);
+  return result;
+}
+
+SharedSuperres Matcher::resolve_and_wait(const SuperresRequest& request,
+                                         const std::atomic<bool>& is_cancelled) {
+  SharedSuperres result;
+  run_errand([&] { result = resolver_->resolve(request); }, is_cancelled);
   return result;
 }
 

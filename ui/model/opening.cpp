@@ -25,7 +25,7 @@ OpenedInput first_readable_frame(const SharedInput& input, size_t first, RangePo
 
 OpenedInput open_with_or_without_extras(const SharedSource& source, const OpenRequest& request,
                                         RangePolicy policy) {
-  InputOptions options = request.options;
+  InputOptions options = source->has_one_view ? InputOptions() : request.options;
   if (!options.truth.disparity.empty()) options.truth = {};
   try {
     return first_readable_frame(std::make_shared<Input>(source, options), request.frame, policy);
@@ -37,12 +37,14 @@ OpenedInput open_with_or_without_extras(const SharedSource& source, const OpenRe
   }
 }
 
-QImage pairing_preview(const StereoPair& pair) {
+QImage pairing_preview(const Source& source) {
   constexpr int kGap = 6;
+  const StereoPair pair = *source.read(0);
   const double scale = std::min(400.0 / pair.size().width, 220.0 / pair.size().height);
   const cv::Size size(std::max(1, cvRound(pair.size().width * scale)),
                       std::max(1, cvRound(pair.size().height * scale)));
-  QImage preview(2 * size.width + kGap, size.height, QImage::Format_ARGB32);
+  QImage preview(source.has_one_view ? size.width : 2 * size.width + kGap, size.height,
+                 QImage::Format_ARGB32);
   preview.fill(Qt::transparent);
   const cv::Mat canvas(preview.height(), preview.width(), CV_8UC4, preview.bits(), preview.bytesPerLine());
   int x = 0;
@@ -50,14 +52,41 @@ QImage pairing_preview(const StereoPair& pair) {
     cv::Mat small;
     cv::resize(view->to_bgr(), small, size, 0, 0, cv::INTER_AREA);
     cv::cvtColor(small, canvas.colRange(x, x + size.width), cv::COLOR_BGR2BGRA);
+    if (source.has_one_view) break;
     x += size.width + kGap;
   }
   return preview;
 }
 
+bool names_lone_image(const OpenRequest& request) {
+  return request.paths.size() == 1 && is_plain_image(request.paths.front()) &&
+         request.source == SourceOptions();
+}
+
+SharedSource open_requested_source(const OpenRequest& request) {
+  if (names_lone_image(request) && !request.prefers_single_view) return open_source(request.paths);
+  try {
+    return open_any_source(request.paths, request.source);
+  } catch (const UnclearLayout&) {
+    if (!request.prefers_single_view || !std::filesystem::is_regular_file(request.paths.front())) throw;
+    return open_single_view(request.paths);
+  }
+}
+
+void offer_single_view(LayoutQuestion& question) {
+  try {
+    const SharedSource source = open_single_view(question.request.paths);
+    question.choices.push_back(
+        {"A single view, for super-resolution", kSingleView, pairing_preview(*source), source->size()});
+  } catch (const Error&) {
+    return;  // Such as a folder that holds only folders.
+  }
+}
+
 }  // namespace
 
 OpenFrame with_range(const SharedInput& input, Frame frame, RangePolicy policy) {
+  if (input->source()->has_one_view) policy = RangePolicy::Fixed;
   std::optional<RangeEstimate> range;
   if (policy == RangePolicy::Default) range = input->default_range(frame);
   if (policy == RangePolicy::Automatic) range = input->automatic_range(frame);
@@ -70,14 +99,14 @@ std::shared_ptr<ReadAhead> make_read_ahead(const SharedInput& input) {
 }
 
 OpenedInput open_input(const OpenRequest& request, RangePolicy policy) {
-  const SharedSource source = open_source(request.paths, request.source);
+  const SharedSource source = open_requested_source(request);
   if (request.frame >= source->size()) {
     throw Error("There is no frame " + std::to_string(request.frame) +
                 ", so give --frame a number from 0 to " + std::to_string(source->size() - 1) + ".");
   }
   OpenedInput opened = open_with_or_without_extras(source, request, policy);
   try {
-    if (!request.options.truth.disparity.empty())
+    if (!request.options.truth.disparity.empty() && !source->has_one_view)
       opened.given_truth = read_truth(request.options.truth, opened.frame.pair->size());
   } catch (const Error& error) {
     opened.failure = to_qt(error.what());
@@ -88,24 +117,25 @@ OpenedInput open_input(const OpenRequest& request, RangePolicy policy) {
 std::optional<LayoutQuestion> layout_question(const OpenRequest& request, const Error& failure) {
   constexpr size_t kMostChoices = 6;
   LayoutQuestion question{request, to_qt(failure.what()), {}};
-  question.is_lone_image =
-      request.paths.size() == 1 && is_plain_image(request.paths.front()) && request.source == SourceOptions();
+  question.is_lone_image = names_lone_image(request);
   std::vector<UnclearLayout::Candidate> candidates;
   if (question.is_lone_image) {
     read_image(request.paths.front());  // Throws for a damaged one, which is no view of anything.
     candidates = {{"Side by side", {"side-by-side"}}, {"Top and bottom", {"top-bottom"}}};
   }
-  if (const auto* unclear = dynamic_cast<const UnclearLayout*>(&failure)) candidates = unclear->candidates;
+  const auto* unclear = dynamic_cast<const UnclearLayout*>(&failure);
+  if (unclear != nullptr) candidates = unclear->candidates;
   for (const UnclearLayout::Candidate& candidate : candidates) {
     if (question.choices.size() == kMostChoices) break;
     try {
       const SharedSource source = open_source(request.paths, candidate.options);
       question.choices.push_back(
-          {to_qt(candidate.label), candidate.options, pairing_preview(*source->read(0)), source->size()});
+          {to_qt(candidate.label), candidate.options, pairing_preview(*source), source->size()});
     } catch (const Error&) {
       continue;  // A pairing that cannot be read is not worth offering.
     }
   }
+  if (unclear != nullptr) offer_single_view(question);
   if (question.choices.empty() && !question.is_lone_image) return std::nullopt;
   return question;
 }

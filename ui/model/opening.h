@@ -13,7 +13,11 @@ struct OpenRequest {
   SourceOptions source{};
   InputOptions options{};
   size_t frame = 0;
+  /// Whether one file that does not plainly hold both views is a single view, with no question asked.
+  bool prefers_single_view = false;
 };
+
+inline const SourceOptions kSingleView{std::string(kSingleViewLayout)};
 
 enum class RangePolicy {
   Fixed,      ///< The user's range stays.

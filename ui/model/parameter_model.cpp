@@ -60,6 +60,17 @@ void ParameterModel::set(const Parameter& parameter, double value) {
   replace(edited, to_qt(parameter.label));
 }
 
+void ParameterModel::set_file(const Parameter& parameter, const QString& path) {
+  Parameters edited = parameters_;
+  edited.set_text(parameter.key, path.toStdString());
+  replace(edited, to_qt(parameter.label));
+}
+
+void ParameterModel::reset(const Parameter& parameter) {
+  if (parameter.is_file()) return set_file(parameter, {});
+  set(parameter, parameter.initial);
+}
+
 void ParameterModel::replace(const Parameters& parameters, const QString& what) {
   if (parameters != parameters_) history_.push(new Change(*this, parameters, what));
 }

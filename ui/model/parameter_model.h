@@ -18,6 +18,9 @@ class ParameterModel : public QObject {
   QUndoStack& history() { return history_; }
 
   void set(const Parameter& parameter, double value);
+  /// Empty for none.
+  void set_file(const Parameter& parameter, const QString& path);
+  void reset(const Parameter& parameter);
   /// `what` completes "Undo …".
   void replace(const Parameters& parameters, const QString& what);
   void set_range(DisparityRange range, const QString& what);

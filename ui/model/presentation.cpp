@@ -58,6 +58,7 @@ SharedLayer Presenter::layer_of(View view, const Presentation& presentation) {
         return stixel_layer(result, presentation.settings.stixels, presentation.color_range);
       return placeholder("This result has no stixels yet.");
     case View::Input:
+    case View::Superres:  // Has a presenter of its own.
       break;
   }
   return input_view_of(result->pair, presentation.settings);

@@ -32,10 +32,13 @@ struct Layer {
   std::vector<QImage> levels;  ///< The picture, then each half the size of the last, for zooming out.
   std::optional<ColorBar> color_bar{};
   std::vector<Swatch> legend{};
-  std::function<QString(QPoint)> value_at;
+  std::function<QString(QPoint)> value_at{};
   bool is_right_view = false;
   QString placeholder{};  ///< Shown in place of the picture, which then gives only the size.
   std::shared_ptr<const Layer> alternate{};  ///< Takes turns with this one.
+  QRect area{};  ///< The image's pixels that the picture is stretched over, if they are not its own.
+
+  QRect extent() const { return area.isNull() ? levels.front().rect() : area; }
 };
 
 using SharedLayer = std::shared_ptr<const Layer>;

@@ -7,7 +7,7 @@
 
 namespace vergence {
 
-enum class View { Disparity, Outliers, Error, Confidence, Depth, Stixels, Input };
+enum class View { Disparity, Outliers, Error, Confidence, Depth, Stixels, Input, Superres };
 
 /// What the matcher has to add for a view.
 inline Extras extras_for(View view) {
@@ -27,7 +27,8 @@ inline constexpr std::array kViewNames = {ViewName{View::Disparity, "disparity",
                                           ViewName{View::Confidence, "confidence", "Confidence"},
                                           ViewName{View::Depth, "depth", "Depth"},
                                           ViewName{View::Stixels, "stixels", "Stixels"},
-                                          ViewName{View::Input, "input", "Input"}};
+                                          ViewName{View::Input, "input", "Input"},
+                                          ViewName{View::Superres, "superres", "Super-resolution"}};
 
 /// How the input view sets the right image against the left.
 enum class Comparison { Separate, Anaglyph, Flicker };

@@ -13,9 +13,11 @@ Workbench::Workbench(const DeviceOptions& device_options, const Parameters& para
       settings_tried_(parameters),
       inspector_(input_, model_),
       matcher_(device_options),
+      superres_(input_, model_, matcher_),
       frame_exporter_(matcher_) {
-  for (const Worker* worker : std::array<const Worker*, 5>{&matcher_.worker(), &painter_.worker(), &files_,
-                                                           &inspector_.worker(), &frame_exporter_.worker()}) {
+  for (const Worker* worker :
+       std::array<const Worker*, 6>{&superres_.worker(), &matcher_.worker(), &painter_.worker(), &files_,
+                                    &inspector_.worker(), &frame_exporter_.worker()}) {
     connect(worker, &Worker::busy_changed, this, &Workbench::note_activity);
     connect(worker, &Worker::failed, this, &Workbench::failed);
   }
@@ -30,6 +32,7 @@ Workbench::Workbench(const DeviceOptions& device_options, const Parameters& para
   });
   connect_input();
   connect_results();
+  connect_superres();
 }
 
 Workbench::~Workbench() {
@@ -44,6 +47,7 @@ void Workbench::connect_input() {
   connect(&input_, &InputModel::noticed, this, &Workbench::noticed);
   connect(&input_, &InputModel::truth_changed, this, &Workbench::present);
   connect(&input_, &InputModel::frame_changed, this, [this] {
+    suit_view_to_input();
     const std::optional<RangeEstimate>& own = input_.frame()->range;
     if (!own || own->range == model_.parameters().range()) return match();
     model_.follow_range(own->range);  // Which matches.
@@ -70,7 +74,7 @@ void Workbench::connect_results() {
             emit shown_changed();
             if (frame->input == input_.frame()->input) input_.playhead().note_shown(frame->index);
           });
-  for (const Worker* worker : {&matcher_.worker(), &painter_.worker()})
+  for (const Worker* worker : {&matcher_.worker(), &painter_.worker(), &superres_.worker()})
     connect(worker, &Worker::failed, this, [this] { input_.playhead().set_playing(false); });
   connect(&frame_exporter_, &FrameExporter::finished, this, [this](const QString& sentence, bool is_whole) {
     if (is_whole) return emit saved(sentence);
@@ -78,9 +82,31 @@ void Workbench::connect_results() {
   });
 }
 
+void Workbench::connect_superres() {
+  connect(&superres_, &SuperresModel::edited, this, [this] {
+    if (shows_superres()) match();
+  });
+  connect(&superres_, &SuperresModel::shown_changed, this, [this] {
+    const SuperresPicture& shown = *superres_.shown();
+    if (shown.is_final() && shown.frame->input == input_.frame()->input)
+      input_.playhead().note_shown(shown.frame->index);
+  });
+}
+
+void Workbench::suit_view_to_input() {
+  if (input_.has_one_view() && !shows_superres()) {
+    view_before_single_ = view_settings_.view;
+    edit_view_settings([](ViewSettings& settings) { settings.view = View::Superres; });
+  } else if (!input_.has_one_view() && view_before_single_) {
+    edit_view_settings([view = *view_before_single_](ViewSettings& settings) { settings.view = view; });
+    view_before_single_.reset();
+  }
+}
+
 void Workbench::note_activity() {
   // The check waits for the picture. Playback may never rest, so there it waits for nothing.
-  if (!is_busy() || input_.playhead().is_playing()) inspector_.check_if_needed();
+  if (!shows_superres() && !input_.has_one_view() && (!is_busy() || input_.playhead().is_playing()))
+    inspector_.check_if_needed();
   emit busy_changed();
 }
 
@@ -90,7 +116,9 @@ void Workbench::load_parameters(const Path& path) {
   files_.post([this, path, base] {
     return [this, loaded = read_parameters(path, base), corrections = read_corrections(path)] {
       model_.replace(loaded, "Load Parameters");
-      if (corrections == Corrections() || corrections == input_.request().options.corrections) return;
+      if (input_.has_one_view() || corrections == Corrections() ||
+          corrections == input_.request().options.corrections)
+        return;
       input_.keep_range();
       input_.edit_options([&](InputOptions& options) { options.corrections = corrections; });
     };
@@ -119,8 +147,14 @@ void Workbench::export_frames(const FrameExport& job) {
   frame_exporter_.start(job, input_.frame()->input, model_.parameters(), input_.range_policy_of_frames());
 }
 
+void Workbench::export_superres(const SuperresExport& job) {
+  if (!input_.frame() || (job.range && job.range->second >= input_.frame()->input->size())) return;
+  frame_exporter_.start(job, superres_.request(), superres_.finished(), model_.parameters());
+}
+
 void Workbench::match() {
   if (!input_.frame()) return;
+  if (shows_superres()) return superres_.solve();
   matcher_.request(input_.frame(), model_.parameters(), extras_for(view_settings_.view));
   if (!model_.is_dragging() && !input_.playhead().is_scrubbing()) matcher_.cancel_outdated();
 }
@@ -132,7 +166,7 @@ void Workbench::cancel() {
 
 bool Workbench::is_busy() const {
   return input_.worker().is_busy() || matcher_.worker().is_busy() || painter_.worker().is_busy() ||
-         files_.is_busy();
+         superres_.worker().is_busy() || files_.is_busy();
 }
 
 bool Workbench::is_idle() const {
@@ -140,6 +174,7 @@ bool Workbench::is_idle() const {
 }
 
 bool Workbench::is_up_to_date() const {
+  if (shows_superres()) return superres_.finished() != nullptr;
   return shown_ && input_.frame() && shown_->result->pair == input_.frame()->pair &&
          shown_->result->parameters == model_.parameters();
 }
@@ -147,14 +182,19 @@ bool Workbench::is_up_to_date() const {
 void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edit) {
   const ViewSettings before = view_settings_;
   edit(view_settings_);
+  if (input_.has_one_view()) view_settings_.view = View::Superres;
   if (view_settings_ == before) return;
-  if (view_settings_.view != before.view && extras_for(view_settings_.view) != Extras()) match();
+  input_.set_prefers_single_view(shows_superres());
+  const bool changes_work = shows_superres() != (before.view == View::Superres);
+  if (changes_work) matcher_.cancel_all();
+  const bool needs_extras = view_settings_.view != before.view && extras_for(view_settings_.view) != Extras();
+  if (needs_extras || (changes_work && (shows_superres() || !is_up_to_date()))) match();
   present();
   emit view_settings_changed();
 }
 
 void Workbench::present() {
-  if (!result_) return;
+  if (!result_ || shows_superres()) return;
   if (result_->pair == input_.frame()->pair) result_frame_ = input_.frame();  // Its truth may be newer.
   painter_.request(result_frame_, result_, view_settings_, settings_tried_.previous());
 }

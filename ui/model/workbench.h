@@ -5,6 +5,7 @@
 #include "ui/model/inspector.h"
 #include "ui/model/painter.h"
 #include "ui/model/setting_history.h"
+#include "ui/model/superres_model.h"
 
 namespace vergence {
 
@@ -22,6 +23,7 @@ class Workbench : public QObject {
   ParameterModel& model() { return model_; }
   Inspector& inspector() { return inspector_; }
   FrameExporter& frame_exporter() { return frame_exporter_; }
+  SuperresModel& superres() { return superres_; }
   /// That of the present frame, or null.
   SharedTruth truth() const { return input_.frame() ? input_.frame()->truth : nullptr; }
 
@@ -31,7 +33,10 @@ class Workbench : public QObject {
   /// Exports what is shown, with its parameters beside it as NAME.json.
   void export_shown(const Export& file);
   void export_frames(const FrameExport& job);
+  /// Of the finished solve, which it waits for or runs.
+  void export_superres(const SuperresExport& job);
 
+  /// Starts what the view needs: matching, or else super-resolution.
   void match();
   void cancel();
   /// Whether the user is waiting for something. The input check and an export of frames do not count.
@@ -40,9 +45,11 @@ class Workbench : public QObject {
   bool is_idle() const;
 
   const ViewSettings& view_settings() const { return view_settings_; }
+  bool shows_superres() const { return view_settings_.view == View::Superres; }
+  /// An input with one view stays with super-resolution.
   void edit_view_settings(const std::function<void(ViewSettings&)>& edit);
 
-  /// Null until the first result.
+  /// Null until the first result, and left as it is while super-resolution is shown.
   const SharedPresentation& shown() const { return shown_; }
   const SharedFrame& shown_frame() const { return shown_frame_; }
   /// Whether what is shown comes from the present pair and parameters.
@@ -60,12 +67,15 @@ class Workbench : public QObject {
  private:
   void connect_input();
   void connect_results();
+  void connect_superres();
+  void suit_view_to_input();
   void note_activity();
   void present();
 
   ParameterModel model_;
   InputModel input_;
   ViewSettings view_settings_;
+  std::optional<View> view_before_single_;  ///< To return to, if an input with one view ended it.
   SharedResult result_;
   SharedFrame result_frame_;  ///< Differs from the input's until a new frame has its first result.
   SettingHistory settings_tried_;
@@ -74,6 +84,7 @@ class Workbench : public QObject {
   Inspector inspector_;
   Matcher matcher_;
   Painter painter_;
+  SuperresModel superres_;
   FrameExporter frame_exporter_;  // After the matcher, which it uses until it is gone.
   Worker files_;
 };

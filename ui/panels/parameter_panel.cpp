@@ -8,21 +8,22 @@
 #include <QScrollBar>
 #include <QTimer>
 
-#include "app/params/presets.h"
 #include "ui/model/text.h"
 #include "ui/panels/display_section.h"
+#include "ui/panels/energy_section.h"
 #include "ui/panels/parameter_row.h"
 
 namespace vergence {
 namespace {
 
-/// A preset chooses how to match, and leaves the range and the stixels as they are.
-Parameters preset_over(const Preset& preset, const Parameters& present) {
-  Parameters parameters = preset.parameters(present.range());
+/// A preset chooses either how to match or how to super-resolve, and leaves the rest as it is.
+Parameters preset_over(const Preset& preset, Parameters present, bool for_superres) {
+  const Parameters chosen = preset.parameters(present.range());
   for (const Parameter& parameter : parameter_table()) {
-    if (parameter.is_for_stixels()) parameters.set(parameter.key, present.value(parameter));
+    if (for_superres ? parameter.is_for_superres() : parameter.is_for_matching())
+      present.copy(parameter, chosen);
   }
-  return parameters;
+  return present;
 }
 
 }  // namespace
@@ -31,7 +32,9 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
     : model_(workbench.model()),
       presets_(new QComboBox),
       show_rare_(new QCheckBox("Advanced")),
-      scroll_(new QScrollArea) {
+      scroll_(new QScrollArea),
+      display_(new DisplaySection(workbench)),
+      energy_(new EnergySection(workbench.superres())) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
@@ -51,7 +54,8 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
     groups_.back().first->add(row);
     groups_.back().second.push_back(row);
   }
-  sections->addWidget(new DisplaySection(workbench));
+  sections->addWidget(display_);
+  sections->addWidget(energy_);
   sections->addStretch();
 
   scroll_->setWidget(content);
@@ -66,11 +70,17 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
   connect(&model_, &ParameterModel::changed, this, &ParameterPanel::refresh);
   connect(&workbench, &Workbench::view_settings_changed, this,
           [this, &workbench] { follow_view(workbench.view_settings().view); });
+  list_presets();
   refresh();
   follow_view(workbench.view_settings().view);
 }
 
 void ParameterPanel::follow_view(View view) {
+  if (shows_superres_ != (view == View::Superres)) {
+    shows_superres_ = !shows_superres_;
+    list_presets();
+    refresh();
+  }
   if (shows_stixels_ == (view == View::Stixels)) return;
   shows_stixels_ = !shows_stixels_;
   QScrollBar* bar = scroll_->verticalScrollBar();
@@ -81,7 +91,7 @@ void ParameterPanel::follow_view(View view) {
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     const auto first = std::ranges::find_if(
         groups_, [](const auto& group) { return group.second.front()->parameter().is_for_stixels(); });
-    bar->setValue(shows_stixels_ ? first->first->y() : place_before_stixels_);
+    if (!shows_superres_) bar->setValue(shows_stixels_ ? first->first->y() : place_before_stixels_);
   });
 }
 
@@ -90,12 +100,8 @@ QLayout* ParameterPanel::make_preset_line() {
   presets_->setAccessibleName("Preset");
   presets_->setPlaceholderText("custom");
   ignore_wheel_until_focused(presets_);
-  for (const Preset& preset : presets()) {
-    presets_->addItem(to_qt(preset.name));
-    presets_->setItemData(presets_->count() - 1, to_qt(preset.help), Qt::ToolTipRole);
-  }
   connect(presets_, &QComboBox::activated, this, [this](int index) {
-    model_.replace(preset_over(presets().at(index), model_.parameters()), "Preset");
+    model_.replace(preset_over(listed_presets_.at(index), model_.parameters(), shows_superres_), "Preset");
   });
   show_rare_->setObjectName("advanced");
   show_rare_->setToolTip("Also show the parameters that seldom need changing");
@@ -110,7 +116,25 @@ QLayout* ParameterPanel::make_preset_line() {
   return line;
 }
 
+void ParameterPanel::list_presets() {
+  presets_->clear();
+  listed_presets_.clear();
+  for (const Preset& preset : presets()) {
+    const bool is_default = preset.assignments.empty();
+    if (!is_default && preset_over(preset, {}, shows_superres_) == Parameters()) continue;
+    listed_presets_.push_back(preset);
+    presets_->addItem(to_qt(preset.name));
+    if (is_default && shows_superres_) continue;  // Its help is about matching.
+    presets_->setItemData(presets_->count() - 1, to_qt(preset.help), Qt::ToolTipRole);
+  }
+}
+
 void ParameterPanel::refresh() {
+  display_->setHidden(shows_superres_);
+  energy_->setVisible(shows_superres_);
+  show_rare_->setVisible(std::ranges::any_of(parameter_table(), [this](const Parameter& parameter) {
+    return parameter.rare && parameter.is_for_superres() == shows_superres_;
+  }));
   const Parameters& parameters = model_.parameters();
   for (const auto& [section, rows] : groups_) {
     bool has_rows = false;
@@ -119,6 +143,7 @@ void ParameterPanel::refresh() {
       // A rare row must not vanish from under the pointer as its slider passes the default.
       const bool is_in_use = row->is_changed() || row->isAncestorOf(focusWidget());
       const bool is_shown = parameters.applies(row->parameter()) &&
+                            row->parameter().is_for_superres() == shows_superres_ &&
                             (shows_stixels_ || !row->parameter().is_for_stixels()) &&
                             (!row->parameter().rare || show_rare_->isChecked() || is_in_use);
       row->setVisible(is_shown);
@@ -126,9 +151,12 @@ void ParameterPanel::refresh() {
     }
     section->setVisible(has_rows);
   }
-  const auto is_current = [&](const Preset& preset) { return preset_over(preset, parameters) == parameters; };
-  const auto current = std::ranges::find_if(presets(), is_current);
-  presets_->setCurrentIndex(current == presets().end() ? -1 : static_cast<int>(current - presets().begin()));
+  const auto is_current = [&](const Preset& preset) {
+    return preset_over(preset, parameters, shows_superres_) == parameters;
+  };
+  const auto current = std::ranges::find_if(listed_presets_, is_current);
+  presets_->setCurrentIndex(
+      current == listed_presets_.end() ? -1 : static_cast<int>(current - listed_presets_.begin()));
 }
 
 }  // namespace vergence

@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "app/params/presets.h"
 #include "ui/model/workbench.h"
 
 class QCheckBox;
@@ -22,6 +23,7 @@ class ParameterPanel : public QWidget {
 
  private:
   QLayout* make_preset_line();
+  void list_presets();
   void refresh();
   void follow_view(View view);
 
@@ -29,6 +31,10 @@ class ParameterPanel : public QWidget {
   QComboBox* presets_;
   QCheckBox* show_rare_;
   QScrollArea* scroll_;
+  QWidget* display_;
+  QWidget* energy_;
+  std::vector<Preset> listed_presets_;
+  bool shows_superres_ = false;
   bool shows_stixels_ = false;
   int place_before_stixels_ = 0;
   std::vector<std::pair<Section*, std::vector<ParameterRow*>>> groups_;

@@ -7,13 +7,19 @@
 #include <QSlider>
 #include <cmath>
 
+#include <QPushButton>
 #include "ui/model/text.h"
+#include "ui/panels/file_dialogs.h"
 #include "ui/panels/section.h"
 
 namespace vergence {
 namespace {
 
-constexpr int kRealDecimals = 2;
+int decimals_of(const Parameter& parameter) {
+  if (parameter.domain.kind != Domain::Kind::Real) return 0;
+  if (parameter.domain.step < 0.01) return 3;
+  return parameter.unit == "levels" ? 1 : 2;  // The box has no room for more beside that unit.
+}
 
 int position_of(const Domain& domain, double value) {
   return static_cast<int>(std::lround((value - domain.min) / domain.step));
@@ -38,6 +44,8 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model)
   const Domain& domain = parameter.domain;
   if (domain.kind == Domain::Kind::Switch) {
     add_switch(*layout);
+  } else if (parameter.is_file()) {
+    add_file_chooser(*layout);
   } else if (domain.kind == Domain::Kind::Choice || position_of(domain, domain.max) == 1) {
     add_menu(*layout);
   } else {
@@ -51,12 +59,12 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model)
 
   reset_->setText("↺");
   reset_->setAutoRaise(true);
-  reset_->setToolTip(to_qt("Reset to " + domain.text_of(parameter.initial)));
+  reset_->setToolTip(parameter.is_file() ? "Reset" : to_qt("Reset to " + domain.text_of(parameter.initial)));
   reset_->setAccessibleName(to_qt("Reset " + parameter.label));
   QSizePolicy keeps_its_place = reset_->sizePolicy();
   keeps_its_place.setRetainSizeWhenHidden(true);
   reset_->setSizePolicy(keeps_its_place);
-  connect(reset_, &QToolButton::clicked, this, [this] { model_.set(parameter_, parameter_.initial); });
+  connect(reset_, &QToolButton::clicked, this, [this] { model_.reset(parameter_); });
   layout->addWidget(reset_);
 }
 
@@ -84,6 +92,22 @@ void ParameterRow::add_switch(QBoxLayout& layout) {
   layout.addWidget(box, 1);
   connect(box, &QCheckBox::clicked, this, [this](bool on) { model_.set(parameter_, on ? 1 : 0); });
   displays_.emplace_back([box](double value) { box->setChecked(value != 0); });
+}
+
+void ParameterRow::add_file_chooser(QBoxLayout& layout) {
+  auto* button = new QPushButton;
+  button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);  // A long name must not widen the panel.
+  add_label(layout, button);
+  connect(button, &QPushButton::clicked, this, [this] {
+    const QString file = ask_for_file(*window(), to_qt(parameter_.label), "All files (*)");
+    if (!file.isEmpty()) model_.set_file(parameter_, file);
+  });
+  displays_.emplace_back([this, button](double /*value*/) {
+    const QString path = to_qt(model_.parameters().text(parameter_.key));
+    QString name = fontMetrics().elidedText(path.section('/', -1), Qt::ElideMiddle, 3 * label_->width() / 2);
+    button->setText(path.isEmpty() ? "Choose…" : name.replace('&', "&&"));
+    button->setToolTip(path.isEmpty() ? "" : tooltip_of(path));
+  });
 }
 
 void ParameterRow::add_menu(QBoxLayout& layout) {
@@ -119,7 +143,7 @@ void ParameterRow::add_number_box(QBoxLayout& layout) {
   const Domain& domain = parameter_.domain;
   const bool is_real = domain.kind == Domain::Kind::Real;
   auto* box = new QDoubleSpinBox;
-  box->setDecimals(is_real ? kRealDecimals : 0);
+  box->setDecimals(decimals_of(parameter_));
   box->setRange(domain.min, domain.max);
   box->setSingleStep(domain.step);
   box->setKeyboardTracking(false);

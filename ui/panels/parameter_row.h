@@ -17,7 +17,7 @@ class ParameterRow : public QWidget {
   ParameterRow(const Parameter& parameter, ParameterModel& model);
 
   const Parameter& parameter() const { return parameter_; }
-  bool is_changed() const { return model_.parameters().value(parameter_) != parameter_.initial; }
+  bool is_changed() const { return !model_.parameters().agrees_on(parameter_, Parameters()); }
 
   /// Shows the model's value.
   void refresh();
@@ -25,6 +25,7 @@ class ParameterRow : public QWidget {
  private:
   void add_label(QBoxLayout& layout, QWidget* control);
   void add_switch(QBoxLayout& layout);
+  void add_file_chooser(QBoxLayout& layout);
   void add_menu(QBoxLayout& layout);
   void add_slider(QBoxLayout& layout);
   void add_number_box(QBoxLayout& layout);

@@ -27,9 +27,10 @@ QString milliseconds_text(double milliseconds) {
 
 }  // namespace
 
-StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
+StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport, const Viewport& superres_viewport)
     : workbench_(workbench),
       viewport_(viewport),
+      superres_viewport_(superres_viewport),
       readout_(make_status_label("readout")),
       score_(make_status_label("score")),
       zoom_(make_status_label("zoom")),
@@ -50,8 +51,15 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
   progress_delay_.setSingleShot(true);
   connect(&progress_delay_, &QTimer::timeout, progress_, &QWidget::show);
 
-  connect(&viewport, &Viewport::cursor_moved, this, &StatusLine::show_pixel);
-  connect(&viewport, &Viewport::moved, this, &StatusLine::show_zoom);
+  for (const Viewport* each : {&viewport, &superres_viewport}) {
+    connect(each, &Viewport::cursor_moved, this, &StatusLine::show_pixel);
+    connect(each, &Viewport::moved, this, &StatusLine::show_zoom);
+  }
+  connect(&workbench, &Workbench::view_settings_changed, this, &StatusLine::show_result);
+  connect(&workbench.superres(), &SuperresModel::shown_changed, this, [this] {
+    if (workbench_.superres().shown()->is_final()) progress_delay_.stop();
+    show_result();
+  });
   connect(&workbench, &Workbench::busy_changed, this, &StatusLine::show_progress);
   connect(&workbench, &Workbench::saved, this,
           [this](const QString& sentence) { showMessage(sentence, 5000); });
@@ -60,10 +68,7 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
   connect(&workbench, &Workbench::shown_changed, this, [this] {
     progress_->hide();
     progress_delay_.stop();
-    show_pixel();
-    show_score();
-    show_zoom();
-    show_timing();
+    show_result();
   });
   connect(&workbench, &Workbench::device_opened, this, [this](const QString& notice) {
     device_notice_ = notice;
@@ -90,8 +95,17 @@ QWidget* StatusLine::make_progress() {
   return progress;
 }
 
+void StatusLine::show_result() {
+  show_pixel();
+  show_score();
+  show_zoom();
+  show_timing();
+}
+
 void StatusLine::show_pixel() {
-  const std::optional<QPoint> pixel = viewport_.cursor();
+  const std::optional<QPoint> pixel = viewport().cursor();
+  if (pixel && workbench_.shows_superres())
+    return readout_->setText(describe_superres_pixel(*workbench_.superres().shown(), *pixel));
   if (!pixel || !workbench_.shown()) return readout_->setText(device_notice_);
   const Presentation& shown = *workbench_.shown();
   if (shown.stixel_plots && !viewport_.cursor_is_in_right_view())
@@ -102,11 +116,14 @@ void StatusLine::show_pixel() {
 
 void StatusLine::show_rectification() {
   const QString sentence = to_qt(workbench_.input().frame()->rectification);
-  if (std::exchange(rectification_, sentence) != sentence) showMessage(sentence, 8000);
+  // Super-resolution takes the frames as they were recorded.
+  if (std::exchange(rectification_, sentence) != sentence && !workbench_.shows_superres())
+    showMessage(sentence, 8000);
 }
 
 void StatusLine::show_score() {
-  const SharedEvaluation& evaluation = workbench_.shown()->evaluation;
+  const SharedEvaluation evaluation =
+      workbench_.shown() && !workbench_.shows_superres() ? workbench_.shown()->evaluation : nullptr;
   score_->setVisible(evaluation != nullptr);
   if (!evaluation) return score_->clear();
   const Metric& metric = kMetrics.front();
@@ -116,16 +133,18 @@ void StatusLine::show_score() {
 }
 
 void StatusLine::show_zoom() {
-  if (!workbench_.shown()) return;
-  const QSize size = viewport_.image_size();
+  if (workbench_.shows_superres() ? !workbench_.superres().shown() : !workbench_.shown())
+    return zoom_->clear();
+  const QSize size = viewport().image_size();
   zoom_->setText(QString("%1×%2 at %3 %")
                      .arg(size.width())
                      .arg(size.height())
-                     .arg(qRound(100 * viewport_.zoom() * devicePixelRatioF())));
+                     .arg(qRound(100 * viewport().zoom() * devicePixelRatioF())));
 }
 
 void StatusLine::show_timing() {
-  if (!workbench_.shown()) return;
+  if (workbench_.shows_superres()) return show_superres_timing();
+  if (!workbench_.shown()) return timing_->clear();
   const MatchResult& result = *workbench_.shown()->result;
   const bool is_left_behind = !workbench_.is_busy() && !workbench_.is_up_to_date();
   timing_->setText(is_left_behind ? "Showing an earlier result; F5 matches again"
@@ -135,6 +154,17 @@ void StatusLine::show_timing() {
     lines << to_qt(stage.name) + ": " + (stage.cached ? "cached" : milliseconds_text(stage.milliseconds));
   }
   timing_->setToolTip(tooltip_of(lines.join('\n')));
+}
+
+void StatusLine::show_superres_timing() {
+  const SharedSuperresPicture& shown = workbench_.superres().shown();
+  timing_->setToolTip({});
+  if (shown && !workbench_.is_busy() && !workbench_.is_up_to_date())
+    return timing_->setText("Not solved to the end; F5 solves again");
+  if (!shown || !shown->result) return timing_->clear();
+  const SuperresResult& result = *shown->result;
+  timing_->setText(to_qt(result.device) + " · motion " + milliseconds_text(result.motion_ms) + " · solve " +
+                   milliseconds_text(result.solve_ms));
 }
 
 void StatusLine::show_progress() {

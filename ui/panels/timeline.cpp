@@ -53,6 +53,10 @@ Timeline::Timeline(Workbench& workbench)
     if (playhead.is_playing() || workbench.shown_frame() == input_.frame())
       show_frame(*workbench.shown_frame());
   });
+  connect(&workbench.superres(), &SuperresModel::shown_changed, this, [this, &playhead, &workbench] {
+    const SharedFrame& frame = workbench.superres().shown()->frame;
+    if (playhead.is_playing() || frame == input_.frame()) show_frame(*frame);
+  });
   show_playhead();
 }
 

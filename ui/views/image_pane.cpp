@@ -56,9 +56,8 @@ QTransform ImagePane::image_transform() const {
   return viewport_.transform() * QTransform::fromTranslate(0, header_height());
 }
 
-QRect ImagePane::visible_pixels() const {
-  return image_transform().inverted().mapRect(QRectF(canvas())).toAlignedRect() &
-         layer_->levels.front().rect();
+QRect ImagePane::visible_pixels(const Layer& layer) const {
+  return image_transform().inverted().mapRect(QRectF(canvas())).toAlignedRect() & layer.extent();
 }
 
 void ImagePane::paintEvent(QPaintEvent* /*event*/) {
@@ -72,31 +71,40 @@ void ImagePane::paintEvent(QPaintEvent* /*event*/) {
     return painter.drawText(canvas().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap,
                             layer_->placeholder);
   }
-  paint_picture(painter);
+  paint_content(painter);
   if (has_row_guides_) paint_row_guides(painter);
-  paint_values(painter);
   paint_cursor(painter);
 }
 
-void ImagePane::paint_picture(QPainter& painter) const {
-  const double zoom = viewport_.zoom() * devicePixelRatioF();
+void ImagePane::paint_content(QPainter& painter) const {
+  paint_layer(painter, *layer_);
+}
+
+void ImagePane::paint_layer(QPainter& painter, const Layer& layer) const {
+  if (visible_pixels(layer).isEmpty()) return;
+  paint_picture(painter, layer);
+  if (layer.value_at) paint_values(painter, layer);
+}
+
+void ImagePane::paint_picture(QPainter& painter, const Layer& layer) const {
+  const QRectF full = layer.extent();
+  const double zoom = viewport_.zoom() * devicePixelRatioF() * (full.width() / layer.levels.front().width());
   const int halvings = std::clamp(static_cast<int>(std::floor(-std::log2(zoom))), 0,
-                                  static_cast<int>(layer_->levels.size()) - 1);
-  const QImage& picture = layer_->levels[halvings];
-  const QSizeF full = layer_->levels.front().size();
-  const QRectF visible = visible_pixels();
+                                  static_cast<int>(layer.levels.size()) - 1);
+  const QImage& picture = layer.levels[halvings];
+  const QRectF visible = visible_pixels(layer);
   // Below two screen pixels each, uneven pixel widths would show more than smoothing does.
   painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom < 2 && zoom != 1);
   painter.drawImage(image_transform().mapRect(visible), picture,
                     QTransform::fromScale(picture.width() / full.width(), picture.height() / full.height())
-                        .mapRect(visible));
+                        .mapRect(visible.translated(-full.topLeft())));
 }
 
 void ImagePane::paint_row_guides(QPainter& painter) const {
   constexpr double kLeastSpacing = 28;
   const int step =
       static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(kLeastSpacing / viewport_.zoom()))));
-  const QRect pixels = visible_pixels();
+  const QRect pixels = visible_pixels(*layer_);
   const QTransform transform = image_transform();
   for (int y = pixels.top() / step * step + step / 2; y <= pixels.bottom(); y += step) {
     // Two colours, so that the eye does not slip to the next line on its way to the other pane.
@@ -105,15 +113,15 @@ void ImagePane::paint_row_guides(QPainter& painter) const {
   }
 }
 
-void ImagePane::paint_values(QPainter& painter) const {
+void ImagePane::paint_values(QPainter& painter, const Layer& layer) const {
   if (viewport_.zoom() < 3 * fontMetrics().height()) return;
-  const QRect pixels = visible_pixels();
+  const QRect pixels = visible_pixels(layer);
   const QTransform transform = image_transform();
   for (int y = pixels.top(); y <= pixels.bottom(); ++y) {
     for (int x = pixels.left(); x <= pixels.right(); ++x) {
-      const QRgb color = layer_->levels.front().pixel(x, y);
+      const QRgb color = layer.levels.front().pixel(QPoint(x, y) - layer.extent().topLeft());
       painter.setPen(qGray(color) > 128 ? Qt::black : Qt::white);
-      painter.drawText(transform.mapRect(QRectF(x, y, 1, 1)), Qt::AlignCenter, layer_->value_at({x, y}));
+      painter.drawText(transform.mapRect(QRectF(x, y, 1, 1)), Qt::AlignCenter, layer.value_at({x, y}));
     }
   }
 }

@@ -24,6 +24,12 @@ class ImagePane : public QWidget {
   QTransform image_transform() const;
 
  protected:
+  Viewport& viewport() const { return viewport_; }
+  QRect canvas() const;
+  /// What lies under the header and the cursor.
+  virtual void paint_content(QPainter& painter) const;
+  void paint_layer(QPainter& painter, const Layer& layer) const;
+
   void paintEvent(QPaintEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
@@ -34,11 +40,10 @@ class ImagePane : public QWidget {
   void leaveEvent(QEvent* event) override;
 
  private:
-  QRect canvas() const;
-  QRect visible_pixels() const;
-  void paint_picture(QPainter& painter) const;
+  QRect visible_pixels(const Layer& layer) const;
+  void paint_picture(QPainter& painter, const Layer& layer) const;
   void paint_row_guides(QPainter& painter) const;
-  void paint_values(QPainter& painter) const;
+  void paint_values(QPainter& painter, const Layer& layer) const;
   void paint_cursor(QPainter& painter) const;
   void point_at(QPointF position);
 

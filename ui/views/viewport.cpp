@@ -1,6 +1,7 @@
 #include "ui/views/viewport.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace vergence {
 namespace {
@@ -14,6 +15,15 @@ void Viewport::set_image_size(QSize size) {
   image_size_ = size;
   point_at(std::nullopt);
   fit();
+}
+
+void Viewport::rescale_image(QSize size) {
+  if (size == image_size_) return;
+  const double factor = 1.0 * size.width() / std::exchange(image_size_, size).width();
+  zoom_ /= factor;
+  centre_ *= factor;
+  point_at(std::nullopt);
+  emit moved();
 }
 
 void Viewport::set_canvas_size(QSizeF size) {

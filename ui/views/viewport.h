@@ -12,8 +12,12 @@ class Viewport : public QObject {
   Q_OBJECT
 
  public:
+  using QObject::QObject;
+
   /// A new image size returns to fitting.
   void set_image_size(QSize size);
+  /// For the same picture at another resolution, which keeps its place and its size on the canvas.
+  void rescale_image(QSize size);
   void set_canvas_size(QSizeF size);
   QSize image_size() const { return image_size_; }
 

@@ -45,7 +45,7 @@ Actions edit_actions(Workbench& workbench) {
 
 Actions view_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
-  Viewport& viewport = window.panes().viewport();
+
   const auto choice = [&workbench](const QString& text, const QString& shortcut, auto member, auto value) {
     return Action{
         "&View",
@@ -63,49 +63,73 @@ Actions view_actions(MainWindow& window) {
                   {},
                   [value] { return remembered_theme() == value; }};
   };
-  const auto zoom_by = [&viewport](double factor) {
-    return [&viewport, factor] { viewport.zoom_about_centre(viewport.zoom() * factor); };
+  const auto zoom_by = [&window](double factor) {
+    return [&window, factor] { window.viewport().zoom_about_centre(window.viewport().zoom() * factor); };
   };
 
   Actions actions;
   for (const ViewName& name : kViewNames) {
-    actions.push_back(
-        choice(name.title, QString::number(actions.size() + 1), &ViewSettings::view, name.view));
+    const Action row =
+        choice(name.title, QString::number(actions.size() + 1), &ViewSettings::view, name.view);
+    actions.push_back(name.view == View::Superres ? row : needing_two_views(window, {row}).front());
   }
-  actions.insert(actions.end(), {{"&View", ""},
-                                 choice("&One Pane", "Ctrl+1", &ViewSettings::pane_count, 1),
-                                 choice("T&wo Panes", "Ctrl+2", &ViewSettings::pane_count, 2),
-                                 choice("Fou&r Panes", "Ctrl+4", &ViewSettings::pane_count, 4),
-                                 {"&View", ""},
-                                 {"&View", "&Fit", keys("F"), [&viewport] { viewport.fit(); }},
-                                 {"&View", "&Actual Size", keys("Ctrl+0"),
-                                  [&] { viewport.zoom_about_centre(1 / window.devicePixelRatioF()); }},
-                                 {"&View", "Zoom &In", keys("Ctrl++; Ctrl+="), zoom_by(2)},
-                                 {"&View", "&Zoom Out", keys("Ctrl+-"), zoom_by(0.5)},
-                                 {"&View", ""}});
+  actions = joined({actions,
+                    needing_superres(window, false,
+                                     {{"&View", ""},
+                                      choice("&One Pane", "Ctrl+1", &ViewSettings::pane_count, 1),
+                                      choice("T&wo Panes", "Ctrl+2", &ViewSettings::pane_count, 2),
+                                      choice("Fou&r Panes", "Ctrl+4", &ViewSettings::pane_count, 4)}),
+                    {{"&View", ""},
+                     {"&View", "&Fit", keys("F"), [&window] { window.viewport().fit(); }},
+                     {"&View", "&Actual Size", keys("Ctrl+0"),
+                      [&window] { window.viewport().zoom_about_centre(1 / window.devicePixelRatioF()); }},
+                     {"&View", "Zoom &In", keys("Ctrl++; Ctrl+="), zoom_by(2)},
+                     {"&View", "&Zoom Out", keys("Ctrl+-"), zoom_by(0.5)},
+                     {"&View", ""}}});
   for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
-    actions.push_back({"&View",
-                       dock->windowTitle(),
-                       {},
-                       [dock] { dock->setVisible(dock->isHidden()); },
-                       {},
-                       [dock] { return !dock->isHidden(); }});
+    actions.push_back(
+        {"&View",
+         dock->windowTitle(),
+         {},
+         [dock] { dock->setVisible(dock->isHidden()); },
+         [dock, &workbench] { return dock->objectName() != "Scores" || !workbench.shows_superres(); },
+         [dock] { return !dock->isHidden(); }});
   }
   actions.insert(actions.end(), {theme("&System", Theme::System), theme("&Light", Theme::Light),
                                  theme("&Dark", Theme::Dark)});
   return actions;
 }
 
-Actions tool_actions(MainWindow& window) {
-  Workbench& workbench = window.workbench();
-  InputModel& input = workbench.input();
+Actions pair_actions(MainWindow& window) {
+  InputModel& input = window.workbench().input();
   const auto has_input = [&input] { return input.frame() != nullptr; };
   return {
       {"&Tools", "C&amera…", keys("Ctrl+K"), [&window] { window.show_camera_dialog(); }, has_input},
       {"&Tools", "&Swap Left and Right", {}, [&input] { input.swap_views(); }, has_input},
       {"&Tools", "Find &Range", keys("Ctrl+R"), [&input] { input.find_range(); }, has_input},
       {"&Tools", ""},
-      {"&Tools", "&Match Again", keys("F5"), [&workbench] { workbench.match(); }},
+  };
+}
+
+Actions region_actions(SuperresPane& pane, SuperresModel& model) {
+  return {
+      {"&Tools", "Select Re&gion", keys("R"), [&pane] { pane.set_selecting(!pane.is_selecting()); }},
+      {"&Tools", "Select &Visible Part", keys("V"), [&pane] { pane.select_visible_part(); }},
+      {"&Tools", "C&lear Region", keys("Shift+R"), [&model] { model.set_region({}); },
+       [&model] { return !model.region().isEmpty(); }},
+      {"&Tools", ""},
+  };
+}
+
+Actions tool_actions(MainWindow& window) {
+  Workbench& workbench = window.workbench();
+  InputModel& input = workbench.input();
+  const auto match_again = [&workbench] {
+    workbench.superres().forget_result();
+    workbench.match();
+  };
+  return {
+      {"&Tools", "&Match Again", keys("F5"), match_again},
       {"&Tools", "&Cancel Matching", keys("Esc"), [&workbench] { workbench.cancel(); },
        [&] { return workbench.is_busy() || input.playhead().is_playing(); }},
       {"&Help", "&Keys and Mouse", keys("F1"), [&window] { show_shortcuts(window, action_table(window)); }},
@@ -115,14 +139,38 @@ Actions tool_actions(MainWindow& window) {
 
 }  // namespace
 
-std::vector<Action> action_table(MainWindow& window) {
-  Actions table;
-  for (const Actions& part :
-       {file_actions(window), edit_actions(window.workbench()), view_actions(window),
-        playback_actions(window.workbench().input().playhead()), tool_actions(window)}) {
-    table.insert(table.end(), part.begin(), part.end());
+Actions needing_two_views(MainWindow& window, Actions rows) {
+  for (Action& row : rows)
+    row.obstacle = [&input = window.workbench().input()] {
+      return input.has_one_view() ? kNeedsTwoViews : "";
+    };
+  return rows;
+}
+
+Actions needing_superres(MainWindow& window, bool is_needed, Actions rows) {
+  for (Action& row : rows) {
+    row.obstacle = [&workbench = window.workbench(), is_needed]() -> QString {
+      if (workbench.shows_superres() == is_needed) return {};
+      if (is_needed) return "This belongs to the Super-resolution view.";
+      return workbench.input().has_one_view() ? kNeedsTwoViews : "This belongs to the other views.";
+    };
   }
+  return rows;
+}
+
+Actions joined(std::initializer_list<Actions> parts) {
+  Actions table;
+  for (const Actions& part : parts) table.insert(table.end(), part.begin(), part.end());
   return table;
+}
+
+Actions action_table(MainWindow& window) {
+  Workbench& workbench = window.workbench();
+  return joined({file_actions(window), edit_actions(workbench), view_actions(window),
+                 playback_actions(workbench.input().playhead()),
+                 needing_two_views(window, pair_actions(window)),
+                 needing_superres(window, true, region_actions(window.superres_pane(), workbench.superres())),
+                 tool_actions(window)});
 }
 
 }  // namespace vergence

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QKeySequence>
+#include <QList>
 #include <functional>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Action {
   std::function<void()> run{};
   std::function<bool()> is_enabled{};
   std::function<bool()> is_checked{};
+  std::function<QString()> obstacle{};  ///< Disables it too, with this reason, unless that is empty.
 };
 
 using Actions = std::vector<Action>;
@@ -23,6 +25,12 @@ using Actions = std::vector<Action>;
 inline QList<QKeySequence> keys(const QString& list) {
   return QKeySequence::listFromString(list);
 }
+
+/// The rows, each disabled with a reason while the input has one view.
+Actions needing_two_views(MainWindow& window, Actions rows);
+/// The rows, each disabled with a reason unless the window shows super-resolution, or unless it does not.
+Actions needing_superres(MainWindow& window, bool is_needed, Actions rows);
+Actions joined(std::initializer_list<Actions> parts);
 
 /// The File menu's part of the table.
 Actions file_actions(MainWindow& window);

@@ -8,7 +8,7 @@
 #include <QRadioButton>
 
 #include "ui/model/text.h"
-#include "ui/window/file_dialogs.h"
+#include "ui/panels/file_dialogs.h"
 
 namespace vergence {
 namespace {

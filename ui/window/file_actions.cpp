@@ -7,11 +7,8 @@ namespace vergence {
 namespace {
 
 Actions open_actions(MainWindow& window) {
-  Workbench& workbench = window.workbench();
-  InputModel& input = workbench.input();
+  InputModel& input = window.workbench().input();
   OpenCommands& files = window.files();
-  const auto has_result = [&workbench] { return workbench.shown() != nullptr; };
-  const auto has_truth = [&workbench] { return workbench.truth() != nullptr; };
   const auto sample = [&input](const char* name) {
     return [&input, name] { input.open({{sample_folder(name)}}); };
   };
@@ -22,10 +19,23 @@ Actions open_actions(MainWindow& window) {
       {"&File/Open Sa&mple", "&Motorcycle", {}, sample("motorcycle")},
       {"&File/Open Sa&mple", "&Street Sequence", {}, sample("street")},
       {"&File", ""},
+  };
+}
+
+Actions truth_actions(Workbench& workbench, OpenCommands& files) {
+  InputModel& input = workbench.input();
+  const auto has_result = [&workbench] { return workbench.shown() != nullptr; };
+  const auto has_truth = [&workbench] { return workbench.truth() != nullptr; };
+  return {
       {"&File", "Open &Ground Truth…", keys("Ctrl+G"), [&files] { files.ask_to_open_truth(); }, has_result},
       {"&File", "Open Mas&k…", {}, [&files] { files.ask_to_open_mask(); }, has_truth},
       {"&File", "Close Ground &Truth", {}, [&input] { input.close_truth(); }, has_truth},
       {"&File", ""},
+  };
+}
+
+Actions parameter_file_actions(MainWindow& window, Workbench& workbench) {
+  return {
       {"&File", "&Load Parameters…", keys("Ctrl+L"), [&] { ask_to_load_parameters(window, workbench); }},
       {"&File", "&Save Parameters…", keys("Ctrl+S"), [&] { ask_to_save_parameters(window, workbench); }},
       {"&File", ""},
@@ -61,16 +71,35 @@ Actions export_actions(MainWindow& window) {
       {"&File", "Export Fr&ames…", {}, [&] { ask_to_export_frames(window, workbench); }, may_export_frames},
       {"&File", "Export &Video…", {}, [&] { ask_to_export_video(window, workbench); }, may_export_frames},
       {"&File", ""},
-      {"&File", "&Quit", keys("Ctrl+Q"), [&window] { window.close(); }},
+  };
+}
+
+Actions superres_export_actions(MainWindow& window, Workbench& workbench) {
+  const auto may_export = [&workbench] {
+    return workbench.input().frame() && !workbench.frame_exporter().worker().is_busy();
+  };
+  return {
+      {"&File", "Export Super-resolved Frame…", keys("Ctrl+E"),
+       [&] { ask_to_export_superres(window, workbench); }, may_export},
+      {"&File",
+       "Export Super-resolved Frames…",
+       {},
+       [&] { ask_to_export_superres_frames(window, workbench); },
+       [&workbench, may_export] { return may_export() && workbench.input().playhead().count() > 1; }},
+      {"&File", ""},
   };
 }
 
 }  // namespace
 
 Actions file_actions(MainWindow& window) {
-  Actions actions = open_actions(window);
-  std::ranges::copy(export_actions(window), std::back_inserter(actions));
-  return actions;
+  Workbench& workbench = window.workbench();
+  return joined({open_actions(window),
+                 needing_superres(window, false, truth_actions(workbench, window.files())),
+                 parameter_file_actions(window, workbench),
+                 needing_superres(window, false, export_actions(window)),
+                 needing_superres(window, true, superres_export_actions(window, workbench)),
+                 {{"&File", "&Quit", keys("Ctrl+Q"), [&window] { window.close(); }}}});
 }
 
 }  // namespace vergence

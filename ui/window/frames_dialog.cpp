@@ -11,7 +11,7 @@
 #include <QSpinBox>
 
 #include "ui/model/text.h"
-#include "ui/window/file_dialogs.h"
+#include "ui/panels/file_dialogs.h"
 
 namespace vergence {
 namespace {
@@ -74,22 +74,39 @@ bool may_write_into(QWidget& window, const FrameExport& job, const QString& fold
                                    " files. Replace those that are named like a frame?") == QMessageBox::Yes;
 }
 
+/// Leaves the index of the chosen filter in `prompt.item`.
+std::optional<FrameExport> ask_for_frame_files(QWidget& window, Playhead& playhead, FramesPrompt& prompt,
+                                               const QStringList& filters) {
+  for (const QString& filter : filters) prompt.items << filter.section(" (", 0, 0);
+  std::optional<FrameExport> job = ask_for_frames(window, playhead, prompt);
+  if (!job) return std::nullopt;
+  const QString folder = ask_for_folder(window, "Export Frames Into", "save");
+  job->target = to_path(folder);
+  job->extension = "." + suffix_of(filters.at(prompt.item)).toStdString();
+  return !folder.isEmpty() && may_write_into(window, *job, folder) ? job : std::nullopt;
+}
+
 }  // namespace
 
 void ask_to_export_frames(QWidget& window, Workbench& workbench) {
   FramesPrompt prompt{"Export Frames", "F&ormat", {}};
-  for (const QString& filter : kDisparityFilters) prompt.items << filter.section(" (", 0, 0);
-  std::optional<FrameExport> job = ask_for_frames(window, workbench.input().playhead(), prompt);
+  if (const auto job = ask_for_frame_files(window, workbench.input().playhead(), prompt, kDisparityFilters))
+    workbench.export_frames(*job);
+}
+
+void ask_to_export_superres_frames(QWidget& window, Workbench& workbench) {
+  FramesPrompt prompt{"Export Super-resolved Frames", "F&ormat", {}};
+  const auto job = ask_for_frame_files(window, workbench.input().playhead(), prompt, kSuperresFilters);
   if (!job) return;
-  const QString folder = ask_for_folder(window, "Export Frames Into", "save");
-  job->target = to_path(folder);
-  job->extension = "." + suffix_of(kDisparityFilters.at(prompt.item)).toStdString();
-  if (!folder.isEmpty() && may_write_into(window, *job, folder)) workbench.export_frames(*job);
+  workbench.export_superres({job->target, png_bits_of(kSuperresFilters.at(prompt.item)),
+                             std::pair(job->first, job->last), job->extension});
 }
 
 void ask_to_export_video(QWidget& window, Workbench& workbench) {
   FramesPrompt prompt{"Export Video", "&View", {}, static_cast<int>(workbench.view_settings().view)};
-  for (const ViewName& name : kViewNames) prompt.items << name.title;
+  for (const ViewName& name : kViewNames) {
+    if (name.view != View::Superres) prompt.items << name.title;
+  }
   std::optional<FrameExport> job = ask_for_frames(window, workbench.input().playhead(), prompt);
   if (!job) return;
   const ViewName& name = kViewNames.at(prompt.item);

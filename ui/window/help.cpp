@@ -9,8 +9,8 @@ void show_shortcuts(QWidget& window, const std::vector<Action>& table) {
   const auto line = [](const QString& key, const QString& what) {
     return "<tr><td align=right><b>" + key + "</b></td><td>&nbsp;&nbsp;" + what + "</td></tr>";
   };
-  QString lines =
-      line("Wheel", "Zoom about the pointer") + line("Drag, arrows", "Pan") + line("Double click", "Fit");
+  QString lines = line("Wheel", "Zoom about the pointer") + line("Drag, arrows", "Pan") +
+                  line("Double click", "Fit") + line("Shift+drag", "Select a region to super-resolve");
   for (const Action& action : table) {
     if (action.keys.isEmpty()) continue;
     lines += line(action.keys.front().toString(QKeySequence::NativeText),

@@ -23,7 +23,8 @@ QListWidget* make_pairing_list(const std::vector<LayoutQuestion::Choice>& choice
     const QPixmap preview = QPixmap::fromImage(choice.preview);
     QIcon icon(preview);
     icon.addPixmap(preview, QIcon::Selected);  // Or the style would tint it.
-    const QString count = choice.frames == 1 ? "1 pair" : QString("%1 pairs").arg(choice.frames);
+    const QString count = QString(choice.options == kSingleView ? "%1 frame" : "%1 pair").arg(choice.frames) +
+                          (choice.frames == 1 ? "" : "s");
     auto* item = new QListWidgetItem(icon, choice.label + "\n" + count, list);
     item->setSizeHint({0, preview.size().scaled(kLargestPreview, Qt::KeepAspectRatio).height() + 12});
   }

@@ -6,15 +6,16 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QSettings>
-#include <QTabBar>
 #include <QVBoxLayout>
 
+#include <QStackedWidget>
 #include "ui/panels/findings_strip.h"
 #include "ui/panels/parameter_panel.h"
 #include "ui/panels/score_panel.h"
 #include "ui/panels/status_line.h"
 #include "ui/panels/stixel_sidebar.h"
 #include "ui/panels/timeline.h"
+#include "ui/panels/view_tabs.h"
 #include "ui/window/menus.h"
 #include "ui/window/recent_inputs.h"
 
@@ -33,7 +34,10 @@ QStringList local_files(const QMimeData& data) {
 
 MainWindow::MainWindow(Workbench& workbench)
     : workbench_(workbench),
+      superres_viewport_(*new Viewport(this)),
       panes_(new PaneGrid),
+      superres_pane_(new SuperresPane(workbench.superres(), superres_viewport_)),
+      pages_(new QStackedWidget),
       banner_(new Banner),
       camera_(new CameraDialog(workbench.input(), *this)),
       files_(workbench, *this, *banner_) {
@@ -41,11 +45,13 @@ MainWindow::MainWindow(Workbench& workbench)
   auto* layout = new QVBoxLayout(centre);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(make_view_tabs());
+  layout->addWidget(make_view_tabs(workbench));
   layout->addWidget(banner_);
   layout->addWidget(new FindingsStrip(workbench.inspector()));
   auto* images = new QHBoxLayout;
-  images->addWidget(panes_, 1);
+  pages_->addWidget(panes_);
+  pages_->addWidget(superres_pane_);
+  images->addWidget(pages_, 1);
   images->addWidget(new StixelSidebar(workbench));
   layout->addLayout(images, 1);
   layout->addWidget(new Timeline(workbench));
@@ -55,29 +61,18 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench, &Workbench::shown_changed, this, &MainWindow::show_result);
   add_dock("Parameters", new ParameterPanel(workbench));
   add_scores();
-  setStatusBar(new StatusLine(workbench, panes_->viewport()));
+  setStatusBar(new StatusLine(workbench, panes_->viewport(), superres_viewport_));
+  connect(&workbench.superres(), &SuperresModel::shown_changed, this, &MainWindow::show_title);
+  connect(&workbench, &Workbench::view_settings_changed, this, &MainWindow::follow_view);
+  connect(&workbench.input(), &InputModel::frame_changed, this, [this] {
+    if (workbench_.input().has_one_view()) camera_->hide();
+  });
   add_menus();
   connect_banner();
   setAcceptDrops(true);
   resize(1340, 720);
-  panes_->setFocus();
-}
-
-QWidget* MainWindow::make_view_tabs() {
-  auto* tabs = new QTabBar;
-  tabs->setAccessibleName("View");
-  tabs->setDocumentMode(true);
-  tabs->setExpanding(false);
-  for (const ViewName& name : kViewNames) tabs->addTab(name.title);
-  const auto follow = [this, tabs] {
-    tabs->setCurrentIndex(static_cast<int>(workbench_.view_settings().view));
-  };
-  follow();
-  connect(&workbench_, &Workbench::view_settings_changed, tabs, follow);
-  connect(tabs, &QTabBar::currentChanged, this, [this](int index) {
-    workbench_.edit_view_settings([&](ViewSettings& settings) { settings.view = kViewNames.at(index).view; });
-  });
-  return tabs;
+  follow_view();
+  pages_->currentWidget()->setFocus();
 }
 
 QDockWidget* MainWindow::add_dock(const QString& title, QWidget* content, Qt::DockWidgetArea area) {
@@ -94,9 +89,9 @@ void MainWindow::add_scores() {
   setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
   setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
   auto* scores = new ScorePanel(workbench_);
-  QDockWidget* dock = add_dock("Scores", scores, Qt::BottomDockWidgetArea);
-  dock->setAllowedAreas(Qt::TopDockWidgetArea | Qt::BottomDockWidgetArea);
-  dock->setTitleBarWidget(scores->heading());
+  scores_ = add_dock("Scores", scores, Qt::BottomDockWidgetArea);
+  scores_->setAllowedAreas(Qt::TopDockWidgetArea | Qt::BottomDockWidgetArea);
+  scores_->setTitleBarWidget(scores->heading());
 }
 
 void MainWindow::add_menus() {
@@ -105,6 +100,7 @@ void MainWindow::add_menus() {
   QMenu& recent = menus->menu("&File/Open &Recent");
   connect(&recent, &QMenu::aboutToShow, this, [this, &recent] { files_.fill_recent_menu(recent); });
   connect(&workbench_, &Workbench::busy_changed, menus, &Menus::refresh);
+  connect(&workbench_, &Workbench::view_settings_changed, menus, &Menus::refresh);
   connect(&workbench_.model().history(), &QUndoStack::indexChanged, menus, &Menus::refresh);
 }
 
@@ -117,10 +113,24 @@ void MainWindow::connect_banner() {
   connect(&workbench_.input(), &InputModel::truth_changed, banner_, &QWidget::hide);
   connect(&workbench_, &Workbench::saved, banner_, &QWidget::hide);
   connect(&workbench_.model(), &ParameterModel::changed, banner_, &QWidget::hide);
+  connect(&workbench_.superres(), &SuperresModel::edited, banner_, &QWidget::hide);
+}
+
+void MainWindow::follow_view() {
+  const bool shows_superres = workbench_.shows_superres();
+  pages_->setCurrentWidget(shows_superres ? static_cast<QWidget*>(superres_pane_) : panes_);
+  if (shows_superres ? !scores_->isHidden() : scores_are_put_away_) {
+    scores_are_put_away_ = shows_superres;
+    scores_->setHidden(shows_superres);
+  }
 }
 
 void MainWindow::show_result() {
   panes_->present(*workbench_.shown());
+  show_title();
+}
+
+void MainWindow::show_title() {
   // Doubled, the placeholder for unsaved changes stays text.
   setWindowTitle(input_title(workbench_.input().request().paths).replace("[*]", "[*][*]"));
 }
@@ -175,6 +185,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   if (!may_close()) return event->ignore();
   QSettings settings;
   settings.setValue("window/geometry", saveGeometry());
+  if (scores_are_put_away_) scores_->show();
   settings.setValue("window/docks", saveState());
   settings.setValue("window/panes", workbench_.view_settings().pane_count);
   settings.setValue("window/colors", static_cast<int>(workbench_.view_settings().style.map));

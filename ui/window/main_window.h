@@ -5,8 +5,11 @@
 #include "ui/model/workbench.h"
 #include "ui/panels/banner.h"
 #include "ui/views/pane_grid.h"
+#include "ui/views/superres_pane.h"
 #include "ui/window/camera_dialog.h"
 #include "ui/window/open_commands.h"
+
+class QStackedWidget;
 
 namespace vergence {
 
@@ -23,6 +26,9 @@ class MainWindow : public QMainWindow {
   Workbench& workbench() { return workbench_; }
   OpenCommands& files() { return files_; }
   PaneGrid& panes() { return *panes_; }
+  SuperresPane& superres_pane() { return *superres_pane_; }
+  /// That of the view which is shown.
+  Viewport& viewport() { return workbench_.shows_superres() ? superres_viewport_ : panes_->viewport(); }
   Banner& banner() { return *banner_; }
   void show_camera_dialog();
 
@@ -33,17 +39,23 @@ class MainWindow : public QMainWindow {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  QWidget* make_view_tabs();
   QDockWidget* add_dock(const QString& title, QWidget* content,
                         Qt::DockWidgetArea area = Qt::RightDockWidgetArea);
   void add_scores();
   void add_menus();
   void connect_banner();
+  void follow_view();
   void show_result();
+  void show_title();
   bool may_close();
 
   Workbench& workbench_;
+  Viewport& superres_viewport_;
   PaneGrid* panes_;
+  SuperresPane* superres_pane_;
+  QStackedWidget* pages_;
+  QDockWidget* scores_ = nullptr;
+  bool scores_are_put_away_ = false;  ///< For as long as super-resolution is shown.
   Banner* banner_;
   CameraDialog* camera_;
   OpenCommands files_;

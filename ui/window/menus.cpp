@@ -24,6 +24,7 @@ QMenu& Menus::menu(const QString& path) {
   if (found == nullptr) {
     const QString title = path.section('/', -1);
     found = path.contains('/') ? menus_.at(path.section('/', 0, -2))->addMenu(title) : addMenu(title);
+    found->setToolTipsVisible(true);
     connect(found, &QMenu::aboutToShow, this, &Menus::refresh);
   }
   return *found;
@@ -31,7 +32,9 @@ QMenu& Menus::menu(const QString& path) {
 
 void Menus::refresh() {
   for (const auto& [action, row] : actions_) {
-    if (row.is_enabled) action->setEnabled(row.is_enabled());
+    const QString obstacle = row.obstacle ? row.obstacle() : QString();
+    action->setEnabled(obstacle.isEmpty() && (!row.is_enabled || row.is_enabled()));
+    action->setToolTip(obstacle);
     if (row.is_checked) action->setChecked(row.is_checked());
   }
 }

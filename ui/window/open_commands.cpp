@@ -1,9 +1,10 @@
 #include "ui/window/open_commands.h"
 
 #include "app/camera/calibration.h"
+#include "app/source/names.h"
 #include "ui/model/text.h"
+#include "ui/panels/file_dialogs.h"
 #include "ui/window/encoding_dialog.h"
-#include "ui/window/file_dialogs.h"
 #include "ui/window/layout_dialog.h"
 #include "ui/window/recent_inputs.h"
 
@@ -38,7 +39,7 @@ OpenCommands::OpenCommands(Workbench& workbench, QWidget& window, Banner& banner
 
 void OpenCommands::ask_to_open() {
   const QStringList files = ask_for_files(
-      window_, "Open Both Views, or a File That Holds Both",
+      window_, "Open Both Views, a File That Holds Both, or Frames",
       "Images and videos (" + kImagePatterns + " *.mpo *.mp4 *.avi *.mkv *.mov *.webm);;All files (*)");
   if (files.isEmpty()) return;
   waiting_left_view_.reset();
@@ -94,11 +95,15 @@ void OpenCommands::take(QStringList files) {
 }
 
 void OpenCommands::take_views(OpenRequest request) {
-  if (request.paths.size() > 2) {
+  if (request.paths.size() > 2 && !std::ranges::all_of(request.paths, is_plain_image)) {
     return banner_.show_hint(
         QString("A pair is two views, and these are %1. For a sequence, drop its folder.")
             .arg(request.paths.size()));
   }
+  if (request.paths.size() > 2)
+    std::ranges::sort(request.paths, [](const Path& a, const Path& b) {
+      return is_naturally_before(a.string(), b.string());
+    });
   const std::optional<OpenRequest> left = std::exchange(waiting_left_view_, std::nullopt);
   if (left && request.paths.size() == 1 && is_plain_image(request.paths.front())) {
     request.paths.insert(request.paths.begin(), left->paths.front());

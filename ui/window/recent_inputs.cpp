@@ -49,7 +49,8 @@ QString input_title(const std::vector<Path>& paths) {
   const QStringList names = absolute_names(paths);
   const QFileInfo first(names.front());
   QString title = first.dir().dirName() + "/" + first.fileName();
-  if (names.size() > 1) title += ", " + first.dir().relativeFilePath(names.back());
+  if (names.size() > 1)
+    title += (names.size() > 2 ? " … " : ", ") + first.dir().relativeFilePath(names.back());
   return title;
 }
 

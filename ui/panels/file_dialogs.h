@@ -11,12 +11,18 @@ QString ask_for_file(QWidget& window, const QString& title, const QString& filte
                      const char* purpose = "open");
 QString ask_for_folder(QWidget& window, const QString& title, const char* purpose = "open");
 QString ask_where_to_save(QWidget& window, const QString& title, const QString& name,
-                          const QStringList& filters);
+                          const QStringList& filters, QString* chosen_filter = nullptr);
 
 /// The first extension of a filter such as "PFM (*.pfm)", without its dot.
 QString suffix_of(const QString& filter);
 
 inline const QStringList kDisparityFilters = {"PFM (*.pfm)", "KITTI PNG (*.png)", "TIFF (*.tiff *.tif)",
                                               "OpenEXR (*.exr)", "NumPy (*.npy)"};
+
+inline const QStringList kSuperresFilters = {"PNG, 8 bits (*.png)", "PNG, 16 bits (*.png)", "PFM (*.pfm)"};
+
+inline int png_bits_of(const QString& filter) {
+  return filter == kSuperresFilters.at(1) ? 16 : 8;
+}
 
 }  // namespace vergence

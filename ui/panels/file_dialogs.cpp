@@ -1,4 +1,4 @@
-#include "ui/window/file_dialogs.h"
+#include "ui/panels/file_dialogs.h"
 
 #include <QFileDialog>
 #include <QSettings>
@@ -32,7 +32,7 @@ QString ask_for_folder(QWidget& window, const QString& title, const char* purpos
 }
 
 QString ask_where_to_save(QWidget& window, const QString& title, const QString& name,
-                          const QStringList& filters) {
+                          const QStringList& filters, QString* chosen_filter) {
   QFileDialog dialog(&window, title, last_folder("save"));
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setNameFilters(filters);
@@ -40,8 +40,9 @@ QString ask_where_to_save(QWidget& window, const QString& title, const QString& 
   dialog.selectFile(name + "." + dialog.defaultSuffix());
   QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog,
                    [&](const QString& filter) { dialog.setDefaultSuffix(suffix_of(filter)); });
-  return dialog.exec() == QDialog::Accepted ? remember_folder("save", dialog.selectedFiles().value(0))
-                                            : QString();
+  if (dialog.exec() != QDialog::Accepted) return {};
+  if (chosen_filter != nullptr) *chosen_filter = dialog.selectedNameFilter();
+  return remember_folder("save", dialog.selectedFiles().value(0));
 }
 
 QString suffix_of(const QString& filter) {

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/model/workbench.h"
+
+namespace vergence {
+
+/// A tab for each view. Those that the input cannot have are disabled, and say why.
+QWidget* make_view_tabs(Workbench& workbench);
+
+}  // namespace vergence

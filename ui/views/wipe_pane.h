@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/views/image_pane.h"
+
+class QAbstractSlider;
+
+namespace vergence {
+
+/// Shows two layers on either side of a line that can be dragged, each labelled with its title. The pane's
+/// own layer gives the header, and shows dimmed wherever they do not reach.
+class WipePane : public ImagePane {
+  Q_OBJECT
+
+ public:
+  WipePane(Viewport& viewport, QWidget* parent);
+
+  /// Null for none.
+  void compare(SharedLayer left, SharedLayer right);
+  /// In this widget. The line keeps its place while the picture moves under it.
+  int wipe_x() const;
+  void move_wipe_to(double x);
+
+ protected:
+  void paint_content(QPainter& painter) const override;
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  void place_handle();
+  void paint_side(QPainter& painter, const Layer& layer, const QRect& side, Qt::Alignment label_at) const;
+
+  SharedLayer left_;
+  SharedLayer right_;
+  QAbstractSlider* handle_;
+};
+
+}  // namespace vergence
