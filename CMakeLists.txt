@@ -11,6 +11,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/compilers.cmake)
+include(cmake/embed.cmake)
 
 # What moc must write before clang-tidy can read the sources.
 add_custom_target(generated_sources)

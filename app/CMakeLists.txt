@@ -13,6 +13,7 @@ add_library(vergence_app STATIC ${library_sources})
 target_link_libraries(vergence_app
   PUBLIC vergence_gpu opencv_core Threads::Threads
   PRIVATE ${OpenCV_LIBS} nlohmann_json::nlohmann_json yaml-cpp)
+embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 # OpenCV's headers take longer to compile than most of these files.
 set_target_properties(vergence_app PROPERTIES UNITY_BUILD ON)
 

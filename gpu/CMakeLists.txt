@@ -3,6 +3,7 @@ find_package(TBB REQUIRED)
 
 set(host_sources
   cost/census.cpp
+  network/network.cpp
   runtime/cpu_backend.cpp
   runtime/device.cpp
   runtime/memory_pool.cpp
@@ -14,6 +15,7 @@ set(portable_sources
   aggregate/arms.cpp
   bp/bp.cpp
   cost/absolute_difference.cpp
+  cost/blend.cpp
   prepare/equalize.cpp
   prepare/prepare.cpp
   refine/borders.cpp
@@ -39,6 +41,7 @@ set(simd_sources
   aggregate/aggregate_simd.cpp
   bp/messages_simd.cpp
   cost/census_simd.cpp
+  network/network_simd.cpp
   refine/median_simd.cpp
   sgm/select_simd.cpp
   sgm/walk_paths_simd.cpp
@@ -48,6 +51,8 @@ set(cuda_sources
   aggregate/aggregate.cu
   bp/messages.cu
   cost/census.cu
+  network/convolve.cu
+  network/correlate.cu
   refine/median.cu
   runtime/cuda_backend.cu
   sgm/select.cu
@@ -64,6 +69,10 @@ target_link_libraries(vergence_gpu PRIVATE hwy::hwy TBB::tbb)
 set_source_files_properties(${simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+# The network's sums of floats gain from AVX-512 too.
+set_source_files_properties(network/network_simd.cpp PROPERTIES
+  COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 # Without this, a square root keeps its loop from being vectorised.
 set_source_files_properties(superres/data_term.cpp superres/map.cpp PROPERTIES

@@ -8,15 +8,6 @@
 namespace vergence {
 namespace {
 
-std::vector<Path> files_read_for(const SuperresRequest& request) {
-  std::vector<Path> files;
-  for (size_t index = 0; index < request.source->size(); ++index) {
-    std::ranges::copy(request.source->describe(index).files, std::back_inserter(files));
-    if (request.source->reads_in_order) break;
-  }
-  return files;
-}
-
 struct SuperresCommand {
   ClipArguments clip;
   std::string output;

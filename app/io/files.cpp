@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <memory>
 #include <random>
+#include <set>
 
 #include "gpu/runtime/error.h"
 
@@ -68,19 +69,20 @@ std::string read_file(const Path& path) {
 }
 
 void check_outputs(const std::vector<Path>& outputs, const std::vector<Path>& inputs) {
-  std::vector<Path> targets;
+  std::set<Path> sources;
+  for (const Path& input : inputs) sources.insert(resolved(input));
+  std::set<Path> targets;
   for (const Path& output : outputs) {
     const Path target = resolved(output);
     std::error_code error;
-    if (std::ranges::count(inputs, target, resolved) > 0) fail_to_write(output, "it is one of the inputs");
-    if (std::ranges::count(targets, target) > 0) fail_to_write(output, "two outputs have this name");
+    if (sources.contains(target)) fail_to_write(output, "it is one of the inputs");
+    if (!targets.insert(target).second) fail_to_write(output, "two outputs have this name");
     if (!fs::is_directory(target.parent_path(), error)) fail_to_write(output, "its folder does not exist");
     const bool exists = fs::exists(target, error);
     if (exists && !fs::is_regular_file(target, error)) fail_to_write(output, "it is a folder or a device");
     if (access(target.parent_path().c_str(), W_OK) != 0 || (exists && access(target.c_str(), W_OK) != 0)) {
       fail_to_write(output, last_system_error());
     }
-    targets.push_back(target);
   }
 }
 

@@ -14,7 +14,10 @@ namespace {
 // clang-format off
 bool uses_volume(const Parameters& p) { return p.is("matcher", "sgm"); }
 bool uses_bp(const Parameters& p) { return p.is("matcher", "bp"); }
-bool uses_census(const Parameters& p) { return uses_bp(p) ? p.is("bp.data", "census") : !p.is("cost.type", "ad"); }
+bool uses_network(const Parameters& p) { return uses_volume(p) && p.is("cost.type", "learned"); }
+bool uses_census(const Parameters& p) {
+  return uses_bp(p) ? p.is("bp.data", "census") : uses_network(p) ? p.is_on("cost.census_share") : !p.is("cost.type", "ad");
+}
 bool uses_ad(const Parameters& p) { return uses_volume(p) && p.is("cost.type", "ad"); }
 bool uses_ad_census(const Parameters& p) { return uses_volume(p) && p.is("cost.type", "ad-census"); }
 bool uses_sgm(const Parameters& p) { return uses_volume(p) && p.is_on("sgm.enabled"); }
@@ -56,9 +59,18 @@ std::vector<Parameter> matching_rows() {
      .help = "Evens out exposure between the views, which matters to absolute differences.",
      .domain = on_or_off(), .initial = 0, .stage = Stage::Layout, .rare = true},
     {.key = "cost.type", .group = "Cost", .label = "Type",
-     .help = "Census ignores exposure; absolute differences (ad) need equal exposure.",
-     .domain = one_of({"census", "ad", "ad-census"}), .initial = 0, .stage = Stage::Cost,
+     .help = "Census ignores exposure; absolute differences (ad) need equal exposure; learned is the most accurate.",
+     .domain = one_of({"census", "ad", "ad-census", "learned"}), .initial = 0, .stage = Stage::Cost,
      .applies = uses_volume},
+    {.key = "cost.weights", .group = "Cost", .label = "Weights",
+     .help = "A network that you have trained; without one, the bundled network is used.",
+     .domain = a_file(), .initial = 0, .stage = Stage::Cost, .applies = uses_network},
+    {.key = "cost.learned_gain", .group = "Cost", .label = "Gain",
+     .help = "The cost of two unrelated pixels, before the cap. Higher makes slight differences count.",
+     .domain = with_slider(integers(1, 1000), 10, 150), .initial = 40, .stage = Stage::Cost, .applies = uses_network},
+    {.key = "cost.census_share", .group = "Cost", .label = "Census share",
+     .help = "Mixes in the census cost, which keeps thin things and outlines sharper.",
+     .domain = reals(0, 0.9, 0.05), .initial = 0, .stage = Stage::Cost, .applies = uses_network},
     {.key = "bp.data", .group = "Cost", .label = "Type",
      .help = "Census ignores exposure; absolute differences (ad) need equal exposure.",
      .domain = one_of({"ad", "census"}), .initial = 0, .stage = Stage::Cost, .applies = uses_bp},

@@ -1,8 +1,10 @@
 #include "app/pipeline/matcher_stages.h"
 
+#include "app/network/weights_file.h"
 #include "gpu/aggregate/aggregate.h"
 #include "gpu/bp/bp.h"
 #include "gpu/cost/absolute_difference.h"
+#include "gpu/cost/blend.h"
 #include "gpu/prepare/prepare.h"
 
 namespace vergence {
@@ -62,6 +64,30 @@ std::string run_name(const std::string& stage, const MatcherRequest& request) {
   return request.is_mirrored ? "right " + stage : stage;
 }
 
+Lazy<CostVolume> declare_cost(const StageContext& context, const Lazy<Views>& grey,
+                              const MatcherRequest& request) {
+  Device& device = context.device;
+  const Parameters& p = context.parameters;
+  const std::string name = run_name("cost", request);
+  if (!request.features) {
+    const auto match_pixels = [&](const Views& views) { return compute_cost(device, views, p); };
+    return context.cache.stage(name, p.values_for(Stage::Cost), match_pixels, grey);
+  }
+  const auto match_features = [&, mirrored = request.is_mirrored](const ViewFeatures& features,
+                                                                  const Views& views) {
+    const int cap = p.integer("cost.cap");
+    CostVolume cost = learned_cost(device, features.left, features.right,
+                                   {p.range(), p.real("cost.learned_gain"), cap, mirrored});
+    if (p.is_on("cost.census_share")) {
+      blend_costs(device, cost,
+                  census_cost(device, views.left, views.right, p.range(), census_window(p), cap),
+                  p.real("cost.census_share"));
+    }
+    return cost;
+  };
+  return context.cache.stage(name, p.values_for(Stage::Cost), match_features, *request.features, grey);
+}
+
 template <class Cell>
 Lazy<Volume<Cell>> declare_aggregation(const StageContext& context, const std::string& name, int passes,
                                        const Lazy<Volume<Cell>>& volume, const Lazy<Views>& grey) {
@@ -91,6 +117,20 @@ MatcherOutputs declare_bp(const StageContext& context, const Lazy<Views>& pictur
 
 }  // namespace
 
+std::optional<Lazy<ViewFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey) {
+  Device& device = context.device;
+  if (!context.parameters.applies(parameter_named("cost.weights"))) return std::nullopt;
+  const auto weights = load_weights(context.parameters.text("cost.weights"));
+  const auto network = context.cache.stage(kUploadStage + " weights", {weights->id}, [&device, weights] {
+    return upload_network(device, weights->network);
+  });
+  const auto describe = [&device](const DeviceNetwork& layers, const Views& views) {
+    return ViewFeatures{compute_features(device, layers, views.left),
+                        compute_features(device, layers, views.right)};
+  };
+  return context.cache.stage("features", {}, describe, network, grey);
+}
+
 MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& pictures,
                                const Lazy<Views>& grey, const MatcherRequest& request) {
   StageCache& cache = context.cache;
@@ -98,8 +138,7 @@ MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& p
   const Parameters& p = context.parameters;
   if (p.is("matcher", "bp")) return declare_bp(context, pictures, request);
 
-  const auto match_pixels = [&](const Views& views) { return compute_cost(device, views, p); };
-  auto cost = cache.stage(run_name("cost", request), p.values_for(Stage::Cost), match_pixels, grey);
+  auto cost = declare_cost(context, grey, request);
   cost = declare_aggregation(context, run_name("aggregate", request), p.integer("aggregate.passes_before"),
                              cost, grey);
 

@@ -4,6 +4,7 @@
 
 #include "app/params/parameters.h"
 #include "app/pipeline/stage_cache.h"
+#include "gpu/network/network.h"
 #include "gpu/sgm/sgm.h"
 
 namespace vergence {
@@ -22,7 +23,21 @@ struct StageContext {
   const Parameters& parameters;
 };
 
+/// Stages whose names start so copy inputs to the device. They are left out of the times.
+inline const std::string kUploadStage = "upload";
+
+struct ViewFeatures {
+  Features left;
+  Features right;
+
+  size_t bytes() const { return left.values.bytes() + right.values.bytes(); }
+};
+
+/// Those of the network, if the parameters use it. One set serves both runs.
+std::optional<Lazy<ViewFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey);
+
 struct MatcherRequest {
+  std::optional<Lazy<ViewFeatures>> features;
   bool is_mirrored = false;  ///< The second run, for the right view: only its whole-pixel winners are used.
   bool needs_confidence = false;
   bool needs_sums = false;

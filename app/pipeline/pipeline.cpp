@@ -55,7 +55,7 @@ SharedResult Pipeline::find_stixels(const SharedPair& pair, const cv::Mat1f& dis
   const StageContext context{cache_, device_, parameters};
   cache_.begin_run();
   const auto map = declare_upload(context, kUploadStage, result.disparity);
-  const auto classes = declare_upload(context, "holes", result.outliers);
+  const auto classes = declare_upload(context, kUploadStage + " holes", result.outliers);
   const StixelStages stixels(context, *pair, range_of_map(disparity, result.outliers), map, classes);
   cache_.drop_undeclared();
   result.stixels = stixels.download();
@@ -65,7 +65,7 @@ SharedResult Pipeline::find_stixels(const SharedPair& pair, const cv::Mat1f& dis
 SharedResult Pipeline::finish(MatchResult result) {
   result.stages = cache_.finish_run();
   for (const StageTime& stage : result.stages) {
-    if (stage.name != kUploadStage) result.total_ms += stage.milliseconds;
+    if (!stage.name.starts_with(kUploadStage)) result.total_ms += stage.milliseconds;
   }
   result.device = device_.name();
   result.thread = std::this_thread::get_id();

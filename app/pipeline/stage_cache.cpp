@@ -72,7 +72,7 @@ void StageCache::keep_to_budget() {
 }
 
 void StageCache::clear_except(const std::string& name) {
-  entries_.remove_if([&](const Entry& entry) { return entry.name != name; });
+  entries_.remove_if([&](const Entry& entry) { return name.empty() || !entry.name.starts_with(name); });
 }
 
 }  // namespace vergence

@@ -57,7 +57,7 @@ class StageCache {
   /// Waits for the run, and keeps to the budget by dropping the largest results.
   std::vector<StageTime> finish_run();
 
-  /// Drops every result but that of the named stage.
+  /// Drops every result but those of the stages whose names start with `name`, unless that is empty.
   void clear_except(const std::string& name);
 
  private:

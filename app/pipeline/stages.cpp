@@ -57,13 +57,14 @@ Lazy<Views> declare_grey(const StageContext& context, const std::string& name, c
 }
 
 /// Mirrored, the right view is a left view with the same disparities.
-Lazy<Winners> declare_second_run(const StageContext& context, const Lazy<Views>& pictures) {
+Lazy<Winners> declare_second_run(const StageContext& context, const Lazy<Views>& pictures,
+                                 const std::optional<Lazy<ViewFeatures>>& features) {
   const auto turn = [&device = context.device](const Views& views) {
     return Views{mirror(device, views.right), mirror(device, views.left)};
   };
   const auto mirrored = context.cache.stage("mirror", {}, turn, pictures);
   return declare_matcher(context, mirrored, declare_grey(context, "right prepare", mirrored),
-                         {.is_mirrored = true})
+                         {.features = features, .is_mirrored = true})
       .winners;
 }
 
@@ -80,6 +81,7 @@ OutlierMap find_outliers(Device& device, const Parameters& p, const Winners& win
 }
 
 Lazy<OutlierMap> declare_check(const StageContext& context, const Lazy<Views>& pictures,
+                               const std::optional<Lazy<ViewFeatures>>& features,
                                const Lazy<Winners>& winners) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
@@ -87,7 +89,7 @@ Lazy<OutlierMap> declare_check(const StageContext& context, const Lazy<Views>& p
     const auto check = [&](const Winners& left) { return find_outliers(device, p, left, left.right); };
     return context.cache.stage("check", p.values_for(Stage::Check), check, winners);
   }
-  const Lazy<Winners> second_run = declare_second_run(context, pictures);
+  const Lazy<Winners> second_run = declare_second_run(context, pictures, features);
   const auto check = [&](const Winners& left, const Winners& mirrored) {
     return find_outliers(device, p, left, mirror(device, mirrored.left));
   };
@@ -155,10 +157,13 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
 
   const auto pictures = declare_pictures(context, pair);
   const auto grey = declare_grey(context, "prepare", pictures);
-  const MatcherOutputs matcher = declare_matcher(
-      context, pictures, grey,
-      {.needs_confidence = needs_confidence || p.real("check.uniqueness") > 0, .needs_sums = adjusts});
-  auto outliers = declare_check(context, pictures, matcher.winners);
+  const auto features = declare_features(context, grey);
+  const MatcherOutputs matcher =
+      declare_matcher(context, pictures, grey,
+                      {.features = features,
+                       .needs_confidence = needs_confidence || p.real("check.uniqueness") > 0,
+                       .needs_sums = adjusts});
+  auto outliers = declare_check(context, pictures, features, matcher.winners);
   const std::optional<Lazy<Masks>> masks = declare_masks(context, pair);
   if (masks) {
     const auto exclude = [&](const OutlierMap& classes, const Winners& winners, const Masks& valid) {

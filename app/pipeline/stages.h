@@ -6,9 +6,6 @@
 
 namespace vergence {
 
-/// The stage that copies the pair to the device.
-inline const std::string kUploadStage = "upload";
-
 struct MatchOutputs {
   Lazy<DisparityMap> disparity;
   Lazy<OutlierMap> outliers;

@@ -69,9 +69,9 @@ double detail_likeness(const cv::Mat1b& frame, const cv::Mat1b& reference, const
 Motion measure_motion(const cv::Mat1b& frame, const cv::Mat1b& reference, MotionModel model) {
   const cv::Mat2f positions =
       model == MotionModel::Flow ? follow_flow(frame, reference) : align_whole(frame, reference, model);
-  if (positions.empty()) return {.problem = "the alignment with the reference did not converge"};
+  if (positions.empty()) return {.problem = "The alignment with the reference did not converge."};
   if (detail_likeness(frame, reference, positions) < kLeastDetailLikeness)
-    return {.problem = "the picture is too unlike the reference, as after a cut"};
+    return {.problem = "The picture is too unlike the reference, as after a cut."};
   return {positions};
 }
 

@@ -12,7 +12,7 @@ enum class MotionModel { Flow, Translation, Affine, Homography, File };
 /// Where each pixel of a frame lies in the reference.
 struct Motion {
   cv::Mat2f positions{};  ///< Empty if the frame is of no use.
-  std::string problem{};  ///< Why not, as a clause.
+  std::string problem{};  ///< Why not, as a sentence.
 };
 
 /// Measures the motion from one grey frame straight to the reference, and checks that both show one scene.

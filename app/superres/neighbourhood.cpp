@@ -104,7 +104,13 @@ void Neighbourhood::read_others(Device& device) {
   const cv::Size size = picture(request_.reference).size();
   for (size_t index = first_; index <= last_; ++index) {
     device.throw_if_cancelled();
-    if (picture(index).size() == size) continue;
+    if (motions_.contains(index) && !pictures_.contains(index)) continue;
+    try {
+      if (picture(index).size() == size) continue;
+    } catch (const Error& error) {
+      motions_[index] = {.problem = error.what()};
+      continue;
+    }
     throw Error("The frames must have one size, but " + frame_text(request_, index) + " is " +
                 size_text(picture(index).size()) + " and " + frame_text(request_, request_.reference) +
                 " is " + size_text(size) + ".");
@@ -156,7 +162,7 @@ std::vector<std::string> Neighbourhood::notices() const {
     std::string& sentence = sentences.emplace_back(frames.size() == 1 ? "Left out frame" : "Left out frames");
     for (const size_t index : frames)
       sentence += (index == frames.front() ? " " : ", ") + std::to_string(index);
-    sentence += ": " + problem + ".";
+    sentence += ". " + problem;
   }
   return sentences;
 }

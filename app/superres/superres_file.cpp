@@ -1,11 +1,23 @@
 #include "app/superres/superres_file.h"
 
 #include <opencv2/core.hpp>
+#include <set>
 
 #include "app/io/image_file.h"
 #include "app/io/pfm_file.h"
 
 namespace vergence {
+
+std::vector<Path> files_read_for(const SuperresRequest& request) {
+  std::set<Path> files = {request.parameters.text("superres.motion_file")};
+  for (size_t frame = 0; frame < request.source->size(); ++frame) {
+    const FrameInfo info = request.source->describe(frame);
+    files.insert(info.files.begin(), info.files.end());
+    files.insert(info.calibration.begin(), info.calibration.end());
+  }
+  files.erase(Path());
+  return {files.begin(), files.end()};
+}
 
 void check_superres_format(const Path& path) {
   if (extension_of(path) != ".png" && extension_of(path) != ".pfm")

@@ -4,6 +4,9 @@
 
 namespace vergence {
 
+/// Those that no output may replace.
+std::vector<Path> files_read_for(const SuperresRequest& request);
+
 /// Throws Error unless the path ends in .png or .pfm.
 void check_superres_format(const Path& path);
 

@@ -1,5 +1,6 @@
 #include "gpu/prepare/prepare.h"
 
+#include "gpu/runtime/atomics.h"
 #include "gpu/runtime/for_each.h"
 
 namespace vergence {
@@ -22,17 +23,23 @@ struct Moments {
   int64_t squares;
 };
 
-struct SumColumn {
-  ImageView<const uint16_t> grey;
-  Moments* columns;
+constexpr int kMomentTotals = 128;
 
-  VERGENCE_HD void operator()(int x, int /*y*/) const {
+struct SumColumn {
+  static constexpr int kRows = 32;
+
+  ImageView<const uint16_t> grey;
+  Moments* totals;  ///< Several, so that threads do not queue for one.
+
+  VERGENCE_HD void operator()(int x, int band) const {
     Moments moments{};
-    for (int y = 0; y < grey.height; ++y) {
+    VERGENCE_UNROLL_BY_8
+    for (int y = band * kRows; y < std::min(grey.height, (band + 1) * kRows); ++y) {
       moments.sum += grey(x, y);
       moments.squares += int64_t{grey(x, y)} * grey(x, y);
     }
-    columns[x] = moments;
+    atomic_add(totals[x % kMomentTotals].sum, moments.sum);
+    atomic_add(totals[x % kMomentTotals].squares, moments.squares);
   }
 };
 
@@ -53,16 +60,21 @@ Picture to_grey(Device& device, const Picture& picture) {
   return grey;
 }
 
-double grey_deviation(Device& device, const Picture& picture) {
-  const Picture grey = to_grey(device, picture);
-  Buffer<Moments> columns(device, grey.width());
-  for_each(device, grey.width(), 1, SumColumn{grey.view(), columns.data()});
+GreyMoments grey_moments(Device& device, const Picture& grey) {
+  Buffer<Moments> columns(device, kMomentTotals);
+  columns.clear();
+  for_each(device, grey.width(), divide_up(grey.height(), SumColumn::kRows),
+           SumColumn{grey.view(), columns.data()});
   Moments total{};
   for (const Moments& column : columns.download())
     total = {total.sum + column.sum, total.squares + column.squares};
   const auto pixels = static_cast<double>(grey.size());
   const double mean = static_cast<double>(total.sum) / pixels;
-  return std::sqrt(std::max(0.0, static_cast<double>(total.squares) / pixels - mean * mean)) / kGreyLevel;
+  return {mean, std::sqrt(std::max(0.0, static_cast<double>(total.squares) / pixels - mean * mean))};
+}
+
+double grey_deviation(Device& device, const Picture& picture) {
+  return grey_moments(device, to_grey(device, picture)).deviation / kGreyLevel;
 }
 
 template <class T>

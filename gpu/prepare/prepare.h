@@ -7,6 +7,14 @@ namespace vergence {
 /// Rec. 601 luma, in the picture's full 16 bits.
 Picture to_grey(Device& device, const Picture& picture);
 
+/// In a Picture's units.
+struct GreyMoments {
+  double mean;
+  double deviation;
+};
+
+GreyMoments grey_moments(Device& device, const Picture& grey);
+
 /// The standard deviation of the picture's grey, in 8-bit levels.
 double grey_deviation(Device& device, const Picture& picture);
 

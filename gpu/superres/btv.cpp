@@ -44,8 +44,9 @@ struct DescendBtv {
 }  // namespace
 
 BtvStep take_btv_step(Device& device, const Samples& samples, const Image<float>& sharp,
-                      const BtvSettings& settings, float step) {
-  const DataTerm data = evaluate_data_term(device, samples, sharp, settings.psf_sigma, Loss::Absolute);
+                      const BtvSettings& settings, float step, float softness) {
+  const DataTerm data =
+      evaluate_data_term(device, samples, sharp, settings.psf_sigma, Loss::Absolute, softness);
   Image<float> moved(device, sharp.width(), sharp.height(), sharp.channels());
   DescendBtv descend{sharp.data(), data.gradient.data(), moved.data(), step, settings.window / 2, {}};
   double line = 1;
@@ -65,7 +66,8 @@ Image<float> solve_btv(Device& device, const Samples& samples, Image<float> star
     device.throw_if_cancelled();
     const double progress = iteration / std::max(1.0, settings.iterations - 1.0);
     const auto step = static_cast<float>(settings.first_step / 255 * std::pow(kLastStepShare, progress));
-    BtvStep taken = take_btv_step(device, samples, estimate, settings, step);
+    // A full step on a small residual would overshoot, and the picture would flicker.
+    BtvStep taken = take_btv_step(device, samples, estimate, settings, step, step / 2);
     observe(estimate, taken.energy);
     if (iteration == settings.iterations) return estimate;
     estimate = std::move(taken.moved);

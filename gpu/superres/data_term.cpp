@@ -48,7 +48,7 @@ void project_tiles_on_cpu(Device& device, const Samples& samples, const TileWork
 }  // namespace
 
 DataTerm evaluate_data_term(Device& device, const Samples& samples, const Image<float>& sharp,
-                            float psf_sigma, Loss loss) {
+                            float psf_sigma, Loss loss, float softness) {
   const float sigma = static_cast<float>(samples.scale) * psf_sigma;
   const float weight =
       static_cast<float>(samples.scale * samples.scale) / static_cast<float>(samples.frame_count);
@@ -65,6 +65,7 @@ DataTerm evaluate_data_term(Device& device, const Samples& samples, const Image<
                         samples.values.data(),
                         samples.points.size(),
                         loss,
+                        softness,
                         term.fixed_energy.data()};
     if (!device.is_cuda()) {
       project_tiles_on_cpu(device, samples, work);

@@ -1,6 +1,8 @@
 // The imaging model that both methods share: blur the sharp image, then sample it where each frame looked.
 #pragma once
 
+#include <cfloat>
+
 #include "gpu/superres/samples.h"
 
 namespace vergence {
@@ -20,8 +22,9 @@ struct DataTerm {
   double energy() const { return energy_unit * static_cast<double>(fixed_energy.download().front()); }
 };
 
-/// `psf_sigma` is in pixels of a frame. Both devices give the same bits.
+/// `psf_sigma` is in pixels of a frame. The absolute loss pulls less on a residual below `softness`, in
+/// proportion to it. Both devices give the same bits.
 DataTerm evaluate_data_term(Device& device, const Samples& samples, const Image<float>& sharp,
-                            float psf_sigma, Loss loss);
+                            float psf_sigma, Loss loss, float softness = FLT_MIN);
 
 }  // namespace vergence

@@ -22,6 +22,7 @@ struct TileWork {
   const float* values;
   size_t sample_count;
   Loss loss;
+  float softness;
   int64_t* energy;
 };
 
@@ -66,9 +67,10 @@ struct SampleTile {
     }
     const float residual = (columns[0] + columns[2]) + (columns[1] + columns[3]) -
                            work.values[channel * work.sample_count + index];
-    const float force = work.loss == Loss::Squared
-                            ? sample.trust * residual
-                            : std::copysign(std::sqrt(std::sqrt(sample.trust)), residual);
+    const bool is_squared = work.loss == Loss::Squared;
+    const float weight = is_squared ? sample.trust : std::sqrt(std::sqrt(sample.trust));
+    const float force =
+        weight * (is_squared ? residual : residual / std::max(std::abs(residual), work.softness));
     VERGENCE_UNROLL
     for (int j = 0; j < 4; ++j) {
       const float share = force * kPullUnit * down.weights[j];
@@ -76,7 +78,8 @@ struct SampleTile {
       for (int i = 0; i < 4; ++i)
         deposit(corner + j * kPatchWidth + i, static_cast<int>(share * across.weights[i]));
     }
-    return static_cast<int64_t>(force * residual * kEnergyUnit);
+    return static_cast<int64_t>(weight * (is_squared ? residual * residual : std::abs(residual)) *
+                                kEnergyUnit);
   }
 };
 

@@ -54,7 +54,7 @@ struct BtvStep {
 };
 
 BtvStep take_btv_step(Device& device, const Samples& samples, const Image<float>& sharp,
-                      const BtvSettings& settings, float step);
+                      const BtvSettings& settings, float step, float softness);
 
 Image<float> solve_btv(Device& device, const Samples& samples, Image<float> start,
                        const BtvSettings& settings, const EstimateObserver& observe);

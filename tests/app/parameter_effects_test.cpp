@@ -19,6 +19,7 @@ std::vector<Parameters> settings_to_start_from() {
       {"cost.type=ad-census", "aggregate.passes_after=1", "sgm.edge_test=both", "check.right_view=match",
        "fill.vote_rounds=2", "refine.discontinuity=true", "filter.guided_median=5",
        "filter.smoothing=bilateral"},
+      {"cost.type=learned", "cost.census_share=0.2", "check.right_view=match"},
       {"matcher=bp", "bp.edge_relax=3"},
       {"matcher=bp", "bp.data=census", "bp.precision=float", "bp.weight=0.7", "check.enabled=false"}};
   std::vector<Parameters> settings(variations.size());
@@ -66,6 +67,7 @@ class ParameterEffectsTest : public DeviceTest {
       for (const Parameter& parameter : parameter_table()) {
         if (!start.applies(parameter) || !parameter.is_for_matching()) continue;
         tried.insert(parameter.key);
+        if (parameter.is_file()) continue;  // weights_test has another file.
         for (const double value : other_values(parameter.domain, start.value(parameter))) {
           const SharedResult before = pipeline.match(pair_, start);
           const SharedResult after = pipeline.match(pair_, changed(start, parameter, value));
@@ -104,7 +106,7 @@ class ParameterEffectsTest : public DeviceTest {
     for (const Parameters& start : settings_to_start_from()) {
       const SharedResult expected = Pipeline(device()).match(pair_, start);
       for (const Parameter& parameter : parameter_table()) {
-        if (start.applies(parameter) || !parameter.is_for_matching()) continue;
+        if (start.applies(parameter) || !parameter.is_for_matching() || parameter.is_file()) continue;
         const Parameters other =
             changed(start, parameter, other_values(parameter.domain, start.value(parameter)).front());
         QVERIFY2(same_maps(Pipeline(device()).match(pair_, other), expected), parameter.key.c_str());
@@ -115,6 +117,7 @@ class ParameterEffectsTest : public DeviceTest {
   void every_method_agrees_with_the_cpu() {
     Device cpu({.choice = DeviceChoice::Cpu, .threads = 1});
     for (const Parameters& parameters : settings_to_start_from()) {
+      if (parameters.is("cost.type", "learned")) continue;  // Half precision; see weights_test.
       const SharedResult expected = Pipeline(cpu).match(pair_, parameters, {.confidence = true});
       const SharedResult result = Pipeline(device()).match(pair_, parameters, {.confidence = true});
       QVERIFY(same_maps(result, expected) && same_pixels(result->confidence, expected->confidence));

@@ -1,25 +1,9 @@
 #include "ui/model/superres_export.h"
 
-#include <set>
-
 #include "app/params/parameter_file.h"
 #include "app/superres/superres_file.h"
 
 namespace vergence {
-namespace {
-
-std::vector<Path> files_read_for(const SuperresRequest& request) {
-  std::set<Path> files = {request.parameters.text("superres.motion_file")};
-  for (size_t frame = 0; frame < request.source->size(); ++frame) {
-    const FrameInfo info = request.source->describe(frame);
-    files.insert(info.files.begin(), info.files.end());
-    files.insert(info.calibration.begin(), info.calibration.end());
-  }
-  files.erase(Path());
-  return {files.begin(), files.end()};
-}
-
-}  // namespace
 
 SuperresFiles::SuperresFiles(SuperresExport job, const SuperresRequest& request, Parameters parameters)
     : job_(std::move(job)), source_(request.source), unwritten_parameters_(std::move(parameters)) {

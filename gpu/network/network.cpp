@@ -1,0 +1,109 @@
+#include "gpu/network/network_kernels.h"
+#include "gpu/prepare/prepare.h"
+
+namespace vergence {
+namespace {
+
+template <class T>
+Buffer<std::byte> upload_as_bytes(Device& device, const std::vector<T>& values) {
+  Buffer<std::byte> buffer(device, values.size() * sizeof(T));
+  buffer.upload(reinterpret_cast<const std::byte*>(values.data()));
+  return buffer;
+}
+
+Buffer<std::byte> upload_weights(Device& device, const NetworkLayer& layer, int width) {
+  if constexpr (kBuiltWithCuda) {
+    if (device.is_cuda()) return upload_as_bytes(device, pack_weights_for_gpu(layer, width));
+  }
+  std::vector<float> panels(layer.weights.size());
+  for (int i = 0; i < width * width * kTaps; ++i) {
+    const int output = i / (width * kTaps);
+    const int row = (output / kPanelOutputs * kTaps + i % kTaps) * width + i / kTaps % width;
+    panels[row * kPanelOutputs + output % kPanelOutputs] = layer.weights[i];
+  }
+  return upload_as_bytes(device, panels);
+}
+
+Features blank_features(Device& device, const Picture& grey, int channels) {
+  const size_t value_bytes = device.is_cuda() ? sizeof(uint16_t) : sizeof(float);
+  return {grey.width(), grey.height(), channels, {device, grey.size() * channels * value_bytes}};
+}
+
+}  // namespace
+
+DeviceNetwork upload_network(Device& device, const Network& network) {
+  DeviceNetwork uploaded;
+  uploaded.width = network.width;
+  const NetworkLayer& first = network.layers.front();
+  uploaded.first.dilation = first.dilation;
+  std::ranges::copy(first.biases, uploaded.first.biases);
+  for (int i = 0; i < network.width * kTaps; ++i)
+    uploaded.first.weights[i % kTaps][i / kTaps] = first.weights[i];
+  for (size_t i = 1; i < network.layers.size(); ++i) {
+    const NetworkLayer& layer = network.layers[i];
+    uploaded.layers.push_back(
+        {layer.dilation, upload_weights(device, layer, network.width), {device, layer.biases.size()}});
+    uploaded.layers.back().biases.upload(layer.biases.data());
+  }
+  return uploaded;
+}
+
+Features compute_features(Device& device, const DeviceNetwork& network, const Picture& grey) {
+  const GreyMoments moments = grey_moments(device, grey);
+  const StandardGrey standard{grey.view(), static_cast<float>(moments.mean),
+                              static_cast<float>(1 / std::max(moments.deviation, 1.0))};
+  Features features = blank_features(device, grey, network.width);
+  if (!device.is_cuda()) {
+    first_layer_on_cpu(device, standard, network.first, features);
+  } else if constexpr (kBuiltWithCuda) {
+    first_layer_on_gpu(standard, network.first, features);
+  }
+  for (const DeviceNetwork::Layer& layer : network.layers) {
+    Features next = blank_features(device, grey, network.width);
+    const Convolution work{grey.width(),
+                           grey.height(),
+                           network.width,
+                           layer.dilation,
+                           &layer == &network.layers.back(),
+                           layer.weights.data(),
+                           layer.biases.data(),
+                           features.values.data(),
+                           next.values.data()};
+    if (!device.is_cuda()) {
+      convolve_on_cpu(device, work);
+    } else if constexpr (kBuiltWithCuda) {
+      convolve_on_gpu(work);
+    }
+    features = std::move(next);
+  }
+  return features;
+}
+
+std::vector<float> download_features(const Device& device, const Features& features) {
+  if constexpr (kBuiltWithCuda) {
+    if (device.is_cuda()) return unpack_features_of_gpu(features);
+  }
+  std::vector<float> values(features.values.size() / sizeof(float));
+  features.values.download(reinterpret_cast<std::byte*>(values.data()));
+  return values;
+}
+
+CostVolume learned_cost(Device& device, const Features& left, const Features& right,
+                        const LearnedCostSettings& settings) {
+  CostVolume cost(device, {left.width, left.height, settings.range});
+  const Correlation work{cost.writable(),
+                         left.channels,
+                         (settings.mirrored ? right : left).values.data(),
+                         (settings.mirrored ? left : right).values.data(),
+                         settings.mirrored,
+                         settings.gain,
+                         settings.cap};
+  if (!device.is_cuda()) {
+    correlate_on_cpu(device, work);
+  } else if constexpr (kBuiltWithCuda) {
+    correlate_on_gpu(work);
+  }
+  return cost;
+}
+
+}  // namespace vergence

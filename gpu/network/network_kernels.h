@@ -1,0 +1,63 @@
+#pragma once
+
+#include "gpu/network/network.h"
+
+namespace vergence {
+
+inline constexpr float kNormEpsilon = 1e-5F;
+
+/// The grey values, as the first layer sees them.
+struct StandardGrey {
+  ImageView<const uint16_t> grey;
+  float mean;
+  float inverse_deviation;
+
+  VERGENCE_HD float tap(int x, int y, int index, int dilation) const {
+    const int u = x + (index % 3 - 1) * dilation;
+    const int v = y + (index / 3 - 1) * dilation;
+    return grey.contains(u, v) ? (static_cast<float>(grey(u, v)) - mean) * inverse_deviation : 0;
+  }
+};
+
+struct Convolution {
+  int width;
+  int height;
+  int channels;
+  int dilation;
+  bool is_last;  ///< Ends in a unit vector, and not in ReLU.
+  const std::byte* weights;
+  const float* biases;
+  const std::byte* input;
+  std::byte* output;
+};
+
+struct Correlation {
+  VolumeView<uint8_t> cost;
+  int channels;
+  const std::byte* own;  ///< The view whose pixels the volume has.
+  const std::byte* other;
+  bool mirrored;
+  float gain;
+  int cap;
+
+  VERGENCE_HD int stored_column(int x) const { return mirrored ? cost.width - 1 - x : x; }
+  VERGENCE_HD int outside_cost() const { return std::min(cap, int{kOutsideCost}); }
+};
+
+/// On the CPU, features are [row][column][channel], and weights [panel][tap][input][output in the panel].
+inline constexpr int kPanelOutputs = 16;
+
+void first_layer_on_cpu(Device& device, const StandardGrey& grey, const FirstLayer& layer, Features& output);
+void convolve_on_cpu(Device& device, const Convolution& work);
+void correlate_on_cpu(Device& device, const Correlation& work);
+
+/// On the GPU, features are [row][slab][column][channel in the slab], so that a warp reads whole lines.
+inline constexpr int kSlabChannels = 32;
+
+std::vector<uint16_t> pack_weights_for_gpu(const NetworkLayer& layer, int width);
+std::vector<float> unpack_features_of_gpu(const Features& features);
+void first_layer_on_gpu(const StandardGrey& grey, const FirstLayer& layer, Features& output);
+void convolve_on_gpu(const Convolution& work);
+void correlate_on_gpu(const Correlation& work);
+
+}  // namespace vergence
