@@ -4,6 +4,7 @@
 
 #include "app/io/stereo_pair.h"
 #include "app/params/parameters.h"
+#include "app/pipeline/probe.h"
 #include "app/pipeline/stage_cache.h"
 #include "app/stixels/stixel_world.h"
 
@@ -18,6 +19,10 @@ struct MatchResult {
   cv::Mat1f confidence;   ///< From 0 to 1; empty unless asked for.
   SharedStixels stixels;  ///< Null unless asked for.
 
+  std::vector<PixelProbe> probes;       ///< Those asked for that lie in the image.
+  std::vector<std::string> map_stages;  ///< The stages after which there is a map, in order.
+  cv::Mat1f stage_map;                  ///< Empty unless asked for, and the stage is among those.
+
   std::string device;
   std::vector<StageTime> stages;
   double total_ms = 0;  ///< The stages that ran, without the transfers.
@@ -30,6 +35,8 @@ using SharedResult = std::shared_ptr<const MatchResult>;
 struct Extras {
   bool confidence = false;
   bool stixels = false;
+  std::vector<cv::Point> probes{};
+  std::string map_after{};  ///< One of MatchResult::map_stages.
 
   bool operator==(const Extras&) const = default;
 };

@@ -30,6 +30,7 @@ class Matcher : public QObject {
                               const std::atomic<bool>& is_cancelled);
   SharedSuperres resolve_and_wait(const SuperresRequest& request, const std::atomic<bool>& is_cancelled);
 
+  const DeviceOptions& options() const { return options_; }
   const Worker& worker() const { return worker_; }
 
  signals:

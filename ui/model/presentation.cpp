@@ -37,6 +37,8 @@ SharedLayer Presenter::layer_of(View view, const Presentation& presentation) {
   };
   switch (view) {
     case View::Disparity:
+    case View::Cloud:
+    case View::Compare:
       return disparity_layer(result, presentation.settings.style, presentation.color_range);
     case View::Outliers:
       return outlier_layer(result);

@@ -7,7 +7,12 @@
 
 namespace vergence {
 
-enum class View { Disparity, Outliers, Error, Confidence, Depth, Stixels, Input, Superres };
+enum class View { Disparity, Outliers, Error, Confidence, Depth, Stixels, Input, Superres, Cloud, Compare };
+
+/// Whether it is shown in the grid of panes, and not on a page of its own.
+inline bool is_in_panes(View view) {
+  return view < View::Superres;
+}
 
 /// What the matcher has to add for a view.
 inline Extras extras_for(View view) {
@@ -28,7 +33,9 @@ inline constexpr std::array kViewNames = {ViewName{View::Disparity, "disparity",
                                           ViewName{View::Depth, "depth", "Depth"},
                                           ViewName{View::Stixels, "stixels", "Stixels"},
                                           ViewName{View::Input, "input", "Input"},
-                                          ViewName{View::Superres, "superres", "Super-resolution"}};
+                                          ViewName{View::Superres, "superres", "Super-resolution"},
+                                          ViewName{View::Cloud, "3d", "3D"},
+                                          ViewName{View::Compare, "compare", "Compare"}};
 
 /// How the input view sets the right image against the left.
 enum class Comparison { Separate, Anaglyph, Flicker };

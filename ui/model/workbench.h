@@ -19,6 +19,7 @@ class Workbench : public QObject {
             RangePolicy range_policy = RangePolicy::Default);
   ~Workbench() override;
 
+  const DeviceOptions& device_options() const { return matcher_.options(); }
   InputModel& input() { return input_; }
   ParameterModel& model() { return model_; }
   Inspector& inspector() { return inspector_; }

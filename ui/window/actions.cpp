@@ -70,7 +70,7 @@ Actions view_actions(MainWindow& window) {
   Actions actions;
   for (const ViewName& name : kViewNames) {
     const Action row =
-        choice(name.title, QString::number(actions.size() + 1), &ViewSettings::view, name.view);
+        choice(name.title, QString::number((actions.size() + 1) % 10), &ViewSettings::view, name.view);
     actions.push_back(name.view == View::Superres ? row : needing_two_views(window, {row}).front());
   }
   actions = joined({actions,
@@ -167,7 +167,7 @@ Actions joined(std::initializer_list<Actions> parts) {
 Actions action_table(MainWindow& window) {
   Workbench& workbench = window.workbench();
   return joined({file_actions(window), edit_actions(workbench), view_actions(window),
-                 playback_actions(workbench.input().playhead()),
+                 playback_actions(workbench.input().playhead()), window.feature_actions(),
                  needing_two_views(window, pair_actions(window)),
                  needing_superres(window, true, region_actions(window.superres_pane(), workbench.superres())),
                  tool_actions(window)});

@@ -105,7 +105,7 @@ void ask_to_export_superres_frames(QWidget& window, Workbench& workbench) {
 void ask_to_export_video(QWidget& window, Workbench& workbench) {
   FramesPrompt prompt{"Export Video", "&View", {}, static_cast<int>(workbench.view_settings().view)};
   for (const ViewName& name : kViewNames) {
-    if (name.view != View::Superres) prompt.items << name.title;
+    if (is_in_panes(name.view)) prompt.items << name.title;
   }
   std::optional<FrameExport> job = ask_for_frames(window, workbench.input().playhead(), prompt);
   if (!job) return;

@@ -6,9 +6,9 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QSettings>
+#include <QStackedWidget>
 #include <QVBoxLayout>
 
-#include <QStackedWidget>
 #include "ui/panels/findings_strip.h"
 #include "ui/panels/parameter_panel.h"
 #include "ui/panels/score_panel.h"
@@ -16,6 +16,7 @@
 #include "ui/panels/stixel_sidebar.h"
 #include "ui/panels/timeline.h"
 #include "ui/panels/view_tabs.h"
+#include "ui/window/features.h"
 #include "ui/window/menus.h"
 #include "ui/window/recent_inputs.h"
 
@@ -50,7 +51,7 @@ MainWindow::MainWindow(Workbench& workbench)
   layout->addWidget(new FindingsStrip(workbench.inspector()));
   auto* images = new QHBoxLayout;
   pages_->addWidget(panes_);
-  pages_->addWidget(superres_pane_);
+  add_page(View::Superres, superres_pane_, &superres_viewport_);
   images->addWidget(pages_, 1);
   images->addWidget(new StixelSidebar(workbench));
   layout->addLayout(images, 1);
@@ -67,6 +68,8 @@ MainWindow::MainWindow(Workbench& workbench)
   connect(&workbench.input(), &InputModel::frame_changed, this, [this] {
     if (workbench_.input().has_one_view()) camera_->hide();
   });
+  feature_actions_ = joined({add_probing(*this), add_cloud_view(*this), add_tuning(*this),
+                             add_comparing(*this), add_projects(*this)});
   add_menus();
   connect_banner();
   setAcceptDrops(true);
@@ -84,6 +87,16 @@ QDockWidget* MainWindow::add_dock(const QString& title, QWidget* content, Qt::Do
   return dock;
 }
 
+void MainWindow::add_page(View view, QWidget* page, Viewport* viewport) {
+  pages_->addWidget(page);
+  own_pages_[view] = {page, viewport != nullptr ? viewport : &panes_->viewport()};
+}
+
+Viewport& MainWindow::viewport() {
+  const auto page = own_pages_.find(workbench_.view_settings().view);
+  return page != own_pages_.end() ? *page->second.viewport : panes_->viewport();
+}
+
 void MainWindow::add_scores() {
   // A strip under the images, so that the parameters keep the window's whole height.
   setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
@@ -97,6 +110,7 @@ void MainWindow::add_scores() {
 void MainWindow::add_menus() {
   auto* menus = new Menus(action_table(*this));
   setMenuBar(menus);
+  connect(&workbench_, &Workbench::shown_changed, menus, &Menus::refresh);
   QMenu& recent = menus->menu("&File/Open &Recent");
   connect(&recent, &QMenu::aboutToShow, this, [this, &recent] { files_.fill_recent_menu(recent); });
   connect(&workbench_, &Workbench::busy_changed, menus, &Menus::refresh);
@@ -118,7 +132,8 @@ void MainWindow::connect_banner() {
 
 void MainWindow::follow_view() {
   const bool shows_superres = workbench_.shows_superres();
-  pages_->setCurrentWidget(shows_superres ? static_cast<QWidget*>(superres_pane_) : panes_);
+  const auto page = own_pages_.find(workbench_.view_settings().view);
+  pages_->setCurrentWidget(page != own_pages_.end() ? page->second.widget : panes_);
   if (shows_superres ? !scores_->isHidden() : scores_are_put_away_) {
     scores_are_put_away_ = shows_superres;
     scores_->setHidden(shows_superres);
@@ -189,6 +204,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   settings.setValue("window/docks", saveState());
   settings.setValue("window/panes", workbench_.view_settings().pane_count);
   settings.setValue("window/colors", static_cast<int>(workbench_.view_settings().style.map));
+  emit closed();
   QMainWindow::closeEvent(event);
 }
 

@@ -6,6 +6,7 @@
 #include "ui/panels/banner.h"
 #include "ui/views/pane_grid.h"
 #include "ui/views/superres_pane.h"
+#include "ui/window/actions.h"
 #include "ui/window/camera_dialog.h"
 #include "ui/window/open_commands.h"
 
@@ -28,9 +29,19 @@ class MainWindow : public QMainWindow {
   PaneGrid& panes() { return *panes_; }
   SuperresPane& superres_pane() { return *superres_pane_; }
   /// That of the view which is shown.
-  Viewport& viewport() { return workbench_.shows_superres() ? superres_viewport_ : panes_->viewport(); }
+  Viewport& viewport();
   Banner& banner() { return *banner_; }
   void show_camera_dialog();
+
+  /// Shows `page` for that view, in place of the panes. Without a viewport, it shares theirs.
+  void add_page(View view, QWidget* page, Viewport* viewport = nullptr);
+  QDockWidget* add_dock(const QString& title, QWidget* content,
+                        Qt::DockWidgetArea area = Qt::RightDockWidgetArea);
+  const Actions& feature_actions() const { return feature_actions_; }
+
+ signals:
+  /// The user has closed the window.
+  void closed();
 
  protected:
   bool event(QEvent* event) override;
@@ -39,8 +50,6 @@ class MainWindow : public QMainWindow {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  QDockWidget* add_dock(const QString& title, QWidget* content,
-                        Qt::DockWidgetArea area = Qt::RightDockWidgetArea);
   void add_scores();
   void add_menus();
   void connect_banner();
@@ -49,7 +58,14 @@ class MainWindow : public QMainWindow {
   void show_title();
   bool may_close();
 
+  struct Page {
+    QWidget* widget;
+    Viewport* viewport;
+  };
+
   Workbench& workbench_;
+  std::map<View, Page> own_pages_;
+  Actions feature_actions_;
   Viewport& superres_viewport_;
   PaneGrid* panes_;
   SuperresPane* superres_pane_;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <string>
+#include <vector>
+
+#include "gpu/refine/maps.h"
+
+namespace vergence {
+
+/// What the pipeline made of one pixel of the left view.
+struct PixelProbe {
+  struct Cost {
+    int disparity;
+    float raw;        ///< Before aggregation; for belief propagation, the data cost.
+    float optimised;  ///< What the winner was chosen from.
+  };
+
+  struct Value {
+    std::string stage;
+    float disparity;  ///< +infinity where invalid.
+  };
+
+  cv::Point pixel;
+  /// By rising disparity: the whole range, or the candidates that belief propagation kept.
+  std::vector<Cost> costs;
+  bool has_candidates = false;
+  int winner = 0;  ///< The disparity of the least optimised cost; the lowest on a tie.
+  PixelClass outlier_class = kConsistent;
+  std::vector<Value> values;  ///< For each of MatchResult::map_stages.
+
+  /// The pixel's cross region in the left view: that of aggregation, or of voting if only that is on.
+  cv::Rect region_box;
+  cv::Mat1b region;             ///< Of that box; 0 outside the region.
+  bool is_region_used = false;  ///< Whether any stage averages or votes over it.
+};
+
+}  // namespace vergence

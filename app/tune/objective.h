@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/evaluate/scores.h"
+#include "app/input/input.h"
+#include "app/pipeline/pipeline.h"
+
+namespace vergence {
+
+/// A pair to try parameters on, with the range that it needs.
+struct TrialScene {
+  Frame frame;
+  DisparityRange range;
+};
+
+/// The key of the score that needs no truth.
+inline constexpr std::string_view kProxyScore = "proxy";
+
+/// A mix of left-right disagreement, photometric error and roughness; lower is better.
+double proxy_score(const MatchResult& result);
+
+/// The headline figure of one of kMetrics, or the proxy. Throws Error if that needs truth and there is none.
+double score_named(std::string_view key, const MatchResult& result, const SharedTruth& truth);
+
+/// bad-1, or D1 for sparse truth such as a laser's; the proxy unless every scene has truth.
+std::string usual_score(const std::vector<TrialScene>& scenes);
+
+}  // namespace vergence
