@@ -107,12 +107,16 @@ MatcherOutputs declare_bp(const StageContext& context, const Lazy<Views>& pictur
                           const MatcherRequest& request) {
   const Parameters& p = context.parameters;
   const bool refine = !request.is_mirrored && (p.is_on("refine.subpixel") || request.needs_confidence);
-  const auto compute = [&device = context.device, &p, refine](const Views& views) {
-    return belief_propagation(device, views.left, views.right, p.range(), bp_settings(p, refine));
+  BpSettings chosen = bp_settings(p, refine);
+  chosen.keep_candidates = request.needs_candidates;
+  const auto compute = [&device = context.device, &p, chosen](const Views& views) {
+    return belief_propagation(device, views.left, views.right, p.range(), chosen);
   };
   std::vector<double> settings = p.values_for(Stage::Cost);
   settings.push_back(refine);
-  return {context.cache.stage(run_name("bp", request), settings, compute, pictures), std::nullopt};
+  settings.push_back(request.needs_candidates);
+  const auto winners = context.cache.stage(run_name("bp", request), settings, compute, pictures);
+  return {winners, std::nullopt, {{"bp", winners}}};
 }
 
 }  // namespace
@@ -139,17 +143,21 @@ MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& p
   if (p.is("matcher", "bp")) return declare_bp(context, pictures, request);
 
   auto cost = declare_cost(context, grey, request);
+  std::vector<StageMap> maps = {{"cost", cost}};
   cost = declare_aggregation(context, run_name("aggregate", request), p.integer("aggregate.passes_before"),
                              cost, grey);
+
+  if (p.is_on("aggregate.passes_before")) maps.push_back({"aggregate", cost});
 
   const int passes_after = p.is_on("sgm.enabled") ? p.integer("aggregate.passes_after") : 0;
   if (p.is_on("sgm.enabled") && passes_after == 0 && !request.needs_confidence && !request.needs_sums) {
     const auto optimise = [&](const CostVolume& costs, const Views& views) {
       return semi_global_match(device, costs, views.left, views.right, sgm_settings(device, views, p));
     };
-    return {
-        cache.stage(run_name("optimise", request), p.values_for(Stage::Optimise), optimise, cost, pictures),
-        std::nullopt};
+    const auto winners =
+        cache.stage(run_name("optimise", request), p.values_for(Stage::Optimise), optimise, cost, pictures);
+    maps.push_back({"optimise", winners});
+    return {winners, std::nullopt, maps};
   }
 
   const auto sum = [&](const CostVolume& costs, const Views& views) {
@@ -158,7 +166,9 @@ MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& p
                : widen(device, costs);
   };
   auto sums = cache.stage(run_name("sum", request), p.values_for(Stage::Optimise), sum, cost, pictures);
+  if (p.is_on("sgm.enabled")) maps.push_back({"optimise", sums});
   sums = declare_aggregation(context, run_name("aggregate again", request), passes_after, sums, grey);
+  if (passes_after > 0) maps.push_back({"aggregate again", sums});
   const auto select = [&device, rate = request.needs_confidence](const SumVolume& volume) {
     Winners winners = select_winners(device, volume);
     if (rate) winners.confidence = rate_winners(device, volume, winners.left);
@@ -166,7 +176,7 @@ MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& p
   };
   return {
       cache.stage(run_name("select", request), {static_cast<double>(request.needs_confidence)}, select, sums),
-      sums};
+      sums, maps};
 }
 
 }  // namespace vergence

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <variant>
 
 #include "app/params/parameters.h"
 #include "app/pipeline/stage_cache.h"
 #include "gpu/network/network.h"
+#include "gpu/refine/vote.h"
 #include "gpu/sgm/sgm.h"
 
 namespace vergence {
@@ -41,11 +43,20 @@ struct MatcherRequest {
   bool is_mirrored = false;  ///< The second run, for the right view: only its whole-pixel winners are used.
   bool needs_confidence = false;
   bool needs_sums = false;
+  bool needs_candidates = false;
+};
+
+/// A stage whose result can be read as a disparity map.
+struct StageMap {
+  std::string name;
+  std::variant<Lazy<CostVolume>, Lazy<SumVolume>, Lazy<Winners>, Lazy<VotedMaps>, Lazy<DisparityMap>> result;
+  bool hides_outliers = false;
 };
 
 struct MatcherOutputs {
   Lazy<Winners> winners;
   std::optional<Lazy<SumVolume>> sums;
+  std::vector<StageMap> maps;
 };
 
 /// Declares the stages from the pictures to the winners, for the matcher that the parameters choose.

@@ -2,6 +2,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "app/pipeline/inspection.h"
 #include "app/pipeline/stixel_stages.h"
 #include "app/pipeline/transfer.h"
 #include "gpu/runtime/limits.h"
@@ -25,10 +26,10 @@ DisparityRange range_of_map(const cv::Mat1f& disparity, const cv::Mat1b& valid) 
 
 }  // namespace
 
-SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameters, Extras extras) {
+SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameters, const Extras& extras) {
   const StageContext context{cache_, device_, parameters};
   cache_.begin_run();
-  const MatchOutputs outputs = declare_match(context, *pair, extras.confidence);
+  const MatchOutputs outputs = declare_match(context, *pair, extras.confidence, !extras.probes.empty());
   std::optional<StixelStages> stixels;
   if (extras.stixels)
     stixels.emplace(context, *pair, parameters.range(), outputs.disparity, outputs.outliers);
@@ -41,6 +42,9 @@ SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameter
   result.outliers = download(*outputs.outliers.get());
   if (extras.confidence) result.confidence = download(outputs.winners.get()->confidence);
   if (stixels) result.stixels = stixels->download();
+  result.map_stages = map_stages_of(outputs);
+  result.stage_map = map_after(device_, outputs, extras.map_after);
+  if (!extras.probes.empty()) result.probes = probe_pixels(context, outputs, extras.probes);
   return finish(std::move(result));
 }
 

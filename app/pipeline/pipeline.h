@@ -49,7 +49,7 @@ class Pipeline {
   Pipeline(Device& device, size_t cache_budget) : device_(device), cache_(device, cache_budget) {}
 
   /// Throws Error or Cancelled, and can be used again afterwards.
-  SharedResult match(const SharedPair& pair, const Parameters& parameters, Extras extras = {});
+  SharedResult match(const SharedPair& pair, const Parameters& parameters, const Extras& extras = {});
 
   /// The stixels of a map from elsewhere, which has the pair's size.
   SharedResult find_stixels(const SharedPair& pair, const cv::Mat1f& disparity, const Parameters& parameters);

@@ -97,7 +97,8 @@ Lazy<OutlierMap> declare_check(const StageContext& context, const Lazy<Views>& p
 }
 
 Lazy<DisparityMap> declare_fill(const StageContext& context, const Lazy<OutlierMap>& outliers,
-                                const Lazy<DisparityMap>& disparity, const Lazy<Views>& grey) {
+                                const Lazy<DisparityMap>& disparity, const Lazy<Views>& grey,
+                                std::vector<StageMap>& maps) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
   const auto fill = [&](const OutlierMap& classes, const DisparityMap& map) {
@@ -115,12 +116,13 @@ Lazy<DisparityMap> declare_fill(const StageContext& context, const Lazy<OutlierM
                             .lowest = p.range().min});
   };
   const auto voted = context.cache.stage("vote", p.values_for(Stage::Vote), vote, outliers, disparity, grey);
-  const auto fill_the_rest = [fill](const VotedMaps& maps) { return fill(maps.classes, maps.disparity); };
+  maps.push_back({"vote", voted});
+  const auto fill_the_rest = [fill](const VotedMaps& rest) { return fill(rest.classes, rest.disparity); };
   return context.cache.stage("fill", p.values_for(Stage::Fill), fill_the_rest, voted);
 }
 
 Lazy<DisparityMap> declare_filters(const StageContext& context, Lazy<DisparityMap> disparity,
-                                   const Lazy<Views>& pictures) {
+                                   const Lazy<Views>& pictures, std::vector<StageMap>& maps) {
   StageCache& cache = context.cache;
   Device& device = context.device;
   const Parameters& p = context.parameters;
@@ -130,12 +132,14 @@ Lazy<DisparityMap> declare_filters(const StageContext& context, Lazy<DisparityMa
                            p.real("filter.guided_falloff"));
     };
     disparity = cache.stage("guided median", p.values_for(Stage::GuidedMedian), filter, disparity, pictures);
+    maps.push_back({"guided median", disparity});
   }
   if (p.integer("filter.median") > 1) {
     const auto filter = [&](const DisparityMap& map) {
       return median_filter(device, map, p.integer("filter.median"));
     };
     disparity = cache.stage("median", p.values_for(Stage::Median), filter, disparity);
+    maps.push_back({"median", disparity});
   }
   if (!p.is("filter.smoothing", "off")) {
     const auto filter = [&](const DisparityMap& map) {
@@ -144,13 +148,15 @@ Lazy<DisparityMap> declare_filters(const StageContext& context, Lazy<DisparityMa
                     p.real("filter.sigma"), p.real("filter.limit"));
     };
     disparity = cache.stage("smooth", p.values_for(Stage::Smooth), filter, disparity);
+    maps.push_back({"smooth", disparity});
   }
   return disparity;
 }
 
 }  // namespace
 
-MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, bool needs_confidence) {
+MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, bool needs_confidence,
+                           bool is_probed) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
   const bool adjusts = p.is("matcher", "sgm") && p.is_on("refine.discontinuity");
@@ -162,7 +168,8 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
       declare_matcher(context, pictures, grey,
                       {.features = features,
                        .needs_confidence = needs_confidence || p.real("check.uniqueness") > 0,
-                       .needs_sums = adjusts});
+                       .needs_sums = adjusts || is_probed,
+                       .needs_candidates = is_probed});
   auto outliers = declare_check(context, pictures, features, matcher.winners);
   const std::optional<Lazy<Masks>> masks = declare_masks(context, pair);
   if (masks) {
@@ -177,21 +184,27 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
   };
   auto disparity =
       context.cache.stage("subpixel", p.values_for(Stage::Subpixel), interpolate, matcher.winners);
-  disparity = declare_fill(context, outliers, disparity, grey);
+  std::vector<StageMap> maps = matcher.maps;
+  maps.push_back({"check", matcher.winners, true});
+  maps.push_back({"subpixel", disparity, true});
+  disparity = declare_fill(context, outliers, disparity, grey, maps);
   if (masks) {
     const auto clear = [&](const DisparityMap& map, const Masks& valid) {
       return invalidate_border(device, map, valid.left);
     };
     disparity = context.cache.stage("clear borders", {}, clear, disparity, *masks);
   }
+  maps.push_back({"fill", disparity});
   if (adjusts) {
     const auto adjust = [&](const DisparityMap& map, const SumVolume& sums) {
       return adjust_discontinuities(device, map, sums, p.real("refine.discontinuity_threshold"));
     };
     disparity = context.cache.stage("discontinuity", p.values_for(Stage::Discontinuity), adjust, disparity,
                                     matcher.sums.value());
+    maps.push_back({"discontinuity", disparity});
   }
-  return {declare_filters(context, disparity, pictures), outliers, matcher.winners};
+  disparity = declare_filters(context, disparity, pictures, maps);
+  return {disparity, outliers, matcher.winners, grey, matcher.sums, maps};
 }
 
 }  // namespace vergence

@@ -29,7 +29,8 @@ template <class Cost>
 struct PickCandidate {
   LevelView<Cost> level;
   ImageView<int16_t> winners;
-  ImageView<float> confidence;  ///< May be null.
+  ImageView<float> confidence;      ///< May be null.
+  ImageView<Candidate> candidates;  ///< Likewise.
 
   VERGENCE_HD float belief(size_t cell) const {
     return static_cast<float>(level.data[cell]) + level.incoming(cell);
@@ -41,6 +42,8 @@ struct PickCandidate {
     int winner = 0;
     for (int i = 0; i < level.count; ++i) {
       const size_t cell = level.cell(node, i);
+      if (candidates.data != nullptr)
+        candidates(x, y, i) = {level.indices[cell], static_cast<float>(level.data[cell]), belief(cell)};
       if (belief(cell) < best || (belief(cell) == best && level.indices[cell] < winner)) {
         best = belief(cell);
         winner = level.indices[cell];
@@ -147,8 +150,10 @@ class Pyramid {
       winners.offset = {device_, data_.width, data_.height};
       winners.confidence = {device_, data_.width, data_.height};
     }
+    if (settings_.keep_candidates) winners.candidates = {device_, data_.width, data_.height, finest.count};
     for_each(device_, data_.width, data_.height,
-             PickCandidate<Cost>{finest, winners.left.writable(), winners.confidence.writable()});
+             PickCandidate<Cost>{finest, winners.left.writable(), winners.confidence.writable(),
+                                 winners.candidates.writable()});
     if (settings_.refine) {
       for_each(device_, data_.width, data_.height,
                FitSubpixel<Metric>{data_, range_.count, winners.left.view(), winners.offset.writable()});

@@ -24,6 +24,7 @@ struct BpSettings {
   float edge_relax = 1;
   bool float_messages = false;  ///< Otherwise 16 bits, with saturation.
   bool refine = true;           ///< Whether to give the subpixel offset and the confidence too.
+  bool keep_candidates = false;
 };
 
 /// The left view's winners. Only the coarsest level's scan takes memory that grows with the range.

@@ -6,6 +6,13 @@
 
 namespace vergence {
 
+/// A disparity that belief propagation kept to the end.
+struct Candidate {
+  int index;
+  float data_cost;
+  float belief;
+};
+
 /// The cheapest disparity of each pixel, as an index into the range; the lowest on a tie.
 struct Winners {
   DisparityRange range;
@@ -13,8 +20,11 @@ struct Winners {
   Image<int16_t> right;     ///< −1 where no disparity leads into the left image. BP leaves it empty.
   Image<float> offset;      ///< From the left winner to the vertex of the parabola through its neighbours.
   Image<float> confidence;  ///< Empty unless asked for.
+  Image<Candidate> candidates{};  ///< Likewise; a channel for each.
 
-  size_t bytes() const { return left.bytes() + right.bytes() + offset.bytes() + confidence.bytes(); }
+  size_t bytes() const {
+    return left.bytes() + right.bytes() + offset.bytes() + confidence.bytes() + candidates.bytes();
+  }
 };
 
 /// The vertex of the parabola through three costs, relative to the middle one.

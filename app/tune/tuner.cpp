@@ -1,0 +1,158 @@
+#include "app/tune/tuner.h"
+
+#include <chrono>
+#include <deque>
+
+#include "app/tune/search.h"
+
+namespace vergence {
+namespace {
+
+/// One scene in this many is held out.
+constexpr size_t kHeldOutEvery = 4;
+
+/// These multiply the time, which no score counts, or switch on a stage of their own.
+constexpr std::array<std::string_view, 8> kCostlyKeys = {
+    "sgm.paths",     "sgm.edge_deviations", "bp.levels",        "bp.iterations",
+    "bp.candidates", "check.uniqueness",    "fill.vote_rounds", "filter.guided_median"};
+
+bool is_tunable(const Parameter& parameter) {
+  return parameter.is_for_matching() && !parameter.is_file() && !parameter.key.starts_with("range.");
+}
+
+/// The proxy counts outliers, so a search would only learn to stop looking for them.
+std::vector<std::string> keys_to_search(const TuneRequest& request) {
+  std::vector<std::string> keys;
+  for (const std::string& key : request.keys) {
+    if (!is_tunable(parameter_named(key)))
+      throw Error(key + " cannot be tuned; choose among the parameters of matching.");
+    if (request.score != kProxyScore || !key.starts_with("check.")) keys.push_back(key);
+  }
+  if (keys.empty())
+    throw Error("Choose a parameter to tune; without ground truth, one outside the outlier check.");
+  return keys;
+}
+
+/// Scenes with a stage cache each.
+class SceneSet {
+ public:
+  SceneSet(Device& device, std::string score) : device_(device), score_(std::move(score)) {}
+
+  void add(const TrialScene& scene) { entries_.push_back({scene, Pipeline(device_)}); }
+  bool empty() const { return entries_.empty(); }
+
+  std::vector<std::string> names() const {
+    std::vector<std::string> all;
+    for (const Entry& entry : entries_) all.push_back(entry.scene.frame.name);
+    return all;
+  }
+
+  double mean_score(Parameters parameters) {
+    double sum = 0;
+    for (Entry& entry : entries_) {
+      parameters.set_range(entry.scene.range);
+      sum += score_named(score_, *entry.pipeline.match(entry.scene.frame.pair, parameters),
+                         entry.scene.frame.truth);
+    }
+    return sum / static_cast<double>(entries_.size());
+  }
+
+  void clear_caches() {
+    for (Entry& entry : entries_) entry.pipeline.clear_cache();
+  }
+
+ private:
+  struct Entry {
+    const TrialScene& scene;
+    Pipeline pipeline;
+  };
+
+  Device& device_;
+  std::string score_;
+  std::deque<Entry> entries_;
+};
+
+}  // namespace
+
+std::vector<std::string> tunable_keys(const Parameters& parameters) {
+  std::vector<std::string> keys;
+  for (const Parameter& parameter : parameter_table()) {
+    if (is_tunable(parameter) && parameters.applies(parameter)) keys.push_back(parameter.key);
+  }
+  return keys;
+}
+
+std::vector<std::string> usual_tuning_keys(const Parameters& parameters) {
+  std::vector<std::string> keys = tunable_keys(parameters);
+  std::erase_if(keys, [](const std::string& key) {
+    const Parameter& parameter = parameter_named(key);
+    const bool is_number =
+        parameter.domain.kind == Domain::Kind::Integer || parameter.domain.kind == Domain::Kind::Real;
+    return !is_number || parameter.stage == Stage::Layout || std::ranges::count(kCostlyKeys, key) > 0;
+  });
+  return keys;
+}
+
+std::vector<TrialScene> read_trial_scenes(const Input& input, size_t most,
+                                          std::optional<DisparityRange> range) {
+  const size_t count = std::min(most, input.size());
+  std::vector<TrialScene> scenes;
+  for (size_t i = 0; i < count; ++i) {
+    const Frame frame = input.frame(i * input.size() / count);
+    scenes.push_back({frame, range ? *range : input.default_range(frame).range});
+  }
+  return scenes;
+}
+
+TuneState tune(Device& device, const TuneRequest& request,
+               const std::function<void(const TuneState&)>& report, const std::atomic<bool>& stop) {
+  const auto start = std::chrono::steady_clock::now();
+  const auto seconds = [&] {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  };
+  if (request.scenes.empty()) throw Error("There is no pair to tune on.");
+  const std::vector<std::string> keys = keys_to_search(request);
+  SceneSet tuned_on(device, request.score);
+  SceneSet held_out(device, request.score);
+  for (size_t i = 0; i < request.scenes.size(); ++i)
+    (i % kHeldOutEvery == 1 ? held_out : tuned_on).add(request.scenes[i]);
+
+  TuneState state{request.start};
+  state.tuned_on = tuned_on.names();
+  state.held_out = held_out.names();
+  const std::optional<double> held_out_before =
+      held_out.empty() ? std::nullopt : std::optional(held_out.mean_score(request.start));
+  const double deadline = request.seconds - seconds();  // The held-out scenes take as long again at the end.
+  held_out.clear_caches();
+  state.before = state.after = tuned_on.mean_score(request.start);
+  state.history = {{seconds(), state.before}};
+
+  const auto* const metric = std::ranges::find(kMetrics, request.score, &Metric::key);
+  const double sign = metric != kMetrics.end() && metric->more_is_better ? -1 : 1;
+  const auto trial = [&](const Parameters& candidate) -> std::optional<double> {
+    state.seconds = seconds();
+    if (report) report(state);
+    if (stop || state.seconds >= deadline || state.trials >= request.most_trials) return std::nullopt;
+    ++state.trials;
+    try {
+      return sign * tuned_on.mean_score(candidate);
+    } catch (const Error&) {
+      return INFINITY;  // The start worked, so it is this setting that does not: it needs too much memory,
+                        // say.
+    }
+  };
+  const auto improved = [&](const Parameters& best, double score) {
+    state.best = best;
+    state.after = sign * score;
+    state.history.emplace_back(seconds(), state.after);
+  };
+  PatternSearch(keys, request.seed, trial, improved).run(request.start, sign * state.before);
+
+  tuned_on.clear_caches();
+  state.held_out_before = held_out_before;
+  if (!held_out.empty()) state.held_out_after = held_out.mean_score(state.best);
+  state.seconds = seconds();
+  return state;
+}
+
+}  // namespace vergence
