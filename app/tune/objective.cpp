@@ -54,9 +54,7 @@ double roughness(const cv::Mat1f& disparity) {
 double proxy_score(const MatchResult& result) {
   const double outliers =
       100.0 * cv::countNonZero(result.outliers != kConsistent) / static_cast<double>(result.outliers.total());
-  if (getenv("VDEBUG"))
-    printf(" %f %f %f\n", outliers, photometric_error(result), roughness(result.disparity));
-  return outliers + photometric_error(result) + roughness(result.disparity);
+  return 0.8 * photometric_error(result) + 0.15 * roughness(result.disparity) + 0.05 * outliers;
 }
 
 double score_named(std::string_view key, const MatchResult& result, const SharedTruth& truth) {
