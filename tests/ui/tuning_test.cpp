@@ -2,11 +2,12 @@
 #include <QComboBox>
 #include <QDockWidget>
 #include <QLabel>
+#include <QPushButton>
 #include <QToolButton>
 #include <set>
 
-#include "tests/support/suite.h"
-#include "tests/ui/window_driver.h"
+#include "app/params/presets.h"
+#include "tests/ui/tool_driver.h"
 
 namespace vergence::test {
 
@@ -72,6 +73,27 @@ class TuningTest : public QObject {
     QCOMPARE(user.control<QComboBox>("presets").currentText(), "default");
     user.type_value("filter.median", "8");
     QCOMPARE(user.result().parameters.integer("filter.median"), 9);
+  }
+
+  void the_range_resets_to_that_of_the_input() {
+    WindowDriver user({}, RangePolicy::Default);
+    const DisparityRange own = user.parameters().range();
+    QVERIFY(own != Parameters().range());
+    auto& reset = user.control_of<QToolButton>("range.count");
+    QVERIFY(!reset.isVisible());
+    user.type_value("range.count", "128");
+    QVERIFY(reset.isVisible());
+    QTest::mouseClick(&reset, Qt::LeftButton);
+    QVERIFY(user.parameters().range() == own);
+  }
+
+  void the_learned_preset_uses_the_bundled_network() {
+    ToolDriver user;
+    user.choose("presets", "learned");
+    user.settle();
+    QVERIFY(user.result().parameters == load_preset("learned", user.parameters().range()));
+    QCOMPARE(user.control<QComboBox>("presets").currentText(), "learned");
+    QCOMPARE(user.control_of<QPushButton>("cost.weights").text(), "Bundled");
   }
 
   void parameters_that_do_not_apply_are_hidden() {

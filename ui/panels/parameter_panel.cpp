@@ -50,7 +50,7 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
       groups_.push_back({new Section(to_qt(group)), {}});
       sections->addWidget(groups_.back().first);
     }
-    auto* row = new ParameterRow(parameter, model_);
+    auto* row = new ParameterRow(parameter, model_, baseline_);
     groups_.back().first->add(row);
     groups_.back().second.push_back(row);
   }
@@ -70,9 +70,19 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
   connect(&model_, &ParameterModel::changed, this, &ParameterPanel::refresh);
   connect(&workbench, &Workbench::view_settings_changed, this,
           [this, &workbench] { follow_view(workbench.view_settings().view); });
+  InputModel& input = workbench.input();
+  connect(&input, &InputModel::opened, this, [this] { baseline_ = {}; });
+  connect(&input, &InputModel::frame_changed, this, [this, &input] { follow_frame(*input.frame()); });
   list_presets();
   refresh();
   follow_view(workbench.view_settings().view);
+}
+
+void ParameterPanel::follow_frame(const OpenFrame& frame) {
+  // Frames stop bringing a range in a sequence, and once the user has set one.
+  const DisparityRange own = frame.range ? frame.range->range : frame.given_range.value_or(baseline_.range());
+  baseline_.set_range(own);
+  refresh();
 }
 
 void ParameterPanel::follow_view(View view) {

@@ -26,8 +26,10 @@ class ParameterPanel : public QWidget {
   void list_presets();
   void refresh();
   void follow_view(View view);
+  void follow_frame(const OpenFrame& frame);
 
   ParameterModel& model_;
+  Parameters baseline_;  ///< The defaults, with the input's range.
   QComboBox* presets_;
   QCheckBox* show_rare_;
   QScrollArea* scroll_;

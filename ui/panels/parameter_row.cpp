@@ -4,10 +4,10 @@
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
+#include <QPushButton>
 #include <QSlider>
 #include <cmath>
 
-#include <QPushButton>
 #include "ui/model/text.h"
 #include "ui/panels/file_dialogs.h"
 #include "ui/panels/section.h"
@@ -32,8 +32,7 @@ double value_at(const Domain& domain, int position) {
 
 }  // namespace
 
-ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model)
-    : parameter_(parameter), model_(model), reset_(new QToolButton) {
+ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model, const Parameters& baseline) : parameter_(parameter), model_(model), baseline_(baseline), reset_(new QToolButton) {
   setObjectName(to_qt(parameter.key));
   setToolTip(
       tooltip_of(to_qt(parameter.help + "\n\n" + parameter.key + ", " + parameter.domain.description())));
@@ -59,12 +58,14 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model)
 
   reset_->setText("↺");
   reset_->setAutoRaise(true);
-  reset_->setToolTip(parameter.is_file() ? "Reset" : to_qt("Reset to " + domain.text_of(parameter.initial)));
   reset_->setAccessibleName(to_qt("Reset " + parameter.label));
   QSizePolicy keeps_its_place = reset_->sizePolicy();
   keeps_its_place.setRetainSizeWhenHidden(true);
   reset_->setSizePolicy(keeps_its_place);
-  connect(reset_, &QToolButton::clicked, this, [this] { model_.reset(parameter_); });
+  connect(reset_, &QToolButton::clicked, this, [this] {
+ if (parameter_.is_file()) return model_.reset(parameter_);
+ model_.set(parameter_, baseline_.value(parameter_));
+ });
   layout->addWidget(reset_);
 }
 
@@ -76,6 +77,7 @@ void ParameterRow::refresh() {
     label_->setFont(font);
   }
   reset_->setVisible(is_changed());
+  reset_->setToolTip(parameter_.is_file() ? "Reset" : to_qt("Reset to " + baseline_.text(parameter_.key)));
 }
 
 void ParameterRow::add_label(QBoxLayout& layout, QWidget* control) {
@@ -105,7 +107,8 @@ void ParameterRow::add_file_chooser(QBoxLayout& layout) {
   displays_.emplace_back([this, button](double /*value*/) {
     const QString path = to_qt(model_.parameters().text(parameter_.key));
     QString name = fontMetrics().elidedText(path.section('/', -1), Qt::ElideMiddle, 3 * label_->width() / 2);
-    button->setText(path.isEmpty() ? "Choose…" : name.replace('&', "&&"));
+    const bool is_bundled = parameter_.key == "cost.weights";
+ button->setText(path.isEmpty() ? (is_bundled ? "Bundled" : "Choose…") : name.replace('&', "&&"));
     button->setToolTip(path.isEmpty() ? "" : tooltip_of(path));
   });
 }

@@ -14,10 +14,11 @@ class ParameterRow : public QWidget {
   Q_OBJECT
 
  public:
-  ParameterRow(const Parameter& parameter, ParameterModel& model);
+  /// A reset goes to `baseline`, which outlives the row.
+  ParameterRow(const Parameter& parameter, ParameterModel& model, const Parameters& baseline);
 
   const Parameter& parameter() const { return parameter_; }
-  bool is_changed() const { return !model_.parameters().agrees_on(parameter_, Parameters()); }
+  bool is_changed() const { return !model_.parameters().agrees_on(parameter_, baseline_); }
 
   /// Shows the model's value.
   void refresh();
@@ -32,6 +33,7 @@ class ParameterRow : public QWidget {
 
   const Parameter& parameter_;
   ParameterModel& model_;
+  const Parameters& baseline_;
   QWidget* label_ = nullptr;
   QToolButton* reset_;
   std::vector<std::function<void(double)>> displays_;

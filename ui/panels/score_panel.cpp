@@ -91,13 +91,10 @@ QWidget* ScorePanel::make_table() {
   }
   for (int x = 0; x < std::ssize(kMetrics); ++x) {
     const Metric& metric = kMetrics[x];
-    QLabel* header = make_score_label({}, Qt::AlignRight);
+    QLabel* header = headers_[x] = make_score_label({}, Qt::AlignRight);
     header->setText(to_qt(metric.label));
     header->setToolTip(tooltip_of(to_qt(metric.help)));
     grid->addWidget(header, 0, 2 * x + 1);
-    // Shares of the width, whatever the text, so that no column moves during a drag.
-    grid->setColumnStretch(2 * x + 1, 6);
-    grid->setColumnStretch(2 * x + 2, 5);
     for (int y = 0; y < std::ssize(kRegions); ++y) {
       const QString name = to_qt(kRegions[y].key) + "/" + to_qt(metric.key);
       const Cell cell{make_score_label(name, Qt::AlignRight), make_score_label(name + "/change")};
@@ -119,10 +116,29 @@ void ScorePanel::changeEvent(QEvent* event) {
   QWidget::changeEvent(event);
 }
 
+void ScorePanel::resizeEvent(QResizeEvent* /*event*/) {
+  const bool is_narrow = width() < std::ssize(kMetrics) * fontMetrics().horizontalAdvance("100.00 % ▼10.00");
+  if (std::exchange(is_narrow_, is_narrow) != is_narrow) refresh();
+}
+
+/// Beside a dock, the lesser scores give way to the changes of the others.
+bool ScorePanel::shows_column(size_t x) const {
+  constexpr std::array kLesser = {&Scores::bad_half, &Scores::bad_4, &Scores::rms};
+  return !is_narrow_ || std::ranges::count(kLesser, kMetrics[x].value) == 0;
+}
+
 void ScorePanel::refresh() {
   const SharedPresentation& shown = workbench_.shown();
   const bool has_scores = shown && shown->evaluation;
   for (QWidget* part : std::array<QWidget*, 3>{table_, verdict_, holes_}) part->setVisible(has_scores);
+  source_->setHidden(is_narrow_ && has_scores && shown->previous_scores);
+  auto* grid = static_cast<QGridLayout*>(table_->layout());
+  for (int x = 0; x < std::ssize(kMetrics); ++x) {
+    headers_[x]->setVisible(shows_column(x));
+    // Shares of the width, whatever the text, so that no column moves during a drag.
+    grid->setColumnStretch(2 * x + 1, shows_column(x) ? 6 : 0);
+    grid->setColumnStretch(2 * x + 2, shows_column(x) ? 5 : 0);
+  }
   if (has_scores) {
     show_summary(*shown);
     const ScoreSheet before = shown->previous_scores.value_or(ScoreSheet());
@@ -156,8 +172,8 @@ void ScorePanel::show_row(const Row& row, const std::optional<Scores>& now,
   row.label->setVisible(now.has_value());
   for (size_t x = 0; x < kMetrics.size(); ++x) {
     const Cell& cell = row.cells[x];
-    cell.value->setVisible(now.has_value());
-    cell.change->setVisible(now.has_value());
+    cell.value->setVisible(now && shows_column(x));
+    cell.change->setVisible(now && shows_column(x));
     if (!now) continue;
     const ScoreChange change(kMetrics[x], before.value_or(*now), *now);
     cell.value->setText(score_text(kMetrics[x], *now));

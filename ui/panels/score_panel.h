@@ -21,6 +21,7 @@ class ScorePanel : public QWidget {
 
  protected:
   void changeEvent(QEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
   struct Cell {
@@ -35,11 +36,14 @@ class ScorePanel : public QWidget {
   QWidget* make_heading();
   QWidget* make_table();
   void refresh();
+  bool shows_column(size_t x) const;
   void show_summary(const Presentation& shown);
   void show_row(const Row& row, const std::optional<Scores>& now, const std::optional<Scores>& before);
 
   Workbench& workbench_;
   std::array<Row, kRegions.size()> rows_{};
+  std::array<QLabel*, kMetrics.size()> headers_{};
+  bool is_narrow_ = false;
   QLabel* source_;
   QLabel* verdict_;
   QCheckBox* holes_;

@@ -1,0 +1,131 @@
+#include "ui/tune/auto_tune_page.h"
+
+#include <QDeadlineTimer>
+#include <QLabel>
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QVBoxLayout>
+
+#include "ui/model/workbench.h"
+#include "ui/tune/conditions.h"
+#include "ui/tune/controls.h"
+#include "ui/tune/tune_options.h"
+
+namespace vergence {
+namespace {
+
+std::vector<TrialScene> scenes_to_tune_on(const Conditions& conditions, bool all_frames) {
+  constexpr size_t kMostScenes = 8;
+  const DisparityRange range = conditions.parameters.range();
+  if (!all_frames) return {{*conditions.frame, range}};
+  std::vector<TrialScene> scenes =
+      read_trial_scenes(*conditions.frame->input, kMostScenes,
+                        conditions.range_policy == RangePolicy::Fixed ? std::optional(range) : std::nullopt);
+  for (TrialScene& scene : scenes) {
+    if (scene.frame.index == conditions.frame->index) scene.frame.truth = conditions.frame->truth;
+  }
+  return scenes;
+}
+
+}  // namespace
+
+AutoTunePage::AutoTunePage(Workbench& workbench)
+    : ToolPage(workbench, "tune", "Auto-tune"),
+      introduction_(make_note("tune_introduction")),
+      proxy_note_(make_note("tune_proxy")),
+      report_(new TuneReport),
+      options_(new TuneOptions(workbench.input())) {
+  introduction_->setText("Tries many settings, starting from yours, and applies the best. The options can stay as they are.");
+  auto* content = new QWidget;
+  auto* parts = new QVBoxLayout(content);
+  parts->setContentsMargins({});
+  for (QWidget* part : std::array<QWidget*, 4>{introduction_, proxy_note_, report_, options_}) parts->addWidget(part);
+  parts->addStretch();
+  report_->hide();
+
+  auto* scroll = new QScrollArea;
+  scroll->setWidget(content);
+  scroll->setWidgetResizable(true);
+  scroll->setFrameShape(QFrame::NoFrame);
+  scroll->setFocusPolicy(Qt::NoFocus);
+  scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  column().addWidget(scroll, 1);
+
+  connect(&job(), &DeviceJob::changed, scroll, [scroll] { scroll->verticalScrollBar()->setValue(0); });
+  connect(options_, &TuneOptions::edited, this, &AutoTunePage::refresh);
+  connect(&workbench.model(), &ParameterModel::drag_ended, this, &AutoTunePage::apply_if_due);
+}
+
+QString AutoTunePage::obstacle() const {
+  if (options_->request(workbench().model().parameters()).keys.empty()) return "Tick a parameter to search.";
+  return ToolPage::obstacle();
+}
+
+void AutoTunePage::forget() {
+  progress_.reset();
+  unapplied_.reset();
+}
+
+DeviceJob::Work AutoTunePage::prepare() {
+  forget();
+  const Conditions conditions = conditions_of(workbench());
+  return [this, conditions, wish = options_->request(conditions.parameters),
+          all_frames = options_->uses_all_frames()](const DeviceJob::Context& job) {
+    TuneRequest request = wish;
+    request.scenes = scenes_to_tune_on(conditions, all_frames);
+    if (request.score.empty()) request.score = usual_score(request.scenes);
+    search(request, job);
+  };
+}
+
+void AutoTunePage::search(const TuneRequest& request, const DeviceJob::Context& job) {
+  const auto hand_over = [&](const TuneState& state, bool is_final) {
+    job.deliver([this, progress = TuneProgress{request.start, &score_kind(request.score), request.seconds, state, is_final}] {
+      progress_ = progress;
+      if (progress.is_final && progress.has_improved()) unapplied_ = progress.state.best;
+      apply_if_due();
+      refresh();
+    });
+  };
+  QDeadlineTimer next_report(0);  // A GPU makes more trials than are worth showing.
+  const auto report = [&](const TuneState& state) {
+    if (!next_report.hasExpired()) return;
+    next_report.setRemainingTime(100);
+    hand_over(state, false);
+  };
+  hand_over(tune(job.device, request, report, job.stop), true);
+}
+
+void AutoTunePage::apply_if_due() {
+  ParameterModel& model = workbench().model();
+  if (!unapplied_ || model.is_dragging()) return;  // It would merge into the drag's undo step.
+  Parameters tuned = model.parameters();
+  for (const Parameter& parameter : parameter_table()) {
+    if (parameter.is_for_matching()) tuned.copy(parameter, *unapplied_);
+  }
+  tuned.set_range(model.parameters().range());
+  unapplied_.reset();
+  model.replace(tuned, "Auto-tune");
+}
+
+ToolPage::Status AutoTunePage::show_state() {
+  const Parameters& parameters = workbench().model().parameters();
+  options_->follow(parameters);
+  options_->setEnabled(!job().is_running());
+  introduction_->setVisible(!progress_);
+  report_->setVisible(progress_.has_value());
+  const bool uses_proxy = progress_ ? progress_->kind->key == kProxyScore
+                                    : !workbench().truth() || options_->request(parameters).score == kProxyScore;
+  show_note(*proxy_note_, !uses_proxy ? "" : workbench().truth() ? kProxyNote : kNoTruthNote);
+  if (!progress_) return {.progress = "Starting…"};
+
+  report_->show_progress(*progress_);
+  const TuneState& state = progress_->state;
+  Status status{static_cast<int>(10 * state.seconds), static_cast<int>(10 * progress_->budget_seconds)};
+  status.progress = QString("trial %1, %2 s left").arg(state.trials).arg(std::max(0, (status.total - status.done + 9) / 10));
+  if (progress_->is_worse_when_held_out())
+    status.warning = "The frames that were held out got worse, so this setting may not carry over.";
+  return status;
+}
+
+}  // namespace vergence
