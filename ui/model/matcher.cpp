@@ -40,12 +40,12 @@ void Matcher::cancel_when_outdated(uint64_t number, std::function<bool()> yields
   });
 }
 
-void Matcher::request(const SharedFrame& frame, const Parameters& parameters, Extras extras) {
+void Matcher::request(const SharedFrame& frame, const Parameters& parameters, const Extras& extras) {
   worker_.post_latest([this, frame, parameters, extras, number = ++request_count_] {
     open_device();
     cancel_when_outdated(number);
-    return [this, frame, result = pipeline_->match(frame->pair, parameters, extras)] {
-      emit matched(frame, result);
+    return [this, frame, extras, result = pipeline_->match(frame->pair, parameters, extras)] {
+      emit matched(frame, result, extras);
     };
   });
 }

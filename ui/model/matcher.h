@@ -18,7 +18,7 @@ class Matcher : public QObject {
   ~Matcher() override;
 
   /// Replaces a request that is waiting. The one that is running goes on, so that a drag shows results.
-  void request(const SharedFrame& frame, const Parameters& parameters, Extras extras);
+  void request(const SharedFrame& frame, const Parameters& parameters, const Extras& extras);
   /// Likewise, but a solve that has been replaced goes on only until it has had something to show.
   void request(const SuperresRequest& request, bool reports_progress);
   /// Cancels a running request that has been replaced, unless it is done in a moment.
@@ -35,7 +35,8 @@ class Matcher : public QObject {
 
  signals:
   void device_opened(const QString& notice);
-  void matched(const vergence::SharedFrame& frame, const vergence::SharedResult& result);
+  void matched(const vergence::SharedFrame& frame, const vergence::SharedResult& result,
+               const vergence::Extras& extras);
   /// On the way and at the end. Those that the UI thread is too late for are left out.
   void resolved(const vergence::SharedSuperres& result);
 

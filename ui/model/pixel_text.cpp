@@ -47,6 +47,10 @@ QString pixels_text(float value) {
   return std::isfinite(value) ? QString::number(value, 'f', 2) : "–";
 }
 
+QString milliseconds_text(double milliseconds) {
+  return QString::number(milliseconds, 'f', milliseconds < 1 ? 2 : milliseconds < 10 ? 1 : 0) + " ms";
+}
+
 QString disparity_text(const MatchResult& result, QPoint pixel) {
   return pixels_text(result.disparity(pixel.y(), pixel.x()));
 }

@@ -12,6 +12,7 @@ namespace vergence {
 /// "invalid" where rectification left no image.
 QString levels_text(const HostPicture& picture, QPoint pixel, QChar separator);
 QString pixels_text(float value);
+QString milliseconds_text(double milliseconds);
 /// Without the unit.
 QString metres_text(float metres);
 QString disparity_text(const MatchResult& result, QPoint pixel);

@@ -1,8 +1,24 @@
 #include "ui/model/presentation.h"
 
 #include "ui/model/layers.h"
+#include "ui/model/text.h"
 
 namespace vergence {
+namespace {
+
+void choose_pictured(Presentation& presentation) {
+  presentation.pictured = presentation.result;
+  presentation.pictured_evaluation = presentation.evaluation;
+  if (presentation.result->stage_map.empty()) presentation.settings.stage.clear();
+  if (presentation.settings.stage.empty()) return;
+  auto staged = std::make_shared<MatchResult>(*presentation.result);
+  staged->disparity = staged->stage_map;
+  presentation.pictured = staged;
+  if (const SharedEvaluation& last = presentation.evaluation)
+    presentation.pictured_evaluation = evaluate(staged->disparity, last->truth, last->holes);
+}
+
+}  // namespace
 
 void Presenter::Scored::update(const SharedResult& wanted, const SharedTruth& truth, Holes holes) {
   if (evaluation && result == wanted && evaluation->truth == truth && evaluation->holes == holes) return;
@@ -29,8 +45,8 @@ SharedLayer Presenter::input_view_of(const SharedPair& pair, const ViewSettings&
   return image_of(pair, settings.pane_count > 1);
 }
 
-SharedLayer Presenter::layer_of(View view, const Presentation& presentation) {
-  const SharedResult& result = presentation.result;
+SharedLayer Presenter::unlabelled_layer_of(View view, const Presentation& presentation) {
+  const SharedResult& result = presentation.pictured;
   const auto placeholder = [&](const QString& text) {
     return placeholder_layer(kViewNames.at(static_cast<size_t>(view)).title, text,
                              *image_of(result->pair, false));
@@ -43,7 +59,7 @@ SharedLayer Presenter::layer_of(View view, const Presentation& presentation) {
     case View::Outliers:
       return outlier_layer(result);
     case View::Error:
-      if (presentation.evaluation) return error_layer(presentation.evaluation);
+      if (presentation.pictured_evaluation) return error_layer(presentation.pictured_evaluation);
       return placeholder(
           "This pair has no ground truth.\nDrop a .pfm or .npy file here, or choose File ▸ Open Ground "
           "Truth.");
@@ -66,6 +82,14 @@ SharedLayer Presenter::layer_of(View view, const Presentation& presentation) {
   return input_view_of(result->pair, presentation.settings);
 }
 
+SharedLayer Presenter::layer_of(View view, const Presentation& presentation) {
+  SharedLayer layer = unlabelled_layer_of(view, presentation);
+  if (presentation.settings.stage.empty() || !can_show_stage(view)) return layer;
+  auto labelled = std::make_shared<Layer>(*layer);
+  labelled->title += " after " + to_qt(presentation.settings.stage);
+  return labelled;
+}
+
 SharedPresentation Presenter::present(const SharedResult& result, const ViewSettings& settings,
                                       const SharedTruth& truth, const SharedResult& previous) {
   if (previous == latest_.result) previous_ = latest_;
@@ -76,6 +100,7 @@ SharedPresentation Presenter::present(const SharedResult& result, const ViewSett
 
   Presentation presentation{
       result, settings, settings.style.range_for(result->disparity), {}, latest_.evaluation};
+  choose_pictured(presentation);
   if (previous_.evaluation) presentation.previous_scores = previous_.evaluation->scores;
   if (settings.view == View::Stixels && result->stixels)
     presentation.stixel_plots = plot_stixels(*result, presentation.color_range);

@@ -52,6 +52,9 @@ struct Presentation {
   SharedEvaluation evaluation{};                      ///< Null without ground truth.
   std::optional<ScoreSheet> previous_scores{};        ///< Of the last setting, by the same truth and rules.
   std::shared_ptr<const StixelPlots> stixel_plots{};  ///< Null unless stixels are shown.
+  /// What the pictures are of: the result and its evaluation, or the same with the map of an earlier stage.
+  SharedResult pictured{};
+  SharedEvaluation pictured_evaluation{};
 };
 
 using SharedPresentation = std::shared_ptr<const Presentation>;
@@ -74,6 +77,7 @@ class Presenter {
   /// Made when first asked for, since most frames of a sequence never show the right image.
   const SharedLayer& image_of(const SharedPair& pair, bool is_right);
   SharedLayer input_view_of(const SharedPair& pair, const ViewSettings& settings);
+  SharedLayer unlabelled_layer_of(View view, const Presentation& presentation);
   SharedLayer layer_of(View view, const Presentation& presentation);
 
   Scored latest_;

@@ -14,6 +14,11 @@ inline bool is_in_panes(View view) {
   return view < View::Superres;
 }
 
+/// Whether it can show the map as it is after an earlier stage.
+inline bool can_show_stage(View view) {
+  return view == View::Disparity || view == View::Error || view == View::Depth || view == View::Cloud;
+}
+
 /// What the matcher has to add for a view.
 inline Extras extras_for(View view) {
   return {.confidence = view == View::Confidence, .stixels = view == View::Stixels};
@@ -50,6 +55,7 @@ struct ViewSettings {
   Holes holes = Holes::Fill;
   Comparison comparison = Comparison::Separate;
   bool row_guides = false;  ///< In the input view.
+  std::string stage{};      ///< The one after which the map is shown; empty for the final map.
 
   bool operator==(const ViewSettings&) const = default;
 };

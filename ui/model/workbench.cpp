@@ -18,8 +18,7 @@ Workbench::Workbench(const DeviceOptions& device_options, const Parameters& para
   for (const Worker* worker :
        std::array<const Worker*, 6>{&superres_.worker(), &matcher_.worker(), &painter_.worker(), &files_,
                                     &inspector_.worker(), &frame_exporter_.worker()}) {
-    connect(worker, &Worker::busy_changed, this, &Workbench::note_activity);
-    connect(worker, &Worker::failed, this, &Workbench::failed);
+    watch(*worker);
   }
   connect(&model_, &ParameterModel::changed, this, [this] {
     settings_tried_.note_change(model_.parameters(), model_.is_dragging());
@@ -59,14 +58,7 @@ void Workbench::connect_input() {
 
 void Workbench::connect_results() {
   connect(&matcher_, &Matcher::device_opened, this, &Workbench::device_opened);
-  connect(&matcher_, &Matcher::matched, this, [this](const SharedFrame& frame, const SharedResult& result) {
-    result_frame_ = frame;
-    result_ = result;
-    settings_tried_.note_result(result);
-    if (result->stixels && result->parameters.is("stixels.ground", "fitted"))
-      model_.note_fitted_ground(result->stixels->pose());
-    present();
-  });
+  connect(&matcher_, &Matcher::matched, this, &Workbench::take_result);
   connect(&painter_, &Painter::painted, this,
           [this](const SharedFrame& frame, const SharedPresentation& shown) {
             shown_ = shown;
@@ -80,6 +72,18 @@ void Workbench::connect_results() {
     if (is_whole) return emit saved(sentence);
     emit noticed(sentence);
   });
+}
+
+void Workbench::take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras) {
+  result_frame_ = frame;
+  result_ = result;
+  result_stage_ = result->stage_map.empty() ? "" : extras.map_after;
+  settings_tried_.note_result(result);
+  if (result->stixels && result->parameters.is("stixels.ground", "fitted"))
+    model_.note_fitted_ground(result->stixels->pose());
+  const bool stage_is_gone = view_settings_.stage == extras.map_after && result_stage_ != extras.map_after;
+  if (stage_is_gone) return edit_view_settings([](ViewSettings& settings) { settings.stage.clear(); });
+  present();
 }
 
 void Workbench::connect_superres() {
@@ -155,7 +159,10 @@ void Workbench::export_superres(const SuperresExport& job) {
 void Workbench::match() {
   if (!input_.frame()) return;
   if (shows_superres()) return superres_.solve();
-  matcher_.request(input_.frame(), model_.parameters(), extras_for(view_settings_.view));
+  Extras extras = extras_for(view_settings_.view);
+  extras.probes = probes_;
+  extras.map_after = view_settings_.stage;
+  matcher_.request(input_.frame(), model_.parameters(), extras);
   if (!model_.is_dragging() && !input_.playhead().is_scrubbing()) matcher_.cancel_outdated();
 }
 
@@ -170,7 +177,20 @@ bool Workbench::is_busy() const {
 }
 
 bool Workbench::is_idle() const {
-  return !is_busy() && !inspector_.worker().is_busy() && !frame_exporter_.worker().is_busy();
+  return !is_busy() &&
+         std::ranges::none_of(watched_, [](const auto& worker) { return worker && worker->is_busy(); });
+}
+
+void Workbench::watch(const Worker& worker) {
+  watched_.emplace_back(&worker);
+  connect(&worker, &Worker::busy_changed, this, &Workbench::note_activity);
+  connect(&worker, &Worker::failed, this, &Workbench::failed);
+}
+
+void Workbench::set_probes(std::vector<cv::Point> pixels) {
+  if (pixels == probes_) return;
+  probes_ = std::move(pixels);
+  if (!probes_.empty() && !shows_superres()) match();
 }
 
 bool Workbench::is_up_to_date() const {
@@ -183,12 +203,15 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
   const ViewSettings before = view_settings_;
   edit(view_settings_);
   if (input_.has_one_view()) view_settings_.view = View::Superres;
+  if (!can_show_stage(view_settings_.view)) view_settings_.stage.clear();
   if (view_settings_ == before) return;
   input_.set_prefers_single_view(shows_superres());
   const bool changes_work = shows_superres() != (before.view == View::Superres);
   if (changes_work) matcher_.cancel_all();
-  const bool needs_extras = view_settings_.view != before.view && extras_for(view_settings_.view) != Extras();
-  if (needs_extras || (changes_work && (shows_superres() || !is_up_to_date()))) match();
+  const bool needs_extras =
+      (view_settings_.view != before.view && extras_for(view_settings_.view) != Extras()) ||
+      (view_settings_.stage != before.stage && !view_settings_.stage.empty());
+  if (needs_extras || (changes_work && (shows_superres() || !is_up_to_date() || !probes_.empty()))) match();
   present();
   emit view_settings_changed();
 }
@@ -196,7 +219,9 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
 void Workbench::present() {
   if (!result_ || shows_superres()) return;
   if (result_->pair == input_.frame()->pair) result_frame_ = input_.frame();  // Its truth may be newer.
-  painter_.request(result_frame_, result_, view_settings_, settings_tried_.previous());
+  ViewSettings settings = view_settings_;
+  if (!settings.stage.empty()) settings.stage = result_stage_;  // Until the one that is wanted arrives.
+  painter_.request(result_frame_, result_, settings, settings_tried_.previous());
 }
 
 }  // namespace vergence

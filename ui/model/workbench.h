@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QPointer>
+
 #include "app/render/exports.h"
 #include "ui/model/frame_exporter.h"
 #include "ui/model/inspector.h"
@@ -44,6 +46,10 @@ class Workbench : public QObject {
   bool is_busy() const;
   /// Whether nothing at all is under way.
   bool is_idle() const;
+  /// Makes a feature's worker count for is_idle, and passes on its failures.
+  void watch(const Worker& worker);
+  /// The pixels of the left view that every result explains from now on.
+  void set_probes(std::vector<cv::Point> pixels);
 
   const ViewSettings& view_settings() const { return view_settings_; }
   bool shows_superres() const { return view_settings_.view == View::Superres; }
@@ -69,6 +75,7 @@ class Workbench : public QObject {
   void connect_input();
   void connect_results();
   void connect_superres();
+  void take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras);
   void suit_view_to_input();
   void note_activity();
   void present();
@@ -77,7 +84,10 @@ class Workbench : public QObject {
   InputModel input_;
   ViewSettings view_settings_;
   std::optional<View> view_before_single_;  ///< To return to, if an input with one view ended it.
+  std::vector<cv::Point> probes_;
+  std::vector<QPointer<const Worker>> watched_;
   SharedResult result_;
+  std::string result_stage_;  ///< That of its stage map.
   SharedFrame result_frame_;  ///< Differs from the input's until a new frame has its first result.
   SettingHistory settings_tried_;
   SharedPresentation shown_;

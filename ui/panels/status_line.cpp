@@ -5,6 +5,7 @@
 #include <QProgressBar>
 #include <QToolButton>
 
+#include "ui/model/pixel_text.h"
 #include "ui/model/score_text.h"
 #include "ui/model/stixel_text.h"
 #include "ui/model/text.h"
@@ -19,10 +20,6 @@ QLabel* make_status_label(const char* name) {
   label->setTextFormat(Qt::PlainText);
   label->setContentsMargins(8, 0, 8, 0);
   return label;
-}
-
-QString milliseconds_text(double milliseconds) {
-  return QString::number(milliseconds, 'f', milliseconds < 1 ? 2 : milliseconds < 10 ? 1 : 0) + " ms";
 }
 
 }  // namespace
@@ -110,8 +107,8 @@ void StatusLine::show_pixel() {
   const Presentation& shown = *workbench_.shown();
   if (shown.stixel_plots && !viewport_.cursor_is_in_right_view())
     return readout_->setText(describe_stixel(*shown.result->stixels, *pixel));
-  readout_->setText(
-      describe_pixel(*shown.result, *pixel, viewport_.cursor_is_in_right_view(), shown.evaluation));
+  readout_->setText(describe_pixel(*shown.pictured, *pixel, viewport_.cursor_is_in_right_view(),
+                                   shown.pictured_evaluation));
 }
 
 void StatusLine::show_rectification() {
@@ -135,6 +132,7 @@ void StatusLine::show_score() {
 void StatusLine::show_zoom() {
   if (workbench_.shows_superres() ? !workbench_.superres().shown() : !workbench_.shown())
     return zoom_->clear();
+  if (workbench_.view_settings().view == View::Cloud) return zoom_->clear();
   const QSize size = viewport().image_size();
   zoom_->setText(QString("%1×%2 at %3 %")
                      .arg(size.width())

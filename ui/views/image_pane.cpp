@@ -16,6 +16,7 @@ ImagePane::ImagePane(Viewport& viewport, QWidget* parent) : QWidget(parent), vie
   setCursor(Qt::CrossCursor);
   connect(&viewport, &Viewport::moved, this, qOverload<>(&QWidget::update));
   connect(&viewport, &Viewport::cursor_moved, this, qOverload<>(&QWidget::update));
+  connect(&viewport, &Viewport::markers_changed, this, qOverload<>(&QWidget::update));
   constexpr int kFlickerMs =
       350;  // Under three flashes a second, which is the limit for photosensitive eyes.
   flicker_.setInterval(kFlickerMs);
@@ -73,6 +74,8 @@ void ImagePane::paintEvent(QPaintEvent* /*event*/) {
   }
   paint_content(painter);
   if (has_row_guides_) paint_row_guides(painter);
+  for (const Marker& marker : viewport_.markers())
+    paint_marker(painter, marker, image_transform(), layer_->is_right_view);
   paint_cursor(painter);
 }
 
@@ -161,18 +164,22 @@ void ImagePane::wheelEvent(QWheelEvent* event) {
 }
 
 void ImagePane::mousePressEvent(QMouseEvent* event) {
-  drag_position_ = event->position();
-  setCursor(Qt::ClosedHandCursor);
+  drag_.press(event->position());
 }
 
 void ImagePane::mouseMoveEvent(QMouseEvent* event) {
-  if (drag_position_) viewport_.pan_by(event->position() - *std::exchange(drag_position_, event->position()));
+  if (const std::optional<QPointF> step = drag_.move(event->position())) {
+    setCursor(Qt::ClosedHandCursor);
+    viewport_.pan_by(*step);
+  }
   point_at(event->position());
 }
 
-void ImagePane::mouseReleaseEvent(QMouseEvent* /*event*/) {
-  drag_position_.reset();
+void ImagePane::mouseReleaseEvent(QMouseEvent* event) {
   setCursor(Qt::CrossCursor);
+  if (!drag_.release() || event->button() != Qt::LeftButton) return;
+  point_at(event->position());
+  if (viewport_.cursor() && layer_->placeholder.isEmpty()) emit viewport_.clicked(event->modifiers());
 }
 
 void ImagePane::mouseDoubleClickEvent(QMouseEvent* /*event*/) {

@@ -4,6 +4,7 @@
 #include <QWidget>
 
 #include "ui/model/presentation.h"
+#include "ui/views/pointer_drag.h"
 #include "ui/views/viewport.h"
 
 namespace vergence {
@@ -54,7 +55,7 @@ class ImagePane : public QWidget {
   QTimer flicker_;
   bool has_row_guides_ = false;
   SharedResult result_;
-  std::optional<QPointF> drag_position_;
+  PointerDrag drag_;
 };
 
 }  // namespace vergence

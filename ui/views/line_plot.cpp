@@ -35,10 +35,12 @@ PlotScale plot_scale(const LinePlot::Axis& axis, double most_steps) {
 
 }  // namespace
 
-void LinePlot::show_curves(std::vector<Curve> curves, Axis x, Axis y) {
+void LinePlot::show_curves(std::vector<Curve> curves, Axis x, Axis y, std::vector<Mark> marks) {
+  marks_ = std::move(marks);
   curves_ = std::move(curves);
   x_ = std::move(x);
   y_ = std::move(y);
+  for (const Mark& mark : marks_) x_.reaches.push_back(mark.x);
   for (const Curve& curve : curves_) {
     for (const QPointF point : curve.points) {
       if (!is_finite_point(point)) continue;
@@ -56,7 +58,8 @@ void LinePlot::paintEvent(QPaintEvent* /*event*/) {
   painter.setFont(small);
   const QFontMetricsF metrics(small);
   const double line = metrics.height();
-  QRectF area = QRectF(rect()).adjusted(0, y_.title.isEmpty() ? line / 2 : 1.6 * line, -line, -2 * line - 4);
+  QRectF area = QRectF(rect()).adjusted(0, y_.title.isEmpty() ? line / 2 : 1.6 * line, -line,
+                                        -(x_.title.isEmpty() ? 1 : 2) * line - 4);
   const PlotScale y = plot_scale(y_, area.height() / (1.5 * line));
   for (int i = 0; i <= y.steps; ++i)
     area.setLeft(std::max(area.left(), std::ceil(metrics.horizontalAdvance(y.label(i))) + 6));
@@ -81,20 +84,48 @@ void LinePlot::paintEvent(QPaintEvent* /*event*/) {
   }
   painter.drawText(rect(), Qt::AlignTop | Qt::AlignLeft, y_.title);
   painter.drawText(QRectF(area.left(), height() - line, area.width(), line), Qt::AlignHCenter, x_.title);
+  paint_legend(painter, area.right());
+  for (const Mark& mark : marks_) {
+    const double column = to_widget.map(QPointF(mark.x, 0)).x();
+    painter.setPen(QPen(mark.color, 2, mark.style, Qt::FlatCap));
+    painter.drawLine(QLineF(column, area.top(), column, area.bottom()));
+  }
   paint_curves(painter, to_widget);
+}
+
+QPen LinePlot::pen_of(const Curve& curve) const {
+  return {curve.color.isValid() ? curve.color : palette().highlight().color(), curve.width, Qt::SolidLine,
+          curve.is_dotted ? Qt::RoundCap : Qt::SquareCap};
+}
+
+void LinePlot::paint_legend(QPainter& painter, double right) const {
+  const QFontMetricsF metrics(painter.font());
+  const auto add = [&](const QString& label, const QPen& pen) {
+    if (label.isEmpty()) return;
+    right -= metrics.horizontalAdvance(label);
+    painter.setPen(palette().windowText().color());
+    painter.drawText(QPointF(right, metrics.ascent()), label);
+    painter.setPen(pen);
+    painter.drawLine(QLineF(right - 17, metrics.height() / 2, right - 4, metrics.height() / 2));
+    right -= 25;
+  };
+  for (const Mark& mark : marks_) add(mark.label, QPen(mark.color, 2, mark.style, Qt::FlatCap));
+  for (const Curve& curve : curves_) add(curve.label, QPen(pen_of(curve).color(), 2));
 }
 
 void LinePlot::paint_curves(QPainter& painter, const QTransform& to_widget) const {
   painter.setRenderHint(QPainter::Antialiasing);
   for (const Curve& curve : curves_) {
+    painter.setPen(pen_of(curve));
     QPainterPath path;
     bool is_joined = false;
     for (const QPointF point : curve.points) {
       const bool was_joined = std::exchange(is_joined, is_finite_point(point));
+      if (is_joined && curve.is_dotted) painter.drawPoint(to_widget.map(point));
       if (is_joined && was_joined) path.lineTo(to_widget.map(point));
       if (is_joined && !was_joined) path.moveTo(to_widget.map(point));
     }
-    painter.strokePath(path, QPen(curve.color.isValid() ? curve.color : palette().highlight().color(), 2));
+    if (!curve.is_dotted) painter.strokePath(path, painter.pen());
   }
 }
 

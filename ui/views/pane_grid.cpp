@@ -13,7 +13,7 @@ PaneGrid::PaneGrid() {
 void PaneGrid::present(const Presentation& presentation) {
   for (size_t i = 0; i < panes_.size(); ++i) {
     panes_[i]->show_layer(i < presentation.layers.size() ? presentation.layers[i] : nullptr,
-                          presentation.result);
+                          presentation.pictured);
     panes_[i]->show_row_guides(presentation.settings.view == View::Input && presentation.settings.row_guides);
   }
   const QSize size = presentation.layers.front()->levels.front().size();

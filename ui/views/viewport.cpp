@@ -52,7 +52,14 @@ QTransform Viewport::transform() const {
 
 void Viewport::fit() {
   fits_ = true;
+  emit fitted();
   emit moved();
+}
+
+void Viewport::set_markers(std::vector<Marker> markers) {
+  if (markers.empty() && markers_.empty()) return;
+  markers_ = std::move(markers);
+  emit markers_changed();
 }
 
 void Viewport::zoom_about(QPointF anchor, double zoom) {

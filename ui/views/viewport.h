@@ -5,6 +5,8 @@
 #include <QTransform>
 #include <optional>
 
+#include "ui/views/marker.h"
+
 namespace vergence {
 
 /// The zoom, pan and cursor that all panes share. Their canvases have one size.
@@ -22,6 +24,8 @@ class Viewport : public QObject {
   QSize image_size() const { return image_size_; }
 
   double zoom() const;
+  /// The point of the image in the middle of the canvas.
+  QPointF centre() const;
   /// From image pixels to the canvas.
   QTransform transform() const;
 
@@ -36,13 +40,20 @@ class Viewport : public QObject {
   std::optional<QPoint> cursor() const { return cursor_; }
   bool cursor_is_in_right_view() const { return cursor_in_right_view_; }
 
+  const std::vector<Marker>& markers() const { return markers_; }
+  void set_markers(std::vector<Marker> markers);
+
  signals:
   void moved();
+  void fitted();
+  void markers_changed();
+  /// A pane was clicked, and not dragged, at the cursor.
+  void clicked(Qt::KeyboardModifiers modifiers);
   void cursor_moved();
 
  private:
   double fitting_zoom() const;
-  QPointF centre() const;
+
   QPointF canvas_centre() const { return QRectF({}, canvas_size_).center(); }
   void show(double zoom, QPointF centre);
 
@@ -53,6 +64,7 @@ class Viewport : public QObject {
   QPointF centre_;
   std::optional<QPoint> cursor_;
   bool cursor_in_right_view_ = false;
+  std::vector<Marker> markers_;
 };
 
 }  // namespace vergence

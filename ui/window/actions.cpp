@@ -43,6 +43,32 @@ Actions edit_actions(Workbench& workbench) {
   };
 }
 
+Actions dock_actions(MainWindow& window) {
+  Actions actions;
+  for (QDockWidget* dock : window.docks()) {
+    const auto toggle = [dock] {
+      dock->setVisible(dock->isHidden());
+      dock->raise();
+    };
+    actions.push_back({"&View/&Panels",
+                       dock->windowTitle(),
+                       {},
+                       toggle,
+                       [dock, &window] { return !window.is_put_away(dock); },
+                       [dock] { return !dock->isHidden(); }});
+  }
+  return actions;
+}
+
+Actions needing_panes(const Workbench& workbench, Actions rows) {
+  for (Action& row : rows) {
+    row.obstacle = [&workbench] {
+      return is_in_panes(workbench.view_settings().view) ? "" : "This view has no panes.";
+    };
+  }
+  return rows;
+}
+
 Actions view_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
 
@@ -74,27 +100,19 @@ Actions view_actions(MainWindow& window) {
     actions.push_back(name.view == View::Superres ? row : needing_two_views(window, {row}).front());
   }
   actions = joined({actions,
-                    needing_superres(window, false,
-                                     {{"&View", ""},
-                                      choice("&One Pane", "Ctrl+1", &ViewSettings::pane_count, 1),
-                                      choice("T&wo Panes", "Ctrl+2", &ViewSettings::pane_count, 2),
-                                      choice("Fou&r Panes", "Ctrl+4", &ViewSettings::pane_count, 4)}),
+                    needing_panes(workbench, {{"&View", ""},
+                                              choice("&One Pane", "Ctrl+1", &ViewSettings::pane_count, 1),
+                                              choice("T&wo Panes", "Ctrl+2", &ViewSettings::pane_count, 2),
+                                              choice("Fou&r Panes", "Ctrl+4", &ViewSettings::pane_count, 4)}),
                     {{"&View", ""},
                      {"&View", "&Fit", keys("F"), [&window] { window.viewport().fit(); }},
                      {"&View", "&Actual Size", keys("Ctrl+0"),
-                      [&window] { window.viewport().zoom_about_centre(1 / window.devicePixelRatioF()); }},
+                      [&window] { window.viewport().zoom_about_centre(1 / window.devicePixelRatioF()); },
+                      [&workbench] { return workbench.view_settings().view != View::Cloud; }},
                      {"&View", "Zoom &In", keys("Ctrl++; Ctrl+="), zoom_by(2)},
                      {"&View", "&Zoom Out", keys("Ctrl+-"), zoom_by(0.5)},
-                     {"&View", ""}}});
-  for (QDockWidget* dock : window.findChildren<QDockWidget*>()) {
-    actions.push_back(
-        {"&View",
-         dock->windowTitle(),
-         {},
-         [dock] { dock->setVisible(dock->isHidden()); },
-         [dock, &workbench] { return dock->objectName() != "Scores" || !workbench.shows_superres(); },
-         [dock] { return !dock->isHidden(); }});
-  }
+                     {"&View", ""}},
+                    dock_actions(window)});
   actions.insert(actions.end(), {theme("&System", Theme::System), theme("&Light", Theme::Light),
                                  theme("&Dark", Theme::Dark)});
   return actions;

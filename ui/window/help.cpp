@@ -6,16 +6,25 @@
 namespace vergence {
 
 void show_shortcuts(QWidget& window, const std::vector<Action>& table) {
-  const auto line = [](const QString& key, const QString& what) {
-    return "<tr><td align=right><b>" + key + "</b></td><td>&nbsp;&nbsp;" + what + "</td></tr>";
+  QStringList cells;
+  const auto add = [&cells](const QString& key, const QString& what) {
+    cells << "<td align=right nowrap>&nbsp;&nbsp;&nbsp;&nbsp;<b>" + key.toHtmlEscaped() +
+                 "</b></td><td nowrap>&nbsp;&nbsp;" + what + "</td>";
   };
-  QString lines = line("Wheel", "Zoom about the pointer") + line("Drag, arrows", "Pan") +
-                  line("Double click", "Fit") + line("Shift+drag", "Select a region to super-resolve");
+  add("Wheel", "Zoom about the pointer");
+  add("Drag, arrows", "Pan; in 3D, orbit");
+  add("Shift+drag", "In 3D, pan; in super-resolution, select");
+  add("Click", "Probe a pixel; in 3D, measure");
+  add("Ctrl+click", "Probe a pixel and pin it");
+  add("Double click", "Fit");
   for (const Action& action : table) {
     if (action.keys.isEmpty()) continue;
-    lines += line(action.keys.front().toString(QKeySequence::NativeText),
-                  QString(action.text).remove('&').remove("…"));
+    add(action.keys.front().toString(QKeySequence::NativeText), QString(action.text).remove('&').remove("…"));
   }
+  // One column would be taller than a small screen.
+  const qsizetype rows = (cells.size() + 1) / 2;
+  QString lines;
+  for (qsizetype row = 0; row < rows; ++row) lines += "<tr>" + cells[row] + cells.value(rows + row) + "</tr>";
   QMessageBox(QMessageBox::NoIcon, "Keys and Mouse", "<table>" + lines + "</table>", QMessageBox::Close,
               &window)
       .exec();

@@ -39,6 +39,7 @@ MainWindow::MainWindow(Workbench& workbench)
       panes_(new PaneGrid),
       superres_pane_(new SuperresPane(workbench.superres(), superres_viewport_)),
       pages_(new QStackedWidget),
+      stack_(new QGridLayout),
       banner_(new Banner),
       camera_(new CameraDialog(workbench.input(), *this)),
       files_(workbench, *this, *banner_) {
@@ -52,7 +53,8 @@ MainWindow::MainWindow(Workbench& workbench)
   auto* images = new QHBoxLayout;
   pages_->addWidget(panes_);
   add_page(View::Superres, superres_pane_, &superres_viewport_);
-  images->addWidget(pages_, 1);
+  stack_->addWidget(pages_, 0, 0);
+  images->addLayout(stack_, 1);
   images->addWidget(new StixelSidebar(workbench));
   layout->addLayout(images, 1);
   layout->addWidget(new Timeline(workbench));
@@ -81,10 +83,18 @@ MainWindow::MainWindow(Workbench& workbench)
 QDockWidget* MainWindow::add_dock(const QString& title, QWidget* content, Qt::DockWidgetArea area) {
   auto* dock = new QDockWidget(title);
   dock->setObjectName(title);
-  dock->setFeatures(QDockWidget::DockWidgetMovable);
+  dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
   dock->setWidget(content);
   addDockWidget(area, dock);
-  return dock;
+  return docks_.emplace_back(dock);
+}
+
+bool MainWindow::is_put_away(const QDockWidget* dock) const {
+  return workbench_.shows_superres() && dock != docks_.front();
+}
+
+void MainWindow::add_badge(QWidget* badge) {
+  stack_->addWidget(badge, 0, 0, Qt::AlignBottom | Qt::AlignHCenter);
 }
 
 void MainWindow::add_page(View view, QWidget* page, Viewport* viewport) {
@@ -102,9 +112,9 @@ void MainWindow::add_scores() {
   setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
   setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
   auto* scores = new ScorePanel(workbench_);
-  scores_ = add_dock("Scores", scores, Qt::BottomDockWidgetArea);
-  scores_->setAllowedAreas(Qt::TopDockWidgetArea | Qt::BottomDockWidgetArea);
-  scores_->setTitleBarWidget(scores->heading());
+  QDockWidget* dock = add_dock("Scores", scores, Qt::BottomDockWidgetArea);
+  dock->setAllowedAreas(Qt::TopDockWidgetArea | Qt::BottomDockWidgetArea);
+  dock->setTitleBarWidget(scores->heading());
 }
 
 void MainWindow::add_menus() {
@@ -131,13 +141,16 @@ void MainWindow::connect_banner() {
 }
 
 void MainWindow::follow_view() {
-  const bool shows_superres = workbench_.shows_superres();
   const auto page = own_pages_.find(workbench_.view_settings().view);
   pages_->setCurrentWidget(page != own_pages_.end() ? page->second.widget : panes_);
-  if (shows_superres ? !scores_->isHidden() : scores_are_put_away_) {
-    scores_are_put_away_ = shows_superres;
-    scores_->setHidden(shows_superres);
+  if (!workbench_.shows_superres()) return restore_docks();
+  for (QDockWidget* dock : docks_) {
+    if (is_put_away(dock) && !dock->isHidden()) docks_to_restore_.emplace_back(dock)->hide();
   }
+}
+
+void MainWindow::restore_docks() {
+  for (QDockWidget* dock : std::exchange(docks_to_restore_, {})) dock->show();
 }
 
 void MainWindow::show_result() {
@@ -200,7 +213,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   if (!may_close()) return event->ignore();
   QSettings settings;
   settings.setValue("window/geometry", saveGeometry());
-  if (scores_are_put_away_) scores_->show();
+  restore_docks();
   settings.setValue("window/docks", saveState());
   settings.setValue("window/panes", workbench_.view_settings().pane_count);
   settings.setValue("window/colors", static_cast<int>(workbench_.view_settings().style.map));

@@ -10,6 +10,7 @@
 #include "ui/window/camera_dialog.h"
 #include "ui/window/open_commands.h"
 
+class QGridLayout;
 class QStackedWidget;
 
 namespace vergence {
@@ -37,6 +38,12 @@ class MainWindow : public QMainWindow {
   void add_page(View view, QWidget* page, Viewport* viewport = nullptr);
   QDockWidget* add_dock(const QString& title, QWidget* content,
                         Qt::DockWidgetArea area = Qt::RightDockWidgetArea);
+  /// In the order in which they were added.
+  const std::vector<QDockWidget*>& docks() const { return docks_; }
+  /// Whether it is one of those that make way for super-resolution, while that is shown.
+  bool is_put_away(const QDockWidget* dock) const;
+  /// Floats over the foot of the images, which keep their place as it comes and goes.
+  void add_badge(QWidget* badge);
   const Actions& feature_actions() const { return feature_actions_; }
 
  signals:
@@ -54,6 +61,7 @@ class MainWindow : public QMainWindow {
   void add_menus();
   void connect_banner();
   void follow_view();
+  void restore_docks();
   void show_result();
   void show_title();
   bool may_close();
@@ -70,8 +78,9 @@ class MainWindow : public QMainWindow {
   PaneGrid* panes_;
   SuperresPane* superres_pane_;
   QStackedWidget* pages_;
-  QDockWidget* scores_ = nullptr;
-  bool scores_are_put_away_ = false;  ///< For as long as super-resolution is shown.
+  QGridLayout* stack_;                          ///< The pages, and the badges over them.
+  std::vector<QDockWidget*> docks_;             ///< The first has the parameters.
+  std::vector<QDockWidget*> docks_to_restore_;  ///< Once super-resolution is left.
   Banner* banner_;
   CameraDialog* camera_;
   OpenCommands files_;

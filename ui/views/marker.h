@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QColor>
+#include <QLine>
+#include <QList>
+#include <cmath>
+
+class QPainter;
+class QTransform;
+
+namespace vergence {
+
+inline constexpr QColor kTruthColor(30, 180, 90);
+
+/// A pixel of the left view that every pane points out. The right view shows its match.
+struct Marker {
+  QPoint pixel;
+  QColor color;
+  QString label{};
+  bool is_current = false;
+  float disparity = INFINITY;
+  float truth = INFINITY;
+  QLine searched{};        ///< The part of its row, in the right view.
+  QList<QLine> outline{};  ///< Of its cross region, along the pixels' edges.
+};
+
+void paint_marker(QPainter& painter, const Marker& marker, const QTransform& to_widget, bool in_right_view);
+
+/// On a dark plate, so that it reads on any picture.
+void paint_tag(QPainter& painter, QPointF top_left, const QString& text, QColor color = Qt::white);
+
+}  // namespace vergence

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QPointF>
+#include <optional>
+#include <utility>
+
+namespace vergence {
+
+/// Tells a click, in which the hand may slip a little, from a drag.
+class PointerDrag {
+ public:
+  void press(QPointF position) {
+    last_ = position;
+    is_drag_ = false;
+  }
+
+  /// How far the pointer has come since the last step, once it is dragging.
+  std::optional<QPointF> move(QPointF position) {
+    constexpr double kSlip = 4;
+    if (!last_ || (!is_drag_ && (position - *last_).manhattanLength() <= kSlip)) return std::nullopt;
+    is_drag_ = true;
+    return position - *std::exchange(last_, position);
+  }
+
+  /// Whether that was a click.
+  bool release() { return std::exchange(last_, std::nullopt) && !is_drag_; }
+
+ private:
+  std::optional<QPointF> last_;
+  bool is_drag_ = false;
+};
+
+}  // namespace vergence
