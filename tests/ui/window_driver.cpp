@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QMimeData>
 #include <QSpinBox>
+#include <QStackedWidget>
 #include <QStyleOptionSlider>
 #include <QTimer>
 #include <opencv2/imgproc.hpp>
@@ -45,9 +46,9 @@ void WindowDriver::drop(const std::vector<Path>& files) {
 }
 
 void WindowDriver::press(const QKeySequence& keys) {
-  ImagePane& shown = workbench.shows_superres() ? window.superres_pane() : pane(0);
-  shown.setFocus();
-  QTest::keySequence(&shown, keys);
+  QWidget* page = window.findChild<QStackedWidget*>("pages")->currentWidget();
+  page->setFocus();
+  QTest::keySequence(page->focusProxy() != nullptr ? page->focusProxy() : page, keys);
   settle();
 }
 

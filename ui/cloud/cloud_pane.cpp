@@ -97,7 +97,7 @@ void CloudPane::measure_to(QPointF position) {
   const std::optional<cv::Point> pixel = pick(position);
   if (pixel && picture()->request.result->pair->geometry) {
     ruler_.add_end(*pixel);
-  } else {
+  } else if (ruler_.ends().size() == 2) {
     ruler_.clear();
   }
   emit changed();

@@ -145,8 +145,10 @@ void StatusLine::show_timing() {
   if (!workbench_.shown()) return timing_->clear();
   const MatchResult& result = *workbench_.shown()->result;
   const bool is_left_behind = !workbench_.is_busy() && !workbench_.is_up_to_date();
+  const QString time =
+      std::ranges::all_of(result.stages, &StageTime::cached) ? "cached" : milliseconds_text(result.total_ms);
   timing_->setText(is_left_behind ? "Showing an earlier result; F5 matches again"
-                                  : to_qt(result.device) + " · " + milliseconds_text(result.total_ms));
+                                  : to_qt(result.device) + " · " + time);
   QStringList lines;
   for (const StageTime& stage : result.stages) {
     lines << to_qt(stage.name) + ": " + (stage.cached ? "cached" : milliseconds_text(stage.milliseconds));

@@ -3,9 +3,20 @@
 #include <QTabBar>
 
 namespace vergence {
+namespace {
+
+/// Gives up its padding before it scrolls, so that every view stays in sight between two docks.
+class TightTabBar : public QTabBar {
+ protected:
+  QSize minimumTabSizeHint(int index) const override {
+    return {fontMetrics().horizontalAdvance(tabText(index)) + 10, tabSizeHint(index).height()};
+  }
+};
+
+}  // namespace
 
 QWidget* make_view_tabs(Workbench& workbench) {
-  auto* tabs = new QTabBar;
+  QTabBar* tabs = new TightTabBar;
   tabs->setAccessibleName("View");
   tabs->setDocumentMode(true);
   tabs->setExpanding(false);

@@ -39,6 +39,7 @@ const PixelProbe::Value* last_crossing(const PixelProbe& probe, float target) {
   const PixelProbe::Value* crossing = nullptr;
   bool agreed = agree(static_cast<float>(probe.winner), target);
   for (const PixelProbe::Value& value : probe.values) {
+    if (!std::isfinite(value.disparity) && &value != &probe.values.back()) continue;  // It awaits filling.
     if (agree(value.disparity, target) == agreed) continue;
     agreed = !agreed;
     crossing = &value;

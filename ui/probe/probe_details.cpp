@@ -46,7 +46,9 @@ QString values_markup(const PixelProbe& probe) {
   QStringList steps;
   auto before = static_cast<float>(probe.winner);
   for (const PixelProbe::Value& value : probe.values) {
-    const QString step = (to_qt(value.stage) + ' ' + pixels_text(value.disparity)).replace(' ', "&nbsp;");
+    const QString number =
+        std::isfinite(value.disparity) ? pixels_text(value.disparity).remove(".00") : "invalid";
+    const QString step = QString(to_qt(value.stage) + ' ' + number).replace(' ', "&nbsp;");
     steps << (std::abs(value.disparity - std::exchange(before, value.disparity)) > 0.5F
                   ? "<b>" + step + "</b>"
                   : step);
@@ -63,7 +65,7 @@ QPolygonF row_points(const cv::Mat1f& map, int y) {
 }  // namespace
 
 ProbeDetails::ProbeDetails()
-    : verdict_(make_paragraph("verdict")),
+    : verdict_(make_paragraph("probe_verdict")),
       values_(make_paragraph("stage_values")),
       raw_(make_probe_plot("raw_costs", "Raw cost by disparity")),
       optimised_(make_probe_plot("optimised_costs", "Optimised cost by disparity")),
@@ -120,10 +122,11 @@ void ProbeDetails::show_row(const Reading& reading, const Presentation& shown) {
   const int y = reading.probe.pixel.y;
   std::vector<LinePlot::Curve> curves;
   if (shown.evaluation)
-    curves.push_back({row_points(shown.evaluation->truth->disparity, y), kTruthColor, "truth", 3, true});
+    curves.push_back(
+        {row_points(shown.evaluation->truth->disparity, y), kTruthColor.lighter(115), "truth", 4, true});
   const std::string& stage = shown.settings.stage;
   curves.push_back(
-      {row_points(shown.pictured->disparity, y), {}, stage.empty() ? "result" : to_qt(stage), 1});
+      {row_points(shown.pictured->disparity, y), {}, stage.empty() ? "result" : to_qt(stage), 1.3});
   row_->show_curves(curves, {.counts = true, .reaches = {0, reading.image_width - 1.0}},
                     {QString("Disparity in row %1").arg(y)}, {{1.0 * reading.probe.pixel.x, kWinnerColor}});
 }

@@ -56,7 +56,7 @@ void go_to_parameter(MainWindow& window, const QString& key) {
   dock->raise();
   if (row->isHidden()) dock->findChild<QCheckBox*>("advanced")->setChecked(true);
   for (Section* section : dock->findChildren<Section*>()) {
-    if (section->isAncestorOf(row)) section->findChild<QToolButton*>()->setChecked(true);
+    if (section->isAncestorOf(row) && !row->isVisibleTo(section)) section->findChild<QToolButton*>()->click();
   }
   QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
   dock->findChild<QScrollArea*>()->ensureWidgetVisible(row, 0);
@@ -92,13 +92,12 @@ Actions add_probe_dock(MainWindow& window) {
   QObject::connect(&panel->details(), &ProbeDetails::parameter_wanted, probes,
                    [&window](const QString& key) { go_to_parameter(window, key); });
   return {
-      {"&Tools/&Probe", "&Probe Pixel", keys("P"), probe,
-       [&workbench] { return workbench.shown() != nullptr; }},
-      {"&Tools/&Probe", "Pi&n Probe", keys("Shift+P"), [probes] { probes->toggle_pin(); },
+      {"&Tools", "&Probe Pixel", keys("P"), probe, [&workbench] { return workbench.shown() != nullptr; }},
+      {"&Tools", "Pi&n Probe", keys("Shift+P"), [probes] { probes->toggle_pin(); },
        [probes] { return probes->is_active() && probes->can_toggle_pin(); },
        [probes] { return probes->current() != nullptr && probes->current()->pin != 0; }},
-      {"&Tools/&Probe",
-       "&Clear Probes",
+      {"&Tools",
+       "Clear Pro&bes",
        {},
        [probes] { probes->clear(); },
        [probes] { return !probes->all().empty(); }},

@@ -82,7 +82,7 @@ ProbePanel::ProbePanel(Workbench& workbench, Probes& probes)
   scroll->setFrameShape(QFrame::NoFrame);
   scroll->setFocusPolicy(Qt::NoFocus);
   scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  scroll->setMinimumWidth(20 * fontMetrics().height());
+  scroll->setMinimumWidth(21 * fontMetrics().height());
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(scroll);
@@ -154,8 +154,8 @@ void ProbePanel::show_list(const Presentation& shown) {
     const std::optional<Reading> reading = read_probe(shown, probe.pixel);
     item->setIcon(0, dot_icon(probe.color()));
     item->setText(0, probe.label());
-    item->setText(1, QString("%1, %2  ").arg(probe.pixel.x()).arg(probe.pixel.y()));
-    item->setText(2, reading ? pixels_text(reading->disparity) + "  " : "");
+    item->setText(1, QString("%1, %2 ").arg(probe.pixel.x()).arg(probe.pixel.y()));
+    item->setText(2, reading ? pixels_text(reading->disparity) : "");
     item->setText(3, reading ? outcome_text(*reading) : "");
     if (&probe == probes_.current()) list_->setCurrentItem(item);
   }

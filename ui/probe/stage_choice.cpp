@@ -14,7 +14,7 @@ QString badge_text(const Presentation& shown) {
   const QString stage = "<b>After " + to_qt(shown.settings.stage) + "</b>";
   if (!shown.pictured_evaluation) return stage + ". Exports are of the final map.";
   const Metric& metric = kMetrics.front();
-  return QString("%1: %2 %3. Scores below and exports are of the final map.")
+  return QString("%1: %2 %3. Other scores and exports are of the final map.")
       .arg(stage, to_qt(metric.label), score_text(metric, shown.pictured_evaluation->scores.headline()));
 }
 

@@ -15,6 +15,11 @@ namespace {
 constexpr int kShareRole = Qt::UserRole;
 constexpr int kCachedRole = Qt::UserRole + 1;
 
+/// Where the summed costs are kept, as for a probe, optimising is split into "sum" and "select".
+std::string listed_name(const StageTime& stage, const MatchResult& result) {
+  return stage.name == "sum" && result.parameters.is_on("sgm.enabled") ? "optimise" : stage.name;
+}
+
 class TimeBar : public QStyledItemDelegate {
  public:
   using QStyledItemDelegate::QStyledItemDelegate;
@@ -95,7 +100,7 @@ void StagePanel::refresh() {
     QTreeWidgetItem* item =
         row < list_->topLevelItemCount() ? list_->topLevelItem(row) : new QTreeWidgetItem(list_);
     fill_row(*item, result.stages[row], longest);
-    if (result.stages[row].name == chosen) list_->setCurrentItem(item);
+    if (item->text(kName) == to_qt(chosen)) list_->setCurrentItem(item);
   }
   total_->setText(QString("%1 of %2 stages ran, in %3, on %4.")
                       .arg(std::ranges::count(result.stages, false, &StageTime::cached))
@@ -104,13 +109,15 @@ void StagePanel::refresh() {
 }
 
 void StagePanel::fill_row(QTreeWidgetItem& item, const StageTime& stage, double longest) {
-  const bool has_map = std::ranges::count(workbench_.shown()->result->map_stages, stage.name) > 0;
+  const MatchResult& result = *workbench_.shown()->result;
+  const std::string name = listed_name(stage, result);
+  const bool has_map = std::ranges::count(result.map_stages, name) > 0;
   const double time = last_times_[stage.name];
   QFont name_font = font();
   name_font.setBold(has_map);
   // The arrow keys pass over those that are disabled.
   item.setFlags(has_map ? Qt::ItemIsEnabled | Qt::ItemIsSelectable : Qt::NoItemFlags);
-  item.setText(kName, to_qt(stage.name));
+  item.setText(kName, to_qt(name));
   item.setFont(kName, name_font);
   item.setData(kBar, kShareRole, time / longest);
   item.setData(kBar, kCachedRole, stage.cached);

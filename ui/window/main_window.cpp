@@ -51,6 +51,7 @@ MainWindow::MainWindow(Workbench& workbench)
   layout->addWidget(banner_);
   layout->addWidget(new FindingsStrip(workbench.inspector()));
   auto* images = new QHBoxLayout;
+  pages_->setObjectName("pages");
   pages_->addWidget(panes_);
   add_page(View::Superres, superres_pane_, &superres_viewport_);
   stack_->addWidget(pages_, 0, 0);
