@@ -1,22 +1,26 @@
 #include "ui/panels/view_tabs.h"
 
+#include <QProxyStyle>
 #include <QTabBar>
 
 namespace vergence {
 namespace {
 
-/// Gives up its padding before it scrolls, so that every view stays in sight between two docks.
-class TightTabBar : public QTabBar {
- protected:
-  QSize minimumTabSizeHint(int index) const override {
-    return {fontMetrics().horizontalAdvance(tabText(index)) + 10, tabSizeHint(index).height()};
+/// With less padding, so that every view stays in sight between two docks on a small screen.
+class TightTabStyle : public QProxyStyle {
+ public:
+  int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+    return metric == PM_TabBarTabHSpace ? 14 : QProxyStyle::pixelMetric(metric, option, widget);
   }
 };
 
 }  // namespace
 
 QWidget* make_view_tabs(Workbench& workbench) {
-  QTabBar* tabs = new TightTabBar;
+  auto* tabs = new QTabBar;
+  auto* style = new TightTabStyle;
+  style->setParent(tabs);
+  tabs->setStyle(style);
   tabs->setAccessibleName("View");
   tabs->setDocumentMode(true);
   tabs->setExpanding(false);

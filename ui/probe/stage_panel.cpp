@@ -102,8 +102,10 @@ void StagePanel::refresh() {
     fill_row(*item, result.stages[row], longest);
     if (item->text(kName) == to_qt(chosen)) list_->setCurrentItem(item);
   }
+  const auto fresh = std::ranges::count(result.stages, false, &StageTime::cached);
+  if (fresh == 0) return total_->setText("Every stage came from the cache.");
   total_->setText(QString("%1 of %2 stages ran, in %3, on %4.")
-                      .arg(std::ranges::count(result.stages, false, &StageTime::cached))
+                      .arg(fresh)
                       .arg(count)
                       .arg(milliseconds_text(result.total_ms), to_qt(result.device)));
 }

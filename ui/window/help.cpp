@@ -1,7 +1,10 @@
 #include "ui/window/help.h"
 
 #include <QCoreApplication>
+#include <QDialogButtonBox>
+#include <QLabel>
 #include <QMessageBox>
+#include <QVBoxLayout>
 
 namespace vergence {
 
@@ -25,9 +28,14 @@ void show_shortcuts(QWidget& window, const std::vector<Action>& table) {
   const qsizetype rows = (cells.size() + 1) / 2;
   QString lines;
   for (qsizetype row = 0; row < rows; ++row) lines += "<tr>" + cells[row] + cells.value(rows + row) + "</tr>";
-  QMessageBox(QMessageBox::NoIcon, "Keys and Mouse", "<table>" + lines + "</table>", QMessageBox::Close,
-              &window)
-      .exec();
+  QDialog dialog(&window);  // A message box would wrap the lines.
+  dialog.setWindowTitle("Keys and Mouse");
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+  auto* layout = new QVBoxLayout(&dialog);
+  layout->addWidget(new QLabel("<table>" + lines + "</table>"));
+  layout->addWidget(buttons);
+  dialog.exec();
 }
 
 void show_about(QWidget& window) {
