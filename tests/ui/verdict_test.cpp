@@ -18,13 +18,18 @@ class VerdictTest : public QObject {
     for (int d = 0; d < 32; ++d)
       reading.probe.costs.push_back(
           {d, std::ranges::count(valleys, d) > 0 ? 2.0F : 20.0F, d == winner ? 0.0F : 9.0F});
-    reading.probe.values = {{"optimise", static_cast<float>(winner)}, {"fill", filled}, {"median", last}};
+    const auto chosen = static_cast<float>(winner);
+    reading.probe.values = {{"cost", valleys.empty() ? 0 : static_cast<float>(valleys.front())},
+                            {"optimise", chosen},
+                            {"check", chosen},
+                            {"fill", filled},
+                            {"median", last}};
     return reading;
   }
 
   static Reading as_outlier(Reading reading, PixelClass kind) {
     reading.probe.outlier_class = kind;
-    reading.probe.values.insert(reading.probe.values.begin() + 1, {"check", INFINITY});
+    reading.probe.values.at(2).disparity = INFINITY;
     return reading;
   }
 
@@ -50,6 +55,7 @@ class VerdictTest : public QObject {
     expect(pixel({10}, 20, 20, 20), Cause::Overruled, "sgm.p2", "pulled it to 20");
     expect(pixel({10}, 12, 12, 12), Cause::Overruled, "sgm.p1", "pulled it to 12");
     expect(pixel({10, 20}, 20, 20, 20), Cause::Ambiguous, "sgm.p2", "20 won");
+    expect(pixel({}, 20, 20, 20), Cause::Ambiguous, "sgm.p2", "No disparity matches better");
     expect(pixel({20}, 20, 20, 20), Cause::Misled, "aggregate.passes_before", "alike at 20");
     expect(pixel({10}, 10, 10, 20), Cause::Filtered, "filter.median", "moved it to 20.00");
     expect(as_outlier(pixel({10}, 10, 4, 4), kMismatched), Cause::Rejected, "check.tolerance", "guess");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 namespace vergence {
 namespace {
@@ -38,7 +39,8 @@ bool CostCurve::covers(float disparity) const {
 const PixelProbe::Value* last_crossing(const PixelProbe& probe, float target) {
   const PixelProbe::Value* crossing = nullptr;
   bool agreed = agree(static_cast<float>(probe.winner), target);
-  for (const PixelProbe::Value& value : probe.values) {
+  const auto first = std::ranges::find(probe.values, "check", &PixelProbe::Value::stage);
+  for (const PixelProbe::Value& value : std::span(first, probe.values.end())) {
     if (!std::isfinite(value.disparity) && &value != &probe.values.back()) continue;  // It awaits filling.
     if (agree(value.disparity, target) == agreed) continue;
     agreed = !agreed;

@@ -22,6 +22,8 @@ class CostCurve {
   bool covers(float disparity) const;
   /// Whether another valley, or the far end of a flat one, is about as low as the best.
   bool is_ambiguous() const { return is_ambiguous_; }
+  /// Whether it tells nothing at all, as when every cost is at the cap.
+  bool is_flat() const { return is_ambiguous_ && low_.size() == all_.size(); }
 
  private:
   std::vector<int> all_;
@@ -30,7 +32,8 @@ class CostCurve {
   bool is_ambiguous_ = false;
 };
 
-/// The last stage that took the value to within a pixel of `target`, or away from there. Null if none did.
+/// The last stage after matching that took the value to within a pixel of `target`, or away from there. Null
+/// if none did.
 const PixelProbe::Value* last_crossing(const PixelProbe& probe, float target);
 
 }  // namespace vergence

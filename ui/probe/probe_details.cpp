@@ -44,7 +44,7 @@ QString verdict_markup(const Reading& reading) {
 /// Those that moved by more than half a pixel are bold.
 QString values_markup(const PixelProbe& probe) {
   QStringList steps;
-  auto before = static_cast<float>(probe.winner);
+  float before = probe.values.front().disparity;
   for (const PixelProbe::Value& value : probe.values) {
     const QString number =
         std::isfinite(value.disparity) ? pixels_text(value.disparity).remove(".00") : "invalid";

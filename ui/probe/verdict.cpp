@@ -28,6 +28,11 @@ QString fate_of_outlier(const Reading& reading) {
                                           : "it was left invalid";
 }
 
+QString ambiguity_text(const CostCurve& raw) {
+  return raw.is_flat() ? "No disparity matches better than any other"
+                       : "The texture is weak or repeats, so several disparities look alike";
+}
+
 Verdict judge_right(const Reading& reading, const CostCurve& raw) {
   if (const PixelProbe::Value* repair = last_crossing(reading.probe, reading.truth)) {
     if (repair->stage != "subpixel") {
@@ -42,7 +47,7 @@ Verdict judge_right(const Reading& reading, const CostCurve& raw) {
                 .arg(raw.best())};
   }
   if (raw.is_ambiguous())
-    return {Cause::Ambiguous, "Several disparities look alike here, and its neighbours chose the true one."};
+    return {Cause::Ambiguous, ambiguity_text(raw) + ", but its neighbours chose the true one."};
   return {Cause::Clear, "The raw cost has one clear minimum, at the truth."};
 }
 
@@ -100,10 +105,7 @@ Verdict judge_mismatch(const Reading& reading, const CostCurve& raw) {
             advice_for_cost()};
   }
   if (raw.is_ambiguous()) {
-    return {Cause::Ambiguous,
-            QString("The texture is weak or repeats, so other disparities cost about as little as the truth, "
-                    "and %1 won.")
-                .arg(winner),
+    return {Cause::Ambiguous, ambiguity_text(raw) + QString(", and %1 won.").arg(winner),
             advice_to_smooth_more(reading.parameters)};
   }
   return {Cause::Overruled,
@@ -145,8 +147,7 @@ Verdict judge_without_truth(const Reading& reading, const CostCurve& raw) {
             advice_to_filter_less(moved->stage)};
   }
   if (raw.is_ambiguous()) {
-    return {Cause::Ambiguous,
-            "The texture is weak or repeats, so several disparities look alike, and its neighbours decided.",
+    return {Cause::Ambiguous, ambiguity_text(raw) + ", and its neighbours decided.",
             advice_to_smooth_more(reading.parameters)};
   }
   if (raw.favours(winner))
