@@ -19,7 +19,10 @@ QIcon dot_icon(QColor color) {
   painter.setPen(QPen(QColor(0, 0, 0, 170), 2));
   painter.setBrush(color);
   painter.drawEllipse(5, 5, 22, 22);
-  return dot;
+  painter.end();
+  QIcon icon(dot);
+  icon.addPixmap(dot, QIcon::Selected);  // Or it would be tinted.
+  return icon;
 }
 
 QSpinBox* make_coordinate_box(const QString& axis) {
