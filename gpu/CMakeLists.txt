@@ -56,6 +56,7 @@ set(cuda_sources
   refine/median.cu
   runtime/cuda_backend.cu
   sgm/select.cu
+  sgm/walk_pairs.cu
   sgm/walk_paths.cu
   stixels/programme.cu
   superres/data_term.cu)

@@ -64,13 +64,14 @@ struct MatchCommand {
 
     print_notices(opened.notices);
     print_notice(device.notice());
+    if (result->strips > 1)
+      print_notice("The pair does not fit the memory whole, so it was matched in " +
+                   std::to_string(result->strips) + " overlapping strips.");
     const DisparityRange range = parameters.range();
     if (json) {
-      Json report = {{"device", result->device},
-                     {"width", pair->size().width},
-                     {"height", pair->size().height},
-                     {"disparity_range", json_of(range)},
-                     {"total_ms", result->total_ms}};
+      Json report = {{"device", result->device},      {"width", pair->size().width},
+                     {"height", pair->size().height}, {"disparity_range", json_of(range)},
+                     {"total_ms", result->total_ms},  {"strips", result->strips}};
       if (evaluation) report.update(json_of(*evaluation));
       print_json(report);
     } else {

@@ -71,7 +71,7 @@ struct TuneCommand {
       const Frame frame = input.frame(input_arguments.frame);
       request.scenes = {{frame, input.default_range(frame).range}};
     } else {
-      request.scenes = read_trial_scenes(input, most_scenes, std::nullopt);
+      request.scenes = read_trial_scenes(input, most_scenes, std::nullopt, print_notice);
     }
     for (TrialScene& scene : request.scenes) {
       if (parameter_options.wants_automatic_range()) scene.range = input.automatic_range(scene.frame).range;

@@ -26,17 +26,21 @@ CostVolume compute_cost(Device& device, const Views& grey, const Parameters& p) 
                         {census_window(p), p.real("cost.census_lambda"), p.real("cost.ad_lambda")}, cap);
 }
 
-int edge_threshold(Device& device, const Picture& picture, const Parameters& p) {
-  if (!p.is_on("sgm.edge_deviations")) return p.integer("sgm.edge_threshold");
-  return std::max(
-      1, static_cast<int>(std::lround(p.value("sgm.edge_deviations") * grey_deviation(device, picture))));
+const GreyMoments* whole_moments_of(const StageContext& context, bool is_right) {
+  return context.whole_moments != nullptr ? &context.whole_moments->at(is_right ? 1 : 0) : nullptr;
 }
 
-SgmSettings sgm_settings(Device& device, const Views& views, const Parameters& p) {
+int edge_threshold(Device& device, const Picture& picture, const Parameters& p, const GreyMoments* whole) {
+  if (!p.is_on("sgm.edge_deviations")) return p.integer("sgm.edge_threshold");
+  const double deviation = whole != nullptr ? whole->deviation / kGreyLevel : grey_deviation(device, picture);
+  return std::max(1, static_cast<int>(std::lround(p.value("sgm.edge_deviations") * deviation)));
+}
+
+SgmSettings sgm_settings(Device& device, const Views& views, const Parameters& p, const GreyMoments* whole) {
   return {.paths = p.integer("sgm.paths"),
           .p1 = p.integer("sgm.p1"),
           .p2 = p.integer("sgm.p2"),
-          .edge_threshold = edge_threshold(device, views.left, p),
+          .edge_threshold = edge_threshold(device, views.left, p, whole),
           .edge_relax = p.real("sgm.edge_relax"),
           .edges_in_both = p.is("sgm.edge_test", "both"),
           .both_relax = p.real("sgm.both_relax"),
@@ -128,9 +132,10 @@ std::optional<Lazy<ViewFeatures>> declare_features(const StageContext& context, 
   const auto network = context.cache.stage(kUploadStage + " weights", {weights->id}, [&device, weights] {
     return upload_network(device, weights->network);
   });
-  const auto describe = [&device](const DeviceNetwork& layers, const Views& views) {
-    return ViewFeatures{compute_features(device, layers, views.left),
-                        compute_features(device, layers, views.right)};
+  const auto describe = [context](const DeviceNetwork& layers, const Views& views) {
+    return ViewFeatures{
+        compute_features(context.device, layers, views.left, whole_moments_of(context, false)),
+        compute_features(context.device, layers, views.right, whole_moments_of(context, true))};
   };
   return context.cache.stage("features", {}, describe, network, grey);
 }
@@ -142,6 +147,7 @@ MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& p
   const Parameters& p = context.parameters;
   if (p.is("matcher", "bp")) return declare_bp(context, pictures, request);
 
+  const GreyMoments* const whole = whole_moments_of(context, request.is_mirrored);
   auto cost = declare_cost(context, grey, request);
   std::vector<StageMap> maps = {{"cost", cost}};
   cost = declare_aggregation(context, run_name("aggregate", request), p.integer("aggregate.passes_before"),
@@ -151,8 +157,8 @@ MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& p
 
   const int passes_after = p.is_on("sgm.enabled") ? p.integer("aggregate.passes_after") : 0;
   if (p.is_on("sgm.enabled") && passes_after == 0 && !request.needs_confidence && !request.needs_sums) {
-    const auto optimise = [&](const CostVolume& costs, const Views& views) {
-      return semi_global_match(device, costs, views.left, views.right, sgm_settings(device, views, p));
+    const auto optimise = [&, whole](const CostVolume& costs, const Views& views) {
+      return semi_global_match(device, costs, views.left, views.right, sgm_settings(device, views, p, whole));
     };
     const auto winners =
         cache.stage(run_name("optimise", request), p.values_for(Stage::Optimise), optimise, cost, pictures);
@@ -160,9 +166,9 @@ MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& p
     return {winners, std::nullopt, maps};
   }
 
-  const auto sum = [&](const CostVolume& costs, const Views& views) {
+  const auto sum = [&, whole](const CostVolume& costs, const Views& views) {
     return p.is_on("sgm.enabled")
-               ? sum_paths(device, costs, views.left, views.right, sgm_settings(device, views, p))
+               ? sum_paths(device, costs, views.left, views.right, sgm_settings(device, views, p, whole))
                : widen(device, costs);
   };
   auto sums = cache.stage(run_name("sum", request), p.values_for(Stage::Optimise), sum, cost, pictures);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <variant>
 
@@ -18,11 +19,14 @@ struct Views {
   size_t bytes() const { return left.bytes() + right.bytes(); }
 };
 
-/// What declaring a stage takes. The stages refer to all three until the run is over.
+using ViewMoments = std::array<GreyMoments, 2>;
+
+/// What declaring a stage takes. The stages refer to all of it until the run is over.
 struct StageContext {
   StageCache& cache;
   Device& device;
   const Parameters& parameters;
+  const ViewMoments* whole_moments = nullptr;  ///< For a strip, those of the pair that it is cut from.
 };
 
 /// Stages whose names start so copy inputs to the device. They are left out of the times.

@@ -2,8 +2,9 @@
 
 #include <opencv2/core.hpp>
 
-#include "app/pipeline/inspection.h"
+#include "app/pipeline/collect.h"
 #include "app/pipeline/stixel_stages.h"
+#include "app/pipeline/strips.h"
 #include "app/pipeline/transfer.h"
 #include "gpu/runtime/limits.h"
 
@@ -24,28 +25,35 @@ DisparityRange range_of_map(const cv::Mat1f& disparity, const cv::Mat1b& valid) 
   return {min, cvCeil(std::clamp<double>(most, min, kMaxSide)) - min + 1};
 }
 
+/// Saves finding out the slow way. The least that SGM holds is three volumes of bytes.
+bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, const MemoryPool& memory) {
+  const size_t least = 3 * static_cast<size_t>(pair.size().area()) * parameters.range().count;
+  return parameters.is("matcher", "sgm") && least > memory.held_bytes() && least > memory.capacity();
+}
+
 }  // namespace
 
 SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameters, const Extras& extras) {
-  const StageContext context{cache_, device_, parameters};
-  cache_.begin_run();
-  const MatchOutputs outputs = declare_match(context, *pair, extras.confidence, !extras.probes.empty());
-  std::optional<StixelStages> stixels;
-  if (extras.stixels)
-    stixels.emplace(context, *pair, parameters.range(), outputs.disparity, outputs.outliers);
-  cache_.drop_undeclared();
-
-  MatchResult result;
+  std::optional<MatchResult> whole = match_whole(*pair, parameters, extras);
+  MatchResult result = whole ? std::move(*whole) : match_in_strips(device_, pair, parameters, extras);
   result.pair = pair;
   result.parameters = parameters;
-  result.disparity = download(*outputs.disparity.get());
-  result.outliers = download(*outputs.outliers.get());
-  if (extras.confidence) result.confidence = download(outputs.winners.get()->confidence);
-  if (stixels) result.stixels = stixels->download();
-  result.map_stages = map_stages_of(outputs);
-  result.stage_map = map_after(device_, outputs, extras.map_after);
-  if (!extras.probes.empty()) result.probes = probe_pixels(context, outputs, extras.probes);
+  if (extras.stixels && !result.stixels) add_stixels(result, parameters.range());
   return finish(std::move(result));
+}
+
+std::optional<MatchResult> Pipeline::match_whole(const StereoPair& pair, const Parameters& parameters,
+                                                 const Extras& extras) {
+  if (!is_plainly_too_large(pair, parameters, device_.memory())) {
+    try {
+      MatchResult result = collect_match({cache_, device_, parameters}, pair, extras);
+      result.stages = cache_.finish_run();
+      return result;
+    } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): strips come next.
+    }
+  }
+  clear_cache();
+  return std::nullopt;
 }
 
 SharedResult Pipeline::find_stixels(const SharedPair& pair, const cv::Mat1f& disparity,
@@ -55,19 +63,22 @@ SharedResult Pipeline::find_stixels(const SharedPair& pair, const cv::Mat1f& dis
   result.parameters = parameters;
   result.disparity = disparity.clone();
   result.outliers = cv::abs(disparity) <= FLT_MAX;
-
-  const StageContext context{cache_, device_, parameters};
-  cache_.begin_run();
-  const auto map = declare_upload(context, kUploadStage, result.disparity);
-  const auto classes = declare_upload(context, kUploadStage + " holes", result.outliers);
-  const StixelStages stixels(context, *pair, range_of_map(disparity, result.outliers), map, classes);
-  cache_.drop_undeclared();
-  result.stixels = stixels.download();
+  add_stixels(result, range_of_map(disparity, result.outliers));
   return finish(std::move(result));
 }
 
+void Pipeline::add_stixels(MatchResult& result, DisparityRange range) {
+  const StageContext context{cache_, device_, result.parameters};
+  cache_.begin_run();
+  const auto map = declare_upload(context, kUploadStage + " map", result.disparity);
+  const auto classes = declare_upload(context, kUploadStage + " holes", result.outliers);
+  const StixelStages stixels(context, *result.pair, range, map, classes);
+  cache_.drop_undeclared();
+  result.stixels = stixels.download();
+  std::ranges::copy(cache_.finish_run(), std::back_inserter(result.stages));
+}
+
 SharedResult Pipeline::finish(MatchResult result) {
-  result.stages = cache_.finish_run();
   for (const StageTime& stage : result.stages) {
     if (!stage.name.starts_with(kUploadStage)) result.total_ms += stage.milliseconds;
   }

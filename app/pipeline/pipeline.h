@@ -23,6 +23,9 @@ struct MatchResult {
   std::vector<std::string> map_stages;  ///< The stages after which there is a map, in order.
   cv::Mat1f stage_map;                  ///< Empty unless asked for, and the stage is among those.
 
+  int strips = 1;     ///< More if the pair did not fit the memory whole.
+  int reduction = 1;  ///< More for a preview.
+
   std::string device;
   std::vector<StageTime> stages;
   double total_ms = 0;  ///< The stages that ran, without the transfers.
@@ -48,7 +51,8 @@ class Pipeline {
   explicit Pipeline(Device& device) : Pipeline(device, device.memory().capacity() / 2) {}
   Pipeline(Device& device, size_t cache_budget) : device_(device), cache_(device, cache_budget) {}
 
-  /// Throws Error or Cancelled, and can be used again afterwards.
+  /// A pair that does not fit the memory is matched in strips, without the cache. Throws Error or Cancelled,
+  /// and can be used again afterwards.
   SharedResult match(const SharedPair& pair, const Parameters& parameters, const Extras& extras = {});
 
   /// The stixels of a map from elsewhere, which has the pair's size.
@@ -68,6 +72,9 @@ class Pipeline {
   void clear_cache() { cache_.clear_except({}); }
 
  private:
+  std::optional<MatchResult> match_whole(const StereoPair& pair, const Parameters& parameters,
+                                         const Extras& extras);
+  void add_stixels(MatchResult& result, DisparityRange range);
   SharedResult finish(MatchResult result);
   Timing time(const std::function<void()>& work);
 

@@ -38,9 +38,9 @@ void StageCache::drop_undeclared() {
 
 void StageCache::start_timing(Entry& entry) {
   device_.throw_if_cancelled();
-  entry.timer_slot = next_timer_slot_;
-  next_timer_slot_ += 2;
-  device_.backend().mark_time(entry.timer_slot);
+  // A mark holds the GPU up for a moment, so each stage starts at the one with which the last ended.
+  if (next_timer_slot_ == kFirstStageTimerSlot) device_.backend().mark_time(next_timer_slot_);
+  entry.timer_slot = next_timer_slot_++;
 }
 
 void StageCache::finish(Entry& entry, std::shared_ptr<const void> value, size_t bytes) {

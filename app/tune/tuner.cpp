@@ -94,12 +94,18 @@ std::vector<std::string> usual_tuning_keys(const Parameters& parameters) {
 }
 
 std::vector<TrialScene> read_trial_scenes(const Input& input, size_t most,
-                                          std::optional<DisparityRange> range) {
+                                          std::optional<DisparityRange> range,
+                                          const std::function<void(const std::string&)>& left_out) {
   const size_t count = std::min(most, input.size());
   std::vector<TrialScene> scenes;
   for (size_t i = 0; i < count; ++i) {
-    const Frame frame = input.frame(i * input.size() / count);
-    scenes.push_back({frame, range ? *range : input.default_range(frame).range});
+    try {
+      const Frame frame = input.frame(i * input.size() / count);
+      scenes.push_back({frame, range ? *range : input.default_range(frame).range});
+    } catch (const Error& error) {
+      if (scenes.empty() && i + 1 == count) throw;
+      if (left_out) left_out(std::string("Left out a frame. ") + error.what());
+    }
   }
   return scenes;
 }

@@ -35,9 +35,11 @@ std::vector<std::string> tunable_keys(const Parameters& parameters);
 /// Those among them that usually matter, and do not multiply the time.
 std::vector<std::string> usual_tuning_keys(const Parameters& parameters);
 
-/// At most `most` frames, evenly spread. Each has `range`, or else its own. Throws Error.
+/// At most `most` frames, evenly spread. Each has `range`, or else its own. `left_out` gets a sentence for
+/// each that cannot be read. Throws Error if none can.
 std::vector<TrialScene> read_trial_scenes(const Input& input, size_t most,
-                                          std::optional<DisparityRange> range);
+                                          std::optional<DisparityRange> range,
+                                          const std::function<void(const std::string&)>& left_out = {});
 
 /// Calls `report` after each trial. Once `stop` is set, it finishes the trial, scores the held-out scenes,
 /// and returns the best so far. Throws Error, or Cancelled through the device.

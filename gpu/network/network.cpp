@@ -48,8 +48,9 @@ DeviceNetwork upload_network(Device& device, const Network& network) {
   return uploaded;
 }
 
-Features compute_features(Device& device, const DeviceNetwork& network, const Picture& grey) {
-  const GreyMoments moments = grey_moments(device, grey);
+Features compute_features(Device& device, const DeviceNetwork& network, const Picture& grey,
+                          const GreyMoments* given) {
+  const GreyMoments moments = given != nullptr ? *given : grey_moments(device, grey);
   const StandardGrey standard{grey.view(), static_cast<float>(moments.mean),
                               static_cast<float>(1 / std::max(moments.deviation, 1.0))};
   Features features = blank_features(device, grey, network.width);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gpu/cost/cost.h"
-#include "gpu/runtime/image.h"
+#include "gpu/prepare/prepare.h"
 
 namespace vergence {
 
@@ -57,8 +57,9 @@ struct Features {
   Buffer<std::byte> values;
 };
 
-/// The picture is first brought to zero mean and unit variance.
-Features compute_features(Device& device, const DeviceNetwork& network, const Picture& grey);
+/// The picture is first brought to zero mean and unit variance, by its own moments unless others are given.
+Features compute_features(Device& device, const DeviceNetwork& network, const Picture& grey,
+                          const GreyMoments* given = nullptr);
 
 /// As [row][column][channel].
 std::vector<float> download_features(const Device& device, const Features& features);

@@ -17,8 +17,9 @@ struct Patches {
   int min_size;
 
   VERGENCE_HD bool joined(int pixel, int other) const {
-    return (classes.data[pixel] & classes.data[other]) == kConsistent &&
-           std::abs(indices.data[pixel] - indices.data[other]) <= 1;
+    const bool are_near = std::abs(indices.data[pixel] - indices.data[other]) <= 1;
+    const bool are_consistent = (classes.data[pixel] & classes.data[other]) == kConsistent;
+    return are_near && are_consistent;
   }
 
   VERGENCE_HD int root_of(int pixel) const {
@@ -47,13 +48,17 @@ struct Patches {
 struct FindRuns : Patches {
   VERGENCE_HD void operator()(int segment, int y) const {
     const int first = y * classes.width + segment * kSegment;
-    const int end = std::min(first + kSegment, (y + 1) * classes.width);
-    int start = first;
-    for (int pixel = first; pixel < end; ++pixel) {
-      if (pixel > first && !joined(pixel, pixel - 1)) start = pixel;
-      parents.data[pixel] = start;
-      sizes.data[pixel] = 0;
-      sizes.data[start] = pixel - start + 1;
+    const int length = std::min(int{kSegment}, classes.width - segment * kSegment);
+    // All loads come before any store, so that they wait for memory together.
+    uint32_t starts = 1U | 1U << length;
+    VERGENCE_UNROLL
+    for (int i = 1; i < kSegment; ++i) {
+      const int pixel = first + std::min(i, length - 1);
+      starts |= (joined(pixel, std::max(first, pixel - 1)) ? 0U : 1U) << i;
+    }
+    for (int i = 0; i < length; ++i) {
+      parents.data[first + i] = first + highest_bit(starts & ((2U << i) - 1));
+      sizes.data[first + i] = (starts >> i & 1) * (lowest_bit(starts >> (i + 1)) + 1);
     }
   }
 };

@@ -86,6 +86,15 @@ class CudaBackend final : public Backend {
 
 }  // namespace
 
+bool can_launch_early() {
+  static const bool can = [] {
+    cudaFuncAttributes attributes{};
+    check_cuda(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(probe)));
+    return attributes.ptxVersion >= 90;
+  }();
+  return can;
+}
+
 std::unique_ptr<Backend> make_cuda_backend() {
   return std::make_unique<CudaBackend>();
 }

@@ -14,6 +14,7 @@ namespace vergence {
 #ifdef __CUDACC__
 template <class Step>
 __global__ void for_each_kernel(int width, int height, const __grid_constant__ Step step) {
+  wait_for_earlier_kernels();
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < width && y < height) step(x, y);
@@ -21,9 +22,9 @@ __global__ void for_each_kernel(int width, int height, const __grid_constant__ S
 
 template <class Step>
 void for_each_on_gpu(int width, int height, const Step& step) {
-  constexpr int kRows = 4;
-  launch(for_each_kernel<Step>, dim3(divide_up(width, kWarpSize), divide_up(height, kRows)),
-         dim3(kWarpSize, kRows), width, height, step);
+  constexpr int kRows = 8;  // With smaller blocks, light steps wait for the GPU to hand them out.
+  launch_early(for_each_kernel<Step>, dim3(divide_up(width, kWarpSize), divide_up(height, kRows)),
+               dim3(kWarpSize, kRows), width, height, step);
 }
 #else
 static_assert(!kBuiltWithCuda, "List this file among the portable sources.");

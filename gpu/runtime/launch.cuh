@@ -24,15 +24,38 @@ __device__ T* dynamic_shared() {
   return reinterpret_cast<T*>(block_memory);
 }
 
-/// Queues a kernel on the calling thread's stream, which is the one that the backend uses.
+/// Whether the code that the GPU runs was built for compute capability 9.0 or later.
+bool can_launch_early();
+
+/// The first call of a kernel that launch_early starts.
+__device__ inline void wait_for_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+/// On the calling thread's stream, which is the one that the backend uses.
+inline cudaLaunchConfig_t launch_config(dim3 blocks, dim3 threads, size_t shared_bytes = 0) {
+  return {blocks, threads, shared_bytes, cudaStreamPerThread, nullptr, 0};
+}
+
 template <class... Parameters, class... Arguments>
 void launch_with_shared(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, size_t shared_bytes,
                         Arguments&&... arguments) {
-  cudaLaunchConfig_t config{};
-  config.gridDim = blocks;
-  config.blockDim = threads;
-  config.dynamicSmemBytes = shared_bytes;
-  config.stream = cudaStreamPerThread;
+  const cudaLaunchConfig_t config = launch_config(blocks, threads, shared_bytes);
+  check_cuda(cudaLaunchKernelEx(&config, kernel, std::forward<Arguments>(arguments)...));
+}
+
+/// Lets a short kernel be set up while the one before it still runs.
+template <class... Parameters, class... Arguments>
+void launch_early(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, Arguments&&... arguments) {
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchConfig_t config = launch_config(blocks, threads);
+  config.attrs = &early;
+  config.numAttrs = can_launch_early() ? 1 : 0;
   check_cuda(cudaLaunchKernelEx(&config, kernel, std::forward<Arguments>(arguments)...));
 }
 

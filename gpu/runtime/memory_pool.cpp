@@ -30,10 +30,10 @@ void* MemoryPool::take(size_t bytes) {
     memory = allocate(bytes);
   }
   if (memory == nullptr) {
-    throw Error("There is too little memory on the " + backend_.name() + ": this pair needs at least " +
-                std::to_string((held_ + bytes + kMebibyte - 1) / kMebibyte) + " MiB and " +
-                std::to_string(capacity() / kMebibyte) +
-                " MiB is available, so use fewer disparities or smaller images.");
+    throw OutOfMemory("There is too little memory on the " + backend_.name() + ": this pair needs at least " +
+                      std::to_string((held_ + bytes + kMebibyte - 1) / kMebibyte) + " MiB and " +
+                      std::to_string(capacity() / kMebibyte) +
+                      " MiB is available, so use fewer disparities or smaller images.");
   }
   blocks_.push_back({memory, bytes, true, round_});
   held_ += bytes;

@@ -4,8 +4,14 @@
 #include <vector>
 
 #include "gpu/runtime/backend.h"
+#include "gpu/runtime/error.h"
 
 namespace vergence {
+
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Hands out a backend's memory and keeps what comes back, so that repeated work allocates nothing.
 class MemoryPool {
@@ -16,7 +22,7 @@ class MemoryPool {
   MemoryPool& operator=(const MemoryPool&) = delete;
   ~MemoryPool();
 
-  /// Throws Error when there is no room.
+  /// Throws OutOfMemory when there is no room.
   void* take(size_t bytes);
   void give_back(void* memory) noexcept;
 

@@ -38,6 +38,16 @@ VERGENCE_HD constexpr int clamp_index(int index, int size) {
   return std::max(0, std::min(index, size - 1));
 }
 
+/// For a value that the step never writes, so that a GPU may load it ahead of the step's stores.
+template <class T>
+VERGENCE_HD T read_only(const T* address) {
+#ifdef __CUDA_ARCH__
+  return __ldg(address);
+#else
+  return *address;
+#endif
+}
+
 /// The position of the lowest set bit; `bits` is not 0.
 VERGENCE_HD inline int lowest_bit(uint32_t bits) {
 #ifdef __CUDA_ARCH__

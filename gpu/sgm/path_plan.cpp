@@ -87,7 +87,7 @@ PathPlan::PathPlan(Device& device, const CostVolume& cost, const Picture& left, 
   job_.left_edges = left_edges_.view();
   job_.right_edges = right_edges_.view();
   job_.paths = settings.paths;
-  constexpr int kSteps[kMaxPaths][2] = {{1, 1}, {-1, 1}, {1, -1}, {-1, -1}, {0, 1}, {0, -1}, {-1, 0}, {1, 0}};
+  constexpr int kSteps[kMaxPaths][2] = {{1, 1}, {-1, -1}, {-1, 1}, {1, -1}, {0, 1}, {0, -1}, {-1, 0}, {1, 0}};
   for (int i = 0; i < settings.paths; ++i) {
     const auto [dx, dy] = kSteps[kMaxPaths - settings.paths + i];
     job_.directions[i] = make_direction(dx, dy, settings);

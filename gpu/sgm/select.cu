@@ -103,6 +103,37 @@ struct RowStretch {
   }
 };
 
+/// The same of the cost and the paired planes, with the latter's carries.
+template <int K, int Steps, int Pairs>
+struct PairedStretch : RowStretch<K, uint8_t, Steps, Pairs + 2> {
+  LaneCarries<K> carries[Pairs][Steps];
+
+  __device__ PairedStretch(const uint8_t* const (&rows)[Pairs + 2], const PairedPlanes& planes, int first_x,
+                           int y)
+      : RowStretch<K, uint8_t, Steps, Pairs + 2>(rows, planes, first_x) {
+#pragma unroll
+    for (int i = 0; i < Pairs; ++i) {
+      const LaneCarries<K>* row =
+          LaneCarries<K>::in(planes, i) + static_cast<size_t>(y * planes.width) * kWarpSize + threadIdx.x;
+#pragma unroll
+      for (int j = 0; j < Steps; ++j)
+        carries[i][j] = row[static_cast<uint32_t>(std::min(first_x + j, planes.width - 1) * kWarpSize)];
+    }
+  }
+
+  /// Of all the stored directions.
+  __device__ uint32_t sum(int j, int pair) const {
+    uint32_t upper = 0;
+    uint32_t total = 0;
+#pragma unroll
+    for (int i = 0; i < Pairs; ++i) {
+      upper += carries[i][j].upper_bytes(pair / 2);
+      total += this->cells[1 + i][j].pair(pair);
+    }
+    return total + this->cells[1 + Pairs][j].pair(pair, upper);
+  }
+};
+
 /// Runs `step(j)` for j below `steps`. Whole stretches have no branches, so their steps can overlap.
 template <int Steps, class Step>
 __device__ void for_steps(int steps, const Step& step) {
@@ -119,29 +150,29 @@ __device__ void for_steps(int steps, const Step& step) {
 
 template <int K, int Paths>
 __global__ void __launch_bounds__(kWarpSize)
-    finish_kernel(const __grid_constant__ PathJob job, const Planes<uint8_t> planes,
-                  const WinnerViews winners) {
+    finish_kernel(const __grid_constant__ PathJob job, const PairedPlanes planes, const WinnerViews winners) {
   constexpr int kSteps = std::max(1, 256 / (K * Paths));
-  using Stretch = RowStretch<K, uint8_t, kSteps, Paths>;
+  constexpr int kPairs = Paths / 2 - 1;
+  using Stretch = PairedStretch<K, kSteps, kPairs>;
   __shared__ typename RowSelector<K, kSteps>::Shared shared;
 
   const int y = blockIdx.x;
   const LaneShare<K> share(planes);
-  const uint8_t* rows[Paths];
+  const uint8_t* rows[kPairs + 2];
   rows[0] = job.cost.at(0, y) + share.offset;
 #pragma unroll
-  for (int i = 1; i < Paths; ++i) rows[i] = planes.plane(i - 1) + planes.offset(0, y) + share.offset;
+  for (int i = 1; i < kPairs + 2; ++i) rows[i] = planes.plane(i - 1) + planes.offset(0, y) + share.offset;
 
   const Direction& direction = job.directions[Paths - 1];
   WarpPath<K> path(share, planes.range.count);
   RowSelector<K, kSteps> selector(shared, planes, share, winners, y);
-  Stretch next(rows, planes, 0);
+  Stretch next(rows, planes, 0, y);
   uint8_t next_flags = job.left_edges.clamped(share.lane, y);
   for (int first_x = 0; first_x < planes.width; first_x += kSteps) {
     const Stretch stretch = next;
     const auto lane_penalties =
         PairPenalties::of(direction.penalties[(next_flags & direction.edge_bit) != 0], false);
-    next = Stretch(rows, planes, first_x + kSteps);
+    next = Stretch(rows, planes, first_x + kSteps, y);
     next_flags = job.left_edges.clamped(first_x + kSteps + share.lane, y);
 
     const int steps = std::min(int{kSteps}, planes.width - first_x);
@@ -150,11 +181,7 @@ __global__ void __launch_bounds__(kWarpSize)
       path.step(stretch.cells[0][j], [&](int) { return penalties; });
       uint32_t sums[K / 2];
 #pragma unroll
-      for (int pair = 0; pair < K / 2; ++pair) {
-        sums[pair] = path.pairs[pair];
-#pragma unroll
-        for (int i = 1; i < Paths; ++i) sums[pair] += stretch.cells[i][j].pair(pair);
-      }
+      for (int pair = 0; pair < K / 2; ++pair) sums[pair] = path.pairs[pair] + stretch.sum(j, pair);
       selector.take(j, sums);
     });
     selector.finish_stretch(first_x, steps);
@@ -186,7 +213,7 @@ __global__ void __launch_bounds__(kWarpSize)
 
 }  // namespace
 
-void finish_paths_on_gpu(const PathJob& job, const Planes<uint8_t>& planes, const WinnerViews& winners) {
+void finish_paths_on_gpu(const PathJob& job, const PairedPlanes& planes, const WinnerViews& winners) {
   with_lane_share(planes.stride, [&](auto share) {
     constexpr int kShare = decltype(share)::value;
     launch(job.paths == 4 ? finish_kernel<kShare, 4> : finish_kernel<kShare, 8>, planes.height, kWarpSize,

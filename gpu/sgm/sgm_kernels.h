@@ -30,7 +30,7 @@ struct PathJob {
   ImageView<const uint8_t> left_edges;
   /// Null unless edges are tested in both images. Mirrored and padded: see right_edges_at.
   ImageView<const uint8_t> right_edges;
-  Direction directions[kMaxPaths];  ///< The two horizontal ones come last.
+  Direction directions[kMaxPaths];  ///< Opposite ones together, and the horizontal ones last.
   int paths;
 
   VERGENCE_HD bool has_left_edge(const Direction& direction, int x, int y) const {
@@ -52,6 +52,12 @@ struct Planes : VolumeShape {
   VERGENCE_HD Cell* plane(int index) const { return data + index * cells(); }
 };
 
+/// Each plane but the last has the low bytes of the sum of two opposite directions, whose ninth bits lie
+/// apart. The last has the leftward direction.
+struct PairedPlanes : Planes<uint8_t> {
+  uint8_t* carries;
+};
+
 struct WinnerViews {
   ImageView<int16_t> left;
   ImageView<int16_t> right;
@@ -64,11 +70,14 @@ void walk_paths_on_cpu(Device& device, const PathJob& job, const Planes<uint16_t
 template <class Cell>
 void walk_paths_on_gpu(const PathJob& job, const Planes<Cell>& planes);
 
+size_t carry_bytes_of_pair(const VolumeShape& shape);
+void walk_pairs_on_gpu(const PathJob& job, const PairedPlanes& planes);
+
 // Walks the directions that the planes leave over (two on the CPU, one on the GPU), and picks winners.
 template <class Cell>
 void finish_paths_on_cpu(Device& device, const PathJob& job, const Planes<Cell>& planes,
                          const WinnerViews& winners);
-void finish_paths_on_gpu(const PathJob& job, const Planes<uint8_t>& planes, const WinnerViews& winners);
+void finish_paths_on_gpu(const PathJob& job, const PairedPlanes& planes, const WinnerViews& winners);
 
 // Picks winners from stored sums.
 void select_on_cpu(Device& device, const VolumeView<const uint16_t>& sums, const WinnerViews& winners);

@@ -58,6 +58,37 @@ struct alignas(std::min<size_t>(16, K * sizeof(Cell))) LaneCells {
   }
 };
 
+/// The ninth bits of a lane's cells of one pixel.
+template <int K>
+struct LaneCarries {
+  using Bits = std::conditional_t<
+      K <= 8, uint8_t,
+      std::conditional_t<K == 16, uint16_t, std::conditional_t<K == 32, uint32_t, uint64_t>>>;
+
+  Bits bits;
+
+  /// As [pixel][lane].
+  __device__ static LaneCarries* in(const PairedPlanes& planes, int plane) {
+    return reinterpret_cast<LaneCarries*>(planes.carries) +
+           static_cast<size_t>(plane) * planes.width * planes.height * kWarpSize;
+  }
+
+  // One multiplication gathers the low bits of four bytes, and another spreads them again.
+  __device__ static LaneCarries of(const uint32_t (&pairs)[K / 2]) {
+    Bits bits = 0;
+#pragma unroll
+    for (int i = 0; i < K / 4; ++i)
+      bits |= static_cast<Bits>(
+                  (__byte_perm(pairs[2 * i], pairs[2 * i + 1], 0x7531) & 0x01010101U) * 0x10204080U >> 28)
+              << 4 * i;
+    return {bits};
+  }
+
+  __device__ uint32_t upper_bytes(int word) const {
+    return (static_cast<uint32_t>(bits >> 4 * word) & 0xF) * 0x00204081U & 0x01010101U;
+  }
+};
+
 /// Where a lane's cells are within a pixel. Lanes beyond the stride read the first cells and write nothing.
 template <int K>
 struct LaneShare {

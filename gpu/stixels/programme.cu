@@ -1,11 +1,18 @@
+// A block solves a column, a band of 32 rows at a time. One warp settles a band's rows in turn, a lane for
+// each, with no barrier between them. Meanwhile the others extend the objects of the band before to all
+// higher bands.
 #include "gpu/runtime/launch.cuh"
 #include "gpu/stixels/programme.h"
 
 namespace vergence {
 namespace {
 
-constexpr int kMostRelaxers = 512;
-constexpr size_t kSharedBudget = 46 << 10;
+constexpr int kBand = kWarpSize;
+constexpr int kProgrammeWarps = 12;
+constexpr int kCatchUpWarps =
+    8;  // Share the last band's objects that end in this one; the rest fill the tile.
+constexpr int kFetchedTogether = 8;
+constexpr size_t kSharedBudget = 30 << 10;
 
 /// What a block keeps for each boundary between rows, and for the row above it.
 struct RowState {
@@ -14,86 +21,157 @@ struct RowState {
   BestObject best;
 };
 
-/// An object from row `first` up to a thread's own row.
-struct Extension {
-  float mean = 0;
-  int whole = -1;
-  float cost_above = 0;
-  float cost_below = 0;
+/// An object from some row up to a lane's own.
+struct alignas(8) Extension {
+  float mean;
+  float data_cost;
 };
 
-struct Relaxer {
-  const ColumnTables& tables;
+struct BandMemory {
+  ObjectStart starts[2][kBand];  ///< By the band's parity.
+  RowFacts facts[kBand];
+  Extension tile[kBand][kBand];  ///< The objects within the band, by their first row and their top.
+  BestObject caught_up[kCatchUpWarps][kBand];
+};
+
+struct Column {
+  ColumnTables tables;
   RowState* rows;
+  int height;
   int stride;
 
-  /// Turns the extension from one row lower into this one. Its mean seldom rounds differently.
-  __device__ void fetch(int first, int top, Extension& extension) const {
-    extension.mean = mean_of(rows[top + 1].sum - rows[first].sum, rows[top + 1].count - rows[first].count);
-    const int whole = __float2int_rn(extension.mean);
-    if (whole != extension.whole)
-      extension.cost_above = __ldg(tables.object_costs + ((top + 1) * stride + whole));
-    extension.cost_below = __ldg(tables.object_costs + (first * stride + whole));
-    extension.whole = whole;
+  /// The objects that begin on `Count` rows from `first`. Those that would begin above `top` mean nothing.
+  template <int Count>
+  __device__ void fetch(int first, int top, Extension (&extensions)[Count]) const {
+    int wholes[Count];
+    float above[Count];
+    float below[Count];
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      const int row = std::min(first + i, top);
+      extensions[i].mean = mean_of(rows[top + 1].sum - rows[row].sum, rows[top + 1].count - rows[row].count);
+      wholes[i] = __float2int_rn(extensions[i].mean);
+      // Each lane reads another line here, but the mean seldom rounds differently from the last.
+      if (i == 0 || wholes[i] != wholes[std::max(0, i - 1)])
+        above[i] = __ldg(tables.object_costs + ((top + 1) * stride + wholes[i]));
+      below[i] = __ldg(tables.object_costs + (row * stride + wholes[i]));
+    }
+    float cost_above = above[0];
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      if (wholes[i] != wholes[std::max(0, i - 1)]) cost_above = above[i];
+      extensions[i].data_cost = cost_above - below[i];
+    }
   }
 
-  __device__ void offer(int first, int top, const Extension& extension, const ObjectStart& start) const {
-    float cost = start.cost(extension.mean) + (extension.cost_above - extension.cost_below);
-    if (first == 0 && tables.facts[top].ground_disparity > 0) cost += RowSettler::kLn2;
-    if (cost < rows[top].best.cost)
-      rows[top].best = {cost, extension.mean, {static_cast<uint16_t>(first), start.below(extension.mean)}};
+  /// What an object from the bottom row pays for ending here.
+  __device__ float bottom_extra(int top) const {
+    return tables.facts[top].ground_disparity > 0 ? RowSettler::kLn2 : 0;
   }
 };
 
-/// A block solves a column. While the first warp settles row v, the others extend the objects that begin
-/// on it to every higher row, so that one barrier a row is enough. Tall columns work in `spill`.
-template <bool InShared>
-__global__ void __launch_bounds__(kWarpSize + kMostRelaxers)
-    programme_kernel(const __grid_constant__ ProgrammeJob job, RowState* spill) {
-  __shared__ ObjectStart starts[2];
-  const int height = job.model.rows;
-  const ColumnTables tables = job.tables(blockIdx.x);
-  RowState* const rows = InShared ? dynamic_shared<RowState>() : spill + job.boundary(blockIdx.x, 0);
-  for (int v = threadIdx.x; v <= height; v += blockDim.x)
-    rows[v] = {tables.sums[v], tables.counts[v], {kNever, 0, {}}};
-  RowSettler settler(job.model);
-  RowFacts facts = tables.facts[0];
-  if (threadIdx.x == 0) starts[0] = settler.start();
-  __syncthreads();
+__device__ void offer(int first, const ObjectStart& start, const Extension& extension, float extra,
+                      BestObject& best) {
+  const float cost = start.cost(extension.mean) + extension.data_cost + extra;
+  if (cost < best.cost)
+    best = {cost, extension.mean, {static_cast<uint16_t>(first), start.below(extension.mean)}};
+}
 
-  // A thread's highest row is fetched a step ahead, so that the barrier hides the memory's latency.
-  const Relaxer relaxer{tables, rows, job.stride};
-  const int relaxers = static_cast<int>(blockDim.x) - kWarpSize;
-  const int own_top = threadIdx.x < kWarpSize ? -1 : height - 1 - (static_cast<int>(threadIdx.x) - kWarpSize);
-  Extension own;
-  if (own_top > 0) relaxer.fetch(0, own_top, own);
-  for (int v = 0; v < height; ++v) {
-    if (own_top > v) {
-      const ObjectStart start = starts[v & 1];
-      relaxer.offer(v, own_top, own, start);
-      relaxer.fetch(v + 1, own_top, own);
-#pragma unroll 1
-      for (int top = own_top - relaxers; top > v; top -= relaxers) {
-        Extension other;
-        relaxer.fetch(v, top, other);
-        relaxer.offer(v, top, other, start);
-      }
-    } else if (threadIdx.x == 0) {
-      const RowFacts next = tables.facts[std::min(v + 1, height - 1)];
-      tables.links[v] = settler.settle(v, facts, rows[v].best);
-      starts[(v + 1) & 1] = settler.start();
-      facts = next;
-    }
-    __syncthreads();
+template <int Count>
+__device__ void offer_run(const Column& column, const BandMemory& memory, int first, int top,
+                          BestObject& best) {
+  Extension extensions[Count];
+  column.fetch(first, top, extensions);
+  const ObjectStart* starts = &memory.starts[first / kBand % 2][first % kBand];
+#pragma unroll
+  for (int i = 0; i < Count; ++i)
+    offer(first + i, starts[i], extensions[i], first + i == 0 ? column.bottom_extra(top) : 0, best);
+}
+
+__device__ void prepare_band(const Column& column, int bottom, BandMemory& memory) {
+  const int warp = static_cast<int>(threadIdx.y);
+  const int top = std::min(bottom + static_cast<int>(threadIdx.x), column.height - 1);
+  if (warp < kCatchUpWarps) {
+    constexpr int kShare = kBand / kCatchUpWarps;
+    BestObject best{kNever, 0, {}};
+    if (bottom > 0) offer_run<kShare>(column, memory, bottom - kBand + warp * kShare, top, best);
+    memory.caught_up[warp][threadIdx.x] = best;
+    return;
   }
-  if (threadIdx.x == 0) job.ends[blockIdx.x] = settler.end();
+  constexpr int kShare = kBand / (kProgrammeWarps - kCatchUpWarps);
+  const int first = (warp - kCatchUpWarps) * kShare;
+  if (first == 0) memory.facts[threadIdx.x] = column.tables.facts[top];
+  Extension extensions[kShare];
+  column.fetch(bottom + first, top, extensions);
+#pragma unroll
+  for (int i = 0; i < kShare; ++i) memory.tile[first + i][threadIdx.x] = extensions[i];
+}
+
+/// Every lane keeps the same settler, so that none has to be told the next start.
+__device__ void settle_band(const Column& column, int bottom, BandMemory& memory, RowSettler& settler) {
+  const int lane = static_cast<int>(threadIdx.x);
+  BestObject best = column.rows[std::min(bottom + lane, column.height - 1)].best;
+#pragma unroll
+  for (int warp = 0; warp < kCatchUpWarps; ++warp) {
+    if (memory.caught_up[warp][lane].cost < best.cost) best = memory.caught_up[warp][lane];
+  }
+  float extra = bottom == 0 && memory.facts[lane].ground_disparity > 0 ? RowSettler::kLn2 : 0;
+  const int count = std::min(int{kBand}, column.height - bottom);
+#pragma unroll 2
+  for (int j = 0; j < count; ++j) {
+    const ObjectStart start = settler.start();
+    // Only the lane that owns the row needs its link, so the others may settle with their own.
+    const BestObject longer{__shfl_sync(kAllLanes, best.cost, j), __shfl_sync(kAllLanes, best.mean, j),
+                            best.link};
+    const RowLinks links = settler.settle(bottom + j, memory.facts[j], longer);
+    offer(bottom + j, start, memory.tile[j][lane], extra, best);
+    extra = 0;
+    if (lane != j) continue;
+    column.tables.links[bottom + j] = links;
+    memory.starts[bottom / kBand % 2][j] = start;
+  }
+}
+
+__device__ void extend_to_higher_bands(const Column& column, int bottom, const BandMemory& memory) {
+  for (int top = bottom + static_cast<int>(threadIdx.y * kBand + threadIdx.x); top < column.height;
+       top += (kProgrammeWarps - 1) * kBand) {
+    BestObject best = column.rows[top].best;
+#pragma unroll 1
+    for (int first = bottom - kBand; first < bottom; first += kFetchedTogether)
+      offer_run<kFetchedTogether>(column, memory, first, top, best);
+    column.rows[top].best = best;
+  }
+}
+
+/// Tall columns work in `spill`.
+template <bool InShared>
+__global__ void __launch_bounds__(kWarpSize* kProgrammeWarps, 2)
+    programme_kernel(const __grid_constant__ ProgrammeJob job, RowState* spill) {
+  __shared__ BandMemory memory;
+  const Column column{job.tables(blockIdx.x),
+                      InShared ? dynamic_shared<RowState>() : spill + job.boundary(blockIdx.x, 0),
+                      job.model.rows, job.stride};
+  for (int v = threadIdx.y * kWarpSize + threadIdx.x; v <= column.height; v += kWarpSize * kProgrammeWarps)
+    column.rows[v] = {column.tables.sums[v], column.tables.counts[v], {kNever, 0, {}}};
+  RowSettler settler(job.model);
+  for (int bottom = 0; bottom < column.height; bottom += kBand) {
+    __syncthreads();
+    prepare_band(column, bottom, memory);
+    __syncthreads();
+    if (threadIdx.y == 0) {
+      settle_band(column, bottom, memory, settler);
+    } else if (bottom > 0) {
+      extend_to_higher_bands(column, bottom, memory);
+    }
+  }
+  if (threadIdx.x == 0 && threadIdx.y == 0) job.ends[blockIdx.x] = settler.end();
 }
 
 }  // namespace
 
 void run_programme_on_gpu(Device& device, const ProgrammeJob& job) {
   const size_t bytes = sizeof(RowState) * (job.model.rows + 1);
-  const int threads = kWarpSize + std::min(kMostRelaxers, round_up(job.model.rows, kWarpSize));
+  const dim3 threads(kWarpSize, kProgrammeWarps);
   if (bytes <= kSharedBudget)
     return launch_with_shared(programme_kernel<true>, job.columns, threads, bytes, job, nullptr);
   Buffer<RowState> spill(device, job.boundary(job.columns, 0));

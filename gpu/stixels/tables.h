@@ -93,9 +93,10 @@ struct AccumulateObjectCosts {
     const int* __restrict__ rows = values.row(column);
     int sum = sums[0] = 0;
     int count = counts[0] = 0;
+    VERGENCE_UNROLL_BY_8
     for (int v = 0; v < job.model.rows; ++v) {
-      sums[v + 1] = sum += std::max(0, rows[v]);
-      counts[v + 1] = count += rows[v] < 0 ? 0 : 1;
+      sums[v + 1] = sum += std::max(0, read_only(rows + v));
+      counts[v + 1] = count += read_only(rows + v) < 0 ? 0 : 1;
     }
   }
 
@@ -115,8 +116,9 @@ struct AccumulateObjectCosts {
       sharpness[i] = own.sharpness;
       out[i] = 0;
     }
+    VERGENCE_UNROLL_BY_8
     for (int v = 0; v < job.model.rows; ++v) {
-      const float value = row_value(rows[v]);
+      const float value = row_value(read_only(rows + v));
       out += job.stride;
       VERGENCE_VECTORISE
       for (int i = 0; i < Run; ++i) {

@@ -92,6 +92,7 @@ __device__ inline double block_sum(double value) {
 
 template <class Step>
 __global__ void stencil_kernel(StencilShape shape, const __grid_constant__ Step step, double* sums) {
+  wait_for_earlier_kernels();
   const int first = blockIdx.x * kStencilRun * kWarpSize;
   const int x = first + threadIdx.x;
   const int row = blockIdx.y * kStencilRows + threadIdx.y;
@@ -117,6 +118,7 @@ __global__ void stencil_kernel(StencilShape shape, const __grid_constant__ Step 
 
 template <class T>
 __global__ void total_kernel(const T* sums, int count, T* total) {
+  wait_for_earlier_kernels();
   T sum = 0;
   VERGENCE_UNROLL_BY_8
   for (int i = threadIdx.y * kWarpSize + threadIdx.x; i < count; i += kWarpSize * kStencilRows)
@@ -131,8 +133,8 @@ void for_each_run_on_gpu(Device& device, const StencilShape& shape, const Step& 
   const dim3 threads(kWarpSize, kStencilRows);
   Buffer<double> sums;
   if (total != nullptr) sums = Buffer<double>(device, blocks.x * blocks.y);
-  launch(stencil_kernel<Step>, blocks, threads, shape, step, sums.data());
-  if (total != nullptr) launch(total_kernel<double>, 1, threads, sums.data(), sums.size(), total);
+  launch_early(stencil_kernel<Step>, blocks, threads, shape, step, sums.data());
+  if (total != nullptr) launch_early(total_kernel<double>, 1, threads, sums.data(), sums.size(), total);
 }
 #endif
 

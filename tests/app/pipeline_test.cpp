@@ -151,7 +151,7 @@ class PipelineTest : public DeviceTest {
         {.choice = device().is_cuda() ? DeviceChoice::Cuda : DeviceChoice::Cpu, .memory_limit = 8 << 20});
     Pipeline pipeline(small);
     const SharedPair pair = shifted_noise({200, 100}, 5).pair();
-    VERIFY_CONTAINS(error_of([&] { pipeline.match(pair, with_range({0, 256})); }), "too little memory");
+    VERIFY_CONTAINS(error_of([&] { pipeline.match(pair, with_range({0, 1024})); }), "too little memory");
     small.set_cancel_check([] { return true; });
     QVERIFY_THROWS_EXCEPTION(Cancelled, pipeline.match(pair, with_range({0, 16})));
     small.set_cancel_check({});

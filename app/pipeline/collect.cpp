@@ -1,0 +1,31 @@
+#include "app/pipeline/collect.h"
+
+#include "app/pipeline/inspection.h"
+#include "app/pipeline/stixel_stages.h"
+#include "app/pipeline/transfer.h"
+
+namespace vergence {
+
+MatchResult collect_match(const StageContext& context, const StereoPair& pair, const Extras& extras) {
+  context.cache.begin_run();
+  const MatchOutputs outputs = declare_match(context, pair, extras.confidence, !extras.probes.empty());
+  std::optional<StixelStages> stixels;
+  if (extras.stixels)
+    stixels.emplace(context, pair, context.parameters.range(), outputs.disparity, outputs.outliers);
+  context.cache.drop_undeclared();
+
+  // Every stage runs before the first download, which would count as part of the next.
+  outputs.disparity.get();
+  if (stixels) stixels->compute();
+  MatchResult result;
+  result.disparity = download(*outputs.disparity.get());
+  result.outliers = download(*outputs.outliers.get());
+  if (extras.confidence) result.confidence = download(outputs.winners.get()->confidence);
+  if (stixels) result.stixels = stixels->download();
+  result.map_stages = map_stages_of(outputs);
+  result.stage_map = map_after(context.device, outputs, extras.map_after);
+  if (!extras.probes.empty()) result.probes = probe_pixels(context, outputs, extras.probes);
+  return result;
+}
+
+}  // namespace vergence

@@ -1,0 +1,125 @@
+#include "app/pipeline/strips.h"
+
+#include <opencv2/core.hpp>
+
+#include "app/pipeline/collect.h"
+#include "app/pipeline/transfer.h"
+#include "gpu/prepare/equalize.h"
+
+namespace vergence {
+namespace {
+
+/// Paths, windows and rays forget what lies further off than this.
+constexpr int kStripOverlap = 64;
+constexpr int kThinnestStrip = 48;
+constexpr int kTrialStripRows = 16;
+/// The rest is for the host's copies, which on the CPU come out of the same memory.
+constexpr double kShareForStrips = 0.8;
+
+HostPicture rows_of(const HostPicture& picture, cv::Range rows) {
+  HostPicture part{{}, picture.channels};
+  for (int channel = 0; channel < picture.channels; ++channel)
+    part.planes.push_back(picture.plane(channel).rowRange(rows));
+  if (!picture.valid.empty()) part.valid = picture.valid.rowRange(rows);
+  return part;
+}
+
+template <class T>
+void paste_rows(const cv::Mat_<T>& strip, int strip_top, cv::Range kept, int height, cv::Mat_<T>& whole) {
+  if (strip.empty()) return;
+  whole.create(height, strip.cols);
+  strip.rowRange(kept - strip_top).copyTo(whole.rowRange(kept));
+}
+
+void add_stage_times(const std::vector<StageTime>& times, std::vector<StageTime>& totals) {
+  if (totals.empty()) totals.resize(times.size());
+  for (size_t i = 0; i < times.size(); ++i)
+    totals[i] = {times[i].name, totals[i].milliseconds + times[i].milliseconds};
+}
+
+class StripMatcher {
+ public:
+  StripMatcher(Device& device, const StereoPair& pair, const Parameters& parameters)
+      : device_(device), cache_(device, SIZE_MAX), parameters_(parameters), views_{pair.left, pair.right} {
+    for (size_t view = 0; view < views_.size(); ++view) {
+      Picture picture = upload(device, views_[view].planes, views_[view].channels);
+      if (parameters.is_on("prepare.equalize")) {
+        picture = equalize(device, picture);
+        views_[view].planes = cv::Mat_<uint16_t>(views_[view].planes.size());
+        picture.download(views_[view].planes[0]);
+      }
+      moments_[view] = grey_moments(device, to_grey(device, picture));
+    }
+    parameters_.set("prepare.equalize", 0);
+  }
+
+  MatchResult match(cv::Range rows, Extras extras) {
+    for (cv::Point& probe : extras.probes) probe.y -= rows.start;
+    const StereoPair strip{rows_of(views_[0], rows), rows_of(views_[1], rows), {}, next_pair_id()};
+    MatchResult result = collect_match({cache_, device_, parameters_, &moments_}, strip, extras);
+    result.stages = cache_.finish_run();
+    return result;
+  }
+
+  /// Memory grows with the rows, whatever the stages, so one thin strip tells how many fit.
+  int rows_that_fit(const Extras& extras) {
+    MemoryPool& memory = device_.memory();
+    memory.release_idle();
+    const size_t before = memory.held_bytes();
+    const int rows = std::min(kTrialStripRows, views_[0].size().height);
+    match({0, rows}, extras);
+    const double row_bytes = static_cast<double>(memory.held_bytes() - before) / rows;
+    cache_.clear_except({});
+    memory.release_idle();
+    const double fitting = kShareForStrips * static_cast<double>(memory.capacity() - before) / row_bytes;
+    return static_cast<int>(
+        std::min<double>(std::max<double>(fitting, kThinnestStrip), views_[0].size().height));
+  }
+
+ private:
+  Device& device_;
+  StageCache cache_;
+  Parameters parameters_;
+  std::array<HostPicture, 2> views_;
+  ViewMoments moments_{};
+};
+
+}  // namespace
+
+MatchResult match_in_strips(Device& device, const SharedPair& pair, const Parameters& parameters,
+                            const Extras& extras) {
+  Extras of_strip = extras;
+  of_strip.stixels = false;
+  StripMatcher matcher(device, *pair, parameters);
+  const int height = pair->size().height;
+  const int most_rows = matcher.rows_that_fit(of_strip);
+  const int overlap = std::min(kStripOverlap, most_rows / 4);
+  const int count = most_rows == height ? 1 : divide_up(height - 2 * overlap, most_rows - 2 * overlap);
+  // One height for all, so that each strip takes over the memory of the last.
+  const int rows = divide_up(height - 2 * overlap, count) + 2 * overlap;
+
+  MatchResult whole;
+  whole.strips = count;
+  for (int index = 0, done = 0; done < height; ++index) {
+    const int top = std::min(index * (rows - 2 * overlap), height - rows);
+    const cv::Range kept(done, top + rows == height ? height : top + rows - overlap);
+    MatchResult strip = matcher.match({top, top + rows}, of_strip);
+    paste_rows(strip.disparity, top, kept, height, whole.disparity);
+    paste_rows(strip.outliers, top, kept, height, whole.outliers);
+    paste_rows(strip.confidence, top, kept, height, whole.confidence);
+    paste_rows(strip.stage_map, top, kept, height, whole.stage_map);
+    add_stage_times(strip.stages, whole.stages);
+    whole.map_stages = strip.map_stages;
+    for (PixelProbe& probe : strip.probes) {
+      probe.pixel.y += top;
+      probe.region_box.y += top;
+      if (probe.pixel.y >= kept.start && probe.pixel.y < kept.end) whole.probes.push_back(probe);
+    }
+    done = kept.end;
+  }
+  std::ranges::sort(whole.probes, {},
+                    [&](const PixelProbe& probe) { return std::ranges::find(extras.probes, probe.pixel); });
+  return whole;
+}
+
+}  // namespace vergence
