@@ -1,8 +1,9 @@
 #include "app/pipeline/benchmark.h"
 
 #include <chrono>
-#include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
+
+#include "app/compare/opencv_sgbm.h"
 
 namespace vergence {
 namespace {
@@ -25,12 +26,6 @@ double median_wall_ms(int runs, const std::function<void()>& work) {
     if (run >= 0) times.push_back(elapsed.count());
   }
   return median_of(times);
-}
-
-cv::Mat grey_bytes(const HostPicture& picture) {
-  cv::Mat grey;
-  cv::cvtColor(picture.to_bgr(), grey, cv::COLOR_BGR2GRAY);
-  return grey;
 }
 
 MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Parameters& parameters,
@@ -78,19 +73,10 @@ MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const P
 
 std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,
                                             int runs) {
-  constexpr int kBlock = 5;
-  const int count = round_up(range.count, 16);
-  if (pair.size().width <= std::abs(range.min) + count + kBlock || pair.size().height < 8 * kBlock)
-    return std::nullopt;
-
-  const cv::Mat left = grey_bytes(pair.left);
-  const cv::Mat right = grey_bytes(pair.right);
-  const auto matcher =
-      cv::StereoSGBM::create(range.min, count, kBlock, 8 * kBlock * kBlock, 32 * kBlock * kBlock);
-  matcher->setMode(cv::StereoSGBM::MODE_SGBM_3WAY);
+  if (!OpenCvSgbm::obstacle(pair.size(), range).empty()) return std::nullopt;
+  OpenCvSgbm matcher(pair, range);
   cv::setNumThreads(threads);
-  cv::Mat disparity;
-  return median_wall_ms(runs, [&] { matcher->compute(left, right, disparity); });
+  return median_wall_ms(runs, [&] { matcher.compute(); });
 }
 
 SharedPair make_benchmark_pair(cv::Size size, DisparityRange range) {

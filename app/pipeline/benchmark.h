@@ -21,8 +21,7 @@ MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Par
 MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const Parameters& parameters,
                                  int runs);
 
-/// The median time of cv::StereoSGBM (3-way, block 5) on the pair in grey, with the range rounded up to
-/// a multiple of 16. Empty if the image is too small for it.
+/// The median time of OpenCvSgbm. Empty if that cannot run on this pair.
 std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,
                                             int runs);
 

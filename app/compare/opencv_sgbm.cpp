@@ -1,0 +1,61 @@
+#include "app/compare/opencv_sgbm.h"
+
+#include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "gpu/runtime/error.h"
+
+namespace vergence {
+namespace {
+
+constexpr int kSgbmBlock = 5;
+constexpr int kSgbmSteps = cv::StereoMatcher::DISP_SCALE;
+
+cv::Mat grey_bytes(const HostPicture& picture) {
+  cv::Mat grey;
+  cv::cvtColor(picture.to_bgr(), grey, cv::COLOR_BGR2GRAY);
+  return grey;
+}
+
+}  // namespace
+
+std::string OpenCvSgbm::obstacle(cv::Size size, DisparityRange range) {
+  const int count = round_up(range.count, 16);
+  if (size.height < 8 * kSgbmBlock) return "it needs at least " + std::to_string(8 * kSgbmBlock) + " rows";
+  if (size.width <= std::abs(range.min) + count + kSgbmBlock)
+    return "the images are too narrow for this range, so search fewer disparities";
+  if ((range.min - 1) * kSgbmSteps < INT16_MIN || (range.min + count - 1) * kSgbmSteps > INT16_MAX)
+    return "it holds only disparities within ±2047";
+  return {};
+}
+
+OpenCvSgbm::OpenCvSgbm(const StereoPair& pair, DisparityRange range)
+    : left_(grey_bytes(pair.left)), right_(grey_bytes(pair.right)), valid_(pair.left.valid) {
+  const std::string problem = obstacle(pair.size(), range);
+  if (!problem.empty()) throw Error("Cannot run OpenCV's SGBM: " + problem + ".");
+  constexpr int kArea = kSgbmBlock * kSgbmBlock;
+  matcher_ = cv::StereoSGBM::create(range.min, round_up(range.count, 16), kSgbmBlock, 8 * kArea, 32 * kArea);
+  matcher_->setMode(cv::StereoSGBM::MODE_SGBM_3WAY);
+}
+
+void OpenCvSgbm::compute() {
+  matcher_->compute(left_, right_, sixteenths_);
+}
+
+cv::Mat1f OpenCvSgbm::disparity() const {
+  cv::Mat1f pixels;
+  sixteenths_.convertTo(pixels, CV_32F, 1.0 / kSgbmSteps);
+  // Its mark for invalid is one below the range, which is a negative number only if that starts at 0 or less.
+  pixels.setTo(INFINITY, sixteenths_ == (matcher_->getMinDisparity() - 1) * kSgbmSteps);
+  if (!valid_.empty()) pixels.setTo(INFINITY, valid_ == 0);
+  return pixels;
+}
+
+std::string OpenCvSgbm::description() const {
+  const int min = matcher_->getMinDisparity();
+  return cv::format("OpenCV %s StereoSGBM\n3-way, block %d, P1 %d, P2 %d\nDisparities %d to %d", CV_VERSION,
+                    matcher_->getBlockSize(), matcher_->getP1(), matcher_->getP2(), min,
+                    min + matcher_->getNumDisparities() - 1);
+}
+
+}  // namespace vergence

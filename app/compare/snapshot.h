@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/evaluate/scores.h"
+#include "app/params/parameters.h"
+#include "app/source/source.h"
+
+namespace vergence {
+
+/// Finds a frame again, also after others have come or gone.
+struct FrameName {
+  size_t index = 0;
+  std::string name{};
+
+  std::optional<size_t> find_in(const Source& source) const;
+};
+
+/// Tells pairs apart by their pixels, wherever their files lie.
+struct Fingerprint {
+  uint64_t left = 0;  ///< A disparity map belongs to this view.
+  uint64_t right = 0;
+
+  bool operator==(const Fingerprint&) const = default;
+};
+
+Fingerprint fingerprint_of(const StereoPair& pair);
+
+/// A disparity map that is kept to compare with.
+struct Snapshot {
+  std::string name;
+  cv::Mat1f disparity;  ///< +infinity where invalid.
+  FrameName frame{};
+  Fingerprint fingerprint{};
+  std::optional<Parameters> parameters{};  ///< Empty for another tool's map.
+  std::string origin{};                    ///< Of another tool's map.
+  std::optional<Scores> scores{};          ///< The headline, when it was taken.
+
+  bool belongs_to(const Fingerprint& pair, cv::Size size) const {
+    return fingerprint.left == pair.left && disparity.size() == size;
+  }
+};
+
+using SharedSnapshot = std::shared_ptr<const Snapshot>;
+
+/// The parameters of matching that differ, without those that neither setting uses.
+std::vector<const Parameter*> matching_differences(const Parameters& one, const Parameters& other);
+
+}  // namespace vergence

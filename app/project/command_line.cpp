@@ -1,0 +1,122 @@
+#include "app/project/command_line.h"
+
+#include "app/project/project_paths.h"
+#include "app/text/numbers.h"
+
+namespace vergence {
+namespace {
+
+/// Paths are absolute, so that none can look like an option, and the command runs anywhere.
+class CommandBuilder {
+ public:
+  CommandBuilder(const std::string& subcommand, const Project& project) : words{subcommand}, project_(project) {
+    for (const Path& input : project.inputs) words.push_back(plain_path(input));
+    if (project.source != SourceOptions()) add("--layout", project.source.layout);
+  }
+
+  void add(const std::string& option, const std::string& value) {
+    if (value.starts_with('-')) return words.push_back(option + "=" + value);
+    words.insert(words.end(), {option, value});
+  }
+
+  void add_pair() {
+    if (project_.frame.index != 0) add("--frame", std::to_string(project_.frame.index));
+    add_camera(project_.options.camera);
+    const Corrections& corrections = project_.options.corrections;
+    if (corrections.swap) words.emplace_back("--swap");
+    if (corrections.rectify != Rectify::Auto)
+      add("--rectify", std::string(kRectifyNames.at(static_cast<size_t>(corrections.rectify))));
+    if (corrections.shift != 0) add("--shift", number_text(corrections.shift));
+    const DisparityRange range = project_.parameters.range();
+    add("--disparities", std::to_string(range.min) + ":" + std::to_string(range.max()));
+    add_settings(&Parameter::is_for_matching);
+  }
+
+  /// Those that are not at their defaults.
+  void add_settings(bool (Parameter::*is_wanted)() const) {
+    Parameters unsaid;
+    unsaid.set_range(project_.parameters.range());
+    for (const Parameter& parameter : parameter_table()) {
+      if ((parameter.*is_wanted)() && !unsaid.agrees_on(parameter, project_.parameters))
+        add("--set", parameter.key + "=" + project_.parameters.text(parameter.key));
+    }
+  }
+
+  void add_truth() {
+    const TruthFiles& truth = project_.options.truth;
+    add("--truth", plain_path(truth.disparity));
+    if (!truth.mask.empty()) add("--mask", plain_path(truth.mask));
+    if (truth.encoding.format != DisparityFormat::Auto)
+      add("--truth-format", std::string(kDisparityFormatNames.at(static_cast<size_t>(truth.encoding.format))));
+    if (truth.encoding.scale) add("--truth-scale", number_text(*truth.encoding.scale));
+    if (project_.view.holes == Holes::CountAsBad) add("--holes", "bad");
+  }
+
+  CommandWords words;
+
+ private:
+  void add_camera(const CameraOptions& camera) {
+    for (const Path& file : camera.calibration) add("--calib", plain_path(file));
+    if (const auto unit = camera.metres_per_unit)
+      add("--baseline-unit", unit == 0.001 ? "mm" : unit == 0.01 ? "cm" : "m");
+    if (!camera.focal_px || !camera.baseline_m) return;
+    add("--focal", number_text(*camera.focal_px));
+    add("--baseline", number_text(*camera.baseline_m));
+  }
+
+  const Project& project_;
+};
+
+std::string shell_word(const std::string& word) {
+  constexpr std::string_view kHarmless = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_./:,+-=";
+  // zsh expands a leading "=".
+  if (!word.empty() && word.front() != '=' && word.find_first_not_of(kHarmless) == std::string::npos) return word;
+  std::string text = "'";
+  for (const char letter : word) text += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return text + "'";
+}
+
+}  // namespace
+
+CommandWords match_command(const Project& project, std::optional<ExportKind> also) {
+  CommandBuilder command("match", project);
+  command.add_pair();
+  command.add("-o", "disparity.pfm");
+  if (also == ExportKind::Outliers) command.add("--outliers", "outliers.png");
+  if (also == ExportKind::Confidence) command.add("--confidence", "confidence.png");
+  if (also == ExportKind::Depth) command.add("--depth", "depth.pfm");
+  if (also == ExportKind::Cloud) command.add("--cloud", "cloud.ply");
+  if (also == ExportKind::ErrorPicture) {
+    command.add("--error", "error.png");
+    command.add_truth();
+  }
+  return command.words;
+}
+
+CommandWords stixels_command(const Project& project) {
+  CommandBuilder command("stixels", project);
+  command.add_pair();
+  command.add_settings(&Parameter::is_for_stixels);
+  command.add("-o", "stixels.json");
+  return command.words;
+}
+
+CommandWords superres_command(const Project& project) {
+  CommandBuilder command("superres", project);
+  const bool is_right = (project.superres_camera == Camera::Right) != project.options.corrections.swap;
+  if (project.source.layout != kSingleViewLayout) command.add("--camera", is_right ? "right" : "left");
+  command.add("--reference", std::to_string(project.frame.index));
+  if (const cv::Rect& region = project.superres_region; !region.empty())
+    command.add("--region", cv::format("%d,%d,%d,%d", region.x, region.y, region.width, region.height));
+  command.add_settings(&Parameter::is_for_superres);
+  command.add("-o", "superres.png");
+  return command.words;
+}
+
+std::string shell_line(const Path& program, const CommandWords& words) {
+  std::string line = shell_word(program);
+  for (const std::string& word : words) line += " " + shell_word(word);
+  return line;
+}
+
+}  // namespace vergence

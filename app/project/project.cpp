@@ -1,0 +1,31 @@
+#include "app/project/project.h"
+
+namespace vergence {
+namespace {
+
+auto choices_in(const TruthFiles& files) {
+  return std::tie(files.disparity, files.mask, files.encoding.format, files.encoding.scale);
+}
+
+auto choices_in(const Project& project) {
+  const CameraOptions& camera = project.options.camera;
+  return std::tuple_cat(
+      choices_in(project.options.truth),
+      std::tie(project.inputs, project.source, camera.calibration, camera.metres_per_unit, camera.focal_px,
+               camera.baseline_m, project.options.corrections, project.superres_camera,
+               project.superres_region, project.snapshots));
+}
+
+}  // namespace
+
+bool is_same_work(const Project& one, const Project& other) {
+  Parameters parameters = one.parameters;
+  if (one.range_follows_frame && other.range_follows_frame) parameters.set_range(other.parameters.range());
+  const auto is_same_truth = [](const GivenTruth& a, const GivenTruth& b) {
+    return a.frame.index == b.frame.index && choices_in(a.files) == choices_in(b.files);
+  };
+  return parameters == other.parameters && choices_in(one) == choices_in(other) &&
+         std::ranges::equal(one.truths, other.truths, is_same_truth);
+}
+
+}  // namespace vergence

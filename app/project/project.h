@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "app/compare/snapshot.h"
+#include "app/evaluate/holes.h"
+#include "app/input/input.h"
+#include "app/render/stixel_picture.h"
+#include "app/superres/super_resolver.h"
+
+namespace vergence {
+
+/// How the window shows a project. A name that it does not know leaves its choice as it is.
+struct ProjectView {
+  std::string name{};
+  int panes = 2;
+  DisparityStyle style{};
+  StixelStyle stixels{};
+  Holes holes = Holes::Fill;
+  std::string input_mode{};
+  bool row_guides = false;
+  std::string compare_mode{};
+  std::string compare_score{};
+  size_t snapshot = 0;
+};
+
+/// What the user has chosen for one frame in place of the truth that lies beside it.
+struct GivenTruth {
+  FrameName frame;
+  TruthFiles files;  ///< Without a disparity where the truth was closed.
+};
+
+/// All that is needed to take up the work again.
+struct Project {
+  std::vector<Path> inputs{};
+  SourceOptions source{};
+  InputOptions options{};
+  FrameName frame{};
+  std::vector<GivenTruth> truths{};
+  Parameters parameters{};
+  bool range_follows_frame = false;  ///< Whether other frames of a data set bring their own.
+  Camera superres_camera = Camera::Left;  ///< As the window names them, which is after any swap.
+  cv::Rect superres_region{};
+  ProjectView view{};
+  std::vector<SharedSnapshot> snapshots{};
+  Path unsaved_changes_of{};  ///< In an autosave, the project that was open, if any.
+};
+
+/// Whether they differ in no more than where the user is looking: the frame and the view.
+bool is_same_work(const Project& one, const Project& other);
+
+}  // namespace vergence

@@ -1,0 +1,177 @@
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "app/io/raw_grid.h"
+#include "app/project/base64.h"
+#include "app/project/project_field.h"
+#include "app/project/project_file.h"
+#include "app/project/project_paths.h"
+#include "gpu/runtime/limits.h"
+
+namespace vergence {
+namespace {
+
+class ProjectReader {
+ public:
+  explicit ProjectReader(const Path& file) : file_(file), paths_(file) {}
+
+  Project project(const ProjectField& saved) const {
+    const ProjectField corrections = saved["corrections"];
+    Project project{
+        .inputs = paths(saved["inputs"]),
+        .source = {saved["layout"].text()},
+        .options = {camera(saved["camera"]),
+                    {corrections["swap"].flag(), corrections["rectify"].choice<Rectify>(kRectifyNames),
+                     corrections["shift"].number(-kMaxSide, kMaxSide)},
+                    truth(saved["truth"])},
+        .frame = frame(saved["frame"]),
+        .parameters = parameters(saved["parameters"]),
+        .range_follows_frame = saved["range_follows_frame"].flag(),
+        .superres_camera = saved["superres"]["right_camera"].flag() ? Camera::Right : Camera::Left,
+        .superres_region = region(saved["superres"]["region"]),
+        .view = view(saved["view"])};
+    if (project.inputs.empty()) saved["inputs"].refuse("is empty");
+    for (const ProjectField& item : saved["frame_truths"].items())
+      project.truths.push_back({frame(item["frame"]), truth(item)});
+    for (const ProjectField& item : saved["snapshots"].items()) project.snapshots.push_back(snapshot(item));
+    if (saved.has("unsaved_changes_of")) project.unsaved_changes_of = path(saved["unsaved_changes_of"]);
+    return project;
+  }
+
+ private:
+  Path path(const ProjectField& saved) const { return paths_.resolved(saved.text()); }
+
+  std::vector<Path> paths(const ProjectField& saved) const {
+    std::vector<Path> list;
+    for (const ProjectField& item : saved.items()) {
+      if (item.text().empty()) item.refuse("is empty");
+      list.push_back(path(item));
+    }
+    return list;
+  }
+
+  FrameName frame(const ProjectField& saved) const {
+    return {static_cast<size_t>(saved["index"].whole(0, INT32_MAX)), saved["name"].text()};
+  }
+
+  cv::Rect region(const ProjectField& saved) const {
+    const auto side = [sides = saved.items(4)](size_t index) { return sides[index].whole(0, kMaxSide); };
+    return {side(0), side(1), side(2), side(3)};
+  }
+
+  CameraOptions camera(const ProjectField& saved) const {
+    const std::optional<double> unit = saved.number_if_given("metres_per_unit", 0, 1);
+    if (unit && unit != 1 && unit != 0.01 && unit != 0.001)
+      saved["metres_per_unit"].refuse("is not 1, 0.01 or 0.001");
+    return {paths(saved["calibration"]), unit, saved.number_if_given("focal_px", 1, 1e7),
+            saved.number_if_given("baseline_m", 1e-6, 1e6)};
+  }
+
+  TruthFiles truth(const ProjectField& saved) const {
+    TruthFiles files{path(saved["disparity"]), path(saved["mask"])};
+    files.encoding.format = saved["format"].choice<DisparityFormat>(kDisparityFormatNames);
+    files.encoding.scale = saved.number_if_given("scale", 1e-6, 1e6);
+    return files;
+  }
+
+  Parameters parameters(const ProjectField& saved) const {
+    Parameters values;
+    for (const std::string& key : saved.keys()) {
+      const std::string text = saved[key].scalar_text();
+      try {
+        values.set_text(key, parameter_named(key).is_file() ? paths_.resolved(text).string() : text);
+      } catch (const Error& error) {
+        throw Error("In " + in_quotes(file_) + ": " + error.what());
+      }
+    }
+    return values;
+  }
+
+  ValueRange color_range(const ProjectField& saved) const {
+    const auto end = [ends = saved.items(2)](size_t index) {
+      return static_cast<float>(ends[index].number(-2 * kMaxSide, 2 * kMaxSide));
+    };
+    return {end(0), end(1)};
+  }
+
+  ProjectView view(const ProjectField& saved) const {
+    const ProjectField stixels = saved["stixels"];
+    ProjectView view{
+        .name = saved["name"].text(),
+        .panes = saved["panes"].whole(1, 4),
+        .style = {saved["colors"].choice<ColorMap>(kColorMapNames), std::nullopt,
+                  static_cast<float>(saved["opacity"].number(0, 1))},
+        .stixels = {stixels["ground"].flag(), stixels["sky"].flag(), stixels["free_space"].flag(),
+                    static_cast<float>(stixels["opacity"].number(0, 1))},
+        .holes = saved["holes_are_bad"].flag() ? Holes::CountAsBad : Holes::Fill,
+        .input_mode = saved["input_mode"].text(),
+        .row_guides = saved["row_guides"].flag(),
+        .compare_mode = saved["compare_mode"].text(),
+        .compare_score = saved["compare_score"].text(),
+        .snapshot = static_cast<size_t>(saved["snapshot"].whole(0, INT32_MAX))};
+    if (view.panes == 3) saved["panes"].refuse("is not 1, 2 or 4");
+    if (saved.has("color_range")) view.style.locked_range = color_range(saved["color_range"]);
+    return view;
+  }
+
+  Scores scores(const ProjectField& saved) const {
+    Scores values{.pixels = saved["pixels"].whole(0, kMaxPixels)};
+    for (const Metric& metric : kMetrics) {
+      const ProjectField value = saved[std::string(metric.key)];
+      values.*metric.value = value.is_null() ? NAN : value.number(0, DBL_MAX);
+    }
+    return values;
+  }
+
+  uint64_t hash(const ProjectField& saved) const {
+    const std::string& text = saved.text();
+    uint64_t value = 0;
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size()) saved.refuse("is not a hash");
+    return value;
+  }
+
+  cv::Mat1f disparity(const ProjectField& saved) const {
+    const int width = saved["width"].whole(1, kMaxSide);
+    const int height = saved["height"].whole(1, kMaxSide);
+    const std::optional<std::string> bytes = decode_base64(saved["disparity"].text());
+    if (!bytes || bytes->size() != sizeof(float) * width * height)
+      saved["disparity"].refuse("does not hold the values that its width and height need");
+    cv::Mat1f map = decode_raw_grid(file_, {1.0 * width, 1.0 * height, CV_32F, std::endian::little}, *bytes);
+    for (float& value : map) {
+      if (!std::isfinite(value)) value = INFINITY;
+    }
+    return map;
+  }
+
+  SharedSnapshot snapshot(const ProjectField& saved) const {
+    Snapshot snapshot{.name = saved["name"].text(),
+                      .disparity = disparity(saved),
+                      .frame = frame(saved["frame"]),
+                      .fingerprint = {hash(saved["left_hash"]), hash(saved["right_hash"])},
+                      .origin = saved["origin"].text()};
+    if (saved.has("parameters")) snapshot.parameters = parameters(saved["parameters"]);
+    if (saved.has("scores")) snapshot.scores = scores(saved["scores"]);
+    return std::make_shared<const Snapshot>(std::move(snapshot));
+  }
+
+  const Path& file_;
+  ProjectPaths paths_;
+};
+
+}  // namespace
+
+Project decode_project(const Path& path, std::string_view bytes) {
+  // Not the ordered kind, which copies as it grows, and so recurses as deep as a file nests.
+  const nlohmann::json file = nlohmann::json::parse(bytes, nullptr, /*allow_exceptions=*/false);
+  if (file.is_discarded()) fail_to_read(path, "it is not a Vergence project, or is cut short or damaged");
+  const ProjectField root(path, file);
+  if (!root.has("format") || root["format"].text() != kProjectFormat)
+    fail_to_read(path, "it is not a Vergence project");
+  const int version = root["version"].whole(1, INT32_MAX);
+  if (version > kProjectFileVersion)
+    fail_to_read(path, "it has format version " + std::to_string(version) + ", which needs a newer Vergence");
+  return ProjectReader(path).project(root);
+}
+
+}  // namespace vergence
