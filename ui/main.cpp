@@ -6,15 +6,18 @@
 
 #include "app/cli/options.h"
 #include "app/io/truth_lookup.h"
+#include "app/project/project_file.h"
 #include "gpu/runtime/error.h"
+#include "ui/project/recovery.h"
 #include "ui/window/main_window.h"
 #include "ui/window/theme.h"
 
 namespace vergence {
 namespace {
 
-/// Waits until the workbench has nothing left to do, and throws its first failure.
-void wait_for_result(Workbench& workbench) {
+/// Waits until the window has nothing left to do, and throws its first failure.
+void wait_for_result(MainWindow& window) {
+  Workbench& workbench = window.workbench();
   QEventLoop loop;
   QString failure;
   QObject::connect(&workbench, &Workbench::failed, &loop, [&](const QString& sentence) {
@@ -22,10 +25,10 @@ void wait_for_result(Workbench& workbench) {
   });
   QObject::connect(&workbench.input(), &InputModel::layout_unclear, &loop,
                    [&](const LayoutQuestion& question) { failure = question.sentence; });
-  QObject::connect(&workbench, &Workbench::busy_changed, &loop, [&] {
-    if (workbench.is_idle()) loop.quit();
-  });
-  loop.exec();
+  const auto* project = window.findChild<ProjectModel*>();
+  const auto* comparer = window.findChild<Comparer*>();
+  while (!workbench.is_idle() || project->is_busy() || comparer->is_busy())
+    loop.processEvents(QEventLoop::WaitForMoreEvents);
   if (!failure.isEmpty()) throw Error(failure.toStdString());
 }
 
@@ -40,7 +43,7 @@ struct WindowCommand {
   InputArguments input;
   ParameterOptions parameter_options;
   DeviceOptions device_options;
-  std::string view = kViewNames.front().option;
+  std::string view;
   std::string screenshot;
 
   void add_to(CLI::App& program) {
@@ -59,7 +62,7 @@ struct WindowCommand {
         ->type_name("FILE");
     program.footer(
         "Example:\n  vergence left.png right.png --disparities 96 --view outliers\n  vergence drive/ --frame "
-        "12 --view depth");
+        "12 --view depth\n  vergence tuning.vergence");
   }
 
   void choose_platform() const {
@@ -78,7 +81,30 @@ struct WindowCommand {
     return parameter_options.gives_range() ? RangePolicy::Fixed : RangePolicy::Default;
   }
 
-  void run(char* program_name) const {
+  bool names_project() const { return std::ranges::any_of(input.paths, is_project_file); }
+
+  void check_project_stands_alone(const CLI::App& program) const {
+    if (input.paths.size() > 1)
+      throw CLI::ValidationError("A project names its own inputs, so give it by itself.");
+    const std::set<std::string> allowed = {"input",    "--view",    "--screenshot",
+                                           "--device", "--threads", "--memory"};
+    for (const CLI::Option* option : program.parse_order()) {
+      if (!allowed.contains(option->get_name()))
+        throw CLI::ValidationError("A project has its own settings, so leave out " + option->get_name() +
+                                   ".");
+    }
+  }
+
+  void choose_view(Workbench& workbench) const {
+    workbench.edit_view_settings([&](ViewSettings& settings) {
+      for (const ViewName& name : kViewNames) {
+        if (view == name.option) settings.view = name.view;
+      }
+    });
+  }
+
+  void run(const CLI::App& program, char* program_name) const {
+    if (names_project()) check_project_stands_alone(program);
     const Parameters parameters = parameter_options.resolve();
     OpenRequest request{input.paths, input.source, input.resolve(parameter_options), input.frame};
     if (!screenshot.empty()) check_outputs({screenshot}, input.paths);
@@ -95,19 +121,20 @@ struct WindowCommand {
     Workbench workbench(device_options, parameters, range_policy());
     MainWindow window(workbench);
     if (screenshot.empty()) window.restore_layout();
-    workbench.edit_view_settings([&](ViewSettings& settings) {
-      for (const ViewName& name : kViewNames) {
-        if (view == name.option) settings.view = name.view;
-      }
-    });
+    choose_view(workbench);
     if (request.paths.empty())
       request.paths = {sample_folder(workbench.shows_superres() ? "street" : "motorcycle")};
-    workbench.input().open(request);
+    if (names_project()) {
+      window.findChild<ProjectModel*>()->open(request.paths.front(), [&] { choose_view(workbench); });
+    } else {
+      workbench.input().open(request);
+    }
     window.show();
     if (screenshot.empty()) {
+      window.findChild<Recovery*>()->start();
       QApplication::exec();
     } else {
-      wait_for_result(workbench);
+      wait_for_result(window);
       check_outputs({screenshot}, input_files(*workbench.input().frame()->pair, workbench.truth()));
       save_screenshot(window, screenshot);
     }
@@ -122,6 +149,6 @@ int main(int argc, char** argv) {
   CLI::App program("A workbench for stereo vision.", "vergence");
   vergence::WindowCommand command;
   command.add_to(program);
-  program.callback([&] { command.run(argv[0]); });
+  program.callback([&] { command.run(program, argv[0]); });
   return vergence::run_command_line(program, argc, argv);
 }

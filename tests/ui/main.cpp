@@ -5,10 +5,11 @@
 #include "tests/support/suite.h"
 
 int main(int argc, char** argv) {
-  // No display is needed, and the user's own settings are left alone.
+  // No display is needed, and the user's own settings and autosaves are left alone.
   const QTemporaryDir home;
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qputenv("XDG_CONFIG_HOME", home.path().toUtf8());
+  qputenv("XDG_DATA_HOME", home.path().toUtf8());
   qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
   QLoggingCategory::setFilterRules("default.warning=false");
   const QApplication application(argc, argv);

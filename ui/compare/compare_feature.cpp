@@ -1,9 +1,138 @@
+#include <QLabel>
+#include <QStatusBar>
+#include <QVBoxLayout>
+
+#include "ui/compare/compare_bar.h"
+#include "ui/compare/compare_pane.h"
+#include "ui/compare/compare_table.h"
+#include "ui/compare/snapshot_panel.h"
+#include "ui/model/text.h"
+#include "ui/panels/file_dialogs.h"
+#include "ui/window/encoding_dialog.h"
 #include "ui/window/features.h"
+#include "ui/window/main_window.h"
 
 namespace vergence {
+namespace {
 
-Actions add_comparing(MainWindow& /*window*/) {
-  return {};
+void show_compare_view(Workbench& workbench) {
+  workbench.edit_view_settings([](ViewSettings& settings) { settings.view = View::Compare; });
+}
+
+void ask_for_snapshot(MainWindow& window, Snapshots& snapshots) {
+  window.workbench().input().playhead().set_playing(false);  // The frame in sight is the one that is meant.
+  const QString file = ask_for_file(window, "Snapshot from File", kMapFilter);
+  if (file.isEmpty()) return;
+  snapshots.read(to_path(file));
+  show_compare_view(window.workbench());
+}
+
+void ask_for_snapshot_encoding(MainWindow& window, Snapshots& snapshots, const Path& file,
+                               DisparityFormat likely) {
+  QTimer::singleShot(0, &window, [&window] {
+    if (auto* dialog = window.findChild<QWidget*>("encoding")) dialog->setWindowTitle("Snapshot from File");
+  });
+  if (const auto settled = ask_for_encoding(window, {file}, likely)) snapshots.read(file, settled->encoding);
+}
+
+void start_sgbm(MainWindow& window, Snapshots& snapshots) {
+  window.workbench().input().playhead().set_playing(false);
+  snapshots.run_sgbm();
+  show_compare_view(window.workbench());
+  window.statusBar()->showMessage("Running OpenCV's SGBM…");
+}
+
+void delete_snapshot(Banner& banner, Snapshots& snapshots) {
+  const SharedSnapshot deleted = snapshots.chosen();
+  if (!deleted) return;
+  banner.show_hint("Deleted '" + to_qt(deleted->name) + "'.");
+  banner.offer("Put It Back", [&banner, &snapshots, deleted, position = snapshots.position()] {
+    banner.hide();
+    snapshots.insert(position, deleted);
+  });
+  snapshots.remove_chosen();
+}
+
+QWidget* make_compare_note(Comparer& comparer) {
+  auto* note = new QLabel;
+  note->setObjectName("compare_note");
+  note->setTextFormat(Qt::PlainText);
+  note->setWordWrap(true);
+  note->setContentsMargins(10, 3, 10, 3);
+  QObject::connect(&comparer, &Comparer::shown_changed, note, [&comparer, note] {
+    note->setText(comparer.shown() ? comparer.shown()->note : QString());
+  });
+  return note;
+}
+
+QWidget* make_compare_sidebar(MainWindow& window, Comparer& comparer) {
+  Snapshots& snapshots = comparer.snapshots();
+  auto* panel = new SnapshotPanel(comparer);
+  QObject::connect(panel, &SnapshotPanel::file_wanted, panel, [&] { ask_for_snapshot(window, snapshots); });
+  QObject::connect(panel, &SnapshotPanel::sgbm_wanted, panel, [&] { start_sgbm(window, snapshots); });
+  QObject::connect(panel, &SnapshotPanel::deletion_wanted, panel,
+                   [&] { delete_snapshot(window.banner(), snapshots); });
+  auto* sidebar = new QWidget;
+  auto* column = new QVBoxLayout(sidebar);
+  column->setContentsMargins(6, 4, 2, 4);
+  column->addWidget(panel, 1);
+  column->addWidget(new CompareTable(comparer), 2);
+  return sidebar;
+}
+
+QWidget* make_compare_page(MainWindow& window, Comparer& comparer) {
+  auto* page = new QWidget;
+  auto* pane = new ComparePane(comparer, window.panes());
+  auto* picture = new QVBoxLayout;
+  picture->addWidget(make_compare_bar(comparer));
+  picture->addWidget(pane, 1);
+  picture->addWidget(make_compare_note(comparer));
+  auto* layout = new QHBoxLayout(page);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addLayout(picture, 1);
+  layout->addWidget(make_compare_sidebar(window, comparer));
+  page->setFocusProxy(pane);
+  // A stack of pages is as large as its largest, which would take room from the docks of the other views.
+  const auto claim_room = [page, &workbench = window.workbench()] {
+    const auto policy =
+        workbench.view_settings().view == View::Compare ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+    page->setSizePolicy(policy, policy);
+  };
+  claim_room();
+  QObject::connect(&window.workbench(), &Workbench::view_settings_changed, page, claim_room);
+  return page;
+}
+
+void connect_snapshots(MainWindow& window, Snapshots& snapshots) {
+  QObject::connect(&snapshots, &Snapshots::added, &window, [&window](const QString& name) {
+    const bool is_in_sight = window.workbench().view_settings().view == View::Compare;
+    emit window.workbench().saved("Added '" + name + (is_in_sight ? "'." : "'. Press 0 to compare with it."));
+  });
+  QObject::connect(&snapshots.worker(), &Worker::failed, window.statusBar(), &QStatusBar::clearMessage);
+  // Queued, so that the worker is not busy for as long as the question stands.
+  QObject::connect(
+      &snapshots, &Snapshots::encoding_unclear, &window,
+      [&](const Path& file, DisparityFormat likely) {
+        ask_for_snapshot_encoding(window, snapshots, file, likely);
+      },
+      Qt::QueuedConnection);
+}
+
+}  // namespace
+
+Actions add_comparing(MainWindow& window) {
+  auto& comparer = *new Comparer(window.workbench(), &window);
+  Snapshots& snapshots = comparer.snapshots();
+  window.add_page(View::Compare, make_compare_page(window, comparer));
+  connect_snapshots(window, snapshots);
+  const auto can_add = [&snapshots] { return snapshots.can_add(); };
+  return needing_superres(
+      window, false,
+      {{"&Tools", "Pin Snaps&hot", keys("S"), [&snapshots] { snapshots.pin(); }, can_add},
+       {"&Tools", "Snapshot from F&ile…", {}, [&] { ask_for_snapshot(window, snapshots); }, can_add},
+       {"&Tools", "Snapshot from &OpenCV's SGBM", {}, [&] { start_sgbm(window, snapshots); }, can_add},
+       {"&Tools", ""}});
 }
 
 }  // namespace vergence

@@ -19,7 +19,9 @@ void InputModel::open(OpenRequest request) {
   playhead_.set_playing(false);
   reader_.post([this, request, policy = policy_on_opening_]() -> Worker::Delivery {
     try {
-      return [this, request, input = open_input(request, policy)] { adopt_input(request, input); };
+      return [this, request, input = open_input(request, policy)] {
+        adopt_input(request, input, policy_on_opening_);
+      };
     } catch (const Error& failure) {
       const std::optional<LayoutQuestion> question = layout_question(request, failure);
       if (!question) throw;
@@ -28,13 +30,14 @@ void InputModel::open(OpenRequest request) {
   });
 }
 
-void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& input) {
+void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
+                             GivenTruths truths) {
   const Source& source = *input.frame.input->source();
   request_ = request;
   if (source.has_one_view) request_.source = kSingleView;
   request_.options = input.frame.input->options();
-  range_policy_ = policy_on_opening_;
-  given_truths_.clear();
+  range_policy_ = policy;
+  given_truths_ = std::move(truths);
   if (input.given_truth) given_truths_[input.frame.index] = input.given_truth;
   frame_.reset();
   retire_read_ahead();

@@ -17,6 +17,9 @@ class InputModel : public QObject {
 
   /// May answer with layout_unclear.
   void open(OpenRequest request);
+  /// Takes an input that was read elsewhere, as a project's is.
+  void adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
+                   GivenTruths truths = {});
   /// For every request from now on; see OpenRequest.
   void set_prefers_single_view(bool on) { prefers_single_view_ = on; }
   /// Reads the same source again, with another camera or other corrections.
@@ -32,6 +35,7 @@ class InputModel : public QObject {
   void find_range();
   /// From now until the next input, frames bring no range of their own.
   void keep_range() { range_policy_ = RangePolicy::Fixed; }
+  RangePolicy range_policy() const { return range_policy_; }
   /// How the range changes from frame to frame, which in a sequence it does not.
   RangePolicy range_policy_of_frames() const;
 
@@ -40,6 +44,7 @@ class InputModel : public QObject {
   bool has_one_view() const { return frame_ && frame_->input->source()->has_one_view; }
   /// What was opened, with the options that were last asked for and have not failed.
   const OpenRequest& request() const { return request_; }
+  const GivenTruths& given_truths() const { return given_truths_; }
   Playhead& playhead() { return playhead_; }
   const Worker& worker() const { return reader_; }
 
@@ -57,7 +62,6 @@ class InputModel : public QObject {
   void failed(const QString& sentence);
 
  private:
-  void adopt_input(const OpenRequest& request, const OpenedInput& input);
   void adopt_options(const OpenFrame& frame);
   void adopt_frame(OpenFrame frame, std::vector<std::string> notices = {});
   void replace_truth(const SharedTruth& truth);
@@ -68,7 +72,7 @@ class InputModel : public QObject {
   RangePolicy range_policy_;
   OpenRequest request_;
   SharedFrame frame_;
-  std::map<size_t, SharedTruth> given_truths_;  ///< By frame; null where the user closed it.
+  GivenTruths given_truths_;
   Playhead playhead_;
   std::shared_ptr<ReadAhead> read_ahead_;
   bool prefers_single_view_ = false;

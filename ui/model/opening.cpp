@@ -99,7 +99,10 @@ std::shared_ptr<ReadAhead> make_read_ahead(const SharedInput& input) {
 }
 
 OpenedInput open_input(const OpenRequest& request, RangePolicy policy) {
-  const SharedSource source = open_requested_source(request);
+  return open_input(open_requested_source(request), request, policy);
+}
+
+OpenedInput open_input(const SharedSource& source, const OpenRequest& request, RangePolicy policy) {
   if (request.frame >= source->size()) {
     throw Error("There is no frame " + std::to_string(request.frame) +
                 ", so give --frame a number from 0 to " + std::to_string(source->size() - 1) + ".");

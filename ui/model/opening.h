@@ -34,6 +34,8 @@ struct OpenFrame : Frame {
 using SharedFrame = std::shared_ptr<const OpenFrame>;
 /// Why, by the frame's index.
 using UnreadableFrames = std::map<size_t, QString>;
+/// By the frame's index; null where the user closed it.
+using GivenTruths = std::map<size_t, SharedTruth>;
 
 OpenFrame with_range(const SharedInput& input, Frame frame, RangePolicy policy);
 std::shared_ptr<ReadAhead> make_read_ahead(const SharedInput& input);
@@ -47,6 +49,8 @@ struct OpenedInput {
 
 /// Throws Error or UnclearLayout, but not for a truth or a calibration that the pair can do without.
 OpenedInput open_input(const OpenRequest& request, RangePolicy policy);
+/// The same for the request's source, which is open already.
+OpenedInput open_input(const SharedSource& source, const OpenRequest& request, RangePolicy policy);
 
 /// An input that only the user can pair.
 struct LayoutQuestion {

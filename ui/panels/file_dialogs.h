@@ -16,6 +16,8 @@ QString ask_where_to_save(QWidget& window, const QString& title, const QString& 
 /// The first extension of a filter such as "PFM (*.pfm)", without its dot.
 QString suffix_of(const QString& filter);
 
+inline const QString kMapFilter = "Maps (*.pfm *.png *.tif *.tiff *.exr *.npy *.pgm);;All files (*)";
+
 inline const QStringList kDisparityFilters = {"PFM (*.pfm)", "KITTI PNG (*.png)", "TIFF (*.tiff *.tif)",
                                               "OpenEXR (*.exr)", "NumPy (*.npy)"};
 

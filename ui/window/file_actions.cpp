@@ -18,6 +18,7 @@ Actions open_actions(MainWindow& window) {
       {"&File/Open &Recent", "Open &Recent"},
       {"&File/Open Sa&mple", "&Motorcycle", {}, sample("motorcycle")},
       {"&File/Open Sa&mple", "&Street Sequence", {}, sample("street")},
+      {"&File/Pro&ject", "Pro&ject"},
       {"&File", ""},
   };
 }

@@ -1,6 +1,7 @@
 #include "ui/window/open_commands.h"
 
 #include "app/camera/calibration.h"
+#include "app/project/project_file.h"
 #include "app/source/names.h"
 #include "ui/model/text.h"
 #include "ui/panels/file_dialogs.h"
@@ -12,7 +13,6 @@ namespace vergence {
 namespace {
 
 const QString kImagePatterns = "*.png *.jpg *.jpeg *.tif *.tiff *.pgm *.ppm *.bmp *.webp *.exr";
-const QString kMapFilter = "Maps (*.pfm *.png *.tif *.tiff *.exr *.npy *.pgm);;All files (*)";
 
 }  // namespace
 
@@ -38,9 +38,10 @@ OpenCommands::OpenCommands(Workbench& workbench, QWidget& window, Banner& banner
 }
 
 void OpenCommands::ask_to_open() {
-  const QStringList files = ask_for_files(
-      window_, "Open Both Views, a File That Holds Both, or Frames",
-      "Images and videos (" + kImagePatterns + " *.mpo *.mp4 *.avi *.mkv *.mov *.webm);;All files (*)");
+  const QStringList files =
+      ask_for_files(window_, "Open Both Views, a File That Holds Both, or Frames",
+                    "Images, videos and projects (" + kImagePatterns +
+                        " *.mpo *.mp4 *.avi *.mkv *.mov *.webm *.vergence);;All files (*)");
   if (files.isEmpty()) return;
   waiting_left_view_.reset();
   take(files);
@@ -68,6 +69,10 @@ void OpenCommands::ask_to_open_mask() {
 }
 
 void OpenCommands::take(QStringList files) {
+  if (std::ranges::any_of(to_paths(files), is_project_file)) {
+    if (files.size() > 1) return banner_.show_hint("A project names its own inputs, so open it by itself.");
+    return emit project_chosen(to_path(files.front()));
+  }
   // By name, left comes first in every common scheme: left and right, L and R, im0 and im1.
   files.sort(Qt::CaseInsensitive);
   OpenRequest request;
@@ -124,9 +129,12 @@ void OpenCommands::wait_for_right_view(const LayoutQuestion& question) {
 
 void OpenCommands::fill_recent_menu(QMenu& menu) {
   menu.clear();
-  for (const OpenRequest& request : recent_inputs())
-    menu.addAction(input_title(request.paths).replace('&', "&&"), this,
-                   [this, request] { input_.open(request); });
+  for (const OpenRequest& request : recent_inputs()) {
+    menu.addAction(input_title(request.paths).replace('&', "&&"), this, [this, request] {
+      if (is_project_file(request.paths.front())) return emit project_chosen(request.paths.front());
+      input_.open(request);
+    });
+  }
   if (menu.isEmpty()) menu.addAction("Nothing yet")->setEnabled(false);
 }
 

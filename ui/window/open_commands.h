@@ -20,9 +20,12 @@ class OpenCommands : public QObject {
   void ask_to_open_mask();
 
   /// Takes views, folders and videos, together with or after their calibration, ground truth and parameters.
-  /// A plain image waits for its partner.
+  /// A plain image waits for its partner. A project comes alone.
   void take(QStringList files);
   void fill_recent_menu(QMenu& menu);
+
+ signals:
+  void project_chosen(const vergence::Path& file);
 
  private:
   void take_views(OpenRequest request);

@@ -1,0 +1,90 @@
+#include <QClipboard>
+#include <QProcess>
+
+#include "tests/support/suite.h"
+#include "tests/ui/compare_driver.h"
+#include "ui/model/text.h"
+
+namespace vergence::test {
+
+class CopyCommandTest : public QObject {
+  Q_OBJECT
+
+  /// Copies the command, runs it in a shell, and holds its file against the window's export.
+  static void check_against(CompareDriver& user, const QString& action, const std::string& name) {
+    QGuiApplication::clipboard()->clear();
+    user.hit(QKeySequence("Ctrl+Shift+C"));
+    const QString command = QGuiApplication::clipboard()->text();
+    const Scratch out;
+    QProcess shell;
+    shell.setWorkingDirectory(to_qt((out / "").string()));
+    shell.start("sh", {"-c", command});
+    QVERIFY(shell.waitForFinished(kPatience));
+    QVERIFY2(shell.exitCode() == 0, qPrintable(command + "\n" + shell.readAllStandardError()));
+    QVERIFY2(read_file(out / name) == user.exported(action, name), qPrintable(command));
+  }
+
+ private slots:
+  void odd_names_survive_the_shell() {
+    CompareDriver user;
+    const Path before = std::filesystem::current_path();
+    std::filesystem::current_path(user.folder / "");
+    const auto go_back = qScopeGuard([&] { std::filesystem::current_path(before); });
+    user.folder.write_image("-it's \"$HOME\" `a`.png", sample_crop().left);
+    user.folder.write_image("=b; [c,d] é\\.png", sample_crop().right);
+    std::filesystem::copy(kTestData / "network/weights-v1.safetensors", "= my $w's");
+    user.workbench.input().open({{"-it's \"$HOME\" `a`.png", "=b; [c,d] é\\.png"}});
+    Parameters parameters;
+    parameters.set_range({-3, 50});
+    for (const char* setting : {"cost.type=learned", "cost.weights== my $w's", "sgm.ground_bias=1.2345678"})
+      parameters.assign(setting);
+    user.workbench.model().replace(parameters, "Tune");
+    user.finish();
+    QVERIFY(user.workbench.is_up_to_date());
+    check_against(user, "Export Disparity…", "disparity.pfm");
+  }
+
+  void each_view_writes_its_own_export() {
+    CompareDriver user({}, RangePolicy::Default);
+    user.give({user.street(3)});
+    user.hit(Qt::Key_Period);
+    user.workbench.input().edit_options([](InputOptions& options) {
+      options.camera = {.focal_px = 300.25, .baseline_m = 0.5};
+      options.corrections.shift = -0.25;
+    });
+    user.finish();
+    user.give({user.folder.write("my truth.pfm", encode_disparity("a.pfm", user.result().disparity))});
+    user.set("sgm.p2", "333");
+    user.push("holes_are_bad");
+    user.workbench.model().set(parameter_named("stixels.width"), 7);
+    const std::array<std::tuple<Qt::Key, const char*, const char*>, 6> views = {
+        {{Qt::Key_2, "Export Outlier Map…", "outliers.png"},
+         {Qt::Key_3, "Export Error Picture…", "error.png"},
+         {Qt::Key_4, "Export Confidence…", "confidence.png"},
+         {Qt::Key_5, "Export Depth…", "depth.pfm"},
+         {Qt::Key_6, "Export Stixels…", "stixels.json"},
+         {Qt::Key_9, "Export Point Cloud…", "cloud.ply"}}};
+    for (const auto& [key, action, name] : views) {
+      user.hit(key);
+      check_against(user, action, name);
+    }
+  }
+
+  void super_resolution_keeps_its_camera_frame_and_region() {
+    CompareDriver user;
+    user.give({user.street(3)});
+    user.trigger("Swap Left and Right");
+    user.hit(Qt::Key_8);
+    user.workbench.superres().set_region({40, 30, 48, 32});
+    user.workbench.model().set(parameter_named("superres.scale"), 3);
+    check_against(user, "Export Super-resolved Frame…", "superres.png");
+    user.give({user.clip(4)});
+    check_against(user, "Export Super-resolved Frame…", "superres.png");
+  }
+};
+
+VERGENCE_SUITE(CopyCommandTest, "copy_command");
+
+}  // namespace vergence::test
+
+#include "copy_command_test.moc"

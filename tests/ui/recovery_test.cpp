@@ -1,0 +1,122 @@
+#include <QDirIterator>
+#include <QProcess>
+
+#include "tests/support/suite.h"
+#include "tests/ui/compare_driver.h"
+#include "ui/model/text.h"
+
+namespace vergence::test {
+
+class RecoveryTest : public QObject {
+  Q_OBJECT
+
+  /// Under the folder that the tests' main has put in place of the user's.
+  static QDir autosaves() { return {qEnvironmentVariable("XDG_DATA_HOME") + "/Vergence/autosave"}; }
+
+  static int autosave_count() {
+    int count = 0;
+    for (QDirIterator files(autosaves().path(), {"work.vergence"}, QDir::Files, QDirIterator::Subdirectories);
+         files.hasNext(); files.next())
+      ++count;
+    return count;
+  }
+
+  static void wait_for_autosave(CompareDriver& user) {
+    user.finish();
+    QVERIFY(QTest::qWaitFor([&] { return !user.recovery.is_busy(); }, kPatience));
+  }
+
+  static void start(CompareDriver& user) {
+    user.recovery.start();
+    wait_for_autosave(user);
+  }
+
+ private slots:
+  void init() {
+    QVERIFY(qEnvironmentVariableIsSet("XDG_DATA_HOME"));
+    autosaves().removeRecursively();
+  }
+
+  void the_work_of_a_killed_program_is_offered_and_that_of_a_running_one_is_not() {
+    CompareDriver beside;
+    QProcess program;
+    program.start(QCoreApplication::applicationDirPath() + "/vergence",
+                  {to_qt(beside.left.string()), to_qt(beside.right.string()), "--set", "sgm.p2=777", "--view",
+                   "outliers"});
+    QTRY_COMPARE_WITH_TIMEOUT(autosave_count(), 1, kPatience);
+    start(beside);
+    QVERIFY(!beside.recovery.can_restore());
+    program.kill();
+    QVERIFY(program.waitForFinished(kPatience));
+
+    CompareDriver user;
+    start(user);
+    VERIFY_CONTAINS(user.window.banner().text(), "did not close properly");
+    user.push("Restore");
+    QCOMPARE(user.result().parameters.integer("sgm.p2"), 777);
+    QVERIFY(std::filesystem::equivalent(user.result().pair->files.at(0), beside.left));
+    QCOMPARE(user.workbench.view_settings().view, View::Outliers);
+    wait_for_autosave(user);
+    QCOMPARE(autosave_count(), 1);  // This window's own, since the work is still unsaved.
+
+    user.window.close();
+    wait_for_autosave(user);
+    QCOMPARE(autosaves().entryList(QDir::AllEntries | QDir::NoDotAndDotDot), {});
+  }
+
+  void snapshots_and_the_project_come_back() {
+    const Scratch folder;
+    cv::Mat1f pinned;
+    {
+      CompareDriver lost;  // It goes without being closed.
+      lost.give({folder.write_image("left.png", sample_crop().left),
+                 folder.write_image("right.png", sample_crop().right)});
+      lost.recovery.start();
+      lost.choose_file("Save Project", folder / "job.vergence");
+      lost.hit(Qt::Key_S);
+      pinned = lost.result().disparity;
+      wait_for_autosave(lost);
+      lost.set("sgm.p2", "444");
+      wait_for_autosave(lost);
+    }
+    CompareDriver user;
+    start(user);
+    VERIFY_CONTAINS(user.window.banner().text(), "on 'job.vergence'");
+    user.set("sgm.p1", "3");  // Which hides the banner.
+    user.trigger("Restore Unsaved Work");
+    user.finish();
+    QCOMPARE(user.parameters().integer("sgm.p2"), 444);
+    QVERIFY(same_pixels(user.snapshots().at(0)->disparity, pinned));
+    QVERIFY(user.window.windowTitle().startsWith("job.vergence") && user.window.isWindowModified());
+    user.hit(QKeySequence("Ctrl+Shift+S"));
+    wait_for_autosave(user);
+    QCOMPARE(autosave_count(), 0);
+  }
+
+  void work_stays_until_it_is_discarded() {
+    {
+      CompareDriver lost;
+      lost.set("sgm.p2", "444");
+      start(lost);
+    }
+    {
+      CompareDriver hopeful;
+      start(hopeful);
+      hopeful.push("Restore");
+      VERIFY_CONTAINS(hopeful.window.banner().text(), "left.png' is missing");
+      hopeful.window.close();
+    }
+    CompareDriver user;
+    start(user);
+    QCOMPARE(autosave_count(), 1);
+    user.push("Discard");
+    wait_for_autosave(user);
+    QCOMPARE(autosave_count(), 0);
+  }
+};
+
+VERGENCE_SUITE(RecoveryTest, "recovery");
+
+}  // namespace vergence::test
+
+#include "recovery_test.moc"

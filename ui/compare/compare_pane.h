@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/compare/comparer.h"
+#include "ui/views/pane_grid.h"
+#include "ui/views/wipe_pane.h"
+
+namespace vergence {
+
+/// The picture of a comparison, or the snapshot alone while Shift is held. It borrows the grid's viewport.
+class ComparePane : public WipePane {
+  Q_OBJECT
+
+ public:
+  ComparePane(Comparer& comparer, PaneGrid& grid);
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+  void showEvent(QShowEvent* event) override;
+  void hideEvent(QHideEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  void show_picture();
+  void set_peeking(bool on);
+  void claim_viewport();
+
+  Comparer& comparer_;
+  PaneGrid& grid_;
+  bool is_peeking_ = false;
+  bool is_claiming_ = false;
+};
+
+}  // namespace vergence

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/compare/compare_picture.h"
+#include "ui/compare/snapshots.h"
+
+namespace vergence {
+
+/// Sets each result against the chosen snapshot, for as long as the Compare view is shown.
+class Comparer : public QObject {
+  Q_OBJECT
+
+ public:
+  Comparer(Workbench& workbench, QObject* parent);
+  ~Comparer() override { painter_.drop_waiting(); }
+
+  Workbench& workbench() { return workbench_; }
+  Snapshots& snapshots() { return snapshots_; }
+  const CompareSettings& settings() const { return settings_; }
+  void set_settings(CompareSettings settings);
+
+  /// Null in the other views.
+  const SharedComparePicture& shown() const { return shown_; }
+  bool is_busy() const { return painter_.is_busy() || snapshots_.worker().is_busy(); }
+
+ signals:
+  void settings_changed();
+  void shown_changed();
+
+ private:
+  bool is_in_view() const { return workbench_.view_settings().view == View::Compare; }
+  void paint();
+
+  Workbench& workbench_;
+  Snapshots& snapshots_;
+  CompareSettings settings_;
+  SharedComparePicture shown_;
+  ComparePresenter presenter_;  // On the painter's thread only.
+  Worker painter_;
+};
+
+}  // namespace vergence
