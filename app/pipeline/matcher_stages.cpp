@@ -77,7 +77,7 @@ Lazy<CostVolume> declare_cost(const StageContext& context, const Lazy<Views>& gr
     const auto match_pixels = [&](const Views& views) { return compute_cost(device, views, p); };
     return context.cache.stage(name, p.values_for(Stage::Cost), match_pixels, grey);
   }
-  const auto match_features = [&, mirrored = request.is_mirrored](const ViewFeatures& features,
+  const auto match_features = [&, mirrored = request.is_mirrored](const LearnedFeatures& features,
                                                                   const Views& views) {
     const int cap = p.integer("cost.cap");
     CostVolume cost = learned_cost(device, features.left, features.right,
@@ -125,7 +125,7 @@ MatcherOutputs declare_bp(const StageContext& context, const Lazy<Views>& pictur
 
 }  // namespace
 
-std::optional<Lazy<ViewFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey) {
+std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey) {
   Device& device = context.device;
   if (!context.parameters.applies(parameter_named("cost.weights"))) return std::nullopt;
   const auto weights = load_weights(context.parameters.text("cost.weights"));
@@ -133,7 +133,7 @@ std::optional<Lazy<ViewFeatures>> declare_features(const StageContext& context, 
     return upload_network(device, weights->network);
   });
   const auto describe = [context](const DeviceNetwork& layers, const Views& views) {
-    return ViewFeatures{
+    return LearnedFeatures{
         compute_features(context.device, layers, views.left, whole_moments_of(context, false)),
         compute_features(context.device, layers, views.right, whole_moments_of(context, true))};
   };

@@ -32,7 +32,7 @@ struct StageContext {
 /// Stages whose names start so copy inputs to the device. They are left out of the times.
 inline const std::string kUploadStage = "upload";
 
-struct ViewFeatures {
+struct LearnedFeatures {
   Features left;
   Features right;
 
@@ -40,10 +40,10 @@ struct ViewFeatures {
 };
 
 /// Those of the network, if the parameters use it. One set serves both runs.
-std::optional<Lazy<ViewFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey);
+std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey);
 
 struct MatcherRequest {
-  std::optional<Lazy<ViewFeatures>> features;
+  std::optional<Lazy<LearnedFeatures>> features;
   bool is_mirrored = false;  ///< The second run, for the right view: only its whole-pixel winners are used.
   bool needs_confidence = false;
   bool needs_sums = false;

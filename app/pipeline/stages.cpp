@@ -58,7 +58,7 @@ Lazy<Views> declare_grey(const StageContext& context, const std::string& name, c
 
 /// Mirrored, the right view is a left view with the same disparities.
 Lazy<Winners> declare_second_run(const StageContext& context, const Lazy<Views>& pictures,
-                                 const std::optional<Lazy<ViewFeatures>>& features) {
+                                 const std::optional<Lazy<LearnedFeatures>>& features) {
   const auto turn = [&device = context.device](const Views& views) {
     return Views{mirror(device, views.right), mirror(device, views.left)};
   };
@@ -81,7 +81,7 @@ OutlierMap find_outliers(Device& device, const Parameters& p, const Winners& win
 }
 
 Lazy<OutlierMap> declare_check(const StageContext& context, const Lazy<Views>& pictures,
-                               const std::optional<Lazy<ViewFeatures>>& features,
+                               const std::optional<Lazy<LearnedFeatures>>& features,
                                const Lazy<Winners>& winners) {
   Device& device = context.device;
   const Parameters& p = context.parameters;

@@ -14,6 +14,7 @@ struct Patches {
   ImageView<uint8_t> classes;
   ImageView<int> parents;  ///< The pixel number of an earlier pixel of the patch; a root has its own.
   ImageView<int> sizes;    ///< At the first pixel of a run, its length; later, at a root, the patch's.
+  ImageView<uint32_t> run_starts;  ///< A bit for each pixel of a segment that starts a run, and for its end.
   int min_size;
 
   VERGENCE_HD bool joined(int pixel, int other) const {
@@ -49,17 +50,23 @@ struct FindRuns : Patches {
   VERGENCE_HD void operator()(int segment, int y) const {
     const int first = y * classes.width + segment * kSegment;
     const int length = std::min(int{kSegment}, classes.width - segment * kSegment);
-    // All loads come before any store, so that they wait for memory together.
+
     uint32_t starts = 1U | 1U << length;
     VERGENCE_UNROLL
     for (int i = 1; i < kSegment; ++i) {
       const int pixel = first + std::min(i, length - 1);
       starts |= (joined(pixel, std::max(first, pixel - 1)) ? 0U : 1U) << i;
     }
-    for (int i = 0; i < length; ++i) {
-      parents.data[first + i] = first + highest_bit(starts & ((2U << i) - 1));
-      sizes.data[first + i] = (starts >> i & 1) * (lowest_bit(starts >> (i + 1)) + 1);
-    }
+    run_starts(segment, y) = starts;
+  }
+};
+
+struct LabelRuns : Patches {
+  VERGENCE_HD void operator()(int x, int y) const {
+    const uint32_t starts = run_starts(x / kSegment, y);
+    const int i = x % kSegment;
+    parents(x, y) = y * classes.width + x - i + highest_bit(starts & ((2U << i) - 1));
+    sizes(x, y) = static_cast<int>(starts >> i & 1) * (lowest_bit(starts >> (i + 1)) + 1);
   }
 };
 
@@ -103,8 +110,11 @@ void remove_speckles(Device& device, const Image<int16_t>& indices, int min_size
   const int height = classes.height();
   Image<int> parents(device, width, height);
   Image<int> sizes(device, width, height);
-  const Patches patches{indices.view(), classes.writable(), parents.writable(), sizes.writable(), min_size};
-  for_each(device, divide_up(width, kSegment), height, FindRuns{patches});
+  Image<uint32_t> run_starts(device, divide_up(width, kSegment), height);
+  const Patches patches{indices.view(),   classes.writable(),    parents.writable(),
+                        sizes.writable(), run_starts.writable(), min_size};
+  for_each(device, run_starts.width(), height, FindRuns{patches});
+  for_each(device, width, height, LabelRuns{patches});
   for_each(device, width, height, UniteRuns{patches});
   for_each(device, width, height, AddRunsToRoots{patches});
   for_each(device, width, height, MarkSmallPatches{patches});

@@ -20,11 +20,12 @@ __global__ void for_each_kernel(int width, int height, const __grid_constant__ S
   if (x < width && y < height) step(x, y);
 }
 
+/// With smaller blocks, light steps wait for the GPU to hand them out; a step with many registers fits more
+/// of them.
 template <class Step>
-void for_each_on_gpu(int width, int height, const Step& step) {
-  constexpr int kRows = 8;  // With smaller blocks, light steps wait for the GPU to hand them out.
-  launch_early(for_each_kernel<Step>, dim3(divide_up(width, kWarpSize), divide_up(height, kRows)),
-               dim3(kWarpSize, kRows), width, height, step);
+void for_each_on_gpu(int width, int height, const Step& step, int block_rows = 8) {
+  launch_early(for_each_kernel<Step>, dim3(divide_up(width, kWarpSize), divide_up(height, block_rows)),
+               dim3(kWarpSize, block_rows), width, height, step);
 }
 #else
 static_assert(!kBuiltWithCuda, "List this file among the portable sources.");

@@ -3,6 +3,7 @@
 // which has a tuned body for each device.
 #pragma once
 
+#include "gpu/runtime/branchless.h"
 #include "gpu/stixels/model.h"
 
 namespace vergence {
@@ -38,14 +39,14 @@ struct alignas(16) ObjectStart {
   float on_sky;
 
   VERGENCE_HD float on_ground(float mean) const {
-    return mean < ground_low ? sunk : mean > ground_high ? floating : standing;
+    return either(mean < ground_low, sunk, either(mean > ground_high, floating, standing));
   }
   VERGENCE_HD float on_object(float mean) const {
-    return mean < object_low ? farther : mean > object_high ? nearer : kNever;
+    return either(mean < object_low, farther, either(mean > object_high, nearer, kNever));
   }
-  VERGENCE_HD float above_sky(float mean) const { return mean > epsilon ? on_sky : kNever; }
+  VERGENCE_HD float above_sky(float mean) const { return either(mean > epsilon, on_sky, kNever); }
   VERGENCE_HD float cost(float mean) const {
-    return std::min(on_ground(mean), std::min(on_object(mean), above_sky(mean)));
+    return lesser(on_ground(mean), lesser(on_object(mean), above_sky(mean)));
   }
 
   VERGENCE_HD StixelClass below(float mean) const {
@@ -85,7 +86,7 @@ struct ColumnTables {
 };
 
 VERGENCE_HD inline float mean_of(int sum, int count) {
-  return static_cast<float>(sum) / static_cast<float>(kRowFraction * std::max(1, count));
+  return divide_ordinary(static_cast<float>(sum), static_cast<float>(kRowFraction * std::max(1, count)));
 }
 
 struct ColumnEnd {
@@ -105,7 +106,13 @@ class RowSettler {
 
   /// For objects that begin on the row which is settled next.
   VERGENCE_HD const ObjectStart& start() const { return start_; }
-  VERGENCE_HD const ColumnEnd& end() const { return end_; }
+  /// Once the last row is settled.
+  VERGENCE_HD ColumnEnd end() const {
+    ColumnEnd end{object_, StixelClass::Object};
+    if (ground_ < end.cost) end = {ground_, StixelClass::Ground};
+    if (sky_ < end.cost) end = {sky_, StixelClass::Sky};
+    return end;
+  }
 
   /// `longer` is the cheapest object that ends on row v and begins lower down.
   VERGENCE_HD RowLinks settle(int v, const RowFacts& facts, const BestObject& longer) {
@@ -120,13 +127,8 @@ class RowSettler {
     sky_ = facts.ground_disparity < 1 ? sky_ + facts.sky_cost : kNever;
     const RowLinks links{ground_link_, sky_link_, link, mean};
 
-    if (v + 1 < model_.rows) {
-      prepare_row(v + 1, facts, object, mean);
-    } else {
-      end_ = {object, StixelClass::Object};
-      if (ground_ < end_.cost) end_ = {ground_, StixelClass::Ground};
-      if (sky_ < end_.cost) end_ = {sky_, StixelClass::Sky};
-    }
+    object_ = object;
+    if (v + 1 < model_.rows) prepare_row(v + 1, facts, object, mean);
     return links;
   }
 
@@ -139,8 +141,8 @@ class RowSettler {
     const float on_ground = ground_ + below.start_above;
     const float on_object = object + below.start_above;
     const float ground = std::max(0.0F, below.ground_disparity);
-    const float gap =
-        mean * mean * settings.depth_gap / (model_.focal_baseline() + mean * settings.depth_gap);
+    const float gap = divide_ordinary(mean * mean * settings.depth_gap,
+                                      model_.focal_baseline() + mean * settings.depth_gap);
     const float stacked = on_object + (below.ground_disparity > 0 ? model_.object_below_horizon : kLn2);
     const float grounded = on_ground + model_.object_below_horizon;
     start_ = {ground - settings.epsilon,
@@ -157,14 +159,14 @@ class RowSettler {
 
     // New ground never beats the ground that goes on, so only an object can lie below it.
     offer(ground_, ground_link_, on_object + model_.ground_on_any, v, StixelClass::Object);
-    if (below.ground_disparity < 1) offer(sky_, sky_link_, on_ground, v, StixelClass::Ground);
-    if (mean >= settings.epsilon) offer(sky_, sky_link_, on_object + kLn2, v, StixelClass::Object);
+    offer(sky_, sky_link_, either(below.ground_disparity < 1, on_ground, kNever), v, StixelClass::Ground);
+    offer(sky_, sky_link_, either(mean >= settings.epsilon, on_object + kLn2, kNever), v,
+          StixelClass::Object);
   }
 
   VERGENCE_HD static void offer(float& best, Link& link, float cost, int first, StixelClass below) {
-    if (cost >= best) return;
-    best = cost;
-    link = {static_cast<uint16_t>(first), below};
+    link = either(cost < best, Link{static_cast<uint16_t>(first), below}, link);
+    best = lesser(best, cost);
   }
 
   const StixelModel& model_;
@@ -173,7 +175,7 @@ class RowSettler {
   float sky_ = kNever;
   Link ground_link_{};
   Link sky_link_{};
-  ColumnEnd end_{};
+  float object_ = kNever;
 };
 
 struct ProgrammeJob {
