@@ -43,6 +43,7 @@ set(simd_sources
   cost/census_simd.cpp
   network/network_simd.cpp
   refine/median_simd.cpp
+  refine/rays_simd.cpp
   sgm/select_simd.cpp
   sgm/walk_paths_simd.cpp
   stixels/programme_simd.cpp)
@@ -54,6 +55,7 @@ set(cuda_sources
   network/convolve.cu
   network/correlate.cu
   refine/median.cu
+  refine/rays.cu
   runtime/cuda_backend.cu
   sgm/select.cu
   sgm/walk_pairs.cu

@@ -50,3 +50,8 @@ add_test_program(ui
   SOURCES ui/main.cpp ui/window_driver.cpp
   LIBRARIES vergence_test_scenes vergence_ui)
 add_dependencies(vergence-ui-tests vergence vergence-cli)
+
+# benchmarks/table.py builds and runs it.
+add_executable(slider-latency EXCLUDE_FROM_ALL ../benchmarks/slider_latency.cpp ui/window_driver.cpp)
+target_link_libraries(slider-latency PRIVATE vergence_test_scenes vergence_ui Qt6::Test)
+set_target_properties(slider-latency PROPERTIES AUTOMOC OFF UNITY_BUILD ON)

@@ -5,6 +5,8 @@
 
 #include "app/compare/opencv_sgbm.h"
 
+#include "app/pipeline/matcher_stages.h"
+
 namespace vergence {
 namespace {
 
@@ -31,7 +33,15 @@ double median_wall_ms(int runs, const std::function<void()>& work) {
 MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Parameters& parameters,
                                 int runs, Extras extras) {
   Pipeline pipeline(device, SIZE_MAX);
+  const bool needs_strips = pipeline.match(pair, parameters)->strips > 1;
   const auto time_once = [&] {
+    if (needs_strips && !extras.stixels) {
+      const SharedResult result = pipeline.match(pair, parameters);
+      Pipeline::Timing timing{result->total_ms, result->stages};
+      std::erase_if(timing.stages,
+                    [](const StageTime& stage) { return stage.name.starts_with(kUploadStage); });
+      return timing;
+    }
     return extras.stixels ? pipeline.time_stixels(*pair, parameters)
                           : pipeline.time_without_cache(*pair, parameters);
   };

@@ -54,6 +54,17 @@ struct DataCost {
   int outside;  ///< Where the match is not in the right image.
   float scale;  ///< From a sum to a cost.
 
+  /// Over a square that is inside both images. With its side known, a row's loads are issued together.
+  template <int Side>
+  VERGENCE_HD int inner_sum(int first_pixel, int disparity) const {
+    int total = 0;
+    for (int row = first_pixel; row < first_pixel + Side * width; row += width) {
+      VERGENCE_UNROLL
+      for (int i = 0; i < Side; ++i) total += std::min(cap, metric(row + i, row + i - disparity));
+    }
+    return total;
+  }
+
   /// Over the part of the square from (first_x, first_y) that is in the image.
   VERGENCE_HD int sum(int first_x, int first_y, int side, int index) const {
     const int disparity = min_disparity + index;
@@ -63,6 +74,14 @@ struct DataCost {
     const int bottom = std::min(height, first_y + side);
     const int seen_left = std::max(left, disparity);
     const int seen_right = std::max(seen_left, std::min(right, width + disparity));
+    if (seen_right - seen_left == side && bottom - top == side) {
+      const int first_pixel = top * width + left;
+      if (side == 1) return std::min(cap, metric(first_pixel, first_pixel - disparity));
+      if (side == 2) return inner_sum<2>(first_pixel, disparity);
+      if (side == 4) return inner_sum<4>(first_pixel, disparity);
+      if (side == 5) return inner_sum<5>(first_pixel, disparity);
+      if (side == 8) return inner_sum<8>(first_pixel, disparity);
+    }
     int total = (right - left - (seen_right - seen_left)) * (bottom - top) * outside;
     for (int y = top; y < bottom; ++y) {
       for (int pixel = y * width + seen_left; pixel < y * width + seen_right; ++pixel) {

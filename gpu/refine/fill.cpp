@@ -1,6 +1,6 @@
 #include "gpu/refine/fill.h"
 
-#include "gpu/refine/sorting_network.h"
+#include "gpu/refine/rays.h"
 #include "gpu/runtime/for_each.h"
 
 namespace vergence {
@@ -63,47 +63,6 @@ struct FillOcclusions {
   }
 };
 
-/// Works in place: it writes only mismatched pixels, and reads only the others.
-struct FillMismatches {
-  static constexpr int kRays = 16;
-
-  ImageView<const uint8_t> classes;
-  ImageView<float> filled;
-
-  /// The ray moves by (dx, dy) half pixels a step.
-  VERGENCE_HD float first_along(int x, int y, int dx, int dy) const {
-    for (int step = 1; step <= kRayReach; ++step) {
-      const int at_x = x + step * dx / 2;
-      const int at_y = y + step * dy / 2;
-      if (!classes.contains(at_x, at_y)) break;
-      if (classes(at_x, at_y) != kMismatched) return filled(at_x, at_y);
-    }
-    return kInvalidDisparity;
-  }
-
-  VERGENCE_HD void operator()(int x, int y) const {
-    if (classes(x, y) != kMismatched) return;
-    float found[kRays];
-    int count = 0;
-    VERGENCE_UNROLL
-    for (int i = 0; i < kRays / 4; ++i) {
-      // The rays point at the rim of a 5×5 square, one side in each quarter turn.
-      found[i] = first_along(x, y, i - 2, -2);
-      found[i + 4] = first_along(x, y, 2, i - 2);
-      found[i + 8] = first_along(x, y, 2 - i, 2);
-      found[i + 12] = first_along(x, y, -2, 2 - i);
-    }
-    VERGENCE_UNROLL
-    for (const float value : found) count += value != kInvalidDisparity ? 1 : 0;
-    if (count == 0) return;
-    sort_values(found);
-    float median = found[0];
-    VERGENCE_UNROLL
-    for (int i = 1; i < kRays / 2; ++i) median = i == (count - 1) / 2 ? found[i] : median;
-    filled(x, y) = median;
-  }
-};
-
 }  // namespace
 
 DisparityMap to_disparity(Device& device, const Winners& winners, bool subpixel) {
@@ -123,7 +82,12 @@ DisparityMap fill_outliers(Device& device, const DisparityMap& disparity, const 
   for_each(device, consistent.width(), height, PackConsistent{classes.view(), consistent.writable()});
   for_each(device, width, height,
            FillOcclusions{disparity.view(), classes.view(), consistent.view(), settings, filled.writable()});
-  if (settings.mismatches) for_each(device, width, height, FillMismatches{classes.view(), filled.writable()});
+  if (!settings.mismatches) return filled;
+  if (!device.is_cuda()) {
+    fill_mismatches_on_cpu(device, classes.view(), filled.writable());
+  } else if constexpr (kBuiltWithCuda) {
+    fill_mismatches_on_gpu(classes.view(), filled.writable());
+  }
   return filled;
 }
 

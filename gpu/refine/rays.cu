@@ -1,0 +1,36 @@
+#include "gpu/refine/rays.h"
+#include "gpu/runtime/for_each.h"
+
+namespace vergence {
+namespace {
+
+struct FillMismatches {
+  ImageView<const uint8_t> classes;
+  ImageView<float> filled;
+
+  __device__ float first_along(int x, int y, Ray ray) const {
+    for (int step = 1; step <= kRayReach; ++step) {
+      const int at_x = x + step * ray.dx / 2;
+      const int at_y = y + step * ray.dy / 2;
+      if (!classes.contains(at_x, at_y)) break;
+      if (classes(at_x, at_y) != kMismatched) return filled(at_x, at_y);
+    }
+    return kInvalidDisparity;
+  }
+
+  __device__ void operator()(int x, int y) const {
+    if (classes(x, y) != kMismatched) return;
+    float found[kRays];
+#pragma unroll
+    for (int ray = 0; ray < kRays; ++ray) found[ray] = first_along(x, y, Ray::number(ray));
+    filled(x, y) = median_of_rays(found, filled(x, y));
+  }
+};
+
+}  // namespace
+
+void fill_mismatches_on_gpu(ImageView<const uint8_t> classes, ImageView<float> filled) {
+  for_each_on_gpu(classes.width, classes.height, FillMismatches{classes, filled});
+}
+
+}  // namespace vergence

@@ -1,0 +1,92 @@
+#include "gpu/refine/rays.h"
+#include "gpu/runtime/branchless.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/refine/rays_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace vergence::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Follows each ray for a vector of neighbouring pixels at once. The images have a margin that stops every
+/// ray.
+void follow_rays(ImageView<const uint8_t> classes, const float* sources, ImageView<float> filled, int begin,
+                 int end) {
+  const hn::ScalableTag<uint8_t> d;
+  constexpr int kLanes = hn::MaxLanes(d);
+  int offsets[kRays][kRayReach + 1];
+  for (int i = 0; i < kRays * (kRayReach + 1); ++i) {
+    const Ray ray = Ray::number(i % kRays);
+    offsets[i % kRays][i / kRays] = i / kRays * ray.dy / 2 * classes.width + i / kRays * ray.dx / 2;
+  }
+  const auto mismatched_at = [&](int pixel) HWY_ATTR {
+    return hn::Eq(hn::LoadU(d, classes.data + pixel), hn::Set(d, kMismatched));
+  };
+
+  for (int y = begin; y < end; ++y) {
+    for (int x = 0; x < filled.width; x += kLanes) {
+      const int first = (y + kRayReach) * classes.width + kRayReach + x;
+      const auto mismatched = mismatched_at(first);
+      if (hn::AllFalse(d, mismatched)) continue;
+      uint8_t lengths[kRays][kLanes];
+      for (int ray = 0; ray < kRays; ++ray) {
+        auto going = mismatched;
+        auto length = hn::Zero(d);
+        // Four steps between tests, as the loop's end is what the processor cannot predict.
+        for (int step = 1; step <= kRayReach && !hn::AllFalse(d, going); step += 4) {
+          for (int i = 0; i < 4; ++i) {
+            length = hn::Sub(length, hn::VecFromMask(d, going));
+            going = hn::And(going, mismatched_at(first + offsets[ray][step + i]));
+          }
+        }
+        hn::StoreU(length, d, lengths[ray]);
+      }
+      uint32_t lanes[2] = {};
+      hn::StoreMaskBits(d, mismatched, reinterpret_cast<uint8_t*>(lanes));
+      for (; lanes[0] != 0; lanes[0] &= lanes[0] - 1) {
+        const int lane = lowest_bit(lanes[0]);
+        float found[kRays];
+        for (int ray = 0; ray < kRays; ++ray)
+          found[ray] = sources[first + lane + offsets[ray][lengths[ray][lane]]];
+        filled(x + lane, y) = median_of_rays(found, filled(x + lane, y));
+      }
+    }
+  }
+}
+
+}  // namespace vergence::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace vergence {
+
+HWY_EXPORT(follow_rays);
+
+void fill_mismatches_on_cpu(Device& device, ImageView<const uint8_t> classes, ImageView<float> filled) {
+  static_assert(kRayReach % 4 == 0);
+  Image<uint8_t> padded(device, round_up(classes.width, 32) + 2 * kRayReach, classes.height + 2 * kRayReach);
+  Image<float> sources(device, padded.width(), padded.height());
+  device.parallel_for(padded.height(), [&](int begin, int end) {
+    for (int row = begin; row < end; ++row) {
+      uint8_t* kinds = padded.writable().row(row);
+      float* values = sources.writable().row(row);
+      std::fill_n(kinds, padded.width(), kOccluded);
+      std::fill_n(values, padded.width(), kInvalidDisparity);
+      if (!classes.contains(0, row - kRayReach)) continue;
+      const int width = classes.width;
+      const float* own = filled.row(row - kRayReach);
+      std::copy_n(classes.row(row - kRayReach), width, kinds + kRayReach);
+      VERGENCE_VECTORISE
+      for (int x = 0; x < width; ++x)
+        values[kRayReach + x] = either(kinds[kRayReach + x] == kMismatched, kInvalidDisparity, own[x]);
+    }
+  });
+  device.parallel_for(classes.height, [&](int begin, int end) {
+    HWY_DYNAMIC_DISPATCH(follow_rays)(padded.view(), sources.data(), filled, begin, end);
+  });
+}
+
+}  // namespace vergence
+#endif
