@@ -76,6 +76,19 @@ class AutoTuneTest : public QObject {
     QCOMPARE(user.scores().d1, progress(user)->state.held_out_after.value());
   }
 
+  void it_names_a_frame_that_it_cannot_read() {
+    ToolDriver user;
+    const Path street = user.street(3);
+    user.drop({street});
+    const Path broken = user.workbench.input().frame()->input->frame(2).pair->files.front();
+    std::filesystem::resize_file(broken, 10);
+    user.press(QKeySequence("Ctrl+T"));
+    user.type("tune_seconds", "1");
+    user.run("tune");
+    VERIFY_CONTAINS(user.note("tune_warning"), "Left out a frame.");
+    VERIFY_CONTAINS(user.note("tune_warning"), broken.filename().c_str());
+  }
+
   void without_truth_it_says_so_and_ends_with_its_time() {
     ToolDriver user;
     user.press(QKeySequence("Ctrl+T"));

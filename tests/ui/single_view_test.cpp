@@ -29,7 +29,7 @@ class SingleViewTest : public QObject {
 
     user.press(Qt::Key_1);
     QVERIFY(user.workbench.shows_superres());
-    const auto* tabs = user.window.centralWidget()->findChild<QTabBar*>();
+    const auto* tabs = user.window.findChild<QTabBar*>("views");
     QVERIFY(!tabs->isTabEnabled(0) && tabs->tabToolTip(0).contains("two views"));
     for (const char* name : {"Depth", "Camera…", "Find Range", "Export Disparity…", "Open Ground Truth…"}) {
       QVERIFY2(!user.control<QAction>(name).isEnabled(), name);

@@ -113,6 +113,15 @@ class TuningTest : public QObject {
     QVERIFY(user.parameters().integer("sgm.p1") > Parameters().integer("sgm.p1"));
   }
 
+  void a_pair_that_does_not_fit_whole_is_matched_in_strips() {
+    WindowDriver user({.memory_limit = 40 << 20});
+    QVERIFY(!user.control<QLabel>("timing").text().contains("strips"));
+    user.type_value("range.count", "512");
+    QVERIFY(user.workbench.is_up_to_date() && user.result().strips > 1);
+    QVERIFY(
+        user.control<QLabel>("timing").text().endsWith(QString(" in %1 strips").arg(user.result().strips)));
+  }
+
   void too_little_memory_keeps_the_last_result() {
     WindowDriver user({.memory_limit = 40 << 20});
     user.type_value("range.count", "2000");

@@ -21,6 +21,7 @@ namespace vergence::test {
 
 WindowDriver::WindowDriver(const DeviceOptions& options, RangePolicy range_policy)
     : workbench(options, {}, range_policy), window(workbench) {
+  workbench.set_preview_rule({.above_ms = HUGE_VAL});  // Else a slow machine would change what tests see.
   window.show();
   window.activateWindow();
   QVERIFY(QTest::qWaitForWindowActive(&window));

@@ -29,10 +29,8 @@ void ask_for_snapshot(MainWindow& window, Snapshots& snapshots) {
 
 void ask_for_snapshot_encoding(MainWindow& window, Snapshots& snapshots, const Path& file,
                                DisparityFormat likely) {
-  QTimer::singleShot(0, &window, [&window] {
-    if (auto* dialog = window.findChild<QWidget*>("encoding")) dialog->setWindowTitle("Snapshot from File");
-  });
-  if (const auto settled = ask_for_encoding(window, {file}, likely)) snapshots.read(file, settled->encoding);
+  if (const auto settled = ask_for_encoding(window, "Snapshot from File", {file}, likely))
+    snapshots.read(file, settled->encoding);
 }
 
 void start_sgbm(MainWindow& window, Snapshots& snapshots) {
@@ -82,7 +80,7 @@ QWidget* make_compare_sidebar(MainWindow& window, Comparer& comparer) {
 
 QWidget* make_compare_page(MainWindow& window, Comparer& comparer) {
   auto* page = new QWidget;
-  auto* pane = new ComparePane(comparer, window.panes());
+  auto* pane = new ComparePane(comparer, window.panes().viewport());
   auto* picture = new QVBoxLayout;
   picture->addWidget(make_compare_bar(comparer));
   picture->addWidget(pane, 1);

@@ -5,15 +5,13 @@
 
 namespace vergence {
 
-ComparePane::ComparePane(Comparer& comparer, PaneGrid& grid)
-    : WipePane(grid.viewport(), nullptr), comparer_(comparer), grid_(grid) {
+ComparePane::ComparePane(Comparer& comparer, Viewport& viewport)
+    : WipePane(viewport, nullptr), comparer_(comparer) {
   setObjectName("compare_pane");
   findChild<QWidget*>("wipe")->setObjectName("compare_line");
   setAccessibleName("Compare view");
   setMinimumSize(240, 200);
   connect(&comparer, &Comparer::shown_changed, this, &ComparePane::show_picture);
-  // The grid arranges its panes even while it is hidden.
-  connect(&viewport(), &Viewport::moved, this, &ComparePane::claim_viewport);
 }
 
 void ComparePane::show_picture() {
@@ -44,9 +42,7 @@ bool ComparePane::eventFilter(QObject* /*watched*/, QEvent* event) {
 }
 
 void ComparePane::claim_viewport() {
-  if (!isVisible() || std::exchange(is_claiming_, true)) return;
-  viewport().set_canvas_size(canvas().size());
-  is_claiming_ = false;
+  if (isVisible()) viewport().set_canvas_size(canvas().size());
 }
 
 void ComparePane::showEvent(QShowEvent* event) {
@@ -59,8 +55,6 @@ void ComparePane::showEvent(QShowEvent* event) {
 void ComparePane::hideEvent(QHideEvent* /*event*/) {
   QApplication::instance()->removeEventFilter(this);
   set_peeking(false);
-  QResizeEvent take_back(grid_.size(), grid_.size());
-  QApplication::sendEvent(&grid_, &take_back);
 }
 
 void ComparePane::resizeEvent(QResizeEvent* event) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ui/compare/comparer.h"
-#include "ui/views/pane_grid.h"
 #include "ui/views/wipe_pane.h"
 
 namespace vergence {
@@ -11,7 +10,7 @@ class ComparePane : public WipePane {
   Q_OBJECT
 
  public:
-  ComparePane(Comparer& comparer, PaneGrid& grid);
+  ComparePane(Comparer& comparer, Viewport& viewport);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
@@ -25,9 +24,7 @@ class ComparePane : public WipePane {
   void claim_viewport();
 
   Comparer& comparer_;
-  PaneGrid& grid_;
   bool is_peeking_ = false;
-  bool is_claiming_ = false;
 };
 
 }  // namespace vergence

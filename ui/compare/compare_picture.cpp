@@ -9,12 +9,6 @@
 namespace vergence {
 namespace {
 
-Layer layer_of_picture(const QString& title, const cv::Mat3b& picture) {
-  cv::Mat floats;
-  picture.convertTo(floats, CV_32F, 1.0 / UINT8_MAX);
-  return *intensity_layer(title, floats, {});
-}
-
 SharedLayer retitled(Layer layer, const QString& title, const QString& subtitle = {}) {
   layer.title = title;
   layer.subtitle = subtitle;
@@ -32,10 +26,9 @@ void show_text(ComparePicture& picture, const QString& text) {
 void show_difference(ComparePicture& picture) {
   const Difference difference =
       difference_between(picture.snapshot->disparity, picture.live->result->disparity);
-  Layer layer = layer_of_picture("Difference", render_difference(difference));
+  Layer layer{.title = "Difference", .levels = levels_of(render_difference(difference))};
   layer.subtitle = percent_text(difference.moved) + " differ by over 1 px";
-  layer.color_bar = {
-      layer_of_picture("", difference_colors()).levels.front(), {-difference.limit, difference.limit}, "px"};
+  layer.color_bar = {levels_of(difference_colors()).front(), {-difference.limit, difference.limit}, "px"};
   layer.value_at = [values = difference.values](QPoint pixel) {
     return pixels_text(values(pixel.y(), pixel.x()));
   };
@@ -53,8 +46,8 @@ void show_verdicts(ComparePicture& picture, size_t rule) {
                      "Open Ground Truth.");
   }
   const Verdicts verdicts = judge_change(*before, *now, kWrongRules.at(rule));
-  Layer layer =
-      layer_of_picture("Better / Worse", render_verdicts(verdicts, picture.live->result->pair->left));
+  Layer layer{.title = "Better / Worse",
+              .levels = levels_of(render_verdicts(verdicts, picture.live->result->pair->left))};
   for (size_t index = 0; index < kVerdictNames.size(); ++index) {
     const cv::Vec3b bgr = verdict_color(static_cast<PixelVerdict>(index));
     layer.legend.push_back({QColor(bgr[2], bgr[1], bgr[0]),

@@ -11,7 +11,7 @@ Snapshots::Snapshots(Workbench& workbench, QObject* parent) : QObject(parent), w
 }
 
 bool Snapshots::can_add() const {
-  return workbench_.shown() && !workbench_.shows_superres();
+  return workbench_.shown() && !workbench_.shows_superres() && !workbench_.shows_preview();
 }
 
 void Snapshots::pin() {

@@ -20,16 +20,6 @@ QImage to_image(const cv::Mat3b& bgr) {
   return image;
 }
 
-std::vector<QImage> levels_of(cv::Mat3b picture) {
-  constexpr int kSmallEnough = 1400;
-  std::vector<QImage> levels = {to_image(picture)};
-  while (std::max(picture.cols, picture.rows) > kSmallEnough && std::min(picture.cols, picture.rows) > 1) {
-    cv::resize(picture, picture, {}, 0.5, 0.5, cv::INTER_AREA);
-    levels.push_back(to_image(picture));
-  }
-  return levels;
-}
-
 /// One number for a view, where there is no room for three.
 QString green_text(const HostPicture& picture, QPoint pixel) {
   return levels_text({picture.plane(picture.channels / 2), 1, picture.valid}, pixel, ' ');
@@ -43,6 +33,16 @@ ColorBar depth_bar(ColorMap map, const Geometry& geometry, ValueRange disparitie
 }
 
 }  // namespace
+
+std::vector<QImage> levels_of(cv::Mat3b picture) {
+  constexpr int kSmallEnough = 1400;
+  std::vector<QImage> levels = {to_image(picture)};
+  while (std::max(picture.cols, picture.rows) > kSmallEnough && std::min(picture.cols, picture.rows) > 1) {
+    cv::resize(picture, picture, {}, 0.5, 0.5, cv::INTER_AREA);
+    levels.push_back(to_image(picture));
+  }
+  return levels;
+}
 
 SharedLayer input_layer(const SharedPair& pair, bool is_right) {
   const HostPicture& picture = is_right ? pair->right : pair->left;

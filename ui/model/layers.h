@@ -5,6 +5,9 @@
 
 namespace vergence {
 
+/// For Layer::levels.
+std::vector<QImage> levels_of(cv::Mat3b picture);
+
 SharedLayer input_layer(const SharedPair& pair, bool is_right);
 SharedLayer anaglyph_layer(const SharedPair& pair);
 SharedLayer flicker_layer(const Layer& left, const Layer& right);

@@ -28,23 +28,38 @@ void Matcher::open_device() {
   if (pipeline_) return;
   device_ = std::make_unique<Device>(options_);
   resolver_ = std::make_unique<SuperResolver>(*device_);
+  previews_ = std::make_unique<PreviewPipeline>(*device_);
   pipeline_ = std::make_unique<Pipeline>(*device_);
   QMetaObject::invokeMethod(
       this, [this, notice = to_qt(device_->notice())] { emit device_opened(notice); }, Qt::QueuedConnection);
 }
 
-void Matcher::cancel_when_outdated(uint64_t number, std::function<bool()> yields) {
+std::function<bool()> Matcher::outdated_check(uint64_t number, std::function<bool()> yields) {
   const auto grace_end = std::chrono::steady_clock::now() + kGracePeriod;
-  device_->set_cancel_check([this, number, grace_end, yields = std::move(yields)] {
+  return [this, number, grace_end, yields = std::move(yields)] {
     return (number < oldest_wanted_ || (yields && yields())) && std::chrono::steady_clock::now() > grace_end;
-  });
+  };
 }
 
 void Matcher::request(const SharedFrame& frame, const Parameters& parameters, const Extras& extras) {
   worker_.post_latest([this, frame, parameters, extras, number = ++request_count_] {
     open_device();
-    cancel_when_outdated(number);
+    device_->set_cancel_check([this, number, is_outdated = outdated_check(number)] {
+      return number < latest_preview_ || is_outdated();
+    });
     return [this, frame, extras, result = pipeline_->match(frame->pair, parameters, extras)] {
+      emit matched(frame, result, extras);
+    };
+  });
+}
+
+void Matcher::request_preview(const SharedFrame& frame, const Parameters& parameters, const Extras& extras,
+                              int reduction) {
+  latest_preview_ = ++request_count_;
+  worker_.post_latest([this, frame, parameters, extras, reduction, number = latest_preview_.load()] {
+    open_device();
+    device_->set_cancel_check(outdated_check(number));
+    return [this, frame, extras, result = previews_->match(frame->pair, parameters, extras, reduction)] {
       emit matched(frame, result, extras);
     };
   });
@@ -54,7 +69,8 @@ void Matcher::request(const SuperresRequest& request, bool reports_progress) {
   worker_.post_latest([this, request, reports_progress, number = ++request_count_] {
     open_device();
     has_iterated_ = false;
-    cancel_when_outdated(number, [this, number] { return has_iterated_ && number < request_count_; });
+    device_->set_cancel_check(
+        outdated_check(number, [this, number] { return has_iterated_ && number < request_count_; }));
     hand_over(resolver_->resolve(request, [&](const SharedSuperres& result) {
       // The bicubic start would only flash between two sharp pictures.
       if (!reports_progress || result->energies.size() < 2) return;

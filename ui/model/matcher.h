@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "app/pipeline/pipeline.h"
+#include "app/pipeline/preview.h"
 #include "app/superres/super_resolver.h"
 #include "ui/model/opening.h"
 #include "ui/model/worker.h"
@@ -19,6 +19,9 @@ class Matcher : public QObject {
 
   /// Replaces a request that is waiting. The one that is running goes on, so that a drag shows results.
   void request(const SharedFrame& frame, const Parameters& parameters, const Extras& extras);
+  /// Likewise, but it cancels a full run at once.
+  void request_preview(const SharedFrame& frame, const Parameters& parameters, const Extras& extras,
+                       int reduction);
   /// Likewise, but a solve that has been replaced goes on only until it has had something to show.
   void request(const SuperresRequest& request, bool reports_progress);
   /// Cancels a running request that has been replaced, unless it is done in a moment.
@@ -42,16 +45,18 @@ class Matcher : public QObject {
 
  private:
   void open_device();
-  void cancel_when_outdated(uint64_t number, std::function<bool()> yields = {});
+  std::function<bool()> outdated_check(uint64_t number, std::function<bool()> yields = {});
   void run_errand(const std::function<void()>& errand, const std::atomic<bool>& is_cancelled);
   void hand_over(const SharedSuperres& result);
 
   DeviceOptions options_;
   std::atomic<uint64_t> request_count_ = 0;
   std::atomic<uint64_t> oldest_wanted_ = 0;
-  std::unique_ptr<Device> device_;           // On the worker's thread only.
-  std::unique_ptr<Pipeline> pipeline_;       // Likewise.
-  std::unique_ptr<SuperResolver> resolver_;  // Likewise.
+  std::atomic<uint64_t> latest_preview_ = 0;
+  std::unique_ptr<Device> device_;             // On the worker's thread only.
+  std::unique_ptr<Pipeline> pipeline_;         // Likewise.
+  std::unique_ptr<PreviewPipeline> previews_;  // Likewise.
+  std::unique_ptr<SuperResolver> resolver_;    // Likewise.
   std::atomic<bool> has_iterated_ = false;
   std::mutex handover_mutex_;
   SharedSuperres handed_over_;

@@ -101,7 +101,8 @@ SharedPresentation Presenter::present(const SharedResult& result, const ViewSett
   Presentation presentation{
       result, settings, settings.style.range_for(result->disparity), {}, latest_.evaluation};
   choose_pictured(presentation);
-  if (previous_.evaluation) presentation.previous_scores = previous_.evaluation->scores;
+  if (previous_.evaluation && result->reduction == 1)
+    presentation.previous_scores = previous_.evaluation->scores;
   if (settings.view == View::Stixels && result->stixels)
     presentation.stixel_plots = plot_stixels(*result, presentation.color_range);
   if (settings.pane_count == 1) {

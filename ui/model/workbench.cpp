@@ -20,12 +20,11 @@ Workbench::Workbench(const DeviceOptions& device_options, const Parameters& para
                                     &inspector_.worker(), &frame_exporter_.worker()}) {
     watch(*worker);
   }
-  connect(&model_, &ParameterModel::changed, this, [this] {
-    settings_tried_.note_change(model_.parameters(), model_.is_dragging());
-    match();
-  });
+  connect(&model_, &ParameterModel::changed, this, &Workbench::follow_parameters);
+  connect(&previews_, &PreviewSchedule::full_run_due, this, &Workbench::match);
   connect(&model_, &ParameterModel::drag_ended, this, [this] {
     settings_tried_.note_drag_end();
+    if (previews_.owes_full_run()) match();
     matcher_.cancel_outdated();
     note_activity();
   });
@@ -75,13 +74,19 @@ void Workbench::connect_results() {
 }
 
 void Workbench::take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras) {
+  const Matched matched{result, result->stage_map.empty() ? "" : extras.map_after};
+  if (result->reduction > 1) {
+    if (result->pair == full_.result->pair) preview_ = matched;
+    return present();
+  }
   result_frame_ = frame;
-  result_ = result;
-  result_stage_ = result->stage_map.empty() ? "" : extras.map_after;
+  full_ = matched;
+  preview_ = {};
+  previews_.note_full_run(*result);
   settings_tried_.note_result(result);
   if (result->stixels && result->parameters.is("stixels.ground", "fitted"))
     model_.note_fitted_ground(result->stixels->pose());
-  const bool stage_is_gone = view_settings_.stage == extras.map_after && result_stage_ != extras.map_after;
+  const bool stage_is_gone = view_settings_.stage == extras.map_after && full_.stage != extras.map_after;
   if (stage_is_gone) return edit_view_settings([](ViewSettings& settings) { settings.stage.clear(); });
   present();
 }
@@ -108,6 +113,10 @@ void Workbench::suit_view_to_input() {
 }
 
 void Workbench::note_activity() {
+  if (preview_.result && !previews_.owes_full_run() && !matcher_.worker().is_busy()) {
+    preview_ = {};  // Its full run was cancelled, or has failed.
+    present();
+  }
   // The check waits for the picture. Playback may never rest, so there it waits for nothing.
   if (!shows_superres() && !input_.has_one_view() && (!is_busy() || input_.playhead().is_playing()))
     inspector_.check_if_needed();
@@ -138,7 +147,7 @@ void Workbench::save_parameters(const Path& path) {
 }
 
 void Workbench::export_shown(const Export& file) {
-  if (!shown_) return;
+  if (!shown_ || shown_->result->reduction > 1) return;
   files_.post([this, file, shown = shown_] {
     write_exports({file, {ExportKind::Parameters, file.path.string() + ".json"}}, *shown->result,
                   shown->settings.style, shown->evaluation, shown->settings.stixels);
@@ -156,24 +165,40 @@ void Workbench::export_superres(const SuperresExport& job) {
   frame_exporter_.start(job, superres_.request(), superres_.finished(), model_.parameters());
 }
 
-void Workbench::match() {
-  if (!input_.frame()) return;
-  if (shows_superres()) return superres_.solve();
+Extras Workbench::wanted_extras() const {
   Extras extras = extras_for(view_settings_.view);
   extras.probes = probes_;
   extras.map_after = view_settings_.stage;
-  matcher_.request(input_.frame(), model_.parameters(), extras);
+  return extras;
+}
+
+void Workbench::follow_parameters() {
+  settings_tried_.note_change(model_.parameters(), model_.is_dragging());
+  const bool may_preview = model_.is_dragging() && input_.frame() && !input_.playhead().is_playing() &&
+                           !shows_superres() && view_settings_.view != View::Stixels;
+  const int reduction = may_preview ? previews_.note_move(*input_.frame()->pair) : 1;
+  if (reduction == 1) return match();
+  matcher_.request_preview(input_.frame(), model_.parameters(), wanted_extras(), reduction);
+}
+
+void Workbench::match() {
+  previews_.forgive();
+  if (!input_.frame()) return;
+  if (shows_superres()) return superres_.solve();
+  matcher_.request(input_.frame(), model_.parameters(), wanted_extras());
   if (!model_.is_dragging() && !input_.playhead().is_scrubbing()) matcher_.cancel_outdated();
 }
 
 void Workbench::cancel() {
+  previews_.forgive();
   matcher_.cancel_all();
   input_.playhead().set_playing(false);
+  note_activity();
 }
 
 bool Workbench::is_busy() const {
   return input_.worker().is_busy() || matcher_.worker().is_busy() || painter_.worker().is_busy() ||
-         superres_.worker().is_busy() || files_.is_busy();
+         superres_.worker().is_busy() || files_.is_busy() || previews_.owes_full_run() || preview_.result;
 }
 
 bool Workbench::is_idle() const {
@@ -195,7 +220,7 @@ void Workbench::set_probes(std::vector<cv::Point> pixels) {
 
 bool Workbench::is_up_to_date() const {
   if (shows_superres()) return superres_.finished() != nullptr;
-  return shown_ && input_.frame() && shown_->result->pair == input_.frame()->pair &&
+  return shown_ && !shows_preview() && input_.frame() && shown_->result->pair == input_.frame()->pair &&
          shown_->result->parameters == model_.parameters();
 }
 
@@ -217,11 +242,13 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
 }
 
 void Workbench::present() {
-  if (!result_ || shows_superres()) return;
-  if (result_->pair == input_.frame()->pair) result_frame_ = input_.frame();  // Its truth may be newer.
+  const Matched& matched = preview_.result ? preview_ : full_;
+  if (!matched.result || shows_superres()) return;
+  if (matched.result->pair == input_.frame()->pair)
+    result_frame_ = input_.frame();  // Its truth may be newer.
   ViewSettings settings = view_settings_;
-  if (!settings.stage.empty()) settings.stage = result_stage_;  // Until the one that is wanted arrives.
-  painter_.request(result_frame_, result_, settings, settings_tried_.previous());
+  if (!settings.stage.empty()) settings.stage = matched.stage;  // Until the one that is wanted arrives.
+  painter_.request(result_frame_, matched.result, settings, settings_tried_.previous());
 }
 
 }  // namespace vergence

@@ -6,6 +6,7 @@
 #include "ui/model/frame_exporter.h"
 #include "ui/model/inspector.h"
 #include "ui/model/painter.h"
+#include "ui/model/preview_schedule.h"
 #include "ui/model/setting_history.h"
 #include "ui/model/superres_model.h"
 
@@ -33,7 +34,7 @@ class Workbench : public QObject {
   /// The file of an export also brings the corrections that its pair was given.
   void load_parameters(const Path& path);
   void save_parameters(const Path& path);
-  /// Exports what is shown, with its parameters beside it as NAME.json.
+  /// Exports what is shown, with its parameters beside it as NAME.json. A preview is never exported.
   void export_shown(const Export& file);
   void export_frames(const FrameExport& job);
   /// Of the finished solve, which it waits for or runs.
@@ -50,6 +51,7 @@ class Workbench : public QObject {
   void watch(const Worker& worker);
   /// The pixels of the left view that every result explains from now on.
   void set_probes(std::vector<cv::Point> pixels);
+  void set_preview_rule(const PreviewRule& rule) { previews_.set_rule(rule); }
 
   const ViewSettings& view_settings() const { return view_settings_; }
   bool shows_superres() const { return view_settings_.view == View::Superres; }
@@ -59,7 +61,8 @@ class Workbench : public QObject {
   /// Null until the first result, and left as it is while super-resolution is shown.
   const SharedPresentation& shown() const { return shown_; }
   const SharedFrame& shown_frame() const { return shown_frame_; }
-  /// Whether what is shown comes from the present pair and parameters.
+  bool shows_preview() const { return shown_ && shown_->result->reduction > 1 && !shows_superres(); }
+  /// Whether what is shown is the full result of the present pair and parameters.
   bool is_up_to_date() const;
 
  signals:
@@ -72,9 +75,16 @@ class Workbench : public QObject {
   void failed(const QString& sentence);
 
  private:
+  struct Matched {
+    SharedResult result;
+    std::string stage;  ///< That of its stage map.
+  };
+
   void connect_input();
   void connect_results();
   void connect_superres();
+  Extras wanted_extras() const;
+  void follow_parameters();
   void take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras);
   void suit_view_to_input();
   void note_activity();
@@ -86,8 +96,9 @@ class Workbench : public QObject {
   std::optional<View> view_before_single_;  ///< To return to, if an input with one view ended it.
   std::vector<cv::Point> probes_;
   std::vector<QPointer<const Worker>> watched_;
-  SharedResult result_;
-  std::string result_stage_;  ///< That of its stage map.
+  Matched full_;
+  Matched preview_;  ///< Of the same pair, and only while a full run is owed or under way.
+  PreviewSchedule previews_;
   SharedFrame result_frame_;  ///< Differs from the input's until a new frame has its first result.
   SettingHistory settings_tried_;
   SharedPresentation shown_;

@@ -131,7 +131,8 @@ void ScorePanel::refresh() {
   const SharedPresentation& shown = workbench_.shown();
   const bool has_scores = shown && shown->evaluation;
   for (QWidget* part : std::array<QWidget*, 3>{table_, verdict_, holes_}) part->setVisible(has_scores);
-  source_->setHidden(is_narrow_ && has_scores && shown->previous_scores);
+  source_->setHidden(is_narrow_ && has_scores && (shown->previous_scores || workbench_.shows_preview()));
+  table_->setEnabled(!workbench_.shows_preview());
   auto* grid = static_cast<QGridLayout*>(table_->layout());
   for (int x = 0; x < std::ssize(kMetrics); ++x) {
     headers_[x]->setVisible(shows_column(x));
@@ -160,6 +161,10 @@ void ScorePanel::show_summary(const Presentation& shown) {
   source_->setText("against " +
                    to_qt((files.disparity.parent_path().filename() / files.disparity.filename()).string()));
   source_->setToolTip(tooltip_of(paths.join('\n')));
+  if (workbench_.shows_preview()) {
+    verdict_->setPalette(QPalette());
+    return verdict_->setText("These scores are the preview's");
+  }
   if (!shown.previous_scores) return verdict_->clear();
   const ScoreChange change(kMetrics.front(), shown.previous_scores->headline(),
                            shown.evaluation->scores.headline());

@@ -122,6 +122,7 @@ void StatusLine::show_score() {
   const SharedEvaluation evaluation =
       workbench_.shown() && !workbench_.shows_superres() ? workbench_.shown()->evaluation : nullptr;
   score_->setVisible(evaluation != nullptr);
+  score_->setEnabled(!workbench_.shows_preview());
   if (!evaluation) return score_->clear();
   const Metric& metric = kMetrics.front();
   score_->setText(to_qt(metric.label) + " " + score_text(metric, evaluation->scores.headline()));
@@ -147,8 +148,11 @@ void StatusLine::show_timing() {
   const bool is_left_behind = !workbench_.is_busy() && !workbench_.is_up_to_date();
   const QString time =
       std::ranges::all_of(result.stages, &StageTime::cached) ? "cached" : milliseconds_text(result.total_ms);
+  const QString manner = result.reduction > 1 ? " for the preview"
+                         : result.strips > 1  ? QString(" in %1 strips").arg(result.strips)
+                                              : "";
   timing_->setText(is_left_behind ? "Showing an earlier result; F5 matches again"
-                                  : to_qt(result.device) + " · " + time);
+                                  : to_qt(result.device) + " · " + time + manner);
   QStringList lines;
   for (const StageTime& stage : result.stages) {
     lines << to_qt(stage.name) + ": " + (stage.cached ? "cached" : milliseconds_text(stage.milliseconds));

@@ -1,26 +1,13 @@
 #include "ui/panels/view_tabs.h"
 
-#include <QProxyStyle>
 #include <QTabBar>
 
 namespace vergence {
-namespace {
-
-/// With less padding, so that every view stays in sight between two docks on a small screen.
-class TightTabStyle : public QProxyStyle {
- public:
-  int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
-    return metric == PM_TabBarTabHSpace ? 14 : QProxyStyle::pixelMetric(metric, option, widget);
-  }
-};
-
-}  // namespace
 
 QWidget* make_view_tabs(Workbench& workbench) {
   auto* tabs = new QTabBar;
-  auto* style = new TightTabStyle;
-  style->setParent(tabs);
-  tabs->setStyle(style);
+  tabs->setObjectName("views");
+  tabs->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   tabs->setAccessibleName("View");
   tabs->setDocumentMode(true);
   tabs->setExpanding(false);

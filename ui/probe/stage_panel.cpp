@@ -81,6 +81,7 @@ void StagePanel::showEvent(QShowEvent* /*event*/) {
 }
 
 void StagePanel::note_times() {
+  if (workbench_.shows_preview()) return;
   for (const StageTime& stage : workbench_.shown()->result->stages) {
     if (!stage.cached) last_times_[stage.name] = stage.milliseconds;
   }

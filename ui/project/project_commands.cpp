@@ -21,19 +21,11 @@ ProjectCommands::ProjectCommands(MainWindow& window, ProjectModel& project)
   connect(&project, &ProjectModel::used, this, [](const Path& path) { remember_input({{path}}); });
   connect(&project, &ProjectModel::input_lost, this, &ProjectCommands::offer_to_borrow);
   connect(&project, &ProjectModel::changed, this, &ProjectCommands::show_title);
-  // The window sets the input's title with each result, and this comes after it.
-  connect(&window.workbench(), &Workbench::shown_changed, this, &ProjectCommands::show_title);
-  connect(&window.workbench().superres(), &SuperresModel::shown_changed, this, &ProjectCommands::show_title);
 }
 
 void ProjectCommands::show_title() {
-  const bool has_project = !project_.path().empty();
-  if (!std::exchange(shows_project_, has_project) && !has_project) return;
-  // Doubled, the placeholder for unsaved changes stays text.
-  const auto as_text = [](QString text) { return text.replace("[*]", "[*][*]"); };
-  const QString name = has_project ? as_text(to_qt(project_.path().filename().string())) + "[*] — " : "";
-  window_.setWindowTitle(name + as_text(input_title(window_.workbench().input().request().paths)));
-  window_.setWindowModified(has_project && project_.has_changes());
+  window_.show_project(to_qt(project_.path().filename().string()),
+                       !project_.path().empty() && project_.has_changes());
 }
 
 void ProjectCommands::ask_to_open() {

@@ -5,7 +5,7 @@
 
 namespace vergence {
 
-/// The dialogs about projects, the window's title, and the question before unsaved changes are given up.
+/// The dialogs about projects, and the question before unsaved changes are given up.
 class ProjectCommands : public QObject {
   Q_OBJECT
 
@@ -32,7 +32,6 @@ class ProjectCommands : public QObject {
 
   MainWindow& window_;
   ProjectModel& project_;
-  bool shows_project_ = false;
 };
 
 }  // namespace vergence

@@ -6,6 +6,7 @@
 #include <QScrollBar>
 #include <QVBoxLayout>
 
+#include "ui/model/text.h"
 #include "ui/model/workbench.h"
 #include "ui/tune/conditions.h"
 #include "ui/tune/controls.h"
@@ -14,13 +15,14 @@
 namespace vergence {
 namespace {
 
-std::vector<TrialScene> scenes_to_tune_on(const Conditions& conditions, bool all_frames) {
+std::vector<TrialScene> scenes_to_tune_on(const Conditions& conditions, bool all_frames,
+                                          const std::function<void(const std::string&)>& left_out) {
   constexpr size_t kMostScenes = 8;
   const DisparityRange range = conditions.parameters.range();
   if (!all_frames) return {{*conditions.frame, range}};
-  std::vector<TrialScene> scenes =
-      read_trial_scenes(*conditions.frame->input, kMostScenes,
-                        conditions.range_policy == RangePolicy::Fixed ? std::optional(range) : std::nullopt);
+  std::vector<TrialScene> scenes = read_trial_scenes(
+      *conditions.frame->input, kMostScenes,
+      conditions.range_policy == RangePolicy::Fixed ? std::optional(range) : std::nullopt, left_out);
   for (TrialScene& scene : scenes) {
     if (scene.frame.index == conditions.frame->index) scene.frame.truth = conditions.frame->truth;
   }
@@ -35,11 +37,13 @@ AutoTunePage::AutoTunePage(Workbench& workbench)
       proxy_note_(make_note("tune_proxy")),
       report_(new TuneReport),
       options_(new TuneOptions(workbench.input())) {
-  introduction_->setText("Tries many settings, starting from yours, and applies the best. The options can stay as they are.");
+  introduction_->setText(
+      "Tries many settings, starting from yours, and applies the best. The options can stay as they are.");
   auto* content = new QWidget;
   auto* parts = new QVBoxLayout(content);
   parts->setContentsMargins({});
-  for (QWidget* part : std::array<QWidget*, 4>{introduction_, proxy_note_, report_, options_}) parts->addWidget(part);
+  for (QWidget* part : std::array<QWidget*, 4>{introduction_, proxy_note_, report_, options_})
+    parts->addWidget(part);
   parts->addStretch();
   report_->hide();
 
@@ -63,6 +67,7 @@ QString AutoTunePage::obstacle() const {
 
 void AutoTunePage::forget() {
   progress_.reset();
+  left_out_.clear();
   unapplied_.reset();
 }
 
@@ -72,7 +77,9 @@ DeviceJob::Work AutoTunePage::prepare() {
   return [this, conditions, wish = options_->request(conditions.parameters),
           all_frames = options_->uses_all_frames()](const DeviceJob::Context& job) {
     TuneRequest request = wish;
-    request.scenes = scenes_to_tune_on(conditions, all_frames);
+    request.scenes = scenes_to_tune_on(conditions, all_frames, [&](const std::string& sentence) {
+      job.deliver([this, text = to_qt(sentence)] { left_out_ << text; });
+    });
     if (request.score.empty()) request.score = usual_score(request.scenes);
     search(request, job);
   };
@@ -80,7 +87,8 @@ DeviceJob::Work AutoTunePage::prepare() {
 
 void AutoTunePage::search(const TuneRequest& request, const DeviceJob::Context& job) {
   const auto hand_over = [&](const TuneState& state, bool is_final) {
-    job.deliver([this, progress = TuneProgress{request.start, &score_kind(request.score), request.seconds, state, is_final}] {
+    job.deliver([this, progress = TuneProgress{request.start, &score_kind(request.score), request.seconds,
+                                               state, is_final}] {
       progress_ = progress;
       if (progress.is_final && progress.has_improved()) unapplied_ = progress.state.best;
       apply_if_due();
@@ -114,17 +122,22 @@ ToolPage::Status AutoTunePage::show_state() {
   options_->setEnabled(!job().is_running());
   introduction_->setVisible(!progress_);
   report_->setVisible(progress_.has_value());
-  const bool uses_proxy = progress_ ? progress_->kind->key == kProxyScore
-                                    : !workbench().truth() || options_->request(parameters).score == kProxyScore;
+  const bool uses_proxy = progress_
+                              ? progress_->kind->key == kProxyScore
+                              : !workbench().truth() || options_->request(parameters).score == kProxyScore;
   show_note(*proxy_note_, !uses_proxy ? "" : workbench().truth() ? kProxyNote : kNoTruthNote);
   if (!progress_) return {.progress = "Starting…"};
 
   report_->show_progress(*progress_);
   const TuneState& state = progress_->state;
   Status status{static_cast<int>(10 * state.seconds), static_cast<int>(10 * progress_->budget_seconds)};
-  status.progress = QString("trial %1, %2 s left").arg(state.trials).arg(std::max(0, (status.total - status.done + 9) / 10));
+  status.progress = QString("trial %1, %2 s left")
+                        .arg(state.trials)
+                        .arg(std::max(0, (status.total - status.done + 9) / 10));
+  QStringList warnings = left_out_;
   if (progress_->is_worse_when_held_out())
-    status.warning = "The frames that were held out got worse, so this setting may not carry over.";
+    warnings << "The frames that were held out got worse, so this setting may not carry over.";
+  status.warning = warnings.join('\n');
   return status;
 }
 

@@ -32,6 +32,7 @@ class AutoTunePage : public ToolPage {
   TuneOptions* options_;
   std::optional<TuneProgress> progress_;
   std::optional<Parameters> unapplied_;
+  QStringList left_out_;  ///< A sentence for each frame that could not be read.
 };
 
 }  // namespace vergence

@@ -1,5 +1,6 @@
 #include "ui/tune/conditions.h"
 
+#include "app/compare/snapshot.h"
 #include "ui/model/text.h"
 #include "ui/model/workbench.h"
 
@@ -10,20 +11,11 @@ Conditions conditions_of(Workbench& workbench) {
           workbench.input().range_policy_of_frames()};
 }
 
-std::vector<const Parameter*> differing_parameters(const Parameters& before, const Parameters& now) {
-  std::vector<const Parameter*> differing;
-  for (const Parameter& parameter : parameter_table()) {
-    if (parameter.is_for_matching() && now.applies(parameter) && !now.agrees_on(parameter, before))
-      differing.push_back(&parameter);
-  }
-  return differing;
-}
-
 QStringList changes_between(const Conditions& before, const Conditions& now) {
   QStringList changes;
   if (before.frame->input != now.frame->input) changes << "the camera or a correction";
   if (before.holes != now.holes) changes << "how holes count";
-  for (const Parameter* parameter : differing_parameters(before.parameters, now.parameters))
+  for (const Parameter* parameter : matching_differences(before.parameters, now.parameters))
     changes << (parameter->key.starts_with("range.") ? "the range" : to_qt(parameter->label));
   changes.removeDuplicates();
   return changes;

@@ -19,9 +19,6 @@ struct Conditions {
 /// There must be a frame.
 Conditions conditions_of(Workbench& workbench);
 
-/// The parameters of matching that differ and apply.
-std::vector<const Parameter*> differing_parameters(const Parameters& before, const Parameters& now);
-
 /// Names what differs, whichever the frame.
 QStringList changes_between(const Conditions& before, const Conditions& now);
 

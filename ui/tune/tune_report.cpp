@@ -3,6 +3,7 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
+#include "app/compare/snapshot.h"
 #include "ui/model/text.h"
 #include "ui/tune/conditions.h"
 #include "ui/tune/controls.h"
@@ -40,7 +41,7 @@ QString before_after_table(const TuneProgress& progress) {
         before_after_row("<b>" + kind.label + ", " + QString::number(state.held_out.size()) + " held out</b>",
                          kind.text(*state.held_out_before), kind.text(*state.held_out_after));
   }
-  for (const Parameter* parameter : differing_parameters(progress.start, state.best)) {
+  for (const Parameter* parameter : matching_differences(progress.start, state.best)) {
     rows +=
         before_after_row(to_qt(parameter->label), value_label(*parameter, progress.start.value(*parameter)),
                          value_label(*parameter, state.best.value(*parameter)));

@@ -24,6 +24,10 @@ void PaneGrid::present(const Presentation& presentation) {
   arrange();
 }
 
+void PaneGrid::showEvent(QShowEvent* /*event*/) {
+  arrange();
+}
+
 void PaneGrid::resizeEvent(QResizeEvent* /*event*/) {
   arrange();
 }
@@ -48,7 +52,7 @@ void PaneGrid::arrange() {
         {QPoint(i % columns * (size.width() + kGap), i / columns * (size.height() + kGap)), size});
     panes_[i]->setVisible(i < pane_count_);
   }
-  viewport_.set_canvas_size(size - header);
+  if (!isHidden()) viewport_.set_canvas_size(size - header);  // Another page may have borrowed it.
 }
 
 }  // namespace vergence

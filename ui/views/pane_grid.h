@@ -16,6 +16,7 @@ class PaneGrid : public QWidget {
   ImagePane& pane(size_t index) { return *panes_.at(index); }
 
  protected:
+  void showEvent(QShowEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
 
  private:

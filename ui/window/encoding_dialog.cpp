@@ -11,11 +11,12 @@
 
 namespace vergence {
 
-std::optional<TruthFiles> ask_for_encoding(QWidget& window, TruthFiles files, DisparityFormat likely) {
+std::optional<TruthFiles> ask_for_encoding(QWidget& window, const QString& title, TruthFiles files,
+                                           DisparityFormat likely) {
   const bool needs_scale = likely == DisparityFormat::Scaled;
   QDialog dialog(&window);
   dialog.setObjectName("encoding");
-  dialog.setWindowTitle("Open Ground Truth");
+  dialog.setWindowTitle(title);
   auto* layout = new QFormLayout(&dialog);
   layout->setVerticalSpacing(12);
 

@@ -46,11 +46,13 @@ Actions parameter_file_actions(MainWindow& window, Workbench& workbench) {
 Actions export_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
   const SharedPresentation& shown = workbench.shown();
-  const auto has_result = [&shown] { return shown != nullptr; };
-  const auto has_confidence = [&shown] { return shown && !shown->result->confidence.empty(); };
+  const auto has_result = [&] { return shown && !workbench.shows_preview(); };
+  const auto has_confidence = [&shown, has_result] {
+    return has_result() && !shown->result->confidence.empty();
+  };
   const auto has_stixels = [&shown] { return shown && shown->stixel_plots; };
-  const auto has_scores = [&shown] { return shown && shown->evaluation; };
-  const auto has_metres = [&shown] { return shown && shown->result->pair->geometry; };
+  const auto has_scores = [&shown, has_result] { return has_result() && shown->evaluation; };
+  const auto has_metres = [&shown, has_result] { return has_result() && shown->result->pair->geometry; };
   const auto may_export_frames = [&] {
     return shown && workbench.input().playhead().count() > 1 &&
            !workbench.frame_exporter().worker().is_busy();

@@ -7,10 +7,12 @@
 #include <QMimeData>
 #include <QSettings>
 #include <QStackedWidget>
+#include <QToolBar>
 #include <QVBoxLayout>
 
 #include "ui/panels/findings_strip.h"
 #include "ui/panels/parameter_panel.h"
+#include "ui/panels/preview_badge.h"
 #include "ui/panels/score_panel.h"
 #include "ui/panels/status_line.h"
 #include "ui/panels/stixel_sidebar.h"
@@ -39,27 +41,31 @@ MainWindow::MainWindow(Workbench& workbench)
       panes_(new PaneGrid),
       superres_pane_(new SuperresPane(workbench.superres(), superres_viewport_)),
       pages_(new QStackedWidget),
-      stack_(new QGridLayout),
+      badges_(new QVBoxLayout),
       banner_(new Banner),
       camera_(new CameraDialog(workbench.input(), *this)),
       files_(workbench, *this, *banner_) {
+  add_view_tabs();
   auto* centre = new QWidget;
   auto* layout = new QVBoxLayout(centre);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(make_view_tabs(workbench));
   layout->addWidget(banner_);
   layout->addWidget(new FindingsStrip(workbench.inspector()));
   auto* images = new QHBoxLayout;
   pages_->setObjectName("pages");
   pages_->addWidget(panes_);
   add_page(View::Superres, superres_pane_, &superres_viewport_);
-  stack_->addWidget(pages_, 0, 0);
-  images->addLayout(stack_, 1);
+  auto* stack = new QGridLayout;
+  stack->addWidget(pages_, 0, 0);
+  stack->addLayout(badges_, 0, 0);
+  badges_->addStretch();
+  images->addLayout(stack, 1);
   images->addWidget(new StixelSidebar(workbench));
   layout->addLayout(images, 1);
   layout->addWidget(new Timeline(workbench));
   setCentralWidget(centre);
+  add_badge(make_preview_badge(workbench));
 
   // First, so that the viewport has the new image's size before anything reads a pixel through it.
   connect(&workbench, &Workbench::shown_changed, this, &MainWindow::show_result);
@@ -95,7 +101,7 @@ bool MainWindow::is_put_away(const QDockWidget* dock) const {
 }
 
 void MainWindow::add_badge(QWidget* badge) {
-  stack_->addWidget(badge, 0, 0, Qt::AlignBottom | Qt::AlignHCenter);
+  badges_->addWidget(badge, 0, Qt::AlignHCenter);
 }
 
 void MainWindow::add_page(View view, QWidget* page, Viewport* viewport) {
@@ -106,6 +112,16 @@ void MainWindow::add_page(View view, QWidget* page, Viewport* viewport) {
 Viewport& MainWindow::viewport() {
   const auto page = own_pages_.find(workbench_.view_settings().view);
   return page != own_pages_.end() ? *page->second.viewport : panes_->viewport();
+}
+
+void MainWindow::add_view_tabs() {
+  // Above the docks, since a small screen has no room for all the tabs between two of them.
+  QToolBar* bar = addToolBar("Views");
+  bar->setObjectName("view_bar");
+  bar->setMovable(false);
+  bar->layout()->setContentsMargins({});
+  bar->toggleViewAction()->setVisible(false);
+  bar->addWidget(make_view_tabs(workbench_));
 }
 
 void MainWindow::add_scores() {
@@ -159,9 +175,16 @@ void MainWindow::show_result() {
   show_title();
 }
 
+void MainWindow::show_project(const QString& name, bool has_changes) {
+  if (std::exchange(project_name_, name) != name) show_title();
+  setWindowModified(has_changes);
+}
+
 void MainWindow::show_title() {
   // Doubled, the placeholder for unsaved changes stays text.
-  setWindowTitle(input_title(workbench_.input().request().paths).replace("[*]", "[*][*]"));
+  const auto as_text = [](QString text) { return text.replace("[*]", "[*][*]"); };
+  const QString project = project_name_.isEmpty() ? "" : as_text(project_name_) + "[*] — ";
+  setWindowTitle(project + as_text(input_title(workbench_.input().request().paths)));
 }
 
 void MainWindow::show_camera_dialog() {

@@ -10,7 +10,7 @@
 #include "ui/window/camera_dialog.h"
 #include "ui/window/open_commands.h"
 
-class QGridLayout;
+class QBoxLayout;
 class QStackedWidget;
 
 namespace vergence {
@@ -33,6 +33,8 @@ class MainWindow : public QMainWindow {
   Viewport& viewport();
   Banner& banner() { return *banner_; }
   void show_camera_dialog();
+  /// For the title. The name is empty if no project is open.
+  void show_project(const QString& name, bool has_changes);
 
   /// Shows `page` for that view, in place of the panes. Without a viewport, it shares theirs.
   void add_page(View view, QWidget* page, Viewport* viewport = nullptr);
@@ -57,6 +59,7 @@ class MainWindow : public QMainWindow {
   void closeEvent(QCloseEvent* event) override;
 
  private:
+  void add_view_tabs();
   void add_scores();
   void add_menus();
   void connect_banner();
@@ -78,7 +81,8 @@ class MainWindow : public QMainWindow {
   PaneGrid* panes_;
   SuperresPane* superres_pane_;
   QStackedWidget* pages_;
-  QGridLayout* stack_;                          ///< The pages, and the badges over them.
+  QBoxLayout* badges_;
+  QString project_name_;
   std::vector<QDockWidget*> docks_;             ///< The first has the parameters.
   std::vector<QDockWidget*> docks_to_restore_;  ///< Once super-resolution is left.
   Banner* banner_;

@@ -31,7 +31,8 @@ OpenCommands::OpenCommands(Workbench& workbench, QWidget& window, Banner& banner
     ask_for_layout(window_, question, input_);
   });
   const auto ask = [this](const TruthFiles& files, DisparityFormat likely) {
-    if (const auto settled = ask_for_encoding(window_, files, likely)) input_.open_truth(*settled);
+    if (const auto settled = ask_for_encoding(window_, "Open Ground Truth", files, likely))
+      input_.open_truth(*settled);
   };
   // Queued, so that the workbench is not busy for as long as the question stands.
   connect(&input_, &InputModel::truth_unclear, this, ask, Qt::QueuedConnection);

@@ -1,0 +1,95 @@
+#include <QLabel>
+
+#include "tests/ui/compare_driver.h"
+
+namespace vergence::test {
+
+class PreviewingTest : public QObject {
+  Q_OBJECT
+
+  static constexpr PreviewRule kAlwaysUntilRelease{.above_ms = 0, .rest_ms = 2 * kPatience};
+
+  static bool waits_for_preview(WindowDriver& user) {
+    return QTest::qWaitFor(
+        [&] { return user.workbench.shows_preview() && user.result().parameters == user.parameters(); },
+        kPatience);
+  }
+
+ private slots:
+  void a_drag_shows_a_marked_preview_and_its_release_the_full_result() {
+    CompareDriver user;
+    user.workbench.set_preview_rule(kAlwaysUntilRelease);
+    const auto& badge = user.control<QLabel>("preview_badge");
+    {
+      SliderDrag drag(user.control_of<QSlider>("sgm.p2"));
+      drag.move_by(20);
+      QVERIFY(waits_for_preview(user));
+      QVERIFY(badge.isVisible());
+      VERIFY_CONTAINS(user.control<QLabel>("timing").text(), "preview");
+      QVERIFY(!user.workbench.is_up_to_date() && !user.workbench.is_idle());
+      QVERIFY(!user.control<QAction>("Export Disparity…").isEnabled());
+      QVERIFY(!user.control<QAction>("Pin Snapshot").isEnabled());
+      user.workbench.export_shown({ExportKind::Disparity, user.folder / "preview.pfm"});
+    }
+    user.settle();
+    QVERIFY(!badge.isVisible() && user.workbench.is_up_to_date());
+    QVERIFY(!std::filesystem::exists(user.folder / "preview.pfm"));
+    QVERIFY(user.control<QAction>("Export Disparity…").isEnabled());
+    Device cpu({DeviceChoice::Cpu});
+    QVERIFY(same_pixels(user.result().disparity,
+                        Pipeline(cpu).match(user.result().pair, user.parameters())->disparity));
+  }
+
+  void a_slider_that_rests_gets_the_full_result() {
+    WindowDriver user;
+    user.workbench.set_preview_rule({.above_ms = 0, .rest_ms = 1});
+    SliderDrag drag(user.control_of<QSlider>("sgm.p2"));
+    drag.move_by(20);
+    user.settle();
+    QVERIFY(user.result().reduction == 1 && user.result().parameters != Parameters());
+  }
+
+  void scores_are_compared_only_between_full_results() {
+    WindowDriver user;
+    user.drop({user.street(1)});
+    user.workbench.set_preview_rule(kAlwaysUntilRelease);
+    const double before = user.workbench.shown()->evaluation->scores.headline().rms;
+    {
+      SliderDrag drag(user.control_of<QSlider>("sgm.p2"));
+      for (int move = 0; move < 2; ++move) {
+        drag.move_by(20);
+        QVERIFY(waits_for_preview(user));
+        QVERIFY(!user.workbench.shown()->previous_scores);
+      }
+    }
+    user.settle();
+    QCOMPARE(user.workbench.shown()->previous_scores.value_or(ScoreSheet()).headline().rms, before);
+  }
+
+  void cancelling_returns_to_the_last_full_result() {
+    WindowDriver user;
+    user.workbench.set_preview_rule(kAlwaysUntilRelease);
+    SliderDrag drag(user.control_of<QSlider>("sgm.p2"));
+    drag.move_by(20);
+    QVERIFY(waits_for_preview(user));
+    user.press(QKeySequence("Esc"));
+    QVERIFY(user.result().reduction == 1 && user.result().parameters == Parameters());
+    VERIFY_CONTAINS(user.control<QLabel>("timing").text(), "earlier result");
+  }
+
+  void the_stixel_view_has_no_preview() {
+    WindowDriver user;
+    user.workbench.set_preview_rule(kAlwaysUntilRelease);
+    user.press(QKeySequence("6"));
+    SliderDrag drag(user.control_of<QSlider>("sgm.p2"));
+    drag.move_by(20);
+    user.settle();
+    QVERIFY(user.result().stixels && user.result().parameters != Parameters());
+  }
+};
+
+VERGENCE_SUITE(PreviewingTest, "previewing");
+
+}  // namespace vergence::test
+
+#include "previewing_test.moc"

@@ -1,0 +1,48 @@
+#include <QDockWidget>
+#include <QTabBar>
+
+#include "tests/ui/window_driver.h"
+
+namespace vergence::test {
+
+class ReachTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void no_two_actions_share_a_key() {
+    WindowDriver user;
+    // Each view has an export of its own, and bars the other's.
+    const auto& disparity_export = user.control<QAction>("Export Disparity…");
+    const auto& superres_export = user.control<QAction>("Export Super-resolved Frame…");
+    QVERIFY(disparity_export.isEnabled() && !superres_export.isEnabled());
+    user.press(QKeySequence("8"));
+    QVERIFY(!disparity_export.isEnabled() && superres_export.isEnabled());
+
+    QMap<QKeySequence, QString> owners;
+    for (const QAction* action : user.window.findChildren<QAction*>()) {
+      if (action == &superres_export) continue;
+      for (const QKeySequence& key : action->shortcuts()) {
+        QVERIFY2(owners.value(key, action->text()) == action->text(),
+                 qPrintable(key.toString() + ": " + owners.value(key) + " and " + action->text()));
+        owners[key] = action->text();
+      }
+    }
+    QVERIFY(owners.size() > 30);
+  }
+
+  void every_view_has_its_tab_in_sight_between_the_docks_of_a_small_screen() {
+    WindowDriver user;
+    user.window.resize(1366, 720);
+    for (QDockWidget* dock : user.window.docks()) dock->show();
+    user.settle();
+    const auto& tabs = user.control<QTabBar>("views");
+    QVERIFY(tabs.isVisible());
+    for (int tab = 0; tab < tabs.count(); ++tab) QVERIFY(tabs.tabRect(tab).right() < tabs.width());
+  }
+};
+
+VERGENCE_SUITE(ReachTest, "reach");
+
+}  // namespace vergence::test
+
+#include "reach_test.moc"

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QTimer>
+
+#include "app/pipeline/pipeline.h"
+
+namespace vergence {
+
+struct PreviewRule {
+  double above_ms = 100;  ///< A pair whose latest full run took longer is previewed.
+  int rest_ms = 250;      ///< For which a slider must rest before the full run starts.
+};
+
+/// Decides when a move of a slider gets a preview, and when the full run is due after it.
+class PreviewSchedule : public QObject {
+  Q_OBJECT
+
+ public:
+  PreviewSchedule();
+
+  void set_rule(const PreviewRule& rule) { rule_ = rule; }
+  void note_full_run(const MatchResult& result);
+  /// The reduction for this move, which is 1 if the pair is quick. Otherwise a full run is owed.
+  int note_move(const StereoPair& pair);
+
+  bool owes_full_run() const { return rest_.isActive(); }
+  void forgive() { rest_.stop(); }
+
+ signals:
+  void full_run_due();
+
+ private:
+  PreviewRule rule_;
+  uint64_t timed_pair_ = 0;
+  double full_ms_ = 0;
+  QTimer rest_;
+};
+
+}  // namespace vergence
