@@ -1,6 +1,7 @@
 // Declares what nvcc has built in, so that clang-tidy can read kernels as C++.
 #pragma once
 
+#include <cuda_fp16.h>
 #include <cuda_runtime.h>
 #include <device_launch_parameters.h>
 

@@ -50,6 +50,9 @@ struct BatchCommand {
     const CameraOptions& camera = options.camera;
     std::string text =
         encode_parameters(parameter_options.resolve(), options.corrections) + input_arguments.source.layout;
+    const Parameters parameters = parameter_options.resolve();
+    if (parameters.applies(parameter_named("cost.weights")) && !parameters.text("cost.weights").empty())
+      text += std::to_string(std::hash<std::string>()(read_file(parameters.text("cost.weights"))));
     for (const bool flag :
          {parameter_options.gives_range(), parameter_options.wants_automatic_range(), holes == Holes::Fill})
       text += flag ? '1' : '0';

@@ -84,10 +84,8 @@ struct TuneCommand {
 
   static std::vector<Path> files_of(const TuneRequest& request) {
     std::vector<Path> files;
-    for (const TrialScene& scene : request.scenes) {
-      std::ranges::copy(scene.frame.pair->files, std::back_inserter(files));
-      std::ranges::copy(scene.frame.pair->other_files, std::back_inserter(files));
-    }
+    for (const TrialScene& scene : request.scenes)
+      std::ranges::copy(input_files(*scene.frame.pair, scene.frame.truth), std::back_inserter(files));
     return files;
   }
 

@@ -52,7 +52,7 @@ cv::Rect part_that_shows(const cv::Mat2f& positions, cv::Rect area) {
 
 std::string frame_text(const SuperresRequest& request, size_t index) {
   const std::vector<Path> files = request.source->describe(index).files;
-  const std::string number = "frame " + std::to_string(index);
+  std::string number = "frame " + std::to_string(index);
   if (files.empty()) return number;
   const std::string file = in_quotes(request.camera == Camera::Left ? files.front() : files.back());
   return request.source->reads_in_order ? number + " of " + file : file;

@@ -13,8 +13,8 @@ __device__ uint4 pack_halves(const float (&values)[8]) {
   uint32_t pairs[4];
   VERGENCE_UNROLL
   for (int i = 0; i < 4; ++i) {
-    const __half2 pair = __floats2half2_rn(values[2 * i], values[2 * i + 1]);
-    memcpy(&pairs[i], &pair, sizeof(uint32_t));
+    const __half2_raw pair = __floats2half2_rn(values[2 * i], values[2 * i + 1]);
+    pairs[i] = pair.x | static_cast<uint32_t>(pair.y) << 16;
   }
   return {pairs[0], pairs[1], pairs[2], pairs[3]};
 }

@@ -22,19 +22,19 @@ VERGENCE_HD float value_of(int key) {
   return std::bit_cast<float>(flip_negative(key));
 }
 
-struct alignas(8) Sample {
+struct alignas(8) GuidedPixel {
   int key;
   uint8_t colour[4];
 };
 
 /// Puts what a neighbour contributes into one load.
-struct PackSamples {
+struct PackGuidedPixels {
   ImageView<const float> disparity;
   ImageView<const uint16_t> guide;
-  ImageView<Sample> samples;
+  ImageView<GuidedPixel> samples;
 
   VERGENCE_HD void operator()(int x, int y) const {
-    Sample sample{key_of(disparity(x, y)), {}};
+    GuidedPixel sample{key_of(disparity(x, y)), {}};
     for (int i = 0; i < 3; ++i) sample.colour[i] = guide(x, y, i % guide.channels) >> 8;
     samples(x, y) = sample;
   }
@@ -42,7 +42,7 @@ struct PackSamples {
 
 template <int MaxWindow>
 struct WeightedMedian {
-  ImageView<const Sample> samples;
+  ImageView<const GuidedPixel> samples;
   const uint16_t* weight_by_distance;
   int radius;
   ImageView<float> filtered;
@@ -57,10 +57,10 @@ struct WeightedMedian {
   };
 
   VERGENCE_HD void gather(int x, int y, Neighbours& near) const {
-    const Sample centre = samples(x, y);
+    const GuidedPixel centre = samples(x, y);
     for (int v = std::max(0, y - radius); v <= std::min(samples.height - 1, y + radius); ++v) {
       for (int u = std::max(0, x - radius); u <= std::min(samples.width - 1, x + radius); ++u) {
-        const Sample sample = samples(u, v);
+        const GuidedPixel sample = samples(u, v);
         if (sample.key == key_of(kInvalidDisparity)) continue;
         int distance = 0;
         for (int i = 0; i < 3; ++i) distance += std::abs(sample.colour[i] - centre.colour[i]);
@@ -116,9 +116,9 @@ DisparityMap guided_median(Device& device, const DisparityMap& disparity, const 
 
   const int width = disparity.width();
   const int height = disparity.height();
-  Image<Sample> samples(device, width, height);
+  Image<GuidedPixel> samples(device, width, height);
   DisparityMap filtered(device, width, height);
-  for_each(device, width, height, PackSamples{disparity.view(), guide.view(), samples.writable()});
+  for_each(device, width, height, PackGuidedPixels{disparity.view(), guide.view(), samples.writable()});
   // A GPU reserves the arrays for all its threads, so the usual windows get smaller ones.
   constexpr int kUsualWindow = 9;
   if (window <= kUsualWindow) {

@@ -10,6 +10,26 @@ HWY_BEFORE_NAMESPACE();
 namespace vergence::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+HWY_INLINE auto mismatched_at(const uint8_t* classes) {
+  const hn::ScalableTag<uint8_t> d;
+  return hn::Eq(hn::LoadU(d, classes), hn::Set(d, kMismatched));
+}
+
+/// The steps from each of a vector of pixels to the first that is not mismatched.
+HWY_INLINE void measure_ray(const uint8_t* classes, const int* offsets, uint8_t* lengths) {
+  const hn::ScalableTag<uint8_t> d;
+  auto going = mismatched_at(classes);
+  auto length = hn::Zero(d);
+  // Four steps between tests, as the loop's end is what the processor cannot predict.
+  for (int step = 1; step <= kRayReach && !hn::AllFalse(d, going); step += 4) {
+    for (int i = 0; i < 4; ++i) {
+      length = hn::Sub(length, hn::VecFromMask(d, going));
+      going = hn::And(going, mismatched_at(classes + offsets[step + i]));
+    }
+  }
+  hn::StoreU(length, d, lengths);
+}
+
 /// Follows each ray for a vector of neighbouring pixels at once. The images have a margin that stops every
 /// ray.
 void follow_rays(ImageView<const uint8_t> classes, const float* sources, ImageView<float> filled, int begin,
@@ -21,28 +41,14 @@ void follow_rays(ImageView<const uint8_t> classes, const float* sources, ImageVi
     const Ray ray = Ray::number(i % kRays);
     offsets[i % kRays][i / kRays] = i / kRays * ray.dy / 2 * classes.width + i / kRays * ray.dx / 2;
   }
-  const auto mismatched_at = [&](int pixel) HWY_ATTR {
-    return hn::Eq(hn::LoadU(d, classes.data + pixel), hn::Set(d, kMismatched));
-  };
 
   for (int y = begin; y < end; ++y) {
     for (int x = 0; x < filled.width; x += kLanes) {
       const int first = (y + kRayReach) * classes.width + kRayReach + x;
-      const auto mismatched = mismatched_at(first);
+      const auto mismatched = mismatched_at(classes.data + first);
       if (hn::AllFalse(d, mismatched)) continue;
       uint8_t lengths[kRays][kLanes];
-      for (int ray = 0; ray < kRays; ++ray) {
-        auto going = mismatched;
-        auto length = hn::Zero(d);
-        // Four steps between tests, as the loop's end is what the processor cannot predict.
-        for (int step = 1; step <= kRayReach && !hn::AllFalse(d, going); step += 4) {
-          for (int i = 0; i < 4; ++i) {
-            length = hn::Sub(length, hn::VecFromMask(d, going));
-            going = hn::And(going, mismatched_at(first + offsets[ray][step + i]));
-          }
-        }
-        hn::StoreU(length, d, lengths[ray]);
-      }
+      for (int ray = 0; ray < kRays; ++ray) measure_ray(classes.data + first, offsets[ray], lengths[ray]);
       uint32_t lanes[2] = {};
       hn::StoreMaskBits(d, mismatched, reinterpret_cast<uint8_t*>(lanes));
       for (; lanes[0] != 0; lanes[0] &= lanes[0] - 1) {

@@ -134,6 +134,16 @@ struct PairedStretch : RowStretch<K, uint8_t, Steps, Pairs + 2> {
   }
 };
 
+/// Brings up to 32 cache lines from `first` on into the L2 cache, as far as they lie before `end`.
+__device__ void prefetch_lines([[maybe_unused]] const uint8_t* row, int first, int end) {
+  constexpr int kLineBytes = 128;
+  const int offset = first + static_cast<int>(threadIdx.x) * kLineBytes;
+  if (offset >= end) return;
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(row + offset));
+#endif
+}
+
 /// Runs `step(j)` for j below `steps`. Whole stretches have no branches, so their steps can overlap.
 template <int Steps, class Step>
 __device__ void for_steps(int steps, const Step& step) {
@@ -174,6 +184,19 @@ __global__ void __launch_bounds__(kWarpSize)
         PairPenalties::of(direction.penalties[(next_flags & direction.edge_bit) != 0], false);
     next = Stretch(rows, planes, first_x + kSteps, y);
     next_flags = job.left_edges.clamped(first_x + kSteps + share.lane, y);
+    // There are too few rows, and registers, to keep the memory busy with loads alone.
+    const int soon = first_x + 3 * kSteps;
+    const int soon_end = std::min(soon + kSteps, planes.width);
+#pragma unroll
+    for (int i = 0; i < kPairs + 2; ++i)
+      prefetch_lines(rows[i] - share.offset, soon * planes.stride, soon_end * planes.stride);
+#pragma unroll
+    for (int i = 0; i < kPairs; ++i) {
+      constexpr int kPixelBytes = kWarpSize * sizeof(LaneCarries<K>);
+      const auto* carries = reinterpret_cast<const uint8_t*>(LaneCarries<K>::in(planes, i));
+      prefetch_lines(carries + static_cast<size_t>(y * planes.width) * kPixelBytes, soon * kPixelBytes,
+                     soon_end * kPixelBytes);
+    }
 
     const int steps = std::min(int{kSteps}, planes.width - first_x);
     for_steps<kSteps>(steps, [&](int j) {

@@ -7,9 +7,9 @@ namespace {
 
 struct BlurTaps {
   int radius;
-  float weights[static_cast<int>(3 * kMaxBlurSigma) + 1];
+  float weights[static_cast<int>(3 * kMaxBlurSigma) + 1] = {};
 
-  BlurTaps(float sigma, double gain) : radius(static_cast<int>(std::ceil(3 * sigma))), weights{} {
+  BlurTaps(float sigma, double gain) : radius(static_cast<int>(std::ceil(3 * sigma))) {
     const auto bell = [sigma](int distance) {
       return std::exp(-0.5 * distance * distance / (sigma * sigma));
     };

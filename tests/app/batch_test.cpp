@@ -63,6 +63,18 @@ class BatchTest : public QObject {
     QCOMPARE(batch(street_, out / "o", {"--set", "sgm.p1=9"}), "5 0 0 0");
   }
 
+  void retrained_weights_make_it_start_again() {
+    const Scratch out;
+    std::string weights = read_file(kTestData / "network/weights-v1.safetensors");
+    const std::vector<std::string> learned = {"--preset", "learned", "--set",
+                                              "cost.weights=" + out.write("w", weights).string()};
+    QCOMPARE(batch(street_, out / "o", learned), "5 0 0 0");
+    QCOMPARE(batch(street_, out / "o", learned), "0 5 0 0");
+    weights[weights.size() - 2] ^= 1;
+    out.write("w", weights);
+    QCOMPARE(batch(street_, out / "o", learned), "5 0 0 0");
+  }
+
   void it_goes_on_after_a_kill() {
     const Scratch out;
     QProcess process;

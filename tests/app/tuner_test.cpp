@@ -86,6 +86,18 @@ class TunerTest : public QObject {
     QCOMPARE(best.values_for(Stage::Check), made.start.values_for(Stage::Check));
   }
 
+  void a_damaged_frame_is_left_out() {
+    std::filesystem::copy(scratch_ / "set", scratch_ / "damaged", std::filesystem::copy_options::recursive);
+    scratch_.write("damaged/s0/im1.png", "not a picture");
+    std::string said;
+    const Input input(open_source({scratch_ / "damaged"}), {});
+    QCOMPARE(
+        read_trial_scenes(input, 9, DisparityRange{}, [&](const std::string& sentence) { said = sentence; })
+            .size(),
+        2U);
+    VERIFY_CONTAINS(QString::fromStdString(said), "s0/im1.png");
+  }
+
   void stopping_keeps_the_best() {
     std::atomic<bool> stop = false;
     const TuneState state = tune(
