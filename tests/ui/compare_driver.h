@@ -44,7 +44,7 @@ class CompareDriver : public WindowDriver {
     return read_file(out / name);
   }
 
-  const ComparePicture& picture() { return *comparer.shown(); }
+  const ComparePicture& picture() const { return *comparer.shown(); }
   const std::vector<SharedSnapshot>& snapshots() { return comparer.snapshots().all(); }
 
   Comparer& comparer = *window.findChild<Comparer*>();

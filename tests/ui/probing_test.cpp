@@ -71,7 +71,7 @@ class ProbingTest : public QObject {
     WindowDriver user;
     open_noise(user);
     click_pixel(user, {60, 20});
-    VERIFY_CONTAINS(user.control<QLabel>("probe_verdict").text(), "<b>Right</b> · consistent");
+    VERIFY_CONTAINS(user.control<QLabel>("probe_verdict").text(), "<b>Correct</b> · consistent");
     QCOMPARE(lowest_at(user.control<LinePlot>("raw_costs")), 12.0);
     QCOMPARE(user.control<LinePlot>("raw_costs").marks().at(1).label, "truth 12.00");
     const auto& patches = user.control<PatchView>("patches").patches();
@@ -100,7 +100,7 @@ class ProbingTest : public QObject {
     QVERIFY(user.control<QWidget>("range.count").isAncestorOf(user.window.focusWidget()));
     QTest::keyClick(user.window.focusWidget(), Qt::Key_End);
     user.settle();
-    VERIFY_CONTAINS(verdict.text(), "<b>Right</b>");
+    VERIFY_CONTAINS(verdict.text(), "<b>Correct</b>");
   }
 
   void pins_stay_and_follow_the_sliders() {

@@ -39,6 +39,15 @@ class ReachTest : public QObject {
     QVERIFY(tabs.isVisible());
     for (int tab = 0; tab < tabs.count(); ++tab) QVERIFY(tabs.tabRect(tab).right() < tabs.width());
   }
+
+  void the_tools_and_the_compare_view_fit_a_small_screen_together() {
+    WindowDriver user;
+    const QSize size = user.window.size();
+    for (const char* key : {"Ctrl+T", "P", "S", "0"}) user.press(QKeySequence(key));
+    QCOMPARE(user.window.size(), size);
+    QVERIFY(user.control<QDockWidget>("Probe").height() > size.height() / 2);
+    QVERIFY(user.control<QWidget>("compare_pane").width() > size.width() / 3);
+  }
 };
 
 VERGENCE_SUITE(ReachTest, "reach");

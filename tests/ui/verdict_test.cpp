@@ -48,7 +48,7 @@ class VerdictTest : public QObject {
     expect(pixel({20}, 10, 10, 10), Cause::Overruled, "", "match at 20");
     expect(pixel({20}, 20, 20, 10), Cause::Repaired, "", "median filter");
     expect(as_outlier(pixel({20}, 20, 10, 10), kMismatched), Cause::Repaired, "", "filling");
-    QCOMPARE(outcome_text(pixel({10}, 10, 10, 11)), "Right");
+    QCOMPARE(outcome_text(pixel({10}, 10, 10, 11)), "Correct");
   }
 
   void a_wrong_pixel_blames_the_step_that_lost_the_truth() {

@@ -3,6 +3,7 @@
 #include <QVBoxLayout>
 
 #include "ui/compare/compare_bar.h"
+#include "ui/compare/compare_page.h"
 #include "ui/compare/compare_pane.h"
 #include "ui/compare/compare_table.h"
 #include "ui/compare/snapshot_panel.h"
@@ -63,33 +64,23 @@ QWidget* make_compare_note(Comparer& comparer) {
   return note;
 }
 
-QWidget* make_compare_sidebar(MainWindow& window, Comparer& comparer) {
+QWidget* make_snapshot_panel(MainWindow& window, Comparer& comparer) {
   Snapshots& snapshots = comparer.snapshots();
   auto* panel = new SnapshotPanel(comparer);
   QObject::connect(panel, &SnapshotPanel::file_wanted, panel, [&] { ask_for_snapshot(window, snapshots); });
   QObject::connect(panel, &SnapshotPanel::sgbm_wanted, panel, [&] { start_sgbm(window, snapshots); });
   QObject::connect(panel, &SnapshotPanel::deletion_wanted, panel,
                    [&] { delete_snapshot(window.banner(), snapshots); });
-  auto* sidebar = new QWidget;
-  auto* column = new QVBoxLayout(sidebar);
-  column->setContentsMargins(6, 4, 2, 4);
-  column->addWidget(panel, 1);
-  column->addWidget(new CompareTable(comparer), 2);
-  return sidebar;
+  return panel;
 }
 
 QWidget* make_compare_page(MainWindow& window, Comparer& comparer) {
-  auto* page = new QWidget;
   auto* pane = new ComparePane(comparer, window.panes().viewport());
   auto* picture = new QVBoxLayout;
   picture->addWidget(make_compare_bar(comparer));
   picture->addWidget(pane, 1);
   picture->addWidget(make_compare_note(comparer));
-  auto* layout = new QHBoxLayout(page);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addLayout(picture, 1);
-  layout->addWidget(make_compare_sidebar(window, comparer));
+  auto* page = new ComparePage(picture, make_snapshot_panel(window, comparer), new CompareTable(comparer));
   page->setFocusProxy(pane);
   // A stack of pages is as large as its largest, which would take room from the docks of the other views.
   const auto claim_room = [page, &workbench = window.workbench()] {

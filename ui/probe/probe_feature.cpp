@@ -106,9 +106,7 @@ Actions add_probe_dock(MainWindow& window) {
 
 Actions add_stage_dock(MainWindow& window) {
   Workbench& workbench = window.workbench();
-  QDockWidget* probe_dock = window.docks().back();
   QDockWidget* dock = window.add_dock("Stages", new StagePanel(workbench), Qt::LeftDockWidgetArea);
-  window.tabifyDockWidget(probe_dock, dock);
   dock->hide();
   window.add_badge(make_stage_badge(workbench));
   const auto step = [&workbench](const QString& text, Qt::Key key, int steps) {

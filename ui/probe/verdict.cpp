@@ -176,7 +176,7 @@ Verdict judge(const Reading& reading) {
 QString outcome_text(const Reading& reading) {
   if (!std::isfinite(reading.disparity)) return "Invalid";
   if (!reading.has_truth()) return "No truth";
-  if (agree(reading.disparity, reading.truth)) return "Right";
+  if (agree(reading.disparity, reading.truth)) return "Correct";
   return "Wrong by " + pixels_text(std::abs(reading.disparity - reading.truth)) + " px";
 }
 

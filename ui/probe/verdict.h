@@ -35,7 +35,7 @@ struct Verdict {
 /// Why the pixel is right or wrong; without a truth, how far it can be trusted.
 Verdict judge(const Reading& reading);
 
-/// "Right", "Wrong by 4.20 px", "Invalid" or "No truth".
+/// "Correct", "Wrong by 4.20 px", "Invalid" or "No truth".
 QString outcome_text(const Reading& reading);
 
 }  // namespace vergence

@@ -77,7 +77,7 @@ void SweepChart::paint_map(QPainter& painter) const {
   static const cv::Mat3b colors = color_table(ColorMap::Viridis);
   const auto color_at = [&](double share) {
     const double goodness = std::clamp(kind_.more_is_better ? share : 1 - share, 0.0, 1.0);
-    const cv::Vec3b bgr = colors(cvRound(goodness * 255));
+    const cv::Vec3b& bgr = colors(cvRound(goodness * 255));
     return QColor(bgr[2], bgr[1], bgr[0]);
   };
   for (size_t point = 0; point < sweep_.points.size(); ++point) {
@@ -96,12 +96,14 @@ void SweepChart::paint_map(QPainter& painter) const {
   }
   const QString clipped = kind_.more_is_better ? ", dark below %1" : ", dark above %1";
   const double worst = kind_.more_is_better ? scores_.low : scores_.high;
-  painter.drawText(bounds_, Qt::AlignRight, kind_.title() + (clips_worst_ ? clipped.arg(worst, 0, 'f', 1) : ""));
+  painter.drawText(bounds_, Qt::AlignRight,
+                   kind_.title() + (clips_worst_ ? clipped.arg(worst, 0, 'f', 1) : ""));
 }
 
 void SweepChart::paint_marks(QPainter& painter, const QPalette& palette, const Parameters& present) const {
-  const QPointF here = to_widget(present.value(*sweep_.axes.front().parameter),
-                                 is_map() ? present.value(*sweep_.axes.back().parameter) : (y_.low + y_.high) / 2);
+  const QPointF here =
+      to_widget(present.value(*sweep_.axes.front().parameter),
+                is_map() ? present.value(*sweep_.axes.back().parameter) : (y_.low + y_.high) / 2);
   const std::optional<size_t> present_point = sweep_.point_of(present);
   const bool is_scored = present_point && std::isfinite(sweep_.score_at(*present_point, kind_));
   painter.setBrush(Qt::NoBrush);

@@ -65,7 +65,11 @@ QString tune_verdict(const TuneProgress& progress) {
   const QString effort = QString(" %1 in %2 s.")
                              .arg(state.trials == 1 ? "1 trial" : QString("%1 trials").arg(state.trials))
                              .arg(std::ceil(state.seconds));
-  if (!progress.has_improved()) return "Nothing was better, so nothing has changed." + effort;
+  constexpr int kFewTrials = 20;
+  if (!progress.has_improved()) {
+    return "Nothing was better, so nothing has changed." + effort +
+           (state.trials < kFewTrials ? " That is few; give it more time." : "");
+  }
   return "Applied; Ctrl+Z takes it back." + effort +
          (state.held_out.empty() ? " What suits one pair may not suit another." : "");
 }

@@ -93,6 +93,10 @@ QDockWidget* MainWindow::add_dock(const QString& title, QWidget* content, Qt::Do
   dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
   dock->setWidget(content);
   addDockWidget(area, dock);
+  // As tabs, since on a small screen each needs the whole height.
+  const auto neighbour =
+      std::ranges::find(docks_, area, [this](QDockWidget* other) { return dockWidgetArea(other); });
+  if (neighbour != docks_.end()) tabifyDockWidget(*neighbour, dock);
   return docks_.emplace_back(dock);
 }
 
