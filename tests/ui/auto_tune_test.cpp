@@ -89,6 +89,14 @@ class AutoTuneTest : public QObject {
     VERIFY_CONTAINS(user.note("tune_warning"), broken.filename().c_str());
   }
 
+  void space_starts_it_after_its_key_even_on_a_sequence() {
+    ToolDriver user;
+    user.drop({user.street(2)});
+    user.press(QKeySequence("Ctrl+T"));
+    QTest::keyClick(user.window.focusWidget(), Qt::Key_Space);
+    QVERIFY(user.job("tune").is_running() && !user.playhead().is_playing());
+  }
+
   void without_truth_it_says_so_and_ends_with_its_time() {
     ToolDriver user;
     user.press(QKeySequence("Ctrl+T"));

@@ -120,11 +120,11 @@ SharedComparePicture ComparePresenter::present(const SharedPresentation& live, c
               "that does.\n"
               "Or compare with another tool's disparity file, or with OpenCV's SGBM.");
   } else if (!snapshot->belongs_to(fingerprint_, pair.size())) {
-    show_text(
-        picture,
-        QString("'%1' belongs to another picture: frame %2 (%3) of its input, as it was corrected then.\n\n"
-                "Go to that frame, choose another snapshot, or press S to pin this result.")
-            .arg(to_qt(snapshot->name), QString::number(snapshot->frame.index), to_qt(snapshot->frame.name)));
+    show_text(picture, QString("'%1' belongs to another picture: frame %2 (%3).\n"
+                               "Swapping or rectifying the views also makes another picture.\n\n"
+                               "Go to that frame, choose another snapshot, or press S to pin this result.")
+                           .arg(to_qt(snapshot->name), QString::number(snapshot->frame.index),
+                                to_qt(snapshot->frame.name)));
   } else {
     add_maps(picture);
     add_evaluation(picture);

@@ -56,7 +56,7 @@ Actions add_tuning(MainWindow& window) {
     dock->show();
     dock->raise();
     tabs->setCurrentWidget(page);
-    page->setFocus();
+    page->setFocus(Qt::ShortcutFocusReason);  // So that Space presses its button, and does not play.
   };
   for (ToolPage* page : std::array<ToolPage*, 3>{tune, sweep, frames})
     QObject::connect(&window, &MainWindow::closed, &page->job(), &DeviceJob::cancel);
