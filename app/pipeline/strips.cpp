@@ -10,7 +10,7 @@ namespace vergence {
 namespace {
 
 /// Paths, windows and rays forget what lies further off than this.
-constexpr int kStripOverlap = 64;
+constexpr int kStripOverlap = 96;
 constexpr int kThinnestStrip = 48;
 constexpr int kTrialStripRows = 16;
 /// The rest is for the host's copies, which on the CPU come out of the same memory.

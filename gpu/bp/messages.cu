@@ -8,6 +8,7 @@ namespace {
 template <class Cost>
 struct SendMessages {
   static constexpr int kShare = 4;
+  static constexpr int kBlockRows = 4;
 
   LevelView<Cost> level;
   Smoothness smoothness;
@@ -73,7 +74,7 @@ template <class Cost>
 void send_messages_on_gpu(const LevelView<Cost>& level, const Smoothness& smoothness, int colour) {
   const int nodes_in_row = divide_up(level.width, 2);
   for_each_on_gpu(nodes_in_row * divide_up(level.count, SendMessages<Cost>::kShare), level.height,
-                  SendMessages<Cost>{level, smoothness, colour, nodes_in_row}, 4);
+                  SendMessages<Cost>{level, smoothness, colour, nodes_in_row});
 }
 
 template void send_messages_on_gpu(const LevelView<float>&, const Smoothness&, int);

@@ -20,12 +20,18 @@ __global__ void for_each_kernel(int width, int height, const __grid_constant__ S
   if (x < width && y < height) step(x, y);
 }
 
-/// With smaller blocks, light steps wait for the GPU to hand them out; a step with many registers fits more
-/// of them.
+/// With smaller blocks, light steps wait for the GPU to hand them out. A step with many registers, or whose
+/// threads take very unequal times, asks for smaller ones with a `kBlockRows` of its own.
 template <class Step>
-void for_each_on_gpu(int width, int height, const Step& step, int block_rows = 8) {
-  launch_early(for_each_kernel<Step>, dim3(divide_up(width, kWarpSize), divide_up(height, block_rows)),
-               dim3(kWarpSize, block_rows), width, height, step);
+inline constexpr int kBlockRowsOf = 8;
+template <class Step>
+requires(Step::kBlockRows > 0) inline constexpr int kBlockRowsOf<Step> = Step::kBlockRows;
+
+template <class Step>
+void for_each_on_gpu(int width, int height, const Step& step) {
+  constexpr int kRows = kBlockRowsOf<Step>;
+  launch_early(for_each_kernel<Step>, dim3(divide_up(width, kWarpSize), divide_up(height, kRows)),
+               dim3(kWarpSize, kRows), width, height, step);
 }
 #else
 static_assert(!kBuiltWithCuda, "List this file among the portable sources.");

@@ -61,6 +61,7 @@ struct alignas(16) ObjectStart {
 struct alignas(4) Link {
   uint16_t first;
   StixelClass below;
+  uint8_t padding = 0;  ///< Named, so that it is written: a link is read in one piece.
 };
 
 struct alignas(16) RowLinks {

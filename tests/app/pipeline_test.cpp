@@ -80,6 +80,7 @@ class PipelineTest : public DeviceTest {
     std::vector<Parameters> settings = {with_range({-7, 83}, {"sgm.paths=8", "sgm.p2=500"})};
     for (const Preset& preset : presets()) settings.push_back(preset.parameters({0, 64}));
     for (const Parameters& parameters : settings) {
+      if (parameters.is("cost.type", "learned")) continue;  // Half precision; see weights_test.
       const SharedResult expected = Pipeline(cpu).match(pair, parameters);
       const SharedResult result = Pipeline(device()).match(pair, parameters);
       QVERIFY(same_pixels(result->outliers, expected->outliers));
