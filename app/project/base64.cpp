@@ -27,7 +27,8 @@ std::optional<std::string> decode_base64(std::string_view text) {
   if (text.size() % 4 != 0) return std::nullopt;
   for (int pad = 0; pad < 2 && text.ends_with('='); ++pad) text.remove_suffix(1);
   std::array<size_t, 256> values{};
-  for (size_t code = 0; code < values.size(); ++code) values[code] = kBase64Digits.find(static_cast<char>(code));
+  for (size_t code = 0; code < values.size(); ++code)
+    values[code] = kBase64Digits.find(static_cast<char>(code));
 
   std::string bytes;
   bytes.reserve(text.size() * 3 / 4);

@@ -9,7 +9,8 @@ namespace {
 /// Paths are absolute, so that none can look like an option, and the command runs anywhere.
 class CommandBuilder {
  public:
-  CommandBuilder(const std::string& subcommand, const Project& project) : words{subcommand}, project_(project) {
+  CommandBuilder(const std::string& subcommand, const Project& project)
+      : words{subcommand}, project_(project) {
     for (const Path& input : project.inputs) words.push_back(plain_path(input));
     if (project.source != SourceOptions()) add("--layout", project.source.layout);
   }
@@ -47,7 +48,8 @@ class CommandBuilder {
     add("--truth", plain_path(truth.disparity));
     if (!truth.mask.empty()) add("--mask", plain_path(truth.mask));
     if (truth.encoding.format != DisparityFormat::Auto)
-      add("--truth-format", std::string(kDisparityFormatNames.at(static_cast<size_t>(truth.encoding.format))));
+      add("--truth-format",
+          std::string(kDisparityFormatNames.at(static_cast<size_t>(truth.encoding.format))));
     if (truth.encoding.scale) add("--truth-scale", number_text(*truth.encoding.scale));
     if (project_.view.holes == Holes::CountAsBad) add("--holes", "bad");
   }
@@ -68,9 +70,11 @@ class CommandBuilder {
 };
 
 std::string shell_word(const std::string& word) {
-  constexpr std::string_view kHarmless = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_./:,+-=";
+  constexpr std::string_view kHarmless =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_./:,+-=";
   // zsh expands a leading "=".
-  if (!word.empty() && word.front() != '=' && word.find_first_not_of(kHarmless) == std::string::npos) return word;
+  if (!word.empty() && word.front() != '=' && word.find_first_not_of(kHarmless) == std::string::npos)
+    return word;
   std::string text = "'";
   for (const char letter : word) text += letter == '\'' ? "'\\''" : std::string(1, letter);
   return text + "'";

@@ -38,7 +38,7 @@ struct Project {
   FrameName frame{};
   std::vector<GivenTruth> truths{};
   Parameters parameters{};
-  bool range_follows_frame = false;  ///< Whether other frames of a data set bring their own.
+  bool range_follows_frame = false;       ///< Whether other frames of a data set bring their own.
   Camera superres_camera = Camera::Left;  ///< As the window names them, which is after any swap.
   cv::Rect superres_region{};
   ProjectView view{};

@@ -9,7 +9,8 @@
 
 namespace vergence {
 
-/// A value in a project file. Each way to read it throws Error, naming the file and the place, unless it fits.
+/// A value in a project file. Each way to read it throws Error, naming the file and the place, unless it
+/// fits.
 class ProjectField {
  public:
   ProjectField(const Path& file, const nlohmann::json& value, std::string place = {})

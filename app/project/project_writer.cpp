@@ -116,7 +116,8 @@ class ProjectWriter {
     if (snapshot->parameters) saved["parameters"] = write(*snapshot->parameters);
     if (snapshot->scores) saved["scores"] = write(*snapshot->scores);
     static_assert(std::endian::native == std::endian::little);
-    const cv::Mat map = snapshot->disparity.isContinuous() ? snapshot->disparity : snapshot->disparity.clone();
+    const cv::Mat map =
+        snapshot->disparity.isContinuous() ? snapshot->disparity : snapshot->disparity.clone();
     saved["width"] = map.cols;
     saved["height"] = map.rows;
     saved["disparity"] = encode_base64({map.ptr<char>(), map.total() * sizeof(float)});
@@ -135,7 +136,8 @@ std::string encode_project(const Path& path, const Project& project) {
   } catch (const Json::type_error&) {
     fail_to_write(path, "the name of one of its files is not in UTF-8, so rename that file");
   }
-  if (bytes.size() > INT32_MAX) fail_to_write(path, "it would be larger than 2 GiB, so delete some snapshots");
+  if (bytes.size() > INT32_MAX)
+    fail_to_write(path, "it would be larger than 2 GiB, so delete some snapshots");
   return bytes;
 }
 

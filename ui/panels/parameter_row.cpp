@@ -32,7 +32,8 @@ double value_at(const Domain& domain, int position) {
 
 }  // namespace
 
-ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model, const Parameters& baseline) : parameter_(parameter), model_(model), baseline_(baseline), reset_(new QToolButton) {
+ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model, const Parameters& baseline)
+    : parameter_(parameter), model_(model), baseline_(baseline), reset_(new QToolButton) {
   setObjectName(to_qt(parameter.key));
   setToolTip(
       tooltip_of(to_qt(parameter.help + "\n\n" + parameter.key + ", " + parameter.domain.description())));
@@ -63,9 +64,9 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model, co
   keeps_its_place.setRetainSizeWhenHidden(true);
   reset_->setSizePolicy(keeps_its_place);
   connect(reset_, &QToolButton::clicked, this, [this] {
- if (parameter_.is_file()) return model_.reset(parameter_);
- model_.set(parameter_, baseline_.value(parameter_));
- });
+    if (parameter_.is_file()) return model_.reset(parameter_);
+    model_.set(parameter_, baseline_.value(parameter_));
+  });
   layout->addWidget(reset_);
 }
 
@@ -108,7 +109,7 @@ void ParameterRow::add_file_chooser(QBoxLayout& layout) {
     const QString path = to_qt(model_.parameters().text(parameter_.key));
     QString name = fontMetrics().elidedText(path.section('/', -1), Qt::ElideMiddle, 3 * label_->width() / 2);
     const bool is_bundled = parameter_.key == "cost.weights";
- button->setText(path.isEmpty() ? (is_bundled ? "Bundled" : "Choose…") : name.replace('&', "&&"));
+    button->setText(path.isEmpty() ? (is_bundled ? "Bundled" : "Choose…") : name.replace('&', "&&"));
     button->setToolTip(path.isEmpty() ? "" : tooltip_of(path));
   });
 }

@@ -47,7 +47,8 @@ void AxisForm::offer(const Parameters& parameters, const Parameter* taken) {
   std::vector<const Parameter*> offered;
   if (is_optional_) offered.push_back(nullptr);
   for (const Parameter& parameter : parameter_table()) {
-    if (parameter.is_for_matching() && !parameter.is_file() && parameters.applies(parameter) && &parameter != taken)
+    if (parameter.is_for_matching() && !parameter.is_file() && parameters.applies(parameter) &&
+        &parameter != taken)
       offered.push_back(&parameter);
   }
   if (offered == offered_) return;

@@ -48,7 +48,8 @@ QComboBox* make_score_menu(const QString& name, InputModel& input, bool offers_t
   const auto follow_truth = [menu, items, &input] {
     const bool has_truth = input.frame() && input.frame()->truth;
     for (int row = 1; row < menu->count(); ++row)
-      items->item(row)->setEnabled(has_truth || !score_kind(menu->itemData(row).toString().toStdString()).needs_truth);
+      items->item(row)->setEnabled(has_truth ||
+                                   !score_kind(menu->itemData(row).toString().toStdString()).needs_truth);
     if (!items->item(menu->currentIndex())->isEnabled()) menu->setCurrentIndex(0);
   };
   QObject::connect(&input, &InputModel::frame_changed, menu, follow_truth);

@@ -22,7 +22,8 @@ QComboBox* make_score_menu(const QString& name, InputModel& input, bool offers_t
 std::string chosen_score(const QComboBox& menu);
 
 inline const QString kProxyNote =
-    "The score is a proxy, which guesses at the error from how well the two views agree. Trust your eyes too.";
+    "The score is a proxy, which guesses at the error from how well the two views agree. Trust your eyes "
+    "too.";
 inline const QString kNoTruthNote = "There is no ground truth. " + kProxyNote;
 
 }  // namespace vergence

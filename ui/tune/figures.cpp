@@ -15,8 +15,8 @@ const std::vector<ScoreKind>& score_kinds() {
     kinds.reserve(kMetrics.size() + 2);
     for (const Metric& metric : kMetrics) {
       const QString label = metric.value == &Scores::mean_error ? "mean error" : to_qt(metric.label);
-      kinds.push_back(
-          {std::string(metric.key), label, to_qt(metric.unit), to_qt(metric.help), true, metric.more_is_better});
+      kinds.push_back({std::string(metric.key), label, to_qt(metric.unit), to_qt(metric.help), true,
+                       metric.more_is_better});
     }
     kinds.push_back({std::string(kProxyScore), "proxy", "",
                      "A guess at the error that needs no truth: how badly the two views agree with the map"});

@@ -21,7 +21,9 @@ struct Sweep {
   Sweep(Conditions measured_under, std::vector<SweepAxis> grid);
 
   size_t columns() const { return axes.front().values.size(); }
-  size_t step_on(size_t axis, size_t point) const { return axis == 0 ? point % columns() : point / columns(); }
+  size_t step_on(size_t axis, size_t point) const {
+    return axis == 0 ? point % columns() : point / columns();
+  }
   double value_on(size_t axis, size_t point) const { return axes[axis].values[step_on(axis, point)]; }
   /// NaN until it is measured, and if that failed.
   double score_at(size_t point, const ScoreKind& kind) const;

@@ -14,7 +14,8 @@ SweepPlot::SweepPlot() {
   setMinimumHeight(130);
 }
 
-void SweepPlot::show_sweep(std::shared_ptr<const Sweep> sweep, const ScoreKind& kind, const Parameters& present) {
+void SweepPlot::show_sweep(std::shared_ptr<const Sweep> sweep, const ScoreKind& kind,
+                           const Parameters& present) {
   if (sweep != sweep_) marked_.reset();
   sweep_ = std::move(sweep);
   kind_ = &kind;
@@ -33,8 +34,9 @@ void SweepPlot::paintEvent(QPaintEvent* /*event*/) {
   if (sweep_) return chart().paint(painter, palette(), present_, marked_);
   painter.fillRect(rect(), palette().base());
   painter.setPen(palette().placeholderText().color());
-  painter.drawText(rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                   "A sweep plots this pair's score against one parameter, or two. Click a point to go there.");
+  painter.drawText(
+      rect().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap,
+      "A sweep plots this pair's score against one parameter, or two. Click a point to go there.");
 }
 
 void SweepPlot::mark(std::optional<size_t> point) {
@@ -74,14 +76,21 @@ void SweepPlot::keyPressEvent(QKeyEvent* event) {
   const size_t point = keyboard_point();
   const size_t columns = sweep_->columns();
   switch (event->key()) {
-    case Qt::Key_Left: return mark(point % columns > 0 ? point - 1 : point);
-    case Qt::Key_Right: return mark((point + 1) % columns > 0 ? point + 1 : point);
-    case Qt::Key_Down: return mark(point >= columns ? point - columns : point);
-    case Qt::Key_Up: return mark(point + columns < sweep_->points.size() ? point + columns : point);
-    case Qt::Key_Home: return mark(sweep_->best(*kind_));
+    case Qt::Key_Left:
+      return mark(point % columns > 0 ? point - 1 : point);
+    case Qt::Key_Right:
+      return mark((point + 1) % columns > 0 ? point + 1 : point);
+    case Qt::Key_Down:
+      return mark(point >= columns ? point - columns : point);
+    case Qt::Key_Up:
+      return mark(point + columns < sweep_->points.size() ? point + columns : point);
+    case Qt::Key_Home:
+      return mark(sweep_->best(*kind_));
     case Qt::Key_Return:
-    case Qt::Key_Enter: return emit chosen(point);
-    default: return event->ignore();
+    case Qt::Key_Enter:
+      return emit chosen(point);
+    default:
+      return event->ignore();
   }
 }
 

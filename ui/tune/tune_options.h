@@ -19,7 +19,8 @@ class TuneOptions : public QWidget {
  public:
   explicit TuneOptions(InputModel& input);
 
-  /// Lists the parameters that can be searched, with the usual ones ticked unless the user has said otherwise.
+  /// Lists the parameters that can be searched, with the usual ones ticked unless the user has said
+  /// otherwise.
   void follow(const Parameters& parameters);
 
   bool uses_all_frames() const;
