@@ -3,6 +3,8 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "ui/views/look.h"
+
 namespace vergence {
 
 CloudPane::CloudPane(Workbench& workbench, Viewport& panes) : workbench_(workbench), panes_(panes) {
@@ -50,10 +52,10 @@ void CloudPane::redraw() {
 
 void CloudPane::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  painter.fillRect(rect(), QColor(kCloudBackground));
+  painter.fillRect(rect(), kCanvasColor);
   if (!picture()) return;
   if (picture()->point_count == 0) {
-    painter.setPen(QColor(200, 200, 204));
+    painter.setPen(kCanvasTextColor);
     return painter.drawText(rect(), Qt::AlignCenter, "This result has no points to show.");
   }
   painter.drawImage(rect(), picture()->splats.image);

@@ -1,5 +1,7 @@
 #include "ui/cloud/splatter.h"
 
+#include "ui/views/look.h"
+
 namespace vergence {
 
 Splats splat(const PointCloud& cloud, const CloudFraming& framing, const Orbit& orbit, QSize size) {
@@ -7,7 +9,7 @@ Splats splat(const PointCloud& cloud, const CloudFraming& framing, const Orbit& 
   constexpr float kWidest = 48;
   Splats splats{QImage(size, QImage::Format_RGB32), cv::Mat1i(size.height(), size.width(), -1)};
   if (splats.image.isNull()) throw std::bad_alloc();
-  splats.image.fill(kCloudBackground);
+  splats.image.fill(kCanvasColor);
   auto* colors = reinterpret_cast<QRgb*>(splats.image.bits());
   cv::Mat1f depths(splats.pixels.size(), INFINITY);
 

@@ -6,8 +6,6 @@
 
 namespace vergence {
 
-inline constexpr QRgb kCloudBackground = qRgb(36, 37, 40);
-
 struct Splats {
   QImage image;
   cv::Mat1i pixels;  ///< For each of the image's, the CloudPoint::pixel drawn there, or −1.

@@ -9,6 +9,7 @@
 #include "ui/compare/snapshot_panel.h"
 #include "ui/model/text.h"
 #include "ui/panels/file_dialogs.h"
+#include "ui/panels/widgets.h"
 #include "ui/window/encoding_dialog.h"
 #include "ui/window/features.h"
 #include "ui/window/main_window.h"
@@ -53,9 +54,7 @@ void delete_snapshot(Banner& banner, Snapshots& snapshots) {
 }
 
 QWidget* make_compare_note(Comparer& comparer) {
-  auto* note = new QLabel;
-  note->setObjectName("compare_note");
-  note->setTextFormat(Qt::PlainText);
+  QLabel* note = make_plain_label("compare_note");
   note->setWordWrap(true);
   note->setContentsMargins(10, 3, 10, 3);
   QObject::connect(&comparer, &Comparer::shown_changed, note, [&comparer, note] {

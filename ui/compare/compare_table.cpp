@@ -5,15 +5,10 @@
 
 #include "ui/model/score_text.h"
 #include "ui/model/text.h"
+#include "ui/views/look.h"
 
 namespace vergence {
 namespace {
-
-void embolden(QTreeWidgetItem& item, int column) {
-  QFont bold = item.treeWidget()->font();
-  bold.setBold(true);
-  item.setFont(column, bold);
-}
 
 QString compared_value_text(const Parameter& parameter, const Parameters& parameters) {
   if (!parameters.applies(parameter)) return "unused";
@@ -59,7 +54,7 @@ void CompareTable::add_scores(const ComparePicture& picture) {
     const ScoreChange change(metric, before, now);
     QTreeWidgetItem* row = add_row({to_qt(metric.label), score_text(metric, before), score_text(metric, now)},
                                    to_qt(metric.help) + "\nNow " + change.verdict_text());
-    if (change.amount != 0) embolden(*row, change.is_better ? 2 : 1);
+    if (change.amount != 0) row->setFont(change.is_better ? 2 : 1, in_bold(font()));
   }
 }
 
@@ -95,7 +90,7 @@ void CompareTable::add_line(const QString& text, bool is_heading) {
   QTreeWidgetItem* row = add_row({text}, text);
   row->setFirstColumnSpanned(true);
   if (!is_heading) return;
-  embolden(*row, 0);
+  row->setFont(0, in_bold(font()));
   row->setSizeHint(0, {0, fontMetrics().height() + 8});
   row->setTextAlignment(0, Qt::AlignLeft | Qt::AlignBottom);
 }

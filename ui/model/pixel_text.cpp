@@ -1,7 +1,6 @@
 #include "ui/model/pixel_text.h"
 
 #include "gpu/runtime/image.h"
-#include "ui/model/presentation.h"
 #include "ui/model/text.h"
 
 namespace vergence {

@@ -20,4 +20,8 @@ QString disparity_text(const MatchResult& result, QPoint pixel);
 QString depth_text(const MatchResult& result, QPoint pixel);
 QString error_text(const Evaluation& evaluation, QPoint pixel);
 
+/// The status bar's line about a pixel.
+QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view,
+                       const SharedEvaluation& evaluation);
+
 }  // namespace vergence

@@ -88,8 +88,4 @@ class Presenter {
   SharedLayer anaglyph_;
 };
 
-/// The status bar's line about a pixel.
-QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view,
-                       const SharedEvaluation& evaluation = {});
-
 }  // namespace vergence

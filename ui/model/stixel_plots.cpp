@@ -5,7 +5,7 @@
 
 #include "app/render/depth_picture.h"
 #include "app/render/stixel_picture.h"
-#include "ui/model/round_step.h"
+#include "ui/model/ticks.h"
 
 namespace vergence {
 namespace {

@@ -6,10 +6,11 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include "ui/panels/widgets.h"
+
 namespace vergence {
 
-Banner::Banner() : label_(new QLabel), offers_(new QHBoxLayout) {
-  label_->setTextFormat(Qt::PlainText);
+Banner::Banner() : label_(make_plain_label()), offers_(new QHBoxLayout) {
   label_->setWordWrap(true);
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   label_->setMinimumWidth(1);  // A long path must not widen the window.

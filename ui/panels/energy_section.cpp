@@ -3,12 +3,13 @@
 #include <QLabel>
 
 #include "ui/model/text.h"
+#include "ui/panels/widgets.h"
 #include "ui/views/line_plot.h"
 
 namespace vergence {
 
 EnergySection::EnergySection(const SuperresModel& model)
-    : Section("Energy"), plot_(new LinePlot), notices_(new QLabel) {
+    : Section("Energy"), plot_(new LinePlot), notices_(make_plain_label("superres_notices")) {
   plot_->setObjectName("energy");
   plot_->setAccessibleName("Energy of each iteration");
   plot_->setToolTip(
@@ -16,8 +17,6 @@ EnergySection::EnergySection(const SuperresModel& model)
                  "iterations change "
                  "little."));
   plot_->setFixedHeight(9 * fontMetrics().height());
-  notices_->setObjectName("superres_notices");
-  notices_->setTextFormat(Qt::PlainText);
   notices_->setWordWrap(true);
   notices_->setContentsMargins(0, 6, 8, 0);
   add(plot_);

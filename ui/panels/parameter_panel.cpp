@@ -4,7 +4,6 @@
 #include <QComboBox>
 #include <QCoreApplication>
 #include <QLabel>
-#include <QScrollArea>
 #include <QScrollBar>
 #include <QTimer>
 
@@ -12,6 +11,7 @@
 #include "ui/panels/display_section.h"
 #include "ui/panels/energy_section.h"
 #include "ui/panels/parameter_row.h"
+#include "ui/panels/widgets.h"
 
 namespace vergence {
 namespace {
@@ -32,7 +32,6 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
     : model_(workbench.model()),
       presets_(new QComboBox),
       show_rare_(new QCheckBox("Advanced")),
-      scroll_(new QScrollArea),
       display_(new DisplaySection(workbench)),
       energy_(new EnergySection(workbench.superres())) {
   auto* layout = new QVBoxLayout(this);
@@ -58,11 +57,7 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
   sections->addWidget(energy_);
   sections->addStretch();
 
-  scroll_->setWidget(content);
-  scroll_->setWidgetResizable(true);
-  scroll_->setFrameShape(QFrame::NoFrame);
-  scroll_->setFocusPolicy(Qt::NoFocus);
-  scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  scroll_ = make_scroll_column(content);
   scroll_->setMinimumWidth(content->minimumSizeHint().width() +
                            scroll_->verticalScrollBar()->sizeHint().width());
   layout->addWidget(scroll_);

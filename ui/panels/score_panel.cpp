@@ -7,14 +7,14 @@
 
 #include "ui/model/score_text.h"
 #include "ui/model/text.h"
+#include "ui/panels/widgets.h"
+#include "ui/views/look.h"
 
 namespace vergence {
 namespace {
 
 QLabel* make_score_label(const QString& name, Qt::Alignment alignment = Qt::AlignLeft) {
-  auto* label = new QLabel;
-  label->setObjectName(name);
-  label->setTextFormat(Qt::PlainText);
+  QLabel* label = make_plain_label(name);
   label->setAlignment(alignment | Qt::AlignVCenter);
   return label;
 }
@@ -52,9 +52,7 @@ ScorePanel::ScorePanel(Workbench& workbench)
 
 QWidget* ScorePanel::make_heading() {
   auto* title = new QLabel("Scores");
-  QFont bold = title->font();
-  bold.setBold(true);
-  title->setFont(bold);
+  title->setFont(in_bold(title->font()));
   source_->setMinimumWidth(1);  // A long name must not widen the window.
   verdict_->setMinimumWidth(1);
   holes_->setObjectName("holes_are_bad");

@@ -2,6 +2,8 @@
 
 #include <QEvent>
 
+#include "ui/views/look.h"
+
 namespace vergence {
 namespace {
 
@@ -24,9 +26,7 @@ Section::Section(const QString& title) {
   heading->setAccessibleName(title);
   heading->setAutoRaise(true);
   heading->setFocusPolicy(Qt::TabFocus);
-  QFont font = heading->font();
-  font.setBold(true);
-  heading->setFont(font);
+  heading->setFont(in_bold(heading->font()));
 
   auto* body = new QWidget;
   rows_ = new QVBoxLayout(body);

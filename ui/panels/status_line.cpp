@@ -10,14 +10,13 @@
 #include "ui/model/stixel_text.h"
 #include "ui/model/text.h"
 #include "ui/panels/export_progress.h"
+#include "ui/panels/widgets.h"
 
 namespace vergence {
 namespace {
 
 QLabel* make_status_label(const char* name) {
-  auto* label = new QLabel;
-  label->setObjectName(name);
-  label->setTextFormat(Qt::PlainText);
+  QLabel* label = make_plain_label(name);
   label->setContentsMargins(8, 0, 8, 0);
   return label;
 }

@@ -7,6 +7,8 @@
 #include <QSlider>
 
 #include "ui/model/text.h"
+#include "ui/panels/widgets.h"
+#include "ui/views/look.h"
 #include "ui/views/pane_header.h"
 #include "ui/views/stixel_plot_panes.h"
 
@@ -17,9 +19,7 @@ constexpr int kSidebarMargin = 10;
 
 QLabel* make_plot_heading(const QString& text) {
   auto* heading = new QLabel(text);
-  QFont font = heading->font();
-  font.setBold(true);
-  heading->setFont(font);
+  heading->setFont(in_bold(heading->font()));
   heading->setIndent(kSidebarMargin);
   heading->setFixedHeight(pane_header_height(heading->fontMetrics()));
   return heading;
@@ -36,7 +36,7 @@ StixelSidebar::StixelSidebar(Workbench& workbench)
     : workbench_(workbench),
       birds_eye_(new BirdsEyePane),
       v_disparity_(new VDisparityPane),
-      notices_(new QLabel),
+      notices_(make_plain_label("stixel_notices")),
       ground_heading_(make_plot_heading("Ground")) {
   setObjectName("stixel_sidebar");
   birds_eye_->setObjectName("birds_eye");
@@ -47,8 +47,6 @@ StixelSidebar::StixelSidebar(Workbench& workbench)
   birds_eye_->setMinimumHeight(120);
 
   // On the plot, so that a notice which comes and goes along a sequence moves nothing.
-  notices_->setObjectName("stixel_notices");
-  notices_->setTextFormat(Qt::PlainText);
   notices_->setWordWrap(true);
   notices_->setAlignment(Qt::AlignCenter);
   notices_->setStyleSheet("color: #c8c8cc; background: rgba(36, 37, 40, 210); padding: 8px");

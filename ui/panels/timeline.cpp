@@ -6,6 +6,7 @@
 
 #include "ui/model/text.h"
 #include "ui/panels/frame_slider.h"
+#include "ui/panels/widgets.h"
 
 namespace vergence {
 
@@ -14,7 +15,7 @@ Timeline::Timeline(Workbench& workbench)
       play_(new TransportButton("play", TransportButton::Symbol::Play)),
       loop_(new QCheckBox("Loop")),
       number_(new QLabel),
-      name_(new QLabel) {
+      name_(make_plain_label("frame_name")) {
   Playhead& playhead = input_.playhead();
   auto* previous = new TransportButton("previous_frame", TransportButton::Symbol::Previous);
   auto* next = new TransportButton("next_frame", TransportButton::Symbol::Next);
@@ -26,8 +27,6 @@ Timeline::Timeline(Workbench& workbench)
   number_->setObjectName("frame_number");
   number_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   number_->setToolTip("Frames count from 0, as --frame does");
-  name_->setObjectName("frame_name");
-  name_->setTextFormat(Qt::PlainText);
 
   setObjectName("timeline");
   auto* layout = new QHBoxLayout(this);

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "ui/views/look.h"
 #include "ui/views/marker.h"
 
 namespace vergence {
@@ -33,9 +34,7 @@ PatchView::Patch cut_patch(const QString& caption, const HostPicture& view, cons
 PatchView::PatchView() {
   setObjectName("patches");
   setAccessibleName("Patches of both views, and the searched row");
-  QFont small = font();
-  small.setPointSizeF(small.pointSizeF() * 0.85);
-  setFont(small);
+  setFont(in_small(font()));
   setFixedHeight(kPatchSide + kRowHeight + 2 * fontMetrics().height() + 8);
 }
 

@@ -2,10 +2,10 @@
 
 #include <QHeaderView>
 #include <QPainter>
-#include <QScrollArea>
 #include <QVBoxLayout>
 
 #include "ui/model/pixel_text.h"
+#include "ui/panels/widgets.h"
 #include "ui/probe/verdict.h"
 
 namespace vergence {
@@ -79,12 +79,7 @@ ProbePanel::ProbePanel(Workbench& workbench, Probes& probes)
   column->addWidget(list_);
   column->addWidget(hint_, 1);
   column->addWidget(details_, 1);
-  auto* scroll = new QScrollArea;
-  scroll->setWidget(content);
-  scroll->setWidgetResizable(true);
-  scroll->setFrameShape(QFrame::NoFrame);
-  scroll->setFocusPolicy(Qt::NoFocus);
-  scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  QScrollArea* scroll = make_scroll_column(content);
   scroll->setMinimumWidth(21 * fontMetrics().height());
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});

@@ -7,6 +7,7 @@
 
 #include "ui/model/pixel_text.h"
 #include "ui/model/text.h"
+#include "ui/panels/widgets.h"
 #include "ui/probe/stage_choice.h"
 
 namespace vergence {
@@ -43,7 +44,7 @@ class TimeBar : public QStyledItemDelegate {
 }  // namespace
 
 StagePanel::StagePanel(Workbench& workbench)
-    : workbench_(workbench), list_(new QTreeWidget), total_(new QLabel) {
+    : workbench_(workbench), list_(new QTreeWidget), total_(make_plain_label("stage_total")) {
   list_->setObjectName("stages");
   list_->setAccessibleName("Stages");
   list_->setColumnCount(3);
@@ -60,8 +61,6 @@ StagePanel::StagePanel(Workbench& workbench)
     if (list_->selectedItems().isEmpty()) return;
     show_stage(workbench_, list_->selectedItems().front()->text(kName).toStdString());
   });
-  total_->setObjectName("stage_total");
-  total_->setTextFormat(Qt::PlainText);
   total_->setWordWrap(true);
   auto* help = new QLabel(
       "Choose a stage in bold, or press [ and ], to see the map after it. A pale bar is the time "

@@ -2,12 +2,12 @@
 
 #include <QDeadlineTimer>
 #include <QLabel>
-#include <QScrollArea>
 #include <QScrollBar>
 #include <QVBoxLayout>
 
 #include "ui/model/text.h"
 #include "ui/model/workbench.h"
+#include "ui/panels/widgets.h"
 #include "ui/tune/conditions.h"
 #include "ui/tune/controls.h"
 #include "ui/tune/tune_options.h"
@@ -47,12 +47,7 @@ AutoTunePage::AutoTunePage(Workbench& workbench)
   parts->addStretch();
   report_->hide();
 
-  auto* scroll = new QScrollArea;
-  scroll->setWidget(content);
-  scroll->setWidgetResizable(true);
-  scroll->setFrameShape(QFrame::NoFrame);
-  scroll->setFocusPolicy(Qt::NoFocus);
-  scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  QScrollArea* scroll = make_scroll_column(content);
   column().addWidget(scroll, 1);
 
   connect(&job(), &DeviceJob::changed, scroll, [scroll] { scroll->verticalScrollBar()->setValue(0); });

@@ -6,14 +6,13 @@
 #include "ui/model/input_model.h"
 #include "ui/model/text.h"
 #include "ui/panels/section.h"
+#include "ui/panels/widgets.h"
 #include "ui/tune/figures.h"
 
 namespace vergence {
 
 QLabel* make_note(const QString& name) {
-  auto* note = new QLabel;
-  note->setObjectName(name);
-  note->setTextFormat(Qt::PlainText);
+  QLabel* note = make_plain_label(name);
   note->setWordWrap(true);
   note->setMinimumWidth(1);
   return note;

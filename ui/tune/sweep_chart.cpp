@@ -1,6 +1,6 @@
 #include "ui/tune/sweep_chart.h"
 
-#include "ui/model/round_step.h"
+#include "ui/model/ticks.h"
 
 namespace vergence {
 namespace {
@@ -34,7 +34,7 @@ SweepChart::Scale SweepChart::round_scale(double low, double high, double most_t
   for (auto count = static_cast<int64_t>(std::ceil(low / step));; ++count) {
     const double value = static_cast<double>(count) * step;
     if (value > high) return scale;
-    scale.ticks.push_back({value, QString::number(value, 'g', 7).replace('-', "−")});
+    scale.ticks.push_back({value, tick_text(value)});
   }
 }
 

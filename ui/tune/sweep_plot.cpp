@@ -3,6 +3,8 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "ui/views/look.h"
+
 namespace vergence {
 
 SweepPlot::SweepPlot() {
@@ -24,9 +26,7 @@ void SweepPlot::show_sweep(std::shared_ptr<const Sweep> sweep, const ScoreKind& 
 }
 
 SweepChart SweepPlot::chart() const {
-  QFont small = font();
-  small.setPointSizeF(small.pointSizeF() * 0.85);
-  return {*sweep_, *kind_, rect(), small};
+  return {*sweep_, *kind_, rect(), in_small(font())};
 }
 
 void SweepPlot::paintEvent(QPaintEvent* /*event*/) {

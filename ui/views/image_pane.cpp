@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "ui/views/look.h"
 #include "ui/views/pane_header.h"
 
 namespace vergence {
@@ -63,12 +64,12 @@ QRect ImagePane::visible_pixels(const Layer& layer) const {
 
 void ImagePane::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  painter.fillRect(rect(), QColor(36, 37, 40));
+  painter.fillRect(rect(), kCanvasColor);
   if (!layer_) return;
   paint_pane_header(painter, {0, 0, width(), header_height()}, *layer_, palette());
   painter.setClipRect(canvas());
   if (!layer_->placeholder.isEmpty()) {
-    painter.setPen(QColor(200, 200, 204));
+    painter.setPen(kCanvasTextColor);
     return painter.drawText(canvas().adjusted(20, 0, -20, 0), Qt::AlignCenter | Qt::TextWordWrap,
                             layer_->placeholder);
   }

@@ -3,7 +3,8 @@
 #include <QPainter>
 #include <QPainterPath>
 
-#include "ui/model/round_step.h"
+#include "ui/model/ticks.h"
+#include "ui/views/look.h"
 
 namespace vergence {
 namespace {
@@ -16,7 +17,7 @@ struct PlotScale {
 
   double span() const { return steps * step; }
   double tick(int index) const { return (std::round(low / step) + index) * step; }
-  QString label(int index) const { return QString::number(tick(index), 'g', 7).replace('-', "−"); }
+  QString label(int index) const { return tick_text(tick(index)); }
 };
 
 bool is_finite_point(QPointF point) {
@@ -53,10 +54,8 @@ void LinePlot::show_curves(std::vector<Curve> curves, Axis x, Axis y, std::vecto
 
 void LinePlot::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  QFont small = font();
-  small.setPointSizeF(small.pointSizeF() * 0.85);
-  painter.setFont(small);
-  const QFontMetricsF metrics(small);
+  painter.setFont(in_small(font()));
+  const QFontMetricsF metrics(painter.font());
   const double line = metrics.height();
   QRectF area = QRectF(rect()).adjusted(0, y_.title.isEmpty() ? line / 2 : 1.6 * line, -line,
                                         -(x_.title.isEmpty() ? 1 : 2) * line - 4);

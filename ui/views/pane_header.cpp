@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "ui/model/round_step.h"
+#include "ui/model/ticks.h"
 
 namespace vergence {
 namespace {

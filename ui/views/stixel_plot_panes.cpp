@@ -2,15 +2,13 @@
 
 #include <QPainter>
 
-#include "ui/model/round_step.h"
+#include "ui/model/ticks.h"
+#include "ui/views/look.h"
 
 namespace vergence {
 namespace {
 
-// The canvas is dark in both themes, as the images' is.
-constexpr QColor kPlotCanvas(36, 37, 40);
 constexpr QColor kPlotLabelBacking(36, 37, 40, 190);
-constexpr QColor kPlotText(200, 200, 204);
 constexpr QColor kPlotGrid(255, 255, 255, 34);
 constexpr QColor kPlotFieldOfView(22, 23, 25);
 constexpr QColor kPlotFreeSpace(92, 96, 106);
@@ -21,7 +19,7 @@ void label_plot_column(QPainter& painter, const QRectF& area, double x, const QS
   const QFontMetricsF metrics(painter.font());
   const double half = metrics.horizontalAdvance(text) / 2;
   if (x - half < 1 || x + half > painter.window().width() - 1) return;
-  painter.setPen(kPlotText);
+  painter.setPen(kCanvasTextColor);
   painter.drawText(QPointF(x - half, area.bottom() + metrics.ascent() + 2), text);
 }
 
@@ -33,9 +31,9 @@ void paint_metric_grid(QPainter& painter, const QRectF& area, double pixels_per_
   for (int line = -across; line <= across; ++line) {
     const double x = area.center().x() + line * spacing;
     painter.fillRect(QRectF(std::floor(x), area.top(), 1, area.height()), kPlotGrid);
-    label_plot_column(painter, area, x, QString::number(line * step).replace('-', "−"));
+    label_plot_column(painter, area, x, tick_text(line * step));
   }
-  painter.setPen(kPlotText);
+  painter.setPen(kCanvasTextColor);
   for (int line = 0; line * spacing < area.height(); ++line) {
     const double y = std::floor(area.bottom() - line * spacing);
     painter.fillRect(QRectF(area.left(), y, area.width(), 1), kPlotGrid);
@@ -56,10 +54,8 @@ void StixelPlotPane::show_plots(std::shared_ptr<const StixelPlots> plots) {
 
 void StixelPlotPane::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  painter.fillRect(rect(), kPlotCanvas);
-  QFont small = font();
-  small.setPointSizeF(small.pointSizeF() * 0.85);
-  painter.setFont(small);
+  painter.fillRect(rect(), kCanvasColor);
+  painter.setFont(in_small(font()));
   painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
   if (plots_) paint_plot(painter, *plots_);
 }
@@ -99,9 +95,8 @@ void VDisparityPane::paint_plot(QPainter& painter, const StixelPlots& plots) con
   for (int tick = static_cast<int>(std::ceil(plot.extent.left() / step)); tick * step <= plot.extent.right();
        ++tick) {
     const double x = to_pane.map(QPointF(tick * step, 0)).x();
-    painter.fillRect(QRectF(std::floor(x), area.bottom(), 1, 3), kPlotText);
-    if (x < last_labelled)
-      label_plot_column(painter, area, x, QString::number(tick * step).replace('-', "−"));
+    painter.fillRect(QRectF(std::floor(x), area.bottom(), 1, 3), kCanvasTextColor);
+    if (x < last_labelled) label_plot_column(painter, area, x, tick_text(tick * step));
   }
   label_plot_column(painter, area, area.right() - metrics.horizontalAdvance("px") / 2.0, "px");
 

@@ -4,6 +4,8 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "ui/views/look.h"
+
 namespace vergence {
 namespace {
 
@@ -33,12 +35,11 @@ class WipeHandle : public QAbstractSlider {
     painter.fillRect(kWipeReach - 1, 0, 2, height(), Qt::white);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.translate(kWipeReach, height() / 2.0);
-    const QColor ink(36, 37, 40);
-    painter.setPen(hasFocus() ? QPen(palette().highlight(), 3) : QPen(ink));
+    painter.setPen(hasFocus() ? QPen(palette().highlight(), 3) : QPen(kCanvasColor));
     painter.setBrush(Qt::white);
     painter.drawEllipse(QPointF(), kWipeReach - 2, kWipeReach - 2);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(ink);
+    painter.setBrush(kCanvasColor);
     for (const double side : {-1, 1})
       painter.drawPolygon(QPolygonF({{8 * side, 0}, {3 * side, -4}, {3 * side, 4}}));
   }

@@ -9,6 +9,7 @@
 #include <QPushButton>
 
 #include "ui/model/text.h"
+#include "ui/panels/widgets.h"
 
 namespace vergence {
 
@@ -18,7 +19,7 @@ CameraDialog::CameraDialog(InputModel& input, QWidget& window)
       camera_(new CameraForm(input)),
       swap_(new QCheckBox("&Swap left and right")),
       rectify_(new QComboBox),
-      rectification_(new QLabel),
+      rectification_(make_plain_label("rectification")),
       shift_(new QDoubleSpinBox),
       undo_shift_(new QPushButton("Undo")) {
   setObjectName("camera");
@@ -41,8 +42,6 @@ QGroupBox* CameraDialog::make_corrections() {
   rectify_->setObjectName("rectify");
   // In the order of Rectify.
   rectify_->addItems({"Automatic", "With the calibration", "From feature matches", "Off"});
-  rectification_->setObjectName("rectification");
-  rectification_->setTextFormat(Qt::PlainText);
   rectification_->setWordWrap(true);
   shift_->setObjectName("shift");
   shift_->setAccessibleName("Vertical shift");

@@ -9,6 +9,7 @@
 
 #include "ui/model/text.h"
 #include "ui/panels/file_dialogs.h"
+#include "ui/panels/widgets.h"
 
 namespace vergence {
 namespace {
@@ -42,7 +43,7 @@ CameraForm::CameraForm(InputModel& input)
       from_data_set_(new QRadioButton("From the &data set")),
       from_files_(new QRadioButton("From &files")),
       typed_(new QRadioButton("&Typed in")),
-      file_names_(new QLabel),
+      file_names_(make_plain_label()),
       focal_(make_camera_box("focal", "Focal length", 3)),
       baseline_(make_camera_box("baseline", "Baseline", 5)),
       unit_(new QComboBox),
@@ -53,7 +54,6 @@ CameraForm::CameraForm(InputModel& input)
   unit_->setObjectName("baseline_unit");
   unit_->setAccessibleName("Baseline's unit");
   for (const BaselineUnit& unit : kBaselineUnitChoices) unit_->addItem(unit.name);
-  file_names_->setTextFormat(Qt::PlainText);
   file_names_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   geometry_->setObjectName("geometry");
   geometry_->setWordWrap(true);

@@ -8,6 +8,7 @@
 #include <QPushButton>
 
 #include "ui/model/text.h"
+#include "ui/panels/widgets.h"
 
 namespace vergence {
 
@@ -20,8 +21,7 @@ std::optional<TruthFiles> ask_for_encoding(QWidget& window, const QString& title
   auto* layout = new QFormLayout(&dialog);
   layout->setVerticalSpacing(12);
 
-  auto* question = new QLabel;
-  question->setTextFormat(Qt::PlainText);
+  QLabel* question = make_plain_label();
   question->setWordWrap(true);
   question->setMinimumWidth(dialog.fontMetrics().averageCharWidth() * 56);
   question->setText(

@@ -6,6 +6,7 @@
 #include <QListWidget>
 #include <QVBoxLayout>
 
+#include "ui/panels/widgets.h"
 #include "ui/window/recent_inputs.h"
 
 namespace vergence {
@@ -43,9 +44,8 @@ void ask_for_layout(QWidget& window, const LayoutQuestion& question, InputModel&
   dialog->setObjectName("layout");
   dialog->setWindowTitle("Choose the Pairing");
   dialog->setAttribute(Qt::WA_DeleteOnClose);
-  auto* label =
-      new QLabel("Which are the left and the right view of '" + input_title(question.request.paths) + "'?");
-  label->setTextFormat(Qt::PlainText);
+  QLabel* label = make_plain_label();
+  label->setText("Which are the left and the right view of '" + input_title(question.request.paths) + "'?");
   label->setWordWrap(true);
   QListWidget* list = make_pairing_list(question.choices);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QString>
 #include <cmath>
 
 namespace vergence {
@@ -11,6 +12,11 @@ inline double round_step(double least) {
     if (factor * power >= least) return factor * power;
   }
   return 10 * power;
+}
+
+/// With a true minus sign, and without the rounding errors of a multiple of the step.
+inline QString tick_text(double value) {
+  return QString::number(value, 'g', 7).replace('-', "−");
 }
 
 }  // namespace vergence
