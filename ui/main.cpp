@@ -16,8 +16,7 @@ namespace vergence {
 namespace {
 
 /// Waits until the window has nothing left to do, and throws its first failure.
-void wait_for_result(MainWindow& window) {
-  Workbench& workbench = window.workbench();
+void wait_for_result(Workbench& workbench) {
   QEventLoop loop;
   QString failure;
   QObject::connect(&workbench, &Workbench::failed, &loop, [&](const QString& sentence) {
@@ -25,10 +24,7 @@ void wait_for_result(MainWindow& window) {
   });
   QObject::connect(&workbench.input(), &InputModel::layout_unclear, &loop,
                    [&](const LayoutQuestion& question) { failure = question.sentence; });
-  const auto* project = window.findChild<ProjectModel*>();
-  const auto* comparer = window.findChild<Comparer*>();
-  while (!workbench.is_idle() || project->is_busy() || comparer->is_busy())
-    loop.processEvents(QEventLoop::WaitForMoreEvents);
+  while (!workbench.is_idle()) loop.processEvents(QEventLoop::WaitForMoreEvents);
   if (!failure.isEmpty()) throw Error(failure.toStdString());
 }
 
@@ -134,7 +130,7 @@ struct WindowCommand {
       window.findChild<Recovery*>()->start();
       QApplication::exec();
     } else {
-      wait_for_result(window);
+      wait_for_result(workbench);
       check_outputs({screenshot}, input_files(*workbench.input().frame()->pair, workbench.truth()));
       save_screenshot(window, screenshot);
     }

@@ -6,41 +6,15 @@
 
 namespace vergence::test {
 
-/// Also waits for snapshots, comparisons and project files.
+/// A user of snapshots, comparisons and project files.
 class CompareDriver : public WindowDriver {
  public:
   using WindowDriver::WindowDriver;
 
-  void finish() {
-    const auto is_done = [this] { return workbench.is_idle() && !comparer.is_busy() && !project.is_busy(); };
-    QVERIFY(QTest::qWaitFor(is_done, kPatience));
-    QApplication::processEvents();
-  }
-  void hit(const QKeySequence& keys) {
-    press(keys);
-    finish();
-  }
-  void push(const QString& button) {
-    click(button);
-    finish();
-  }
-  void give(const std::vector<Path>& files) {
-    drop(files);
-    finish();
-  }
-  void choose_file(const QString& action, const Path& file) {
-    trigger_with_file(action, file);
-    finish();
-  }
-  void set(const QString& key, const QString& text) {
-    type_value(key, text);
-    finish();
-  }
-
   /// The bytes of the file that this action exports.
   std::string exported(const QString& action, const std::string& name) {
     const Scratch out;
-    choose_file(action, out / name);
+    trigger_with_file(action, out / name);
     return read_file(out / name);
   }
 

@@ -22,12 +22,12 @@ class ComparingTest : public QObject {
  private slots:
   void the_wipe_has_the_snapshot_left_and_the_result_right() {
     CompareDriver user;
-    user.hit(Qt::Key_0);
+    user.press(Qt::Key_0);
     VERIFY_CONTAINS(user.compare_pane.layer()->placeholder, "Press S");
     const cv::Mat1f pinned = user.result().disparity.clone();
     const QString p2 = QString::number(user.parameters().integer("sgm.p2"));
-    user.hit(Qt::Key_S);
-    user.set("sgm.p2", "900");
+    user.press(Qt::Key_S);
+    user.type_value("sgm.p2", "900");
     QVERIFY(same_pixels(user.snapshots().at(0)->disparity, pinned));
     QCOMPARE(row_of(user, "P2"), (QStringList{p2, "900"}));
     QCOMPARE(row_of(user, "P1"), {});
@@ -50,9 +50,9 @@ class ComparingTest : public QObject {
 
   void shift_shows_the_snapshot_wherever_the_focus_is() {
     CompareDriver user;
-    user.hit(Qt::Key_S);
-    user.hit(Qt::Key_0);
-    user.push("compare_flicker");
+    user.press(Qt::Key_S);
+    user.press(Qt::Key_0);
+    user.click("compare_flicker");
     auto& slider = user.control_of<QSlider>("sgm.p2");
     slider.setFocus();
     QCOMPARE(user.compare_pane.layer()->title, "Now");
@@ -65,26 +65,26 @@ class ComparingTest : public QObject {
   void the_panes_get_their_viewport_back() {
     CompareDriver user;
     const QTransform fitted = user.window.viewport().transform();
-    user.hit(Qt::Key_0);
+    user.press(Qt::Key_0);
     const QRectF image =
         user.compare_pane.image_transform().mapRect(QRectF({}, user.window.viewport().image_size()));
     QVERIFY(QLineF(image.center(), QRectF(user.compare_pane.rect()).center()).length() <
             user.compare_pane.header_height());
-    user.hit(Qt::Key_1);
+    user.press(Qt::Key_1);
     QCOMPARE(user.window.viewport().transform(), fitted);
   }
 
   void better_and_worse_add_up_to_the_scores() {
     CompareDriver user;
-    user.hit(Qt::Key_S);
-    user.hit(Qt::Key_0);
-    user.push("compare_better-worse");
+    user.press(Qt::Key_S);
+    user.press(Qt::Key_0);
+    user.click("compare_better-worse");
     VERIFY_CONTAINS(user.compare_pane.layer()->placeholder, "need ground truth");
     // With the snapshot as the truth, it has no error, and every change is for the worse.
-    user.give({user.folder.write("truth.pfm", encode_disparity("a.pfm", user.result().disparity))});
-    user.set("sgm.p2", "900");
+    user.drop({user.folder.write("truth.pfm", encode_disparity("a.pfm", user.result().disparity))});
+    user.type_value("sgm.p2", "900");
     QTest::keyClick(&user.control<QComboBox>("compare_rule"), Qt::Key_Up);
-    user.finish();
+    user.settle();
     const QString worse = score_text(kMetrics[1], user.workbench.shown()->evaluation->scores.headline());
     QVERIFY(worse != "0.00 %");
     QCOMPARE(user.compare_pane.layer()->legend.at(2).text, "better 0.00 %");
@@ -95,41 +95,41 @@ class ComparingTest : public QObject {
   void the_list_chooses_renames_goes_back_and_deletes() {
     CompareDriver user;
     const Parameters first = user.parameters();
-    user.hit(Qt::Key_0);
-    user.push("pin_snapshot");
-    user.set("sgm.p2", "900");
-    user.set("sgm.p1", "5");
+    user.press(Qt::Key_0);
+    user.click("pin_snapshot");
+    user.type_value("sgm.p2", "900");
+    user.type_value("sgm.p1", "5");
     const Parameters second = user.parameters();
-    user.push("pin_snapshot");
+    user.click("pin_snapshot");
     auto& list = user.control<QTreeWidget>("snapshots");
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
                       list.visualItemRect(list.topLevelItem(0)).center());
-    user.push("rename_snapshot");
+    user.click("rename_snapshot");
     QTest::keyClicks(list.findChild<QLineEdit*>(), "<b>s0");
     QTest::keyClick(list.findChild<QLineEdit*>(), Qt::Key_Return);
     QTRY_VERIFY(user.snapshots().at(0)->name == "<b>s0");
     VERIFY_CONTAINS(list.topLevelItem(0)->toolTip(0), "&lt;b&gt;s0");
 
-    user.push("go_back");
+    user.click("go_back");
     QVERIFY(user.parameters() == first);
     QVERIFY(same_pixels(user.result().disparity, user.snapshots()[0]->disparity));
-    user.hit(QKeySequence("Ctrl+Z"));
+    user.press(QKeySequence("Ctrl+Z"));
     QVERIFY(user.parameters() == second);
 
     list.setFocus();
     QTest::keyClick(&list, Qt::Key_Delete);
-    user.finish();
+    user.settle();
     QCOMPARE(user.snapshots().size(), 1U);
     QCOMPARE(user.picture().before->title, "Snapshot 2");
-    user.push("Put It Back");
+    user.click("Put It Back");
     QCOMPARE(list.topLevelItem(0)->text(0), "<b>s0");
   }
 
   void another_tools_file_is_a_snapshot() {
     CompareDriver user;
     const cv::Size size = user.result().pair->size();
-    user.choose_file("Snapshot from File…",
-                     user.folder.write("small.pfm", encode_disparity("a.pfm", cv::Mat1f(4, 6, 1))));
+    user.trigger_with_file("Snapshot from File…",
+                           user.folder.write("small.pfm", encode_disparity("a.pfm", cv::Mat1f(4, 6, 1))));
     VERIFY_CONTAINS(user.window.banner().text(), "small.pfm': it is 6×4 and the images are");
     QVERIFY(user.snapshots().empty());
 
@@ -144,7 +144,7 @@ class ComparingTest : public QObject {
     user.answer_file_dialog(user.folder.write_image("theirs.png", cv::Mat1b(size, 42)));
     user.trigger("Snapshot from File…");
     QTRY_COMPARE_WITH_TIMEOUT(user.snapshots().size(), 1U, kPatience);
-    user.push("compare_difference");
+    user.click("compare_difference");
     QCOMPARE(user.compare_pane.layer()->value_at({100, 50}),
              pixels_text(user.result().disparity(50, 100) - 10.5F));
     QVERIFY(!user.control<QWidget>("go_back").isEnabled());
@@ -153,8 +153,8 @@ class ComparingTest : public QObject {
   void sgbm_is_a_snapshot_that_mostly_agrees() {
     CompareDriver user;
     user.workbench.model().set_range({-8, 72}, "Range");
-    user.hit(Qt::Key_0);
-    user.push("run_sgbm");
+    user.press(Qt::Key_0);
+    user.click("run_sgbm");
     const cv::Mat1f theirs = user.snapshots().at(0)->disparity;
     QCOMPARE(user.picture().before->title, "OpenCV SGBM");
     QVERIFY(cv::countNonZero(cv::abs(theirs - user.result().disparity) <= 1) >
@@ -163,23 +163,22 @@ class ComparingTest : public QObject {
 
   void a_snapshot_stays_with_its_frame() {
     CompareDriver user;
-    user.give({user.street(3)});
-    user.hit(Qt::Key_Period);
-    user.hit(Qt::Key_S);
-    user.hit(Qt::Key_0);
+    user.drop({user.street(3)});
+    user.press(Qt::Key_Period);
+    user.press(Qt::Key_S);
+    user.press(Qt::Key_0);
     QCOMPARE(user.snapshots().at(0)->scores.value().d1,
              user.workbench.shown()->evaluation->scores.headline().d1);
-    user.hit(Qt::Key_Period);
+    user.press(Qt::Key_Period);
     VERIFY_CONTAINS(user.compare_pane.layer()->placeholder, "belongs to another picture: frame 1");
     QCOMPARE(user.control<QTreeWidget>("compare_table").topLevelItemCount(), 0);
-    user.push("go_to_frame");
+    user.click("go_to_frame");
     QVERIFY(user.picture().before && user.playhead().position() == 1);
 
     user.workbench.input().edit_options([](InputOptions& options) { options.corrections.shift = 1; });
-    user.finish();
+    user.settle();
     VERIFY_CONTAINS(user.picture().note, "another right view");
     user.trigger("Swap Left and Right");
-    user.finish();
     QVERIFY(!user.picture().before);
   }
 };

@@ -13,7 +13,7 @@ class CopyCommandTest : public QObject {
   /// Copies the command, runs it in a shell, and holds its file against the window's export.
   static void check_against(CompareDriver& user, const QString& action, const std::string& name) {
     QGuiApplication::clipboard()->clear();
-    user.hit(QKeySequence("Ctrl+Shift+C"));
+    user.press(QKeySequence("Ctrl+Shift+C"));
     const QString command = QGuiApplication::clipboard()->text();
     const Scratch out;
     QProcess shell;
@@ -39,23 +39,23 @@ class CopyCommandTest : public QObject {
     for (const char* setting : {"cost.type=learned", "cost.weights== my $w's", "sgm.ground_bias=1.2345678"})
       parameters.assign(setting);
     user.workbench.model().replace(parameters, "Tune");
-    user.finish();
+    user.settle();
     QVERIFY(user.workbench.is_up_to_date());
     check_against(user, "Export Disparity…", "disparity.pfm");
   }
 
   void each_view_writes_its_own_export() {
     CompareDriver user({}, RangePolicy::Default);
-    user.give({user.street(3)});
-    user.hit(Qt::Key_Period);
+    user.drop({user.street(3)});
+    user.press(Qt::Key_Period);
     user.workbench.input().edit_options([](InputOptions& options) {
       options.camera = {.focal_px = 300.25, .baseline_m = 0.5};
       options.corrections.shift = -0.25;
     });
-    user.finish();
-    user.give({user.folder.write("my truth.pfm", encode_disparity("a.pfm", user.result().disparity))});
-    user.set("sgm.p2", "333");
-    user.push("holes_are_bad");
+    user.settle();
+    user.drop({user.folder.write("my truth.pfm", encode_disparity("a.pfm", user.result().disparity))});
+    user.type_value("sgm.p2", "333");
+    user.click("holes_are_bad");
     user.workbench.model().set(parameter_named("stixels.width"), 7);
     const std::array<std::tuple<Qt::Key, const char*, const char*>, 6> views = {
         {{Qt::Key_2, "Export Outlier Map…", "outliers.png"},
@@ -65,20 +65,20 @@ class CopyCommandTest : public QObject {
          {Qt::Key_6, "Export Stixels…", "stixels.json"},
          {Qt::Key_9, "Export Point Cloud…", "cloud.ply"}}};
     for (const auto& [key, action, name] : views) {
-      user.hit(key);
+      user.press(key);
       check_against(user, action, name);
     }
   }
 
   void super_resolution_keeps_its_camera_frame_and_region() {
     CompareDriver user;
-    user.give({user.street(3)});
+    user.drop({user.street(3)});
     user.trigger("Swap Left and Right");
-    user.hit(Qt::Key_8);
+    user.press(Qt::Key_8);
     user.workbench.superres().set_region({40, 30, 48, 32});
     user.workbench.model().set(parameter_named("superres.scale"), 3);
     check_against(user, "Export Super-resolved Frame…", "superres.png");
-    user.give({user.clip(4)});
+    user.drop({user.clip(4)});
     check_against(user, "Export Super-resolved Frame…", "superres.png");
   }
 };

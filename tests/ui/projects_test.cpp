@@ -19,9 +19,9 @@ class ProjectsTest : public QObject {
 
   /// Of the driver's own pair, with P2 at 222 and one snapshot.
   static Path save_small_project(CompareDriver& user) {
-    user.set("sgm.p2", "222");
-    user.hit(Qt::Key_S);
-    user.choose_file("Save Project", user.folder / "small");
+    user.type_value("sgm.p2", "222");
+    user.press(Qt::Key_S);
+    user.trigger_with_file("Save Project", user.folder / "small");
     return user.folder / "small.vergence";
   }
 
@@ -30,19 +30,19 @@ class ProjectsTest : public QObject {
     const Scratch elsewhere;
     CompareDriver user({}, RangePolicy::Default);
     const Path street = user.street(3);
-    user.give({street});
-    user.hit(Qt::Key_Period);
+    user.drop({street});
+    user.press(Qt::Key_Period);
     user.workbench.input().edit_options([](InputOptions& options) {
       options.camera = {.focal_px = 333.3, .baseline_m = 0.4};
       options.corrections.shift = 0.5;
     });
-    user.finish();
-    user.give({user.folder.write("street/mine.pfm", encode_disparity("a.pfm", user.result().disparity))});
-    user.hit(Qt::Key_S);
-    user.set("sgm.p2", "333");
-    user.hit(Qt::Key_0);
-    user.push("compare_difference");
-    user.choose_file("Save Project", street / "job.vergence");
+    user.settle();
+    user.drop({user.folder.write("street/mine.pfm", encode_disparity("a.pfm", user.result().disparity))});
+    user.press(Qt::Key_S);
+    user.type_value("sgm.p2", "333");
+    user.press(Qt::Key_0);
+    user.click("compare_difference");
+    user.trigger_with_file("Save Project", street / "job.vergence");
     const std::string depth = user.exported("Export Depth…", "d.pfm");
     const std::string error = user.exported("Export Error Picture…", "e.png");
     std::filesystem::rename(street, elsewhere / "moved");
@@ -51,7 +51,7 @@ class ProjectsTest : public QObject {
       std::filesystem::remove(elsewhere / "moved" / view / "000000.png");
 
     CompareDriver later;
-    later.give({elsewhere / "moved/job.vergence"});
+    later.drop({elsewhere / "moved/job.vergence"});
     QVERIFY(later.exported("Export Depth…", "d.pfm") == depth);
     QVERIFY(later.exported("Export Error Picture…", "e.png") == error);
     QVERIFY(same_pixels(later.snapshots().at(0)->disparity, user.snapshots().at(0)->disparity));
@@ -62,21 +62,21 @@ class ProjectsTest : public QObject {
   void it_opens_from_the_menu_the_recent_list_and_the_command_line() {
     CompareDriver user;
     const Path file = save_small_project(user);
-    user.give({user.street(1)});
+    user.drop({user.street(1)});
     QVERIFY(!user.window.windowTitle().contains("small"));
-    user.set("sgm.p2", "50");
+    user.type_value("sgm.p2", "50");
     QMenu recent;
     user.window.files().fill_recent_menu(recent);
     VERIFY_CONTAINS(recent.actions().at(1)->text(), "small.vergence");
     recent.actions().at(1)->trigger();
-    user.finish();
+    user.settle();
     QCOMPARE(user.result().parameters.integer("sgm.p2"), 222);
     QCOMPARE(user.snapshots().size(), 1U);
 
     // A snapshot that is in no project is not thrown away.
     CompareDriver other;
-    other.hit(Qt::Key_S);
-    other.choose_file("Open Project…", file);
+    other.press(Qt::Key_S);
+    other.trigger_with_file("Open Project…", file);
     QCOMPARE(other.result().parameters.integer("sgm.p2"), 222);
     QVERIFY(other.snapshots().size() == 2 && other.window.isWindowModified());
 
@@ -95,23 +95,23 @@ class ProjectsTest : public QObject {
 
   void only_a_project_with_changes_is_asked_about() {
     CompareDriver casual;
-    casual.set("sgm.p2", "50");
-    casual.hit(Qt::Key_S);
+    casual.type_value("sgm.p2", "50");
+    casual.press(Qt::Key_S);
     QVERIFY(!casual.window.isWindowModified() && casual.window.close());
 
     CompareDriver user;
     const Path file = save_small_project(user);
-    user.hit(Qt::Key_2);
+    user.press(Qt::Key_2);
     QVERIFY(!user.window.isWindowModified());
-    user.set("sgm.p2", "60");
+    user.type_value("sgm.p2", "60");
     QVERIFY(user.window.isWindowModified());
-    user.hit(QKeySequence("Ctrl+Z"));
+    user.press(QKeySequence("Ctrl+Z"));
     QVERIFY(!user.window.isWindowModified());
-    user.set("sgm.p2", "70");
-    user.hit(QKeySequence("Ctrl+Shift+S"));
+    user.type_value("sgm.p2", "70");
+    user.press(QKeySequence("Ctrl+Shift+S"));
     QVERIFY(!user.window.isWindowModified() && read_project(file).parameters.integer("sgm.p2") == 70);
 
-    user.set("sgm.p2", "80");
+    user.type_value("sgm.p2", "80");
     answer_question(user, QMessageBox::Cancel);
     QVERIFY(!user.window.close());
     answer_question(user, QMessageBox::Save);
@@ -127,29 +127,29 @@ class ProjectsTest : public QObject {
     std::filesystem::remove(author.right);
 
     CompareDriver user;
-    user.set("sgm.p2", "50");
-    user.give({user.folder.write("cut.vergence", bytes.substr(0, 900))});
+    user.type_value("sgm.p2", "50");
+    user.drop({user.folder.write("cut.vergence", bytes.substr(0, 900))});
     VERIFY_CONTAINS(user.window.banner().text(),
                     "cut.vergence': it is not a Vergence project, or is cut short");
-    user.give({file});
+    user.drop({file});
     VERIFY_CONTAINS(user.window.banner().text(), "right.png' is missing");
     QVERIFY(user.parameters().integer("sgm.p2") == 50 && user.project.path().empty() &&
             read_file(file) == bytes);
 
     // The same pixels lie in another folder here.
-    user.push("Use Its Parameters and Snapshots Here");
-    user.hit(Qt::Key_0);
+    user.click("Use Its Parameters and Snapshots Here");
+    user.press(Qt::Key_0);
     QVERIFY(user.picture().before &&
             same_pixels(user.result().disparity, user.picture().snapshot->disparity));
   }
 
   void without_its_truth_it_opens_as_a_copy() {
     CompareDriver user;
-    user.give({user.folder.write("truth.pfm", encode_disparity("a.pfm", user.result().disparity))});
+    user.drop({user.folder.write("truth.pfm", encode_disparity("a.pfm", user.result().disparity))});
     const Path file = save_small_project(user);
     std::filesystem::remove(user.folder / "truth.pfm");
     CompareDriver later;
-    later.give({file});
+    later.drop({file});
     VERIFY_CONTAINS(later.window.banner().text(),
                     "truth.pfm': no such file or directory. The rest is open as a copy");
     QVERIFY(later.project.path().empty() && later.result().parameters.integer("sgm.p2") == 222);
@@ -157,12 +157,12 @@ class ProjectsTest : public QObject {
 
   void a_single_view_keeps_its_region() {
     CompareDriver user;
-    user.give({user.clip(4)});
+    user.drop({user.clip(4)});
     user.workbench.superres().set_region({8, 8, 32, 24});
-    user.choose_file("Save Project", user.folder / "clip.vergence");
+    user.trigger_with_file("Save Project", user.folder / "clip.vergence");
     const std::string frame = user.exported("Export Super-resolved Frame…", "s.png");
     CompareDriver later;
-    later.give({user.folder / "clip.vergence"});
+    later.drop({user.folder / "clip.vergence"});
     QVERIFY(later.exported("Export Super-resolved Frame…", "s.png") == frame);
   }
 };

@@ -22,7 +22,7 @@ class RecoveryTest : public QObject {
   }
 
   static void wait_for_autosave(CompareDriver& user) {
-    user.finish();
+    user.settle();
     QVERIFY(QTest::qWaitFor([&] { return !user.recovery.is_busy(); }, kPatience));
   }
 
@@ -52,7 +52,7 @@ class RecoveryTest : public QObject {
     CompareDriver user;
     start(user);
     VERIFY_CONTAINS(user.window.banner().text(), "did not close properly");
-    user.push("Restore");
+    user.click("Restore");
     QCOMPARE(user.result().parameters.integer("sgm.p2"), 777);
     QVERIFY(std::filesystem::equivalent(user.result().pair->files.at(0), beside.left));
     QCOMPARE(user.workbench.view_settings().view, View::Outliers);
@@ -69,26 +69,25 @@ class RecoveryTest : public QObject {
     cv::Mat1f pinned;
     {
       CompareDriver lost;  // It goes without being closed.
-      lost.give({folder.write_image("left.png", sample_crop().left),
+      lost.drop({folder.write_image("left.png", sample_crop().left),
                  folder.write_image("right.png", sample_crop().right)});
       lost.recovery.start();
-      lost.choose_file("Save Project", folder / "job.vergence");
-      lost.hit(Qt::Key_S);
+      lost.trigger_with_file("Save Project", folder / "job.vergence");
+      lost.press(Qt::Key_S);
       pinned = lost.result().disparity;
       wait_for_autosave(lost);
-      lost.set("sgm.p2", "444");
+      lost.type_value("sgm.p2", "444");
       wait_for_autosave(lost);
     }
     CompareDriver user;
     start(user);
     VERIFY_CONTAINS(user.window.banner().text(), "on 'job.vergence'");
-    user.set("sgm.p1", "3");  // Which hides the banner.
+    user.type_value("sgm.p1", "3");  // Which hides the banner.
     user.trigger("Restore Unsaved Work");
-    user.finish();
     QCOMPARE(user.parameters().integer("sgm.p2"), 444);
     QVERIFY(same_pixels(user.snapshots().at(0)->disparity, pinned));
     QVERIFY(user.window.windowTitle().startsWith("job.vergence") && user.window.isWindowModified());
-    user.hit(QKeySequence("Ctrl+Shift+S"));
+    user.press(QKeySequence("Ctrl+Shift+S"));
     wait_for_autosave(user);
     QCOMPARE(autosave_count(), 0);
   }
@@ -96,20 +95,20 @@ class RecoveryTest : public QObject {
   void work_stays_until_it_is_discarded() {
     {
       CompareDriver lost;
-      lost.set("sgm.p2", "444");
+      lost.type_value("sgm.p2", "444");
       start(lost);
     }
     {
       CompareDriver hopeful;
       start(hopeful);
-      hopeful.push("Restore");
+      hopeful.click("Restore");
       VERIFY_CONTAINS(hopeful.window.banner().text(), "left.png' is missing");
       hopeful.window.close();
     }
     CompareDriver user;
     start(user);
     QCOMPARE(autosave_count(), 1);
-    user.push("Discard");
+    user.click("Discard");
     wait_for_autosave(user);
     QCOMPARE(autosave_count(), 0);
   }

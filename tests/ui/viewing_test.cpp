@@ -171,4 +171,5 @@ VERGENCE_SUITE(ViewingTest, "viewing");
 
 }  // namespace vergence::test
 
+#include "ui/model/pixel_text.h"
 #include "viewing_test.moc"

@@ -4,7 +4,7 @@ namespace vergence {
 
 Comparer::Comparer(Workbench& workbench, QObject* parent)
     : QObject(parent), workbench_(workbench), snapshots_(*new Snapshots(workbench, this)) {
-  connect(&painter_, &Worker::failed, &workbench, &Workbench::failed);
+  workbench.watch(painter_);
   connect(&workbench, &Workbench::shown_changed, this, &Comparer::paint);
   connect(&snapshots_, &Snapshots::changed, this, &Comparer::paint);
   connect(&workbench, &Workbench::view_settings_changed, this, [this] {

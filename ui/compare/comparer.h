@@ -20,7 +20,6 @@ class Comparer : public QObject {
 
   /// Null in the other views.
   const SharedComparePicture& shown() const { return shown_; }
-  bool is_busy() const { return painter_.is_busy() || snapshots_.worker().is_busy(); }
 
  signals:
   void settings_changed();

@@ -7,7 +7,7 @@
 namespace vergence {
 
 Snapshots::Snapshots(Workbench& workbench, QObject* parent) : QObject(parent), workbench_(workbench) {
-  connect(&worker_, &Worker::failed, &workbench, &Workbench::failed);
+  workbench.watch(worker_);
 }
 
 bool Snapshots::can_add() const {

@@ -22,6 +22,6 @@ QString error_text(const Evaluation& evaluation, QPoint pixel);
 
 /// The status bar's line about a pixel.
 QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view,
-                       const SharedEvaluation& evaluation);
+                       const SharedEvaluation& evaluation = {});
 
 }  // namespace vergence

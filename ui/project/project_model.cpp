@@ -10,7 +10,7 @@ namespace vergence {
 ProjectModel::ProjectModel(Comparer& comparer, QObject* parent)
     : QObject(parent), comparer_(comparer), workbench_(comparer.workbench()) {
   InputModel& input = workbench_.input();
-  connect(&files_, &Worker::failed, &workbench_, &Workbench::failed);
+  workbench_.watch(files_);
   connect(&input, &InputModel::opened, this, [this] { has_new_input_ = !is_adopting_; });
   connect(&input, &InputModel::frame_changed, this, [this] {
     if (std::exchange(has_new_input_, false)) leave_project();
