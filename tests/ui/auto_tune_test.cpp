@@ -147,7 +147,7 @@ class AutoTuneTest : public QObject {
     user.window.banner().hide();
     user.press(QKeySequence("Ctrl+T"));
     user.run("tune");
-    VERIFY_CONTAINS(user.window.banner().text(), "too little memory");
+    VERIFY_CONTAINS(user.banner(), "too little memory");
   }
 };
 

@@ -130,7 +130,7 @@ class ComparingTest : public QObject {
     const cv::Size size = user.result().pair->size();
     user.trigger_with_file("Snapshot from File…",
                            user.folder.write("small.pfm", encode_disparity("a.pfm", cv::Mat1f(4, 6, 1))));
-    VERIFY_CONTAINS(user.window.banner().text(), "small.pfm': it is 6×4 and the images are");
+    VERIFY_CONTAINS(user.banner(), "small.pfm': it is 6×4 and the images are");
     QVERIFY(user.snapshots().empty());
 
     QTimer answer;

@@ -30,10 +30,10 @@ class CopyCommandTest : public QObject {
     const Path before = std::filesystem::current_path();
     std::filesystem::current_path(user.folder / "");
     const auto go_back = qScopeGuard([&] { std::filesystem::current_path(before); });
-    user.folder.write_image("-it's \"$HOME\" `a`.png", sample_crop().left);
+    user.folder.write_image("-it's <b>&%1 \"$HOME\" `a`.png", sample_crop().left);
     user.folder.write_image("=b; [c,d] é\\.png", sample_crop().right);
     std::filesystem::copy(kTestData / "network/weights-v1.safetensors", "= my $w's");
-    user.workbench.input().open({{"-it's \"$HOME\" `a`.png", "=b; [c,d] é\\.png"}});
+    user.workbench.input().open({{"-it's <b>&%1 \"$HOME\" `a`.png", "=b; [c,d] é\\.png"}});
     Parameters parameters;
     parameters.set_range({-3, 50});
     for (const char* setting : {"cost.type=learned", "cost.weights== my $w's", "sgm.ground_bias=1.2345678"})

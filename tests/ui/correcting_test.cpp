@@ -126,11 +126,11 @@ class CorrectingTest : public QObject {
     QCOMPARE(user.result().pair->geometry.value().baseline_m, 0.25);
     user.answer_file_dialog(user.folder.write("bad.txt", lens));
     user.click("choose_calibration");
-    VERIFY_CONTAINS(user.window.banner().text(), "baseline");
+    VERIFY_CONTAINS(user.banner(), "baseline");
     QCOMPARE(user.workbench.input().request().options.camera.calibration.at(0), user.folder / "wide.txt");
 
     user.drop({user.left, user.right, user.folder / "bad.txt"});
-    VERIFY_CONTAINS(user.window.banner().text(), "bad.txt");
+    VERIFY_CONTAINS(user.banner(), "bad.txt");
     QVERIFY(!user.result().pair->geometry);
   }
 

@@ -93,7 +93,7 @@ class FrameScoresTest : public QObject {
     VERIFY_CONTAINS(cell(user, 1, 0), "000001.png");
     QCOMPARE(cell(user, 0, kBad1), cell(user, 2, kBad1));
     click_row(user, 1);
-    VERIFY_CONTAINS(user.window.banner().text(), "000001.png");
+    VERIFY_CONTAINS(user.banner(), "000001.png");
     click_row(user, 3);
     QCOMPARE(cell(user, 3, kBad1), "–");
     QVERIFY(!table(user).isColumnHidden(kProxy));

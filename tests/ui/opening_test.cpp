@@ -18,7 +18,7 @@ class OpeningTest : public QObject {
     WindowDriver user;
     QCOMPARE(user.result().pair->files, (std::vector{user.left, user.right}));
     user.drop({user.right});
-    VERIFY_CONTAINS(user.window.banner().text(), "Now drop the right one");
+    VERIFY_CONTAINS(user.banner(), "Now drop the right one");
     user.drop({user.left});
     QCOMPARE(user.result().pair->files, (std::vector{user.right, user.left}));
     user.trigger("Swap Left and Right");
@@ -64,7 +64,7 @@ class OpeningTest : public QObject {
     QCOMPARE(user.playhead().count(), 2U);
     std::filesystem::remove(street / "right/000001.png");
     user.drop({street / "right", street / "left"});
-    VERIFY_CONTAINS(user.window.banner().text(), "000001");
+    VERIFY_CONTAINS(user.banner(), "000001");
     user.trigger("Street Sequence");
     QCOMPARE(user.playhead().count(), 20U);
     QVERIFY(user.workbench.shown()->evaluation);
@@ -111,7 +111,7 @@ class OpeningTest : public QObject {
     WindowDriver user;
     const SharedPair pair = user.result().pair;
     user.drop({user.left, user.folder.write("<b>x.png", "hello")});
-    VERIFY_CONTAINS(user.window.banner().text(), "<b>x.png': it is not a PNG");
+    VERIFY_CONTAINS(user.banner(), "<b>x.png': it is not a PNG");
     QCOMPARE(user.window.banner().findChild<QLabel*>()->textFormat(), Qt::PlainText);
     user.type_value("sgm.p1", "11");
     QCOMPARE(user.result().pair, pair);
@@ -155,7 +155,7 @@ class OpeningTest : public QObject {
     const Scratch out;
     user.type_value("range.min", "-200");
     user.trigger_with_file("Export Disparity…", out / "d.png");
-    VERIFY_CONTAINS(user.window.banner().text(), "so use .pfm");
+    VERIFY_CONTAINS(user.banner(), "so use .pfm");
     QCOMPARE(out.names(), {});
   }
 

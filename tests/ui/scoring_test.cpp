@@ -46,7 +46,7 @@ class ScoringTest : public QObject {
     QVERIFY(user.control<QDockWidget>("Scores").height() < 110);
     user.workbench.export_shown({ExportKind::ErrorPicture, mask});
     user.settle();
-    VERIFY_CONTAINS(user.window.banner().text(), "one of the inputs");
+    VERIFY_CONTAINS(user.banner(), "one of the inputs");
 
     user.trigger("Swap Left and Right");
     QVERIFY(!user.workbench.shown()->evaluation);
@@ -114,16 +114,16 @@ class ScoringTest : public QObject {
     user.drop({truth_off_by(user, 0)});
     const Path small = user.folder.write("disp0.pfm", encode_disparity("a.pfm", cv::Mat1f(2, 2, 1)));
     user.drop({small});
-    VERIFY_CONTAINS(user.window.banner().text(), "it is 2×2 and the result is 260×150");
+    VERIFY_CONTAINS(user.banner(), "it is 2×2 and the result is 260×150");
     VERIFY_CONTAINS(text_of(user, "truth_source"), "/truth.pfm");
 
     user.drop({small, user.folder / "truth.pfm"});
-    VERIFY_CONTAINS(user.window.banner().text(), "one ground truth");
+    VERIFY_CONTAINS(user.banner(), "one ground truth");
 
     const Path left = user.folder.write("im0.png", read_file(user.left));
     user.drop({left, user.folder.write("im1.png", read_file(user.right))});
     QCOMPARE(user.result().pair->files.front(), left);
-    VERIFY_CONTAINS(user.window.banner().text(), "disp0.pfm' as ground truth");
+    VERIFY_CONTAINS(user.banner(), "disp0.pfm' as ground truth");
     QVERIFY(!user.workbench.shown()->evaluation);
   }
 

@@ -102,7 +102,7 @@ class SequenceTest : public QObject {
     const Watcher seen(user);
     play_to_the_end(user);
     QCOMPARE(seen.frames, (std::vector{2, 4}));
-    VERIFY_CONTAINS(user.window.banner().text(), "right/000003.png");
+    VERIFY_CONTAINS(user.banner(), "right/000003.png");
     auto& slider = user.control<FrameSlider>("frame_slider");
     QCOMPARE(slider.grab().toImage().pixel(slider.x_of(3), slider.height() / 2), qRgb(226, 62, 48));
     user.press(Qt::Key_Comma);
@@ -111,13 +111,7 @@ class SequenceTest : public QObject {
 
   void ten_thousand_frames_open_and_play_without_being_kept() {
     WindowDriver user;
-    const Path street = user.street(1);
-    for (int frame = 1; frame < 10'000; ++frame) {
-      for (const char* view : {"left", "right"})
-        std::filesystem::create_hard_link(street / view / "000000.png",
-                                          street / view / cv::format("%06d.png", frame));
-    }
-    user.drop({street});
+    user.drop({user.long_street(10'000)});
     QCOMPARE(user.control<QLabel>("frame_number").text(), "0 / 9999");
     std::vector<std::weak_ptr<const StereoPair>> pairs;
     const QObject watching;

@@ -36,7 +36,7 @@ class SingleViewTest : public QObject {
       VERIFY_CONTAINS(user.control<QAction>(name).toolTip(), "two views");
     }
     user.drop({kSampleFolder / "calib.txt"});
-    VERIFY_CONTAINS(user.window.banner().text(), "two views");
+    VERIFY_CONTAINS(user.banner(), "two views");
 
     user.drop({user.left, user.right});
     QVERIFY(tabs->isTabEnabled(0) && user.workbench.is_up_to_date());
@@ -64,7 +64,7 @@ class SingleViewTest : public QObject {
     WindowDriver user;
     const Path image = user.clip(1) / "0.png";
     user.drop({image});
-    VERIFY_CONTAINS(user.window.banner().text(), "Now drop the right one");
+    VERIFY_CONTAINS(user.banner(), "Now drop the right one");
     user.press(Qt::Key_8);
 
     user.trigger_with_file("Open…", image);

@@ -62,7 +62,7 @@ class SuperresExportTest : public QObject {
     user.start_export("Export Super-resolved Frames…", 1, 3, "PNG, 16 bits", out / "");
     QVERIFY(user.control<QWidget>("export_progress").isVisible());
     user.type_value("superres.scale", "3");
-    VERIFY_CONTAINS(user.window.banner().text(), "and skipped 1.");
+    VERIFY_CONTAINS(user.banner(), "and skipped 1.");
     QCOMPARE(out.names(), (QStringList{"1.png", "3.png", "parameters.json"}));
     const cv::Mat last = read_image(out / "3.png");
     QVERIFY(last.size() == cv::Size(192, 128) && last.depth() == CV_16U);
@@ -81,8 +81,7 @@ class SuperresExportTest : public QObject {
     });
     user.start_export("Export Super-resolved Frames…", 0, 299, "PFM", out / "");
     user.settle();
-    VERIFY_CONTAINS(user.window.banner().text(),
-                    QString("cancelled after writing %1 frames").arg(out.names().size() - 1));
+    VERIFY_CONTAINS(user.banner(), QString("cancelled after writing %1 frames").arg(out.names().size() - 1));
   }
 
   void no_frame_of_the_input_is_replaced() {
@@ -95,7 +94,7 @@ class SuperresExportTest : public QObject {
       user.window.banner().hide();
       user.workbench.export_superres(job);
       user.settle();
-      VERIFY_CONTAINS(user.window.banner().text(), "one of the inputs");
+      VERIFY_CONTAINS(user.banner(), "one of the inputs");
       QVERIFY(read_file(clip / "11.png") == far_frame);
     }
   }

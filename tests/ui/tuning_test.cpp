@@ -125,12 +125,12 @@ class TuningTest : public QObject {
   void too_little_memory_keeps_the_last_result() {
     WindowDriver user({.memory_limit = 40 << 20});
     user.type_value("range.count", "2000");
-    VERIFY_CONTAINS(user.window.banner().text(), "too little memory");
+    VERIFY_CONTAINS(user.banner(), "too little memory");
     QCOMPARE(user.result().parameters.range().count, 128);
     VERIFY_CONTAINS(user.control<QLabel>("timing").text(), "earlier result");
     user.type_value("range.count", "64");
     QCOMPARE(user.result().parameters.range().count, 64);
-    QCOMPARE(user.window.banner().text(), "");
+    QCOMPARE(user.banner(), "");
   }
 };
 

@@ -34,6 +34,11 @@ void WindowDriver::settle() {
 }
 
 void WindowDriver::drop(const std::vector<Path>& files) {
+  start_drop(files);
+  settle();
+}
+
+void WindowDriver::start_drop(const std::vector<Path>& files) {
   QList<QUrl> urls;
   for (const Path& file : files) urls << QUrl::fromLocalFile(to_qt(file.string()));
   QMimeData data;
@@ -43,14 +48,17 @@ void WindowDriver::drop(const std::vector<Path>& files) {
   QVERIFY(enter.isAccepted());
   QDropEvent release({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
   QApplication::sendEvent(&window, &release);
-  settle();
 }
 
 void WindowDriver::press(const QKeySequence& keys) {
+  start_press(keys);
+  settle();
+}
+
+void WindowDriver::start_press(const QKeySequence& keys) {
   QWidget* page = window.findChild<QStackedWidget*>("pages")->currentWidget();
   page->setFocus();
   QTest::keySequence(page->focusProxy() != nullptr ? page->focusProxy() : page, keys);
-  settle();
 }
 
 void WindowDriver::trigger(const QString& action) {
@@ -96,6 +104,16 @@ void WindowDriver::click(const QString& button) {
 Path WindowDriver::street(int frames) const {
   write_street(folder / "street", {320, 120}, frames);
   return folder / "street";
+}
+
+Path WindowDriver::long_street(int frames) const {
+  Path path = street(1);
+  for (int frame = 1; frame < frames; ++frame) {
+    for (const char* view : {"left", "right"})
+      std::filesystem::create_hard_link(path / view / "000000.png",
+                                        path / view / cv::format("%06d.png", frame));
+  }
+  return path;
 }
 
 Path WindowDriver::clip(int frames) const {

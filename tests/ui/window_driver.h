@@ -22,6 +22,9 @@ class WindowDriver {
 
   void drop(const std::vector<Path>& files);
   void press(const QKeySequence& keys);
+  /// The same two, without waiting for what follows.
+  void start_drop(const std::vector<Path>& files);
+  void start_press(const QKeySequence& keys);
   void trigger(const QString& action);
   /// Triggers the action, and answers its file dialog.
   void trigger_with_file(const QString& action, const Path& file);
@@ -46,10 +49,13 @@ class WindowDriver {
 
   /// Writes a small street sequence, and gives its folder.
   Path street(int frames) const;
+  /// The same with one frame over and over, which is quick to write.
+  Path long_street(int frames) const;
   /// Writes 0.png, 1.png… of one camera that drifts, at 96×64, and gives their folder.
   Path clip(int frames) const;
 
   Playhead& playhead() { return workbench.input().playhead(); }
+  QString banner() { return window.banner().text(); }
   const Parameters& parameters() { return workbench.model().parameters(); }
   const MatchResult& result() const { return *workbench.shown()->result; }
   const SuperresResult& superres() { return *workbench.superres().shown()->result; }
