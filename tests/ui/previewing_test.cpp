@@ -77,6 +77,24 @@ class PreviewingTest : public QObject {
     VERIFY_CONTAINS(user.control<QLabel>("timing").text(), "earlier result");
   }
 
+  void a_move_cancels_the_full_run_that_is_under_way() {
+    WindowDriver user({DeviceChoice::Cpu, 1});
+    Parameters quick;
+    for (const char* setting : {"matcher=bp", "bp.iterations=0", "bp.candidates=8", "range.count=16"})
+      quick.assign(setting);
+    user.workbench.model().replace(quick, "Quick");
+    user.trigger("Motorcycle");
+    user.workbench.set_preview_rule(kAlwaysUntilRelease);
+    user.workbench.model().set(parameter_named("bp.iterations"), 64);  // Seconds of work.
+    QTest::qWait(50);
+    SliderDrag drag(user.control_of<QSlider>("bp.iterations"));
+    drag.move_by(-1000);
+    QVERIFY(waits_for_preview(user));
+    user.press(Qt::Key_Escape);
+    QVERIFY2(user.result().reduction == 1 && user.result().parameters == quick,
+             "The slow run gave no result.");
+  }
+
   void the_stixel_view_has_no_preview() {
     WindowDriver user;
     user.workbench.set_preview_rule(kAlwaysUntilRelease);

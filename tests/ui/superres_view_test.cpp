@@ -60,6 +60,18 @@ class SuperresViewTest : public QObject {
     QCOMPARE(picture(user).result, solved);
   }
 
+  void a_match_that_ends_behind_the_view_does_not_come_back_stale() {
+    WindowDriver user;
+    user.drop({user.street(1)});
+    user.workbench.model().set(parameter_named("sgm.p2"), 900);
+    user.workbench.device_bytes();  // Twice, so that the match has had its turn.
+    user.workbench.device_bytes();
+    user.press(Qt::Key_8);
+    user.press(QKeySequence("Ctrl+Z"));
+    user.press(Qt::Key_1);
+    QVERIFY(user.result().parameters == Parameters());
+  }
+
   void the_wipe_parts_bicubic_from_the_result() {
     WindowDriver user;
     user.drop({user.clip(3)});
@@ -243,7 +255,7 @@ class SuperresViewTest : public QObject {
     };
     QVERIFY(!reset.isVisible());
     choose(user.folder.write("bad.txt", "hello"));
-    VERIFY_CONTAINS(user.window.banner().text(), "bad.txt");
+    VERIFY_CONTAINS(user.banner(), "bad.txt");
     QCOMPARE(picture(user).result, good);
 
     const Path still =

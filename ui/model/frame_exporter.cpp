@@ -142,7 +142,7 @@ Worker::Delivery FrameExporter::run(const FrameExport& job, const SharedInput& i
       if (frame) {
         Parameters own = parameters;
         if (frame->range) own.set_range(frame->range->range);
-        sink.add(*frame, matcher_.match_and_wait(frame->pair, own, extras, is_cancelled_));
+        sink.add(*frame, matcher_.match_and_wait(*frame, own, extras, is_cancelled_));
       }
       report_progress(index + 1 - job.first, job.last + 1 - job.first);
     }

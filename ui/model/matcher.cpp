@@ -25,13 +25,22 @@ Matcher::~Matcher() {
 }
 
 void Matcher::open_device() {
-  if (pipeline_) return;
+  if (device_) return;
   device_ = std::make_unique<Device>(options_);
-  resolver_ = std::make_unique<SuperResolver>(*device_);
-  previews_ = std::make_unique<PreviewPipeline>(*device_);
-  pipeline_ = std::make_unique<Pipeline>(*device_);
   QMetaObject::invokeMethod(
       this, [this, notice = to_qt(device_->notice())] { emit device_opened(notice); }, Qt::QueuedConnection);
+}
+
+void Matcher::turn_to(Work work, const SharedSource& source) {
+  open_device();
+  if (work == cached_work_ && source == cached_source_.lock()) return;
+  // Each cache takes the device for its own, so one that is left behind could starve the other.
+  pipeline_ = std::make_unique<Pipeline>(*device_);
+  previews_ = std::make_unique<PreviewPipeline>(*device_);
+  resolver_ = std::make_unique<SuperResolver>(*device_);
+  device_->memory().release_idle();
+  cached_work_ = work;
+  cached_source_ = source;
 }
 
 std::function<bool()> Matcher::outdated_check(uint64_t number, std::function<bool()> yields) {
@@ -43,7 +52,7 @@ std::function<bool()> Matcher::outdated_check(uint64_t number, std::function<boo
 
 void Matcher::request(const SharedFrame& frame, const Parameters& parameters, const Extras& extras) {
   worker_.post_latest([this, frame, parameters, extras, number = ++request_count_] {
-    open_device();
+    turn_to(Work::Matching, frame->input->source());
     device_->set_cancel_check([this, number, is_outdated = outdated_check(number)] {
       return number < latest_preview_ || is_outdated();
     });
@@ -57,7 +66,7 @@ void Matcher::request_preview(const SharedFrame& frame, const Parameters& parame
                               int reduction) {
   latest_preview_ = ++request_count_;
   worker_.post_latest([this, frame, parameters, extras, reduction, number = latest_preview_.load()] {
-    open_device();
+    turn_to(Work::Matching, frame->input->source());
     device_->set_cancel_check(outdated_check(number));
     return [this, frame, extras, result = previews_->match(frame->pair, parameters, extras, reduction)] {
       emit matched(frame, result, extras);
@@ -67,7 +76,7 @@ void Matcher::request_preview(const SharedFrame& frame, const Parameters& parame
 
 void Matcher::request(const SuperresRequest& request, bool reports_progress) {
   worker_.post_latest([this, request, reports_progress, number = ++request_count_] {
-    open_device();
+    turn_to(Work::Solving, request.source);
     has_iterated_ = false;
     device_->set_cancel_check(
         outdated_check(number, [this, number] { return has_iterated_ && number < request_count_; }));
@@ -93,7 +102,7 @@ void Matcher::hand_over(const SharedSuperres& result) {
   QMetaObject::invokeMethod(this, take, Qt::QueuedConnection);
 }
 
-void Matcher::run_errand(const std::function<void()>& errand, const std::atomic<bool>& is_cancelled) {
+void Matcher::run_errand(const std::atomic<bool>& is_cancelled, const std::function<void()>& errand) {
   worker_.run_errand([&] {
     open_device();
     device_->set_cancel_check([&is_cancelled] { return is_cancelled.load(); });
@@ -101,18 +110,30 @@ void Matcher::run_errand(const std::function<void()>& errand, const std::atomic<
   });
 }
 
-SharedResult Matcher::match_and_wait(const SharedPair& pair, const Parameters& parameters, Extras extras,
+SharedResult Matcher::match_and_wait(const OpenFrame& frame, const Parameters& parameters, Extras extras,
                                      const std::atomic<bool>& is_cancelled) {
   SharedResult result;
-  run_errand([&] { result = pipeline_->match(pair, parameters, extras); }, is_cancelled);
+  run_errand(is_cancelled, [&] {
+    turn_to(Work::Matching, frame.input->source());
+    result = pipeline_->match(frame.pair, parameters, extras);
+  });
   return result;
 }
 
 SharedSuperres Matcher::resolve_and_wait(const SuperresRequest& request,
                                          const std::atomic<bool>& is_cancelled) {
   SharedSuperres result;
-  run_errand([&] { result = resolver_->resolve(request); }, is_cancelled);
+  run_errand(is_cancelled, [&] {
+    turn_to(Work::Solving, request.source);
+    result = resolver_->resolve(request);
+  });
   return result;
+}
+
+size_t Matcher::held_bytes() {
+  size_t bytes = 0;
+  worker_.run_errand([&] { bytes = device_ ? device_->memory().held_bytes() : 0; });
+  return bytes;
 }
 
 void Matcher::cancel_all() {

@@ -29,10 +29,12 @@ class Matcher : public QObject {
   void cancel_all();
 
   /// For a thread other than the UI's, and takes turns with the requests. Throws Error or Cancelled.
-  SharedResult match_and_wait(const SharedPair& pair, const Parameters& parameters, Extras extras,
+  SharedResult match_and_wait(const OpenFrame& frame, const Parameters& parameters, Extras extras,
                               const std::atomic<bool>& is_cancelled);
   SharedSuperres resolve_and_wait(const SuperresRequest& request, const std::atomic<bool>& is_cancelled);
 
+  /// The device memory that is in use or kept for reuse. Waits for the request that is running.
+  size_t held_bytes();
   const DeviceOptions& options() const { return options_; }
   const Worker& worker() const { return worker_; }
 
@@ -44,9 +46,12 @@ class Matcher : public QObject {
   void resolved(const vergence::SharedSuperres& result);
 
  private:
+  enum class Work { Matching, Solving };
+
   void open_device();
+  void turn_to(Work work, const SharedSource& source);
   std::function<bool()> outdated_check(uint64_t number, std::function<bool()> yields = {});
-  void run_errand(const std::function<void()>& errand, const std::atomic<bool>& is_cancelled);
+  void run_errand(const std::atomic<bool>& is_cancelled, const std::function<void()>& errand);
   void hand_over(const SharedSuperres& result);
 
   DeviceOptions options_;
@@ -57,6 +62,8 @@ class Matcher : public QObject {
   std::unique_ptr<Pipeline> pipeline_;         // Likewise.
   std::unique_ptr<PreviewPipeline> previews_;  // Likewise.
   std::unique_ptr<SuperResolver> resolver_;    // Likewise.
+  Work cached_work_ = Work::Matching;          // Likewise.
+  std::weak_ptr<const Source> cached_source_;  // Likewise.
   std::atomic<bool> has_iterated_ = false;
   std::mutex handover_mutex_;
   SharedSuperres handed_over_;

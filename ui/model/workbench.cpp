@@ -224,6 +224,12 @@ bool Workbench::is_up_to_date() const {
          shown_->result->parameters == model_.parameters();
 }
 
+bool Workbench::has_final_match() const {
+  // A run that is under way may yet replace it, even if it has been cancelled.
+  return !matcher_.worker().is_busy() && full_.result && full_.result->pair == input_.frame()->pair &&
+         full_.result->parameters == model_.parameters();
+}
+
 void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edit) {
   const ViewSettings before = view_settings_;
   edit(view_settings_);
@@ -236,7 +242,7 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
   const bool needs_extras =
       (view_settings_.view != before.view && extras_for(view_settings_.view) != Extras()) ||
       (view_settings_.stage != before.stage && !view_settings_.stage.empty());
-  if (needs_extras || (changes_work && (shows_superres() || !is_up_to_date() || !probes_.empty()))) match();
+  if (needs_extras || (changes_work && (shows_superres() || !has_final_match() || !probes_.empty()))) match();
   present();
   emit view_settings_changed();
 }

@@ -23,6 +23,8 @@ class Workbench : public QObject {
   ~Workbench() override;
 
   const DeviceOptions& device_options() const { return matcher_.options(); }
+  /// Waits for the run that is under way.
+  size_t device_bytes() { return matcher_.held_bytes(); }
   InputModel& input() { return input_; }
   ParameterModel& model() { return model_; }
   Inspector& inspector() { return inspector_; }
@@ -84,6 +86,7 @@ class Workbench : public QObject {
   void connect_results();
   void connect_superres();
   Extras wanted_extras() const;
+  bool has_final_match() const;
   void follow_parameters();
   void take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras);
   void suit_view_to_input();
