@@ -26,7 +26,7 @@ class ExportingTest : public QObject {
     QCOMPARE(user.result().parameters.integer("sgm.p2"), 900);
     QCOMPARE(out.names(), (QStringList{"000001.npy", "000002.npy", "000004.npy", "parameters.json"}));
     QVERIFY(same_pixels(read_disparity(out / "000001.npy"), second));
-    VERIFY_CONTAINS(user.window.banner().text(), "and skipped 1. Cannot read");
+    VERIFY_CONTAINS(user.banner(), "and skipped 1. Cannot read");
     QVERIFY(!user.control<QWidget>("export_progress").isVisible());
   }
 
@@ -48,23 +48,26 @@ class ExportingTest : public QObject {
     QVERIFY(difference_from(ExportKind::ErrorPicture) < difference_from(ExportKind::Color) / 2);
   }
 
+  void a_view_that_has_no_video_offers_that_of_the_disparity() {
+    WindowDriver user;
+    user.drop({user.street(2)});
+    user.press(Qt::Key_9);
+    user.start_export("Export Video…", 0, 1, "3D", user.folder / "v.avi");
+    user.settle();
+    QCOMPARE(cv::VideoCapture(user.folder / "v.avi").get(cv::CAP_PROP_FRAME_COUNT), 2);
+  }
+
   void a_cancelled_video_leaves_nothing() {
     WindowDriver user;
     const Scratch out;
-    const Path street = user.street(1);
-    for (int frame = 1; frame < 2000; ++frame) {
-      for (const char* view : {"left", "right"})
-        std::filesystem::create_hard_link(street / view / "000000.png",
-                                          street / view / cv::format("%06d.png", frame));
-    }
-    user.drop({street});
+    user.drop({user.long_street(2000)});
     auto* cancel = user.control<QWidget>("export_progress").findChild<QToolButton*>();
     connect(&user.workbench.frame_exporter(), &FrameExporter::progressed, cancel, [cancel](int done) {
       if (done == 2) QTest::mouseClick(cancel, Qt::LeftButton);
     });
     user.start_export("Export Video…", 0, 1999, "Disparity", out / "d.mp4");
     user.settle();
-    VERIFY_CONTAINS(user.window.banner().text(), "cancelled");
+    VERIFY_CONTAINS(user.banner(), "cancelled");
     QCOMPARE(out.names(), {});
   }
 
@@ -75,7 +78,7 @@ class ExportingTest : public QObject {
     user.drop({street});
     user.workbench.export_frames({0, 1, street / "left", ".png", {}});
     user.settle();
-    VERIFY_CONTAINS(user.window.banner().text(), "one of the inputs");
+    VERIFY_CONTAINS(user.banner(), "one of the inputs");
     QVERIFY(read_file(street / "left/000000.png") == view);
   }
 

@@ -103,7 +103,9 @@ void ask_to_export_superres_frames(QWidget& window, Workbench& workbench) {
 }
 
 void ask_to_export_video(QWidget& window, Workbench& workbench) {
-  FramesPrompt prompt{"Export Video", "&View", {}, static_cast<int>(workbench.view_settings().view)};
+  const View view = workbench.view_settings().view;
+  FramesPrompt prompt{
+      "Export Video", "&View", {}, static_cast<int>(is_in_panes(view) ? view : View::Disparity)};
   for (const ViewName& name : kViewNames) {
     if (is_in_panes(name.view)) prompt.items << name.title;
   }
