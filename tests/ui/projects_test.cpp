@@ -1,4 +1,5 @@
 #include <QAbstractButton>
+#include <QDoubleSpinBox>
 #include <QMessageBox>
 
 #include "app/project/project_file.h"
@@ -129,10 +130,9 @@ class ProjectsTest : public QObject {
     CompareDriver user;
     user.type_value("sgm.p2", "50");
     user.drop({user.folder.write("cut.vergence", bytes.substr(0, 900))});
-    VERIFY_CONTAINS(user.window.banner().text(),
-                    "cut.vergence': it is not a Vergence project, or is cut short");
+    VERIFY_CONTAINS(user.banner(), "cut.vergence': it is not a Vergence project, or is cut short");
     user.drop({file});
-    VERIFY_CONTAINS(user.window.banner().text(), "right.png' is missing");
+    VERIFY_CONTAINS(user.banner(), "right.png' is missing");
     QVERIFY(user.parameters().integer("sgm.p2") == 50 && user.project.path().empty() &&
             read_file(file) == bytes);
 
@@ -150,9 +150,30 @@ class ProjectsTest : public QObject {
     std::filesystem::remove(user.folder / "truth.pfm");
     CompareDriver later;
     later.drop({file});
-    VERIFY_CONTAINS(later.window.banner().text(),
-                    "truth.pfm': no such file or directory. The rest is open as a copy");
+    VERIFY_CONTAINS(later.banner(), "truth.pfm': no such file or directory. The rest is open as a copy");
     QVERIFY(later.project.path().empty() && later.result().parameters.integer("sgm.p2") == 222);
+  }
+
+  void the_controls_follow_the_view_that_it_brings() {
+    CompareDriver author;
+    author.workbench.edit_view_settings([](ViewSettings& view) {
+      view.style.opacity = 0.25F;
+      view.style.locked_range = ValueRange{3, 41};
+      view.stixels.sky = !view.stixels.sky;
+      view.stixels.opacity = 0.75F;
+      view.holes = Holes::CountAsBad;
+    });
+    author.trigger_with_file("Save Project", author.folder / "job.vergence");
+
+    CompareDriver user;
+    user.drop({author.folder / "job.vergence"});
+    QVERIFY(user.workbench.view_settings() == author.workbench.view_settings());
+    QCOMPARE(user.control<QSlider>("opacity").value(), 25);
+    QVERIFY(user.control<QAbstractButton>("lock_range").isChecked());
+    QCOMPARE(user.control<QDoubleSpinBox>("highest_color").value(), 41);
+    QCOMPARE(user.control<QAbstractButton>("show_sky").isChecked(), !StixelStyle().sky);
+    QCOMPARE(user.control<QSlider>("stixel_opacity").value(), 75);
+    QVERIFY(user.control<QAbstractButton>("holes_are_bad").isChecked());
   }
 
   void a_single_view_keeps_its_region() {

@@ -1,16 +1,13 @@
 #include "ui/panels/display_section.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QCoreApplication>
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QScrollArea>
-#include <QSlider>
 #include <QTimer>
 
 #include "gpu/runtime/limits.h"
-#include "ui/model/text.h"
+#include "ui/panels/view_controls.h"
 
 namespace vergence {
 
@@ -42,33 +39,18 @@ QWidget* DisplaySection::add_row(QWidget* label, std::initializer_list<QWidget*>
 }
 
 void DisplaySection::add_comparison() {
-  auto* guides = new QCheckBox("Row guides");
-  guides->setObjectName("row_guides");
+  QCheckBox* guides = make_view_switch(workbench_, "row_guides", "Row guides", &ViewSettings::row_guides);
   guides->setToolTip("In a rectified pair, a point lies on the same line in both views");
-  connect(guides, &QCheckBox::clicked, this, [this](bool checked) {
-    workbench_.edit_view_settings([&](ViewSettings& view) { view.row_guides = checked; });
-  });
-  auto* comparison = new QComboBox;
-  comparison->setObjectName("comparison");
+  QComboBox* comparison =
+      make_view_menu<Comparison>(workbench_, "comparison", kComparisonNames, &ViewSettings::comparison);
   comparison->setAccessibleName("Comparison of the views");
   comparison->setToolTip("In an anaglyph or a flicker, points must move only sideways");
-  for (const char* name : kComparisonNames) comparison->addItem(name);
-  connect(comparison, &QComboBox::activated, this, [this](int index) {
-    workbench_.edit_view_settings(
-        [&](ViewSettings& view) { view.comparison = static_cast<Comparison>(index); });
-  });
-
   QWidget* row = add_row(guides, {comparison});
   row->hide();
-  const auto follow = [this, row, guides, comparison] {
-    const ViewSettings& settings = workbench_.view_settings();
-    guides->setChecked(settings.row_guides);
-    comparison->setCurrentIndex(static_cast<int>(settings.comparison));
+  follow_view_settings(workbench_, *row, [this, row](const ViewSettings& settings) {
     if (settings.view != View::Input) return row->hide();
     if (row->isHidden()) reveal(row);
-  };
-  follow();
-  connect(&workbench_, &Workbench::view_settings_changed, this, follow);
+  });
 }
 
 void DisplaySection::reveal(QWidget* row) {
@@ -84,24 +66,15 @@ void DisplaySection::reveal(QWidget* row) {
 
 void DisplaySection::hide_beside_stixels(QWidget* row) {
   // Stixels have their own colours and opacity, and only four panes show the disparity with them.
-  const auto follow = [this, row] {
-    const ViewSettings& settings = workbench_.view_settings();
+  follow_view_settings(workbench_, *row, [row](const ViewSettings& settings) {
     row->setHidden(settings.view == View::Stixels && settings.pane_count < 4);
-  };
-  follow();
-  connect(&workbench_, &Workbench::view_settings_changed, this, follow);
+  });
 }
 
 void DisplaySection::add_color_map() {
-  auto* maps = new QComboBox;
-  maps->setObjectName("color_map");
+  QComboBox* maps = make_view_menu<ColorMap>(
+      workbench_, "color_map", kColorMapNames, [](ViewSettings & view) -> auto& { return view.style.map; });
   maps->setAccessibleName("Colour map");
-  for (const std::string_view name : kColorMapNames) maps->addItem(to_qt(name));
-  connect(maps, &QComboBox::activated, this, [this](int index) {
-    workbench_.edit_view_settings([&](ViewSettings& view) { view.style.map = static_cast<ColorMap>(index); });
-  });
-  connect(&workbench_, &Workbench::view_settings_changed, maps,
-          [this, maps] { maps->setCurrentIndex(static_cast<int>(workbench_.view_settings().style.map)); });
   hide_beside_stixels(add_row(new QLabel("Colours"), {maps}));
 }
 
@@ -110,6 +83,7 @@ void DisplaySection::add_range() {
   lock_->setToolTip("Keep the colours' range while the result changes");
   low_->setAccessibleName("Lowest colour");
   high_->setAccessibleName("Highest colour");
+  high_->setObjectName("highest_color");
   for (QDoubleSpinBox* box : {low_, high_}) {
     box->setDecimals(0);
     box->setRange(-kMaxSide - kMaxDisparityCount, kMaxSide + kMaxDisparityCount);
@@ -124,30 +98,26 @@ void DisplaySection::add_range() {
     });
   }
   connect(lock_, &QCheckBox::clicked, this, &DisplaySection::apply_range);
-  connect(&workbench_, &Workbench::shown_changed, this, &DisplaySection::show_automatic_range);
+  connect(&workbench_, &Workbench::shown_changed, this, &DisplaySection::show_range);
   add_row(lock_, {low_, high_});
 }
 
 void DisplaySection::add_opacity() {
-  auto* opacity = new QSlider(Qt::Horizontal);
-  opacity->setObjectName("opacity");
+  QSlider* opacity = make_opacity_slider(
+      workbench_, "opacity", [](ViewSettings & view) -> auto& { return view.style.opacity; });
   opacity->setAccessibleName("Opacity");
   opacity->setToolTip("Lower lets the left image show through the disparity");
-  opacity->setRange(0, 100);
-  opacity->setValue(100);
-  connect(opacity, &QSlider::valueChanged, this, [this](int percent) {
-    workbench_.edit_view_settings(
-        [&](ViewSettings& view) { view.style.opacity = static_cast<float>(percent) / 100; });
-  });
   hide_beside_stixels(add_row(new QLabel("Opacity"), {opacity}));
 }
 
-void DisplaySection::show_automatic_range() {
-  if (lock_->isChecked()) return;
-  const QSignalBlocker quiet_low(low_);
-  const QSignalBlocker quiet_high(high_);
-  low_->setValue(workbench_.shown()->color_range.low);
-  high_->setValue(workbench_.shown()->color_range.high);
+void DisplaySection::show_range() {
+  const std::optional<ValueRange>& locked = workbench_.view_settings().style.locked_range;
+  lock_->setChecked(locked.has_value());
+  const ValueRange range = locked.value_or(workbench_.shown()->color_range);
+  for (const auto& [box, value] : {std::pair(low_, range.low), std::pair(high_, range.high)}) {
+    const QSignalBlocker quiet(box);
+    if (box->value() != value) box->setValue(value);  // Setting it anew would wipe out what is being typed.
+  }
 }
 
 void DisplaySection::apply_range() {

@@ -23,7 +23,7 @@ class DisplaySection : public Section {
   void add_color_map();
   void add_range();
   void add_opacity();
-  void show_automatic_range();
+  void show_range();
   void apply_range();
 
   Workbench& workbench_;

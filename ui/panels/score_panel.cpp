@@ -1,12 +1,12 @@
 #include "ui/panels/score_panel.h"
 
-#include <QCheckBox>
 #include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 
 #include "ui/model/score_text.h"
 #include "ui/model/text.h"
+#include "ui/panels/view_controls.h"
 #include "ui/panels/widgets.h"
 #include "ui/views/look.h"
 
@@ -63,6 +63,9 @@ QWidget* ScorePanel::make_heading() {
         [&](ViewSettings& view) { view.holes = on ? Holes::CountAsBad : Holes::Fill; });
   });
 
+  follow_view_settings(workbench_, *holes_, [this](const ViewSettings& view) {
+    holes_->setChecked(view.holes == Holes::CountAsBad);
+  });
   auto* heading = new QWidget;
   auto* layout = new QHBoxLayout(heading);
   layout->setContentsMargins(10, 0, 10, 2);

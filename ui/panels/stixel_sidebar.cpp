@@ -1,12 +1,11 @@
 #include "ui/panels/stixel_sidebar.h"
 
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QFormLayout>
 #include <QLabel>
-#include <QSlider>
 
 #include "ui/model/text.h"
+#include "ui/panels/view_controls.h"
 #include "ui/panels/widgets.h"
 #include "ui/views/look.h"
 #include "ui/views/pane_header.h"
@@ -111,13 +110,8 @@ QLayout* StixelSidebar::make_toggles() {
   line->setContentsMargins(kSidebarMargin, 8, 6, 2);
   line->setSpacing(8);
   const auto add = [&](const QString& text, const char* name, bool StixelStyle::*member) {
-    auto* box = new QCheckBox(text);
-    box->setObjectName(name);
-    box->setChecked(workbench_.view_settings().stixels.*member);
-    connect(box, &QCheckBox::clicked, this, [this, member](bool checked) {
-      workbench_.edit_view_settings([&](ViewSettings& view) { view.stixels.*member = checked; });
-    });
-    line->addWidget(box);
+    line->addWidget(make_view_switch(
+        workbench_, name, text, [member](ViewSettings & view) -> auto& { return view.stixels.*member; }));
   };
   add("Ground", "show_ground", &StixelStyle::ground);
   add("Sky", "show_sky", &StixelStyle::sky);
@@ -126,15 +120,9 @@ QLayout* StixelSidebar::make_toggles() {
 }
 
 QLayout* StixelSidebar::make_opacity() {
-  auto* opacity = new QSlider(Qt::Horizontal);
-  opacity->setObjectName("stixel_opacity");
+  QSlider* opacity = make_opacity_slider(
+      workbench_, "stixel_opacity", [](ViewSettings & view) -> auto& { return view.stixels.opacity; });
   opacity->setAccessibleName("Opacity of the stixels");
-  opacity->setRange(0, 100);
-  opacity->setValue(qRound(100 * workbench_.view_settings().stixels.opacity));
-  connect(opacity, &QSlider::valueChanged, this, [this](int percent) {
-    workbench_.edit_view_settings(
-        [&](ViewSettings& view) { view.stixels.opacity = static_cast<float>(percent) / 100; });
-  });
   auto* line = new QHBoxLayout;
   line->setContentsMargins(kSidebarMargin, 2, 6, 6);
   line->setSpacing(8);

@@ -1,0 +1,41 @@
+// Controls that edit one of the view's settings, and follow it when something else does, as a project may.
+#pragma once
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QSlider>
+
+#include "ui/model/text.h"
+#include "ui/model/workbench.h"
+
+namespace vergence {
+
+/// Shows the settings now, and after each change. The control's own signals are quiet meanwhile.
+void follow_view_settings(Workbench& workbench, QWidget& control,
+                          const std::function<void(ViewSettings)>& show);
+
+/// Picks one of the settings.
+template <class Value>
+using ViewField = std::function<Value&(ViewSettings&)>;
+
+QCheckBox* make_view_switch(Workbench& workbench, const char* name, const QString& text,
+                            const ViewField<bool>& field);
+QSlider* make_opacity_slider(Workbench& workbench, const char* name, const ViewField<float>& field);
+
+/// `entries` are in the order of the enumeration.
+template <class Choice, class Entries>
+QComboBox* make_view_menu(Workbench& workbench, const char* name, const Entries& entries,
+                          const ViewField<Choice>& field) {
+  auto* menu = new QComboBox;
+  menu->setObjectName(name);
+  for (const std::string_view entry : entries) menu->addItem(to_qt(entry));
+  QObject::connect(menu, &QComboBox::activated, menu, [&workbench, field](int index) {
+    workbench.edit_view_settings([&](ViewSettings& view) { field(view) = static_cast<Choice>(index); });
+  });
+  follow_view_settings(workbench, *menu, [menu, field](ViewSettings view) {
+    menu->setCurrentIndex(static_cast<int>(field(view)));
+  });
+  return menu;
+}
+
+}  // namespace vergence
