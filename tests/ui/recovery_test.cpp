@@ -10,6 +10,8 @@ namespace vergence::test {
 class RecoveryTest : public QObject {
   Q_OBJECT
 
+  static constexpr std::chrono::milliseconds kAtOnce{1};
+
   /// Under the folder that the tests' main has put in place of the user's.
   static QDir autosaves() { return {qEnvironmentVariable("XDG_DATA_HOME") + "/Vergence/autosave"}; }
 
@@ -27,7 +29,7 @@ class RecoveryTest : public QObject {
   }
 
   static void start(CompareDriver& user) {
-    user.recovery.start();
+    user.recovery.start(kAtOnce);
     wait_for_autosave(user);
   }
 
@@ -51,7 +53,7 @@ class RecoveryTest : public QObject {
 
     CompareDriver user;
     start(user);
-    VERIFY_CONTAINS(user.window.banner().text(), "did not close properly");
+    VERIFY_CONTAINS(user.banner(), "did not close properly");
     user.click("Restore");
     QCOMPARE(user.result().parameters.integer("sgm.p2"), 777);
     QVERIFY(std::filesystem::equivalent(user.result().pair->files.at(0), beside.left));
@@ -71,7 +73,7 @@ class RecoveryTest : public QObject {
       CompareDriver lost;  // It goes without being closed.
       lost.drop({folder.write_image("left.png", sample_crop().left),
                  folder.write_image("right.png", sample_crop().right)});
-      lost.recovery.start();
+      lost.recovery.start(kAtOnce);
       lost.trigger_with_file("Save Project", folder / "job.vergence");
       lost.press(Qt::Key_S);
       pinned = lost.result().disparity;
@@ -81,7 +83,7 @@ class RecoveryTest : public QObject {
     }
     CompareDriver user;
     start(user);
-    VERIFY_CONTAINS(user.window.banner().text(), "on 'job.vergence'");
+    VERIFY_CONTAINS(user.banner(), "on 'job.vergence'");
     user.type_value("sgm.p1", "3");  // Which hides the banner.
     user.trigger("Restore Unsaved Work");
     QCOMPARE(user.parameters().integer("sgm.p2"), 444);
@@ -102,7 +104,7 @@ class RecoveryTest : public QObject {
       CompareDriver hopeful;
       start(hopeful);
       hopeful.click("Restore");
-      VERIFY_CONTAINS(hopeful.window.banner().text(), "left.png' is missing");
+      VERIFY_CONTAINS(hopeful.banner(), "left.png' is missing");
       hopeful.window.close();
     }
     CompareDriver user;

@@ -22,9 +22,7 @@ QString offer_for(const AutosaveFolder& folder) {
 
 Recovery::Recovery(ProjectModel& project, Workbench& workbench, Banner& banner, QObject* parent)
     : QObject(parent), project_(project), workbench_(workbench), banner_(banner) {
-  constexpr int kAutosaveDelayMs = 700;
   delay_.setSingleShot(true);
-  delay_.setInterval(kAutosaveDelayMs);
   connect(&delay_, &QTimer::timeout, this, [this] {
     if (files_.is_busy()) return delay_.start();
     autosave();
@@ -40,9 +38,9 @@ Recovery::Recovery(ProjectModel& project, Workbench& workbench, Banner& banner, 
   });
 }
 
-void Recovery::start() {
+void Recovery::start(std::chrono::milliseconds autosave_delay) {
   is_running_ = true;
-  delay_.start();
+  delay_.start(autosave_delay);
   files_.post([this] {
     const std::shared_ptr<AutosaveFolder> folder = AutosaveFolder::take_abandoned();
     return [this, folder, offer = folder ? offer_for(*folder) : QString()] {
@@ -89,7 +87,7 @@ void Recovery::autosave(const std::shared_ptr<AutosaveFolder>& replaced) {
     if (work) own_->write(*work);
     if (!work && own_) own_->clear();
     if (replaced) replaced->remove();
-    return [] {};
+    return [this] { has_warned_ = false; };
   });
 }
 

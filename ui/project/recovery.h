@@ -14,7 +14,7 @@ class Recovery : public QObject {
   Recovery(ProjectModel& project, Workbench& workbench, Banner& banner, QObject* parent);
 
   /// Nothing is read or written before this, so a screenshot leaves no trace.
-  void start();
+  void start(std::chrono::milliseconds autosave_delay = std::chrono::milliseconds(700));
   /// After a clean close: removes this window's autosave.
   void finish();
 
