@@ -107,9 +107,10 @@ void ParameterRow::add_file_chooser(QBoxLayout& layout) {
   });
   displays_.emplace_back([this, button](double /*value*/) {
     const QString path = to_qt(model_.parameters().text(parameter_.key));
-    QString name = fontMetrics().elidedText(path.section('/', -1), Qt::ElideMiddle, 3 * label_->width() / 2);
+    const QString name =
+        fontMetrics().elidedText(path.section('/', -1), Qt::ElideMiddle, 3 * label_->width() / 2);
     const bool is_bundled = parameter_.key == "cost.weights";
-    button->setText(path.isEmpty() ? (is_bundled ? "Bundled" : "Choose…") : name.replace('&', "&&"));
+    button->setText(path.isEmpty() ? (is_bundled ? "Bundled" : "Choose…") : without_mnemonic(name));
     button->setToolTip(path.isEmpty() ? "" : tooltip_of(path));
   });
 }

@@ -131,7 +131,7 @@ void OpenCommands::wait_for_right_view(const LayoutQuestion& question) {
 void OpenCommands::fill_recent_menu(QMenu& menu) {
   menu.clear();
   for (const OpenRequest& request : recent_inputs()) {
-    menu.addAction(input_title(request.paths).replace('&', "&&"), this, [this, request] {
+    menu.addAction(without_mnemonic(input_title(request.paths)), this, [this, request] {
       if (is_project_file(request.paths.front())) return emit project_chosen(request.paths.front());
       input_.open(request);
     });
