@@ -20,9 +20,8 @@ QLabel* make_score_label(const QString& name, Qt::Alignment alignment = Qt::Alig
 }
 
 void color_by_change(QLabel& label, const ScoreChange& change, const QPalette& theme) {
-  const bool is_dark = theme.window().color().lightness() < 128;
-  const QColor better = is_dark ? QColor(110, 214, 140) : QColor(16, 118, 56);
-  const QColor worse = is_dark ? QColor(255, 138, 128) : QColor(190, 36, 28);
+  const QColor better = is_dark(theme) ? QColor(110, 214, 140) : QColor(16, 118, 56);
+  const QColor worse = is_dark(theme) ? QColor(255, 138, 128) : QColor(190, 36, 28);
   QPalette colors;
   if (change.amount != 0) colors.setColor(QPalette::WindowText, change.is_better ? better : worse);
   label.setPalette(colors);

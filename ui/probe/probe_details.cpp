@@ -5,6 +5,7 @@
 #include "ui/model/pixel_text.h"
 #include "ui/model/text.h"
 #include "ui/probe/verdict.h"
+#include "ui/views/look.h"
 #include "ui/views/marker.h"
 
 namespace vergence {
@@ -28,13 +29,14 @@ LinePlot* make_probe_plot(const char* name, const QString& title) {
   return plot;
 }
 
-QString verdict_markup(const Reading& reading) {
+QString verdict_markup(const Reading& reading, const QPalette& theme) {
   const Verdict verdict = judge(reading);
   QStringList tries;
   for (const Advice& advice : verdict.advice) {
     const Parameter& parameter = parameter_named(advice.key);
-    tries << advice.how.arg(QString("<a href='%1' style='color:#3d8be6'>%2&nbsp;▸&nbsp;%3</a>")
-                                .arg(to_qt(parameter.key), to_qt(parameter.group), to_qt(parameter.label)));
+    tries << advice.how.arg(QString("<a href='%1' style='color:%2'>%3&nbsp;▸&nbsp;%4</a>")
+                                .arg(to_qt(parameter.key), link_color(theme).name(), to_qt(parameter.group),
+                                     to_qt(parameter.label)));
   }
   return QString("<b>%1</b> · %2<br>%3%4")
       .arg(outcome_text(reading), to_qt(outlier_class(reading.probe.outlier_class).name), verdict.why,
@@ -87,7 +89,7 @@ ProbeDetails::ProbeDetails()
 }
 
 void ProbeDetails::show_reading(const Reading& reading, const Presentation& shown) {
-  verdict_->setText(verdict_markup(reading));
+  verdict_->setText(verdict_markup(reading, palette()));
   values_->setText(values_markup(reading.probe));
   show_costs(reading);
   patches_->show_reading(reading, *shown.result->pair);

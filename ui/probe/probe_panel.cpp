@@ -1,5 +1,6 @@
 #include "ui/probe/probe_panel.h"
 
+#include <QEvent>
 #include <QHeaderView>
 #include <QPainter>
 #include <QVBoxLayout>
@@ -102,6 +103,13 @@ QLayout* ProbePanel::make_place_line() {
   line->addWidget(pin_);
   line->addWidget(remove_);
   return line;
+}
+
+void ProbePanel::changeEvent(QEvent* event) {
+  // Queued, since the details get their palette after this panel.
+  if (event->type() == QEvent::PaletteChange)
+    QMetaObject::invokeMethod(this, &ProbePanel::refresh, Qt::QueuedConnection);
+  QWidget::changeEvent(event);
 }
 
 void ProbePanel::refresh() {

@@ -18,6 +18,9 @@ class ProbePanel : public QWidget {
 
   ProbeDetails& details() { return *details_; }
 
+ protected:
+  void changeEvent(QEvent* event) override;
+
  private:
   QLayout* make_place_line();
   void refresh();

@@ -3,6 +3,7 @@
 
 #include <QColor>
 #include <QFont>
+#include <QPalette>
 
 namespace vergence {
 
@@ -19,6 +20,15 @@ inline QFont in_bold(QFont font) {
 inline QFont in_small(QFont font) {
   font.setPointSizeF(font.pointSizeF() * 0.85);
   return font;
+}
+
+inline bool is_dark(const QPalette& theme) {
+  return theme.window().color().lightness() < 128;
+}
+
+/// A palette's own colour for links often stays dark blue in a dark theme.
+inline QColor link_color(const QPalette& theme) {
+  return is_dark(theme) ? QColor(140, 190, 255) : QColor(20, 90, 180);
 }
 
 }  // namespace vergence
