@@ -138,10 +138,7 @@ void CloudPane::mouseReleaseEvent(QMouseEvent* event) {
 void CloudPane::keyPressEvent(QKeyEvent* event) {
   constexpr double kStep = 20;
   const int key = event->key();
-  const auto along = [key](Qt::Key back, Qt::Key forth) {
-    return key == back ? kStep : key == forth ? -kStep : 0;
-  };
-  const QPointF distance(along(Qt::Key_Left, Qt::Key_Right), along(Qt::Key_Up, Qt::Key_Down));
+  const QPointF distance = kStep * drag_of_arrow(key);
   if (key == Qt::Key_Return || key == Qt::Key_Enter) {
     measure_to(rect().center());
   } else if (key == Qt::Key_Delete || key == Qt::Key_Backspace) {

@@ -49,8 +49,7 @@ void show_verdicts(ComparePicture& picture, size_t rule) {
   Layer layer{.title = "Better / Worse",
               .levels = levels_of(render_verdicts(verdicts, picture.live->result->pair->left))};
   for (size_t index = 0; index < kVerdictNames.size(); ++index) {
-    const cv::Vec3b bgr = verdict_color(static_cast<PixelVerdict>(index));
-    layer.legend.push_back({QColor(bgr[2], bgr[1], bgr[0]),
+    layer.legend.push_back({to_color(verdict_color(static_cast<PixelVerdict>(index))),
                             to_qt(kVerdictNames[index]) + " " + percent_text(verdicts.shares[index])});
   }
   layer.value_at = [before, now](QPoint pixel) {

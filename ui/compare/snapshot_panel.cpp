@@ -9,6 +9,7 @@
 
 #include "ui/model/score_text.h"
 #include "ui/model/text.h"
+#include "ui/panels/plain_list.h"
 
 namespace vergence {
 namespace {
@@ -81,11 +82,7 @@ QPushButton* SnapshotPanel::add_button(QBoxLayout& line, const char* name, const
 }
 
 void SnapshotPanel::set_up_list() {
-  list_->setObjectName("snapshots");
-  list_->setAccessibleName("Snapshots");
-  list_->setColumnCount(2);
-  list_->setHeaderHidden(true);
-  list_->setRootIsDecorated(false);
+  set_up_plain_list(*list_, "snapshots", "Snapshots", 2);
   list_->setItemDelegateForColumn(1, new ReadOnlyColumn(list_));
   list_->header()->setStretchLastSection(false);
   list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -102,13 +99,11 @@ void SnapshotPanel::set_up_list() {
 }
 
 void SnapshotPanel::show_list() {
-  // The rows are kept, since one of them may be what has just changed.
   const QSignalBlocker quiet(list_);
   const auto count = static_cast<int>(snapshots_.all().size());
-  while (list_->topLevelItemCount() > count) delete list_->topLevelItem(count);
+  set_row_count(*list_, count);
   for (int row = 0; row < count; ++row) {
-    QTreeWidgetItem* item =
-        row < list_->topLevelItemCount() ? list_->topLevelItem(row) : new QTreeWidgetItem(list_);
+    QTreeWidgetItem* item = list_->topLevelItem(row);
     const Snapshot& snapshot = *snapshots_.all()[row];
     item->setFlags(item->flags() | Qt::ItemIsEditable);
     item->setText(0, to_qt(snapshot.name));

@@ -103,11 +103,9 @@ void Snapshots::replace_all(std::vector<SharedSnapshot> snapshots, size_t positi
 void Snapshots::go_back() {
   const SharedSnapshot snapshot = chosen();
   if (!snapshot || !snapshot->parameters) return;
-  Parameters parameters = workbench_.model().parameters();
-  for (const Parameter& parameter : parameter_table()) {
-    if (parameter.is_for_matching()) parameters.copy(parameter, *snapshot->parameters);
-  }
-  workbench_.model().replace(parameters, "Go Back to " + to_qt(snapshot->name));
+  ParameterModel& model = workbench_.model();
+  model.replace(with_values_of(model.parameters(), *snapshot->parameters, &Parameter::is_for_matching),
+                "Go Back to " + to_qt(snapshot->name));
 }
 
 }  // namespace vergence

@@ -63,13 +63,6 @@ class FrameSink : public ExportTally {
   Presenter presenter_;
 };
 
-std::vector<size_t> frames_to_export_next(size_t index, size_t last) {
-  constexpr size_t kFramesAhead = 4;
-  std::vector<size_t> frames;
-  while (index < last && frames.size() < kFramesAhead) frames.push_back(++index);
-  return frames;
-}
-
 }  // namespace
 
 void FrameExporter::start(const FrameExport& job, const SharedInput& input, const Parameters& parameters,
@@ -135,7 +128,7 @@ Worker::Delivery FrameExporter::run(const FrameExport& job, const SharedInput& i
       if (is_cancelled_) throw Cancelled();
       std::optional<OpenFrame> frame;
       try {
-        frame = with_range(input, read_ahead->get(index, frames_to_export_next(index, job.last)), policy);
+        frame = with_range(input, read_ahead->get(index, frames_after(index, job.last)), policy);
       } catch (const Error& error) {
         sink.skip(to_qt(error.what()));
       }

@@ -105,9 +105,7 @@ void InputModel::adopt_frame(OpenFrame frame, std::vector<std::string> notices) 
   frame_ = std::make_shared<const OpenFrame>(std::move(frame));
   emit frame_changed();
 
-  QStringList sentences;
-  for (const std::string& notice : notices) sentences << to_qt(notice);
-  if (!sentences.isEmpty()) emit noticed(sentences.join(' '));
+  if (!notices.empty()) emit noticed(to_qt_list(notices).join(' '));
   fetch();
 }
 

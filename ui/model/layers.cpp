@@ -109,7 +109,7 @@ SharedLayer outlier_layer(const SharedResult& result) {
               .value_at = [result](QPoint pixel) { return disparity_text(*result, pixel); }};
   for (const auto& [value, name, color] : outlier_classes()) {
     layer.legend.push_back(
-        {QColor(color[2], color[1], color[0]),
+        {to_color(color),
          QString("%1 %2 %")
              .arg(to_qt(name))
              .arg(class_share(result->outliers, value, result->pair->left.valid), 0, 'f', 1)});

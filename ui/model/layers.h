@@ -5,6 +5,10 @@
 
 namespace vergence {
 
+inline QColor to_color(const cv::Vec3b& bgr, int alpha = UINT8_MAX) {
+  return {bgr[2], bgr[1], bgr[0], alpha};
+}
+
 /// For Layer::levels.
 std::vector<QImage> levels_of(cv::Mat3b picture);
 

@@ -98,6 +98,12 @@ std::shared_ptr<ReadAhead> make_read_ahead(const SharedInput& input) {
   return std::make_shared<ReadAhead>(input, input->source()->reads_in_order ? 1 : spare_cores);
 }
 
+std::vector<size_t> frames_after(size_t index, size_t last) {
+  std::vector<size_t> frames;
+  while (index < last && frames.size() < kFramesToReadAhead) frames.push_back(++index);
+  return frames;
+}
+
 OpenedInput open_input(const OpenRequest& request, RangePolicy policy) {
   return open_input(open_requested_source(request), request, policy);
 }
@@ -144,9 +150,7 @@ std::optional<LayoutQuestion> layout_question(const OpenRequest& request, const 
 }
 
 bool is_plain_image(const Path& path) {
-  constexpr std::array kExtensions = {".png", ".jpg", ".jpeg", ".tif",  ".tiff",
-                                      ".pgm", ".ppm", ".bmp",  ".webp", ".exr"};
-  return std::ranges::count(kExtensions, extension_of(path)) > 0;
+  return std::ranges::count(kImageExtensions, extension_of(path)) > 0;
 }
 
 Path sample_folder(const std::string& name) {

@@ -39,6 +39,9 @@ using GivenTruths = std::map<size_t, SharedTruth>;
 
 OpenFrame with_range(const SharedInput& input, Frame frame, RangePolicy policy);
 std::shared_ptr<ReadAhead> make_read_ahead(const SharedInput& input);
+inline constexpr size_t kFramesToReadAhead = 4;
+/// What to read ahead, on the way from `index` to `last`.
+std::vector<size_t> frames_after(size_t index, size_t last);
 
 struct OpenedInput {
   OpenFrame frame;
@@ -69,6 +72,9 @@ struct LayoutQuestion {
 
 /// Empty if no answer would mend this failure to open.
 std::optional<LayoutQuestion> layout_question(const OpenRequest& request, const Error& failure);
+
+inline constexpr std::array kImageExtensions = {".png", ".jpg", ".jpeg", ".tif",  ".tiff",
+                                                ".pgm", ".ppm", ".bmp",  ".webp", ".exr"};
 
 /// Whether the name is that of an image, and not of a video, an MPO or a folder.
 bool is_plain_image(const Path& path);

@@ -13,6 +13,13 @@ void set_as_shown(Parameters& parameters, std::string_view key, double value) {
 
 }  // namespace
 
+Parameters with_values_of(Parameters base, const Parameters& other, bool (Parameter::*is_of_kind)() const) {
+  for (const Parameter& parameter : parameter_table()) {
+    if ((parameter.*is_of_kind)()) base.copy(parameter, other);
+  }
+  return base;
+}
+
 class ParameterModel::Change : public QUndoCommand {
  public:
   Change(ParameterModel& model, Parameters after, const QString& what)

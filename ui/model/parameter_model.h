@@ -7,6 +7,9 @@
 
 namespace vergence {
 
+/// `base`, with the values that `other` has for one kind, such as &Parameter::is_for_matching.
+Parameters with_values_of(Parameters base, const Parameters& other, bool (Parameter::*is_of_kind)() const);
+
 /// The parameters being edited, with their undo history.
 class ParameterModel : public QObject {
   Q_OBJECT

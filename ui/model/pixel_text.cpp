@@ -69,10 +69,14 @@ QString depth_text(const MatchResult& result, QPoint pixel) {
   return metres_text(result.pair->geometry.value().depth_of(result.disparity(pixel.y(), pixel.x())));
 }
 
+QString readout_text(QPoint pixel, const QStringList& parts) {
+  return (QStringList(QString("x %1  y %2").arg(pixel.x()).arg(pixel.y())) + parts).join("   ·   ");
+}
+
 QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view,
                        const SharedEvaluation& evaluation) {
   const HostPicture& picture = in_right_view ? result.pair->right : result.pair->left;
-  QStringList parts = {QString("x %1  y %2").arg(pixel.x()).arg(pixel.y())};
+  QStringList parts;
   if (has_image_at(picture, pixel)) {
     if (!in_right_view) parts << match_texts(result, pixel);
     if (!in_right_view && evaluation) parts << truth_texts(result, *evaluation, pixel);
@@ -80,7 +84,7 @@ QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_vi
   } else {
     parts << "invalid: outside the camera's image";
   }
-  return parts.join("   ·   ");
+  return readout_text(pixel, parts);
 }
 
 }  // namespace vergence

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <QPoint>
-#include <QString>
+#include <QStringList>
 
 #include "app/evaluate/evaluation.h"
 #include "app/pipeline/pipeline.h"
@@ -19,6 +19,9 @@ QString disparity_text(const MatchResult& result, QPoint pixel);
 /// In metres, without the unit. The result's pair must have a geometry.
 QString depth_text(const MatchResult& result, QPoint pixel);
 QString error_text(const Evaluation& evaluation, QPoint pixel);
+
+/// The pixel's place, and then the parts.
+QString readout_text(QPoint pixel, const QStringList& parts);
 
 /// The status bar's line about a pixel.
 QString describe_pixel(const MatchResult& result, QPoint pixel, bool in_right_view,

@@ -28,10 +28,9 @@ std::optional<size_t> Playhead::readable_after(size_t index, bool backward, bool
 }
 
 std::vector<size_t> Playhead::upcoming() const {
-  constexpr size_t kFramesAhead = 4;
   std::vector<size_t> frames;
   std::optional<size_t> next = position_;
-  while (!is_scrubbing_ && frames.size() < kFramesAhead) {
+  while (!is_scrubbing_ && frames.size() < kFramesToReadAhead) {
     next = readable_after(*next, is_backward_, is_playing_ && is_looping_);
     if (!next || next == position_) break;
     frames.push_back(*next);

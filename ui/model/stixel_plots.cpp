@@ -5,6 +5,7 @@
 
 #include "app/render/depth_picture.h"
 #include "app/render/stixel_picture.h"
+#include "ui/model/layers.h"
 #include "ui/model/ticks.h"
 
 namespace vergence {
@@ -44,7 +45,7 @@ BirdsEye plot_birds_eye(const MatchResult& result, const Geometry& geometry, Val
     free_ends[stixel.x] = front(stixel, stixel.distance_m);
     // Those above it are faint, or a tree's crown would look like a wall across the road.
     const int alpha = stixel.bottom == base_rows[stixel.x] ? UINT8_MAX : 36;
-    plot.obstacles.push_back({free_ends[stixel.x], QColor(colors[i][2], colors[i][1], colors[i][0], alpha)});
+    plot.obstacles.push_back({free_ends[stixel.x], to_color(colors[i], alpha)});
   }
   if (!world.ground) return plot;
   plot.free_space << QPointF();

@@ -27,14 +27,13 @@ std::optional<Stixel> stixel_at(const StixelWorld& world, QPoint pixel) {
 
 QString describe_stixel(const StixelWorld& world, QPoint pixel) {
   const std::optional<Stixel> stixel = stixel_at(world, pixel);
-  QStringList parts = {QString("x %1  y %2").arg(pixel.x()).arg(pixel.y()),
-                       stixel ? to_qt(kStixelClassNames.at(static_cast<size_t>(stixel->kind))) : "no stixel"};
+  QStringList parts = {stixel ? to_qt(kStixelClassNames.at(static_cast<size_t>(stixel->kind))) : "no stixel"};
   if (stixel && stixel->kind != StixelClass::Sky) {
     if (std::isfinite(stixel->distance_m)) parts << metres_text(stixel->distance_m) + " m away";
     if (std::isfinite(stixel->height_m)) parts << metres_text(stixel->height_m) + " m high";
     parts << "d " + pixels_text(stixel->disparity) + " px";
   }
-  return parts.join("   ·   ");
+  return readout_text(pixel, parts);
 }
 
 QString stixel_value_text(const StixelWorld& world, QPoint pixel) {

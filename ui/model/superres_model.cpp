@@ -28,15 +28,12 @@ void SuperresModel::set_region(const QRect& region) {
 SuperresRequest SuperresModel::request() const {
   const OpenFrame& frame = *input_.frame();
   const bool is_right = (camera_ == Camera::Right) != frame.input->options().corrections.swap;
-  SuperresRequest request{.source = frame.input->source(),
-                          .camera = is_right ? Camera::Right : Camera::Left,
-                          .reference = frame.index,
-                          .region = {region_.x(), region_.y(), region_.width(), region_.height()}};
-  // Without the others, so that a change to the matching asks for nothing new.
-  for (const Parameter& parameter : parameter_table()) {
-    if (parameter.is_for_superres()) request.parameters.copy(parameter, model_.parameters());
-  }
-  return request;
+  return {.source = frame.input->source(),
+          .camera = is_right ? Camera::Right : Camera::Left,
+          .reference = frame.index,
+          // Without the others, so that a change to the matching asks for nothing new.
+          .parameters = with_values_of({}, model_.parameters(), &Parameter::is_for_superres),
+          .region = {region_.x(), region_.y(), region_.width(), region_.height()}};
 }
 
 SharedSuperres SuperresModel::finished() const {

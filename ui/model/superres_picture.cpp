@@ -1,6 +1,7 @@
 #include "ui/model/superres_picture.h"
 
 #include "ui/model/layers.h"
+#include "ui/model/pixel_text.h"
 
 namespace vergence {
 namespace {
@@ -48,13 +49,13 @@ SharedSuperresPicture SuperresPresenter::present(const SharedFrame& frame, const
 
 QString describe_superres_pixel(const SuperresPicture& picture, QPoint pixel) {
   QStringList parts = {
-      QString("x %1  y %2").arg(pixel.x()).arg(pixel.y()),
+
       QString("in the frame %1, %2").arg(pixel.x() / picture.scale).arg(pixel.y() / picture.scale)};
   for (const SharedLayer& layer : {picture.bicubic, picture.rebuilt}) {
     if (layer && layer->extent().contains(pixel))
       parts << layer->title.toLower() + " " + layer->value_at(pixel).replace('\n', ' ');
   }
-  return parts.join("   ·   ");
+  return readout_text(pixel, parts);
 }
 
 }  // namespace vergence

@@ -11,6 +11,12 @@ inline QString to_qt(std::string_view text) {
   return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
+inline QStringList to_qt_list(const std::vector<std::string>& texts) {
+  QStringList list;
+  for (const std::string& text : texts) list << to_qt(text);
+  return list;
+}
+
 inline std::filesystem::path to_path(const QString& text) {
   return text.toStdString();
 }

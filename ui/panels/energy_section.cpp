@@ -14,8 +14,7 @@ EnergySection::EnergySection(const SuperresModel& model)
   plot_->setAccessibleName("Energy of each iteration");
   plot_->setToolTip(
       tooltip_of("How badly the result explains the frames, plus its roughness. Once it is level, more "
-                 "iterations change "
-                 "little."));
+                 "iterations change little."));
   plot_->setFixedHeight(9 * fontMetrics().height());
   notices_->setWordWrap(true);
   notices_->setContentsMargins(0, 6, 8, 0);
@@ -37,7 +36,7 @@ void EnergySection::show_picture(const SuperresPicture& picture) {
     iterations.reaches = {picture.result->request.parameters.value("superres.iterations")};
     for (const double energy : picture.result->energies)
       energies << QPointF(static_cast<double>(energies.size()), energy);
-    for (const std::string& notice : picture.result->notices) notices << to_qt(notice);
+    notices << to_qt_list(picture.result->notices);
   }
   plot_->show_curves({{energies}}, iterations, {});
   notices_->setText(notices.join('\n'));

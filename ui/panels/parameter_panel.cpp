@@ -17,13 +17,9 @@ namespace vergence {
 namespace {
 
 /// A preset chooses either how to match or how to super-resolve, and leaves the rest as it is.
-Parameters preset_over(const Preset& preset, Parameters present, bool for_superres) {
-  const Parameters chosen = preset.parameters(present.range());
-  for (const Parameter& parameter : parameter_table()) {
-    if (for_superres ? parameter.is_for_superres() : parameter.is_for_matching())
-      present.copy(parameter, chosen);
-  }
-  return present;
+Parameters preset_over(const Preset& preset, const Parameters& present, bool for_superres) {
+  return with_values_of(present, preset.parameters(present.range()),
+                        for_superres ? &Parameter::is_for_superres : &Parameter::is_for_matching);
 }
 
 }  // namespace

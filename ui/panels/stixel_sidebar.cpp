@@ -138,10 +138,8 @@ void StixelSidebar::show_stixels() {
   const StixelWorld none;
   const StixelWorld& world = shown.stixel_plots ? *shown.result->stixels : none;
 
-  QStringList notices;
-  for (const std::string& notice : world.notices) notices << to_qt(notice);
-  notices_->setText(notices.join("\n\n"));
-  notices_->setVisible(!notices.isEmpty());
+  notices_->setText(to_qt_list(world.notices).join("\n\n"));
+  notices_->setVisible(!world.notices.empty());
 
   const std::optional<GroundPose> pose = world.pose();
   ground_heading_->setText(shown.result->parameters.is("stixels.ground", "given") ? "Given ground"

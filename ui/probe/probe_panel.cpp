@@ -6,6 +6,7 @@
 #include <QVBoxLayout>
 
 #include "ui/model/pixel_text.h"
+#include "ui/panels/plain_list.h"
 #include "ui/panels/widgets.h"
 #include "ui/probe/verdict.h"
 
@@ -57,12 +58,7 @@ ProbePanel::ProbePanel(Workbench& workbench, Probes& probes)
       list_(new QTreeWidget),
       hint_(new QLabel),
       details_(new ProbeDetails) {
-  list_->setObjectName("probes");
-  list_->setAccessibleName("Probes");
-  list_->setColumnCount(4);
-  list_->setHeaderHidden(true);
-  list_->setRootIsDecorated(false);
-  list_->setAllColumnsShowFocus(true);
+  set_up_plain_list(*list_, "probes", "Probes", 4);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
   list_->hide();
@@ -152,11 +148,10 @@ void ProbePanel::show_list(const Presentation& shown) {
   const std::vector<Probe>& all = probes_.all();
   const auto count = static_cast<int>(all.size());
   const QSignalBlocker quiet(list_);
-  while (list_->topLevelItemCount() > count) delete list_->takeTopLevelItem(count);
+  set_row_count(*list_, count);
   for (int row = 0; row < count; ++row) {
     const Probe& probe = all[row];
-    QTreeWidgetItem* item =
-        row < list_->topLevelItemCount() ? list_->topLevelItem(row) : new QTreeWidgetItem(list_);
+    QTreeWidgetItem* item = list_->topLevelItem(row);
     const std::optional<Reading> reading = read_probe(shown, probe.pixel);
     item->setIcon(0, dot_icon(probe.color()));
     item->setText(0, probe.label());

@@ -7,6 +7,7 @@
 
 #include "ui/model/pixel_text.h"
 #include "ui/model/text.h"
+#include "ui/panels/plain_list.h"
 #include "ui/panels/widgets.h"
 #include "ui/probe/stage_choice.h"
 
@@ -45,12 +46,7 @@ class TimeBar : public QStyledItemDelegate {
 
 StagePanel::StagePanel(Workbench& workbench)
     : workbench_(workbench), list_(new QTreeWidget), total_(make_plain_label("stage_total")) {
-  list_->setObjectName("stages");
-  list_->setAccessibleName("Stages");
-  list_->setColumnCount(3);
-  list_->setHeaderHidden(true);
-  list_->setRootIsDecorated(false);
-  list_->setAllColumnsShowFocus(true);
+  set_up_plain_list(*list_, "stages", "Stages", 3);
   list_->setItemDelegateForColumn(kBar, new TimeBar(this));
   list_->header()->setStretchLastSection(false);
   list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -95,10 +91,9 @@ void StagePanel::refresh() {
   for (const StageTime& stage : result.stages) longest = std::max(longest, last_times_[stage.name]);
   const std::string chosen = stage_beside(workbench_, 0);
   const QSignalBlocker quiet(list_);
-  while (list_->topLevelItemCount() > count) delete list_->takeTopLevelItem(count);
+  set_row_count(*list_, count);
   for (int row = 0; row < count; ++row) {
-    QTreeWidgetItem* item =
-        row < list_->topLevelItemCount() ? list_->topLevelItem(row) : new QTreeWidgetItem(list_);
+    QTreeWidgetItem* item = list_->topLevelItem(row);
     fill_row(*item, result.stages[row], longest);
     if (item->text(kName) == to_qt(chosen)) list_->setCurrentItem(item);
   }

@@ -102,10 +102,7 @@ void AutoTunePage::search(const TuneRequest& request, const DeviceJob::Context& 
 void AutoTunePage::apply_if_due() {
   ParameterModel& model = workbench().model();
   if (!unapplied_ || model.is_dragging()) return;  // It would merge into the drag's undo step.
-  Parameters tuned = model.parameters();
-  for (const Parameter& parameter : parameter_table()) {
-    if (parameter.is_for_matching()) tuned.copy(parameter, *unapplied_);
-  }
+  Parameters tuned = with_values_of(model.parameters(), *unapplied_, &Parameter::is_for_matching);
   tuned.set_range(model.parameters().range());
   unapplied_.reset();
   model.replace(tuned, "Auto-tune");

@@ -21,8 +21,7 @@ void score_every_frame(Device& device, const Conditions& conditions,
     device.throw_if_cancelled();
     FrameScore score{index, to_qt(input->source()->describe(index).name)};
     try {
-      std::vector<size_t> upcoming = {index + 1, index + 2, index + 3};
-      std::erase_if(upcoming, [&](size_t next) { return next >= input->size(); });
+      const std::vector<size_t> upcoming = frames_after(index, input->size() - 1);
       const OpenFrame frame = with_range(input, read_ahead->get(index, upcoming), conditions.range_policy);
       Parameters parameters = conditions.parameters;
       if (frame.range) parameters.set_range(frame.range->range);

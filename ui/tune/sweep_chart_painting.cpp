@@ -2,6 +2,7 @@
 #include <QPainterPath>
 
 #include "app/render/color_map.h"
+#include "ui/model/layers.h"
 #include "ui/model/text.h"
 #include "ui/tune/sweep_chart.h"
 
@@ -77,8 +78,7 @@ void SweepChart::paint_map(QPainter& painter) const {
   static const cv::Mat3b colors = color_table(ColorMap::Viridis);
   const auto color_at = [&](double share) {
     const double goodness = std::clamp(kind_.more_is_better ? share : 1 - share, 0.0, 1.0);
-    const cv::Vec3b& bgr = colors(cvRound(goodness * 255));
-    return QColor(bgr[2], bgr[1], bgr[0]);
+    return to_color(colors(cvRound(goodness * 255)));
   };
   for (size_t point = 0; point < sweep_.points.size(); ++point) {
     const double score = sweep_.score_at(point, kind_);

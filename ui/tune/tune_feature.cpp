@@ -49,7 +49,6 @@ Actions add_tuning(MainWindow& window) {
   tabs->addTab(frames, "Frames");
   tabs->setMinimumWidth(tabs->fontMetrics().horizontalAdvance('n') * 40);
   QDockWidget* dock = window.add_dock("Tuning", tabs, Qt::LeftDockWidgetArea);
-  dock->setFeatures(dock->features() | QDockWidget::DockWidgetClosable);
   dock->hide();
 
   const auto show = [dock, tabs](ToolPage* page) {

@@ -50,11 +50,7 @@ QString before_after_table(const TuneProgress& progress) {
 }
 
 QString scene_names_tooltip(const TuneState& state) {
-  const auto list = [](const std::vector<std::string>& names) {
-    QStringList texts;
-    for (const std::string& name : names) texts << to_qt(name);
-    return texts.join(", ");
-  };
+  const auto list = [](const std::vector<std::string>& names) { return to_qt_list(names).join(", "); };
   return tooltip_of("Tuned on: " + list(state.tuned_on) +
                     (state.held_out.empty() ? "" : "\nHeld out: " + list(state.held_out)));
 }

@@ -18,8 +18,8 @@ ImagePane::ImagePane(Viewport& viewport, QWidget* parent) : QWidget(parent), vie
   connect(&viewport, &Viewport::moved, this, qOverload<>(&QWidget::update));
   connect(&viewport, &Viewport::cursor_moved, this, qOverload<>(&QWidget::update));
   connect(&viewport, &Viewport::markers_changed, this, qOverload<>(&QWidget::update));
-  constexpr int kFlickerMs =
-      350;  // Under three flashes a second, which is the limit for photosensitive eyes.
+  // Under three flashes a second, which is the limit for photosensitive eyes.
+  constexpr int kFlickerMs = 350;
   flicker_.setInterval(kFlickerMs);
   connect(&flicker_, &QTimer::timeout, this, [this] {
     shows_alternate_ = !shows_alternate_;
@@ -189,10 +189,7 @@ void ImagePane::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
 
 void ImagePane::keyPressEvent(QKeyEvent* event) {
   constexpr double kStep = 48;
-  const auto along = [&](Qt::Key back, Qt::Key forth) {
-    return event->key() == back ? kStep : event->key() == forth ? -kStep : 0;
-  };
-  const QPointF distance(along(Qt::Key_Left, Qt::Key_Right), along(Qt::Key_Up, Qt::Key_Down));
+  const QPointF distance = kStep * drag_of_arrow(event->key());
   if (distance.isNull()) return QWidget::keyPressEvent(event);
   viewport_.pan_by(distance);
 }

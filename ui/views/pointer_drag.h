@@ -30,4 +30,12 @@ class PointerDrag {
   bool is_drag_ = false;
 };
 
+/// The drag of one pixel that an arrow key stands for, and none for another key.
+inline QPointF drag_of_arrow(int key) {
+  const auto along = [key](Qt::Key back, Qt::Key forth) {
+    return key == back ? 1.0 : key == forth ? -1.0 : 0.0;
+  };
+  return {along(Qt::Key_Left, Qt::Key_Right), along(Qt::Key_Up, Qt::Key_Down)};
+}
+
 }  // namespace vergence

@@ -12,7 +12,9 @@
 namespace vergence {
 namespace {
 
-const QString kImagePatterns = "*.png *.jpg *.jpeg *.tif *.tiff *.pgm *.ppm *.bmp *.webp *.exr";
+QString image_patterns() {
+  return "*" + QStringList(kImageExtensions.begin(), kImageExtensions.end()).join(" *");
+}
 
 }  // namespace
 
@@ -41,7 +43,7 @@ OpenCommands::OpenCommands(Workbench& workbench, QWidget& window, Banner& banner
 void OpenCommands::ask_to_open() {
   const QStringList files =
       ask_for_files(window_, "Open Both Views, a File That Holds Both, or Frames",
-                    "Images, videos and projects (" + kImagePatterns +
+                    "Images, videos and projects (" + image_patterns() +
                         " *.mpo *.mp4 *.avi *.mkv *.mov *.webm *.vergence);;All files (*)");
   if (files.isEmpty()) return;
   waiting_left_view_.reset();
@@ -55,7 +57,7 @@ void OpenCommands::ask_to_open_folder() {
 
 void OpenCommands::ask_for_right_view() {
   const QString file =
-      ask_for_file(window_, "Open the Right View", "Images (" + kImagePatterns + ");;All files (*)");
+      ask_for_file(window_, "Open the Right View", "Images (" + image_patterns() + ");;All files (*)");
   if (!file.isEmpty()) take_views({{to_path(file)}});
 }
 
