@@ -68,7 +68,7 @@ class CloudViewTest : public QObject {
       QTest::mouseClick(&pane, Qt::LeftButton, {}, place_of(pane, pixel));
     QCOMPARE(ruler.text(), "Ruler: 2.50 m");
     WindowDriver::hover(pane, place_of(pane, {50, 20}));
-    VERIFY_CONTAINS(user.control<QLabel>("readout").text(), "x 50  y 20");
+    VERIFY_CONTAINS(user.label("readout"), "x 50  y 20");
     user.type_value("range.count", "1");
     VERIFY_CONTAINS(ruler.text(), "no depth");
     user.type_value("range.min", "20");
@@ -121,7 +121,7 @@ class CloudViewTest : public QObject {
     QVERIFY(pane.picture()->point_count > trusted);
     QTest::mouseClick(&pane, Qt::LeftButton);
     QVERIFY(pane.ruler().ends().empty());
-    VERIFY_CONTAINS(user.control<QLabel>("ruler").text(), "needs a calibration");
+    VERIFY_CONTAINS(user.label("ruler"), "needs a calibration");
   }
 };
 

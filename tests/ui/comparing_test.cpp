@@ -133,14 +133,7 @@ class ComparingTest : public QObject {
     VERIFY_CONTAINS(user.banner(), "small.pfm': it is 6×4 and the images are");
     QVERIFY(user.snapshots().empty());
 
-    QTimer answer;
-    connect(&answer, &QTimer::timeout, this, [&] {
-      auto* dialog = user.window.findChild<QDialog*>("encoding");
-      if (dialog == nullptr) return;
-      QTest::keyClicks(dialog->findChild<QDoubleSpinBox*>(), "4");
-      QTest::keyClick(dialog, Qt::Key_Return);
-    });
-    answer.start(10);
+    user.answer_scale_dialog("4");
     user.answer_file_dialog(user.folder.write_image("theirs.png", cv::Mat1b(size, 42)));
     user.trigger("Snapshot from File…");
     QTRY_COMPARE_WITH_TIMEOUT(user.snapshots().size(), 1U, kPatience);

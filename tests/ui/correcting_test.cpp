@@ -1,6 +1,5 @@
 #include <QComboBox>
 #include <QDoubleSpinBox>
-#include <QLabel>
 #include <QToolButton>
 #include <opencv2/imgproc.hpp>
 
@@ -28,14 +27,6 @@ class CorrectingTest : public QObject {
     cv::warpAffine(right.clone(), right, motion, right.size(), cv::INTER_LINEAR, cv::BORDER_REFLECT);
     user.drop({user.folder.write("a.png", read_file(kSampleFolder / "im0.png")),
                user.folder.write_image("b.png", right)});
-  }
-
-  static void type(WindowDriver& user, const char* name, const QString& text) {
-    auto& box = user.control<QDoubleSpinBox>(name);
-    box.selectAll();
-    QTest::keyClicks(&box, text);
-    QTest::keyClick(&box, Qt::Key_Return);
-    user.settle();
   }
 
  private slots:
@@ -75,7 +66,7 @@ class CorrectingTest : public QObject {
     QCOMPARE(corrections(user).rectify, Rectify::Features);
     QCOMPARE(finding(user, "not_rectified"), "");
     user.trigger("Camera…");
-    VERIFY_CONTAINS(user.control<QLabel>("rectification").text(), "feature matches");
+    VERIFY_CONTAINS(user.label("rectification"), "feature matches");
     QTest::keyClick(&user.control<QComboBox>("rectify"), Qt::Key_Down);
     user.settle();
     QCOMPARE(corrections(user).rectify, Rectify::Off);
@@ -102,13 +93,14 @@ class CorrectingTest : public QObject {
     WindowDriver user;
     user.trigger("Camera…");
     user.click("typed");
-    type(user, "focal", "700");
+    user.type("focal", "700");
+    user.settle();
     QVERIFY(!user.result().pair->geometry);
-    type(user, "baseline", "12");
+    user.type("baseline", "12");
     QTest::keyClicks(&user.control<QComboBox>("baseline_unit"), "C");
     user.settle();
     QCOMPARE(user.result().pair->geometry.value().baseline_m, 0.12);
-    VERIFY_CONTAINS(user.control<QLabel>("geometry").text(), "700.0 px, baseline 0.12 m");
+    VERIFY_CONTAINS(user.label("geometry"), "700.0 px, baseline 0.12 m");
     user.click("from_data_set");
     QVERIFY(!user.result().pair->geometry);
   }

@@ -69,16 +69,11 @@ class OddNamesTest : public QObject {
   /// Holds the next dialog of this class to the same rule, and cancels it.
   template <class Dialog>
   static void check_next_dialog(WindowDriver& user, int& checked) {
-    auto* watch = new QTimer(&user.window);
-    connect(watch, &QTimer::timeout, watch, [watch, &checked] {
-      auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget());
-      if (dialog == nullptr) return;
-      watch->stop();
-      check_name_in(*dialog, {dialog->metaObject()->className()});
+    user.answer_next<Dialog>([&checked](Dialog& dialog) {
+      check_name_in(dialog, {dialog.metaObject()->className()});
       ++checked;
-      QTest::keyClick(dialog, Qt::Key_Escape);
+      QTest::keyClick(&dialog, Qt::Key_Escape);
     });
-    watch->start(0);
   }
 
  private slots:

@@ -25,7 +25,7 @@ class PreviewingTest : public QObject {
       drag.move_by(20);
       QVERIFY(waits_for_preview(user));
       QVERIFY(badge.isVisible());
-      VERIFY_CONTAINS(user.control<QLabel>("timing").text(), "preview");
+      VERIFY_CONTAINS(user.label("timing"), "preview");
       QVERIFY(!user.workbench.is_up_to_date() && !user.workbench.is_idle());
       QVERIFY(!user.control<QAction>("Export Disparity…").isEnabled());
       QVERIFY(!user.control<QAction>("Pin Snapshot").isEnabled());
@@ -74,15 +74,13 @@ class PreviewingTest : public QObject {
     QVERIFY(waits_for_preview(user));
     user.press(QKeySequence("Esc"));
     QVERIFY(user.result().reduction == 1 && user.result().parameters == Parameters());
-    VERIFY_CONTAINS(user.control<QLabel>("timing").text(), "earlier result");
+    VERIFY_CONTAINS(user.label("timing"), "earlier result");
   }
 
   void a_move_cancels_the_full_run_that_is_under_way() {
     WindowDriver user({DeviceChoice::Cpu, 1});
-    Parameters quick;
-    for (const char* setting : {"matcher=bp", "bp.iterations=0", "bp.candidates=8", "range.count=16"})
-      quick.assign(setting);
-    user.workbench.model().replace(quick, "Quick");
+    user.assign({"matcher=bp", "bp.iterations=0", "bp.candidates=8", "range.count=16"});
+    const Parameters quick = user.parameters();
     user.trigger("Motorcycle");
     user.workbench.set_preview_rule(kAlwaysUntilRelease);
     user.workbench.model().set(parameter_named("bp.iterations"), 64);  // Seconds of work.

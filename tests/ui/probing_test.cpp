@@ -46,7 +46,7 @@ class ProbingTest : public QObject {
     QVERIFY(user.control<QDockWidget>("Probe").isVisible());
     QCOMPARE(user.result().probes.at(0).pixel, cv::Point(120, 70));
     QVERIFY(same_pixels(user.result().disparity, before));
-    VERIFY_CONTAINS(user.control<QLabel>("stage_values").text(),
+    VERIFY_CONTAINS(user.label("stage_values"),
                     QString::asprintf("median&nbsp;%.2f", before(70, 120)).remove(".00"));
   }
 
@@ -71,7 +71,7 @@ class ProbingTest : public QObject {
     WindowDriver user;
     open_noise(user);
     click_pixel(user, {60, 20});
-    VERIFY_CONTAINS(user.control<QLabel>("probe_verdict").text(), "<b>Correct</b> · consistent");
+    VERIFY_CONTAINS(user.label("probe_verdict"), "<b>Correct</b> · consistent");
     QCOMPARE(lowest_at(user.control<LinePlot>("raw_costs")), 12.0);
     QCOMPARE(user.control<LinePlot>("raw_costs").marks().at(1).label, "truth 12.00");
     const auto& patches = user.control<PatchView>("patches").patches();

@@ -3,7 +3,6 @@
 #include <QDockWidget>
 #include <QDoubleSpinBox>
 #include <QLabel>
-#include <QTimer>
 
 #include "tests/support/program.h"
 #include "tests/support/suite.h"
@@ -21,10 +20,6 @@ class ScoringTest : public QObject {
                              encode_disparity("a.pfm", fill_holes(user.result().disparity) - error));
   }
 
-  static QString text_of(WindowDriver& user, const QString& label) {
-    return user.control<QLabel>(label).text();
-  }
-
  private slots:
   void dropped_truth_shows_in_the_view_the_dock_and_the_status_bar() {
     WindowDriver user;
@@ -33,12 +28,12 @@ class ScoringTest : public QObject {
     user.drop({truth_off_by(user, 1.25F)});
     QCOMPARE(user.pane(1).layer()->placeholder, "");
     QCOMPARE(user.pane(1).layer()->levels.front().pixel(120, 70), qRgb(171, 217, 233));
-    QCOMPARE(text_of(user, "all/bad_1"), "100.00 %");
-    QCOMPARE(text_of(user, "all/mean_error"), "1.25 px");
-    QCOMPARE(text_of(user, "score"), "D1 0.00 %");
+    QCOMPARE(user.label("all/bad_1"), "100.00 %");
+    QCOMPARE(user.label("all/mean_error"), "1.25 px");
+    QCOMPARE(user.label("score"), "D1 0.00 %");
     QVERIFY(!user.control<QLabel>("non_occluded/d1").isVisible());
     WindowDriver::hover(user.pane(1), user.pane(1).image_transform().map(QPointF(120.5, 70.5)));
-    VERIFY_CONTAINS(text_of(user, "readout"), "error +1.25 px");
+    VERIFY_CONTAINS(user.label("readout"), "error +1.25 px");
 
     const Path mask = user.folder.write_image("mask.png", cv::Mat1b(150, 260, 255));
     user.trigger_with_file("Open Mask…", mask);
@@ -50,13 +45,13 @@ class ScoringTest : public QObject {
 
     user.trigger("Swap Left and Right");
     QVERIFY(!user.workbench.shown()->evaluation);
-    QCOMPARE(text_of(user, "score"), "");
+    QCOMPARE(user.label("score"), "");
   }
 
   void one_drag_is_one_setting() {
     WindowDriver user;
     user.drop({truth_off_by(user, 0)});
-    QCOMPARE(text_of(user, "verdict"), "");
+    QCOMPARE(user.label("verdict"), "");
     {
       SliderDrag drag(user.control_of<QSlider>("sgm.p2"));
       for (int step = 0; step < 3; ++step) {
@@ -65,14 +60,14 @@ class ScoringTest : public QObject {
       }
     }
     user.settle();
-    const QString amount = text_of(user, "all/d1").section(' ', 0, 0);
-    QCOMPARE(text_of(user, "all/d1/change"), "▲" + amount);
-    VERIFY_CONTAINS(text_of(user, "verdict"), amount + " worse");
+    const QString amount = user.label("all/d1").section(' ', 0, 0);
+    QCOMPARE(user.label("all/d1/change"), "▲" + amount);
+    VERIFY_CONTAINS(user.label("verdict"), amount + " worse");
     user.press(QKeySequence("F5"));
-    VERIFY_CONTAINS(text_of(user, "verdict"), amount + " worse");
+    VERIFY_CONTAINS(user.label("verdict"), amount + " worse");
     user.press(QKeySequence("Ctrl+Z"));
-    QCOMPARE(text_of(user, "all/d1/change"), "▼" + amount);
-    VERIFY_CONTAINS(text_of(user, "verdict"), amount + " better");
+    QCOMPARE(user.label("all/d1/change"), "▼" + amount);
+    VERIFY_CONTAINS(user.label("verdict"), amount + " better");
   }
 
   void more_density_is_better() {
@@ -85,25 +80,18 @@ class ScoringTest : public QObject {
     QTest::keyClick(&user.control_of<QCheckBox>("fill.occlusions"), Qt::Key_Space);
     user.settle();
     user.drop({truth_off_by(user, 0)});
-    QCOMPARE(text_of(user, "all/d1"), "0.00 %");
+    QCOMPARE(user.label("all/d1"), "0.00 %");
     QTest::keyClick(&user.control<QCheckBox>("holes_are_bad"), Qt::Key_Space);
     user.settle();
     const Scores& scores = user.workbench.shown()->evaluation->scores.headline();
     QVERIFY(scores.d1 > 1);
     QCOMPARE(scores.d1, 100 - scores.density);
-    QCOMPARE(text_of(user, "all/d1"), QString::asprintf("%.2f %%", scores.d1));
+    QCOMPARE(user.label("all/d1"), QString::asprintf("%.2f %%", scores.d1));
   }
 
   void an_eight_bit_png_asks_for_its_scale() {
     WindowDriver user;
-    QTimer answer;
-    connect(&answer, &QTimer::timeout, [&] {
-      auto* dialog = user.window.findChild<QDialog*>("encoding");
-      if (dialog == nullptr) return;
-      QTest::keyClicks(dialog->findChild<QDoubleSpinBox*>(), "4");
-      QTest::keyClick(dialog->findChild<QDoubleSpinBox*>(), Qt::Key_Return);
-    });
-    answer.start(10);
+    user.answer_scale_dialog("4");
     user.trigger_with_file("Open Ground Truth…", user.folder.write_image("t.png", cv::Mat1b(150, 260, 90)));
     QTRY_VERIFY(user.workbench.shown()->evaluation);
     QCOMPARE(user.workbench.truth()->disparity(0, 0), 22.5F);
@@ -115,7 +103,7 @@ class ScoringTest : public QObject {
     const Path small = user.folder.write("disp0.pfm", encode_disparity("a.pfm", cv::Mat1f(2, 2, 1)));
     user.drop({small});
     VERIFY_CONTAINS(user.banner(), "it is 2×2 and the result is 260×150");
-    VERIFY_CONTAINS(text_of(user, "truth_source"), "/truth.pfm");
+    VERIFY_CONTAINS(user.label("truth_source"), "/truth.pfm");
 
     user.drop({small, user.folder / "truth.pfm"});
     VERIFY_CONTAINS(user.banner(), "one ground truth");
@@ -130,7 +118,7 @@ class ScoringTest : public QObject {
   void the_sample_comes_with_its_truth() {
     WindowDriver user;
     user.trigger("Motorcycle");
-    QCOMPARE(text_of(user, "truth_source"), "against motorcycle/disp0GT.pfm");
+    QCOMPARE(user.label("truth_source"), "against motorcycle/disp0GT.pfm");
     QVERIFY(user.workbench.shown()->evaluation->scores.headline().d1 < 15);
     user.trigger("Close Ground Truth");
     QVERIFY(!user.control<QLabel>("all/d1").isVisible());

@@ -1,4 +1,3 @@
-#include <QLabel>
 #include <QSignalSpy>
 
 #include "app/synthetic/street.h"
@@ -40,8 +39,8 @@ class SequenceTest : public QObject {
     user.press(Qt::Key_Period);
     user.click("next_frame");
     QCOMPARE(shown_frame(user), 2);
-    QCOMPARE(user.control<QLabel>("frame_number").text(), "2 / 4");
-    QCOMPARE(user.control<QLabel>("frame_name").text(), "000002");
+    QCOMPARE(user.label("frame_number"), "2 / 4");
+    QCOMPARE(user.label("frame_name"), "000002");
     QCOMPARE(user.workbench.shown()->evaluation->truth->files.disparity.filename(), "000002.pfm");
     user.press(Qt::Key_Comma);
     QCOMPARE(shown_frame(user), 1);
@@ -74,7 +73,7 @@ class SequenceTest : public QObject {
     QTRY_COMPARE_WITH_TIMEOUT(user.result().parameters.integer("filter.median"), 7, kPatience);
     QVERIFY(user.playhead().is_playing());
     QCOMPARE(user.control<QSlider>("frame_slider").value(), shown_frame(user));
-    QCOMPARE(user.control<QLabel>("frame_name").text().toInt(), shown_frame(user));
+    QCOMPARE(user.label("frame_name").toInt(), shown_frame(user));
     QVERIFY(user.workbench.shown()->settings.style.locked_range == colors);
     user.press(Qt::Key_Space);
     QVERIFY(!user.playhead().is_playing());
@@ -112,7 +111,7 @@ class SequenceTest : public QObject {
   void ten_thousand_frames_open_and_play_without_being_kept() {
     WindowDriver user;
     user.drop({user.long_street(10'000)});
-    QCOMPARE(user.control<QLabel>("frame_number").text(), "0 / 9999");
+    QCOMPARE(user.label("frame_number"), "0 / 9999");
     std::vector<std::weak_ptr<const StereoPair>> pairs;
     const QObject watching;
     connect(&user.workbench, &Workbench::shown_changed, &watching,

@@ -1,4 +1,3 @@
-#include <QLabel>
 #include <QListWidget>
 #include <QTabBar>
 
@@ -111,7 +110,7 @@ class SingleViewTest : public QObject {
     user.drop({user.folder / "scenes"});
     user.press(Qt::Key_8);
     QCOMPARE(user.superres().frames_used, std::vector<size_t>{0});
-    VERIFY_CONTAINS(user.control<QLabel>("superres_notices").text(), "not a sequence");
+    VERIFY_CONTAINS(user.label("superres_notices"), "not a sequence");
   }
 };
 

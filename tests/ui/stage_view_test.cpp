@@ -40,13 +40,13 @@ class StageViewTest : public QObject {
   void scores_and_exports_stay_those_of_the_final_map() {
     WindowDriver user;
     user.drop({user.street(1)});
-    const QString score = user.control<QLabel>("score").text();
+    const QString score = user.label("score");
     user.trigger_with_file("Export Disparity…", user.folder / "final.pfm");
     user.press(QKeySequence("3"));
     user.trigger("Stage Times");
     choose(user, "cost");
     QCOMPARE(user.pane(1).layer()->title, "Error after cost");
-    QCOMPARE(user.control<QLabel>("score").text(), score);
+    QCOMPARE(user.label("score"), score);
     const QString badge = user.control_of<QLabel>("stage_badge").text();
     QVERIFY(badge.contains("D1") && !badge.contains(score));
     user.trigger_with_file("Export Disparity…", user.folder / "staged.pfm");
@@ -59,7 +59,7 @@ class StageViewTest : public QObject {
     user.type_value("filter.median", "3");
     VERIFY_CONTAINS(row(user, "optimise").text(StagePanel::kTime), "cached, ");
     QVERIFY(!row(user, "median").text(StagePanel::kTime).contains("cached"));
-    VERIFY_CONTAINS(user.control<QLabel>("stage_total").text(), "1 of ");
+    VERIFY_CONTAINS(user.label("stage_total"), "1 of ");
     QVERIFY(row(user, "median").isSelected());
     choose(user, "prepare");
     QCOMPARE(user.pane(1).layer()->title, "Disparity");

@@ -19,12 +19,11 @@ class StixelViewTest : public QObject {
     user.press(Qt::Key_6);
   }
 
-  static QString label(WindowDriver& user, const QString& name) { return user.control<QLabel>(name).text(); }
   static QImage overlay(WindowDriver& user) { return user.workbench.shown()->layers.back()->levels.front(); }
 
   static QString readout_at(WindowDriver& user, int x, int y) {
     WindowDriver::hover(user.pane(1), user.pane(1).image_transform().map(QPointF(x + 0.5, y + 0.5)));
-    return label(user, "readout");
+    return user.label("readout");
   }
 
   static Stixel middle_obstacle(WindowDriver& user) {
@@ -93,8 +92,8 @@ class StixelViewTest : public QObject {
     WindowDriver user;
     user.press(Qt::Key_6);
     QVERIFY(user.control<QLabel>("stixel_notices").isVisible() && !user.window.banner().isVisible());
-    VERIFY_CONTAINS(label(user, "stixel_notices"), "no calibration");
-    QCOMPARE(label(user, "ground_height"), "–");
+    VERIFY_CONTAINS(user.label("stixel_notices"), "no calibration");
+    QCOMPARE(user.label("ground_height"), "–");
     QCOMPARE(user.workbench.shown()->layers.back()->color_bar->unit, "px");
     const Stixel obstacle = middle_obstacle(user);
     VERIFY_CONTAINS(readout_at(user, obstacle.x, obstacle.top), "object   ·   d ");
@@ -104,14 +103,14 @@ class StixelViewTest : public QObject {
     WindowDriver user;
     show_street(user);
     const Parameters before = user.parameters();
-    const QString fitted = label(user, "ground_height");
+    const QString fitted = user.label("ground_height");
     QVERIFY(std::abs(fitted.chopped(2).toFloat() - kStreetCameraHeight) < 0.08);
     QTest::keyClick(&user.control_of<QComboBox>("stixels.ground"), Qt::Key_Down);
     user.settle();
-    QCOMPARE(label(user, "ground_heading"), "Given ground");
+    QCOMPARE(user.label("ground_heading"), "Given ground");
     QCOMPARE(user.parameters().value("stixels.height"), fitted.chopped(2).toDouble());
     user.type_value("stixels.pitch", "2");
-    QCOMPARE(label(user, "ground_pitch"), "2.00°");
+    QCOMPARE(user.label("ground_pitch"), "2.00°");
     user.press(QKeySequence("Ctrl+Z"));
     user.press(QKeySequence("Ctrl+Z"));
     QVERIFY(user.parameters() == before);

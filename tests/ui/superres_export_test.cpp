@@ -37,10 +37,7 @@ class SuperresExportTest : public QObject {
     WindowDriver user({DeviceChoice::Cpu});
     const Scratch out;
     user.drop({user.clip(3)});
-    Parameters slow = user.parameters();
-    for (const char* setting : {"superres.method=btv", "superres.iterations=100", "superres.scale=6"})
-      slow.assign(setting);
-    user.workbench.model().replace(slow, "Slow");
+    user.assign({"superres.method=btv", "superres.iterations=100", "superres.scale=6"});
     QTRY_VERIFY_WITH_TIMEOUT(user.workbench.superres().shown()->scale == 6, kPatience);
     user.press(Qt::Key_Escape);
     user.workbench.export_superres({out / "early.pfm"});

@@ -1,6 +1,5 @@
 #include <QComboBox>
 #include <QDockWidget>
-#include <QLabel>
 #include <QPushButton>
 #include <QToolButton>
 #include <set>
@@ -15,7 +14,6 @@ namespace vergence::test {
 class SuperresViewTest : public QObject {
   Q_OBJECT
 
-  static QString label(WindowDriver& user, const QString& name) { return user.control<QLabel>(name).text(); }
   static const SuperresPicture& picture(WindowDriver& user) { return *user.workbench.superres().shown(); }
 
   /// Where a point of the frame is in the pane.
@@ -24,10 +22,7 @@ class SuperresViewTest : public QObject {
   }
 
   static void start_endless_solve(WindowDriver& user) {
-    Parameters slow = user.parameters();
-    for (const char* setting : {"superres.method=btv", "superres.iterations=2000", "superres.scale=8"})
-      slow.assign(setting);
-    user.workbench.model().replace(slow, "Slow");
+    user.assign({"superres.method=btv", "superres.iterations=2000", "superres.scale=8"});
     QTRY_VERIFY_WITH_TIMEOUT(picture(user).scale == 8, kPatience);
   }
 
@@ -40,13 +35,13 @@ class SuperresViewTest : public QObject {
     user.press(Qt::Key_8);
     QVERIFY(is_shown("superres.scale") && is_shown("energy") && is_shown("wipe"));
     QVERIFY(!is_shown("sgm.p2") && !is_shown("color_map") && !is_shown("Scores"));
-    VERIFY_CONTAINS(label(user, "superres_notices"), "one frame");
+    VERIFY_CONTAINS(user.label("superres_notices"), "one frame");
     user.type_value("superres.scale", "3");
     user.type_value("superres.alpha", "0.025");
     QCOMPARE(user.superres().image.size(), matched->disparity.size() * 3);
     QCOMPARE(user.superres().request.parameters.value("superres.alpha"), 0.025);
     QCOMPARE(user.workbench.shown()->result, matched);
-    VERIFY_CONTAINS(label(user, "timing"), QString::fromStdString(user.superres().device) + " · motion");
+    VERIFY_CONTAINS(user.label("timing"), QString::fromStdString(user.superres().device) + " · motion");
 
     const SharedSuperres solved = picture(user).result;
     user.press(Qt::Key_1);
@@ -101,8 +96,8 @@ class SuperresViewTest : public QObject {
     const QString levels = picture(user).rebuilt->value_at({20, 40}).replace('\n', ' ');
     QCOMPARE(levels.section(' ', 0, 0).toInt(),
              cvRound(255 * user.superres().image.at<cv::Vec3f>(40, 20)[2]));
-    VERIFY_CONTAINS(label(user, "readout"), "in the frame 10, 20");
-    VERIFY_CONTAINS(label(user, "readout"), "super-resolved " + levels);
+    VERIFY_CONTAINS(user.label("readout"), "in the frame 10, 20");
+    VERIFY_CONTAINS(user.label("readout"), "super-resolved " + levels);
   }
 
   void zoom_and_pan_outlast_a_change_of_scale() {
@@ -167,7 +162,7 @@ class SuperresViewTest : public QObject {
     QTRY_VERIFY_WITH_TIMEOUT(plotted().size() > first, kPatience);
     user.press(Qt::Key_Escape);
     QVERIFY(!user.superres().is_final);
-    VERIFY_CONTAINS(label(user, "timing"), "F5");
+    VERIFY_CONTAINS(user.label("timing"), "F5");
 
     user.press(QKeySequence("Ctrl+Z"));
     QVERIFY(user.superres().is_final && picture(user).scale == 2);
@@ -218,7 +213,7 @@ class SuperresViewTest : public QObject {
     user.press(Qt::Key_Space);
     QTRY_VERIFY_WITH_TIMEOUT(!user.playhead().is_playing(), kPatience);
     QCOMPARE(shown, (std::vector<size_t>{1, 2, 3}));
-    QCOMPARE(label(user, "frame_number"), "3 / 3");
+    QCOMPARE(user.label("frame_number"), "3 / 3");
   }
 
   void presets_keep_to_their_own_parameters() {

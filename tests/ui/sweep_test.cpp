@@ -28,8 +28,7 @@ class SweepTest : public QObject {
     QVERIFY(action != actions.end());
     QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
     user.finish("sweep");
-    user.window.activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(&user.window));
+    user.activate();
   }
 
   static void click_point(ToolDriver& user, size_t point) {

@@ -2,8 +2,6 @@
 
 #include <QAbstractItemView>
 #include <QComboBox>
-#include <QLabel>
-#include <QSpinBox>
 
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
@@ -45,15 +43,7 @@ class ToolDriver : public WindowDriver {
     menu.showPopup();
     menu.view()->setCurrentIndex(menu.model()->index(row, 0));
     QTest::keyClick(menu.view(), Qt::Key_Return);
-    window.activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(&window));
-  }
-
-  void type(const QString& name, const QString& text) {
-    auto& box = control<QAbstractSpinBox>(name);
-    box.selectAll();
-    QTest::keyClicks(&box, text);
-    QTest::keyClick(&box, Qt::Key_Return);
+    activate();
   }
 
   const Scores& scores() { return workbench.shown()->evaluation->scores.headline(); }

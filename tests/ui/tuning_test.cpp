@@ -115,11 +115,10 @@ class TuningTest : public QObject {
 
   void a_pair_that_does_not_fit_whole_is_matched_in_strips() {
     WindowDriver user({.memory_limit = 40 << 20});
-    QVERIFY(!user.control<QLabel>("timing").text().contains("strips"));
+    QVERIFY(!user.label("timing").contains("strips"));
     user.type_value("range.count", "512");
     QVERIFY(user.workbench.is_up_to_date() && user.result().strips > 1);
-    QVERIFY(
-        user.control<QLabel>("timing").text().endsWith(QString(" in %1 strips").arg(user.result().strips)));
+    QVERIFY(user.label("timing").endsWith(QString(" in %1 strips").arg(user.result().strips)));
   }
 
   void too_little_memory_keeps_the_last_result() {
@@ -127,7 +126,7 @@ class TuningTest : public QObject {
     user.type_value("range.count", "2000");
     VERIFY_CONTAINS(user.banner(), "too little memory");
     QCOMPARE(user.result().parameters.range().count, 128);
-    VERIFY_CONTAINS(user.control<QLabel>("timing").text(), "earlier result");
+    VERIFY_CONTAINS(user.label("timing"), "earlier result");
     user.type_value("range.count", "64");
     QCOMPARE(user.result().parameters.range().count, 64);
     QCOMPARE(user.banner(), "");

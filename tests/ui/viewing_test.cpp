@@ -1,6 +1,5 @@
 #include <QCheckBox>
 #include <QComboBox>
-#include <QLabel>
 
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
@@ -124,11 +123,10 @@ class ViewingTest : public QObject {
   void the_status_bar_reads_out_the_pixel_and_the_device() {
     WindowDriver user;
     WindowDriver::hover(user.pane(1), user.pane(1).image_transform().map(QPointF(120.5, 70.5)));
-    const QString readout = user.control<QLabel>("readout").text();
+    const QString readout = user.label("readout");
     VERIFY_CONTAINS(readout, "x 120  y 70");
     VERIFY_CONTAINS(readout, QString::asprintf("d %.2f px", user.result().disparity(70, 120)));
-    VERIFY_CONTAINS(user.control<QLabel>("timing").text(),
-                    QString::fromStdString(user.result().device) + " · ");
+    VERIFY_CONTAINS(user.label("timing"), QString::fromStdString(user.result().device) + " · ");
   }
 
   void display_controls_change_the_picture_but_not_the_result() {

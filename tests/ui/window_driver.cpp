@@ -1,16 +1,13 @@
 #include "tests/ui/window_driver.h"
 
 #include <QAbstractButton>
-#include <QApplication>
 #include <QComboBox>
-#include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
 #include <QSpinBox>
 #include <QStackedWidget>
 #include <QStyleOptionSlider>
-#include <QTimer>
 #include <opencv2/imgproc.hpp>
 
 #include "app/io/image_file.h"
@@ -18,19 +15,32 @@
 #include "ui/model/text.h"
 
 namespace vergence::test {
+namespace {
+
+void type_into(QAbstractSpinBox& box, const QString& text) {
+  box.selectAll();
+  QTest::keyClicks(&box, text);
+  QTest::keyClick(&box, Qt::Key_Return);
+}
+
+}  // namespace
 
 WindowDriver::WindowDriver(const DeviceOptions& options, RangePolicy range_policy)
     : workbench(options, {}, range_policy), window(workbench) {
   workbench.set_preview_rule({.above_ms = HUGE_VAL});  // Else a slow machine would change what tests see.
   window.show();
-  window.activateWindow();
-  QVERIFY(QTest::qWaitForWindowActive(&window));
+  activate();
   drop({right, left});
 }
 
 void WindowDriver::settle() {
   QVERIFY(QTest::qWaitFor([this] { return workbench.is_idle() || playhead().is_playing(); }, kPatience));
   QApplication::processEvents();
+}
+
+void WindowDriver::activate() {
+  window.activateWindow();
+  QVERIFY(QTest::qWaitForWindowActive(&window));
 }
 
 void WindowDriver::drop(const std::vector<Path>& files) {
@@ -67,17 +77,19 @@ void WindowDriver::trigger(const QString& action) {
 }
 
 void WindowDriver::answer_file_dialog(const Path& file, const QString& filter) {
-  auto* watch = new QTimer(&window);
-  QObject::connect(watch, &QTimer::timeout, &window, [this, watch, file, filter] {
-    auto* dialog = window.findChild<QFileDialog*>();
-    if (dialog == nullptr) return;
-    watch->stop();
-    if (!filter.isEmpty()) dialog->selectNameFilter(filter);
-    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+  answer_next<QFileDialog>([file, filter](QFileDialog& dialog) {
+    if (!filter.isEmpty()) dialog.selectNameFilter(filter);
+    auto* name = dialog.findChild<QLineEdit*>("fileNameEdit");
     name->setText(to_qt(file.string()));
     QTest::keyClick(name, Qt::Key_Return);
   });
-  watch->start(0);
+}
+
+void WindowDriver::answer_scale_dialog(const QString& scale) {
+  answer_next<QDialog>([this, scale](QDialog& dialog) {
+    if (dialog.objectName() != "encoding") return answer_scale_dialog(scale);
+    type_into(*dialog.findChild<QAbstractSpinBox*>(), scale);
+  });
 }
 
 void WindowDriver::start_export(const QString& action, int first, int last, const QString& choice,
@@ -131,16 +143,22 @@ Path WindowDriver::clip(int frames) const {
 void WindowDriver::trigger_with_file(const QString& action, const Path& file) {
   answer_file_dialog(file);
   trigger(action);
-  window.activateWindow();
-  QVERIFY(QTest::qWaitForWindowActive(&window));
+  activate();
+}
+
+void WindowDriver::type(const QString& name, const QString& text) {
+  type_into(control<QAbstractSpinBox>(name), text);
 }
 
 void WindowDriver::type_value(const QString& key, const QString& text) {
-  auto& box = control_of<QDoubleSpinBox>(key);
-  box.selectAll();
-  QTest::keyClicks(&box, text);
-  QTest::keyClick(&box, Qt::Key_Return);
+  type_into(control_of<QAbstractSpinBox>(key), text);
   settle();
+}
+
+void WindowDriver::assign(std::initializer_list<const char*> settings) {
+  Parameters edited = parameters();
+  for (const char* setting : settings) edited.assign(setting);
+  workbench.model().replace(edited, "Assign");
 }
 
 void WindowDriver::wheel(QWidget& widget, QPointF position, int notches) {

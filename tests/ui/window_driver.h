@@ -1,7 +1,10 @@
 #pragma once
 
+#include <QApplication>
+#include <QLabel>
 #include <QSlider>
 #include <QTest>
+#include <QTimer>
 
 #include "tests/support/scenes.h"
 #include "ui/window/main_window.h"
@@ -19,6 +22,8 @@ class WindowDriver {
 
   /// Waits until nothing is left to do.
   void settle();
+  /// As after a dialog or a menu, which takes the keyboard.
+  void activate();
 
   void drop(const std::vector<Path>& files);
   void press(const QKeySequence& keys);
@@ -30,10 +35,17 @@ class WindowDriver {
   void trigger_with_file(const QString& action, const Path& file);
   /// Answers the next file dialog that opens.
   void answer_file_dialog(const Path& file, const QString& filter = {});
+  /// Answers the next question about a map's scale.
+  void answer_scale_dialog(const QString& scale);
   /// Triggers the action and answers both its dialogs, but does not wait for the export.
   void start_export(const QString& action, int first, int last, const QString& choice, const Path& target);
   void click(const QString& button);
+  /// Into the number box of this name, without waiting for what follows.
+  void type(const QString& name, const QString& text);
+  /// Into a parameter's number box.
   void type_value(const QString& key, const QString& text);
+  /// Takes "KEY=VALUE" as one step to undo, without waiting for what follows.
+  void assign(std::initializer_list<const char*> settings);
   static void wheel(QWidget& widget, QPointF position, int notches);
   static void hover(QWidget& widget, QPointF position);
   static void drag(QWidget& widget, QPointF from, QPointF to, Qt::KeyboardModifiers modifiers = {});
@@ -47,6 +59,19 @@ class WindowDriver {
     return *control<QWidget>(key).findChild<Control*>();
   }
 
+  /// Calls `answer` with the next modal dialog of this class.
+  template <class Dialog>
+  void answer_next(const std::function<void(Dialog&)>& answer) {
+    auto* watch = new QTimer(&window);
+    QObject::connect(watch, &QTimer::timeout, watch, [watch, answer] {
+      auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget());
+      if (dialog == nullptr) return;
+      watch->stop();
+      answer(*dialog);
+    });
+    watch->start(0);
+  }
+
   /// Writes a small street sequence, and gives its folder.
   Path street(int frames) const;
   /// The same with one frame over and over, which is quick to write.
@@ -55,6 +80,7 @@ class WindowDriver {
   Path clip(int frames) const;
 
   Playhead& playhead() { return workbench.input().playhead(); }
+  QString label(const QString& name) { return control<QLabel>(name).text(); }
   QString banner() { return window.banner().text(); }
   const Parameters& parameters() { return workbench.model().parameters(); }
   const MatchResult& result() const { return *workbench.shown()->result; }
