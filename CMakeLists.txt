@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(Vergence VERSION 0.1.0 LANGUAGES CXX)
+project(Vergence VERSION 0.1.0 DESCRIPTION "A workbench for stereo vision" LANGUAGES CXX)
 
 option(VERGENCE_CUDA "Build the CUDA path when nvcc 12 or newer is found" ON)
+option(VERGENCE_ALL_GPUS "Build for every GPU generation from compute capability 7.5 on" OFF)
+option(VERGENCE_FILE_PER_TARGET "Compile each target as one file: the quickest way to build all, once" OFF)
 option(BUILD_TESTING "Build the tests" ON)
+set(VERGENCE_SANITIZERS "" CACHE STRING "What to pass to -fsanitize, in a build without CUDA")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,6 +23,7 @@ add_subdirectory(gpu)
 add_subdirectory(app)
 add_subdirectory(ui)
 add_subdirectory(resources)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -13,6 +13,7 @@
 #define __grid_constant__
 #define __launch_bounds__(...)
 #define __CUDACC__
+#define __CUDA_ARCH_LIST__ 750
 
 void __syncthreads();
 void __syncwarp();

@@ -6,7 +6,7 @@ find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-list(REMOVE_ITEM library_sources ${cli_sources})
+list(REMOVE_ITEM library_sources ${cli_sources} ${CMAKE_CURRENT_SOURCE_DIR}/library/vergence.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "options.cpp$")
 
 add_library(vergence_app STATIC ${library_sources})
@@ -14,14 +14,25 @@ target_link_libraries(vergence_app
   PUBLIC vergence_gpu opencv_core Threads::Threads
   PRIVATE ${OpenCV_LIBS} nlohmann_json::nlohmann_json yaml-cpp)
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
-# OpenCV's headers take longer to compile than most of these files.
-set_target_properties(vergence_app PROPERTIES UNITY_BUILD ON)
+compile_together(vergence_app 28)
+
+# What other programs link. Only what library/vergence.h declares is visible in it.
+add_library(vergence_library SHARED library/vergence.cpp)
+target_link_libraries(vergence_library PRIVATE vergence_app)
+target_compile_features(vergence_library INTERFACE cxx_std_17)
+target_link_options(vergence_library PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(vergence_library PROPERTIES
+  OUTPUT_NAME vergence EXPORT_NAME Vergence VERSION ${PROJECT_VERSION} SOVERSION 0 VISIBILITY_INLINES_HIDDEN ON)
 
 add_library(vergence_options STATIC cli/input_options.cpp cli/options.cpp)
-target_compile_definitions(vergence_options PUBLIC VERGENCE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(vergence_options
+  PUBLIC VERGENCE_VERSION="${PROJECT_VERSION}"
+  PRIVATE VERGENCE_BUILD="$<CONFIG>, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 target_link_libraries(vergence_options PUBLIC vergence_app CLI11::CLI11)
 
 add_executable(vergence-cli ${cli_sources})
 target_link_libraries(vergence-cli PRIVATE vergence_options nlohmann_json::nlohmann_json)
-# CLI11 takes far longer to compile than any subcommand.
-set_target_properties(vergence-cli vergence_options PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+foreach(target vergence-cli vergence_options)
+  compile_together(${target} 0)
+  target_compile_options(${target} PRIVATE -O1)  # No pixel passes through these, and CLI11 is slow to optimise.
+endforeach()

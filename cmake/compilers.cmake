@@ -19,6 +19,13 @@ add_compile_options(
 # GCC 12 sees overlapping copies in ordinary std::string concatenation.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
 
+if(VERGENCE_SANITIZERS)
+  add_compile_options(-O1 -g1 -fsanitize=${VERGENCE_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>")  # Checked loops cannot be vectorised.
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${VERGENCE_SANITIZERS})
+endif()
+
 set(VERGENCE_WITH_CUDA OFF)
 if(VERGENCE_CUDA)
   find_package(CUDAToolkit 12 QUIET)
@@ -26,7 +33,14 @@ endif()
 if(VERGENCE_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
   set(VERGENCE_WITH_CUDA ON)
   set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "The CUDA compiler")
-  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  if(VERGENCE_ALL_GPUS)
+    # Code for a generation runs on all its members, and the oldest one's PTX on any later generation.
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "_([89]|1[0-9])0\n" generations "${known}")
+    list(TRANSFORM generations REPLACE "_([0-9]+)\n" "\\1-real")
+    list(SORT generations COMPARE NATURAL)
+    set(CMAKE_CUDA_ARCHITECTURES 75 ${generations})
+  elseif(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
     if(no_gpu)
       set(CMAKE_CUDA_ARCHITECTURES "90-real;75-virtual")
@@ -44,3 +58,11 @@ if(VERGENCE_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
 else()
   message(STATUS "Building for the CPU only")
 endif()
+
+# Headers take longer to compile than most of our files, so those are compiled `batch_size` at a time; 0 is all.
+function(compile_together target batch_size)
+  if(VERGENCE_FILE_PER_TARGET)
+    set(batch_size 0)
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})
+endfunction()

@@ -63,7 +63,15 @@ set(cuda_sources
   stixels/programme.cu
   superres/data_term.cu)
 
-add_library(vergence_gpu STATIC ${host_sources} ${portable_sources} ${simd_sources})
+# nvcc spends most of its time on headers, and CMake has no unity builds for it.
+function(join_for_nvcc name)
+  list(TRANSFORM ARGN REPLACE ".+" "#include \"gpu/\\0\"\n" OUTPUT_VARIABLE lines)
+  string(JOIN "" lines ${lines})
+  file(CONFIGURE OUTPUT ${name}.cu CONTENT "${lines}")
+  target_sources(vergence_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
+endfunction()
+
+add_library(vergence_gpu STATIC ${host_sources} ${simd_sources})
 target_include_directories(vergence_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(vergence_gpu PUBLIC VERGENCE_WITH_CUDA=$<BOOL:${VERGENCE_WITH_CUDA}>)
 target_link_libraries(vergence_gpu PRIVATE hwy::hwy TBB::tbb)
@@ -78,10 +86,12 @@ set_source_files_properties(network/network_simd.cpp PROPERTIES
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 # Without this, a square root keeps its loop from being vectorised.
-set_source_files_properties(superres/data_term.cpp superres/map.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-fno-math-errno")
+target_compile_options(vergence_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-fno-math-errno")
 
 if(VERGENCE_WITH_CUDA)
-  target_sources(vergence_gpu PRIVATE ${cuda_sources})
-  set_source_files_properties(${portable_sources} PROPERTIES LANGUAGE CUDA)
+  join_for_nvcc(portable ${portable_sources})
+  join_for_nvcc(kernels ${cuda_sources})
+else()
+  target_sources(vergence_gpu PRIVATE ${portable_sources})
 endif()
+compile_together(vergence_gpu 0)

@@ -3,6 +3,7 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 
 add_library(vergence_test_support STATIC support/device_test.cpp support/suite.cpp)
+compile_together(vergence_test_support 0)
 target_link_libraries(vergence_test_support PUBLIC vergence_gpu Qt6::Test)
 
 # One program for a layer, and one CTest entry for each NAME_test.cpp in its folder.
@@ -12,8 +13,8 @@ function(add_test_program layer)
   file(GLOB suites CONFIGURE_DEPENDS ${layer}/*_test.cpp)
   add_executable(${program} ${ARG_SOURCES} ${suites})
   target_link_libraries(${program} PRIVATE vergence_test_support ${ARG_LIBRARIES})
-  set_target_properties(${program} PROPERTIES UNITY_BUILD ON)
-  target_compile_options(${program} PRIVATE -O1)  # Tests take longer to build than to run.
+  compile_together(${program} 0)
+  target_compile_options(${program} PRIVATE $<IF:$<STREQUAL:${layer},gpu>,-O1,-O0>)  # Tests take longer to build than to run.
   # In a unity build, GCC takes each source for a header that misuses its anonymous namespace.
   target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   add_dependencies(generated_sources ${program}_autogen)
@@ -42,7 +43,7 @@ target_compile_definitions(vergence_test_scenes PUBLIC VERGENCE_SOURCE_DIR="${PR
 target_link_libraries(vergence_test_scenes PUBLIC vergence_app ${OpenCV_LIBS} Qt6::Core)
 
 add_test_program(app
-  SOURCES support/main.cpp
+  SOURCES support/main.cpp ../app/library/vergence.cpp
   LIBRARIES vergence_test_scenes)
 add_dependencies(vergence-app-tests vergence-cli)
 
@@ -55,3 +56,11 @@ add_dependencies(vergence-ui-tests vergence vergence-cli)
 add_executable(slider-latency EXCLUDE_FROM_ALL ../benchmarks/slider_latency.cpp ui/window_driver.cpp)
 target_link_libraries(slider-latency PRIVATE vergence_test_scenes vergence_ui Qt6::Test)
 set_target_properties(slider-latency PROPERTIES AUTOMOC OFF UNITY_BUILD ON)
+
+if(VERGENCE_FILE_PER_TARGET)
+  # Only the fuzz preset can link it, but clang-tidy reads it too.
+  add_executable(vergence-fuzz EXCLUDE_FROM_ALL fuzz/main.cpp)
+  target_link_libraries(vergence-fuzz PRIVATE vergence_app)
+  target_link_options(vergence-fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(vergence-fuzz PROPERTIES AUTOMOC OFF)
+endif()

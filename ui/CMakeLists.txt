@@ -5,12 +5,7 @@ set(CMAKE_AUTOMOC ON)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(vergence_ui STATIC ${sources})
 target_link_libraries(vergence_ui PUBLIC vergence_app Qt6::Widgets PRIVATE opencv_imgproc)
-# Qt's headers take far longer to compile than any one of these files.
-set_target_properties(vergence_ui PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  string(REGEX REPLACE ".*/(.*)/.*" "\\1" folder ${source})
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-endforeach()
+compile_together(vergence_ui 40)
 
 add_executable(vergence main.cpp)
 target_link_libraries(vergence PRIVATE vergence_ui vergence_options)

@@ -111,6 +111,7 @@ struct WindowCommand {
     QApplication::setApplicationName("Vergence");
     QApplication::setApplicationDisplayName("Vergence");
     QApplication::setApplicationVersion(VERGENCE_VERSION);
+    QApplication::setDesktopFileName("vergence");
     QApplication::setWindowIcon(QIcon(":/icons/vergence.svg"));
     set_theme(remembered_theme());
 

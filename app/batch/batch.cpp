@@ -29,6 +29,9 @@ class BatchRunner {
       row.name = info.name;
       if (row.status != BatchRow::Status::Skipped) to_do_.push_back(index);
     }
+    // A table vouches for a finished run, so none may outlive a kill of this one.
+    std::error_code ignored;
+    if (!to_do_.empty()) std::filesystem::remove(job.folder / job.shard.table_name(), ignored);
   }
 
   std::vector<BatchRow> run(const std::function<void(const BatchRow&, size_t)>& on_row) {
@@ -84,7 +87,7 @@ class BatchRunner {
     const Prepared prepared = next.get();
     const Frame& frame = prepared.frame;
     const SharedResult result =
-        pipeline_.match(frame.pair, prepared.parameters, {.stixels = job_.endings.size() > 1});
+        pipeline_.match(frame.pair, prepared.parameters, {.stixels = !job_.stixel_format.empty()});
     row.range = result->parameters.range();
     row.match_ms = result->total_ms;
     return std::async(std::launch::async,

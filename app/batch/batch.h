@@ -17,17 +17,18 @@ struct Shard {
   std::string suffix() const {
     return count == 1 ? "" : "-" + std::to_string(index) + "-of-" + std::to_string(count);
   }
+  std::string table_name() const { return "scores" + suffix() + ".csv"; }
 };
 
 struct BatchJob {
   Path folder;
-  std::vector<std::string> endings = {
-      ".pfm"};  ///< Of a frame's files: the disparity map's, then the stixels' if wanted.
+  std::string format = "pfm";
+  std::string stixel_format{};  ///< Empty for no stixels.
   Shard shard{};
   Holes holes = Holes::Fill;
   std::function<Parameters(const Frame&)> parameters_for;  ///< Called on several threads at once.
-  std::string
-      settings;  ///< Everything that decides the results. A frame that was made with others is made again.
+  /// Everything that decides the results. A frame that was made with others is made again.
+  std::string settings;
 };
 
 struct BatchRow {

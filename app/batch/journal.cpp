@@ -1,6 +1,7 @@
 #include "app/batch/journal.h"
 
 #include <nlohmann/json.hpp>
+#include "app/io/truth_lookup.h"
 
 namespace vergence {
 namespace {
@@ -53,9 +54,8 @@ void Journal::read_lines(const Path& file) {
 }
 
 std::vector<Path> Journal::outputs_of(const std::string& name) const {
-  std::vector<Path> paths(job_.endings.size());
-  std::ranges::transform(job_.endings, paths.begin(),
-                         [&](const std::string& ending) { return job_.folder / (name + ending); });
+  std::vector<Path> paths = {job_.folder / (name + "." + job_.format)};
+  if (!job_.stixel_format.empty()) paths.push_back(job_.folder / (name + ".stixels." + job_.stixel_format));
   return paths;
 }
 
@@ -63,6 +63,7 @@ std::string Journal::stamp_of(const FrameInfo& info) const {
   std::string state = job_.settings + "\n" + info.name + "\n";
   for (const Path& file : outputs_of(info.name)) state += state_of_file(file);
   for (const Path& file : info.files) state += state_of_file(file);
+  for (const Path& file : truth_files_beside(info.files)) state += state_of_file(file);
   for (const Path& file : info.calibration) state += state_of_file(file);
   return std::to_string(std::hash<std::string>()(state));
 }
@@ -80,7 +81,7 @@ void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::vect
     write_file(staged, outputs[i]);
     std::error_code error;
     std::filesystem::rename(staged, targets[i], error);
-    if (error) fail_to_write(targets[i], error.message());
+    if (error) fail_to_write(targets[i], error);
   }
 
   nlohmann::json entry = {

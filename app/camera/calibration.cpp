@@ -68,26 +68,6 @@ Calibration read_calibration_files(const std::vector<Path>& paths, const Calibra
   return calibration;
 }
 
-/// Those nearest to the top, by name, which puts left before right and cam0 before cam1.
-std::vector<Path> calibrations_under(const Path& folder) {
-  namespace fs = std::filesystem;
-  constexpr int kLevels = 4;
-  std::vector<Path> found;
-  std::vector<Path> folders = {folder};
-  for (int level = 0; level < kLevels && found.empty(); ++level) {
-    for (const Path& parent : std::exchange(folders, {})) {
-      std::error_code error;
-      for (const fs::directory_entry& entry : fs::directory_iterator(parent, error)) {
-        if (entry.path().filename().string().starts_with('.')) continue;
-        if (entry.is_directory(error)) folders.push_back(entry.path());
-        if (looks_like_calibration(entry.path())) found.push_back(entry.path());
-      }
-    }
-  }
-  std::ranges::sort(found);
-  return found;
-}
-
 /// Data sets repeat one calibration for every frame.
 bool are_one_calibration(const std::vector<Path>& files, const CalibrationOptions& options) {
   try {
@@ -122,6 +102,25 @@ std::vector<Path> calibration_in_folder(const Path& folder, const CalibrationOpt
 }
 
 }  // namespace
+
+std::vector<Path> calibrations_under(const Path& folder) {
+  namespace fs = std::filesystem;
+  constexpr int kLevels = 4;
+  std::vector<Path> found;
+  std::vector<Path> folders = {folder};
+  for (int level = 0; level < kLevels && found.empty(); ++level) {
+    for (const Path& parent : std::exchange(folders, {})) {
+      std::error_code error;
+      for (const fs::directory_entry& entry : fs::directory_iterator(parent, error)) {
+        if (entry.path().filename().string().starts_with('.')) continue;
+        if (entry.is_directory(error)) folders.push_back(entry.path());
+        if (looks_like_calibration(entry.path())) found.push_back(entry.path());
+      }
+    }
+  }
+  std::ranges::sort(found);
+  return found;
+}
 
 Calibration read_calibration(const std::vector<Path>& files, const CalibrationOptions& options) {
   std::vector<Path> paths;

@@ -50,6 +50,9 @@ struct CalibrationOptions {
 /// Reads one file, the two of one rig, or a folder of those. Throws Error, naming the file and the cause.
 Calibration read_calibration(const std::vector<Path>& files, const CalibrationOptions& options = {});
 
+/// Those nearest to the top, by name, which puts left before right and cam0 before cam1.
+std::vector<Path> calibrations_under(const Path& folder);
+
 /// Whether the file's name and first lines are those of a calibration, for sorting dropped files.
 bool looks_like_calibration(const Path& file);
 

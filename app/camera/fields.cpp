@@ -5,23 +5,15 @@
 #include "app/text/numbers.h"
 
 namespace vergence {
-namespace {
-
-std::string without_capitals(std::string text) {
-  std::ranges::transform(text, text.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-  return text;
-}
-
-}  // namespace
 
 void Fields::add(const std::string& key, const std::vector<std::string>& words) {
-  std::vector<std::string>& known = words_[without_capitals(key)];
+  std::vector<std::string>& known = words_[case_folded(key)];
   // A key with two different values ends up with too many, which is reported if it is ever used.
   if (known != words) known.insert(known.end(), words.begin(), words.end());
 }
 
 bool Fields::has(const std::string& key) const {
-  return words_.contains(without_capitals(key));
+  return words_.contains(case_folded(key));
 }
 
 bool Fields::has_any(const std::vector<std::string>& keys) const {
@@ -30,12 +22,12 @@ bool Fields::has_any(const std::vector<std::string>& keys) const {
 
 const std::vector<std::string>& Fields::words(const std::string& key) const {
   if (!has(key)) fail("the key '" + key + "' is missing; add it, or export the calibration again");
-  return words_.at(without_capitals(key));
+  return words_.at(case_folded(key));
 }
 
 std::string Fields::word(const std::string& key) const {
   if (words(key).size() != 1) fail("'" + key + "' must be one word");
-  return without_capitals(words(key).front());
+  return case_folded(words(key).front());
 }
 
 std::vector<double> Fields::numbers(const std::string& key) const {

@@ -56,23 +56,51 @@ std::string nested_key(const std::string& parent, const std::string& name) {
   return name == "data" ? parent : parent + "." + name;
 }
 
-/// Of a value, a list, or a list of rows.
-std::vector<std::string> yaml_words(const YAML::Node& node, int depth = 0) {
-  if (node.IsScalar()) return {node.Scalar()};
-  std::vector<std::string> words;
-  if (!node.IsSequence() || depth == 2) return words;
-  for (const YAML::Node& item : node) {
-    std::ranges::move(yaml_words(item, depth + 1), std::back_inserter(words));
-  }
-  return words;
-}
+class YamlReader {
+ public:
+  /// Aliases of aliases let a small file stand for a huge one, so its length bounds the work.
+  YamlReader(Fields& fields, size_t text_length) : fields_(fields), work_left_(16 * text_length + 1000) {}
 
-void add_yaml_fields(Fields& fields, const YAML::Node& node, const std::string& key = {}, int depth = 0) {
-  if (!node.IsMap()) return fields.add(key, yaml_words(node));
-  if (depth == kDeepestField) return;
-  for (const auto& entry : node) {
-    add_yaml_fields(fields, entry.second, nested_key(key, entry.first.Scalar()), depth + 1);
+  void add(const YAML::Node& node, const std::string& key = {}, int depth = 0) {
+    spend(key.size());
+    if (!node.IsMap()) return fields_.add(key, words_of(node));
+    if (depth == kDeepestField) return;
+    for (const auto& entry : node) add(entry.second, nested_key(key, entry.first.Scalar()), depth + 1);
   }
+
+ private:
+  void spend(size_t letters) {
+    if (letters >= work_left_) fields_.fail("its aliases repeat far more than a calibration holds");
+    work_left_ -= letters + 1;
+  }
+
+  /// Of a value, a list, or a list of rows.
+  std::vector<std::string> words_of(const YAML::Node& node, int depth = 0) {
+    spend(node.Scalar().size());
+    if (node.IsScalar()) return {node.Scalar()};
+    std::vector<std::string> words;
+    if (!node.IsSequence() || depth == 2) return words;
+    for (const YAML::Node& item : node)
+      std::ranges::move(words_of(item, depth + 1), std::back_inserter(words));
+    return words;
+  }
+
+  Fields& fields_;
+  size_t work_left_;
+};
+
+/// OpenCV's parser recurses for each open tag.
+bool nests_too_deeply(std::string_view xml) {
+  constexpr int kDeepestTag = 64;
+  int depth = 0;
+  for (size_t at = xml.find('<'); at < xml.size() - 1 && depth <= kDeepestTag; at = xml.find('<', at + 1)) {
+    if (xml.substr(at).starts_with("<!--")) {
+      at = std::min(xml.find("-->", at), xml.size() - 1);
+    } else {
+      depth = xml[at + 1] == '/' ? std::max(0, depth - 1) : depth + 1;
+    }
+  }
+  return depth > kDeepestTag;
 }
 
 void add_xml_fields(Fields& fields, const cv::FileNode& node, const std::string& key = {}) {
@@ -99,12 +127,13 @@ Fields read_fields(const Path& path) {
   const std::string extension = extension_of(path);
   try {
     if (trimmed(text).starts_with('<')) {
+      if (nests_too_deeply(text)) fields.fail("it is nested too deeply for a calibration");
       const cv::FileStorage xml(std::string(trimmed(text)) + '\n',
                                 cv::FileStorage::READ | cv::FileStorage::MEMORY);
       add_xml_fields(fields, xml.root());
     } else if (extension == ".yaml" || extension == ".yml" || extension == ".json" ||
                bytes.find("%YAML") != std::string::npos) {
-      add_yaml_fields(fields, YAML::Load(text));
+      YamlReader(fields, text.size()).add(YAML::Load(text));
     } else {
       add_line_fields(fields, text);
     }

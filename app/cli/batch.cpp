@@ -11,6 +11,8 @@
 #include "app/params/parameter_file.h"
 #include "app/text/numbers.h"
 
+#include "app/camera/calibration.h"
+
 namespace vergence {
 namespace {
 
@@ -48,16 +50,19 @@ struct BatchCommand {
 
   std::string settings_text(const InputOptions& options) const {
     const CameraOptions& camera = options.camera;
-    std::string text =
-        encode_parameters(parameter_options.resolve(), options.corrections) + input_arguments.source.layout;
     const Parameters parameters = parameter_options.resolve();
+    std::string text = encode_parameters(parameters, options.corrections) + input_arguments.source.layout;
     if (parameters.applies(parameter_named("cost.weights")) && !parameters.text("cost.weights").empty())
       text += std::to_string(std::hash<std::string>()(read_file(parameters.text("cost.weights"))));
     for (const bool flag :
          {parameter_options.gives_range(), parameter_options.wants_automatic_range(), holes == Holes::Fill})
       text += flag ? '1' : '0';
-    for (const Path& file : camera.calibration)
-      text += std::filesystem::is_regular_file(file) ? read_file(file) : file.string();
+    for (const std::optional<double>& number : {camera.focal_px, camera.baseline_m, camera.metres_per_unit})
+      text += number ? number_text(*number) + "," : ",";
+    for (const Path& path : camera.calibration) {
+      if (std::filesystem::is_regular_file(path)) text += read_file(path);
+      for (const Path& file : calibrations_under(path)) text += read_file(file);
+    }
     return text;
   }
 
@@ -83,16 +88,19 @@ struct BatchCommand {
       }
       return for_frame;
     };
-    std::vector<std::string> endings = {"." + format};
-    if (!stixel_format.empty()) endings.push_back(".stixels." + stixel_format);
-    const BatchJob job{folder, endings,        {shard[0], shard[1]},
-                       holes,  parameters_for, settings_text(input->options())};
+    const BatchJob job{folder,
+                       format,
+                       stixel_format,
+                       {shard[0], shard[1]},
+                       holes,
+                       parameters_for,
+                       settings_text(input->options())};
     size_t finished = 0;
     const std::vector<BatchRow> rows = run_batch(input, device, job, [&](const BatchRow& row, size_t total) {
       if (!row.error.empty()) progress.say(row.name + ": " + row.error);
       progress.show(++finished, total);
     });
-    const Path table = job.folder / ("scores" + job.shard.suffix() + ".csv");
+    const Path table = job.folder / job.shard.table_name();
     write_file(table, encode_batch_table(rows));
     report(rows, table, device.name(), progress);
   }

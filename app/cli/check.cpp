@@ -34,7 +34,9 @@ struct CheckCommand {
   void add_to(CLI::App& command) {
     input_arguments.add_to(command, true);
     parameter_options.add_to(command);
+    // Accepted, so that one set of options serves check and match, but the check always runs on the CPU.
     add_device_options(command, device_options);
+    for (const char* name : {"--device", "--threads", "--memory"}) command.get_option(name)->group("");
   }
 
   void run() const {

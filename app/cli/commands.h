@@ -16,6 +16,7 @@ void add_calibration_command(CLI::App& program);
 void add_stixels_command(CLI::App& program);
 void add_superres_command(CLI::App& program);
 void add_batch_command(CLI::App& program);
+void add_merge_command(CLI::App& program);
 void add_tune_command(CLI::App& program);
 void add_bench_command(CLI::App& program);
 void add_bench_superres_command(CLI::App& bench);

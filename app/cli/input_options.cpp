@@ -82,10 +82,7 @@ void InputArguments::add_to(CLI::App& command, bool required) {
 }
 
 InputOptions InputArguments::resolve(const ParameterOptions& parameter_options) const {
-  const std::string& preset = parameter_options.preset;
-  const bool is_file =
-      std::ranges::count(presets(), preset, &Preset::name) == 0 && std::filesystem::exists(preset);
-  const Corrections saved = is_file ? read_corrections(preset) : Corrections{};
+  const Corrections saved = corrections_of_preset(parameter_options.preset);
   InputOptions resolved = options;
   resolved.corrections = {swap.value_or(saved.swap), rectify.value_or(saved.rectify),
                           shift.value_or(saved.shift)};

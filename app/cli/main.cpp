@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   vergence::add_stixels_command(program);
   vergence::add_superres_command(program);
   vergence::add_batch_command(program);
+  vergence::add_merge_command(program);
   vergence::add_tune_command(program);
   vergence::add_bench_command(program);
   vergence::add_params_command(program);

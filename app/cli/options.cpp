@@ -7,6 +7,7 @@
 #include "app/text/failure.h"
 #include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
+#include "gpu/runtime/portable.h"
 
 namespace vergence {
 namespace {
@@ -29,6 +30,20 @@ double parse_scale(const std::string& text) {
   if (scale < 1e-6 || scale > 1e6)
     throw Error("A scale is a positive number, such as 4, and not '" + text + "'.");
   return scale;
+}
+
+std::string version_text(const std::string& program) {
+  const Device device;
+  const std::string processor =
+      device.is_cuda() ? device.name() : device.name() + ", " + std::to_string(device.threads()) + " threads";
+  std::string cuda = "without CUDA";
+  std::string driver = "not used";
+  if constexpr (kBuiltWithCuda) {
+    cuda = cuda_build_text();
+    driver = cuda_driver_text();
+  }
+  return program + " " VERGENCE_VERSION "\nBuild: " VERGENCE_BUILD ", " + cuda + "\nDevice: " + processor +
+         "\nDriver: " + driver + (device.notice().empty() ? "" : "\n" + device.notice());
 }
 
 }  // namespace
@@ -62,17 +77,11 @@ Parameters ParameterOptions::resolve(DisparityRange range) const {
 }
 
 bool ParameterOptions::gives_range() const {
-  const DisparityRange one = resolve({0, 1}).range();
-  const DisparityRange other = resolve({1, 2}).range();
-  return one.min == other.min || one.count == other.count;
+  return fixes_range([this](DisparityRange range) { return resolve(range); });
 }
 
 void add_device_options(CLI::App& command, DeviceOptions& options) {
-  const auto choose = [&options](const std::string& name) {
-    options.choice = name == "cuda"  ? DeviceChoice::Cuda
-                     : name == "cpu" ? DeviceChoice::Cpu
-                                     : DeviceChoice::Auto;
-  };
+  const auto choose = [&options](const std::string& name) { options.choice = device_choice_named(name); };
   const auto limit = [&options](int mebibytes) {
     options.memory_limit = static_cast<size_t>(mebibytes) << 20;
   };
@@ -118,13 +127,16 @@ CLI::Option* add_truth_options(CLI::App& command, const std::string& name, Truth
 }
 
 int run_command_line(CLI::App& program, int argc, char** argv) {
-  program.set_version_flag("--version", program.get_name() + " " VERGENCE_VERSION);
+  program.set_version_flag(
+      "--version", [&] { return version_text(program.get_name()); },
+      "Show the version, the build, the device and the driver");
   program.failure_message([](const CLI::App* app, const CLI::Error& error) {
     const std::string text = error.what();
     return app->get_name() + ": " + text + (text.ends_with('.') ? "\n" : "; see --help.\n");
   });
   try {
     program.parse(argc, argv);
+    if (!std::cout.flush()) throw Error("Cannot write the standard output; see if its disk is full.");
     return 0;
   } catch (const CLI::RuntimeError& reported) {
     return reported.get_exit_code();

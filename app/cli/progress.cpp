@@ -25,8 +25,8 @@ void Progress::show(size_t done, size_t total) {
   const size_t filled = kWidth * done / total;
   const double left = seconds() * static_cast<double>(total - done) / static_cast<double>(done);
   const std::string bar = "[" + std::string(filled, '#') + std::string(kWidth - filled, '.') + "] " +
-                          std::to_string(done) + "/" + std::to_string(total) + ", " + fixed_text(left, 0) +
-                          " s left";
+                          std::to_string(done) + "/" + std::to_string(total) +
+                          (done > 0 ? ", " + fixed_text(left, 0) + " s left" : "");
   if (is_terminal_) {
     dprintf(descriptor_, "%s%s", kClearLine, bar.c_str());
   } else if (10 * done / total > tenths_shown_) {

@@ -61,7 +61,7 @@ struct SuperresCommand {
       targets.push_back(Path(output) / (request.source->describe(index).name + "." + format));
     std::error_code error;
     std::filesystem::create_directories(output, error);
-    if (error) fail_to_write(output, error.message());
+    if (error) fail_to_write(output, error);
     check_outputs(targets, files_read_for(request));
 
     Progress progress;

@@ -8,6 +8,7 @@
 #include <random>
 #include <set>
 
+#include "app/text/words.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
@@ -20,20 +21,8 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-  return text;
-}
-
-std::string last_system_error() {
-  return lower_case(std::generic_category().message(errno));
-}
-
-/// Follows links, so that renaming replaces the file and not a link to it.
-Path resolved(const Path& path) {
-  std::error_code error;
-  const Path real = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? path : real;
+std::error_code last_system_error() {
+  return {errno, std::generic_category()};
 }
 
 }  // namespace
@@ -43,7 +32,7 @@ std::string in_quotes(const Path& path) {
 }
 
 std::string extension_of(const Path& path) {
-  return lower_case(path.extension().string());
+  return case_folded(path.extension().string());
 }
 
 void fail_to_read(const Path& path, const std::string& cause) {
@@ -54,11 +43,35 @@ void fail_to_write(const Path& path, const std::string& cause) {
   throw Error("Cannot write " + in_quotes(path) + ": " + cause + ".");
 }
 
+void fail_to_read(const Path& path, const std::error_code& cause) {
+  fail_to_read(path, case_folded(cause.message()));
+}
+
+void fail_to_write(const Path& path, const std::error_code& cause) {
+  fail_to_write(path, case_folded(cause.message()));
+}
+
+Path with_links_followed(const Path& path) {
+  std::error_code error;
+  const Path real = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : real;
+}
+
+Path spelt_out(const Path& path) {
+  std::error_code error;
+  const Path whole = fs::absolute(path, error).lexically_normal();
+  return whole.has_filename() ? whole : whole.parent_path();
+}
+
+Path temporary_beside(const Path& target) {
+  return target.parent_path() / (".vergence-" + std::to_string(std::random_device()()) + ".tmp");
+}
+
 std::string read_file(const Path& path) {
   std::error_code error;
   const auto size = fs::file_size(path, error);
   if (error == std::errc::is_a_directory) fail_to_read(path, "it is a folder, not a file");
-  if (error) fail_to_read(path, lower_case(error.message()));
+  if (error) fail_to_read(path, error);
   if (size == 0) fail_to_read(path, "the file is empty");
   if (size > INT32_MAX) fail_to_read(path, "it is larger than 2 GiB");
 
@@ -70,10 +83,10 @@ std::string read_file(const Path& path) {
 
 void check_outputs(const std::vector<Path>& outputs, const std::vector<Path>& inputs) {
   std::set<Path> sources;
-  for (const Path& input : inputs) sources.insert(resolved(input));
+  for (const Path& input : inputs) sources.insert(with_links_followed(input));
   std::set<Path> targets;
   for (const Path& output : outputs) {
-    const Path target = resolved(output);
+    const Path target = with_links_followed(output);
     std::error_code error;
     if (sources.contains(target)) fail_to_write(output, "it is one of the inputs");
     if (!targets.insert(target).second) fail_to_write(output, "two outputs have this name");
@@ -92,9 +105,8 @@ OutputFiles::~OutputFiles() {
 
 void OutputFiles::add(const Path& path, const std::string& bytes) {
   check_outputs({path});
-  const Path target = resolved(path);
-  const Path temporary =
-      target.parent_path() / (".vergence-" + std::to_string(std::random_device()()) + ".tmp");
+  const Path target = with_links_followed(path);
+  const Path temporary = temporary_beside(target);
   const File file(std::fopen(temporary.c_str(), "wbx"));
   if (!file) fail_to_write(path, last_system_error());
   pending_.push_back({temporary, target});

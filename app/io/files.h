@@ -16,8 +16,20 @@ std::string extension_of(const Path& path);
 
 /// Throws "Cannot read 'path': cause."
 [[noreturn]] void fail_to_read(const Path& path, const std::string& cause);
+[[noreturn]] void fail_to_read(const Path& path, const std::error_code& cause);
+
 /// Throws "Cannot write 'path': cause."
 [[noreturn]] void fail_to_write(const Path& path, const std::string& cause);
+[[noreturn]] void fail_to_write(const Path& path, const std::error_code& cause);
+
+/// Absolute and without links, so that renaming to it replaces the file and not a link to it.
+Path with_links_followed(const Path& path);
+
+/// Absolute, and without a final slash, so that the folders it lies in have names.
+Path spelt_out(const Path& path);
+
+/// A hidden, random name in the target's folder.
+Path temporary_beside(const Path& target);
 
 /// The whole file. Throws Error if it is missing, unreadable or empty.
 std::string read_file(const Path& path);

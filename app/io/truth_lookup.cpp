@@ -37,13 +37,10 @@ TruthFiles kitti_truth(const Path& left, const std::string& suffix) {
   return all.empty() ? TruthFiles{in_folder("disp_noc")} : TruthFiles{all, in_folder("disp_noc")};
 }
 
-}  // namespace
-
-TruthFiles find_truth(const StereoPair& pair) {
-  if (pair.files.size() != 2) return {};
-  std::error_code error;
-  const Path left = std::filesystem::absolute(pair.files[0], error).lexically_normal();
-  const Path right = std::filesystem::absolute(pair.files[1], error).lexically_normal();
+TruthFiles truth_beside(const std::vector<Path>& views, cv::Size size) {
+  if (views.size() != 2) return {};
+  const Path left = spelt_out(views[0]);
+  const Path right = spelt_out(views[1]);
   const Path folder = left.parent_path();
   const auto are_files = [&](const char* first, const char* second) {
     return left == folder / first && right == folder / second;
@@ -52,7 +49,7 @@ TruthFiles find_truth(const StereoPair& pair) {
     return folder.filename() == first && right == folder.parent_path() / second / left.filename();
   };
   if (are_files("im0.png", "im1.png")) return middlebury_2014_truth(folder);
-  if (are_files("view1.png", "view5.png")) return middlebury_2006_truth(folder, pair.size());
+  if (are_files("view1.png", "view5.png")) return middlebury_2006_truth(folder, size);
   if (are_in_folders("left", "right")) {
     const std::string stem = (folder.parent_path() / "truth" / left.stem()).string();
     const Path truth = first_existing({stem + ".pfm"});
@@ -62,6 +59,16 @@ TruthFiles find_truth(const StereoPair& pair) {
   if (are_in_folders("image_0", "image_1") || are_in_folders("colored_0", "colored_1"))
     return kitti_truth(left, "");
   return {};
+}
+
+}  // namespace
+
+TruthFiles find_truth(const StereoPair& pair) {
+  return truth_beside(pair.files, pair.size());
+}
+
+std::vector<Path> truth_files_beside(const std::vector<Path>& views) {
+  return truth_beside(views, {}).paths();
 }
 
 PairTruth read_truth_of(const StereoPair& pair, const TruthFiles& given) {

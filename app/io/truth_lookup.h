@@ -8,6 +8,9 @@ namespace vergence {
 /// Where the data set that the pair lies in keeps its truth. The paths are empty if there is none.
 TruthFiles find_truth(const StereoPair& pair);
 
+/// The files of that truth, from the names of the views alone.
+std::vector<Path> truth_files_beside(const std::vector<Path>& views);
+
 struct PairTruth {
   SharedTruth truth{};   ///< Null if there is none.
   std::string notice{};  ///< Why truth that was found is not used.

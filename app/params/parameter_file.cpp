@@ -1,15 +1,24 @@
 #include "app/params/parameter_file.h"
 
+#include <cmath>
 #include "app/params/parameter_json.h"
 #include "gpu/runtime/error.h"
+#include "gpu/runtime/limits.h"
 
 namespace vergence {
 namespace {
 
+constexpr int kDeepestSetting = 8;
+
 Json parse_json(const Path& path) {
   const std::string text = read_file(path);
+  // The ordered kind copies as it grows, and so recurses as deep as a file nests.
+  const auto refuse_depth = [&](int depth, Json::parse_event_t, const Json&) {
+    if (depth > kDeepestSetting) fail_to_read(path, "it is nested too deeply for a parameter file");
+    return true;
+  };
   try {
-    return Json::parse(text, nullptr, true, /*ignore_comments=*/true);
+    return Json::parse(text, refuse_depth, true, /*ignore_comments=*/true);
   } catch (const Json::parse_error& error) {
     const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, error.byte - 1), '\n');
     fail_to_read(path, "line " + std::to_string(line) + " is not valid JSON in UTF-8");
@@ -67,7 +76,8 @@ Corrections read_corrections(const Path& path) {
   const Json& saved = file["corrections"];
   try {
     const std::optional<Rectify> rectify = parse_rectify(saved.value("rectify", "auto"));
-    if (rectify) return {saved.value("swap", false), *rectify, saved.value("shift", 0.0)};
+    const double shift = saved.value("shift", 0.0);
+    if (rectify && std::abs(shift) <= kMaxSide) return {saved.value("swap", false), *rectify, shift};
   } catch (const Json::type_error&) {  // NOLINT(bugprone-empty-catch): the sentence below covers it.
   }
   fail_to_read(path, R"(its corrections should look like {"swap": false, "rectify": "auto", "shift": 0})");

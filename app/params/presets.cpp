@@ -62,4 +62,17 @@ Parameters load_preset(const std::string& name_or_file, DisparityRange range) {
   return read_parameters(name_or_file, presets().front().parameters(range));
 }
 
+Corrections corrections_of_preset(const std::string& name_or_file) {
+  std::error_code error;
+  const bool is_file = std::ranges::count(presets(), name_or_file, &Preset::name) == 0 &&
+                       std::filesystem::exists(name_or_file, error);
+  return is_file ? read_corrections(name_or_file) : Corrections{};
+}
+
+bool fixes_range(const std::function<Parameters(DisparityRange)>& load) {
+  const DisparityRange one = load({0, 1}).range();
+  const DisparityRange other = load({1, 2}).range();
+  return one.min == other.min || one.count == other.count;
+}
+
 }  // namespace vergence

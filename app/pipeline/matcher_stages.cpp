@@ -1,6 +1,6 @@
 #include "app/pipeline/matcher_stages.h"
 
-#include "app/network/weights_file.h"
+#include "app/io/weights_file.h"
 #include "gpu/aggregate/aggregate.h"
 #include "gpu/bp/bp.h"
 #include "gpu/cost/absolute_difference.h"

@@ -8,24 +8,14 @@ bool lead_to_same_file(const Path& one, const Path& other) {
   return one == other || std::filesystem::equivalent(one, other, error);
 }
 
-Path with_links_followed(const Path& path) {
-  std::error_code error;
-  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  return error ? path : real;
-}
-
-Path tidied(const Path& path) {
-  const Path normal = path.lexically_normal();
-  return normal.has_filename() ? normal : normal.parent_path();
-}
-
 }  // namespace
 
 Path plain_path(const Path& path) {
   std::error_code error;
   const Path absolute = std::filesystem::absolute(path, error);
   // After a link, ".." does not lead back.
-  return lead_to_same_file(tidied(absolute), absolute) ? tidied(absolute) : tidied(with_links_followed(path));
+  return lead_to_same_file(spelt_out(absolute), absolute) ? spelt_out(absolute)
+                                                          : spelt_out(with_links_followed(path));
 }
 
 ProjectPaths::ProjectPaths(const Path& project)
@@ -41,7 +31,7 @@ std::string ProjectPaths::stored(const Path& path) const {
 }
 
 Path ProjectPaths::resolved(const std::string& text) const {
-  return text.empty() ? Path() : tidied(real_folder_ / text);
+  return text.empty() ? Path() : spelt_out(real_folder_ / text);
 }
 
 }  // namespace vergence

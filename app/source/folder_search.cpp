@@ -50,8 +50,8 @@ std::vector<ViewMarks> marks_for(const Listing& listing, const GivenMarks& given
 FrameList pair_folders_to_depth(const Path& left, const Path& right, const GivenMarks& given, int depth) {
   const Listing lefts = list_folder(left);
   const Listing rights = list_folder(right);
-  if (lefts.error) fail_to_read(left, case_folded(lefts.error.message()));
-  if (rights.error) fail_to_read(right, case_folded(rights.error.message()));
+  if (lefts.error) fail_to_read(left, lefts.error);
+  if (rights.error) fail_to_read(right, rights.error);
   FrameList list = frames_of_pairing(pair_across(lefts.images, rights.images, marks_for(lefts, given)), left,
                                      right, "two folders");
   if (!list.frames.empty() || depth == 0) return list;

@@ -104,7 +104,7 @@ SharedSource open_by_content(const Listing& listing) {
 
 SharedSource open_folder(const Path& folder, const GivenLayout& given) {
   const Listing listing = list_folder(folder);
-  if (listing.error) fail_to_read(folder, case_folded(listing.error.message()));
+  if (listing.error) fail_to_read(folder, listing.error);
   if (given.packing) {
     if (listing.videos.size() == 1 && listing.images.size() < 2) {
       return open_packed_video(folder / listing.videos[0], given.packing);

@@ -53,10 +53,4 @@ bool is_existing_folder(const Path& path) {
   return std::filesystem::is_directory(path, error);
 }
 
-Path spelt_out(const Path& path) {
-  std::error_code error;
-  const Path whole = std::filesystem::absolute(path, error).lexically_normal();
-  return whole.has_filename() ? whole : whole.parent_path();
-}
-
 }  // namespace vergence

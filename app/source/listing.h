@@ -20,7 +20,4 @@ Listing list_folder(const Path& folder);
 bool has_video_extension(const Path& file);
 bool is_existing_folder(const Path& path);
 
-/// Absolute, and without a final slash, so that the folders it lies in have names.
-Path spelt_out(const Path& path);
-
 }  // namespace vergence

@@ -27,12 +27,6 @@ std::string_view take_digits(std::string_view& text) {
 
 }  // namespace
 
-std::string case_folded(std::string_view name) {
-  std::string folded(name);
-  for (char& c : folded) c = glyph_of(c) == Glyph::Capital ? static_cast<char>(c - 'A' + 'a') : c;
-  return folded;
-}
-
 std::string stem_of(const std::string& name) {
   return name.substr(0, name.rfind('.'));
 }

@@ -1,9 +1,7 @@
 // What the names of files and folders say about their contents.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include "app/text/words.h"
 
 namespace vergence {
 
@@ -13,7 +11,6 @@ struct ViewMarks {
   std::string right;
 };
 
-std::string case_folded(std::string_view name);
 std::string stem_of(const std::string& name);
 
 /// Sorts numbers as numbers: 2 before 10.

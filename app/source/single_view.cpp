@@ -37,7 +37,7 @@ SharedSource open_frame_files(const std::vector<Path>& files) {
 
 SharedSource open_frame_folder(const Path& folder) {
   const Listing listing = list_folder(folder);
-  if (listing.error) fail_to_read(folder, case_folded(listing.error.message()));
+  if (listing.error) fail_to_read(folder, listing.error);
   if (listing.videos.size() == 1 && listing.images.size() < 2)
     return open_packed_video(folder / listing.videos[0], Packing::OneView);
   if (listing.images.empty()) fail_to_read(folder, "it holds no images; open a video by its own name");

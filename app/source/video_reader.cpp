@@ -20,7 +20,7 @@ void open_capture(cv::VideoCapture& capture, const Path& path) {
   silence_video_libraries();
   std::error_code error;
   const auto bytes = std::filesystem::file_size(path, error);
-  if (error) fail_to_read(path, case_folded(error.message()));
+  if (error) fail_to_read(path, error);
   if (bytes == 0) fail_to_read(path, "the file is empty");
   if (!std::ifstream(path)) fail_to_read(path, "permission denied");
   // FFmpeg would take a relative name with a colon for an address.

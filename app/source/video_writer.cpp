@@ -1,9 +1,7 @@
 #include "app/source/video_writer.h"
 
 #include <opencv2/imgproc.hpp>
-#include <random>
 
-#include "app/source/names.h"
 #include "app/source/video_reader.h"
 #include "gpu/runtime/error.h"
 
@@ -45,10 +43,9 @@ VideoWriter::VideoWriter(const Path& path, double frames_per_second) : state_(st
   check_outputs({path});
   silence_video_libraries();
   state_->path = path;
-  state_->target = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  state_->target = with_links_followed(path);
   // FFmpeg picks the container by the extension.
-  state_->temporary =
-      state_->target.parent_path() / (".vergence-" + std::to_string(std::random_device()()) + ".tmp" + type);
+  state_->temporary = temporary_beside(state_->target).concat(type);
   state_->frames_per_second = frames_per_second;
 }
 
@@ -85,7 +82,7 @@ void VideoWriter::commit() {
     fail_to_write(state.path, "the video came out incomplete; see if the disk is full");
   std::error_code error;
   std::filesystem::rename(state.temporary, state.target, error);
-  if (error) fail_to_write(state.path, case_folded(error.message()));
+  if (error) fail_to_write(state.path, error);
 }
 
 }  // namespace vergence

@@ -33,4 +33,9 @@ std::unique_ptr<Backend> make_cpu_backend();
 /// Throws Error, with the reason as a clause, if no GPU can run this build.
 std::unique_ptr<Backend> make_cuda_backend();
 
+/// "CUDA 13.0 for compute capability 7.5, 9.0".
+std::string cuda_build_text();
+/// "NVIDIA 580.65.06, for CUDA up to 13.0", or "none".
+std::string cuda_driver_text();
+
 }  // namespace vergence

@@ -1,5 +1,6 @@
 #include <vector>
 
+#include <fstream>
 #include "gpu/runtime/backend.h"
 #include "gpu/runtime/launch.cuh"
 
@@ -84,7 +85,27 @@ class CudaBackend final : public Backend {
   std::vector<cudaEvent_t> marks_;
 };
 
+std::string cuda_version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
 }  // namespace
+
+std::string cuda_build_text() {
+  std::string capabilities;
+  for (const int code : {__CUDA_ARCH_LIST__})
+    capabilities += (capabilities.empty() ? "" : ", ") + std::to_string(code / 100) + "." +
+                    std::to_string(code % 100 / 10);
+  return "CUDA " + cuda_version_text(CUDART_VERSION) + " for compute capability " + capabilities;
+}
+
+std::string cuda_driver_text() {
+  int version = 0;
+  if (cudaDriverGetVersion(&version) != cudaSuccess || version == 0) return "none";
+  std::string release;
+  std::ifstream("/sys/module/nvidia/version") >> release;
+  return "NVIDIA" + (release.empty() ? "" : " " + release) + ", for CUDA up to " + cuda_version_text(version);
+}
 
 bool can_launch_early() {
   static const bool can = [] {

@@ -17,6 +17,13 @@ std::unique_ptr<Backend> open_gpu() {
 
 }  // namespace
 
+DeviceChoice device_choice_named(const std::string& name) {
+  if (name == "auto") return DeviceChoice::Auto;
+  if (name == "cuda") return DeviceChoice::Cuda;
+  if (name == "cpu") return DeviceChoice::Cpu;
+  throw Error("The device is auto, cuda or cpu, and not '" + name + "'.");
+}
+
 struct Device::Threads {
   explicit Threads(int count) : arena(count) {}
   tbb::task_arena arena;

@@ -11,6 +11,9 @@ namespace vergence {
 
 enum class DeviceChoice { Auto, Cuda, Cpu };
 
+/// "auto", "cuda" or "cpu". Throws Error.
+DeviceChoice device_choice_named(const std::string& name);
+
 struct DeviceOptions {
   DeviceChoice choice = DeviceChoice::Auto;
   int threads = 0;          ///< 0 means one for each core.

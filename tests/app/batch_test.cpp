@@ -75,14 +75,35 @@ class BatchTest : public QObject {
     QCOMPARE(batch(street_, out / "o", learned), "5 0 0 0");
   }
 
+  void other_cameras_or_truth_make_it_start_again() {
+    const Scratch out;
+    fs::copy(street_, out / "in", fs::copy_options::recursive);
+    QCOMPARE(batch(out / "in", out / "o"), "5 0 0 0");
+    fs::remove(out / "in/truth/000001.pfm");
+    fs::copy(out / "o/000002.pfm", out / "in/truth/000002.pfm", fs::copy_options::overwrite_existing);
+    QCOMPARE(batch(out / "in", out / "o"), "2 3 0 0");
+    QCOMPARE(batch(out / "in", out / "o", {"--focal", "100", "--baseline", "0.5"}), "5 0 0 0");
+    QCOMPARE(batch(out / "in", out / "o", {"--focal", "100", "--baseline", "0.4"}), "5 0 0 0");
+
+    fs::create_directory(out / "rig");
+    const std::string calibration = read_file(street_ / "calib.txt");
+    for (const std::string& text : {calibration, calibration + "# again\n"}) {
+      out.write("rig/calib.txt", text);
+      QCOMPARE(batch(out / "in", out / "o", {"--calib", out / "rig"}), "5 0 0 0");
+    }
+  }
+
   void it_goes_on_after_a_kill() {
     const Scratch out;
+    fs::create_directory(out / "o");
+    const Path older_table = out.write("o/scores.csv", "of a run with other settings");
     QProcess process;
     process.start(QCoreApplication::applicationDirPath() + "/vergence-cli",
                   {"batch", street_.c_str(), "-o", (out / "o").c_str(), "--preset", "bp"});
     QTRY_VERIFY_WITH_TIMEOUT(fs::exists(out / "o/000000.pfm"), 60'000);
     process.kill();
     process.waitForFinished();
+    QVERIFY(!fs::exists(older_table) || table_of(older_table).size() == 6);
     QVERIFY(batch(street_, out / "o", {"--preset", "bp"}).endsWith(" 0 0"));
     QCOMPARE(batch(street_, out / "fresh", {"--preset", "bp"}), "5 0 0 0");
     for (const char* name : {"000000.pfm", "000002.pfm", "000004.pfm"})
@@ -110,7 +131,9 @@ class BatchTest : public QObject {
     QCOMPARE(batch(street_, out / "o", {"--shard", "0/2"}), "3 0 0 0");
     QCOMPARE(batch(street_, out / "o", {"--shard", "1/2"}), "2 0 0 0");
     QCOMPARE(table_of(out / "o/scores-1-of-2.csv")[2].left(9), "3,000003,");
+    QCOMPARE(run_program("vergence-cli", {"merge", out / "o", "-o", out / "merged.csv"}).status, 0);
     QCOMPARE(batch(street_, out / "o"), "0 5 0 0");
+    QCOMPARE(read_file(out / "merged.csv"), read_file(out / "o/scores.csv"));
     QCOMPARE(batch(street_, out / "o", {"--shard", "7/9"}), "0 0 0 0");
     QCOMPARE(batch(street_, out / "o", {"--shard", "2/2"}), "0 0 0 2");
   }

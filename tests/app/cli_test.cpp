@@ -34,6 +34,24 @@ class CliTest : public QObject {
     QCOMPARE(out.names(), (QStringList{"c.png", "d.pfm", "o.png"}));
   }
 
+  void version_names_the_build_the_device_and_the_driver() {
+    const QStringList lines = cli({"--version"}).out.split('\n');
+    const ProgramRun bench = cli({"bench", "match", left_, right_, "--runs", "1", "--json"});
+    QVERIFY(QRegularExpression("^vergence-cli \\d+\\.\\d+\\.\\d+$").match(lines.value(0)).hasMatch());
+    VERIFY_CONTAINS(lines.value(1), kBuiltWithCuda ? "for compute capability" : "without CUDA");
+    VERIFY_CONTAINS(lines.value(2), "Device: " + bench.json()["device"].toString("none"));
+    VERIFY_CONTAINS(lines.value(3), "Driver: ");
+  }
+
+  void a_full_standard_output_is_a_failure() {
+    QProcess process;
+    process.setStandardOutputFile("/dev/full");
+    process.start(QCoreApplication::applicationDirPath() + "/vergence-cli", {"params", "--preset", "bp"});
+    QVERIFY(process.waitForFinished(-1));
+    QCOMPARE(process.exitCode(), 1);
+    VERIFY_CONTAINS(process.readAllStandardError(), "Cannot write the standard output");
+  }
+
   void bad_input_gets_one_sentence_and_no_file() {
     const Scratch out;
     const std::string png = read_file(left_);
@@ -107,4 +125,6 @@ VERGENCE_SUITE(CliTest, "cli");
 
 }  // namespace vergence::test
 
+#include <QRegularExpression>
 #include "cli_test.moc"
+#include "gpu/runtime/portable.h"

@@ -4,7 +4,7 @@
 #include "app/evaluate/evaluation.h"
 #include "app/input/input.h"
 #include "app/io/npy_file.h"
-#include "app/network/weights_file.h"
+#include "app/io/weights_file.h"
 #include "app/params/presets.h"
 #include "app/pipeline/pipeline.h"
 #include "app/pipeline/transfer.h"

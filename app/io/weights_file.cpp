@@ -1,4 +1,4 @@
-#include "app/network/weights_file.h"
+#include "app/io/weights_file.h"
 
 #include <cstring>
 #include <mutex>
@@ -40,7 +40,10 @@ class TensorFile {
 
   std::vector<int64_t> shape(const std::string& name) const {
     if (!header_.contains(name)) refuse("it has no tensor '" + name + "'");
-    return header_[name].at("shape");
+    const nlohmann::json& sides = header_[name].at("shape");
+    if (!std::ranges::all_of(sides, &nlohmann::json::is_number_integer))
+      refuse("the shape of '" + name + "' is not whole numbers");
+    return sides;
   }
 
   std::vector<float> values(const std::string& name, const std::vector<int64_t>& wanted) const {
@@ -52,7 +55,10 @@ class TensorFile {
     int count = 1;
     for (const int64_t side : wanted) count *= static_cast<int>(side);
     cv::Mat stored(1, count, type == "F16" ? CV_16F : CV_32F);
-    const std::array<uint64_t, 2> span = header_[name].at("data_offsets");
+    const nlohmann::json& offsets = header_[name].at("data_offsets");
+    if (!std::ranges::all_of(offsets, &nlohmann::json::is_number_unsigned))
+      refuse("the offsets of '" + name + "' are not whole numbers");
+    const std::array<uint64_t, 2> span = offsets;
     if (span[0] > span[1] || span[1] - span[0] != count * stored.elemSize())
       refuse("the bytes of '" + name + "' do not fit its shape");
     if (span[1] > data_.size()) refuse("it ends within '" + name + "'");

@@ -1,0 +1,143 @@
+#include "app/batch/merge.h"
+
+#include <cstdio>
+#include <map>
+
+#include <utility>
+#include "app/batch/batch.h"
+#include "app/source/listing.h"
+#include "app/text/numbers.h"
+
+namespace vergence {
+namespace {
+
+std::optional<Shard> shard_of_table(const Path& table) {
+  const std::string name = table.filename();
+  Shard shard;
+  const bool has_numbers = std::sscanf(name.c_str(), "scores-%9zu-of-%9zu", &shard.index, &shard.count) == 2;
+  return has_numbers && shard.index < shard.count && name == shard.table_name() ? std::optional(shard)
+                                                                                : std::nullopt;
+}
+
+std::vector<Path> shard_tables_at(const Path& path) {
+  std::error_code error;
+  if (!std::filesystem::exists(path, error)) fail_to_read(path, "no such file or directory");
+  if (!is_existing_folder(path)) {
+    if (!shard_of_table(path)) fail_to_read(path, "a shard's table has a name like scores-3-of-8.csv");
+    return {path};
+  }
+  std::vector<Path> tables;
+  for (const auto& entry : std::filesystem::directory_iterator(path, error)) {
+    if (shard_of_table(entry.path())) tables.push_back(entry.path());
+  }
+  if (error) fail_to_read(path, error);
+  std::ranges::sort(tables);
+  return tables;
+}
+
+/// "2,5-7", as Slurm's --array takes it.
+std::string missing_shards_text(const std::map<size_t, Path>& tables, size_t count) {
+  std::string text;
+  size_t next = 0;
+  const auto add_gap_before = [&](size_t present) {
+    if (present > next) text += (text.empty() ? "" : ",") + std::to_string(next);
+    if (present > next + 1) text += "-" + std::to_string(present - 1);
+    next = present + 1;
+  };
+  for (const auto& [index, table] : tables) add_gap_before(index);
+  add_gap_before(count);
+  return text;
+}
+
+std::vector<Path> tables_of_one_split(const std::vector<Path>& paths) {
+  std::map<size_t, Path> tables;
+  size_t count = 0;
+  for (const Path& path : paths) {
+    for (const Path& table : shard_tables_at(path)) {
+      const Shard shard = shard_of_table(table).value_or(Shard{});
+      if (count != 0 && shard.count != count) {
+        throw Error(in_quotes(tables.begin()->second) + " and " + in_quotes(table) +
+                    " are of different splits; remove the older tables, or name those to merge.");
+      }
+      count = shard.count;
+      const Path& known = tables.emplace(shard.index, table).first->second;
+      if (with_links_followed(known) != with_links_followed(table))
+        throw Error(in_quotes(known) + " and " + in_quotes(table) + " are of the same shard; give only one.");
+    }
+  }
+  if (tables.empty())
+    fail_to_read(paths.front(), "no shard has finished there, so it has no scores-I-of-N.csv");
+  if (tables.size() < count) {
+    throw Error("Of " + std::to_string(count) + " shards, these have not finished: " +
+                missing_shards_text(tables, count) + ". Run them again.");
+  }
+  std::vector<Path> in_order;
+  in_order.reserve(count);
+  for (const auto& [index, table] : tables) in_order.push_back(table);
+  return in_order;
+}
+
+struct CsvRecord {
+  std::string line{};
+  std::vector<std::string> cells{""};  ///< Without their quotes.
+};
+
+/// A line ends only outside quotes, since a name may hold a line break.
+std::vector<CsvRecord> read_records(const Path& table) {
+  std::vector<CsvRecord> records;
+  CsvRecord record;
+  bool is_quoted = false;
+  for (const char c : without_byte_order_mark(read_file(table)) + '\n') {
+    if (!is_quoted && (c == '\n' || c == '\r')) {
+      if (!record.line.empty()) records.push_back(std::exchange(record, {}));
+      continue;
+    }
+    record.line += c;
+    if (c == '"') {
+      is_quoted = !is_quoted;
+    } else if (c == ',' && !is_quoted) {
+      record.cells.emplace_back();
+    } else {
+      record.cells.back() += c;
+    }
+  }
+  if (is_quoted) fail_to_read(table, "it ends within a cell");
+  return records;
+}
+
+}  // namespace
+
+MergedTable merge_shard_tables(const std::vector<Path>& paths) {
+  constexpr size_t kStatusColumn = 2;
+  MergedTable merged{.csv = encode_batch_table({}), .shard_tables = tables_of_one_split(paths)};
+  const std::string header(trimmed(merged.csv));
+  const size_t count = merged.shard_tables.size();
+  std::map<size_t, std::string> lines;
+  for (size_t shard = 0; shard < count; ++shard) {
+    const Path& table = merged.shard_tables[shard];
+    const std::vector<CsvRecord> records = read_records(table);
+    if (records.empty() || records[0].line != header)
+      fail_to_read(table, "its columns are not those that batch writes");
+    for (size_t row = 1; row < records.size(); ++row) {
+      const size_t frame = shard + (row - 1) * count;
+      const auto& [line, cells] = records[row];
+      if (cells.size() != records[0].cells.size() || cells[0] != std::to_string(frame))
+        fail_to_read(
+            table, "row " + std::to_string(row) + " is not the whole row of frame " + std::to_string(frame));
+      merged.failed += cells[kStatusColumn] == "failed" ? 1 : 0;
+      lines[frame] = line;
+    }
+  }
+  for (const auto& [frame, line] : lines) {
+    if (frame != merged.frames) {
+      fail_to_read(merged.shard_tables[merged.frames % count],
+                   "it lacks frame " + std::to_string(merged.frames) +
+                       ", so run that shard again on the same input as the others");
+    }
+    merged.csv += line + '\n';
+    ++merged.frames;
+  }
+  return merged;
+}
+
+}  // namespace vergence

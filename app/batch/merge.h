@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/io/files.h"
+
+namespace vergence {
+
+struct MergedTable {
+  std::string csv;  ///< What one run over all frames writes.
+  std::vector<Path> shard_tables;
+  size_t frames = 0;
+  size_t failed = 0;
+};
+
+/// Takes the shards' tables, or the folders that hold them. Throws Error unless they are those of one whole
+/// split.
+MergedTable merge_shard_tables(const std::vector<Path>& paths);
+
+}  // namespace vergence

@@ -1,0 +1,103 @@
+#include "app/library/vergence.h"
+
+#include "app/input/input.h"
+#include "app/io/image_file.h"
+#include "app/params/presets.h"
+#include "app/pipeline/pipeline.h"
+
+#include "app/text/failure.h"
+
+namespace vergence {
+namespace {
+
+/// Keeps the exceptions of our own layers, and of OpenCV, out of the interface.
+template <class Work>
+auto with_plain_errors(const Work& work) {
+  try {
+    return work();
+  } catch (const std::exception& failure) {
+    throw std::runtime_error(failure_text(failure));
+  }
+}
+
+cv::Mat image_over(const PixelRows& rows, const std::string& view) {
+  const auto refuse = [&](const std::string& cause) {
+    throw Error("Cannot use the " + view + " view: " + cause + ".");
+  };
+  if (const std::string problem = size_problem(rows.width, rows.height); !problem.empty()) refuse(problem);
+  if (rows.data == nullptr) refuse("it has no pixels");
+  if (rows.channels != 1 && rows.channels != 3) refuse("it must have 1 or 3 channels");
+  if (rows.stride != 0 && rows.stride < static_cast<size_t>(rows.width) * rows.channels)
+    refuse("its stride is shorter than a row");
+  return {rows.height, rows.width, CV_8UC(rows.channels), const_cast<uint8_t*>(rows.data), rows.stride};
+}
+
+}  // namespace
+
+struct StereoMatcher::State {
+  explicit State(DeviceChoice choice) : device({.choice = choice}) {}
+
+  Disparities match(const SharedPair& pair, const std::function<RangeEstimate()>& find_range) {
+    Parameters for_pair = parameters;
+    if (!has_range) for_pair.set_range(find_range().range);
+    const SharedResult result = pipeline.match(pair, for_pair);
+    const cv::Mat1f& map = result->disparity;
+    const cv::Mat1b& classes = result->outliers;
+    return {map.cols, map.rows, {map.begin(), map.end()}, {classes.begin(), classes.end()}};
+  }
+
+  Device device;
+  Pipeline pipeline{device};
+  Parameters parameters;
+  Corrections corrections;
+  bool has_range = false;
+};
+
+void Disparities::save(const std::filesystem::path& file) const {
+  with_plain_errors([&] {
+    if (width < 1 || height < 1 || values.size() != static_cast<size_t>(width) * height)
+      fail_to_write(file, "the values do not fill the width and height");
+    write_file(file, encode_disparity(file, cv::Mat1f(values).reshape(1, height)));
+  });
+}
+
+StereoMatcher::StereoMatcher(const std::string& device)
+    : state_(with_plain_errors([&] { return std::make_unique<State>(device_choice_named(device)); })) {}
+
+StereoMatcher::StereoMatcher(StereoMatcher&&) noexcept = default;
+StereoMatcher& StereoMatcher::operator=(StereoMatcher&&) noexcept = default;
+StereoMatcher::~StereoMatcher() = default;
+
+std::string StereoMatcher::device() const {
+  return state_->device.name();
+}
+
+void StereoMatcher::load_preset(const std::string& name_or_file) {
+  with_plain_errors([&] {
+    const auto load = [&](DisparityRange range) { return vergence::load_preset(name_or_file, range); };
+    std::tie(state_->parameters, state_->corrections, state_->has_range) =
+        std::tuple(load(Parameters().range()), corrections_of_preset(name_or_file), fixes_range(load));
+  });
+}
+
+void StereoMatcher::set(const std::string& key, const std::string& value) {
+  with_plain_errors([&] { state_->parameters.set_text(key, value); });
+  state_->has_range = state_->has_range || key.starts_with("range.");
+}
+
+Disparities StereoMatcher::match(const std::filesystem::path& left, const std::filesystem::path& right) {
+  return with_plain_errors([&] {
+    const Input input(open_source({left, right}), {.corrections = state_->corrections});
+    const Frame frame = input.frame(0);
+    return state_->match(frame.pair, [&] { return input.default_range(frame); });
+  });
+}
+
+Disparities StereoMatcher::match(const PixelRows& left, const PixelRows& right) {
+  return with_plain_errors([&] {
+    const SharedPair pair = make_stereo_pair(image_over(left, "left"), image_over(right, "right"));
+    return state_->match(pair, [&] { return estimate_range(*pair); });
+  });
+}
+
+}  // namespace vergence

@@ -1,0 +1,88 @@
+
+#include "app/library/vergence.h"
+#include "tests/support/program.h"
+#include "tests/support/scenes.h"
+#include "tests/support/suite.h"
+
+namespace vergence::test {
+
+class LibraryTest : public QObject {
+  Q_OBJECT
+
+  static PixelRows rows_of(const cv::Mat& image) {
+    return {image.data, image.cols, image.rows, image.channels(), image.step};
+  }
+
+  static QString failure_of(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const std::runtime_error& failure) {
+      return failure.what();
+    }
+    return "no failure";
+  }
+
+ private slots:
+  void files_and_pixels_give_the_map_of_the_command_line() {
+    const Scratch folder;
+    const ImagePair views = sample_crop();
+    const Path left = folder.write_image("l.png", views.left);
+    const Path right = folder.write_image("r.png", views.right);
+    QCOMPARE(run_program("vergence-cli", {"match", left, right, "--preset", "bp", "--set", "bp.levels=3",
+                                          "-o", folder / "cli.pfm"})
+                 .status,
+             0);
+
+    StereoMatcher matcher;
+    matcher.set("filter.median", "5");
+    matcher.load_preset("bp");
+    matcher.set("bp.levels", "3");
+    matcher.match(left, right).save(folder / "files.pfm");
+    matcher.match(rows_of(views.left), rows_of(views.right)).save(folder / "pixels.pfm");
+    QVERIFY(read_file(folder / "files.pfm") == read_file(folder / "cli.pfm"));
+    QVERIFY(read_file(folder / "pixels.pfm") == read_file(folder / "cli.pfm"));
+  }
+
+  void a_range_that_is_set_holds_for_rows_with_gaps() {
+    const ImagePair views = shifted_noise({120, 48}, 6);
+    const cv::Rect part(0, 0, 100, 40);
+    StereoMatcher matcher("cpu");
+    QCOMPARE(matcher.device(), "CPU");
+    matcher.set("refine.subpixel", "false");
+    matcher.set("range.count", "16");
+    const Disparities map = matcher.match(rows_of(views.left(part)), rows_of(views.right(part)));
+    QCOMPARE(cv::Size(map.width, map.height), part.size());
+    QCOMPARE(map.values.at(20 * 100 + 50), 6.0F);
+    QCOMPARE(map.outliers.at(20 * 100 + 50), 255);
+    matcher.set("range.min", "10");
+    QVERIFY(matcher.match(rows_of(views.left), rows_of(views.right)).values.at(20 * 120 + 50) >= 10);
+  }
+
+  void failures_are_sentences() {
+    const Scratch folder;
+    const cv::Mat1b image(8, 8, 100);
+    StereoMatcher matcher;
+    VERIFY_CONTAINS(failure_of([] { const StereoMatcher other("gpu"); }), "auto, cuda or cpu");
+    VERIFY_CONTAINS(failure_of([&] { matcher.set("sgm.p3", "1"); }), "sgm.p3");
+    VERIFY_CONTAINS(failure_of([&] { matcher.load_preset("best"); }), "neither a file nor a preset");
+    VERIFY_CONTAINS(failure_of([&] { matcher.match(folder / "l.png", folder / "r.png"); }), "l.png");
+    VERIFY_CONTAINS(failure_of([&] {
+                      matcher.match(rows_of(image), {nullptr, 8, 8});
+                    }),
+                    "right view: it has no pixels");
+    VERIFY_CONTAINS(failure_of([&] {
+                      matcher.match(rows_of(image), {image.data, 4, 8, 2});
+                    }),
+                    "1 or 3 channels");
+    VERIFY_CONTAINS(failure_of([&] { matcher.match(rows_of(image), {image.data, 8, 8, 1, 7}); }), "stride");
+    VERIFY_CONTAINS(failure_of([&] { matcher.match(rows_of(image), {image.data, 4, 8}); }), "same size");
+    VERIFY_CONTAINS(failure_of([&] { Disparities{2, 2, {1}}.save(folder / "d.pfm"); }), "do not fill");
+    QVERIFY(folder.names().isEmpty());
+  }
+};
+
+VERGENCE_SUITE(LibraryTest, "library");
+
+}  // namespace vergence::test
+
+#include "library_test.moc"
