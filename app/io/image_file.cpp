@@ -129,8 +129,17 @@ cv::Mat decode_image(const Path& path, std::string bytes) {
 
 std::string encode_image(const Path& path, const cv::Mat& image) {
   std::vector<uint8_t> bytes;
-  if (!cv::imencode(extension_of(path), image, bytes)) fail_to_write(path, "the image could not be encoded");
-  return {bytes.begin(), bytes.end()};
+  const QuietCodecs quiet;
+  try {
+    // EXR goes through a temporary file, and the failure of its last write is not reported.
+    const std::string type = extension_of(path);
+    if (cv::imencode(type, image, bytes) &&
+        (type != ".exr" || !cv::imdecode(bytes, cv::IMREAD_UNCHANGED).empty()))
+      return {bytes.begin(), bytes.end()};
+  } catch (const cv::Exception& error) {
+    if (error.code == cv::Error::StsNoMem) fail_to_write(path, "there is too little memory");
+  }
+  fail_to_write(path, "the image could not be encoded; see if the disk for temporary files is full");
 }
 
 }  // namespace vergence

@@ -1,11 +1,28 @@
 #include "app/source/video_writer.h"
 
+#include <array>
+#include <fstream>
 #include <opencv2/imgproc.hpp>
 
 #include "app/source/video_reader.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
+namespace {
+
+/// An AVI that is cut short still plays, but the lengths of its chunks, which are written last, do not add
+/// up.
+bool has_whole_chunks(const Path& avi) {
+  std::ifstream file(avi, std::ios::binary);
+  std::array<uint32_t, 2> tag_and_length{};
+  std::streamoff end = 0;
+  while (file.seekg(end).read(reinterpret_cast<char*>(tag_and_length.data()), sizeof tag_and_length))
+    end += std::streamoff{tag_and_length[1]} + 8;
+  file.clear();
+  return file.seekg(0, std::ios::end).tellg() == end;
+}
+
+}  // namespace
 
 struct VideoWriter::State {
   Path path;
@@ -26,6 +43,7 @@ struct VideoWriter::State {
 
   /// OpenCV reports no failed writes, so see whether the last frame arrived.
   bool is_complete() const {
+    if (extension_of(path) == ".avi" && !has_whole_chunks(temporary)) return false;
     try {
       VideoReader written(temporary);
       return written.size() == frames && !written.read(frames - 1).empty();

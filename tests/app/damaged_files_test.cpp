@@ -1,3 +1,5 @@
+#include <QRegularExpression>
+
 #include "tests/fuzz/parsers.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
@@ -84,5 +86,4 @@ VERGENCE_SUITE(DamagedFilesTest, "damaged_files");
 
 }  // namespace vergence::test
 
-#include <QRegularExpression>
 #include "damaged_files_test.moc"

@@ -1,5 +1,6 @@
 #include <QCheckBox>
 
+#include "tests/support/suite.h"
 #include "tests/ui/tool_driver.h"
 #include "ui/tune/auto_tune_page.h"
 #include "ui/views/line_plot.h"

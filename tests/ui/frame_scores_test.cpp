@@ -1,5 +1,6 @@
 #include <QHeaderView>
 
+#include "tests/support/suite.h"
 #include "tests/ui/tool_driver.h"
 #include "ui/tune/frame_table.h"
 

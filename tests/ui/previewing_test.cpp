@@ -1,5 +1,6 @@
 #include <QLabel>
 
+#include "tests/support/suite.h"
 #include "tests/ui/compare_driver.h"
 
 namespace vergence::test {

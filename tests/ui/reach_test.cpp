@@ -1,6 +1,7 @@
 #include <QDockWidget>
 #include <QTabBar>
 
+#include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 
 namespace vergence::test {

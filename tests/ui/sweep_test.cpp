@@ -2,6 +2,7 @@
 #include <QDockWidget>
 #include <QMenu>
 
+#include "tests/support/suite.h"
 #include "tests/ui/tool_driver.h"
 #include "ui/tune/sweep_plot.h"
 

@@ -3,7 +3,6 @@
 #include <QAbstractItemView>
 #include <QComboBox>
 
-#include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/tune/tool_page.h"
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "app/params/presets.h"
+#include "tests/support/suite.h"
 #include "tests/ui/tool_driver.h"
 
 namespace vergence::test {

@@ -3,6 +3,7 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
+#include "ui/model/pixel_text.h"
 
 namespace vergence::test {
 
@@ -169,5 +170,4 @@ VERGENCE_SUITE(ViewingTest, "viewing");
 
 }  // namespace vergence::test
 
-#include "ui/model/pixel_text.h"
 #include "viewing_test.moc"

@@ -47,10 +47,8 @@ void Playhead::seek(size_t index) {
 void Playhead::land_near(size_t index) {
   std::optional<size_t> found = index;
   if (unreadable_.contains(index)) found = readable_after(index, is_backward_, is_playing_ && is_looping_);
-  if (!found) {
-    is_playing_ = false;
-    found = readable_after(index, !is_backward_, false);
-  }
+  if (!found || unreadable_.size() + 1 >= count_) is_playing_ = false;
+  if (!found) found = readable_after(index, !is_backward_, false);
   position_ = found.value_or(position_);
   emit changed();
 }
