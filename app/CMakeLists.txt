@@ -1,5 +1,6 @@
 find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs videoio calib3d features2d video)
 find_package(yaml-cpp REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(Threads REQUIRED)
@@ -12,9 +13,10 @@ list(FILTER cli_sources EXCLUDE REGEX "options.cpp$")
 add_library(vergence_app STATIC ${library_sources})
 target_link_libraries(vergence_app
   PUBLIC vergence_gpu opencv_core Threads::Threads
-  PRIVATE ${OpenCV_LIBS} nlohmann_json::nlohmann_json yaml-cpp)
+  PRIVATE ${OpenCV_LIBS} nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml)
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 compile_together(vergence_app 28)
+optimise_when_sanitized(vergence_app -O1)
 
 # What other programs link. Only what library/vergence.h declares is visible in it.
 add_library(vergence_library SHARED library/vergence.cpp)
@@ -34,5 +36,5 @@ add_executable(vergence-cli ${cli_sources})
 target_link_libraries(vergence-cli PRIVATE vergence_options nlohmann_json::nlohmann_json)
 foreach(target vergence-cli vergence_options)
   compile_together(${target} 0)
-  target_compile_options(${target} PRIVATE -O1)  # No pixel passes through these, and CLI11 is slow to optimise.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)  # No pixel passes through these, and CLI11 is slow to optimise.
 endforeach()

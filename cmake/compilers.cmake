@@ -20,7 +20,7 @@ add_compile_options(
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
 
 if(VERGENCE_SANITIZERS)
-  add_compile_options(-O1 -g1 -fsanitize=${VERGENCE_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options(-g1 -fsanitize=${VERGENCE_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>")  # Checked loops cannot be vectorised.
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${VERGENCE_SANITIZERS})
@@ -65,4 +65,11 @@ function(compile_together target batch_size)
     set(batch_size 0)
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})
+endfunction()
+
+# Under a sanitizer, optimising takes longer than it saves, except where the pixels are worked on.
+function(optimise_when_sanitized target level)
+  if(VERGENCE_SANITIZERS)
+    target_compile_options(${target} PRIVATE ${level})
+  endif()
 endfunction()

@@ -14,7 +14,7 @@ function(add_test_program layer)
   add_executable(${program} ${ARG_SOURCES} ${suites})
   target_link_libraries(${program} PRIVATE vergence_test_support ${ARG_LIBRARIES})
   compile_together(${program} 0)
-  target_compile_options(${program} PRIVATE $<IF:$<STREQUAL:${layer},gpu>,-O1,-O0>)  # Tests take longer to build than to run.
+  target_compile_options(${program} PRIVATE $<IF:$<AND:$<STREQUAL:${layer},gpu>,$<CONFIG:Release>>,-O1,-O0>)  # Tests take longer to build than to run.
   # In a unity build, GCC takes each source for a header that misuses its anonymous namespace.
   target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   add_dependencies(generated_sources ${program}_autogen)

@@ -1,6 +1,6 @@
 #include <yaml-cpp/yaml.h>
 
-#include <opencv2/core.hpp>
+#include <pugixml.hpp>
 #include <sstream>
 
 #include "app/camera/fields.h"
@@ -89,31 +89,21 @@ class YamlReader {
   size_t work_left_;
 };
 
-/// OpenCV's parser recurses for each open tag.
-bool nests_too_deeply(std::string_view xml) {
-  constexpr int kDeepestTag = 64;
-  int depth = 0;
-  for (size_t at = xml.find('<'); at < xml.size() - 1 && depth <= kDeepestTag; at = xml.find('<', at + 1)) {
-    if (xml.substr(at).starts_with("<!--")) {
-      at = std::min(xml.find("-->", at), xml.size() - 1);
+void add_xml_fields(Fields& fields, const pugi::xml_node& element, const std::string& key = {},
+                    int depth = 0) {
+  std::string text;
+  bool is_map = false;
+  for (const pugi::xml_node& child : element) {
+    // OpenCV names the items of a list "_".
+    if (child.type() != pugi::node_element || std::string_view(child.name()) == "_") {
+      text.append(child.text().get()).push_back(' ');
     } else {
-      depth = xml[at + 1] == '/' ? std::max(0, depth - 1) : depth + 1;
+      is_map = true;
+      if (depth < kDeepestField) add_xml_fields(fields, child, nested_key(key, child.name()), depth + 1);
     }
   }
-  return depth > kDeepestTag;
-}
-
-void add_xml_fields(Fields& fields, const cv::FileNode& node, const std::string& key = {}) {
-  std::vector<std::string> words;
-  // Iterating over a single value gives that value.
-  for (const cv::FileNode& item : node) {
-    if (node.isMap()) {
-      add_xml_fields(fields, item, nested_key(key, item.name()));
-    } else {
-      words.push_back(item.isInt() || item.isReal() ? number_text(item.real()) : item.string());
-    }
-  }
-  if (!node.isMap()) fields.add(key, words);
+  std::erase(text, '"');
+  if (!is_map) fields.add(key, words_of_values(text));
 }
 
 }  // namespace
@@ -127,10 +117,10 @@ Fields read_fields(const Path& path) {
   const std::string extension = extension_of(path);
   try {
     if (trimmed(text).starts_with('<')) {
-      if (nests_too_deeply(text)) fields.fail("it is nested too deeply for a calibration");
-      const cv::FileStorage xml(std::string(trimmed(text)) + '\n',
-                                cv::FileStorage::READ | cv::FileStorage::MEMORY);
-      add_xml_fields(fields, xml.root());
+      // Not cv::FileStorage, which crashes on some files that are cut short.
+      pugi::xml_document xml;
+      if (!xml.load_string(text.c_str())) fields.fail("it is cut short, or is not XML as OpenCV writes it");
+      add_xml_fields(fields, xml.document_element());
     } else if (extension == ".yaml" || extension == ".yml" || extension == ".json" ||
                bytes.find("%YAML") != std::string::npos) {
       YamlReader(fields, text.size()).add(YAML::Load(text));
@@ -140,8 +130,6 @@ Fields read_fields(const Path& path) {
   } catch (const YAML::Exception& error) {
     fields.fail("it is cut short or malformed at line " + std::to_string(error.mark.line + 1) + " (" +
                 error.msg + ")");
-  } catch (const cv::Exception&) {
-    fields.fail("it is cut short, or is not XML as OpenCV writes it");
   }
   return fields;
 }

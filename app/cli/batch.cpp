@@ -42,7 +42,8 @@ struct BatchCommand {
     command.add_option("--shard", shard, "Do only part I, from 0, of N")
         ->type_name("I/N")
         ->delimiter('/')
-        ->expected(2);
+        ->expected(2)
+        ->allow_extra_args(false);
     add_holes_option(command, holes);
     parameter_options.add_to(command);
     add_device_options(command, device_options);

@@ -89,6 +89,7 @@ void add_benchmark_options(CLI::App& command, std::vector<int>& size, int& runs)
       ->type_name("WxH")
       ->delimiter('x')
       ->expected(2)
+      ->allow_extra_args(false)
       ->excludes("input");
   command
       .add_option("--runs", runs, "How many runs to take the median of; by default " + std::to_string(runs))

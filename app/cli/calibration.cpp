@@ -22,6 +22,7 @@ struct CalibrationCommand {
         ->type_name("WxH")
         ->delimiter('x')
         ->expected(2)
+        ->allow_extra_args(false)
         ->check(CLI::Range(1, 1 << 20).description(""));
     command.add_flag("--grey", options.grey_cameras, "Take KITTI's grey cameras, 0 and 1");
     add_baseline_unit_option(command, options.metres_per_unit);

@@ -76,8 +76,9 @@ class CalibrationTest : public QObject {
           {"extrinsics.yml",
            "%YAML:1.0\n" + opencv("R", 3, "1, 0, 0, 0, 1, 0, 0, 0, 1") + "T: [ -0.12, 0., 0. ]\n"}}},
         {"OpenCV XML",
-         {{"rig.xml", "<?xml version=\"1.0\"?>\n<opencv_storage>\n" + xml.arg(1) + xml.arg(2) +
-                          "<R>0 0.01 0</R>\n<T>-0.12 0 0</T>\n</opencv_storage>\n"}}},
+         {{"rig.xml",
+           "<?xml version=\"1.0\"?>\n<opencv_storage>\n" + xml.arg(1) + xml.arg(2) +
+               "<R><_>0</_><_>0.01</_><_>0</_></R>\n<T>-0.12 <!-- m --> 0 0</T>\n</opencv_storage>\n"}}},
         {"OpenCV Q",
          {{"q.yml",
            opencv("Q", 4, "1, 0, 0, -320, 0, 1, 0, -240, 0, 0, 0, 500, 0, 0, 8.333333333333333, 0")}}}};

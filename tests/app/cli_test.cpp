@@ -113,6 +113,13 @@ class CliTest : public QObject {
     QVERIFY(cli({"bench", "match", "--size", "1x1", "--json"}).json()["opencv_sgbm_ms"].isNull());
   }
 
+  void an_option_of_two_numbers_leaves_the_next_word_alone() {
+    QCOMPARE(cli({"calibration", "--size", "1482x1000", kSampleFolder / "calib.txt"}).status, 0);
+    VERIFY_CONTAINS(cli({"batch", "--shard", "0/2", "nowhere", "-o", "out"}).error,
+                    "'nowhere': no such file");
+    VERIFY_CONTAINS(cli({"bench", "match", "--size", "9x9", "nowhere"}).error, "excludes");
+  }
+
   void every_command_has_an_example() {
     for (const char* command :
          {"match", "check", "calibration", "batch", "stixels", "eval", "convert", "bench", "params"})

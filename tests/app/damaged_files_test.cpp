@@ -41,6 +41,17 @@ class DamagedFilesTest : public QObject {
     VERIFY_CONTAINS(refusal_of_row(), (folder_ / "").c_str());
   }
 
+  void a_file_cut_anywhere_is_read_or_refused_by_name_data() { add_rows_for_files_in("seeds"); }
+  void a_file_cut_anywhere_is_read_or_refused_by_name() {
+    QFETCH(QString, file);
+    const Path path = file.toStdString();
+    const std::string whole = read_file(path);
+    for (size_t length = 0; length < whole.size(); length += 1 + length / 500) {
+      const QString answer = refusal(path.parent_path().filename(), whole.substr(0, length));
+      if (answer != "no error") VERIFY_CONTAINS(answer, (folder_ / "").c_str());
+    }
+  }
+
   void a_huge_size_is_refused_from_the_header() {
     VERIFY_CONTAINS(refusal("pfm", "PF\n2000000000 2000000000\n-1\nabcd"), "the limits are");
     VERIFY_CONTAINS(refusal("pfm", "PF\n9000 9000\n-1\nabcd"), "too short for its 9000×9000");
@@ -52,7 +63,7 @@ class DamagedFilesTest : public QObject {
     VERIFY_CONTAINS(refusal("mpo", mpo), "32767×32767, and the limits are");
 
     QString project = read_file(kTestData / "project-v1.vergence").c_str();
-    project.replace(QRegularExpression("(width|height)\": \\d+"), "\\1\": 9000");
+    project.replace(QRegularExpression(R"re(("width"|"height"): \d+)re"), "\\1: 9000");
     VERIFY_CONTAINS(refusal("project", project.toStdString()), "does not hold the values");
   }
 
@@ -63,7 +74,9 @@ class DamagedFilesTest : public QObject {
     VERIFY_CONTAINS(refusal("calibration", "a: " + lists), "malformed");
     VERIFY_CONTAINS(refusal("calibration", "<?xml version=\"1.0\"?>\n<opencv_storage>" +
                                                repeated("<a><!-- </a> -->", 200'000)),
-                    "nested too deeply");
+                    "cut short");
+    VERIFY_CONTAINS(refusal("calibration", repeated("<a>", 200'000) + repeated("</a>", 200'000)),
+                    "none of the keys");
   }
 
   void aliases_cannot_multiply_a_calibration() {

@@ -19,14 +19,20 @@ int run_suites(QStringList arguments);
 /// The sentence of the Error that `work` throws, or "no error".
 QString error_of(const std::function<void()>& work);
 
+/// Empty if `text` contains `part`.
+template <class Part>
+QString complaint_unless_in(const QString& text, const Part& part) {
+  return text.contains(part) ? QString() : "got: " + text;
+}
+
 }  // namespace vergence::test
 
 /// Registers a test class under its file's name, which is also its name in CTest.
 #define VERGENCE_SUITE(Class, name) \
   const bool k##Class##Registered = ::vergence::test::suites().emplace(name, std::make_unique<Class>).second
 
-#define VERIFY_CONTAINS(text, part)                                        \
-  do {                                                                     \
-    const QString& whole_text = (text);                                    \
-    QVERIFY2(whole_text.contains(part), qPrintable("got: " + whole_text)); \
+#define VERIFY_CONTAINS(text, part)                                              \
+  do {                                                                           \
+    const QString complaint = ::vergence::test::complaint_unless_in(text, part); \
+    QVERIFY2(complaint.isEmpty(), qPrintable(complaint));                        \
   } while (false)
