@@ -22,6 +22,8 @@ add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
 if(VERGENCE_SANITIZERS)
   add_compile_options(-g1 -fsanitize=${VERGENCE_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>")  # Checked loops cannot be vectorised.
+  # These keep every small object out of the registers, at many times the cost, and ASan sees what they would.
+  add_compile_options(-fno-sanitize=null,object-size,pointer-overflow)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${VERGENCE_SANITIZERS})
 endif()
@@ -68,8 +70,8 @@ function(compile_together target batch_size)
 endfunction()
 
 # Under a sanitizer, optimising takes longer than it saves, except where the pixels are worked on.
-function(optimise_when_sanitized target level)
+function(optimise_when_sanitized target options)
   if(VERGENCE_SANITIZERS)
-    target_compile_options(${target} PRIVATE ${level})
+    target_compile_options(${target} PRIVATE ${options})
   endif()
 endfunction()

@@ -85,12 +85,6 @@ set_source_files_properties(${simd_sources} PROPERTIES
 set_source_files_properties(network/network_simd.cpp PROPERTIES
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
-if(VERGENCE_SANITIZERS MATCHES undefined)
-  # These checks keep vectors out of registers, at many times the cost. ASan still checks every access.
-  set_source_files_properties(${simd_sources} PROPERTIES
-    COMPILE_OPTIONS -fno-sanitize=null,alignment,object-size,pointer-overflow)
-endif()
-
 # Without this, a square root keeps its loop from being vectorised.
 target_compile_options(vergence_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-fno-math-errno")
 
@@ -101,4 +95,4 @@ else()
   target_sources(vergence_gpu PRIVATE ${portable_sources})
 endif()
 compile_together(vergence_gpu 0)
-optimise_when_sanitized(vergence_gpu -O2)
+optimise_when_sanitized(vergence_gpu "-O2;-fno-sanitize=alignment")

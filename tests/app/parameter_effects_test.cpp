@@ -103,13 +103,16 @@ class ParameterEffectsTest : public DeviceTest {
   }
 
   void none_changes_the_result_where_it_is_hidden() {
+    const cv::Rect corner(0, 0, 110, 50);  // Each is matched from scratch.
+    const SharedPair pair =
+        ImagePair{sample_crop().left(corner).clone(), sample_crop().right(corner).clone()}.pair();
     for (const Parameters& start : settings_to_start_from()) {
-      const SharedResult expected = Pipeline(device()).match(pair_, start);
+      const SharedResult expected = Pipeline(device()).match(pair, start);
       for (const Parameter& parameter : parameter_table()) {
         if (start.applies(parameter) || !parameter.is_for_matching() || parameter.is_file()) continue;
         const Parameters other =
             changed(start, parameter, other_values(parameter.domain, start.value(parameter)).front());
-        QVERIFY2(same_maps(Pipeline(device()).match(pair_, other), expected), parameter.key.c_str());
+        QVERIFY2(same_maps(Pipeline(device()).match(pair, other), expected), parameter.key.c_str());
       }
     }
   }
