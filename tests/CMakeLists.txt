@@ -52,6 +52,18 @@ add_test_program(ui
   LIBRARIES vergence_test_scenes vergence_ui)
 add_dependencies(vergence-ui-tests vergence vergence-cli)
 
+# Only the tsan preset links it, but clang-tidy reads it too.
+add_library(vergence_tsan_hints OBJECT EXCLUDE_FROM_ALL ui/queued_calls_for_tsan.cpp)
+target_link_libraries(vergence_tsan_hints PRIVATE Qt6::Core)
+set_target_properties(vergence_tsan_hints PROPERTIES AUTOMOC OFF)
+if(VERGENCE_SANITIZERS STREQUAL thread)
+  foreach(program vergence vergence-ui-tests)
+    target_link_libraries(${program} PRIVATE vergence_tsan_hints)
+    target_link_options(${program} PRIVATE
+      LINKER:--wrap=_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv)
+  endforeach()
+endif()
+
 # benchmarks/table.py builds and runs it.
 add_executable(slider-latency EXCLUDE_FROM_ALL ../benchmarks/slider_latency.cpp ui/window_driver.cpp)
 target_link_libraries(slider-latency PRIVATE vergence_test_scenes vergence_ui Qt6::Test)

@@ -23,6 +23,8 @@ class CudaBackend final : public Backend {
     name_ = properties.name;
     cudaFuncAttributes attributes{};
     const cudaError_t loaded = cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(probe));
+    if (loaded == cudaErrorMemoryAllocation)
+      throw Error("other programs have filled the memory of the " + name_);
     if (loaded != cudaSuccess) {
       throw Error("this build cannot run on the " + name_ + " (" + cudaGetErrorString(loaded) + ")");
     }
