@@ -53,11 +53,11 @@ add_test_program(ui
 add_dependencies(vergence-ui-tests vergence vergence-cli)
 
 # Only the tsan preset links it, but clang-tidy reads it too.
-add_library(vergence_tsan_hints OBJECT EXCLUDE_FROM_ALL ui/queued_calls_for_tsan.cpp)
+add_library(vergence_tsan_hints OBJECT EXCLUDE_FROM_ALL support/qt_under_tsan.cpp)
 target_link_libraries(vergence_tsan_hints PRIVATE Qt6::Core)
 set_target_properties(vergence_tsan_hints PROPERTIES AUTOMOC OFF)
 if(VERGENCE_SANITIZERS STREQUAL thread)
-  foreach(program vergence vergence-ui-tests)
+  foreach(program vergence vergence-app-tests vergence-ui-tests)
     target_link_libraries(${program} PRIVATE vergence_tsan_hints)
     target_link_options(${program} PRIVATE
       LINKER:--wrap=_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv)

@@ -44,7 +44,7 @@ class CliTest : public QObject {
   }
 
   void a_full_standard_output_is_a_failure() {
-    Process process;
+    QProcess process;
     process.setStandardOutputFile("/dev/full");
     process.start(QCoreApplication::applicationDirPath() + "/vergence-cli", {"params", "--preset", "bp"});
     QVERIFY(process.waitForFinished(-1));

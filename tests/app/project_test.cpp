@@ -154,7 +154,7 @@ class ProjectTest : public QObject {
   void the_shell_passes_every_word_on() {
     const CommandWords words = {"[%s]", "it's", "a  b", "$HOME", "\"q\"", "`pwd`", "=x",
                                 "-y",   "",     "*",    "~",     "a\nb",  "\\",    "#;&é"};
-    Process shell;
+    QProcess shell;
     shell.start("sh", {"-c", QString::fromStdString(shell_line("printf", words))});
     QVERIFY(shell.waitForFinished(-1));
     std::string expected;

@@ -7,13 +7,6 @@
 
 namespace vergence::test {
 
-/// Starts by fork, since the thread sanitizer cannot follow the clone that Qt would use otherwise.
-struct Process : QProcess {
-  Process() {
-    setChildProcessModifier([] {});
-  }
-};
-
 struct ProgramRun {
   int status;
   QString out;
@@ -26,7 +19,7 @@ struct ProgramRun {
 inline ProgramRun run_program(const QString& name, const std::vector<std::string>& arguments) {
   QStringList words;
   for (const std::string& argument : arguments) words << QString::fromStdString(argument);
-  Process process;
+  QProcess process;
   process.start(QCoreApplication::applicationDirPath() + "/" + name, words);
   const bool exited = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
   return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};

@@ -1,6 +1,6 @@
 #include <QClipboard>
+#include <QProcess>
 
-#include "tests/support/program.h"
 #include "tests/support/suite.h"
 #include "tests/ui/compare_driver.h"
 #include "ui/model/text.h"
@@ -16,7 +16,7 @@ class CopyCommandTest : public QObject {
     user.press(QKeySequence("Ctrl+Shift+C"));
     const QString command = QGuiApplication::clipboard()->text();
     const Scratch out;
-    Process shell;
+    QProcess shell;
     shell.setWorkingDirectory(to_qt((out / "").string()));
     shell.start("sh", {"-c", command});
     QVERIFY(shell.waitForFinished(kPatience));

@@ -3,11 +3,11 @@
 #include <QAbstractButton>
 #include <QComboBox>
 #include <QMessageBox>
+#include <QProcess>
 #include <QTimer>
 #include <csignal>
 
 #include "app/io/disparity_file.h"
-#include "tests/support/program.h"
 #include "tests/support/suite.h"
 #include "tests/ui/compare_driver.h"
 #include "ui/model/text.h"
@@ -192,7 +192,7 @@ class FailuresTest : public QObject {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert(variable, to_qt((user.folder / "").string()));
     environment.insert("TMPDIR", to_qt((user.folder / "").string()));
-    Process victim;
+    QProcess victim;
     victim.setProcessEnvironment(environment);
     victim.start(QCoreApplication::applicationFilePath(), {"failures", QTest::currentTestFunction()});
     QVERIFY(QTest::qWaitFor([&] { return std::filesystem::exists(out / "000003.pfm"); }, kPatience));

@@ -1,6 +1,6 @@
 #include <QDirIterator>
+#include <QProcess>
 
-#include "tests/support/program.h"
 #include "tests/support/suite.h"
 #include "tests/ui/compare_driver.h"
 #include "ui/model/text.h"
@@ -41,7 +41,7 @@ class RecoveryTest : public QObject {
 
   void the_work_of_a_killed_program_is_offered_and_that_of_a_running_one_is_not() {
     CompareDriver beside;
-    Process program;
+    QProcess program;
     program.start(QCoreApplication::applicationDirPath() + "/vergence",
                   {to_qt(beside.left.string()), to_qt(beside.right.string()), "--set", "sgm.p2=777", "--view",
                    "outliers"});

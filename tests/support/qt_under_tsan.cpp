@@ -1,7 +1,22 @@
-// Qt is not instrumented, so the thread sanitizer must be told that a queued call happens after its sending.
+// What the thread sanitizer needs in order to follow Qt, which is not instrumented.
 #include <sanitizer/tsan_interface.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <QCoreApplication>
+#include <cstdarg>
+
+/// The sanitizer dies in the clone by which QProcess starts a program, but it knows fork.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved.
+extern "C" int clone(int (*child)(void*), void* /*stack*/, int /*flags*/, void* argument, ...) noexcept {
+  const pid_t process = fork();
+  if (process == 0) _exit(child(argument));
+  va_list more;
+  va_start(more, argument);
+  *va_arg(more, int*) = static_cast<int>(syscall(SYS_pidfd_open, process, 0));
+  va_end(more);
+  return process;
+}
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's --wrap chooses the
 // names.
@@ -18,6 +33,7 @@ extern "C" bool QT_INVOKE(__wrap_)(QObject* receiver, void* call, int type, void
 
 namespace {
 
+/// A queued call happens after its sending.
 class QueuedCallWatcher : public QObject {
   bool eventFilter(QObject* receiver, QEvent* event) override {
     if (event->type() == QEvent::MetaCall) __tsan_acquire(receiver);
