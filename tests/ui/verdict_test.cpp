@@ -81,6 +81,14 @@ class VerdictTest : public QObject {
     expect(reading, Cause::NoImage, "", "no image");
   }
 
+  void a_filter_that_spoils_a_good_fill_is_blamed_before_the_occlusion() {
+    Reading reading = as_outlier(pixel({20}, 20, 10, 25), kOccluded);
+    reading.is_hidden = true;
+    expect(reading, Cause::Filtered, "filter.median", "moved it to 25.00");
+    reading.probe.pixel.x = 9;
+    expect(reading, Cause::Filtered, "filter.median", "moved it to 25.00");
+  }
+
   void belief_propagation_gets_its_own_advice() {
     Reading reading = pixel({10}, 20, 20, 20);
     reading.parameters.set_text("matcher", "bp");

@@ -16,6 +16,10 @@ bool is_filling(const std::string& stage) {
   return stage == "fill" || stage == "vote";
 }
 
+bool is_filtered(const PixelProbe::Value& value) {
+  return std::isfinite(value.disparity) && !is_filling(value.stage) && value.stage != "subpixel";
+}
+
 QString step_name(const std::string& stage) {
   if (is_filling(stage)) return "filling from its neighbours";
   if (stage == "subpixel") return "subpixel interpolation";
@@ -79,7 +83,7 @@ Verdict judge_spoiled(const Reading& reading, const PixelProbe::Value& spoiled) 
                 .arg(reading.probe.winner),
             advice_for_slopes()};
   }
-  if (is_filling(spoiled.stage) || !std::isfinite(spoiled.disparity)) {
+  if (!is_filtered(spoiled)) {
     return {Cause::Rejected,
             "The match was right, but it was thrown out as an outlier, and " + fate_of_outlier(reading) + ".",
             advice_to_check_less(reading.parameters)};
@@ -115,9 +119,12 @@ Verdict judge_mismatch(const Reading& reading, const CostCurve& raw) {
 }
 
 Verdict judge_wrong(const Reading& reading, const CostCurve& raw) {
-  if (std::optional<Verdict> verdict = judge_unmatchable(reading)) return *verdict;
-  if (const PixelProbe::Value* spoiled = last_crossing(reading.probe, reading.truth))
-    return judge_spoiled(reading, *spoiled);
+  const PixelProbe::Value* spoiled = last_crossing(reading.probe, reading.truth);
+  // Filling can get right what cannot be matched, and then the filter that undid it is to blame.
+  if (spoiled == nullptr || !is_filtered(*spoiled)) {
+    if (std::optional<Verdict> verdict = judge_unmatchable(reading)) return *verdict;
+  }
+  if (spoiled != nullptr) return judge_spoiled(reading, *spoiled);
   Verdict verdict = judge_mismatch(reading, raw);
   if (is_outlier(reading))
     verdict.why += " It was caught as an outlier, and " + fate_of_outlier(reading) + ".";
