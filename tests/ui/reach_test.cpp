@@ -41,6 +41,23 @@ class ReachTest : public QObject {
     for (int tab = 0; tab < tabs.count(); ++tab) QVERIFY(tabs.tabRect(tab).right() < tabs.width());
   }
 
+  void no_view_widens_the_window_beside_a_dock() {
+    for (const char* dock : {"P", "Ctrl+T"}) {
+      WindowDriver user;
+      const QSize size = user.window.size();
+      user.drop({user.street(3)});
+      for (const char* key : {dock, "S"}) user.press(QKeySequence(key));
+      // Each follows the two widest views, whose minimum must not outlast them.
+      for (const char* widest : {"0", "6"}) {
+        for (const char view : std::string("1234567890")) {
+          user.press(QKeySequence(widest));
+          user.press(QKeySequence(QString(view)));
+          QVERIFY2(user.window.size() == size, qPrintable(QString("%1, %2, %3").arg(dock, widest).arg(view)));
+        }
+      }
+    }
+  }
+
   void the_tools_and_the_compare_view_fit_a_small_screen_together() {
     WindowDriver user;
     const QSize size = user.window.size();

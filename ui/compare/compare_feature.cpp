@@ -81,14 +81,6 @@ QWidget* make_compare_page(MainWindow& window, Comparer& comparer) {
   picture->addWidget(make_compare_note(comparer));
   auto* page = new ComparePage(picture, make_snapshot_panel(window, comparer), new CompareTable(comparer));
   page->setFocusProxy(pane);
-  // A stack of pages is as large as its largest, which would take room from the docks of the other views.
-  const auto claim_room = [page, &workbench = window.workbench()] {
-    const auto policy =
-        workbench.view_settings().view == View::Compare ? QSizePolicy::Preferred : QSizePolicy::Ignored;
-    page->setSizePolicy(policy, policy);
-  };
-  claim_room();
-  QObject::connect(&window.workbench(), &Workbench::view_settings_changed, page, claim_room);
   return page;
 }
 

@@ -63,11 +63,8 @@ StixelSidebar::StixelSidebar(Workbench& workbench)
   layout->addLayout(make_opacity());
   setFixedWidth(std::max(layout->minimumSize().width(), fontMetrics().horizontalAdvance('n') * 32));
 
-  const auto follow = [this] { setVisible(workbench_.view_settings().view == View::Stixels); };
-  connect(&workbench, &Workbench::view_settings_changed, this, follow);
   connect(&workbench, &Workbench::shown_changed, this, &StixelSidebar::show_stixels);
   notices_->hide();
-  if (workbench.view_settings().view != View::Stixels) hide();
 }
 
 QWidget* StixelSidebar::make_ground() {

@@ -41,6 +41,7 @@ MainWindow::MainWindow(Workbench& workbench)
       panes_(new PaneGrid),
       superres_pane_(new SuperresPane(workbench.superres(), superres_viewport_)),
       pages_(new QStackedWidget),
+      stixel_sidebar_(new StixelSidebar(workbench)),
       badges_(new QVBoxLayout),
       banner_(new Banner),
       camera_(new CameraDialog(workbench.input(), *this)),
@@ -61,7 +62,7 @@ MainWindow::MainWindow(Workbench& workbench)
   stack->addLayout(badges_, 0, 0);
   badges_->addStretch();
   images->addLayout(stack, 1);
-  images->addWidget(new StixelSidebar(workbench));
+  images->addWidget(stixel_sidebar_);
   layout->addLayout(images, 1);
   layout->addWidget(new Timeline(workbench));
   setCentralWidget(centre);
@@ -109,6 +110,7 @@ void MainWindow::add_badge(QWidget* badge) {
 }
 
 void MainWindow::add_page(View view, QWidget* page, Viewport* viewport) {
+  page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   pages_->addWidget(page);
   own_pages_[view] = {page, viewport != nullptr ? viewport : &panes_->viewport()};
 }
@@ -161,9 +163,20 @@ void MainWindow::connect_banner() {
   connect(&workbench_.superres(), &SuperresModel::edited, banner_, &QWidget::hide);
 }
 
+void MainWindow::show_page(View view) {
+  // A stack is as large as its largest page. Only the one in sight claims room, and only when the
+  // last has let go, since a window that has grown does not shrink again.
+  const auto page = own_pages_.find(view);
+  QWidget* next = page != own_pages_.end() ? page->second.widget : panes_;
+  if (next != pages_->currentWidget())
+    pages_->currentWidget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  pages_->setCurrentWidget(next);
+  stixel_sidebar_->setVisible(view == View::Stixels);
+  next->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+}
+
 void MainWindow::follow_view() {
-  const auto page = own_pages_.find(workbench_.view_settings().view);
-  pages_->setCurrentWidget(page != own_pages_.end() ? page->second.widget : panes_);
+  show_page(workbench_.view_settings().view);
   if (!workbench_.shows_superres()) return restore_docks();
   for (QDockWidget* dock : docks_) {
     if (is_put_away(dock) && !dock->isHidden()) docks_to_restore_.emplace_back(dock)->hide();

@@ -63,6 +63,7 @@ class MainWindow : public QMainWindow {
   void add_scores();
   void add_menus();
   void connect_banner();
+  void show_page(View view);
   void follow_view();
   void restore_docks();
   void show_result();
@@ -81,6 +82,7 @@ class MainWindow : public QMainWindow {
   PaneGrid* panes_;
   SuperresPane* superres_pane_;
   QStackedWidget* pages_;
+  QWidget* stixel_sidebar_;
   QBoxLayout* badges_;
   QString project_name_;
   std::vector<QDockWidget*> docks_;             ///< The first has the parameters.
