@@ -14,7 +14,10 @@ endif()
 list(JOIN host_options "$<COMMA>" host_options_for_nvcc)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:${host_options};-Wshadow>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--fmad=false;-lineinfo;-Xcompiler=${host_options_for_nvcc}>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--fmad=false;-Xcompiler=${host_options_for_nvcc}>")
+
+# Line numbers are for the profiler. Without them and compressed, the code for all generations is a fifth of the size.
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:$<IF:$<BOOL:${VERGENCE_ALL_GPUS}>,-Xfatbin=-compress-all,-lineinfo>>")
 
 # GCC 12 sees overlapping copies in ordinary std::string concatenation.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
