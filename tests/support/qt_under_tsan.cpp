@@ -18,8 +18,8 @@ extern "C" int clone(int (*child)(void*), void* /*stack*/, int /*flags*/, void* 
   return process;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's --wrap chooses the
-// names.
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier,readability-identifier-naming): the linker's --wrap
+// chooses the names.
 #define QT_INVOKE(prefix) \
   prefix##_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv
 
@@ -29,7 +29,7 @@ extern "C" bool QT_INVOKE(__wrap_)(QObject* receiver, void* call, int type, void
   __tsan_release(receiver);
   return QT_INVOKE(__real_)(receiver, call, type, result);
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier,readability-identifier-naming)
 
 namespace {
 
