@@ -1,4 +1,5 @@
 #include <QCheckBox>
+#include <QSignalSpy>
 
 #include "tests/support/suite.h"
 #include "tests/ui/tool_driver.h"
@@ -140,6 +141,19 @@ class AutoTuneTest : public QObject {
     user.window.close();
     QVERIFY(!user.job("tune").is_running());
     QVERIFY(user.parameters() == start);
+  }
+
+  /// The job outlives its page; the sanitizers see if it reaches for it.
+  void the_window_can_go_while_the_scenes_are_being_read() {
+    auto user = std::make_unique<ToolDriver>();
+    user->drop({user->street(8)});
+    user->press(QKeySequence("Ctrl+T"));
+    user->press_button("tune");
+    QVERIFY(user->job("tune").is_running());
+    const QSignalSpy news(&user->job("tune"), &DeviceJob::changed);
+    user.reset();
+    QCoreApplication::processEvents();
+    QCOMPARE(news.count(), 0);
   }
 
   void a_failure_goes_to_the_banner() {

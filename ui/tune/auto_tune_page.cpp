@@ -29,6 +29,20 @@ std::vector<TrialScene> scenes_to_tune_on(const Conditions& conditions, bool all
   return scenes;
 }
 
+void search(const TuneRequest& request, const DeviceJob::Context& job,
+            const std::function<void(const TuneProgress&)>& on_progress) {
+  const auto hand_over = [&](const TuneState& state, bool is_final) {
+    on_progress({request.start, &score_kind(request.score), request.seconds, state, is_final});
+  };
+  QDeadlineTimer next_report(0);  // A GPU makes more trials than are worth showing.
+  const auto report = [&](const TuneState& state) {
+    if (!next_report.hasExpired()) return;
+    next_report.setRemainingTime(100);
+    hand_over(state, false);
+  };
+  hand_over(tune(job.device, request, report, job.stop), true);
+}
+
 }  // namespace
 
 AutoTunePage::AutoTunePage(Workbench& workbench)
@@ -76,27 +90,16 @@ DeviceJob::Work AutoTunePage::prepare() {
       job.deliver([this, text = to_qt(sentence)] { left_out_ << text; });
     });
     if (request.score.empty()) request.score = usual_score(request.scenes);
-    search(request, job);
+    search(request, job,
+           [&](const TuneProgress& progress) { job.deliver([this, progress] { take(progress); }); });
   };
 }
 
-void AutoTunePage::search(const TuneRequest& request, const DeviceJob::Context& job) {
-  const auto hand_over = [&](const TuneState& state, bool is_final) {
-    job.deliver([this, progress = TuneProgress{request.start, &score_kind(request.score), request.seconds,
-                                               state, is_final}] {
-      progress_ = progress;
-      if (progress.is_final && progress.has_improved()) unapplied_ = progress.state.best;
-      apply_if_due();
-      refresh();
-    });
-  };
-  QDeadlineTimer next_report(0);  // A GPU makes more trials than are worth showing.
-  const auto report = [&](const TuneState& state) {
-    if (!next_report.hasExpired()) return;
-    next_report.setRemainingTime(100);
-    hand_over(state, false);
-  };
-  hand_over(tune(job.device, request, report, job.stop), true);
+void AutoTunePage::take(const TuneProgress& progress) {
+  progress_ = progress;
+  if (progress.is_final && progress.has_improved()) unapplied_ = progress.state.best;
+  apply_if_due();
+  refresh();
 }
 
 void AutoTunePage::apply_if_due() {

@@ -23,7 +23,7 @@ class AutoTunePage : public ToolPage {
   void forget() override;
   Status show_state() override;
 
-  void search(const TuneRequest& request, const DeviceJob::Context& job);
+  void take(const TuneProgress& progress);
   void apply_if_due();
 
   QLabel* introduction_;

@@ -33,6 +33,7 @@ class ToolPage : public QWidget {
 
   /// Why the tool cannot start, or nothing.
   virtual QString obstacle() const;
+  /// The work can outlive the page, so only its deliveries may use the page.
   virtual DeviceJob::Work prepare() = 0;
   virtual void interrupt() { job_->cancel(); }
   /// Another input has opened.
