@@ -7,6 +7,7 @@
 #endif
 
 #include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
 
 #include "gpu/runtime/cells-inl.h"
 #include "gpu/sgm/sgm_kernels.h"
@@ -23,6 +24,15 @@ HWY_INLINE hn::Vec<D> spread_min(D d, hn::Vec<D> v) {
   v = hn::Min(v, hn::CombineShiftRightBytes<2>(d, v, v));
   if constexpr (sizeof(hn::TFromD<D>) == 1) v = hn::Min(v, hn::CombineShiftRightBytes<1>(d, v, v));
   return v;
+}
+
+/// Asks for the cells that a walk to the right (1) or left (-1) will soon need, since hardware prefetching
+/// stops at each 4 KiB page. A request beyond the volume does no harm.
+template <class Cell>
+HWY_INLINE void prefetch_ahead(const Cell* cells, int count, int heading) {
+  constexpr int kAhead = 2048 / sizeof(Cell);
+  constexpr int kCacheLine = 64 / sizeof(Cell);
+  for (int i = 0; i < count; i += kCacheLine) hwy::Prefetch(cells + heading * kAhead + i);
 }
 
 /// `value` in the cells of a pixel that are beyond the range, and 0 in the others.
@@ -61,6 +71,7 @@ class PathStepper {
     constexpr int kLanes = HWY_MAX_BYTES / sizeof(Cell);
     const int stride = job_.cost.stride;
     const uint8_t* cost = job_.cost.at(x, y);
+    prefetch_ahead(cost, stride, direction_.dy == 0 ? direction_.dx : 1);
     const Cell* padding = padding_.get();
     const int edges = job_.has_left_edge(direction_, x, y) ? 1 : 0;
     const VectorPenalties plain = penalties_[edges];

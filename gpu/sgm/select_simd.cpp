@@ -39,6 +39,7 @@ class RowSelector {
       int16_t* right_cost = &right_costs_[shape.width - 1 - x];
       int16_t* right_index = &right_indices_[shape.width - 1 - x];
       const size_t offset = shape.offset(x, 0);
+      for (const Cell* row : rows) prefetch_ahead(row + offset, shape.stride, 1);
       auto index = hn::Iota(d, 0);
       auto least = no_cost;
       auto least_index = index;
