@@ -1,5 +1,3 @@
-#include <hwy/cache_control.h>
-
 #include <vector>
 
 #include "gpu/aggregate/aggregate_kernels.h"
@@ -28,7 +26,7 @@ class LineSummer {
   void run(int line, const In* from, Out* to) {
     const int length = Vertical ? job_.shape.height : job_.shape.width;
     for (int position = -1; position < length + job_.max_arm; ++position) {
-      if (Vertical) prefetch(from + offset(line, clamp_index(position + 3, length)));
+      if (Vertical) prefetch_cells(from + offset(line, clamp_index(position + 3, length)), job_.shape.stride);
       accumulate(position, from + offset(line, clamp_index(position, length)));
       const int centre = position - job_.max_arm;
       if (centre >= 0) write(Vertical ? line : centre, Vertical ? centre : line, to + offset(line, centre));
@@ -41,11 +39,6 @@ class LineSummer {
 
   size_t offset(int line, int position) const {
     return Vertical ? job_.shape.offset(line, position) : job_.shape.offset(position, line);
-  }
-
-  template <class In>
-  void prefetch(const In* cells) const {
-    for (int i = 0; i < job_.shape.stride; i += 64 / sizeof(In)) hwy::Prefetch(cells + i);
   }
 
   // Only differences of running sums are used, so they may start anywhere and wrap around.

@@ -6,6 +6,7 @@
 #define VERGENCE_CELLS_INL_H
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -31,6 +32,12 @@ HWY_INLINE void store_cells(hn::Vec<D> values, D /*d*/, Cell* cells) {
   } else {
     hn::StoreU(hn::DemoteTo(stored, values), stored, cells);
   }
+}
+
+template <class Cell>
+HWY_INLINE void prefetch_cells(const Cell* cells, int count) {
+  constexpr int kCacheLine = 64 / sizeof(Cell);
+  for (int i = 0; i < count; i += kCacheLine) hwy::Prefetch(cells + i);
 }
 
 }  // namespace vergence::HWY_NAMESPACE

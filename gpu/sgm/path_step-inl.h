@@ -7,7 +7,6 @@
 #endif
 
 #include <hwy/aligned_allocator.h>
-#include <hwy/cache_control.h>
 
 #include "gpu/runtime/cells-inl.h"
 #include "gpu/sgm/sgm_kernels.h"
@@ -31,8 +30,7 @@ HWY_INLINE hn::Vec<D> spread_min(D d, hn::Vec<D> v) {
 template <class Cell>
 HWY_INLINE void prefetch_ahead(const Cell* cells, int count, int heading) {
   constexpr int kAhead = 2048 / sizeof(Cell);
-  constexpr int kCacheLine = 64 / sizeof(Cell);
-  for (int i = 0; i < count; i += kCacheLine) hwy::Prefetch(cells + heading * kAhead + i);
+  prefetch_cells(cells + heading * kAhead, count);
 }
 
 /// `value` in the cells of a pixel that are beyond the range, and 0 in the others.
