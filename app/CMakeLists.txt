@@ -4,6 +4,8 @@ find_package(pugixml REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(TBB REQUIRED)
+find_package(fmt 9 REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -12,8 +14,8 @@ list(FILTER cli_sources EXCLUDE REGEX "options.cpp$")
 
 add_library(vergence_app STATIC ${library_sources})
 target_link_libraries(vergence_app
-  PUBLIC vergence_gpu opencv_core Threads::Threads
-  PRIVATE ${OpenCV_LIBS} nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml)
+  PUBLIC vergence_gpu opencv_core fmt::fmt Threads::Threads
+  PRIVATE ${OpenCV_LIBS} TBB::tbb nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml)
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 compile_together(vergence_app 28)
 optimise_when_sanitized(vergence_app -O1)
