@@ -6,7 +6,7 @@
 
 #include "app/camera/fitting.h"
 #include "app/camera/formats/formats.h"
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {

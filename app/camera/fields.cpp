@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 
 namespace vergence {
 

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "app/camera/fields.h"
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 
 namespace vergence {
 namespace {

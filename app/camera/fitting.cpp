@@ -1,7 +1,7 @@
 #include "app/camera/fitting.h"
 
+#include "app/core/numbers.h"
 #include "app/io/image_file.h"
-#include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/camera/calibration.h"
-#include "app/io/stereo_pair.h"
+#include "app/core/stereo_pair.h"
 
 namespace vergence {
 

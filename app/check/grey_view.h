@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/stereo_pair.h"
+#include "app/core/stereo_pair.h"
 
 namespace vergence {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "app/io/stereo_pair.h"
+#include "app/core/stereo_pair.h"
 #include "gpu/runtime/volume.h"
 
 namespace vergence {

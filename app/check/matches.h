@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "app/io/stereo_pair.h"
+#include "app/core/stereo_pair.h"
 
 namespace vergence {
 

@@ -1,7 +1,7 @@
 #include <opencv2/core.hpp>
 
 #include "app/check/findings.h"
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 
 namespace vergence {
 namespace {

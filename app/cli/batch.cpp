@@ -1,4 +1,4 @@
-#include "app/batch/batch.h"
+#include "app/jobs/batch/batch.h"
 
 #include <unistd.h>
 
@@ -8,8 +8,8 @@
 #include "app/cli/opened_frame.h"
 #include "app/cli/progress.h"
 #include "app/cli/score_report.h"
+#include "app/core/numbers.h"
 #include "app/params/parameter_file.h"
-#include "app/text/numbers.h"
 
 #include "app/camera/calibration.h"
 
@@ -53,8 +53,8 @@ struct BatchCommand {
     const CameraOptions& camera = options.camera;
     const Parameters parameters = parameter_options.resolve();
     std::string text = encode_parameters(parameters, options.corrections) + input_arguments.source.layout;
-    if (parameters.applies(parameter_named("cost.weights")) && !parameters.text("cost.weights").empty())
-      text += std::to_string(std::hash<std::string>()(read_file(parameters.text("cost.weights"))));
+    if (parameters.applies(keys::kCostWeights) && !parameters.text(keys::kCostWeights).empty())
+      text += std::to_string(std::hash<std::string>()(read_file(parameters.text(keys::kCostWeights))));
     for (const bool flag :
          {parameter_options.gives_range(), parameter_options.wants_automatic_range(), holes == Holes::Fill})
       text += flag ? '1' : '0';

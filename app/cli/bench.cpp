@@ -1,10 +1,10 @@
 #include <iomanip>
 
 #include "app/cli/opened_frame.h"
+#include "app/core/numbers.h"
 #include "app/io/image_file.h"
-#include "app/pipeline/benchmark.h"
+#include "app/jobs/benchmark.h"
 #include "app/synthetic/street.h"
-#include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {

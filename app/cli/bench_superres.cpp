@@ -1,7 +1,7 @@
 #include "app/cli/clip_arguments.h"
+#include "app/core/numbers.h"
 #include "app/io/image_file.h"
-#include "app/superres/superres_benchmark.h"
-#include "app/text/numbers.h"
+#include "app/jobs/superres_benchmark.h"
 
 namespace vergence {
 namespace {
@@ -22,7 +22,7 @@ struct BenchSuperresCommand {
   SharedSource made_up_clip() const {
     const std::string problem = size_problem(size[0], size[1]);
     if (!problem.empty()) throw Error("Cannot make frames of this size: " + problem + ".");
-    return make_benchmark_clip({size[0], size[1]}, 2 * clip.parameters().integer("superres.radius") + 1);
+    return make_benchmark_clip({size[0], size[1]}, 2 * clip.parameters().integer(keys::kSuperresRadius) + 1);
   }
 
   void run() const {
@@ -47,7 +47,7 @@ struct BenchSuperresCommand {
       return;
     }
     std::cout << device.name() << ", " << result.frames << " frames of " << size_text(result.frame_size)
-              << ", ×" << request.parameters.integer("superres.scale") << ", "
+              << ", ×" << request.parameters.integer(keys::kSuperresScale) << ", "
               << fixed_text(result.peak_mib, 0) << " MiB at most\n";
     print_time("  one iteration", iteration_ms);
     print_time("total", result.solver_ms);

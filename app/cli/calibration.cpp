@@ -1,8 +1,8 @@
 #include "app/camera/calibration.h"
 
 #include "app/cli/opened_frame.h"
+#include "app/core/numbers.h"
 #include "app/io/image_file.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

@@ -1,5 +1,5 @@
 #include "app/cli/opened_frame.h"
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 
 namespace vergence {
 namespace {

@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/options.h"
+#include "app/export/exports.h"
 #include "app/params/parameter_json.h"
-#include "app/render/exports.h"
 
 namespace vergence {
 

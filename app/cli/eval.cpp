@@ -1,7 +1,7 @@
 #include "app/cli/score_report.h"
+#include "app/export/exports.h"
 #include "app/io/image_file.h"
 #include "app/render/error_picture.h"
-#include "app/render/exports.h"
 
 namespace vergence {
 namespace {

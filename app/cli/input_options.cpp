@@ -1,9 +1,9 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/options.h"
+#include "app/core/numbers.h"
 #include "app/params/parameter_file.h"
 #include "app/params/presets.h"
-#include "app/text/numbers.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {

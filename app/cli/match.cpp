@@ -1,9 +1,9 @@
 #include "app/cli/opened_frame.h"
 #include "app/cli/score_report.h"
+#include "app/core/numbers.h"
+#include "app/export/exports.h"
 #include "app/io/image_file.h"
 #include "app/io/truth_lookup.h"
-#include "app/render/exports.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/batch/merge.h"
+#include "app/jobs/batch/merge.h"
 
 #include "app/cli/commands.h"
 

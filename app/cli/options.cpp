@@ -3,9 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "app/core/failure.h"
+#include "app/core/numbers.h"
 #include "app/params/presets.h"
-#include "app/text/failure.h"
-#include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/portable.h"
 

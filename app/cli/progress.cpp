@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 
 namespace vergence {
 namespace {

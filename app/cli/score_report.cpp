@@ -2,7 +2,7 @@
 
 #include <iomanip>
 
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 
 namespace vergence {
 namespace {

@@ -1,9 +1,9 @@
 #include "app/cli/opened_frame.h"
+#include "app/core/numbers.h"
+#include "app/export/exports.h"
 #include "app/input/camera_setup.h"
 #include "app/io/image_file.h"
-#include "app/render/exports.h"
 #include "app/stixels/stixel_json.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

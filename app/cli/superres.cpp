@@ -1,9 +1,9 @@
 #include "app/cli/clip_arguments.h"
 #include "app/cli/opened_frame.h"
 #include "app/cli/progress.h"
+#include "app/core/numbers.h"
 #include "app/io/image_file.h"
 #include "app/superres/superres_file.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "app/cli/opened_frame.h"
 #include "app/cli/progress.h"
+#include "app/core/numbers.h"
 #include "app/params/parameter_file.h"
-#include "app/text/numbers.h"
 #include "app/tune/tuner.h"
 
 namespace vergence {
@@ -133,7 +133,8 @@ struct TuneCommand {
     if (state.held_out_after)
       print_scores(state.held_out_before.value(), *state.held_out_after, state.held_out.size(), "held out");
     for (const auto& [key, value] : changed.items())
-      std::cout << "  " << key << " " << request.start.text(key) << " → " << state.best.text(key) << '\n';
+      std::cout << "  " << key << " " << request.start.text(parameter_named(key)) << " → "
+                << state.best.text(parameter_named(key)) << '\n';
   }
 
   void run() const {
@@ -151,8 +152,8 @@ struct TuneCommand {
     // The range belongs to a scene, so the file has one only if the user gave it.
     Json file = Json::parse(encode_parameters(state.best, input->options().corrections));
     if (!parameter_options.gives_range()) {
-      file.erase("range.min");
-      file.erase("range.count");
+      file.erase(keys::kRangeMin.name);
+      file.erase(keys::kRangeCount.name);
     }
     write_file(output, file.dump(2) + "\n");
     print_result(request, state);

@@ -1,8 +1,8 @@
 // Where one disparity map is better than another, against the truth.
 #pragma once
 
+#include "app/core/stereo_pair.h"
 #include "app/evaluate/evaluation.h"
-#include "app/io/stereo_pair.h"
 
 namespace vergence {
 

@@ -1,6 +1,6 @@
 #include "app/input/camera_setup.h"
 
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {

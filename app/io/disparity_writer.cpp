@@ -1,9 +1,9 @@
 #include "app/io/disparity_file.h"
 
+#include "app/core/numbers.h"
 #include "app/io/image_file.h"
 #include "app/io/npy_file.h"
 #include "app/io/pfm_file.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

@@ -8,7 +8,7 @@
 #include <random>
 #include <set>
 
-#include "app/text/words.h"
+#include "app/core/words.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
@@ -26,10 +26,6 @@ std::error_code last_system_error() {
 }
 
 }  // namespace
-
-std::string in_quotes(const Path& path) {
-  return "'" + path.string() + "'";
-}
 
 std::string extension_of(const Path& path) {
   return case_folded(path.extension().string());
@@ -57,7 +53,7 @@ Path with_links_followed(const Path& path) {
   return error ? path : real;
 }
 
-Path spelt_out(const Path& path) {
+Path absolute_path(const Path& path) {
   std::error_code error;
   const Path whole = fs::absolute(path, error).lexically_normal();
   return whole.has_filename() ? whole : whole.parent_path();

@@ -4,12 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "app/core/path.h"
+
 namespace vergence {
-
-using Path = std::filesystem::path;
-
-/// A path as it appears in messages.
-std::string in_quotes(const Path& path);
 
 /// The extension in lower case, with its dot.
 std::string extension_of(const Path& path);
@@ -26,7 +23,7 @@ std::string extension_of(const Path& path);
 Path with_links_followed(const Path& path);
 
 /// Absolute, and without a final slash, so that the folders it lies in have names.
-Path spelt_out(const Path& path);
+Path absolute_path(const Path& path);
 
 /// A hidden, random name in the target's folder.
 Path temporary_beside(const Path& target);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <future>
 #include <mutex>
 #include <opencv2/imgcodecs.hpp>
 #include <utility>
@@ -95,18 +96,14 @@ std::string limits_text() {
 
 }  // namespace
 
-std::string size_text(cv::Size size) {
-  return std::to_string(size.width) + "×" + std::to_string(size.height);
-}
-
-std::string size_problem(int64_t width, int64_t height) {
-  if (width < 1 || height < 1) return "it has no pixels";
-  if (width <= kMaxSide && height <= kMaxSide && width * height <= kMaxPixels) return {};
-  return "it is " + std::to_string(width) + "×" + std::to_string(height) + ", and " + limits_text();
-}
-
 cv::Mat read_image(const Path& path) {
   return decode_image(path, read_file(path));
+}
+
+SharedPair read_stereo_pair(const Path& left, const Path& right) {
+  auto right_image = std::async(std::launch::async, read_image, right);
+  const cv::Mat left_image = read_image(left);
+  return make_stereo_pair(left_image, right_image.get(), {left, right});
 }
 
 cv::Mat decode_image(const Path& path, std::string bytes) {

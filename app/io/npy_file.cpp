@@ -4,8 +4,8 @@
 #include <opencv2/core.hpp>
 #include <sstream>
 
+#include "app/core/numbers.h"
 #include "app/io/raw_grid.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "app/core/numbers.h"
 #include "app/io/raw_grid.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

@@ -39,8 +39,8 @@ TruthFiles kitti_truth(const Path& left, const std::string& suffix) {
 
 TruthFiles truth_beside(const std::vector<Path>& views, cv::Size size) {
   if (views.size() != 2) return {};
-  const Path left = spelt_out(views[0]);
-  const Path right = spelt_out(views[1]);
+  const Path left = absolute_path(views[0]);
+  const Path right = absolute_path(views[1]);
   const Path folder = left.parent_path();
   const auto are_files = [&](const char* first, const char* second) {
     return left == folder / first && right == folder / second;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/core/stereo_pair.h"
 #include "app/io/ground_truth.h"
-#include "app/io/stereo_pair.h"
 
 namespace vergence {
 

@@ -5,7 +5,7 @@
 #include "app/params/presets.h"
 #include "app/pipeline/pipeline.h"
 
-#include "app/text/failure.h"
+#include "app/core/failure.h"
 
 namespace vergence {
 namespace {
@@ -81,7 +81,7 @@ void StereoMatcher::load_preset(const std::string& name_or_file) {
 }
 
 void StereoMatcher::set(const std::string& key, const std::string& value) {
-  with_plain_errors([&] { state_->parameters.set_text(key, value); });
+  with_plain_errors([&] { state_->parameters.set_text(parameter_named(key), value); });
   state_->has_range = state_->has_range || key.starts_with("range.");
 }
 

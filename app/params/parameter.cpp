@@ -3,8 +3,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "app/core/numbers.h"
 #include "app/params/rows.h"
-#include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
@@ -37,6 +37,10 @@ const std::vector<Parameter>& parameter_table() {
     return rows;
   }();
   return table;
+}
+
+Key::operator const Parameter&() const {
+  return parameter_named(name);
 }
 
 const Parameter& parameter_named(std::string_view key) {

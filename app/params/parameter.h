@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "app/params/keys.h"
+
 namespace vergence {
 
 class Parameters;

@@ -40,7 +40,7 @@ std::string setting_text(const Parameter& parameter, const Json& value, const Pa
 std::string encode_parameters(const Parameters& parameters, const Corrections& corrections) {
   Json file = {{"version", kParameterFileVersion}};
   for (const Parameter& parameter : parameter_table()) {
-    file[parameter.key] = parameter.is_file() ? Json(parameters.text(parameter.key))
+    file[parameter.key] = parameter.is_file() ? Json(parameters.text(parameter))
                                               : json_of(parameter.domain, parameters.value(parameter));
   }
   if (corrections != Corrections{}) {
@@ -62,7 +62,7 @@ Parameters read_parameters(const Path& path, Parameters base) {
   for (const auto& [key, value] : file.items()) {
     if (key == "version" || key == "corrections") continue;
     try {
-      base.set_text(key, setting_text(parameter_named(key), value, path));
+      base.set_text(parameter_named(key), setting_text(parameter_named(key), value, path));
     } catch (const Error& error) {
       throw Error("In " + in_quotes(path) + ": " + error.what());
     }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "app/input/corrections.h"
+#include "app/core/corrections.h"
 #include "app/io/files.h"
 #include "app/params/parameters.h"
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/limits.h"
 
@@ -33,20 +33,17 @@ Parameters::Parameters() {
   for (const Parameter& parameter : parameter_table()) values_.push_back(parameter.initial);
 }
 
-std::string Parameters::text(std::string_view key) const {
-  const Parameter& parameter = parameter_named(key);
+std::string Parameters::text(const Parameter& parameter) const {
   const auto path = paths_.find(index_of(parameter));
   return path != paths_.end() ? path->second : parameter.domain.text_of(value(parameter));
 }
 
-void Parameters::set(std::string_view key, double value) {
-  const Parameter& parameter = parameter_named(key);
+void Parameters::set(const Parameter& parameter, double value) {
   if (!parameter.domain.contains(value)) reject(parameter, number_text(value));
   values_[index_of(parameter)] = value;
 }
 
-void Parameters::set_text(std::string_view key, std::string_view text) {
-  const Parameter& parameter = parameter_named(key);
+void Parameters::set_text(const Parameter& parameter, std::string_view text) {
   if (parameter.is_file()) {
     paths_.erase(index_of(parameter));
     if (!text.empty()) paths_[index_of(parameter)] = std::filesystem::absolute(text);
@@ -54,16 +51,16 @@ void Parameters::set_text(std::string_view key, std::string_view text) {
   }
   const std::optional<double> value = parse_value(parameter.domain, trimmed(text));
   if (!value) reject(parameter, text);
-  set(key, *value);
+  set(parameter, *value);
 }
 
 void Parameters::copy(const Parameter& parameter, const Parameters& other) {
-  if (parameter.is_file()) set_text(parameter.key, other.text(parameter.key));
+  if (parameter.is_file()) set_text(parameter, other.text(parameter));
   values_[index_of(parameter)] = other.value(parameter);
 }
 
 bool Parameters::agrees_on(const Parameter& parameter, const Parameters& other) const {
-  return parameter.is_file() ? text(parameter.key) == other.text(parameter.key)
+  return parameter.is_file() ? text(parameter) == other.text(parameter)
                              : value(parameter) == other.value(parameter);
 }
 
@@ -72,12 +69,12 @@ void Parameters::assign(std::string_view assignment) {
   if (equals == std::string_view::npos) {
     throw Error("A setting looks like sgm.p2=120, not '" + std::string(assignment) + "'.");
   }
-  set_text(trimmed(assignment.substr(0, equals)), assignment.substr(equals + 1));
+  set_text(parameter_named(trimmed(assignment.substr(0, equals))), assignment.substr(equals + 1));
 }
 
 void Parameters::set_range(DisparityRange range) {
-  set("range.min", range.min);
-  set("range.count", range.count);
+  set(keys::kRangeMin, range.min);
+  set(keys::kRangeCount, range.count);
 }
 
 std::vector<double> Parameters::values_for(Stage stage) const {

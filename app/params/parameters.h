@@ -7,24 +7,23 @@
 
 namespace vergence {
 
-/// A valid value for every parameter. Setters throw Error for an unknown key or a value out of range.
+/// A valid value for every parameter. Setters throw Error for a value out of range.
 class Parameters {
  public:
   /// The defaults.
   Parameters();
 
   double value(const Parameter& parameter) const { return values_[index_of(parameter)]; }
-  double value(std::string_view key) const { return value(parameter_named(key)); }
-  int integer(std::string_view key) const { return static_cast<int>(value(key)); }
-  float real(std::string_view key) const { return static_cast<float>(value(key)); }
-  bool is_on(std::string_view key) const { return value(key) != 0; }
+  int integer(const Parameter& parameter) const { return static_cast<int>(value(parameter)); }
+  float real(const Parameter& parameter) const { return static_cast<float>(value(parameter)); }
+  bool is_on(const Parameter& parameter) const { return value(parameter) != 0; }
   /// The value as `set_text` takes it; for a choice its name, and for a file its absolute path or nothing.
-  std::string text(std::string_view key) const;
-  bool is(std::string_view key, std::string_view choice) const { return text(key) == choice; }
-  DisparityRange range() const { return {integer("range.min"), integer("range.count")}; }
+  std::string text(const Parameter& parameter) const;
+  bool is(const Choice& choice) const { return text(choice.key) == choice.name; }
+  DisparityRange range() const { return {integer(keys::kRangeMin), integer(keys::kRangeCount)}; }
 
-  void set(std::string_view key, double value);
-  void set_text(std::string_view key, std::string_view text);
+  void set(const Parameter& parameter, double value);
+  void set_text(const Parameter& parameter, std::string_view text);
   /// Takes one parameter's value from `other`.
   void copy(const Parameter& parameter, const Parameters& other);
   bool agrees_on(const Parameter& parameter, const Parameters& other) const;

@@ -1,7 +1,7 @@
 #include "app/params/presets.h"
 
+#include "app/core/numbers.h"
 #include "app/params/parameter_file.h"
-#include "app/text/numbers.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {

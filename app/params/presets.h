@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "app/input/corrections.h"
+#include "app/core/corrections.h"
 #include "app/params/parameters.h"
 
 namespace vergence {

@@ -31,9 +31,11 @@ inline Domain with_slider(Domain domain, double min, double max) {
   return domain;
 }
 
-inline Domain one_of(const std::vector<std::string>& choices) {
+inline Domain one_of(const std::vector<Choice>& choices) {
   const auto last = static_cast<double>(choices.size() - 1);
-  return {Domain::Kind::Choice, 0, last, 1, 0, last, choices};
+  Domain domain{Domain::Kind::Choice, 0, last, 1, 0, last, {}};
+  for (const Choice& choice : choices) domain.choices.emplace_back(choice.name);
+  return domain;
 }
 
 }  // namespace vergence

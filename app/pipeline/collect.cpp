@@ -1,8 +1,8 @@
 #include "app/pipeline/collect.h"
 
 #include "app/pipeline/inspection.h"
-#include "app/pipeline/stixel_stages.h"
-#include "app/pipeline/transfer.h"
+#include "app/stages/transfer.h"
+#include "app/stixels/stixel_stages.h"
 
 namespace vergence {
 

@@ -114,12 +114,12 @@ std::vector<PixelProbe> probe_pixels(const StageContext& context, const MatchOut
                                      const std::vector<cv::Point>& pixels) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  const bool aggregates = p.applies(parameter_named("aggregate.max_arm"));
-  const bool only_votes = !aggregates && p.is_on("fill.vote_rounds");
+  const bool aggregates = p.applies(keys::kAggregateMaxArm);
+  const bool only_votes = !aggregates && p.is_on(keys::kFillVoteRounds);
   const Image<uint8_t> arms =
       find_arms(device, outputs.grey.get()->left,
-                {p.integer(only_votes ? "fill.vote_threshold" : "aggregate.threshold"),
-                 p.integer(only_votes ? "fill.vote_arm" : "aggregate.max_arm")});
+                {p.integer(only_votes ? keys::kFillVoteThreshold : keys::kAggregateThreshold),
+                 p.integer(only_votes ? keys::kFillVoteArm : keys::kAggregateMaxArm)});
   std::vector<PixelProbe> probes;
   for (const cv::Point& pixel : pixels) {
     if (!arms.view().contains(pixel.x, pixel.y)) continue;

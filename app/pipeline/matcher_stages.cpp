@@ -11,19 +11,20 @@ namespace vergence {
 namespace {
 
 CensusWindow census_window(const Parameters& p) {
-  return {p.integer("cost.census_width"), p.integer("cost.census_height")};
+  return {p.integer(keys::kCostCensusWidth), p.integer(keys::kCostCensusHeight)};
 }
 
 CostVolume compute_cost(Device& device, const Views& grey, const Parameters& p) {
-  const int cap = p.integer("cost.cap");
-  if (p.is("cost.type", "census"))
+  const int cap = p.integer(keys::kCostCap);
+  if (p.is(choices::kCostTypeCensus))
     return census_cost(device, grey.left, grey.right, p.range(), census_window(p), cap);
-  if (p.is("cost.type", "ad")) {
+  if (p.is(choices::kCostTypeAd)) {
     return ad_cost(device, grey.left, grey.right, p.range(),
-                   {p.integer("cost.ad_window"), p.integer("cost.ad_limit")}, cap);
+                   {p.integer(keys::kCostAdWindow), p.integer(keys::kCostAdLimit)}, cap);
   }
   return ad_census_cost(device, grey.left, grey.right, p.range(),
-                        {census_window(p), p.real("cost.census_lambda"), p.real("cost.ad_lambda")}, cap);
+                        {census_window(p), p.real(keys::kCostCensusLambda), p.real(keys::kCostAdLambda)},
+                        cap);
 }
 
 const GreyMoments* whole_moments_of(const StageContext& context, bool is_right) {
@@ -31,36 +32,36 @@ const GreyMoments* whole_moments_of(const StageContext& context, bool is_right) 
 }
 
 int edge_threshold(Device& device, const Picture& picture, const Parameters& p, const GreyMoments* whole) {
-  if (!p.is_on("sgm.edge_deviations")) return p.integer("sgm.edge_threshold");
+  if (!p.is_on(keys::kSgmEdgeDeviations)) return p.integer(keys::kSgmEdgeThreshold);
   const double deviation = whole != nullptr ? whole->deviation / kGreyLevel : grey_deviation(device, picture);
-  return std::max(1, static_cast<int>(std::lround(p.value("sgm.edge_deviations") * deviation)));
+  return std::max(1, static_cast<int>(std::lround(p.value(keys::kSgmEdgeDeviations) * deviation)));
 }
 
 SgmSettings sgm_settings(Device& device, const Views& views, const Parameters& p, const GreyMoments* whole) {
-  return {.paths = p.integer("sgm.paths"),
-          .p1 = p.integer("sgm.p1"),
-          .p2 = p.integer("sgm.p2"),
+  return {.paths = p.integer(keys::kSgmPaths),
+          .p1 = p.integer(keys::kSgmP1),
+          .p2 = p.integer(keys::kSgmP2),
           .edge_threshold = edge_threshold(device, views.left, p, whole),
-          .edge_relax = p.real("sgm.edge_relax"),
-          .edges_in_both = p.is("sgm.edge_test", "both"),
-          .both_relax = p.real("sgm.both_relax"),
-          .ground_bias = p.real("sgm.ground_bias")};
+          .edge_relax = p.real(keys::kSgmEdgeRelax),
+          .edges_in_both = p.is(choices::kSgmEdgeTestBoth),
+          .both_relax = p.real(keys::kSgmBothRelax),
+          .ground_bias = p.real(keys::kSgmGroundBias)};
 }
 
 BpSettings bp_settings(const Parameters& p, bool refine) {
-  return {.census = p.is("bp.data", "census"),
-          .colour = p.is_on("bp.color"),
+  return {.census = p.is(choices::kBpDataCensus),
+          .colour = p.is_on(keys::kBpColor),
           .window = census_window(p),
-          .levels = p.integer("bp.levels"),
-          .iterations = p.integer("bp.iterations"),
-          .candidates = p.integer("bp.candidates"),
-          .weight = p.real("bp.weight"),
-          .data_cap = p.integer("bp.data_cap"),
-          .jump = p.real("bp.jump"),
-          .jump_cap = p.real("bp.jump_cap"),
-          .edge_threshold = p.integer("bp.edge_threshold"),
-          .edge_relax = p.real("bp.edge_relax"),
-          .float_messages = p.is("bp.precision", "float"),
+          .levels = p.integer(keys::kBpLevels),
+          .iterations = p.integer(keys::kBpIterations),
+          .candidates = p.integer(keys::kBpCandidates),
+          .weight = p.real(keys::kBpWeight),
+          .data_cap = p.integer(keys::kBpDataCap),
+          .jump = p.real(keys::kBpJump),
+          .jump_cap = p.real(keys::kBpJumpCap),
+          .edge_threshold = p.integer(keys::kBpEdgeThreshold),
+          .edge_relax = p.real(keys::kBpEdgeRelax),
+          .float_messages = p.is(choices::kBpPrecisionFloat),
           .refine = refine};
 }
 
@@ -72,20 +73,20 @@ Lazy<CostVolume> declare_cost(const StageContext& context, const Lazy<Views>& gr
                               const MatcherRequest& request) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  const std::string name = run_name("cost", request);
+  const std::string name = run_name(stages::kCost, request);
   if (!request.features) {
     const auto match_pixels = [&](const Views& views) { return compute_cost(device, views, p); };
     return context.cache.stage(name, p.values_for(Stage::Cost), match_pixels, grey);
   }
   const auto match_features = [&, mirrored = request.is_mirrored](const LearnedFeatures& features,
                                                                   const Views& views) {
-    const int cap = p.integer("cost.cap");
+    const int cap = p.integer(keys::kCostCap);
     CostVolume cost = learned_cost(device, features.left, features.right,
-                                   {p.range(), p.real("cost.learned_gain"), cap, mirrored});
-    if (p.is_on("cost.census_share")) {
+                                   {p.range(), p.real(keys::kCostLearnedGain), cap, mirrored});
+    if (p.is_on(keys::kCostCensusShare)) {
       blend_costs(device, cost,
                   census_cost(device, views.left, views.right, p.range(), census_window(p), cap),
-                  p.real("cost.census_share"));
+                  p.real(keys::kCostCensusShare));
     }
     return cost;
   };
@@ -97,7 +98,7 @@ Lazy<Volume<Cell>> declare_aggregation(const StageContext& context, const std::s
                                        const Lazy<Volume<Cell>>& volume, const Lazy<Views>& grey) {
   if (passes == 0) return volume;
   const Parameters& p = context.parameters;
-  const ArmSettings arms{p.integer("aggregate.threshold"), p.integer("aggregate.max_arm")};
+  const ArmSettings arms{p.integer(keys::kAggregateThreshold), p.integer(keys::kAggregateMaxArm)};
   const auto compute = [&device = context.device, arms, passes](const Volume<Cell>& costs,
                                                                 const Views& views) {
     return aggregate(device, costs, views.left, views.right, arms, passes);
@@ -110,7 +111,7 @@ Lazy<Volume<Cell>> declare_aggregation(const StageContext& context, const std::s
 MatcherOutputs declare_bp(const StageContext& context, const Lazy<Views>& pictures,
                           const MatcherRequest& request) {
   const Parameters& p = context.parameters;
-  const bool refine = !request.is_mirrored && (p.is_on("refine.subpixel") || request.needs_confidence);
+  const bool refine = !request.is_mirrored && (p.is_on(keys::kRefineSubpixel) || request.needs_confidence);
   BpSettings chosen = bp_settings(p, refine);
   chosen.keep_candidates = request.needs_candidates;
   const auto compute = [&device = context.device, &p, chosen](const Views& views) {
@@ -119,17 +120,17 @@ MatcherOutputs declare_bp(const StageContext& context, const Lazy<Views>& pictur
   std::vector<double> settings = p.values_for(Stage::Cost);
   settings.push_back(refine);
   settings.push_back(request.needs_candidates);
-  const auto winners = context.cache.stage(run_name("bp", request), settings, compute, pictures);
-  return {winners, std::nullopt, {{"bp", winners}}};
+  const auto winners = context.cache.stage(run_name(stages::kBp, request), settings, compute, pictures);
+  return {winners, std::nullopt, {{stages::kBp, winners}}};
 }
 
 }  // namespace
 
 std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey) {
   Device& device = context.device;
-  if (!context.parameters.applies(parameter_named("cost.weights"))) return std::nullopt;
-  const auto weights = load_weights(context.parameters.text("cost.weights"));
-  const auto network = context.cache.stage(kUploadStage + " weights", {weights->id}, [&device, weights] {
+  if (!context.parameters.applies(keys::kCostWeights)) return std::nullopt;
+  const auto weights = load_weights(context.parameters.text(keys::kCostWeights));
+  const auto network = context.cache.stage(stages::kUpload + " weights", {weights->id}, [&device, weights] {
     return upload_network(device, weights->network);
   });
   const auto describe = [context](const DeviceNetwork& layers, const Views& views) {
@@ -137,7 +138,7 @@ std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& contex
         compute_features(context.device, layers, views.left, whole_moments_of(context, false)),
         compute_features(context.device, layers, views.right, whole_moments_of(context, true))};
   };
-  return context.cache.stage("features", {}, describe, network, grey);
+  return context.cache.stage(stages::kFeatures, {}, describe, network, grey);
 }
 
 MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& pictures,
@@ -145,44 +146,45 @@ MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& p
   StageCache& cache = context.cache;
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  if (p.is("matcher", "bp")) return declare_bp(context, pictures, request);
+  if (p.is(choices::kMatcherBp)) return declare_bp(context, pictures, request);
 
   const GreyMoments* const whole = whole_moments_of(context, request.is_mirrored);
   auto cost = declare_cost(context, grey, request);
-  std::vector<StageMap> maps = {{"cost", cost}};
-  cost = declare_aggregation(context, run_name("aggregate", request), p.integer("aggregate.passes_before"),
-                             cost, grey);
+  std::vector<StageMap> maps = {{stages::kCost, cost}};
+  cost = declare_aggregation(context, run_name(stages::kAggregate, request),
+                             p.integer(keys::kAggregatePassesBefore), cost, grey);
 
-  if (p.is_on("aggregate.passes_before")) maps.push_back({"aggregate", cost});
+  if (p.is_on(keys::kAggregatePassesBefore)) maps.push_back({stages::kAggregate, cost});
 
-  const int passes_after = p.is_on("sgm.enabled") ? p.integer("aggregate.passes_after") : 0;
-  if (p.is_on("sgm.enabled") && passes_after == 0 && !request.needs_confidence && !request.needs_sums) {
+  const int passes_after = p.is_on(keys::kSgmEnabled) ? p.integer(keys::kAggregatePassesAfter) : 0;
+  if (p.is_on(keys::kSgmEnabled) && passes_after == 0 && !request.needs_confidence && !request.needs_sums) {
     const auto optimise = [&, whole](const CostVolume& costs, const Views& views) {
       return semi_global_match(device, costs, views.left, views.right, sgm_settings(device, views, p, whole));
     };
-    const auto winners =
-        cache.stage(run_name("optimise", request), p.values_for(Stage::Optimise), optimise, cost, pictures);
-    maps.push_back({"optimise", winners});
+    const auto winners = cache.stage(run_name(stages::kOptimise, request), p.values_for(Stage::Optimise),
+                                     optimise, cost, pictures);
+    maps.push_back({stages::kOptimise, winners});
     return {winners, std::nullopt, maps};
   }
 
   const auto sum = [&, whole](const CostVolume& costs, const Views& views) {
-    return p.is_on("sgm.enabled")
+    return p.is_on(keys::kSgmEnabled)
                ? sum_paths(device, costs, views.left, views.right, sgm_settings(device, views, p, whole))
                : widen(device, costs);
   };
-  auto sums = cache.stage(run_name("sum", request), p.values_for(Stage::Optimise), sum, cost, pictures);
-  if (p.is_on("sgm.enabled")) maps.push_back({"optimise", sums});
-  sums = declare_aggregation(context, run_name("aggregate again", request), passes_after, sums, grey);
-  if (passes_after > 0) maps.push_back({"aggregate again", sums});
+  auto sums =
+      cache.stage(run_name(stages::kSum, request), p.values_for(Stage::Optimise), sum, cost, pictures);
+  if (p.is_on(keys::kSgmEnabled)) maps.push_back({stages::kOptimise, sums});
+  sums = declare_aggregation(context, run_name(stages::kAggregateAgain, request), passes_after, sums, grey);
+  if (passes_after > 0) maps.push_back({stages::kAggregateAgain, sums});
   const auto select = [&device, rate = request.needs_confidence](const SumVolume& volume) {
     Winners winners = select_winners(device, volume);
     if (rate) winners.confidence = rate_winners(device, volume, winners.left);
     return winners;
   };
-  return {
-      cache.stage(run_name("select", request), {static_cast<double>(request.needs_confidence)}, select, sums),
-      sums, maps};
+  return {cache.stage(run_name(stages::kSelect, request), {static_cast<double>(request.needs_confidence)},
+                      select, sums),
+          sums, maps};
 }
 
 }  // namespace vergence

@@ -5,7 +5,8 @@
 #include <variant>
 
 #include "app/params/parameters.h"
-#include "app/pipeline/stage_cache.h"
+#include "app/stages/stage_cache.h"
+#include "app/stages/stage_context.h"
 #include "gpu/network/network.h"
 #include "gpu/refine/vote.h"
 #include "gpu/sgm/sgm.h"
@@ -18,19 +19,6 @@ struct Views {
 
   size_t bytes() const { return left.bytes() + right.bytes(); }
 };
-
-using ViewMoments = std::array<GreyMoments, 2>;
-
-/// What declaring a stage takes. The stages refer to all of it until the run is over.
-struct StageContext {
-  StageCache& cache;
-  Device& device;
-  const Parameters& parameters;
-  const ViewMoments* whole_moments = nullptr;  ///< For a strip, those of the pair that it is cut from.
-};
-
-/// Stages whose names start so copy inputs to the device. They are left out of the times.
-inline const std::string kUploadStage = "upload";
 
 struct LearnedFeatures {
   Features left;

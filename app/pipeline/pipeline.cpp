@@ -3,9 +3,9 @@
 #include <opencv2/core.hpp>
 
 #include "app/pipeline/collect.h"
-#include "app/pipeline/stixel_stages.h"
 #include "app/pipeline/strips.h"
-#include "app/pipeline/transfer.h"
+#include "app/stages/transfer.h"
+#include "app/stixels/stixel_stages.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {
@@ -28,7 +28,7 @@ DisparityRange range_of_map(const cv::Mat1f& disparity, const cv::Mat1b& valid) 
 /// Saves finding out the slow way. The least that SGM holds is three volumes of bytes.
 bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, const MemoryPool& memory) {
   const size_t least = 3 * static_cast<size_t>(pair.size().area()) * parameters.range().count;
-  return parameters.is("matcher", "sgm") && least > memory.held_bytes() && least > memory.capacity();
+  return parameters.is(choices::kMatcherSgm) && least > memory.held_bytes() && least > memory.capacity();
 }
 
 }  // namespace
@@ -70,8 +70,8 @@ SharedResult Pipeline::find_stixels(const SharedPair& pair, const cv::Mat1f& dis
 void Pipeline::add_stixels(MatchResult& result, DisparityRange range) {
   const StageContext context{cache_, device_, result.parameters};
   cache_.begin_run();
-  const auto map = declare_upload(context, kUploadStage + " map", result.disparity);
-  const auto classes = declare_upload(context, kUploadStage + " holes", result.outliers);
+  const auto map = declare_upload(context, stages::kUpload + " map", result.disparity);
+  const auto classes = declare_upload(context, stages::kUpload + " holes", result.outliers);
   const StixelStages stixels(context, *result.pair, range, map, classes);
   cache_.drop_undeclared();
   result.stixels = stixels.download();
@@ -80,7 +80,7 @@ void Pipeline::add_stixels(MatchResult& result, DisparityRange range) {
 
 SharedResult Pipeline::finish(MatchResult result) {
   for (const StageTime& stage : result.stages) {
-    if (!stage.name.starts_with(kUploadStage)) result.total_ms += stage.milliseconds;
+    if (!stage.name.starts_with(stages::kUpload)) result.total_ms += stage.milliseconds;
   }
   result.device = device_.name();
   result.thread = std::this_thread::get_id();
@@ -88,7 +88,7 @@ SharedResult Pipeline::finish(MatchResult result) {
 }
 
 Pipeline::Timing Pipeline::time_without_cache(const StereoPair& pair, const Parameters& parameters) {
-  cache_.clear_except(kUploadStage);
+  cache_.clear_except(stages::kUpload);
   cache_.begin_run();
   return time([&] { declare_match({cache_, device_, parameters}, pair).disparity.get(); });
 }

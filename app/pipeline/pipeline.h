@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "app/io/stereo_pair.h"
+#include "app/core/stereo_pair.h"
 #include "app/params/parameters.h"
 #include "app/pipeline/probe.h"
-#include "app/pipeline/stage_cache.h"
+#include "app/stages/stage_cache.h"
 #include "app/stixels/stixel_world.h"
 
 namespace vergence {

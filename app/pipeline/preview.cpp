@@ -41,8 +41,8 @@ SharedResult PreviewPipeline::match(const SharedPair& pair, const Parameters& pa
   Parameters reduced = parameters;
   reduced.set_range(
       {lowest, std::min(parameters.range().count, cvCeil(parameters.range().max() / gain) - lowest + 1)});
-  reduced.set("check.speckle_size",
-              divide_up(parameters.integer("check.speckle_size"), reduction * reduction));
+  reduced.set(keys::kCheckSpeckleSize,
+              divide_up(parameters.integer(keys::kCheckSpeckleSize), reduction * reduction));
 
   MatchResult result =
       *pipeline_.match(shrunken_, reduced, {.confidence = extras.confidence, .map_after = extras.map_after});

@@ -1,6 +1,6 @@
 #include "app/pipeline/stages.h"
 
-#include "app/pipeline/transfer.h"
+#include "app/stages/transfer.h"
 #include "gpu/prepare/equalize.h"
 #include "gpu/prepare/prepare.h"
 #include "gpu/refine/borders.h"
@@ -32,7 +32,7 @@ std::optional<Lazy<Masks>> declare_masks(const StageContext& context, const Ster
   const auto copy = [&device = context.device, &pair] {
     return Masks{upload_mask(device, pair.left), upload_mask(device, pair.right)};
   };
-  return context.cache.stage("masks", {static_cast<double>(pair.id)}, copy);
+  return context.cache.stage(stages::kMasks, {static_cast<double>(pair.id)}, copy);
 }
 
 Lazy<Views> declare_pictures(const StageContext& context, const StereoPair& pair) {
@@ -41,12 +41,12 @@ Lazy<Views> declare_pictures(const StageContext& context, const StereoPair& pair
     return Views{upload(device, pair.left.planes, pair.left.channels),
                  upload(device, pair.right.planes, pair.right.channels)};
   };
-  auto pictures = context.cache.stage(kUploadStage, {static_cast<double>(pair.id)}, copy);
-  if (!context.parameters.is_on("prepare.equalize")) return pictures;
+  auto pictures = context.cache.stage(stages::kUpload, {static_cast<double>(pair.id)}, copy);
+  if (!context.parameters.is_on(keys::kPrepareEqualize)) return pictures;
   const auto spread = [&](const Views& views) {
     return Views{equalize(device, views.left), equalize(device, views.right)};
   };
-  return context.cache.stage("equalise", {}, spread, pictures);
+  return context.cache.stage(stages::kEqualise, {}, spread, pictures);
 }
 
 Lazy<Views> declare_grey(const StageContext& context, const std::string& name, const Lazy<Views>& pictures) {
@@ -62,8 +62,8 @@ Lazy<Winners> declare_second_run(const StageContext& context, const Lazy<Views>&
   const auto turn = [&device = context.device](const Views& views) {
     return Views{mirror(device, views.right), mirror(device, views.left)};
   };
-  const auto mirrored = context.cache.stage("mirror", {}, turn, pictures);
-  return declare_matcher(context, mirrored, declare_grey(context, "right prepare", mirrored),
+  const auto mirrored = context.cache.stage(stages::kMirror, {}, turn, pictures);
+  return declare_matcher(context, mirrored, declare_grey(context, "right " + stages::kPrepare, mirrored),
                          {.features = features, .is_mirrored = true})
       .winners;
 }
@@ -71,12 +71,12 @@ Lazy<Winners> declare_second_run(const StageContext& context, const Lazy<Views>&
 OutlierMap find_outliers(Device& device, const Parameters& p, const Winners& winners,
                          const Image<int16_t>& right) {
   OutlierMap classes =
-      p.is_on("check.enabled")
-          ? check_left_right(device, winners.left, right, winners.range, p.integer("check.tolerance"))
+      p.is_on(keys::kCheckEnabled)
+          ? check_left_right(device, winners.left, right, winners.range, p.integer(keys::kCheckTolerance))
           : all_consistent(device, winners.left.width(), winners.left.height());
-  if (p.real("check.uniqueness") > 0)
-    reject_ambiguous(device, winners.confidence, p.real("check.uniqueness"), classes);
-  remove_speckles(device, winners.left, p.integer("check.speckle_size"), classes);
+  if (p.real(keys::kCheckUniqueness) > 0)
+    reject_ambiguous(device, winners.confidence, p.real(keys::kCheckUniqueness), classes);
+  remove_speckles(device, winners.left, p.integer(keys::kCheckSpeckleSize), classes);
   return classes;
 }
 
@@ -85,15 +85,15 @@ Lazy<OutlierMap> declare_check(const StageContext& context, const Lazy<Views>& p
                                const Lazy<Winners>& winners) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  if (!p.is_on("check.enabled") || (p.is("matcher", "sgm") && p.is("check.right_view", "volume"))) {
+  if (!p.is_on(keys::kCheckEnabled) || (p.is(choices::kMatcherSgm) && p.is(choices::kCheckRightViewVolume))) {
     const auto check = [&](const Winners& left) { return find_outliers(device, p, left, left.right); };
-    return context.cache.stage("check", p.values_for(Stage::Check), check, winners);
+    return context.cache.stage(stages::kCheck, p.values_for(Stage::Check), check, winners);
   }
   const Lazy<Winners> second_run = declare_second_run(context, pictures, features);
   const auto check = [&](const Winners& left, const Winners& mirrored) {
     return find_outliers(device, p, left, mirror(device, mirrored.left));
   };
-  return context.cache.stage("check", p.values_for(Stage::Check), check, winners, second_run);
+  return context.cache.stage(stages::kCheck, p.values_for(Stage::Check), check, winners, second_run);
 }
 
 Lazy<DisparityMap> declare_fill(const StageContext& context, const Lazy<OutlierMap>& outliers,
@@ -102,23 +102,25 @@ Lazy<DisparityMap> declare_fill(const StageContext& context, const Lazy<OutlierM
   Device& device = context.device;
   const Parameters& p = context.parameters;
   const auto fill = [&](const OutlierMap& classes, const DisparityMap& map) {
-    return fill_outliers(device, map, classes, {p.is_on("fill.occlusions"), p.is_on("fill.mismatches")});
+    return fill_outliers(device, map, classes,
+                         {p.is_on(keys::kFillOcclusions), p.is_on(keys::kFillMismatches)});
   };
-  if (p.integer("fill.vote_rounds") == 0)
-    return context.cache.stage("fill", p.values_for(Stage::Fill), fill, outliers, disparity);
+  if (p.integer(keys::kFillVoteRounds) == 0)
+    return context.cache.stage(stages::kFill, p.values_for(Stage::Fill), fill, outliers, disparity);
 
   const auto vote = [&](const OutlierMap& classes, const DisparityMap& map, const Views& views) {
     return vote_in_regions(device, map, classes, views.left,
-                           {.arms = {p.integer("fill.vote_threshold"), p.integer("fill.vote_arm")},
-                            .rounds = p.integer("fill.vote_rounds"),
-                            .min_votes = p.integer("fill.min_votes"),
-                            .min_share = p.real("fill.min_share"),
+                           {.arms = {p.integer(keys::kFillVoteThreshold), p.integer(keys::kFillVoteArm)},
+                            .rounds = p.integer(keys::kFillVoteRounds),
+                            .min_votes = p.integer(keys::kFillMinVotes),
+                            .min_share = p.real(keys::kFillMinShare),
                             .lowest = p.range().min});
   };
-  const auto voted = context.cache.stage("vote", p.values_for(Stage::Vote), vote, outliers, disparity, grey);
-  maps.push_back({"vote", voted});
+  const auto voted =
+      context.cache.stage(stages::kVote, p.values_for(Stage::Vote), vote, outliers, disparity, grey);
+  maps.push_back({stages::kVote, voted});
   const auto fill_the_rest = [fill](const VotedMaps& rest) { return fill(rest.classes, rest.disparity); };
-  return context.cache.stage("fill", p.values_for(Stage::Fill), fill_the_rest, voted);
+  return context.cache.stage(stages::kFill, p.values_for(Stage::Fill), fill_the_rest, voted);
 }
 
 Lazy<DisparityMap> declare_filters(const StageContext& context, Lazy<DisparityMap> disparity,
@@ -126,29 +128,30 @@ Lazy<DisparityMap> declare_filters(const StageContext& context, Lazy<DisparityMa
   StageCache& cache = context.cache;
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  if (p.integer("filter.guided_median") > 1) {
+  if (p.integer(keys::kFilterGuidedMedian) > 1) {
     const auto filter = [&](const DisparityMap& map, const Views& views) {
-      return guided_median(device, map, views.left, p.integer("filter.guided_median"),
-                           p.real("filter.guided_falloff"));
+      return guided_median(device, map, views.left, p.integer(keys::kFilterGuidedMedian),
+                           p.real(keys::kFilterGuidedFalloff));
     };
-    disparity = cache.stage("guided median", p.values_for(Stage::GuidedMedian), filter, disparity, pictures);
-    maps.push_back({"guided median", disparity});
+    disparity =
+        cache.stage(stages::kGuidedMedian, p.values_for(Stage::GuidedMedian), filter, disparity, pictures);
+    maps.push_back({stages::kGuidedMedian, disparity});
   }
-  if (p.integer("filter.median") > 1) {
+  if (p.integer(keys::kFilterMedian) > 1) {
     const auto filter = [&](const DisparityMap& map) {
-      return median_filter(device, map, p.integer("filter.median"));
+      return median_filter(device, map, p.integer(keys::kFilterMedian));
     };
-    disparity = cache.stage("median", p.values_for(Stage::Median), filter, disparity);
-    maps.push_back({"median", disparity});
+    disparity = cache.stage(stages::kMedian, p.values_for(Stage::Median), filter, disparity);
+    maps.push_back({stages::kMedian, disparity});
   }
-  if (!p.is("filter.smoothing", "off")) {
+  if (!p.is(choices::kFilterSmoothingOff)) {
     const auto filter = [&](const DisparityMap& map) {
       return smooth(device, map,
-                    p.is("filter.smoothing", "bilateral") ? Smoothing::Bilateral : Smoothing::Threshold,
-                    p.real("filter.sigma"), p.real("filter.limit"));
+                    p.is(choices::kFilterSmoothingBilateral) ? Smoothing::Bilateral : Smoothing::Threshold,
+                    p.real(keys::kFilterSigma), p.real(keys::kFilterLimit));
     };
-    disparity = cache.stage("smooth", p.values_for(Stage::Smooth), filter, disparity);
-    maps.push_back({"smooth", disparity});
+    disparity = cache.stage(stages::kSmooth, p.values_for(Stage::Smooth), filter, disparity);
+    maps.push_back({stages::kSmooth, disparity});
   }
   return disparity;
 }
@@ -159,15 +162,15 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
                            bool is_probed) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  const bool adjusts = p.is("matcher", "sgm") && p.is_on("refine.discontinuity");
+  const bool adjusts = p.is(choices::kMatcherSgm) && p.is_on(keys::kRefineDiscontinuity);
 
   const auto pictures = declare_pictures(context, pair);
-  const auto grey = declare_grey(context, "prepare", pictures);
+  const auto grey = declare_grey(context, stages::kPrepare, pictures);
   const auto features = declare_features(context, grey);
   const MatcherOutputs matcher =
       declare_matcher(context, pictures, grey,
                       {.features = features,
-                       .needs_confidence = needs_confidence || p.real("check.uniqueness") > 0,
+                       .needs_confidence = needs_confidence || p.real(keys::kCheckUniqueness) > 0,
                        .needs_sums = adjusts || is_probed,
                        .needs_candidates = is_probed});
   auto outliers = declare_check(context, pictures, features, matcher.winners);
@@ -176,32 +179,32 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
     const auto exclude = [&](const OutlierMap& classes, const Winners& winners, const Masks& valid) {
       return exclude_borders(device, classes, winners, valid.left, valid.right);
     };
-    outliers = context.cache.stage("exclude borders", {}, exclude, outliers, matcher.winners, *masks);
+    outliers = context.cache.stage(stages::kExcludeBorders, {}, exclude, outliers, matcher.winners, *masks);
   }
 
   const auto interpolate = [&](const Winners& winners) {
-    return to_disparity(device, winners, p.is_on("refine.subpixel"));
+    return to_disparity(device, winners, p.is_on(keys::kRefineSubpixel));
   };
   auto disparity =
-      context.cache.stage("subpixel", p.values_for(Stage::Subpixel), interpolate, matcher.winners);
+      context.cache.stage(stages::kSubpixel, p.values_for(Stage::Subpixel), interpolate, matcher.winners);
   std::vector<StageMap> maps = matcher.maps;
-  maps.push_back({"check", matcher.winners, true});
-  maps.push_back({"subpixel", disparity, true});
+  maps.push_back({stages::kCheck, matcher.winners, true});
+  maps.push_back({stages::kSubpixel, disparity, true});
   disparity = declare_fill(context, outliers, disparity, grey, maps);
   if (masks) {
     const auto clear = [&](const DisparityMap& map, const Masks& valid) {
       return invalidate_border(device, map, valid.left);
     };
-    disparity = context.cache.stage("clear borders", {}, clear, disparity, *masks);
+    disparity = context.cache.stage(stages::kClearBorders, {}, clear, disparity, *masks);
   }
-  maps.push_back({"fill", disparity});
+  maps.push_back({stages::kFill, disparity});
   if (adjusts) {
     const auto adjust = [&](const DisparityMap& map, const SumVolume& sums) {
-      return adjust_discontinuities(device, map, sums, p.real("refine.discontinuity_threshold"));
+      return adjust_discontinuities(device, map, sums, p.real(keys::kRefineDiscontinuityThreshold));
     };
-    disparity = context.cache.stage("discontinuity", p.values_for(Stage::Discontinuity), adjust, disparity,
-                                    matcher.sums.value());
-    maps.push_back({"discontinuity", disparity});
+    disparity = context.cache.stage(stages::kDiscontinuity, p.values_for(Stage::Discontinuity), adjust,
+                                    disparity, matcher.sums.value());
+    maps.push_back({stages::kDiscontinuity, disparity});
   }
   disparity = declare_filters(context, disparity, pictures, maps);
   return {disparity, outliers, matcher.winners, grey, matcher.sums, maps};

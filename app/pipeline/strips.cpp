@@ -3,7 +3,7 @@
 #include <opencv2/core.hpp>
 
 #include "app/pipeline/collect.h"
-#include "app/pipeline/transfer.h"
+#include "app/stages/transfer.h"
 #include "gpu/prepare/equalize.h"
 
 namespace vergence {
@@ -43,14 +43,14 @@ class StripMatcher {
       : device_(device), cache_(device, SIZE_MAX), parameters_(parameters), views_{pair.left, pair.right} {
     for (size_t view = 0; view < views_.size(); ++view) {
       Picture picture = upload(device, views_[view].planes, views_[view].channels);
-      if (parameters.is_on("prepare.equalize")) {
+      if (parameters.is_on(keys::kPrepareEqualize)) {
         picture = equalize(device, picture);
         views_[view].planes = cv::Mat_<uint16_t>(views_[view].planes.size());
         picture.download(views_[view].planes[0]);
       }
       moments_[view] = grey_moments(device, to_grey(device, picture));
     }
-    parameters_.set("prepare.equalize", 0);
+    parameters_.set(keys::kPrepareEqualize, 0);
   }
 
   MatchResult match(cv::Range rows, Extras extras) {

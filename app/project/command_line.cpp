@@ -1,7 +1,7 @@
 #include "app/project/command_line.h"
 
+#include "app/core/numbers.h"
 #include "app/project/project_paths.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {
@@ -39,7 +39,7 @@ class CommandBuilder {
     unsaid.set_range(project_.parameters.range());
     for (const Parameter& parameter : parameter_table()) {
       if ((parameter.*is_wanted)() && !unsaid.agrees_on(parameter, project_.parameters))
-        add("--set", parameter.key + "=" + project_.parameters.text(parameter.key));
+        add("--set", parameter.key + "=" + project_.parameters.text(parameter));
     }
   }
 

@@ -1,8 +1,8 @@
 // The vergence-cli commands that write, into the current folder, what the window would export.
 #pragma once
 
+#include "app/export/exports.h"
 #include "app/project/project.h"
-#include "app/render/exports.h"
 
 namespace vergence {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 
 namespace vergence {
 

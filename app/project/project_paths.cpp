@@ -14,8 +14,8 @@ Path plain_path(const Path& path) {
   std::error_code error;
   const Path absolute = std::filesystem::absolute(path, error);
   // After a link, ".." does not lead back.
-  return lead_to_same_file(spelt_out(absolute), absolute) ? spelt_out(absolute)
-                                                          : spelt_out(with_links_followed(path));
+  return lead_to_same_file(absolute_path(absolute), absolute) ? absolute_path(absolute)
+                                                              : absolute_path(with_links_followed(path));
 }
 
 ProjectPaths::ProjectPaths(const Path& project)
@@ -31,7 +31,7 @@ std::string ProjectPaths::stored(const Path& path) const {
 }
 
 Path ProjectPaths::resolved(const std::string& text) const {
-  return text.empty() ? Path() : spelt_out(real_folder_ / text);
+  return text.empty() ? Path() : absolute_path(real_folder_ / text);
 }
 
 }  // namespace vergence

@@ -79,7 +79,8 @@ class ProjectReader {
     for (const std::string& key : saved.keys()) {
       const std::string text = saved[key].scalar_text();
       try {
-        values.set_text(key, parameter_named(key).is_file() ? paths_.resolved(text).string() : text);
+        values.set_text(parameter_named(key),
+                        parameter_named(key).is_file() ? paths_.resolved(text).string() : text);
       } catch (const Error& error) {
         throw Error("In " + in_quotes(file_) + ": " + error.what());
       }

@@ -74,7 +74,7 @@ class ProjectWriter {
   Json write(const Parameters& parameters) const {
     Json saved;
     for (const Parameter& parameter : parameter_table()) {
-      saved[parameter.key] = parameter.is_file() ? write(Path(parameters.text(parameter.key)))
+      saved[parameter.key] = parameter.is_file() ? write(Path(parameters.text(parameter)))
                                                  : json_of(parameter.domain, parameters.value(parameter));
     }
     return saved;

@@ -81,8 +81,8 @@ std::optional<DataSet> as_cityscapes(const Path& left) {
 }  // namespace
 
 DataSet data_set_of(const Path& left, const Path& right) {
-  const Path first = spelt_out(left);
-  const Path second = spelt_out(right);
+  const Path first = absolute_path(left);
+  const Path second = absolute_path(right);
   if (auto set = as_kitti_benchmark(first, second)) return *set;
   if (auto set = as_recording(first, second)) return *set;
   if (auto set = as_cityscapes(first)) return *set;

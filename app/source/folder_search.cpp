@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/core/numbers.h"
 #include "app/source/data_sets.h"
 #include "app/source/name_pairing.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {
@@ -25,7 +25,7 @@ FrameList frames_of_pairing(const NamePairing& pairing, const Path& left, const 
                             const char* layout) {
   FrameList list{layout};
   for (const NamePair& pair : pairing.pairs) {
-    const std::string name = pair.common.empty() ? spelt_out(left).filename().string() : pair.common;
+    const std::string name = pair.common.empty() ? absolute_path(left).filename().string() : pair.common;
     list.frames.push_back({name, {left / pair.left, right / pair.right}});
   }
   for (const std::string& name : pairing.lone_left) list.without_partner.push_back(left / name);
@@ -158,13 +158,13 @@ FrameList search_folder(const Listing& listing, const GivenMarks& given) {
 FrameList pair_with_sibling(const Path& folder) {
   std::vector<ViewMarks> known = camera_folder_names();
   known.push_back({"left", "right"});
-  const Path whole = spelt_out(folder);
+  const Path whole = absolute_path(folder);
   Path camera = whole;
   for (int level = 0; level < 3; ++level, camera = camera.parent_path()) {
     for (const ViewMarks& names : known) {
       if (camera.filename() != names.left && camera.filename() != names.right) continue;
-      const Path left = spelt_out(camera.parent_path() / names.left / whole.lexically_relative(camera));
-      const Path right = spelt_out(camera.parent_path() / names.right / whole.lexically_relative(camera));
+      const Path left = absolute_path(camera.parent_path() / names.left / whole.lexically_relative(camera));
+      const Path right = absolute_path(camera.parent_path() / names.right / whole.lexically_relative(camera));
       if (!is_existing_folder(left) || !is_existing_folder(right)) continue;
       FrameList list = pair_folders(left, right, {});
       list.notices.push_back("The other view comes from " + in_quotes(left == whole ? right : left) + ".");

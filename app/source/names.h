@@ -1,7 +1,7 @@
 // What the names of files and folders say about their contents.
 #pragma once
 
-#include "app/text/words.h"
+#include "app/core/words.h"
 
 namespace vergence {
 

@@ -1,12 +1,12 @@
 #include "app/source/source.h"
 
+#include "app/core/numbers.h"
 #include "app/io/image_file.h"
 #include "app/source/data_sets.h"
 #include "app/source/folder_source.h"
 #include "app/source/name_pairing.h"
 #include "app/source/packed_views.h"
 #include "app/source/video_source.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {
@@ -48,7 +48,7 @@ std::string name_of_two_files(const Path& left, const Path& right) {
   marks.insert(marks.end(), usual_marks().begin(), usual_marks().end());
   const std::vector<NamePair> pairs = pair_by_marks({left.filename(), right.filename()}, marks).pairs;
   if (pairs.empty()) return left.stem();
-  return pairs[0].common.empty() ? spelt_out(left).parent_path().filename().string() : pairs[0].common;
+  return pairs[0].common.empty() ? absolute_path(left).parent_path().filename().string() : pairs[0].common;
 }
 
 SharedSource open_two_folders(const Path& left, const Path& right, const GivenMarks& marks) {

@@ -1,7 +1,7 @@
 #include "app/stixels/stixel_file.h"
 
+#include "app/core/numbers.h"
 #include "app/stixels/stixel_json.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

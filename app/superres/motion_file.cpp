@@ -1,8 +1,8 @@
 #include <opencv2/core.hpp>
 #include <sstream>
 
+#include "app/core/numbers.h"
 #include "app/superres/motion.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

@@ -3,21 +3,21 @@
 #include <opencv2/imgproc.hpp>
 
 #include "app/io/image_file.h"
-#include "app/pipeline/transfer.h"
+#include "app/stages/transfer.h"
 
 namespace vergence {
 namespace {
 
 MotionModel motion_model_of(const Parameters& parameters) {
-  return static_cast<MotionModel>(parameters.integer("superres.motion"));
+  return static_cast<MotionModel>(parameters.integer(keys::kSuperresMotion));
 }
 
 std::vector<cv::Matx33d> motion_given_by(const SuperresRequest& request) {
   const Parameters& p = request.parameters;
-  if (!p.applies(parameter_named("superres.motion_file"))) return {};
-  if (p.text("superres.motion_file").empty())
+  if (!p.applies(keys::kSuperresMotionFile)) return {};
+  if (p.text(keys::kSuperresMotionFile).empty())
     throw Error("The motion is to come from a file, so choose one as superres.motion_file.");
-  return read_motion_file(p.text("superres.motion_file"), request.source->size());
+  return read_motion_file(p.text(keys::kSuperresMotionFile), request.source->size());
 }
 
 bool is_really_grey(const HostPicture& picture) {
@@ -77,7 +77,7 @@ const HostPicture& Neighbourhood::move_to(const SuperresRequest& request) {
   request_ = request;
   given_motion_ = std::move(given);
 
-  const size_t radius = request.source->is_sequence ? request.parameters.integer("superres.radius") : 0;
+  const size_t radius = request.source->is_sequence ? request.parameters.integer(keys::kSuperresRadius) : 0;
   const size_t first = request.reference - std::min(radius, request.reference);
   const size_t last = std::min(count - 1, request.reference + radius);
   if (first != first_ || last != last_) ++version_;

@@ -2,9 +2,9 @@
 
 #include <opencv2/core.hpp>
 
+#include "app/core/numbers.h"
 #include "app/io/image_file.h"
 #include "app/superres/neighbourhood.h"
-#include "app/text/numbers.h"
 #include "gpu/runtime/limits.h"
 #include "gpu/superres/solver.h"
 
@@ -33,7 +33,7 @@ cv::Rect with_region_margin(cv::Rect region, cv::Size size) {
 }
 
 void check_room_for_solve(Device& device, const Image<float>& reference, size_t frames, const Parameters& p) {
-  const int scale = p.integer("superres.scale");
+  const int scale = p.integer(keys::kSuperresScale);
   const cv::Size size(reference.width() * scale, reference.height() * scale);
   const std::string advice = "; use a smaller scale, or a region.";
   const std::string problem = size_problem(size.width, size.height);
@@ -43,7 +43,7 @@ void check_room_for_solve(Device& device, const Image<float>& reference, size_t 
 
   // While samples are gathered, the frames, their positions and their mismatch are held too.
   const size_t sample_bytes = 2 * samples * (sizeof(Sample) + reference.channels() * sizeof(float));
-  const size_t images = p.is("superres.method", "map") ? kMapImages : kBtvImages;
+  const size_t images = p.is(choices::kSuperresMethodMap) ? kMapImages : kBtvImages;
   const size_t needed = sample_bytes + images * reference.bytes() * scale * scale;
   if (needed <= device.memory().capacity()) return;
   throw Error("A result of " + size_text(size) + " needs " + std::to_string((needed >> 20) + 1) +
@@ -53,15 +53,15 @@ void check_room_for_solve(Device& device, const Image<float>& reference, size_t 
 
 Image<float> solve_with(Device& device, const Samples& samples, Image<float> start, const Parameters& p,
                         const EstimateObserver& observe) {
-  const float psf_sigma = p.real("superres.psf_sigma");
-  const float lambda = p.real("superres.lambda");
-  const int iterations = p.integer("superres.iterations");
-  if (p.is("superres.method", "map"))
+  const float psf_sigma = p.real(keys::kSuperresPsfSigma);
+  const float lambda = p.real(keys::kSuperresLambda);
+  const int iterations = p.integer(keys::kSuperresIterations);
+  if (p.is(choices::kSuperresMethodMap))
     return solve_map(device, samples, std::move(start),
-                     {psf_sigma, lambda, p.real("superres.alpha"), iterations}, observe);
+                     {psf_sigma, lambda, p.real(keys::kSuperresAlpha), iterations}, observe);
   return solve_btv(device, samples, std::move(start),
-                   {psf_sigma, lambda, p.real("superres.btv_alpha"), p.integer("superres.window"),
-                    p.real("superres.step"), iterations},
+                   {psf_sigma, lambda, p.real(keys::kSuperresBtvAlpha), p.integer(keys::kSuperresWindow),
+                    p.real(keys::kSuperresStep), iterations},
                    observe);
 }
 
@@ -88,8 +88,8 @@ struct SuperResolver::Cache {
   const Samples& samples_for(Device& device, const Image<float>& reference, cv::Rect area,
                              const Parameters& p) {
     frames.align(device);
-    const int scale = p.integer("superres.scale");
-    const float tolerance = p.real("superres.tolerance");
+    const int scale = p.integer(keys::kSuperresScale);
+    const float tolerance = p.real(keys::kSuperresTolerance);
     const auto key = std::tuple(frames.version(), area, scale, tolerance);
     if (key != samples_key) {
       samples_key = {};
@@ -108,7 +108,7 @@ SuperResolver::~SuperResolver() = default;
 SharedSuperres SuperResolver::resolve(const SuperresRequest& request, const Report& report) {
   const auto start = SolveClock::now();
   const Parameters& p = request.parameters;
-  const int scale = p.integer("superres.scale");
+  const int scale = p.integer(keys::kSuperresScale);
   Neighbourhood& frames = cache_->frames;
   device_.memory().next_round();
   const HostPicture& picture = frames.move_to(request);

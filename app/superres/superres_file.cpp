@@ -9,7 +9,7 @@
 namespace vergence {
 
 std::vector<Path> files_read_for(const SuperresRequest& request) {
-  std::set<Path> files = {request.parameters.text("superres.motion_file")};
+  std::set<Path> files = {request.parameters.text(keys::kSuperresMotionFile)};
   for (size_t frame = 0; frame < request.source->size(); ++frame) {
     const FrameInfo info = request.source->describe(frame);
     files.insert(info.files.begin(), info.files.end());

@@ -4,7 +4,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "app/camera/geometry.h"
+#include "app/core/geometry.h"
 #include "app/io/files.h"
 
 namespace vergence {

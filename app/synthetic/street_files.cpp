@@ -1,9 +1,9 @@
 #include <opencv2/core.hpp>
 
+#include "app/core/numbers.h"
 #include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
 #include "app/synthetic/street.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

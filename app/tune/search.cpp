@@ -19,8 +19,7 @@ Parameters stepped(Parameters parameters, const Parameter& parameter, double str
   const double root = std::clamp(std::sqrt((present - domain.slider_min) / span) + stride, 0.0, 1.0);
   const double steps = std::round((domain.slider_min + root * root * span - present) / domain.step);
   const double moved = present + domain.step * (steps != 0 ? steps : std::copysign(1.0, stride));
-  parameters.set(parameter.key,
-                 std::clamp(std::round(moved * 1e6) / 1e6, domain.slider_min, domain.slider_max));
+  parameters.set(parameter, std::clamp(std::round(moved * 1e6) / 1e6, domain.slider_min, domain.slider_max));
   return parameters;
 }
 
@@ -64,7 +63,7 @@ void PatternSearch::search_along(Axis& axis) {
   if (parameter.domain.kind == Domain::Kind::Choice) {
     for (int choice = 0; choice <= parameter.domain.max; ++choice) {
       Parameters candidate = best_;
-      candidate.set(parameter.key, choice);
+      candidate.set(parameter, choice);
       attempt(candidate);
     }
     return;

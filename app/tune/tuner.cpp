@@ -12,9 +12,9 @@ namespace {
 constexpr size_t kHeldOutEvery = 4;
 
 /// These multiply the time, which no score counts, or switch on a stage of their own.
-constexpr std::array<std::string_view, 8> kCostlyKeys = {
-    "sgm.paths",     "sgm.edge_deviations", "bp.levels",        "bp.iterations",
-    "bp.candidates", "check.uniqueness",    "fill.vote_rounds", "filter.guided_median"};
+constexpr std::array kCostlyKeys = {keys::kSgmPaths,       keys::kSgmEdgeDeviations, keys::kBpLevels,
+                                    keys::kBpIterations,   keys::kBpCandidates,      keys::kCheckUniqueness,
+                                    keys::kFillVoteRounds, keys::kFilterGuidedMedian};
 
 bool is_tunable(const Parameter& parameter) {
   return parameter.is_for_matching() && !parameter.is_file() && !parameter.key.starts_with("range.");
@@ -88,7 +88,8 @@ std::vector<std::string> usual_tuning_keys(const Parameters& parameters) {
     const Parameter& parameter = parameter_named(key);
     const bool is_number =
         parameter.domain.kind == Domain::Kind::Integer || parameter.domain.kind == Domain::Kind::Real;
-    return !is_number || parameter.stage == Stage::Layout || std::ranges::count(kCostlyKeys, key) > 0;
+    return !is_number || parameter.stage == Stage::Layout ||
+           std::ranges::count(kCostlyKeys, key, &Key::name) > 0;
   });
   return keys;
 }

@@ -1,4 +1,4 @@
-#include "app/batch/batch.h"
+#include "app/jobs/batch/batch.h"
 
 #include <fstream>
 

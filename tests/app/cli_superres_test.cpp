@@ -74,7 +74,7 @@ class CliSuperresTest : public QObject {
   void a_path_in_a_parameter_file_starts_at_that_file() {
     const Parameters parameters =
         read_parameters(scratch_.write("p.json", R"({"version": 1, "superres.motion_file": "m.txt"})"));
-    QCOMPARE(parameters.text("superres.motion_file"), (scratch_ / "m.txt").string());
+    QCOMPARE(parameters.text(keys::kSuperresMotionFile), (scratch_ / "m.txt").string());
     QCOMPARE(read_parameters(scratch_.write("q.json", encode_parameters(parameters))), parameters);
   }
 

@@ -1,9 +1,9 @@
 #include <cstring>
 
+#include "app/export/exports.h"
 #include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
 #include "app/render/depth_picture.h"
-#include "app/render/exports.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
 

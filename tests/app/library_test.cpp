@@ -34,9 +34,9 @@ class LibraryTest : public QObject {
              0);
 
     StereoMatcher matcher;
-    matcher.set("filter.median", "5");
+    matcher.set(keys::kFilterMedian, "5");
     matcher.load_preset("bp");
-    matcher.set("bp.levels", "3");
+    matcher.set(keys::kBpLevels, "3");
     matcher.match(left, right).save(folder / "files.pfm");
     matcher.match(rows_of(views.left), rows_of(views.right)).save(folder / "pixels.pfm");
     QVERIFY(read_file(folder / "files.pfm") == read_file(folder / "cli.pfm"));
@@ -48,13 +48,13 @@ class LibraryTest : public QObject {
     const cv::Rect part(0, 0, 100, 40);
     StereoMatcher matcher("cpu");
     QCOMPARE(matcher.device(), "CPU");
-    matcher.set("refine.subpixel", "false");
-    matcher.set("range.count", "16");
+    matcher.set(keys::kRefineSubpixel, "false");
+    matcher.set(keys::kRangeCount, "16");
     const Disparities map = matcher.match(rows_of(views.left(part)), rows_of(views.right(part)));
     QCOMPARE(cv::Size(map.width, map.height), part.size());
     QCOMPARE(map.values.at(20 * 100 + 50), 6.0F);
     QCOMPARE(map.outliers.at(20 * 100 + 50), 255);
-    matcher.set("range.min", "10");
+    matcher.set(keys::kRangeMin, "10");
     QVERIFY(matcher.match(rows_of(views.left), rows_of(views.right)).values.at(20 * 120 + 50) >= 10);
   }
 

@@ -1,6 +1,6 @@
-#include "app/batch/merge.h"
+#include "app/jobs/batch/merge.h"
 
-#include "app/batch/batch.h"
+#include "app/jobs/batch/batch.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"

@@ -43,7 +43,7 @@ std::vector<double> other_values(const Domain& domain, double present) {
 }
 
 Parameters changed(Parameters parameters, const Parameter& parameter, double value) {
-  parameters.set(parameter.key, value);
+  parameters.set(parameter, value);
   return parameters;
 }
 
@@ -120,7 +120,7 @@ class ParameterEffectsTest : public DeviceTest {
   void every_method_agrees_with_the_cpu() {
     Device cpu({.choice = DeviceChoice::Cpu, .threads = 1});
     for (const Parameters& parameters : settings_to_start_from()) {
-      if (parameters.is("cost.type", "learned")) continue;  // Half precision; see weights_test.
+      if (parameters.is(choices::kCostTypeLearned)) continue;  // Half precision; see weights_test.
       const SharedResult expected = Pipeline(cpu).match(pair_, parameters, {.confidence = true});
       const SharedResult result = Pipeline(device()).match(pair_, parameters, {.confidence = true});
       QVERIFY(same_maps(result, expected) && same_pixels(result->confidence, expected->confidence));

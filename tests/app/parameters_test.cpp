@@ -37,9 +37,9 @@ class ParametersTest : public QObject {
     Parameters parameters;
     for (const char* assignment : {" sgm.p2 = 99 ", "sgm.edge_relax=2.5", "refine.subpixel=off"})
       parameters.assign(assignment);
-    QCOMPARE(parameters.integer("sgm.p2"), 99);
-    QCOMPARE(parameters.real("sgm.edge_relax"), 2.5F);
-    QCOMPARE(parameters.text("refine.subpixel"), "false");
+    QCOMPARE(parameters.integer(keys::kSgmP2), 99);
+    QCOMPARE(parameters.real(keys::kSgmEdgeRelax), 2.5F);
+    QCOMPARE(parameters.text(keys::kRefineSubpixel), "false");
   }
 
   void bad_settings_say_what_is_allowed() {
@@ -64,8 +64,8 @@ class ParametersTest : public QObject {
 
   void files_round_trip() {
     Parameters extreme;
-    for (const Parameter& parameter : parameter_table()) extreme.set(parameter.key, parameter.domain.max);
-    extreme.set("sgm.edge_relax", 10.0 / 3);
+    for (const Parameter& parameter : parameter_table()) extreme.set(parameter, parameter.domain.max);
+    extreme.set(keys::kSgmEdgeRelax, 10.0 / 3);
     QVERIFY(read_parameters(Scratch().write("p.json", encode_parameters(extreme))) == extreme);
   }
 
@@ -78,7 +78,7 @@ class ParametersTest : public QObject {
             (Corrections{true, Rectify::Features, -1.5}));
     for (const auto& [key, value] : values.asKeyValueRange()) {
       if (key != "version" && key != "corrections")
-        QCOMPARE(QString::fromStdString(saved.text(key.toStdString())), value.toString());
+        QCOMPARE(QString::fromStdString(saved.text(parameter_named(key.toStdString()))), value.toString());
     }
   }
 
@@ -87,7 +87,7 @@ class ParametersTest : public QObject {
     const Path file = folder.write(
         "p.json", "\xEF\xBB\xBF\r\n {\r\n\t\"sgm.p1\" : 9.0, // low\r\n\r\n \"version\": 1}\r\n");
     const Parameters parameters = load_preset(file, {-3, 40});
-    QCOMPARE(parameters.integer("sgm.p1"), 9);
+    QCOMPARE(parameters.integer(keys::kSgmP1), 9);
     QCOMPARE(parameters.range(), (DisparityRange{-3, 40}));
   }
 

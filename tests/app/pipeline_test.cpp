@@ -80,7 +80,7 @@ class PipelineTest : public DeviceTest {
     std::vector<Parameters> settings = {with_range({-7, 83}, {"sgm.paths=8", "sgm.p2=500"})};
     for (const Preset& preset : presets()) settings.push_back(preset.parameters({0, 64}));
     for (const Parameters& parameters : settings) {
-      if (parameters.is("cost.type", "learned")) continue;  // Half precision; see weights_test.
+      if (parameters.is(choices::kCostTypeLearned)) continue;  // Half precision; see weights_test.
       const SharedResult expected = Pipeline(cpu).match(pair, parameters);
       const SharedResult result = Pipeline(device()).match(pair, parameters);
       QVERIFY(same_pixels(result->outliers, expected->outliers));
@@ -118,9 +118,9 @@ class PipelineTest : public DeviceTest {
     QCOMPARE(stages_that_ran(pipeline.match(pair, parameters)),
              "upload prepare cost optimise check subpixel fill median");
     QCOMPARE(stages_that_ran(pipeline.match(pair, parameters)), "");
-    parameters.set("filter.median", 3);
+    parameters.set(keys::kFilterMedian, 3);
     QCOMPARE(stages_that_ran(pipeline.match(pair, parameters)), "median");
-    parameters.set("sgm.p2", 60);
+    parameters.set(keys::kSgmP2, 60);
     const SharedResult result = pipeline.match(pair, parameters);
     QCOMPARE(stages_that_ran(result), "optimise check subpixel fill median");
     QVERIFY(same_pixels(result->disparity, Pipeline(device()).match(pair, parameters)->disparity));

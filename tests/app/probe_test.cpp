@@ -56,8 +56,8 @@ class PixelProbeTest : public DeviceTest {
     cv::Mat1b image(20, 30, 200);
     image.colRange(12, 30) = 10;
     Parameters parameters = load_preset("default", {0, 4});
-    parameters.set("aggregate.passes_before", 1);
-    parameters.set("aggregate.max_arm", 5);
+    parameters.set(keys::kAggregatePassesBefore, 1);
+    parameters.set(keys::kAggregateMaxArm, 5);
     const PixelProbe probe = Pipeline(device())
                                  .match(make_stereo_pair(image, image), parameters, {.probes = {{9, 2}}})
                                  ->probes.at(0);

@@ -29,9 +29,9 @@ class ProjectTest : public QObject {
     QVERIFY((project.options.corrections == Corrections{false, Rectify::Off, -0.5}));
     QCOMPARE(project.truths.at(0).files.disparity, scene / "disp0GT.pfm");
     QCOMPARE(project.truths[0].files.encoding.format, DisparityFormat::Pfm);
-    QCOMPARE(project.parameters.integer("sgm.p2"), 150);
+    QCOMPARE(project.parameters.integer(keys::kSgmP2), 150);
     QVERIFY((project.parameters.range() == DisparityRange{-4, 72}));
-    QVERIFY(std::filesystem::equivalent(project.parameters.text("cost.weights"),
+    QVERIFY(std::filesystem::equivalent(project.parameters.text(keys::kCostWeights),
                                         kTestData / "network/weights-v1.safetensors"));
     QVERIFY(project.superres_camera == Camera::Right && project.superres_region == cv::Rect(8, 16, 64, 32));
     const ProjectView& view = project.view;
@@ -44,7 +44,7 @@ class ProjectTest : public QObject {
     const Snapshot& first = *project.snapshots.at(0);
     QVERIFY(first.name == "Žbontar" && first.fingerprint == (Fingerprint{UINT64_MAX, 7}));
     QVERIFY(same_pixels(first.disparity, (cv::Mat1f(2, 3) << 1, 2.5, INFINITY, -3, 0.125, 60)));
-    QCOMPARE(first.parameters.value().integer("sgm.p2"), 90);
+    QCOMPARE(first.parameters.value().integer(keys::kSgmP2), 90);
     QVERIFY(first.scores.value().d1 == 1.5 && std::isnan(first.scores->rms));
     QVERIFY(!project.snapshots.at(1)->parameters && project.snapshots[1]->origin == "Read from 'other.pfm'");
   }
@@ -84,7 +84,7 @@ class ProjectTest : public QObject {
     fs::create_directory_symlink(folder / "disk", folder / "work/data");
     fs::create_directory_symlink(folder / "work", folder / "link");
     Project project{.inputs = {folder / "link/data/left.png"}};
-    project.parameters.set_text("cost.weights", (folder / "link/weights").string());
+    project.parameters.set_text(keys::kCostWeights, (folder / "link/weights").string());
     const Path file = folder / "link/projects/p.vergence";
     write_file(file, encode_project(file, project));
     fs::rename(folder / "work", folder / "deep/er/moved");
@@ -92,7 +92,7 @@ class ProjectTest : public QObject {
     const Project read = read_project(folder / "deep/er/moved/projects/p.vergence");
     const Path moved = fs::canonical(folder / "deep/er/moved");
     QCOMPARE(read.inputs.at(0), moved / "data/left.png");
-    QCOMPARE(Path(read.parameters.text("cost.weights")), moved / "weights");
+    QCOMPARE(Path(read.parameters.text(keys::kCostWeights)), moved / "weights");
   }
 
   void looking_around_is_no_change() {

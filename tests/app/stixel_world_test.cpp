@@ -77,7 +77,7 @@ class StixelWorldTest : public DeviceTest {
     QVERIFY(encode_stixels("s.json", *world) ==
             encode_stixels("s.json", *Pipeline(cpu).match(pair, parameters, {.stixels = true})->stixels));
     QCOMPARE(world->stixels.back().x + world->stixels.back().width, 403);
-    parameters.set("stixels.width", 7);
+    parameters.set(keys::kStixelsWidth, 7);
     const SharedResult result = pipeline.match(pair, parameters, {.stixels = true});
     for (const StageTime& stage : result->stages) QCOMPARE(stage.cached, stage.name != "stixels");
   }

@@ -105,9 +105,9 @@ class SuperResolverTest : public DeviceTest {
         if (!parameter.is_for_superres() || parameter.is_file()) continue;
         SuperresRequest changed = start;
         const double present = start.parameters.value(parameter);
-        changed.parameters.set(parameter.key, present + parameter.domain.step <= parameter.domain.max
-                                                  ? present + parameter.domain.step
-                                                  : 0);
+        changed.parameters.set(parameter, present + parameter.domain.step <= parameter.domain.max
+                                              ? present + parameter.domain.step
+                                              : 0);
         QVERIFY(same_pixels(resolver.resolve(start)->image, before));
         QVERIFY2(same_pixels(resolver.resolve(changed)->image, before) != start.parameters.applies(parameter),
                  parameter.key.c_str());

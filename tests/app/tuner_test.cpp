@@ -53,7 +53,8 @@ class TunerTest : public QObject {
 
   void the_search_finds_the_floor_of_a_bowl() {
     const auto bowl = [](const Parameters& p) {
-      return std::abs(p.value("sgm.p1") - 57) + std::abs(p.value("sgm.p2") - 33) + p.value("sgm.enabled");
+      return std::abs(p.value(keys::kSgmP1) - 57) + std::abs(p.value(keys::kSgmP2) - 33) +
+             p.value(keys::kSgmEnabled);
     };
     Parameters best;
     int trials = 0;
@@ -114,7 +115,8 @@ class TunerTest : public QObject {
                                      "--trials", "5", "-o", file, "--json"});
     QCOMPARE_LT(run.json()["after"].toDouble(), run.json()["before"].toDouble());
     QCOMPARE(run.json()["changed"].toObject().keys(), QStringList{"sgm.p2"});
-    QCOMPARE(load_preset(file, {5, 9}).integer("sgm.p2"), run.json()["changed"].toObject()["sgm.p2"].toInt());
+    QCOMPARE(load_preset(file, {5, 9}).integer(keys::kSgmP2),
+             run.json()["changed"].toObject()["sgm.p2"].toInt());
     QCOMPARE(load_preset(file, {5, 9}).range(), (DisparityRange{5, 9}));
     QVERIFY(run_program("vergence-cli", {"tune", scratch_ / "set", "--keys", "range.count", "-o", file})
                 .error.contains("cannot be tuned"));

@@ -7,7 +7,7 @@
 #include "app/io/weights_file.h"
 #include "app/params/presets.h"
 #include "app/pipeline/pipeline.h"
-#include "app/pipeline/transfer.h"
+#include "app/stages/transfer.h"
 #include "tests/support/device_test.h"
 #include "tests/support/scenes.h"
 
@@ -72,11 +72,11 @@ class WeightsTest : public DeviceTest {
     };
     Parameters parameters = learned_;
     const cv::Mat1f bundled = pipeline.match(pair, parameters)->disparity;
-    parameters.set("cost.cap", 11);
+    parameters.set(keys::kCostCap, 11);
     QVERIFY(reuses_features(parameters));
 
     parameters = learned_;
-    parameters.set_text("cost.weights", scratch.write("w.safetensors", read_file(stored_)).string());
+    parameters.set_text(keys::kCostWeights, scratch.write("w.safetensors", read_file(stored_)).string());
     QVERIFY(!same_pixels(pipeline.match(pair, parameters)->disparity, bundled));
     QVERIFY(reuses_features(parameters));
     scratch.write("w.safetensors", read_file(VERGENCE_SOURCE_DIR "/resources/network/weights.safetensors"));

@@ -3,7 +3,7 @@
 #include <QTemporaryDir>
 #include <opencv2/core.hpp>
 
-#include "app/io/stereo_pair.h"
+#include "app/core/stereo_pair.h"
 
 namespace vergence::test {
 

@@ -119,15 +119,15 @@ class AutoTuneTest : public QObject {
       SliderDrag drag(user.control_of<QSlider>("sgm.p2"));
       drag.move_by(30);
       user.settle();
-      dragged = user.result().parameters.integer("sgm.p2");
+      dragged = user.result().parameters.integer(keys::kSgmP2);
       QVERIFY(dragged > 1 && user.job("tune").is_running());
       user.job("tune").stop();
       user.finish("tune");
-      QCOMPARE(user.parameters().integer("sgm.p2"), dragged);
+      QCOMPARE(user.parameters().integer(keys::kSgmP2), dragged);
     }
     QVERIFY(user.parameters() == progress(user)->state.best);
     user.press(QKeySequence("Ctrl+Z"));
-    QCOMPARE(user.parameters().integer("sgm.p2"), dragged);
+    QCOMPARE(user.parameters().integer(keys::kSgmP2), dragged);
   }
 
   void another_input_and_closing_cancel_it() {

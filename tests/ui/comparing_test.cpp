@@ -25,7 +25,7 @@ class ComparingTest : public QObject {
     user.press(Qt::Key_0);
     VERIFY_CONTAINS(user.compare_pane.layer()->placeholder, "Press S");
     const cv::Mat1f pinned = user.result().disparity.clone();
-    const QString p2 = QString::number(user.parameters().integer("sgm.p2"));
+    const QString p2 = QString::number(user.parameters().integer(keys::kSgmP2));
     user.press(Qt::Key_S);
     user.type_value("sgm.p2", "900");
     QVERIFY(same_pixels(user.snapshots().at(0)->disparity, pinned));

@@ -23,7 +23,7 @@ class ExportingTest : public QObject {
     user.start_export("Export Frames…", 1, 4, "NumPy", out / "");
     QVERIFY(user.control<QWidget>("export_progress").isVisible());
     user.type_value("sgm.p2", "900");
-    QCOMPARE(user.result().parameters.integer("sgm.p2"), 900);
+    QCOMPARE(user.result().parameters.integer(keys::kSgmP2), 900);
     QCOMPARE(out.names(), (QStringList{"000001.npy", "000002.npy", "000004.npy", "parameters.json"}));
     QVERIFY(same_pixels(read_disparity(out / "000001.npy"), second));
     VERIFY_CONTAINS(user.banner(), "and skipped 1. Cannot read");

@@ -67,7 +67,7 @@ class FailuresTest : public QObject {
 
   static void check_sliders_work(WindowDriver& user) {
     user.type_value("sgm.p1", "11");
-    QVERIFY(user.workbench.is_up_to_date() && user.result().parameters.integer("sgm.p1") == 11);
+    QVERIFY(user.workbench.is_up_to_date() && user.result().parameters.integer(keys::kSgmP1) == 11);
   }
 
   static void export_until_killed(const Path& street, const Path& out) {

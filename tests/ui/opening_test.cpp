@@ -115,7 +115,7 @@ class OpeningTest : public QObject {
     QCOMPARE(user.window.banner().findChild<QLabel*>()->textFormat(), Qt::PlainText);
     user.type_value("sgm.p1", "11");
     QCOMPARE(user.result().pair, pair);
-    QCOMPARE(user.result().parameters.integer("sgm.p1"), 11);
+    QCOMPARE(user.result().parameters.integer(keys::kSgmP1), 11);
   }
 
   void parameters_are_saved_loaded_and_undone() {
@@ -125,7 +125,7 @@ class OpeningTest : public QObject {
     user.trigger("Reset Parameters");
     QVERIFY(user.result().parameters == Parameters());
     user.trigger_with_file("Load Parameters…", user.folder / "mine.json");
-    QCOMPARE(user.result().parameters.integer("sgm.p1"), 11);
+    QCOMPARE(user.result().parameters.integer(keys::kSgmP1), 11);
     user.press(QKeySequence("Ctrl+Z"));
     QVERIFY(user.result().parameters == Parameters());
   }

@@ -71,14 +71,14 @@ class ProjectsTest : public QObject {
     VERIFY_CONTAINS(recent.actions().at(1)->text(), "small.vergence");
     recent.actions().at(1)->trigger();
     user.settle();
-    QCOMPARE(user.result().parameters.integer("sgm.p2"), 222);
+    QCOMPARE(user.result().parameters.integer(keys::kSgmP2), 222);
     QCOMPARE(user.snapshots().size(), 1U);
 
     // A snapshot that is in no project is not thrown away.
     CompareDriver other;
     other.press(Qt::Key_S);
     other.trigger_with_file("Open Project…", file);
-    QCOMPARE(other.result().parameters.integer("sgm.p2"), 222);
+    QCOMPARE(other.result().parameters.integer(keys::kSgmP2), 222);
     QVERIFY(other.snapshots().size() == 2 && other.window.isWindowModified());
 
     QCOMPARE(
@@ -110,7 +110,7 @@ class ProjectsTest : public QObject {
     QVERIFY(!user.window.isWindowModified());
     user.type_value("sgm.p2", "70");
     user.press(QKeySequence("Ctrl+Shift+S"));
-    QVERIFY(!user.window.isWindowModified() && read_project(file).parameters.integer("sgm.p2") == 70);
+    QVERIFY(!user.window.isWindowModified() && read_project(file).parameters.integer(keys::kSgmP2) == 70);
 
     user.type_value("sgm.p2", "80");
     answer_question(user, QMessageBox::Cancel);
@@ -118,7 +118,7 @@ class ProjectsTest : public QObject {
     answer_question(user, QMessageBox::Save);
     user.window.close();
     QTRY_VERIFY_WITH_TIMEOUT(user.window.isHidden(), kPatience);
-    QCOMPARE(read_project(file).parameters.integer("sgm.p2"), 80);
+    QCOMPARE(read_project(file).parameters.integer(keys::kSgmP2), 80);
   }
 
   void a_project_that_cannot_be_opened_loses_nothing() {
@@ -133,7 +133,7 @@ class ProjectsTest : public QObject {
     VERIFY_CONTAINS(user.banner(), "cut.vergence': it is not a Vergence project, or is cut short");
     user.drop({file});
     VERIFY_CONTAINS(user.banner(), "right.png' is missing");
-    QVERIFY(user.parameters().integer("sgm.p2") == 50 && user.project.path().empty() &&
+    QVERIFY(user.parameters().integer(keys::kSgmP2) == 50 && user.project.path().empty() &&
             read_file(file) == bytes);
 
     // The same pixels lie in another folder here.
@@ -151,7 +151,7 @@ class ProjectsTest : public QObject {
     CompareDriver later;
     later.drop({file});
     VERIFY_CONTAINS(later.banner(), "truth.pfm': no such file or directory. The rest is open as a copy");
-    QVERIFY(later.project.path().empty() && later.result().parameters.integer("sgm.p2") == 222);
+    QVERIFY(later.project.path().empty() && later.result().parameters.integer(keys::kSgmP2) == 222);
   }
 
   void the_controls_follow_the_view_that_it_brings() {

@@ -55,7 +55,7 @@ class RecoveryTest : public QObject {
     start(user);
     VERIFY_CONTAINS(user.banner(), "did not close properly");
     user.click("Restore");
-    QCOMPARE(user.result().parameters.integer("sgm.p2"), 777);
+    QCOMPARE(user.result().parameters.integer(keys::kSgmP2), 777);
     QVERIFY(std::filesystem::equivalent(user.result().pair->files.at(0), beside.left));
     QCOMPARE(user.workbench.view_settings().view, View::Outliers);
     wait_for_autosave(user);
@@ -86,7 +86,7 @@ class RecoveryTest : public QObject {
     VERIFY_CONTAINS(user.banner(), "on 'job.vergence'");
     user.type_value("sgm.p1", "3");  // Which hides the banner.
     user.trigger("Restore Unsaved Work");
-    QCOMPARE(user.parameters().integer("sgm.p2"), 444);
+    QCOMPARE(user.parameters().integer(keys::kSgmP2), 444);
     QVERIFY(same_pixels(user.snapshots().at(0)->disparity, pinned));
     QVERIFY(user.window.windowTitle().startsWith("job.vergence") && user.window.isWindowModified());
     user.press(QKeySequence("Ctrl+Shift+S"));

@@ -70,7 +70,7 @@ class SequenceTest : public QObject {
     QTRY_VERIFY_WITH_TIMEOUT(seen.frames.size() >= 4, kPatience);
     QCOMPARE(std::vector(seen.frames.begin(), seen.frames.begin() + 4), (std::vector{1, 2, 0, 1}));
     QTest::keyClick(&user.control_of<QSlider>("filter.median"), Qt::Key_Right);
-    QTRY_COMPARE_WITH_TIMEOUT(user.result().parameters.integer("filter.median"), 7, kPatience);
+    QTRY_COMPARE_WITH_TIMEOUT(user.result().parameters.integer(keys::kFilterMedian), 7, kPatience);
     QVERIFY(user.playhead().is_playing());
     QCOMPARE(user.control<QSlider>("frame_slider").value(), shown_frame(user));
     QCOMPARE(user.label("frame_name").toInt(), shown_frame(user));

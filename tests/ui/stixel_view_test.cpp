@@ -108,7 +108,7 @@ class StixelViewTest : public QObject {
     QTest::keyClick(&user.control_of<QComboBox>("stixels.ground"), Qt::Key_Down);
     user.settle();
     QCOMPARE(user.label("ground_heading"), "Given ground");
-    QCOMPARE(user.parameters().value("stixels.height"), fitted.chopped(2).toDouble());
+    QCOMPARE(user.parameters().value(keys::kStixelsHeight), fitted.chopped(2).toDouble());
     user.type_value("stixels.pitch", "2");
     QCOMPARE(user.label("ground_pitch"), "2.00°");
     user.press(QKeySequence("Ctrl+Z"));
@@ -125,7 +125,7 @@ class StixelViewTest : public QObject {
     const Parameters before = user.parameters();
     QTest::keyClick(&presets, presets.currentIndex() == 0 ? Qt::Key_Down : Qt::Key_Up);
     QVERIFY(user.parameters() != before);
-    QCOMPARE(user.parameters().integer("stixels.width"), 9);
+    QCOMPARE(user.parameters().integer(keys::kStixelsWidth), 9);
   }
 
   void the_controls_restyle_the_overlay_and_its_export() {

@@ -39,7 +39,7 @@ class SuperresViewTest : public QObject {
     user.type_value("superres.scale", "3");
     user.type_value("superres.alpha", "0.025");
     QCOMPARE(user.superres().image.size(), matched->disparity.size() * 3);
-    QCOMPARE(user.superres().request.parameters.value("superres.alpha"), 0.025);
+    QCOMPARE(user.superres().request.parameters.value(keys::kSuperresAlpha), 0.025);
     QCOMPARE(user.workbench.shown()->result, matched);
     VERIFY_CONTAINS(user.label("timing"), QString::fromStdString(user.superres().device) + " · motion");
 
@@ -174,12 +174,12 @@ class SuperresViewTest : public QObject {
     std::set<double> seen;
     connect(&user.workbench.superres(), &SuperresModel::shown_changed, [&] {
       QVERIFY(!user.superres().is_final);
-      seen.insert(user.superres().request.parameters.value("superres.lambda"));
+      seen.insert(user.superres().request.parameters.value(keys::kSuperresLambda));
     });
     SliderDrag drag(user.control_of<QSlider>("superres.lambda"));
     for (int move = 0; move < 3; ++move) {
       drag.move_by(10);
-      QTRY_VERIFY_WITH_TIMEOUT(seen.contains(user.parameters().value("superres.lambda")), kPatience);
+      QTRY_VERIFY_WITH_TIMEOUT(seen.contains(user.parameters().value(keys::kSuperresLambda)), kPatience);
     }
   }
 
@@ -232,7 +232,8 @@ class SuperresViewTest : public QObject {
     user.press(Qt::Key_1);
     QCOMPARE(presets.currentText(), "accurate");
     choose_next();
-    QVERIFY(user.parameters().is("matcher", "bp") && user.parameters().is("superres.motion", "translation"));
+    QVERIFY(user.parameters().is(choices::kMatcherBp) &&
+            user.parameters().is(choices::kSuperresMotionTranslation));
   }
 
   void a_file_is_chosen_reset_and_undone_and_a_bad_one_keeps_the_picture() {
@@ -256,12 +257,12 @@ class SuperresViewTest : public QObject {
     const Path still =
         user.folder.write("a&b.txt", "1 0 0 0 1 0 0 0 1\n1 0 0 0 1 0 0 0 1\n1 0 0 0 1 0 0 0 1\n");
     choose(still);
-    QCOMPARE(user.superres().request.parameters.text("superres.motion_file"), still.string());
+    QCOMPARE(user.superres().request.parameters.text(keys::kSuperresMotionFile), still.string());
     QVERIFY(chooser.text() == "a&&b.txt" && reset.isVisible());
     QTest::mouseClick(&reset, Qt::LeftButton);
-    QVERIFY(user.parameters().text("superres.motion_file").empty() && !reset.isVisible());
+    QVERIFY(user.parameters().text(keys::kSuperresMotionFile).empty() && !reset.isVisible());
     user.trigger("Undo");
-    QCOMPARE(user.parameters().text("superres.motion_file"), still.string());
+    QCOMPARE(user.parameters().text(keys::kSuperresMotionFile), still.string());
   }
 };
 

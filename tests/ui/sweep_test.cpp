@@ -75,7 +75,7 @@ class SweepTest : public QObject {
     }
 
     click_point(user, 1);
-    QCOMPARE(user.parameters().integer("sgm.p2"), 20);
+    QCOMPARE(user.parameters().integer(keys::kSgmP2), 20);
     QCOMPARE(user.scores().bad_1, sweep(user).score_at(1, bad_1));
     QCOMPARE(user.undo_steps(), 1);
     QCOMPARE(user.note("sweep_warning"), "");
@@ -100,15 +100,15 @@ class SweepTest : public QObject {
     QCOMPARE(sweep(user).points.size(), 9U);
     QVERIFY(!plot(user).grab().isNull());
     click_point(user, 5);
-    QCOMPARE(user.parameters().integer("sgm.p2"), 30);
-    QCOMPARE(user.parameters().text("filter.smoothing"), "threshold");
+    QCOMPARE(user.parameters().integer(keys::kSgmP2), 30);
+    QCOMPARE(user.parameters().text(keys::kFilterSmoothing), "threshold");
     QCOMPARE(user.undo_steps(), 1);
 
     for (const Qt::Key key : {Qt::Key_Right, Qt::Key_Left, Qt::Key_Up, Qt::Key_Up, Qt::Key_Return})
       QTest::keyClick(&plot(user), key);
     user.settle();
-    QCOMPARE(user.parameters().integer("sgm.p2"), 20);
-    QCOMPARE(user.parameters().text("filter.smoothing"), "bilateral");
+    QCOMPARE(user.parameters().integer(keys::kSgmP2), 20);
+    QCOMPARE(user.parameters().text(keys::kFilterSmoothing), "bilateral");
     QCOMPARE(user.scores().d1, sweep(user).score_at(7, score_kind("d1")));
     user.press(Qt::Key_Period);
     QCOMPARE(user.note("sweep_warning"), "Out of date: the frame has changed.");

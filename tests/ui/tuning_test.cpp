@@ -29,14 +29,14 @@ class TuningTest : public QObject {
       SliderDrag drag(user.control_of<QSlider>("sgm.p2"));
       for (int pixel = 0; values.size() < 100 && pixel < 1000; ++pixel) {
         drag.move_by(1);
-        values.insert(user.parameters().integer("sgm.p2"));
+        values.insert(user.parameters().integer(keys::kSgmP2));
       }
       user.settle();
       QVERIFY2(user.result().parameters != before, "The picture follows while the handle is held.");
     }
     user.settle();
     QCOMPARE(values.size(), 100U);
-    QCOMPARE(user.result().parameters.integer("sgm.p2"), *values.rbegin());
+    QCOMPARE(user.result().parameters.integer(keys::kSgmP2), *values.rbegin());
     QCOMPARE(threads.size(), 1U);
     QVERIFY(!threads.contains(std::this_thread::get_id()));
 
@@ -47,7 +47,7 @@ class TuningTest : public QObject {
     user.press(QKeySequence("Ctrl+Z"));
     QVERIFY2(user.result().parameters == before, "One drag is one undo step.");
     user.press(QKeySequence("Ctrl+Y"));
-    QCOMPARE(user.result().parameters.integer("sgm.p2"), *values.rbegin());
+    QCOMPARE(user.result().parameters.integer(keys::kSgmP2), *values.rbegin());
   }
 
   void moving_the_median_slider_reruns_only_the_median() {
@@ -55,7 +55,7 @@ class TuningTest : public QObject {
     const cv::Mat1f before = user.result().disparity;
     QTest::keyClick(&user.control_of<QSlider>("filter.median"), Qt::Key_Right);
     user.settle();
-    QCOMPARE(user.result().parameters.integer("filter.median"), 7);
+    QCOMPARE(user.result().parameters.integer(keys::kFilterMedian), 7);
     for (const StageTime& stage : user.result().stages) QCOMPARE(stage.cached, stage.name != "median");
     QVERIFY(!same_pixels(user.result().disparity, before));
   }
@@ -65,7 +65,7 @@ class TuningTest : public QObject {
     auto& reset = user.control_of<QToolButton>("sgm.p2");
     QVERIFY(!reset.isVisible());
     user.type_value("sgm.p2", "2500");
-    QCOMPARE(user.result().parameters.integer("sgm.p2"), 2500);
+    QCOMPARE(user.result().parameters.integer(keys::kSgmP2), 2500);
     QVERIFY(user.control_of<QLabel>("sgm.p2").font().bold());
     QCOMPARE(user.control<QComboBox>("presets").currentIndex(), -1);
     QTest::mouseClick(&reset, Qt::LeftButton);
@@ -73,7 +73,7 @@ class TuningTest : public QObject {
     QVERIFY(user.result().parameters == Parameters());
     QCOMPARE(user.control<QComboBox>("presets").currentText(), "default");
     user.type_value("filter.median", "8");
-    QCOMPARE(user.result().parameters.integer("filter.median"), 9);
+    QCOMPARE(user.result().parameters.integer(keys::kFilterMedian), 9);
   }
 
   void the_range_resets_to_that_of_the_input() {
@@ -111,7 +111,7 @@ class TuningTest : public QObject {
     QVERIFY(user.parameters() == Parameters());
     slider.setFocus();
     WindowDriver::wheel(slider, {5, 5}, 1);
-    QVERIFY(user.parameters().integer("sgm.p1") > Parameters().integer("sgm.p1"));
+    QVERIFY(user.parameters().integer(keys::kSgmP1) > Parameters().integer(keys::kSgmP1));
   }
 
   void a_pair_that_does_not_fit_whole_is_matched_in_strips() {

@@ -38,7 +38,7 @@ class VerdictTest : public QObject {
     const Verdict verdict = judge(reading);
     VERIFY_CONTAINS(verdict.why, words);
     QCOMPARE(verdict.cause, cause);
-    QCOMPARE(verdict.advice.empty() ? "" : verdict.advice.front().key, first_advice);
+    QCOMPARE(verdict.advice.empty() ? "" : verdict.advice.front().key.name, first_advice);
   }
 
  private slots:
@@ -69,7 +69,7 @@ class VerdictTest : public QObject {
     reading.is_hidden = true;
     expect(reading, Cause::Occluded, "check.tolerance", "no check caught");
     reading = as_outlier(reading, kOccluded);
-    reading.parameters.set("fill.occlusions", 0);
+    reading.parameters.set(keys::kFillOcclusions, 0);
     expect(reading, Cause::Occluded, "fill.occlusions", "hides it");
     reading.probe.pixel.x = 9;
     expect(reading, Cause::OutOfSight, "fill.occlusions", "beyond the edge");
@@ -91,7 +91,7 @@ class VerdictTest : public QObject {
 
   void belief_propagation_gets_its_own_advice() {
     Reading reading = pixel({10}, 20, 20, 20);
-    reading.parameters.set_text("matcher", "bp");
+    reading.parameters.set_text(keys::kMatcher, "bp");
     expect(reading, Cause::Overruled, "bp.jump_cap", "overruled");
     reading.probe.costs = {{19, 5, 5}, {20, 1, 1}};
     expect(reading, Cause::NoCandidate, "bp.candidates", "not among");

@@ -12,7 +12,7 @@ namespace {
 
 QString compared_value_text(const Parameter& parameter, const Parameters& parameters) {
   if (!parameters.applies(parameter)) return "unused";
-  const std::string text = parameters.text(parameter.key);
+  const std::string text = parameters.text(parameter);
   if (parameter.is_file()) return text.empty() ? "none" : to_qt(Path(text).filename().string());
   return to_qt(text);
 }
@@ -73,7 +73,7 @@ void CompareTable::add_parameters(const ComparePicture& picture) {
     add_row({to_qt(parameter->label), compared_value_text(*parameter, *before),
              compared_value_text(*parameter, now)},
             to_qt(parameter->group + " ▸ " + parameter->label + "\n" + parameter->key + ": " +
-                  before->text(parameter->key) + " → " + now.text(parameter->key)));
+                  before->text(*parameter) + " → " + now.text(*parameter)));
   }
 }
 

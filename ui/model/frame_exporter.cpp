@@ -2,9 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "app/export/exports.h"
 #include "app/io/truth_lookup.h"
 #include "app/params/parameter_file.h"
-#include "app/render/exports.h"
 #include "app/source/video_writer.h"
 #include "ui/model/export_tally.h"
 #include "ui/model/presentation.h"

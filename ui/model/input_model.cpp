@@ -1,6 +1,6 @@
 #include "ui/model/input_model.h"
 
-#include "app/text/failure.h"
+#include "app/core/failure.h"
 #include "ui/model/text.h"
 
 namespace vergence {

@@ -6,9 +6,9 @@ namespace vergence {
 namespace {
 
 /// With the two decimals of its number box.
-void set_as_shown(Parameters& parameters, std::string_view key, double value) {
-  const Domain& domain = parameter_named(key).domain;
-  parameters.set(key, std::clamp(std::round(value * 100) / 100, domain.min, domain.max));
+void set_as_shown(Parameters& parameters, const Parameter& parameter, double value) {
+  const Domain& domain = parameter.domain;
+  parameters.set(parameter, std::clamp(std::round(value * 100) / 100, domain.min, domain.max));
 }
 
 }  // namespace
@@ -58,18 +58,19 @@ class ParameterModel::Change : public QUndoCommand {
 
 void ParameterModel::set(const Parameter& parameter, double value) {
   Parameters edited = parameters_;
-  edited.set(parameter.key, value);
-  if (fitted_ground_ && edited.is("stixels.ground", "given") && parameters_.is("stixels.ground", "fitted")) {
-    set_as_shown(edited, "stixels.height", fitted_ground_->height);
-    set_as_shown(edited, "stixels.pitch", fitted_ground_->pitch);
-    set_as_shown(edited, "stixels.roll", fitted_ground_->roll);
+  edited.set(parameter, value);
+  if (fitted_ground_ && edited.is(choices::kStixelsGroundGiven) &&
+      parameters_.is(choices::kStixelsGroundFitted)) {
+    set_as_shown(edited, keys::kStixelsHeight, fitted_ground_->height);
+    set_as_shown(edited, keys::kStixelsPitch, fitted_ground_->pitch);
+    set_as_shown(edited, keys::kStixelsRoll, fitted_ground_->roll);
   }
   replace(edited, to_qt(parameter.label));
 }
 
 void ParameterModel::set_file(const Parameter& parameter, const QString& path) {
   Parameters edited = parameters_;
-  edited.set_text(parameter.key, path.toStdString());
+  edited.set_text(parameter, path.toStdString());
   replace(edited, to_qt(parameter.label));
 }
 

@@ -31,7 +31,7 @@ SharedSuperresPicture SuperresPresenter::present(const SharedFrame& frame, const
                                                  const SharedSuperres& result) {
   if (!has_same_reference(request, request_)) recorded_ = recorded_layer(*frame, request);
   request_ = request;
-  const int scale = request.parameters.integer("superres.scale");
+  const int scale = request.parameters.integer(keys::kSuperresScale);
   SuperresPicture picture{
       frame, scale,
       std::make_shared<Layer>(Layer{.title = "Super-resolution",

@@ -84,7 +84,7 @@ void Workbench::take_result(const SharedFrame& frame, const SharedResult& result
   preview_ = {};
   previews_.note_full_run(*result);
   settings_tried_.note_result(result);
-  if (result->stixels && result->parameters.is("stixels.ground", "fitted"))
+  if (result->stixels && result->parameters.is(choices::kStixelsGroundFitted))
     model_.note_fitted_ground(result->stixels->pose());
   const bool stage_is_gone = view_settings_.stage == extras.map_after && full_.stage != extras.map_after;
   if (stage_is_gone) return edit_view_settings([](ViewSettings& settings) { settings.stage.clear(); });

@@ -2,7 +2,7 @@
 
 #include <QPointer>
 
-#include "app/render/exports.h"
+#include "app/export/exports.h"
 #include "ui/model/frame_exporter.h"
 #include "ui/model/inspector.h"
 #include "ui/model/painter.h"

@@ -1,6 +1,6 @@
 #include "ui/model/worker.h"
 
-#include "app/text/failure.h"
+#include "app/core/failure.h"
 #include "gpu/runtime/error.h"
 #include "ui/model/text.h"
 

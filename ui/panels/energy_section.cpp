@@ -33,7 +33,7 @@ void EnergySection::show_picture(const SuperresPicture& picture) {
     notices << "These scenes are not a sequence, so this frame is used alone.";
   }
   if (picture.result) {
-    iterations.reaches = {picture.result->request.parameters.value("superres.iterations")};
+    iterations.reaches = {picture.result->request.parameters.value(keys::kSuperresIterations)};
     for (const double energy : picture.result->energies)
       energies << QPointF(static_cast<double>(energies.size()), energy);
     notices << to_qt_list(picture.result->notices);

@@ -78,7 +78,7 @@ void ParameterRow::refresh() {
     label_->setFont(font);
   }
   reset_->setVisible(is_changed());
-  reset_->setToolTip(parameter_.is_file() ? "Reset" : to_qt("Reset to " + baseline_.text(parameter_.key)));
+  reset_->setToolTip(parameter_.is_file() ? "Reset" : to_qt("Reset to " + baseline_.text(parameter_)));
 }
 
 void ParameterRow::add_label(QBoxLayout& layout, QWidget* control) {
@@ -106,10 +106,10 @@ void ParameterRow::add_file_chooser(QBoxLayout& layout) {
     if (!file.isEmpty()) model_.set_file(parameter_, file);
   });
   displays_.emplace_back([this, button](double /*value*/) {
-    const QString path = to_qt(model_.parameters().text(parameter_.key));
+    const QString path = to_qt(model_.parameters().text(parameter_));
     const QString name =
         fontMetrics().elidedText(path.section('/', -1), Qt::ElideMiddle, 3 * label_->width() / 2);
-    const bool is_bundled = parameter_.key == "cost.weights";
+    const bool is_bundled = parameter_.key == keys::kCostWeights.name;
     button->setText(path.isEmpty() ? (is_bundled ? "Bundled" : "Choose…") : without_mnemonic(name));
     button->setToolTip(path.isEmpty() ? "" : tooltip_of(path));
   });

@@ -139,8 +139,8 @@ void StixelSidebar::show_stixels() {
   notices_->setVisible(!world.notices.empty());
 
   const std::optional<GroundPose> pose = world.pose();
-  ground_heading_->setText(shown.result->parameters.is("stixels.ground", "given") ? "Given ground"
-                                                                                  : "Fitted ground");
+  ground_heading_->setText(shown.result->parameters.is(choices::kStixelsGroundGiven) ? "Given ground"
+                                                                                     : "Fitted ground");
   pose_[0]->setText(pose && world.is_calibrated ? pose_text(pose->height, " m") : "–");
   pose_[1]->setText(pose && world.is_calibrated ? pose_text(pose->pitch, "°") : "–");
   pose_[2]->setText(pose ? pose_text(pose->roll, "°") : "–");

@@ -1,5 +1,7 @@
 #include "ui/probe/advice.h"
 
+#include "app/stages/stage_names.h"
+
 namespace vergence {
 namespace {
 
@@ -11,66 +13,66 @@ constexpr const char* kTryOff = "turning off %1";
 }  // namespace
 
 std::vector<Advice> advice_to_widen(bool downwards) {
-  if (downwards) return {{"range.min", kTryLower}};
-  return {{"range.count", kTryHigher}};
+  if (downwards) return {{keys::kRangeMin, kTryLower}};
+  return {{keys::kRangeCount, kTryHigher}};
 }
 
 std::vector<Advice> advice_to_fill(const Reading& outlier) {
-  const char* key = outlier.probe.outlier_class == kOccluded ? "fill.occlusions" : "fill.mismatches";
+  const Key key = outlier.probe.outlier_class == kOccluded ? keys::kFillOcclusions : keys::kFillMismatches;
   if (!outlier.parameters.is_on(key)) return {{key, kTryOn}};
-  return {{"fill.vote_rounds", kTryHigher}, {"filter.guided_median", kTryHigher}};
+  return {{keys::kFillVoteRounds, kTryHigher}, {keys::kFilterGuidedMedian, kTryHigher}};
 }
 
 std::vector<Advice> advice_to_check_more(const Parameters& parameters) {
-  if (!parameters.is_on("check.enabled")) return {{"check.enabled", kTryOn}};
-  if (!parameters.is_on("check.tolerance")) return {{"check.uniqueness", kTryHigher}};
-  return {{"check.tolerance", kTryLower}, {"check.uniqueness", kTryHigher}};
+  if (!parameters.is_on(keys::kCheckEnabled)) return {{keys::kCheckEnabled, kTryOn}};
+  if (!parameters.is_on(keys::kCheckTolerance)) return {{keys::kCheckUniqueness, kTryHigher}};
+  return {{keys::kCheckTolerance, kTryLower}, {keys::kCheckUniqueness, kTryHigher}};
 }
 
 std::vector<Advice> advice_to_check_less(const Parameters& parameters) {
-  std::vector<Advice> advice = {{"check.tolerance", kTryHigher}};
-  for (const char* key : {"check.uniqueness", "check.speckle_size"}) {
+  std::vector<Advice> advice = {{keys::kCheckTolerance, kTryHigher}};
+  for (const Key key : {keys::kCheckUniqueness, keys::kCheckSpeckleSize}) {
     if (parameters.is_on(key)) advice.push_back({key, kTryLower});
   }
   return advice;
 }
 
 std::vector<Advice> advice_to_filter_less(const std::string& stage) {
-  if (stage == "median") return {{"filter.median", kTryLower}};
-  if (stage == "guided median") return {{"filter.guided_median", kTryLower}};
-  if (stage == "smooth") return {{"filter.smoothing", kTryOff}};
-  if (stage == "discontinuity") return {{"refine.discontinuity", kTryOff}};
+  if (stage == stages::kMedian) return {{keys::kFilterMedian, kTryLower}};
+  if (stage == stages::kGuidedMedian) return {{keys::kFilterGuidedMedian, kTryLower}};
+  if (stage == stages::kSmooth) return {{keys::kFilterSmoothing, kTryOff}};
+  if (stage == stages::kDiscontinuity) return {{keys::kRefineDiscontinuity, kTryOff}};
   return {};
 }
 
 std::vector<Advice> advice_to_smooth_more(const Parameters& parameters) {
-  if (parameters.is("matcher", "bp")) return {{"bp.jump", kTryHigher}, {"bp.levels", kTryHigher}};
-  if (!parameters.is_on("sgm.enabled")) return {{"sgm.enabled", kTryOn}};
-  return {{"sgm.p2", kTryHigher}, {"aggregate.passes_before", kTryHigher}};
+  if (parameters.is(choices::kMatcherBp)) return {{keys::kBpJump, kTryHigher}, {keys::kBpLevels, kTryHigher}};
+  if (!parameters.is_on(keys::kSgmEnabled)) return {{keys::kSgmEnabled, kTryOn}};
+  return {{keys::kSgmP2, kTryHigher}, {keys::kAggregatePassesBefore, kTryHigher}};
 }
 
 std::vector<Advice> advice_to_smooth_less(bool is_small_step) {
   if (is_small_step) return advice_for_slopes();
-  return {{"sgm.p2", kTryLower},
-          {"sgm.edge_relax", kTryHigher},
-          {"aggregate.max_arm", kTryLower},
-          {"bp.jump_cap", kTryLower},
-          {"bp.weight", kTryHigher}};
+  return {{keys::kSgmP2, kTryLower},
+          {keys::kSgmEdgeRelax, kTryHigher},
+          {keys::kAggregateMaxArm, kTryLower},
+          {keys::kBpJumpCap, kTryLower},
+          {keys::kBpWeight, kTryHigher}};
 }
 
 std::vector<Advice> advice_for_slopes() {
-  return {{"sgm.p1", kTryLower}, {"aggregate.max_arm", kTryLower}, {"bp.jump", kTryLower}};
+  return {{keys::kSgmP1, kTryLower}, {keys::kAggregateMaxArm, kTryLower}, {keys::kBpJump, kTryLower}};
 }
 
 std::vector<Advice> advice_for_cost() {
-  return {{"aggregate.passes_before", kTryHigher},
-          {"cost.census_width", "changing %1"},
-          {"cost.ad_window", "changing %1"},
-          {"bp.data", "changing %1"}};
+  return {{keys::kAggregatePassesBefore, kTryHigher},
+          {keys::kCostCensusWidth, "changing %1"},
+          {keys::kCostAdWindow, "changing %1"},
+          {keys::kBpData, "changing %1"}};
 }
 
 std::vector<Advice> advice_for_candidates() {
-  return {{"bp.candidates", kTryHigher}, {"bp.levels", kTryLower}};
+  return {{keys::kBpCandidates, kTryHigher}, {keys::kBpLevels, kTryLower}};
 }
 
 }  // namespace vergence

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <span>
 
+#include "app/stages/stage_names.h"
+
 namespace vergence {
 namespace {
 
@@ -39,7 +41,7 @@ bool CostCurve::covers(float disparity) const {
 const PixelProbe::Value* last_crossing(const PixelProbe& probe, float target) {
   const PixelProbe::Value* crossing = nullptr;
   bool agreed = agree(static_cast<float>(probe.winner), target);
-  const auto first = std::ranges::find(probe.values, "check", &PixelProbe::Value::stage);
+  const auto first = std::ranges::find(probe.values, stages::kCheck, &PixelProbe::Value::stage);
   for (const PixelProbe::Value& value : std::span(first, probe.values.end())) {
     if (!std::isfinite(value.disparity) && &value != &probe.values.back()) continue;  // It awaits filling.
     if (agree(value.disparity, target) == agreed) continue;

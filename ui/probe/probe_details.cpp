@@ -33,7 +33,7 @@ QString verdict_markup(const Reading& reading, const QPalette& theme) {
   const Verdict verdict = judge(reading);
   QStringList tries;
   for (const Advice& advice : verdict.advice) {
-    const Parameter& parameter = parameter_named(advice.key);
+    const Parameter& parameter = advice.key;
     tries << advice.how.arg(QString("<a href='%1' style='color:%2'>%3&nbsp;▸&nbsp;%4</a>")
                                 .arg(to_qt(parameter.key), link_color(theme).name(), to_qt(parameter.group),
                                      to_qt(parameter.label)));

@@ -5,6 +5,7 @@
 #include <QStyledItemDelegate>
 #include <QVBoxLayout>
 
+#include "app/stages/stage_names.h"
 #include "ui/model/pixel_text.h"
 #include "ui/model/text.h"
 #include "ui/panels/plain_list.h"
@@ -17,9 +18,11 @@ namespace {
 constexpr int kShareRole = Qt::UserRole;
 constexpr int kCachedRole = Qt::UserRole + 1;
 
-/// Where the summed costs are kept, as for a probe, optimising is split into "sum" and "select".
+/// Where the summed costs are kept, as for a probe, optimising is split into stages::kSum and
+/// stages::kSelect.
 std::string listed_name(const StageTime& stage, const MatchResult& result) {
-  return stage.name == "sum" && result.parameters.is_on("sgm.enabled") ? "optimise" : stage.name;
+  return stage.name == stages::kSum && result.parameters.is_on(keys::kSgmEnabled) ? stages::kOptimise
+                                                                                  : stage.name;
 }
 
 class TimeBar : public QStyledItemDelegate {

@@ -1,5 +1,6 @@
 #include "ui/probe/verdict.h"
 
+#include "app/stages/stage_names.h"
 #include "ui/model/pixel_text.h"
 #include "ui/model/text.h"
 #include "ui/probe/advice.h"
@@ -13,17 +14,17 @@ bool is_outlier(const Reading& reading) {
 }
 
 bool is_filling(const std::string& stage) {
-  return stage == "fill" || stage == "vote";
+  return stage == stages::kFill || stage == stages::kVote;
 }
 
 bool is_filtered(const PixelProbe::Value& value) {
-  return std::isfinite(value.disparity) && !is_filling(value.stage) && value.stage != "subpixel";
+  return std::isfinite(value.disparity) && !is_filling(value.stage) && value.stage != stages::kSubpixel;
 }
 
 QString step_name(const std::string& stage) {
   if (is_filling(stage)) return "filling from its neighbours";
-  if (stage == "subpixel") return "subpixel interpolation";
-  return "the " + to_qt(stage == "smooth" ? "smoothing" : stage) + " filter";
+  if (stage == stages::kSubpixel) return "subpixel interpolation";
+  return "the " + to_qt(stage == stages::kSmooth ? "smoothing" : stage) + " filter";
 }
 
 /// What became of a pixel that the check threw out.
@@ -39,7 +40,7 @@ QString ambiguity_text(const CostCurve& raw) {
 
 Verdict judge_right(const Reading& reading, const CostCurve& raw) {
   if (const PixelProbe::Value* repair = last_crossing(reading.probe, reading.truth)) {
-    if (repair->stage != "subpixel") {
+    if (repair->stage != stages::kSubpixel) {
       return {Cause::Repaired, QString("Matching chose %1, but %2 put that right.")
                                    .arg(reading.probe.winner)
                                    .arg(step_name(repair->stage))};
@@ -77,7 +78,7 @@ std::optional<Verdict> judge_unmatchable(const Reading& reading) {
 }
 
 Verdict judge_spoiled(const Reading& reading, const PixelProbe::Value& spoiled) {
-  if (spoiled.stage == "subpixel") {
+  if (spoiled.stage == stages::kSubpixel) {
     return {Cause::Fraction,
             QString("The winner, %1, is next to the truth, but the curve leans the other way.")
                 .arg(reading.probe.winner),
@@ -173,9 +174,8 @@ Verdict judge(const Reading& reading) {
   Verdict verdict = !reading.has_truth()                      ? judge_without_truth(reading, raw)
                     : agree(reading.disparity, reading.truth) ? judge_right(reading, raw)
                                                               : judge_wrong(reading, raw);
-  std::erase_if(verdict.advice, [&](const Advice& advice) {
-    return !reading.parameters.applies(parameter_named(advice.key));
-  });
+  std::erase_if(verdict.advice,
+                [&](const Advice& advice) { return !reading.parameters.applies(advice.key); });
   verdict.advice.resize(std::min<size_t>(verdict.advice.size(), 2));
   return verdict;
 }

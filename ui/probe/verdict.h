@@ -22,7 +22,7 @@ enum class Cause {
 
 /// A parameter to try.
 struct Advice {
-  std::string key;
+  Key key;
   QString how;  ///< With %1 for its label: "lowering %1".
 };
 

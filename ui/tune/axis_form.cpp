@@ -60,8 +60,8 @@ void AxisForm::offer(const Parameters& parameters, const Parameter* taken) {
       menu_->setItemData(menu_->count() - 1, tooltip_of(to_qt(parameter->help)), Qt::ToolTipRole);
   }
   // What was chosen, or else none, or else the one that matters most.
-  const std::array<const Parameter*, 5> wishes = {parameter_, nullptr, &parameter_named("sgm.p2"),
-                                                  &parameter_named("bp.jump_cap"), offered_.back()};
+  const std::array<const Parameter*, 5> wishes = {parameter_, nullptr, &parameter_named(keys::kSgmP2.name),
+                                                  &parameter_named(keys::kBpJumpCap.name), offered_.back()};
   choose(*std::ranges::find_first_of(wishes, offered_));
 }
 

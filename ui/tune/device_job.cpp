@@ -1,6 +1,6 @@
 #include "ui/tune/device_job.h"
 
-#include "app/text/failure.h"
+#include "app/core/failure.h"
 #include "ui/model/text.h"
 #include "ui/model/workbench.h"
 

@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
-#include "app/text/failure.h"
+#include "app/core/failure.h"
 #include "ui/model/text.h"
 #include "ui/model/workbench.h"
 #include "ui/tune/controls.h"

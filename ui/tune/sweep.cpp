@@ -23,7 +23,7 @@ int halvings_to_reach(size_t step, size_t count) {
 double whole_match_ms(const MatchResult& result, std::map<std::string, double>& stage_ms) {
   double total = result.total_ms;
   for (const StageTime& stage : result.stages) {
-    if (stage.name.starts_with(kUploadStage)) continue;
+    if (stage.name.starts_with(stages::kUpload)) continue;
     if (stage.cached) total += stage_ms[stage.name];
     if (!stage.cached) stage_ms[stage.name] = stage.milliseconds;
   }
@@ -71,8 +71,7 @@ double Sweep::score_at(size_t point, const ScoreKind& kind) const {
 }
 
 Parameters Sweep::parameters_at(size_t point, Parameters others) const {
-  for (size_t axis = 0; axis < axes.size(); ++axis)
-    others.set(axes[axis].parameter->key, value_on(axis, point));
+  for (size_t axis = 0; axis < axes.size(); ++axis) others.set(*axes[axis].parameter, value_on(axis, point));
   return others;
 }
 

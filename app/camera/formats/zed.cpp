@@ -1,8 +1,8 @@
 #include <opencv2/calib3d.hpp>
 
 #include "app/camera/formats/formats.h"
+#include "app/core/numbers.h"
 #include "app/io/image_file.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "app/pipeline/stages.h"
+#include "app/core/stereo_pair.h"
+#include "app/stages/stage_context.h"
 #include "app/stixels/stixel_world.h"
+#include "gpu/refine/maps.h"
 
 namespace vergence {
 

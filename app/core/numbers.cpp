@@ -1,4 +1,4 @@
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 
 #include <array>
 #include <charconv>

@@ -1,12 +1,12 @@
-#include "app/batch/merge.h"
+#include "app/jobs/batch/merge.h"
 
 #include <cstdio>
 #include <map>
 
 #include <utility>
-#include "app/batch/batch.h"
+#include "app/core/numbers.h"
+#include "app/jobs/batch/batch.h"
 #include "app/source/listing.h"
-#include "app/text/numbers.h"
 
 namespace vergence {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/render/exports.h"
+#include "app/export/exports.h"
 
 #include "app/camera/depth_file.h"
 #include "app/io/disparity_file.h"

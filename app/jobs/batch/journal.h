@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "app/batch/batch.h"
+#include "app/jobs/batch/batch.h"
 
 namespace vergence {
 

@@ -1,4 +1,4 @@
-#include "app/pipeline/stage_cache.h"
+#include "app/stages/stage_cache.h"
 
 #include <algorithm>
 

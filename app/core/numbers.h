@@ -2,7 +2,7 @@
 #pragma once
 
 #include <optional>
-#include "app/text/words.h"
+#include "app/core/words.h"
 
 namespace vergence {
 

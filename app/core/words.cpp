@@ -1,4 +1,4 @@
-#include "app/text/words.h"
+#include "app/core/words.h"
 
 namespace vergence {
 

@@ -1,14 +1,14 @@
-#include "app/batch/batch.h"
+#include "app/jobs/batch/batch.h"
 
 #include <deque>
 
-#include "app/batch/journal.h"
+#include "app/core/failure.h"
 #include "app/evaluate/evaluation.h"
 #include "app/input/read_ahead.h"
 #include "app/io/truth_lookup.h"
+#include "app/jobs/batch/journal.h"
 #include "app/pipeline/pipeline.h"
 #include "app/stixels/stixel_file.h"
-#include "app/text/failure.h"
 
 namespace vergence {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/pipeline/stixel_stages.h"
+#include "app/stixels/stixel_stages.h"
 
 #include "gpu/runtime/limits.h"
 
@@ -17,28 +17,28 @@ StixelCamera stixel_camera(const StereoPair& pair, DisparityRange range) {
 }
 
 StixelSettings stixel_settings(const Parameters& p) {
-  return {.width = p.integer("stixels.width"),
-          .margin = p.integer("stixels.margin"),
-          .median = p.is("stixels.reduce", "median"),
-          .object_sigma = p.real("stixels.object_sigma"),
-          .ground_sigma = p.real("stixels.ground_sigma"),
-          .sky_sigma = p.real("stixels.sky_sigma"),
-          .outlier_rate = p.real("stixels.p_out"),
-          .sky_outlier_rate = p.real("stixels.p_out_sky"),
-          .thickness = p.real("stixels.thickness"),
-          .height_sigma = p.real("stixels.height_sigma"),
-          .pitch_sigma = p.real("stixels.pitch_sigma"),
-          .ground_invalid = p.real("stixels.p_invalid_ground"),
-          .object_invalid = p.real("stixels.p_invalid_object"),
-          .sky_invalid = p.real("stixels.p_invalid_sky"),
-          .data_weight = p.real("stixels.data_weight"),
-          .epsilon = p.real("stixels.epsilon"),
-          .depth_gap = p.real("stixels.depth_gap"),
-          .p_ground = p.real("stixels.p_ground"),
-          .p_order = p.real("stixels.p_order"),
-          .p_float = p.real("stixels.p_float"),
-          .p_sunk = p.real("stixels.p_sunk"),
-          .base_reach = p.integer("stixels.base_reach")};
+  return {.width = p.integer(keys::kStixelsWidth),
+          .margin = p.integer(keys::kStixelsMargin),
+          .median = p.is(choices::kStixelsReduceMedian),
+          .object_sigma = p.real(keys::kStixelsObjectSigma),
+          .ground_sigma = p.real(keys::kStixelsGroundSigma),
+          .sky_sigma = p.real(keys::kStixelsSkySigma),
+          .outlier_rate = p.real(keys::kStixelsPOut),
+          .sky_outlier_rate = p.real(keys::kStixelsPOutSky),
+          .thickness = p.real(keys::kStixelsThickness),
+          .height_sigma = p.real(keys::kStixelsHeightSigma),
+          .pitch_sigma = p.real(keys::kStixelsPitchSigma),
+          .ground_invalid = p.real(keys::kStixelsPInvalidGround),
+          .object_invalid = p.real(keys::kStixelsPInvalidObject),
+          .sky_invalid = p.real(keys::kStixelsPInvalidSky),
+          .data_weight = p.real(keys::kStixelsDataWeight),
+          .epsilon = p.real(keys::kStixelsEpsilon),
+          .depth_gap = p.real(keys::kStixelsDepthGap),
+          .p_ground = p.real(keys::kStixelsPGround),
+          .p_order = p.real(keys::kStixelsPOrder),
+          .p_float = p.real(keys::kStixelsPFloat),
+          .p_sunk = p.real(keys::kStixelsPSunk),
+          .base_reach = p.integer(keys::kStixelsBaseReach)};
 }
 
 }  // namespace
@@ -56,11 +56,11 @@ StixelStages::StixelStages(const StageContext& context, const StereoPair& pair, 
                     {camera_.focal, camera_.baseline, camera_.cx, camera_.cy, camera_.doffs});
   const auto find_ground = [&device, &p, camera = camera_](const DisparityMap& map,
                                                            const OutlierMap& classes) {
-    if (p.is("stixels.ground", "fitted")) return FittedGround{fit_ground(device, map, classes, camera)};
-    return FittedGround{
-        plane_of({p.value("stixels.height"), p.value("stixels.pitch"), p.value("stixels.roll")}, camera)};
+    if (p.is(choices::kStixelsGroundFitted)) return FittedGround{fit_ground(device, map, classes, camera)};
+    return FittedGround{plane_of(
+        {p.value(keys::kStixelsHeight), p.value(keys::kStixelsPitch), p.value(keys::kStixelsRoll)}, camera)};
   };
-  ground_ = context.cache.stage("ground", ground_key, find_ground, disparity, outliers);
+  ground_ = context.cache.stage(stages::kGround, ground_key, find_ground, disparity, outliers);
 
   // The priors need some room above the nearest disparity.
   const int span =
@@ -69,7 +69,7 @@ StixelStages::StixelStages(const StageContext& context, const StereoPair& pair, 
                                                                                const FittedGround& ground) {
     return segment_columns(device, map, span, camera, ground.plane, settings);
   };
-  columns_ = context.cache.stage("stixels", p.values_for(Stage::Stixels), segment, disparity, ground_);
+  columns_ = context.cache.stage(stages::kStixels, p.values_for(Stage::Stixels), segment, disparity, ground_);
 }
 
 SharedStixels StixelStages::download() const {

@@ -1,11 +1,10 @@
-#include "app/io/stereo_pair.h"
+#include "app/core/stereo_pair.h"
 
 #include <atomic>
 #include <bit>
-#include <future>
 #include <opencv2/core.hpp>
 
-#include "app/io/image_file.h"
+#include "app/core/image_size.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
@@ -83,12 +82,6 @@ SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files
   const cv::Mat clean = without_non_numbers(image);
   const HostPicture picture = to_picture(clean, white_level(clean, clean));
   return std::make_shared<const StereoPair>(StereoPair{picture, picture, files, next_pair_id()});
-}
-
-SharedPair read_stereo_pair(const Path& left, const Path& right) {
-  auto right_image = std::async(std::launch::async, read_image, right);
-  const cv::Mat left_image = read_image(left);
-  return make_stereo_pair(left_image, right_image.get(), {left, right});
 }
 
 SharedPair swapped(const StereoPair& pair) {

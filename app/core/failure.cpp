@@ -1,8 +1,8 @@
-#include "app/text/failure.h"
+#include "app/core/failure.h"
 
 #include <opencv2/core.hpp>
 
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {

@@ -1,4 +1,4 @@
-#include "app/batch/journal.h"
+#include "app/jobs/batch/journal.h"
 
 #include <nlohmann/json.hpp>
 #include "app/io/truth_lookup.h"

@@ -1,4 +1,4 @@
-#include "app/superres/superres_benchmark.h"
+#include "app/jobs/superres_benchmark.h"
 
 #include <opencv2/imgproc.hpp>
 

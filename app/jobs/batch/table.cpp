@@ -1,8 +1,8 @@
 #include <iomanip>
 #include <sstream>
 
-#include "app/batch/batch.h"
-#include "app/text/numbers.h"
+#include "app/core/numbers.h"
+#include "app/jobs/batch/batch.h"
 
 namespace vergence {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/pipeline/benchmark.h"
+#include "app/jobs/benchmark.h"
 
 #include <chrono>
 #include <opencv2/imgproc.hpp>
@@ -39,7 +39,7 @@ MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Pa
       const SharedResult result = pipeline.match(pair, parameters);
       Pipeline::Timing timing{result->total_ms, result->stages};
       std::erase_if(timing.stages,
-                    [](const StageTime& stage) { return stage.name.starts_with(kUploadStage); });
+                    [](const StageTime& stage) { return stage.name.starts_with(stages::kUpload); });
       return timing;
     }
     return extras.stixels ? pipeline.time_stixels(*pair, parameters)

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "app/camera/geometry.h"
-#include "app/input/corrections.h"
-#include "app/io/files.h"
+#include "app/core/corrections.h"
+#include "app/core/geometry.h"
+#include "app/core/path.h"
 
 namespace vergence {
 
@@ -48,8 +48,6 @@ SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std
 
 /// One camera's frame, as both views of a pair.
 SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files = {});
-
-SharedPair read_stereo_pair(const Path& left, const Path& right);
 
 /// The same pair with left and right exchanged.
 SharedPair swapped(const StereoPair& pair);

@@ -1,0 +1,36 @@
+// The names of the cached stages, as the window's Stages panel and `bench` show them.
+#pragma once
+
+#include <string>
+
+namespace vergence::stages {
+
+/// Stages whose names start with this copy inputs to the device. They are left out of the times.
+inline const std::string kUpload = "upload";
+
+inline const std::string kEqualise = "equalise";
+inline const std::string kPrepare = "prepare";
+inline const std::string kMasks = "masks";
+inline const std::string kFeatures = "features";
+inline const std::string kCost = "cost";
+inline const std::string kAggregate = "aggregate";
+inline const std::string kOptimise = "optimise";
+inline const std::string kSum = "sum";
+inline const std::string kAggregateAgain = "aggregate again";
+inline const std::string kSelect = "select";
+inline const std::string kBp = "bp";
+inline const std::string kMirror = "mirror";
+inline const std::string kCheck = "check";
+inline const std::string kExcludeBorders = "exclude borders";
+inline const std::string kSubpixel = "subpixel";
+inline const std::string kVote = "vote";
+inline const std::string kFill = "fill";
+inline const std::string kClearBorders = "clear borders";
+inline const std::string kDiscontinuity = "discontinuity";
+inline const std::string kGuidedMedian = "guided median";
+inline const std::string kMedian = "median";
+inline const std::string kSmooth = "smooth";
+inline const std::string kGround = "ground";
+inline const std::string kStixels = "stixels";
+
+}  // namespace vergence::stages
