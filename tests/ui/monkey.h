@@ -141,7 +141,7 @@ class Monkey : public QObject {
   }
 
   void press_common_key() {
-    static const QList<QKeySequence> common = keys(
+    static const QList<QKeySequence> common = shortcuts(
         "1; 1; 2; 3; 4; 5; 6; 7; 8; 8; 9; 0; Ctrl+Z; Ctrl+Z; Ctrl+Z; Ctrl+Y; Ctrl+Y; Space; Space; .; "
         "Ctrl+Home; P; Shift+P; S; [; ]; V; Ctrl+1; Ctrl+2; Ctrl+4; Ctrl+R");
     press(one_in(60) ? QKeySequence(Qt::Key_Escape) : one_of(common));

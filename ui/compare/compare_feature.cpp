@@ -109,7 +109,7 @@ Actions add_comparing(MainWindow& window) {
   const auto can_add = [&snapshots] { return snapshots.can_add(); };
   return needing_superres(
       window, false,
-      {{"&Tools", "Pin Snaps&hot", keys("S"), [&snapshots] { snapshots.pin(); }, can_add},
+      {{"&Tools", "Pin Snaps&hot", shortcuts("S"), [&snapshots] { snapshots.pin(); }, can_add},
        {"&Tools", "Snapshot from F&ile…", {}, [&] { ask_for_snapshot(window, snapshots); }, can_add},
        {"&Tools", "Snapshot from &OpenCV's SGBM", {}, [&] { start_sgbm(window, snapshots); }, can_add},
        {"&Tools", ""}});

@@ -92,8 +92,9 @@ Actions add_probe_dock(MainWindow& window) {
   QObject::connect(&panel->details(), &ProbeDetails::parameter_wanted, probes,
                    [&window](const QString& key) { go_to_parameter(window, key); });
   return {
-      {"&Tools", "&Probe Pixel", keys("P"), probe, [&workbench] { return workbench.shown() != nullptr; }},
-      {"&Tools", "Pi&n Probe", keys("Shift+P"), [probes] { probes->toggle_pin(); },
+      {"&Tools", "&Probe Pixel", shortcuts("P"), probe,
+       [&workbench] { return workbench.shown() != nullptr; }},
+      {"&Tools", "Pi&n Probe", shortcuts("Shift+P"), [probes] { probes->toggle_pin(); },
        [probes] { return probes->is_active() && probes->can_toggle_pin(); },
        [probes] { return probes->current() != nullptr && probes->current()->pin != 0; }},
       {"&Tools",

@@ -17,7 +17,8 @@ Actions add_projects(MainWindow& window) {
   QObject::connect(&recovery, &Recovery::restore_wanted, &commands, restore);
   return {
       {"&File/Pro&ject", "&Open Project…", {}, [&commands] { commands.ask_to_open(); }},
-      {"&File/Pro&ject", "&Save Project", keys("Ctrl+Shift+S"), [&commands] { commands.save(); }, can_save},
+      {"&File/Pro&ject", "&Save Project", shortcuts("Ctrl+Shift+S"), [&commands] { commands.save(); },
+       can_save},
       {"&File/Pro&ject", "Save Project &As…", {}, [&commands] { commands.ask_to_save(); }, can_save},
       {"&File/Pro&ject", ""},
       {"&File/Pro&ject",
@@ -26,8 +27,8 @@ Actions add_projects(MainWindow& window) {
        restore,
        [&recovery] { return recovery.can_restore(); }},
       {"&Edit", ""},
-      {"&Edit", "&Copy as Command Line", keys("Ctrl+Shift+C"), [&comparer] { copy_command_line(comparer); },
-       [&workbench] { return can_copy_command(workbench); }},
+      {"&Edit", "&Copy as Command Line", shortcuts("Ctrl+Shift+C"),
+       [&comparer] { copy_command_line(comparer); }, [&workbench] { return can_copy_command(workbench); }},
   };
 }
 

@@ -69,9 +69,9 @@ Actions add_tuning(MainWindow& window) {
     frames->start_if_needed();
   };
   return needing_superres(window, false,
-                          {{"&Tools", "Auto-&tune…", keys("Ctrl+T"), [show, tune] { show(tune); }},
-                           {"&Tools", "S&weep…", keys("Ctrl+Shift+T"), [show, sweep] { show(sweep); }},
-                           {"&Tools", "Score All &Frames", keys("Ctrl+Shift+L"), score_frames},
+                          {{"&Tools", "Auto-&tune…", shortcuts("Ctrl+T"), [show, tune] { show(tune); }},
+                           {"&Tools", "S&weep…", shortcuts("Ctrl+Shift+T"), [show, sweep] { show(sweep); }},
+                           {"&Tools", "Score All &Frames", shortcuts("Ctrl+Shift+L"), score_frames},
                            {"&Tools", ""}});
 }
 

@@ -12,16 +12,17 @@ namespace {
 Actions playback_actions(Playhead& playhead) {
   const auto has_frames = [&playhead] { return playhead.count() > 1; };
   return {
-      {"&Playback", "&Play", keys("Space"), [&playhead] { playhead.set_playing(!playhead.is_playing()); },
-       has_frames, [&playhead] { return playhead.is_playing(); }},
-      {"&Playback", "&Loop", keys("L"), [&playhead] { playhead.set_looping(!playhead.is_looping()); },
+      {"&Playback", "&Play", shortcuts("Space"),
+       [&playhead] { playhead.set_playing(!playhead.is_playing()); }, has_frames,
+       [&playhead] { return playhead.is_playing(); }},
+      {"&Playback", "&Loop", shortcuts("L"), [&playhead] { playhead.set_looping(!playhead.is_looping()); },
        has_frames, [&playhead] { return playhead.is_looping(); }},
       {"&Playback", ""},
       {"&Playback", "P&revious Frame", {Qt::Key_Comma}, [&playhead] { playhead.step(true); }, has_frames},
       {"&Playback", "&Next Frame", {Qt::Key_Period}, [&playhead] { playhead.step(false); }, has_frames},
-      {"&Playback", "&First Frame", keys("Ctrl+Home"), [&playhead] { playhead.seek(0); }, has_frames},
-      {"&Playback", "La&st Frame", keys("Ctrl+End"), [&playhead] { playhead.seek(playhead.count() - 1); },
-       has_frames},
+      {"&Playback", "&First Frame", shortcuts("Ctrl+Home"), [&playhead] { playhead.seek(0); }, has_frames},
+      {"&Playback", "La&st Frame", shortcuts("Ctrl+End"),
+       [&playhead] { playhead.seek(playhead.count() - 1); }, has_frames},
   };
 }
 
@@ -34,9 +35,9 @@ Actions edit_actions(Workbench& workbench) {
     model.replace(defaults, "Reset");
   };
   return {
-      {"&Edit", "&Undo", keys("Ctrl+Z"), [&history] { history.undo(); },
+      {"&Edit", "&Undo", shortcuts("Ctrl+Z"), [&history] { history.undo(); },
        [&history] { return history.canUndo(); }},
-      {"&Edit", "&Redo", keys("Ctrl+Shift+Z; Ctrl+Y"), [&history] { history.redo(); },
+      {"&Edit", "&Redo", shortcuts("Ctrl+Shift+Z; Ctrl+Y"), [&history] { history.redo(); },
        [&history] { return history.canRedo(); }},
       {"&Edit", ""},
       {"&Edit", "Reset &Parameters", {}, reset},
@@ -76,7 +77,7 @@ Actions view_actions(MainWindow& window) {
     return Action{
         "&View",
         text,
-        keys(shortcut),
+        shortcuts(shortcut),
         [=, &workbench] { workbench.edit_view_settings([&](ViewSettings& view) { view.*member = value; }); },
         {},
         [=, &workbench] { return workbench.view_settings().*member == value; }};
@@ -105,12 +106,12 @@ Actions view_actions(MainWindow& window) {
                                               choice("T&wo Panes", "Ctrl+2", &ViewSettings::pane_count, 2),
                                               choice("Fou&r Panes", "Ctrl+4", &ViewSettings::pane_count, 4)}),
                     {{"&View", ""},
-                     {"&View", "&Fit", keys("F"), [&window] { window.viewport().fit(); }},
-                     {"&View", "&Actual Size", keys("Ctrl+0"),
+                     {"&View", "&Fit", shortcuts("F"), [&window] { window.viewport().fit(); }},
+                     {"&View", "&Actual Size", shortcuts("Ctrl+0"),
                       [&window] { window.viewport().zoom_about_centre(1 / window.devicePixelRatioF()); },
                       [&workbench] { return workbench.view_settings().view != View::Cloud; }},
-                     {"&View", "Zoom &In", keys("Ctrl++; Ctrl+="), zoom_by(2)},
-                     {"&View", "&Zoom Out", keys("Ctrl+-"), zoom_by(0.5)},
+                     {"&View", "Zoom &In", shortcuts("Ctrl++; Ctrl+="), zoom_by(2)},
+                     {"&View", "&Zoom Out", shortcuts("Ctrl+-"), zoom_by(0.5)},
                      {"&View", ""}},
                     dock_actions(window)});
   actions.insert(actions.end(), {theme("&System", Theme::System), theme("&Light", Theme::Light),
@@ -122,18 +123,18 @@ Actions pair_actions(MainWindow& window) {
   InputModel& input = window.workbench().input();
   const auto has_input = [&input] { return input.frame() != nullptr; };
   return {
-      {"&Tools", "C&amera…", keys("Ctrl+K"), [&window] { window.show_camera_dialog(); }, has_input},
+      {"&Tools", "C&amera…", shortcuts("Ctrl+K"), [&window] { window.show_camera_dialog(); }, has_input},
       {"&Tools", "&Swap Left and Right", {}, [&input] { input.swap_views(); }, has_input},
-      {"&Tools", "Find &Range", keys("Ctrl+R"), [&input] { input.find_range(); }, has_input},
+      {"&Tools", "Find &Range", shortcuts("Ctrl+R"), [&input] { input.find_range(); }, has_input},
       {"&Tools", ""},
   };
 }
 
 Actions region_actions(SuperresPane& pane, SuperresModel& model) {
   return {
-      {"&Tools", "Select Re&gion", keys("R"), [&pane] { pane.set_selecting(!pane.is_selecting()); }},
-      {"&Tools", "Select &Visible Part", keys("V"), [&pane] { pane.select_visible_part(); }},
-      {"&Tools", "C&lear Region", keys("Shift+R"), [&model] { model.set_region({}); },
+      {"&Tools", "Select Re&gion", shortcuts("R"), [&pane] { pane.set_selecting(!pane.is_selecting()); }},
+      {"&Tools", "Select &Visible Part", shortcuts("V"), [&pane] { pane.select_visible_part(); }},
+      {"&Tools", "C&lear Region", shortcuts("Shift+R"), [&model] { model.set_region({}); },
        [&model] { return !model.region().isEmpty(); }},
       {"&Tools", ""},
   };
@@ -147,10 +148,11 @@ Actions tool_actions(MainWindow& window) {
     workbench.match();
   };
   return {
-      {"&Tools", "&Match Again", keys("F5"), match_again},
-      {"&Tools", "&Cancel Matching", keys("Esc"), [&workbench] { workbench.cancel(); },
+      {"&Tools", "&Match Again", shortcuts("F5"), match_again},
+      {"&Tools", "&Cancel Matching", shortcuts("Esc"), [&workbench] { workbench.cancel(); },
        [&] { return workbench.is_busy() || input.playhead().is_playing(); }},
-      {"&Help", "&Keys and Mouse", keys("F1"), [&window] { show_shortcuts(window, action_table(window)); }},
+      {"&Help", "&Keys and Mouse", shortcuts("F1"),
+       [&window] { show_shortcuts(window, action_table(window)); }},
       {"&Help", "&About Vergence", {}, [&window] { show_about(window); }},
   };
 }

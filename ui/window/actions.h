@@ -22,7 +22,7 @@ struct Action {
 
 using Actions = std::vector<Action>;
 
-inline QList<QKeySequence> keys(const QString& list) {
+inline QList<QKeySequence> shortcuts(const QString& list) {
   return QKeySequence::listFromString(list);
 }
 

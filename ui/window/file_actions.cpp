@@ -13,8 +13,8 @@ Actions open_actions(MainWindow& window) {
     return [&input, name] { input.open({{sample_folder(name)}}); };
   };
   return {
-      {"&File", "&Open…", keys("Ctrl+O"), [&files] { files.ask_to_open(); }},
-      {"&File", "Open &Folder…", keys("Ctrl+Shift+O"), [&files] { files.ask_to_open_folder(); }},
+      {"&File", "&Open…", shortcuts("Ctrl+O"), [&files] { files.ask_to_open(); }},
+      {"&File", "Open &Folder…", shortcuts("Ctrl+Shift+O"), [&files] { files.ask_to_open_folder(); }},
       {"&File/Open &Recent", "Open &Recent"},
       {"&File/Open Sa&mple", "&Motorcycle", {}, sample("motorcycle")},
       {"&File/Open Sa&mple", "&Street Sequence", {}, sample("street")},
@@ -28,7 +28,8 @@ Actions truth_actions(Workbench& workbench, OpenCommands& files) {
   const auto has_result = [&workbench] { return workbench.shown() != nullptr; };
   const auto has_truth = [&workbench] { return workbench.truth() != nullptr; };
   return {
-      {"&File", "Open &Ground Truth…", keys("Ctrl+G"), [&files] { files.ask_to_open_truth(); }, has_result},
+      {"&File", "Open &Ground Truth…", shortcuts("Ctrl+G"), [&files] { files.ask_to_open_truth(); },
+       has_result},
       {"&File", "Open Mas&k…", {}, [&files] { files.ask_to_open_mask(); }, has_truth},
       {"&File", "Close Ground &Truth", {}, [&input] { input.close_truth(); }, has_truth},
       {"&File", ""},
@@ -37,8 +38,8 @@ Actions truth_actions(Workbench& workbench, OpenCommands& files) {
 
 Actions parameter_file_actions(MainWindow& window, Workbench& workbench) {
   return {
-      {"&File", "&Load Parameters…", keys("Ctrl+L"), [&] { ask_to_load_parameters(window, workbench); }},
-      {"&File", "&Save Parameters…", keys("Ctrl+S"), [&] { ask_to_save_parameters(window, workbench); }},
+      {"&File", "&Load Parameters…", shortcuts("Ctrl+L"), [&] { ask_to_load_parameters(window, workbench); }},
+      {"&File", "&Save Parameters…", shortcuts("Ctrl+S"), [&] { ask_to_save_parameters(window, workbench); }},
       {"&File", ""},
   };
 }
@@ -61,8 +62,9 @@ Actions export_actions(MainWindow& window) {
     return [&window, kind] { ask_to_export(window, window.workbench(), kind); };
   };
   return {
-      {"&File", "&Export Disparity…", keys("Ctrl+E"), exporter(ExportKind::Disparity), has_result},
-      {"&File", "Export &Colour Picture…", keys("Ctrl+Shift+E"), exporter(ExportKind::Color), has_result},
+      {"&File", "&Export Disparity…", shortcuts("Ctrl+E"), exporter(ExportKind::Disparity), has_result},
+      {"&File", "Export &Colour Picture…", shortcuts("Ctrl+Shift+E"), exporter(ExportKind::Color),
+       has_result},
       {"&File", "Export O&utlier Map…", {}, exporter(ExportKind::Outliers), has_result},
       {"&File", "Export Co&nfidence…", {}, exporter(ExportKind::Confidence), has_confidence},
       {"&File", "Export Error &Picture…", {}, exporter(ExportKind::ErrorPicture), has_scores},
@@ -82,7 +84,7 @@ Actions superres_export_actions(MainWindow& window, Workbench& workbench) {
     return workbench.input().frame() && !workbench.frame_exporter().worker().is_busy();
   };
   return {
-      {"&File", "Export Super-resolved Frame…", keys("Ctrl+E"),
+      {"&File", "Export Super-resolved Frame…", shortcuts("Ctrl+E"),
        [&] { ask_to_export_superres(window, workbench); }, may_export},
       {"&File",
        "Export Super-resolved Frames…",
@@ -102,7 +104,7 @@ Actions file_actions(MainWindow& window) {
                  parameter_file_actions(window, workbench),
                  needing_superres(window, false, export_actions(window)),
                  needing_superres(window, true, superres_export_actions(window, workbench)),
-                 {{"&File", "&Quit", keys("Ctrl+Q"), [&window] { window.close(); }}}});
+                 {{"&File", "&Quit", shortcuts("Ctrl+Q"), [&window] { window.close(); }}}});
 }
 
 }  // namespace vergence
