@@ -89,11 +89,6 @@ bool is_truncated_jpeg(const std::string& bytes) {
   return true;
 }
 
-std::string limits_text() {
-  return "the limits are " + std::to_string(kMaxPixels / 1'000'000) + " megapixels and " +
-         std::to_string(kMaxSide) + " pixels a side";
-}
-
 }  // namespace
 
 cv::Mat read_image(const Path& path) {

@@ -3,6 +3,7 @@
 #include <opencv2/core.hpp>
 
 #include "app/pipeline/collect.h"
+#include "app/pipeline/stages.h"
 #include "app/pipeline/strips.h"
 #include "app/stages/transfer.h"
 #include "app/stixels/stixel_stages.h"

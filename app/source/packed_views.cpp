@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "app/io/files.h"
 #include "app/source/likeness.h"
 #include "app/source/single_view.h"
 

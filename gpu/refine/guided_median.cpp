@@ -42,7 +42,7 @@ struct PackGuidedPixels {
 
 template <int MaxWindow>
 struct WeightedMedian {
-  static constexpr int kBlockRows = 4;
+  [[maybe_unused]] static constexpr int kBlockRows = 4;
   ImageView<const GuidedPixel> samples;
   const uint16_t* weight_by_distance;
   int radius;

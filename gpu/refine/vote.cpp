@@ -20,7 +20,7 @@ struct CastVotes {
 struct Vote {
   /// The votes are counted this many disparities at a time, which keeps a GPU thread's memory small.
   static constexpr int kBins = 128;
-  static constexpr int kBlockRows = 2;
+  [[maybe_unused]] static constexpr int kBlockRows = 2;
 
   ImageView<const float> disparity;
   ImageView<const uint8_t> classes;
