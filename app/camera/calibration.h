@@ -9,7 +9,7 @@
 
 namespace vergence {
 
-/// How a file itself says that a camera is to be rectified.
+/// The rotation and the new camera matrix that rectify one view (R1 and P1 in OpenCV).
 struct StatedRectification {
   cv::Matx33d rotation;
   cv::Matx33d matrix;
@@ -17,7 +17,7 @@ struct StatedRectification {
 
 struct Lens {
   cv::Matx33d matrix;
-  std::vector<double> distortion;  ///< In OpenCV's order.
+  std::vector<double> distortion;  ///< The terms are in OpenCV's order.
   bool is_fisheye = false;
   std::optional<StatedRectification> rectification{};
 };
@@ -50,10 +50,11 @@ struct CalibrationOptions {
 /// Reads one file, the two of one rig, or a folder of those. Throws Error, naming the file and the cause.
 Calibration read_calibration(const std::vector<Path>& files, const CalibrationOptions& options = {});
 
-/// Those nearest to the top, by name, which puts left before right and cam0 before cam1.
+/// Lists the calibration files on the highest level of the folder that has any. They are sorted by name,
+/// which puts left before right and cam0 before cam1.
 std::vector<Path> calibrations_under(const Path& folder);
 
-/// Whether the file's name and first lines are those of a calibration, for sorting dropped files.
+/// Tells calibrations from other files, such as those dropped on the window.
 bool looks_like_calibration(const Path& file);
 
 }  // namespace vergence

@@ -1,5 +1,7 @@
 #include "app/camera/depth_file.h"
 
+#include <fmt/format.h>
+
 #include <bit>
 
 #include "app/io/disparity_file.h"
@@ -57,11 +59,11 @@ std::string encode_cloud(const cv::Mat1f& disparity, const HostPicture& left, co
       ++count;
     }
   }
-  return "ply\nformat binary_little_endian 1.0\ncomment metres; x right, y down, z forward\nelement vertex " +
-         std::to_string(count) +
-         "\nproperty float x\nproperty float y\nproperty float z\n"
-         "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n" +
-         points;
+  return fmt::format(
+      "ply\nformat binary_little_endian 1.0\ncomment metres; x right, y down, z forward\nelement vertex {}\n"
+      "property float x\nproperty float y\nproperty float z\n"
+      "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n{}",
+      count, points);
 }
 
 }  // namespace vergence

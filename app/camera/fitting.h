@@ -1,4 +1,4 @@
-// From what a file says to what holds for the images at hand. Both throw Error, naming the files.
+// These steps adapt a calibration to the images at hand. Both throw an Error that names its files.
 #pragma once
 
 #include "app/camera/calibration.h"

@@ -6,7 +6,7 @@
 namespace vergence {
 namespace {
 
-/// A place that lies outside every view.
+/// A map holds this coordinate for pixels that no camera saw.
 constexpr float kOutsideView = -100;
 
 cv::Matx33d rotation_about(const cv::Vec3d& axis_times_angle) {
@@ -32,9 +32,9 @@ std::pair<StatedRectification, StatedRectification> plan_rectification(const Raw
 
   const cv::Matx33d mean = (rig.left.matrix + rig.right.matrix) * 0.5;
   const double focal = (mean(0, 0) + mean(1, 1)) / 2;
-  const cv::Vec3d gaze = (left + right) * cv::Vec3d(0, 0, 1);
-  const cv::Matx33d camera(focal, 0, mean(0, 2) - focal * gaze[0] / gaze[2], 0, focal,
-                           mean(1, 2) - focal * gaze[1] / gaze[2], 0, 0, 1);
+  const cv::Vec3d optical_axis = (left + right) * cv::Vec3d(0, 0, 1);
+  const cv::Matx33d camera(focal, 0, mean(0, 2) - focal * optical_axis[0] / optical_axis[2], 0, focal,
+                           mean(1, 2) - focal * optical_axis[1] / optical_axis[2], 0, 0, 1);
   return {{left, camera}, {right, camera}};
 }
 

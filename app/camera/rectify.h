@@ -7,9 +7,9 @@ namespace vergence {
 
 /// Resamples the views of pairs of one size.
 struct PairWarp {
-  cv::Mat2f left;   ///< For each new pixel, where it is in the old view. Empty leaves the view alone.
-  cv::Mat2f right;  ///< Likewise.
-  std::optional<Geometry> geometry;  ///< Of the new pair.
+  cv::Mat2f left;  ///< Each new pixel's position in the old view. An empty map leaves the view alone.
+  cv::Mat2f right;
+  std::optional<Geometry> geometry;  ///< The camera of the resampled pair, if it is known.
 };
 
 /// Rectifies raw pinhole or fisheye views, keeping their size.
@@ -21,9 +21,9 @@ PairWarp homography_warp(const cv::Matx33d& left, const cv::Matx33d& right, cv::
 /// Moves the right view down by this many rows.
 PairWarp shifting_warp(double rows, cv::Size size);
 
-/// A copy with a new id and the warp's geometry, whose masks mark what came from outside the old views
-/// or from their invalid pixels. There the pictures are black. A warp that has no geometry and leaves the
-/// left view alone keeps the pair's.
+/// Returns the resampled pair, with a new id. Pixels that come from outside the old views, or from their
+/// invalid pixels, are black and invalid. The pair takes the warp's geometry, but keeps its own if the warp
+/// has none and leaves the left view alone.
 StereoPair warped(const StereoPair& pair, const PairWarp& warp);
 
 }  // namespace vergence

@@ -1,8 +1,9 @@
 #include "app/camera/calibration.h"
 
+#include <fmt/format.h>
+
 #include "app/cli/opened_frame.h"
-#include "app/core/numbers.h"
-#include "app/io/image_file.h"
+#include "app/core/image_size.h"
 
 namespace vergence {
 namespace {
@@ -46,12 +47,15 @@ struct CalibrationCommand {
       return;
     }
     const bool is_in_metres = found.states_unit || options.metres_per_unit;
-    std::cout << found.format << ", for " << (found.rig ? "raw" : "rectified") << " images"
-              << (found.size ? " of " + size_text(*found.size) : "") << "\nfocal length     "
-              << fixed_text(geometry.focal_px, 4) << " px\nprincipal point  " << fixed_text(geometry.cx, 2)
-              << ", " << fixed_text(geometry.cy, 2) << "\nbaseline         "
-              << fixed_text(geometry.baseline_m, 6) << (is_in_metres ? " m" : "") << "\ndoffs            "
-              << fixed_text(geometry.doffs, 3) << " px\n";
+    std::cout << fmt::format(
+        "{}, for {} images{}\n"
+        "focal length     {:.4f} px\n"
+        "principal point  {:.2f}, {:.2f}\n"
+        "baseline         {:.6f}{}\n"
+        "doffs            {:.3f} px\n",
+        found.format, found.rig ? "raw" : "rectified", found.size ? " of " + size_text(*found.size) : "",
+        geometry.focal_px, geometry.cx, geometry.cy, geometry.baseline_m, is_in_metres ? " m" : "",
+        geometry.doffs);
   }
 };
 

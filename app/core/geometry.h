@@ -4,15 +4,15 @@
 
 namespace vergence {
 
-/// What turns a rectified pair's disparity into metres.
+/// The camera of a rectified pair, which turns disparities into metres.
 struct Geometry {
   double focal_px = 0;
   double baseline_m = 0;
-  double doffs = 0;  ///< The right principal point's column minus the left's.
-  double cx = 0;     ///< The left principal point.
+  double doffs = 0;  ///< The column of the right principal point minus that of the left one.
+  double cx = 0;     ///< The principal point of the left view.
   double cy = 0;
 
-  /// In metres; +infinity for an invalid disparity, or one at or beyond infinity.
+  /// Returns the depth in metres, or +infinity if the disparity is invalid or lies at or beyond infinity.
   float depth_of(float disparity) const {
     const double shift = disparity + doffs;
     return std::isfinite(disparity) && shift > 0 ? static_cast<float>(focal_px * baseline_m / shift)

@@ -1,6 +1,7 @@
 #include "app/input/camera_setup.h"
 
-#include "app/core/numbers.h"
+#include <fmt/format.h>
+
 #include "gpu/runtime/limits.h"
 
 namespace vergence {
@@ -19,20 +20,17 @@ std::optional<Calibration> find_calibration(const StereoPair& pair, const FrameI
   }
 }
 
-std::string rows_text(double misalignment) {
-  return fixed_text(misalignment, 1) + " px";
-}
-
 /// Rectifying a pair that is rectified already would ruin it, so the rows have the last word.
 void rectify_with_rig(const StereoPair& pair, const RawRig& rig, Rectify choice, CameraSetup& setup) {
   PairWarp warp = rectifying_warp(rig, pair.size());
   const std::optional<double> before = row_misalignment(pair);
   const std::optional<double> after = before ? row_misalignment(warped(pair, warp)) : std::nullopt;
   const bool is_better_as_it_is = before && (after ? *before < *after : *before < 1);
-  const std::string measured = before && after
-                                   ? ": the rows are " + rows_text(*before) + " apart as they are, and " +
-                                         rows_text(*after) + " when rectified."
-                                   : ".";
+  const std::string measured =
+      before && after
+          ? fmt::format(": the rows are {:.1f} px apart as they are, and {:.1f} px when rectified.", *before,
+                        *after)
+          : ".";
   if (choice == Rectify::Calibration || (choice == Rectify::Auto && !is_better_as_it_is)) {
     setup.rectification = "Rectified with the calibration" + measured;
     setup.geometry = warp.geometry;

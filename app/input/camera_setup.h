@@ -5,7 +5,7 @@
 
 namespace vergence {
 
-/// What holds for every frame of one rig: how its views are rectified, and what their disparity means.
+/// Says how the views of one rig are rectified, and what their disparities mean. It holds for every frame.
 struct CameraSetup {
   std::optional<PairWarp> warp;
   std::optional<Geometry> geometry;
@@ -16,7 +16,8 @@ struct CameraSetup {
   std::vector<std::string> notices;
 };
 
-/// `pair` is the rig's, with its views in the right order, and `info` says where its calibration lies.
+/// Decides from one pair of the rig, whose views are in the right order. `info` names the calibration that
+/// lies beside the pair.
 CameraSetup set_up_camera(const StereoPair& pair, const FrameInfo& info, const InputOptions& options);
 
 }  // namespace vergence
