@@ -27,10 +27,9 @@ function(add_test_program layer)
       add_test(NAME ${layer}/${suite}/cuda COMMAND ${program} ${suite})
       set_tests_properties(${layer}/${suite} PROPERTIES ENVIRONMENT VERGENCE_TEST_DEVICE=cpu)
       set_tests_properties(${layer}/${suite}/cuda PROPERTIES
-        ENVIRONMENT VERGENCE_TEST_DEVICE=gpu SKIP_REGULAR_EXPRESSION "No GPU\\.")
-    elseif(suite MATCHES "_data$")
-      set_tests_properties(${layer}/${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP .*VERGENCE_DATA")
+        ENVIRONMENT VERGENCE_TEST_DEVICE=gpu SKIP_REGULAR_EXPRESSION "No GPU\\.|SKIP .*free memory")
     endif()
+    set_tests_properties(${layer}/${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP .*(VERGENCE_DATA|free memory)")
   endforeach()
 endfunction()
 

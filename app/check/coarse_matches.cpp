@@ -10,12 +10,13 @@ namespace vergence {
 namespace {
 
 constexpr int kCoarsePixels = 40'000;
-constexpr double kCoarseReach = 0.6;  // Of the width, to either side.
+constexpr double kCoarseReach = 0.6;  // This is a share of the width, to either side.
 constexpr int kCoarseWindow = 7;
 constexpr double kMinCoarseCorrelation = 0.7;
 constexpr double kMinCoarseTexture = 0.3;
 constexpr int kMinCoarsePatch = 40;
-constexpr double kMinCoarseShare = 0.25;  // Of the textured pixels. Rows that do not line up give half that.
+// This share of the textured pixels must match. Rows that do not line up give half as many.
+constexpr double kMinCoarseShare = 0.25;
 constexpr double kMinCoarseMatches = 200;
 
 SharedResult match_over_widest_range(const GreyView& left, const GreyView& right) {

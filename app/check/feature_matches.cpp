@@ -15,7 +15,7 @@ constexpr size_t kFeatureNeighbours = 6;
 constexpr size_t kMaxSharpenedMatches = 400;
 
 struct ViewFeatures {
-  std::vector<cv::Point2d> points;  ///< In the picture's own pixels.
+  std::vector<cv::Point2d> points;  ///< They are in the pixels of the full picture.
   cv::Mat descriptors;
   double scale = 1;
 };

@@ -23,7 +23,8 @@ cv::Point2d through_homography(const cv::Matx33d& homography, cv::Point2d point)
 
 /// The view's centre stays where it is but for the `drop`, and so the disparities stay what they were.
 cv::Matx33d turned_view(cv::Size size, const cv::Vec3d& turn, double zoom, double drop) {
-  const double focal = std::max(size.width, size.height);  // Unknown, and it matters little for small turns.
+  // The true one is unknown, and matters little for small turns.
+  const double focal = std::max(size.width, size.height);
   const cv::Matx33d camera(focal, 0, (size.width - 1) / 2.0, 0, focal, (size.height - 1) / 2.0, 0, 0, 1);
   cv::Matx33d rotation;
   cv::Rodrigues(turn, rotation);
@@ -63,7 +64,7 @@ RigTerms improved_rig(const PointMatches& matches, cv::Size size, const RigTerms
   cv::sort(cv::abs(offsets), sizes, cv::SORT_EVERY_COLUMN);
   const double noise = std::max(0.1, 3 * sizes(sizes.rows / 2));
 
-  const RigTerms usual(0.01, 0.03, 0.02, 0.02, 0.2, 0.1, 1);  // How large each term tends to be.
+  const RigTerms usual(0.01, 0.03, 0.02, 0.02, 0.2, 0.1, 1);  // These are the usual sizes of the terms.
   RigTerms pull;
   cv::divide(1, usual.mul(usual), pull);
   auto normal = cv::Matx<double, kRigTermCount, kRigTermCount>::diag(pull);

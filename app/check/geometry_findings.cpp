@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <opencv2/core.hpp>
 
 #include "app/check/findings.h"
@@ -6,7 +7,8 @@
 namespace vergence {
 namespace {
 
-/// How far rows may be off unremarked. A large picture is seldom sharp, or calibrated, to the pixel.
+/// Rows may be this many pixels apart before it is a fault. A large picture is seldom sharp, or calibrated,
+/// to the pixel.
 double row_tolerance(cv::Size size) {
   return std::max(0.75, std::sqrt(size.area()) / 1600);
 }
@@ -24,24 +26,26 @@ std::optional<Finding> find_identical(const StereoPair& pair, const PointMatches
   const auto movement = [](const PointMatch& match) { return cv::norm(match.left - match.right); };
   const double typical = match_quantile(features, 0.5, movement);
   if (typical > 0.25 || match_quantile(features, 0.9, movement) > 0.75) return {};
-  return Finding{"identical", "The two views seem to be the same picture: features move by only " +
-                                  fixed_text(typical, 2) + " px between them, so they hold no depth."};
+  return Finding{"identical", fmt::format("The two views seem to be the same picture: features move by only "
+                                          "{} px between them, so they hold no depth.",
+                                          fixed_text(typical, 2))};
 }
 
 std::optional<Finding> find_not_rectified(const PointMatches& features, cv::Size size) {
   const auto offset = [&](double share) { return match_quantile(features, share, &PointMatch::row_offset); };
   if (offset(0.8) - offset(0.2) < 2.4 * row_tolerance(size)) return {};
   return Finding{"not_rectified",
-                 "The pair is not rectified: its rows are off by " + fixed_text(offset(0.05), 1) + " to " +
-                     fixed_text(offset(0.95), 1) + " px, depending on the place in the picture.",
+                 fmt::format("The pair is not rectified: its rows are off by {} to {} px, depending on the "
+                             "place in the picture.",
+                             fixed_text(offset(0.05), 1), fixed_text(offset(0.95), 1)),
                  Finding::Fix::Rectify};
 }
 
 std::optional<Finding> find_vertical_offset(double offset, cv::Size size) {
   if (std::abs(offset) < std::min(1.5, row_tolerance(size))) return {};
   return Finding{"vertical_offset",
-                 "The right view lies " + fixed_text(std::abs(offset), 1) + " px " +
-                     (offset > 0 ? "higher" : "lower") + " than the left, so their rows do not line up.",
+                 fmt::format("The right view lies {} px {} than the left, so their rows do not line up.",
+                             fixed_text(std::abs(offset), 1), offset > 0 ? "higher" : "lower"),
                  Finding::Fix::Shift};
 }
 
@@ -56,9 +60,9 @@ std::optional<Finding> find_range_too_small(const PointMatches& scene, cv::Size 
   const double percent = 100 * outside / static_cast<double>(scene.size());
   if (outside < 5 || percent < 1.5) return {};
   return Finding{"range_too_small",
-                 "The disparity range " + span_text(used.min, used.max()) + " misses " +
-                     fixed_text(percent, 0) + " % of the scene, which needs " +
-                     span_text(needed.min, needed.max()) + ".",
+                 fmt::format("The disparity range {} misses {} % of the scene, which needs {}.",
+                             span_text(used.min, used.max()), fixed_text(percent, 0),
+                             span_text(needed.min, needed.max())),
                  Finding::Fix::Widen};
 }
 

@@ -8,14 +8,14 @@ namespace vergence {
 struct GreyView {
   cv::Mat1f levels;   ///< From 0 to 255.
   cv::Mat1b valid;    ///< 0 in and near the parts that have no image, whose outline is not the scene's.
-  cv::Point2d scale;  ///< The picture's pixels to one of these.
+  cv::Point2d scale;  ///< Each pixel here covers this many of the full picture's.
 
   cv::Point2d to_picture(cv::Point2d point) const {
     return {(point.x + 0.5) * scale.x - 0.5, (point.y + 0.5) * scale.y - 0.5};
   }
 };
 
-/// Has about `max_pixels` at most, and is never enlarged.
+/// Shrinks the picture to about `max_pixels`, if it has more.
 GreyView reduced_grey(const HostPicture& picture, int max_pixels);
 
 /// The mean over a square around each pixel.

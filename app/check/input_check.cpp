@@ -53,7 +53,7 @@ InputReport check_pair(const StereoPair& pair, std::optional<DisparityRange> ran
 
   if (note(find_root_cause(pair, found, trust_order))) {
     if (report.findings[0].id == "not_rectified" && found.scene.empty())
-      return report;  // Unrelated pictures.
+      return report;  // The pictures are unrelated, so there is no more to say.
   } else if (!found.scene.empty()) {
     if (report.vertical_offset_px) note(find_vertical_offset(*report.vertical_offset_px, pair.size()));
     if (range) note(find_range_too_small(found.scene, pair.size(), *range, report.estimate.range));

@@ -8,7 +8,7 @@
 
 namespace vergence {
 
-/// In the pair's own pixels.
+/// One point of the scene, where each of the full views shows it.
 struct PointMatch {
   cv::Point2d left;
   cv::Point2d right;
@@ -19,11 +19,12 @@ struct PointMatch {
 
 using PointMatches = std::vector<PointMatch>;
 
-/// SIFT matches in any direction, to a fraction of a pixel. Empty if there are too few to trust.
+/// SIFT matches in any direction, to a fraction of a pixel. There are none if too few are found to trust
+/// them.
 PointMatches match_features(const StereoPair& pair);
 
 /// The sure pixels of a coarse match along the rows. Unlike features, they weigh each surface by its area.
-/// They come row by row, from left to right. Empty if there are too few to trust.
+/// They come row by row, from left to right. There are none if too few are found to trust them.
 PointMatches match_coarsely(const StereoPair& pair);
 
 /// How far off a coarse match may well be, in the pixels of a pair of this size.

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <opencv2/core.hpp>
 
 #include "app/check/findings.h"
@@ -7,11 +8,13 @@ namespace vergence {
 namespace {
 
 constexpr double kMaxExposureRatio = 1.2;
-constexpr double kMinExposureGap = 6;  // In grey levels; between dark views, a ratio says little.
-constexpr double kPlainSlope = 0.5;    // In grey levels a pixel.
+// Between dark views a ratio says little, so the grey levels must differ by this too.
+constexpr double kMinExposureGap = 6;
+// Where the grey level changes less than this from pixel to pixel, a view is plain.
+constexpr double kPlainSlope = 0.5;
 constexpr double kMaxPlainShare = 0.8;
 
-/// Taken where both views show the same things, if that is known.
+/// Measures the brightness where both views show the same things, if that is known.
 double view_brightness(const GreyView& view, const PointMatches& scene, cv::Point2d PointMatch::*side) {
   if (scene.empty()) return cv::mean(view.levels, view.valid)[0];
   double sum = 0;
@@ -36,9 +39,9 @@ std::optional<Finding> find_unequal_exposure(const GreyView& left, const GreyVie
   const double right_level = view_brightness(right, scene, &PointMatch::right);
   const auto [dark, bright] = std::minmax(left_level, right_level);
   if (bright < kMaxExposureRatio * dark || bright - dark < kMinExposureGap) return {};
-  return Finding{"exposure", std::string("The views are exposed differently: the ") +
-                                 (left_level < right_level ? "left" : "right") + " one is " +
-                                 fixed_text(100 * (1 - dark / bright), 0) + " % darker."};
+  return Finding{"exposure", fmt::format("The views are exposed differently: the {} one is {} % darker.",
+                                         left_level < right_level ? "left" : "right",
+                                         fixed_text(100 * (1 - dark / bright), 0))};
 }
 
 std::optional<Finding> find_nothing_in_common(const GreyView& left, const GreyView& right) {
@@ -54,9 +57,10 @@ std::optional<Finding> find_low_texture(const GreyView& left, const GreyView& ri
   const auto [least, plain] = std::minmax(left_share, right_share);
   if (plain < kMaxPlainShare) return {};
   const std::string side = left_share > right_share ? "left view" : "right view";
-  return Finding{"low_texture", "There is too little texture: " + fixed_text(100 * plain, 0) + " % of the " +
-                                    (least < kMaxPlainShare ? side : "picture") +
-                                    " is plain, and disparities there are guesses."};
+  return Finding{
+      "low_texture",
+      fmt::format("There is too little texture: {} % of the {} is plain, and disparities there are guesses.",
+                  fixed_text(100 * plain, 0), least < kMaxPlainShare ? side : "picture")};
 }
 
 }  // namespace vergence

@@ -1,5 +1,6 @@
 // Negative disparities come from swapped views, but also from converging cameras. Two cues that do not
 // depend on where disparity 0 lies tell them apart. Each is 1 for the right order and −1 for the wrong one.
+#include <fmt/format.h>
 #include <opencv2/core.hpp>
 
 #include "app/check/findings.h"
@@ -71,10 +72,10 @@ std::optional<Finding> find_swapped(const GreyView& left, const GreyView& right,
   const bool is_swapped = is_negative ? ground + outlines < 0.2 : ground < -0.15 && outlines < -0.3;
   if (!is_swapped) return {};
   return Finding{"swapped",
-                 std::string("The left and right views seem to be swapped: ") +
-                     (is_negative ? "the disparities are negative, from "
-                                  : "near things come out as far ones, with disparities from ") +
-                     span_text(low, disparity(0.98)) + " px.",
+                 fmt::format("The left and right views seem to be swapped: {}{} px.",
+                             is_negative ? "the disparities are negative, from "
+                                         : "near things come out as far ones, with disparities from ",
+                             span_text(low, disparity(0.98))),
                  Finding::Fix::Swap};
 }
 

@@ -1,11 +1,7 @@
-#include <iomanip>
-
-#include "app/cli/opened_frame.h"
-#include "app/core/numbers.h"
-#include "app/io/image_file.h"
+#include "app/cli/commands.h"
+#include "app/cli/options.h"
+#include "app/core/image_size.h"
 #include "app/jobs/benchmark.h"
-#include "app/synthetic/street.h"
-#include "gpu/runtime/error.h"
 
 namespace vergence {
 namespace {
@@ -26,27 +22,20 @@ struct BenchCommand {
     add_device_options(command, device_options);
   }
 
-  SharedPair made_up_pair(DisparityRange range) const {
-    const std::string problem = size_problem(size[0], size[1]);
-    if (!problem.empty()) throw Error("Cannot make a pair of this size: " + problem + ".");
-    const cv::Size wanted(size[0], size[1]);
-    if (!OfStixels) return make_benchmark_pair(wanted, range);
-    const StreetFrame street = render_street(wanted, street_boxes(0));
-    StereoPair pair = *make_stereo_pair(street.left, street.right);
-    pair.geometry = street_geometry(wanted);
-    return std::make_shared<const StereoPair>(pair);
-  }
-
   void run() const {
     // Times are compared between pairs, so the range follows the scene only when asked to.
-    Parameters parameters = parameter_options.resolve();
+    const Settings settings = parameter_options.load();
+    const RangePolicy policy =
+        settings.range_policy == RangePolicy::Automatic ? RangePolicy::Automatic : RangePolicy::Fixed;
+    Parameters parameters = settings.parameters;
     SharedPair pair;
-    if (input_arguments.paths.empty()) {
-      pair = made_up_pair(parameters.range());
+    if (input_arguments.given.paths.empty()) {
+      pair = OfStixels ? make_benchmark_street({size[0], size[1]})
+                       : make_benchmark_pair({size[0], size[1]}, parameters.range());
     } else {
-      const OpenedFrame opened = open_frame(input_arguments, parameter_options);
-      pair = opened.frame.pair;
-      if (parameter_options.wants_automatic_range()) parameters = opened.parameters;
+      const OpenFrame frame = open_frame(input_arguments.request(settings), policy);
+      pair = frame.pair;
+      parameters = frame.with_own_range(parameters);
     }
     Device device(device_options);
     const MatchBenchmark result =
@@ -70,12 +59,12 @@ struct BenchCommand {
                   {"opencv_sgbm_ms", opencv_ms ? Json(*opencv_ms) : Json()}});
       return;
     }
-    std::cout << device.name() << ", " << size_text(pair->size()) << ", " << parameters.range().count
-              << " disparities, " << fixed_text(result.peak_mib, 0) << " MiB at most\n";
+    std::cout << fmt::format("{}, {}, {} disparities, {:.0f} MiB at most\n", device.name(),
+                             size_text(pair->size()), parameters.range().count, result.peak_mib);
     for (const StageTime& stage : result.stages) print_time("  " + stage.name, stage.milliseconds);
     print_time("total", result.total_ms);
     print_time(OfStixels ? "with matching and transfers" : "with both transfers", result.with_transfers_ms);
-    if (opencv_ms) print_time("OpenCV SGBM, " + std::to_string(device.threads()) + " threads", *opencv_ms);
+    if (opencv_ms) print_time(fmt::format("OpenCV SGBM, {} threads", device.threads()), *opencv_ms);
   }
 };
 
@@ -84,8 +73,7 @@ struct BenchCommand {
 void add_benchmark_options(CLI::App& command, std::vector<int>& size, int& runs) {
   command
       .add_option("--size", size,
-                  "Make up an input of this size; by default " + std::to_string(size[0]) + "x" +
-                      std::to_string(size[1]))
+                  fmt::format("Make up an input of this size; by default {}x{}", size[0], size[1]))
       ->type_name("WxH")
       ->delimiter('x')
       ->expected(2)
@@ -98,8 +86,7 @@ void add_benchmark_options(CLI::App& command, std::vector<int>& size, int& runs)
 }
 
 void print_time(const std::string& name, double milliseconds) {
-  std::cout << std::left << std::setw(28) << name << std::right << std::setw(10)
-            << fixed_text(milliseconds, 3) << " ms\n";
+  std::cout << fmt::format("{:<28}{:>10.3f} ms\n", name, milliseconds);
 }
 
 void add_bench_command(CLI::App& program) {

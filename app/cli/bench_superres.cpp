@@ -19,14 +19,10 @@ struct BenchSuperresCommand {
     add_device_options(command, device_options);
   }
 
-  SharedSource made_up_clip() const {
-    const std::string problem = size_problem(size[0], size[1]);
-    if (!problem.empty()) throw Error("Cannot make frames of this size: " + problem + ".");
-    return make_benchmark_clip({size[0], size[1]}, 2 * clip.parameters().integer(keys::kSuperresRadius) + 1);
-  }
-
   void run() const {
-    const SuperresRequest request = clip.request_for(clip.inputs.empty() ? made_up_clip() : clip.open());
+    const int frames = 2 * clip.parameters().integer(keys::kSuperresRadius) + 1;
+    const SuperresRequest request =
+        clip.request_for(clip.inputs.empty() ? make_benchmark_clip({size[0], size[1]}, frames) : clip.open());
     Device device(device_options);
     const SuperresBenchmark result = benchmark_superres(device, request, runs);
     const double iteration_ms = result.solver_ms / std::max(1, result.iterations);
@@ -46,9 +42,9 @@ struct BenchSuperresCommand {
                   {"peak_mib", result.peak_mib}});
       return;
     }
-    std::cout << device.name() << ", " << result.frames << " frames of " << size_text(result.frame_size)
-              << ", ×" << request.parameters.integer(keys::kSuperresScale) << ", "
-              << fixed_text(result.peak_mib, 0) << " MiB at most\n";
+    std::cout << fmt::format("{}, {} frames of {}, ×{}, {:.0f} MiB at most\n", device.name(), result.frames,
+                             size_text(result.frame_size), request.parameters.integer(keys::kSuperresScale),
+                             result.peak_mib);
     print_time("  one iteration", iteration_ms);
     print_time("total", result.solver_ms);
     print_time("with motion and transfers", result.with_transfers_ms);

@@ -1,9 +1,11 @@
 #include "app/camera/calibration.h"
 
 #include <fmt/format.h>
-
-#include "app/cli/opened_frame.h"
+#include "app/cli/commands.h"
+#include "app/cli/options.h"
 #include "app/core/image_size.h"
+#include "app/core/numbers.h"
+#include "app/io/image_file.h"
 
 namespace vergence {
 namespace {

@@ -1,4 +1,5 @@
-#include "app/cli/opened_frame.h"
+#include "app/cli/commands.h"
+#include "app/cli/options.h"
 #include "app/core/numbers.h"
 
 namespace vergence {
@@ -34,17 +35,18 @@ struct CheckCommand {
   void add_to(CLI::App& command) {
     input_arguments.add_to(command, true);
     parameter_options.add_to(command);
-    // Accepted, so that one set of options serves check and match, but the check always runs on the CPU.
+    // These are accepted so that one set of options serves check and match, but the check always runs on the
+    // CPU.
     add_device_options(command, device_options);
     for (const char* name : {"--device", "--threads", "--memory"}) command.get_option(name)->group("");
   }
 
   void run() const {
-    const OpenedFrame opened = open_frame(input_arguments, parameter_options);
-    const StereoPair& pair = *opened.frame.pair;
-    const bool trust_order = opened.input->source()->is_ordered_by_format && !pair.corrections.swap;
-    const InputReport report = check_pair(pair, opened.parameters.range(), trust_order);
-    print_notices(opened.notices);
+    const Settings settings = parameter_options.load();
+    const OpenFrame opened = open_frame(input_arguments.request(settings), settings.range_policy);
+    const StereoPair& pair = *opened.pair;
+    const InputReport report = check_frame(opened, opened.with_own_range(settings.parameters).range());
+    print_notices(opened.all_notices());
     if (json) {
       Json findings = Json::array();
       for (const Finding& finding : report.findings) {

@@ -1,7 +1,6 @@
 #include "app/cli/clip_arguments.h"
 
-#include "app/cli/opened_frame.h"
-#include "app/source/listing.h"
+#include "app/cli/commands.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {
@@ -42,35 +41,21 @@ void ClipArguments::add_to(CLI::App& command, bool required) {
 }
 
 Parameters ClipArguments::parameters() const {
-  Parameters result = parameter_options.resolve();
+  Parameters result = parameter_options.load().parameters;
   for (const std::string& assignment : shorthands) result.assign(assignment);
   return result;
 }
 
 SharedSource ClipArguments::open() const {
-  const std::vector<Path> paths(inputs.begin(), inputs.end());
   const bool is_stereo =
       !camera.empty() || (source_options != SourceOptions{} && source_options.layout != kSingleViewLayout);
-  const bool are_images =
-      std::ranges::none_of(paths, is_existing_folder) && std::ranges::none_of(paths, has_video_extension);
-  SharedSource source;
-  try {
-    source = is_stereo    ? open_source(paths, source_options)
-             : are_images ? open_single_view(paths)
-                          : open_any_source(paths, source_options);
-    // One camera's folder leads to the other's, but the one that was named is meant.
-    if (!is_stereo && !source->has_one_view && paths.size() == 1 && !list_folder(paths[0]).images.empty() &&
-        source->describe(0).files.front().parent_path() != source->describe(0).files.back().parent_path()) {
-      source = open_single_view(paths);
-    }
-  } catch (const UnclearLayout&) {
-    if (is_stereo || (is_existing_folder(paths[0]) && list_folder(paths[0]).images.empty())) throw;
-    source = open_single_view(paths);
-  }
+  const SharedSource source = open_requested_source({.paths = {inputs.begin(), inputs.end()},
+                                                     .source = source_options,
+                                                     .expect = is_stereo ? Expect::Stereo : Expect::Clip});
   print_notices(source->notices);
   if (!source->has_one_view && camera.empty())
-    print_notice("Using the left view of " + source->layout +
-                 "; --camera right or --layout single changes that.");
+    print_notice(fmt::format("Using the left view of {}; --camera right or --layout single changes that.",
+                             source->layout));
   if (!source->is_sequence && source->size() > 1)
     print_notice("These are separate scenes, not a sequence, so each is only deblurred.");
   return source;

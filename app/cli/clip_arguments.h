@@ -12,15 +12,15 @@ struct ClipArguments {
   std::string camera;
   std::string reference;
   std::vector<int> region;
-  std::vector<std::string> shorthands;  ///< --scale and the like, as assignments.
+  std::vector<std::string> shorthands;  ///< This holds --scale and --method as KEY=VALUE.
   ParameterOptions parameter_options;
 
   void add_to(CLI::App& command, bool required);
 
   Parameters parameters() const;
-  /// Prints the source's notices.
+  /// Opens the frames, and prints the source's notices.
   SharedSource open() const;
-  /// For the middle frame, unless --reference gives a number.
+  /// Asks for the middle frame, unless --reference gives a number.
   SuperresRequest request_for(const SharedSource& source) const;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "app/cli/options.h"
@@ -22,7 +23,7 @@ void add_bench_command(CLI::App& program);
 void add_bench_superres_command(CLI::App& bench);
 void add_params_command(CLI::App& program);
 
-/// --size and --runs, whose present values are the defaults.
+/// Adds --size and --runs. The values that are passed in are their defaults.
 void add_benchmark_options(CLI::App& command, std::vector<int>& size, int& runs);
 void print_time(const std::string& name, double milliseconds);
 
@@ -38,10 +39,14 @@ void add_command(CLI::App& parent, const std::string& name, const std::string& h
   options->callback([command] { command->run(); });
 }
 
-inline CLI::Option* add_export_option(CLI::App& command, const std::string& name, ExportKind kind,
-                                      std::vector<Export>& exports, const std::string& help) {
-  const auto remember = [&exports, kind](const std::string& path) { exports.push_back({kind, path}); };
-  return command.add_option_function<std::string>(name, remember, help)->type_name("FILE");
+/// Adds a flag for each kind of export: those of the stixels, or all the others.
+inline void add_export_options(CLI::App& command, bool of_stixels, std::vector<Export>& files) {
+  for (const ExportKind* kind : export_kinds()) {
+    if ((kind->need == ExportNeed::Stixels) != of_stixels) continue;
+    const auto remember = [&files, kind](const std::string& path) { files.push_back({kind, path}); };
+    command.add_option_function<std::string>(kind->flag, remember, kind->help)->type_name("FILE");
+  }
+  command.get_option("--output")->required();
 }
 
 inline void print_json(const Json& report) {
@@ -50,6 +55,10 @@ inline void print_json(const Json& report) {
 
 inline void print_notice(const std::string& notice) {
   if (!notice.empty()) std::cerr << notice << '\n';
+}
+
+inline void print_notices(const std::vector<std::string>& notices) {
+  std::ranges::for_each(notices, print_notice);
 }
 
 inline Json json_of(DisparityRange range) {

@@ -25,7 +25,7 @@ struct EvalCommand {
   void run() const {
     std::vector<Path> inputs = truth.paths();
     inputs.emplace_back(result);
-    if (!error_picture.empty()) check_exports({{ExportKind::ErrorPicture, error_picture}}, inputs);
+    if (!error_picture.empty()) check_exports({{&exports::kErrorPicture, error_picture}}, inputs);
     const cv::Mat1f disparity = read_disparity(result, encoding);
     const SharedEvaluation evaluation = evaluate(disparity, read_truth(truth, disparity.size()), holes);
     if (!error_picture.empty())

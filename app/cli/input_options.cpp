@@ -1,9 +1,9 @@
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "app/cli/options.h"
 #include "app/core/numbers.h"
 #include "app/params/parameter_file.h"
-#include "app/params/presets.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {
@@ -15,7 +15,7 @@ CLI::Option* add_number_option(CLI::App& command, const std::string& name, std::
     target = parse_number(text);
     if (target && *target >= min && *target <= max) return;
     throw CLI::ValidationError(
-        name, "'" + text + "' is not a number from " + number_text(min) + " to " + number_text(max) + ".");
+        name, fmt::format("'{}' is not a number from {} to {}.", text, number_text(min), number_text(max)));
   };
   return command.add_option_function<std::string>(name, remember, help);
 }
@@ -52,7 +52,7 @@ void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_p
 
 void InputArguments::add_to(CLI::App& command, bool required) {
   const auto remember = [this](const std::vector<std::string>& texts) {
-    paths.assign(texts.begin(), texts.end());
+    given.paths.assign(texts.begin(), texts.end());
   };
   command
       .add_option_function<std::vector<std::string>>(
@@ -61,13 +61,13 @@ void InputArguments::add_to(CLI::App& command, bool required) {
       ->expected(1, 2)
       ->required(required);
   command
-      .add_option("--layout", source.layout,
+      .add_option("--layout", given.source.layout,
                   "side-by-side, top-bottom, or the parts LEFT,RIGHT in which names differ")
       ->type_name("LAYOUT");
-  command.add_option("--frame", frame, "The frame of a sequence or data set, from 0")
+  command.add_option("--frame", given.frame, "The frame of a sequence or data set, from 0")
       ->type_name("K")
       ->check(CLI::Range(0, INT32_MAX).description(""));
-  add_camera_options(command, options.camera);
+  add_camera_options(command, given.options.camera);
 
   command.add_flag_function(
       "--swap,!--no-swap", [this](int64_t count) { swap = count > 0; }, "Exchange left and right");
@@ -81,11 +81,11 @@ void InputArguments::add_to(CLI::App& command, bool required) {
       ->type_name("ROWS");
 }
 
-InputOptions InputArguments::resolve(const ParameterOptions& parameter_options) const {
-  const Corrections saved = corrections_of_preset(parameter_options.preset);
-  InputOptions resolved = options;
-  resolved.corrections = {swap.value_or(saved.swap), rectify.value_or(saved.rectify),
-                          shift.value_or(saved.shift)};
+OpenRequest InputArguments::request(const Settings& settings) const {
+  const Corrections& saved = settings.saved_corrections;
+  OpenRequest resolved = given;
+  resolved.options.corrections = {swap.value_or(saved.swap), rectify.value_or(saved.rectify),
+                                  shift.value_or(saved.shift)};
   return resolved;
 }
 

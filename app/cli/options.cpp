@@ -1,11 +1,11 @@
 #include "app/cli/options.h"
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 #include <iostream>
 
 #include "app/core/failure.h"
 #include "app/core/numbers.h"
-#include "app/params/presets.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/portable.h"
 
@@ -28,7 +28,7 @@ CLI::Validator parsed_by(const std::function<void(const std::string&)>& parse) {
 double parse_scale(const std::string& text) {
   const double scale = parse_number(text).value_or(0);
   if (scale < 1e-6 || scale > 1e6)
-    throw Error("A scale is a positive number, such as 4, and not '" + text + "'.");
+    throw Error(fmt::format("A scale is a positive number, such as 4, and not '{}'.", text));
   return scale;
 }
 
@@ -65,19 +65,6 @@ void ParameterOptions::add_settings_to(CLI::App& command) {
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false)
       ->check(parsed_by([](const std::string& assignment) { Parameters().assign(assignment); }));
-}
-
-Parameters ParameterOptions::resolve(DisparityRange range) const {
-  Parameters parameters = load_preset(preset, range);
-  if (wants_automatic_range()) parameters.set_range(range);
-  if (!disparities.empty() && !wants_automatic_range())
-    parameters.set_range(parse_disparity_range(disparities));
-  for (const std::string& assignment : assignments) parameters.assign(assignment);
-  return parameters;
-}
-
-bool ParameterOptions::gives_range() const {
-  return fixes_range([this](DisparityRange range) { return resolve(range); });
 }
 
 void add_device_options(CLI::App& command, DeviceOptions& options) {

@@ -84,7 +84,7 @@ struct ParamsCommand {
 
   void run() const {
     if (options->count("--preset") + options->count("--set") + options->count("--disparities") > 0) {
-      std::cout << encode_parameters(parameter_options.resolve());
+      std::cout << encode_parameters(parameter_options.load().parameters);
     } else if (json) {
       print_table_as_json();
     } else if (markdown) {

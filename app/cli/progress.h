@@ -5,16 +5,17 @@
 
 namespace vergence {
 
-/// A progress bar on a terminal, or a line for each tenth elsewhere. It keeps a copy of standard error,
-/// since the original is silenced while images are decoded.
+/// A progress bar on a terminal, or a line for each tenth elsewhere.
 class Progress {
  public:
   Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
-  ~Progress();
+  ~Progress() { clear(); }
 
   void show(size_t done, size_t total);
+  /// Takes the bar off the terminal.
+  void clear() const;
   /// Prints a line above the bar.
   void say(const std::string& line) const;
   double seconds() const {
@@ -22,7 +23,6 @@ class Progress {
   }
 
  private:
-  int descriptor_;
   bool is_terminal_;
   size_t tenths_shown_ = 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -1,9 +1,8 @@
 #include "app/cli/clip_arguments.h"
-#include "app/cli/opened_frame.h"
+#include "app/cli/commands.h"
 #include "app/cli/progress.h"
-#include "app/core/numbers.h"
-#include "app/io/image_file.h"
-#include "app/superres/superres_file.h"
+#include "app/core/image_size.h"
+#include "app/jobs/clip_loop.h"
 
 namespace vergence {
 namespace {
@@ -30,17 +29,15 @@ struct SuperresCommand {
     add_device_options(command, device_options);
   }
 
-  void resolve_one(SuperResolver& resolver, const SuperresRequest& request) const {
-    check_superres_format(output);
-    check_outputs({output}, files_read_for(request));
-    const SharedSuperres result = resolver.resolve(request);
-    write_file(output, encode_superres(output, *result, bits));
+  void print_frame(const ClipOutcome& outcome) const {
+    if (!outcome.result) throw Error(outcome.failure);
+    const SharedSuperres& result = outcome.result;
     print_notices(result->notices);
     if (json) {
       print_json({{"device", result->device},
                   {"width", result->image.cols},
                   {"height", result->image.rows},
-                  {"reference", request.reference},
+                  {"reference", outcome.index},
                   {"frames_used", result->frames_used},
                   {"energies", result->energies},
                   {"motion_ms", result->motion_ms},
@@ -49,48 +46,42 @@ struct SuperresCommand {
       return;
     }
     const size_t used = result->frames_used.size();
-    std::cout << "Rebuilt frame " << request.reference << " at " << size_text(result->image.size())
-              << " from " << used << (used == 1 ? " frame" : " frames") << " in "
-              << fixed_text(result->motion_ms + result->solve_ms, 0) << " ms on the " << result->device
-              << ".\n";
-  }
-
-  void resolve_all(SuperResolver& resolver, SuperresRequest request, const Device& device) const {
-    std::vector<Path> targets;
-    for (size_t index = 0; index < request.source->size(); ++index)
-      targets.push_back(Path(output) / (request.source->describe(index).name + "." + format));
-    std::error_code error;
-    std::filesystem::create_directories(output, error);
-    if (error) fail_to_write(output, error);
-    check_outputs(targets, files_read_for(request));
-
-    Progress progress;
-    for (request.reference = 0; request.reference < targets.size(); ++request.reference) {
-      const Path& target = targets[request.reference];
-      const SharedSuperres result = resolver.resolve(request);
-      write_file(target, encode_superres(target, *result, bits));
-      for (const std::string& notice : result->notices)
-        progress.say("Frame " + std::to_string(request.reference) + ": " + notice);
-      progress.show(request.reference + 1, targets.size());
-    }
-    if (json) {
-      print_json(
-          {{"device", device.name()}, {"done", targets.size()}, {"total_ms", 1000 * progress.seconds()}});
-    } else {
-      std::cout << "Wrote " << targets.size() << " frames to " << in_quotes(output) << ".\n";
-    }
+    std::cout << fmt::format("Rebuilt frame {} at {} from {} {} in {:.0f} ms on the {}.\n", outcome.index,
+                             size_text(result->image.size()), used, used == 1 ? "frame" : "frames",
+                             result->motion_ms + result->solve_ms, result->device);
   }
 
   void run() const {
     const SuperresRequest request = clip.request_for(clip.open());
     Device device(device_options);
-    SuperResolver resolver(device);
-    if (clip.reference == "all") {
-      resolve_all(resolver, request, device);
-    } else {
-      resolve_one(resolver, request);
-    }
     print_notice(device.notice());
+    SuperResolver resolver(device);
+    const auto resolve = [&](const SuperresRequest& frame) { return resolver.resolve(frame); };
+    if (clip.reference != "all")
+      return export_clip({output, bits}, request, resolve,
+                         [this](const ClipOutcome& outcome) { print_frame(outcome); });
+
+    const size_t frames = request.source->size();
+    size_t done = 0;
+    Progress progress;
+    export_clip({output, bits, std::pair(0, frames - 1), "." + format}, request, resolve,
+                [&](const ClipOutcome& outcome) {
+                  if (outcome.result) ++done;
+                  for (const std::string& notice :
+                       outcome.result ? outcome.result->notices : std::vector{outcome.failure})
+                    progress.say(fmt::format("Frame {}: {}", outcome.index, notice));
+                  progress.show(outcome.index + 1, frames);
+                });
+    progress.clear();
+    if (json) {
+      print_json({{"device", device.name()},
+                  {"done", done},
+                  {"failed", frames - done},
+                  {"total_ms", 1000 * progress.seconds()}});
+    } else {
+      std::cout << fmt::format("Wrote {} of {} frames to {}.\n", done, frames, in_quotes(output));
+    }
+    if (done < frames) throw CLI::RuntimeError(1);
   }
 };
 

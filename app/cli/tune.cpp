@@ -1,10 +1,12 @@
 #include <csignal>
 
-#include "app/cli/opened_frame.h"
+#include "app/cli/commands.h"
+#include "app/cli/options.h"
 #include "app/cli/progress.h"
 #include "app/core/numbers.h"
+#include "app/io/truth_lookup.h"
+#include "app/jobs/tune.h"
 #include "app/params/parameter_file.h"
-#include "app/tune/tuner.h"
 
 namespace vergence {
 namespace {
@@ -26,7 +28,7 @@ std::vector<std::string> score_keys() {
 struct TuneCommand {
   InputArguments input_arguments;
   std::string output;
-  TuneRequest settings;
+  TuneRequest search_options;
   size_t most_scenes = 12;
   ParameterOptions parameter_options;
   DeviceOptions device_options;
@@ -36,24 +38,25 @@ struct TuneCommand {
   void add_to(CLI::App& command) {
     options = &command;
     input_arguments.add_to(command, true);
-    add_truth_options(command, "--truth", input_arguments.options.truth);
+    add_truth_options(command, "--truth", input_arguments.given.options.truth);
     command.add_option("-o,--output", output, "The best parameters, for --preset")
         ->type_name("FILE")
         ->required();
-    command.add_option("--seconds", settings.seconds, "How long to search; by default 60")
+    command.add_option("--seconds", search_options.seconds, "How long to search; by default 60")
         ->type_name("N")
         ->check(CLI::Range(0.001, 1e7).description(""));
     command
-        .add_option("--trials", settings.most_trials, "Stop after this many, which makes a run repeatable")
+        .add_option("--trials", search_options.most_trials,
+                    "Stop after this many, which makes a run repeatable")
         ->type_name("N")
         ->check(CLI::Range(1, INT32_MAX).description(""));
-    command.add_option("--seed", settings.seed, "Of the search; by default 0")->type_name("N");
-    command.add_option("--keys", settings.keys, "The parameters to search; by default the usual ones")
+    command.add_option("--seed", search_options.seed, "Of the search; by default 0")->type_name("N");
+    command.add_option("--keys", search_options.keys, "The parameters to search; by default the usual ones")
         ->type_name("KEY,…")
         ->delimiter(',')
         ->allow_extra_args(false);
     command
-        .add_option("--score", settings.score,
+        .add_option("--score", search_options.score,
                     alternatives_text(score_keys()) + "; by default what suits the truth")
         ->type_name("NAME")
         ->check(CLI::IsMember(score_keys()).description(""));
@@ -64,19 +67,13 @@ struct TuneCommand {
     add_device_options(command, device_options);
   }
 
-  TuneRequest make_request(const Input& input) const {
-    TuneRequest request = settings;
-    request.start = parameter_options.resolve();
-    if (options->count("--frame") > 0) {
-      const Frame frame = input.frame(input_arguments.frame);
-      request.scenes = {{frame, input.default_range(frame).range}};
-    } else {
-      request.scenes = read_trial_scenes(input, most_scenes, std::nullopt, print_notice);
-    }
-    for (TrialScene& scene : request.scenes) {
-      if (parameter_options.wants_automatic_range()) scene.range = input.automatic_range(scene.frame).range;
-      scene.range = parameter_options.resolve(scene.range).range();
-    }
+  TuneRequest make_request(const SharedInput& input, const Settings& settings) const {
+    TuneRequest request = search_options;
+    request.start = settings.parameters;
+    const std::vector<size_t> frames = options->count("--frame") > 0
+                                           ? std::vector{input_arguments.given.frame}
+                                           : spread_frames(*input, most_scenes);
+    request.scenes = read_trial_scenes(input, frames, settings, print_notice);
     if (request.keys.empty()) request.keys = usual_tuning_keys(request.start);
     if (request.score.empty()) request.score = usual_score(request.scenes);
     return request;
@@ -94,8 +91,7 @@ struct TuneCommand {
     size_t improvements = 1;
     const auto report = [&](const TuneState& state) {
       if (std::exchange(improvements, state.history.size()) != state.history.size())
-        progress.say("Trial " + std::to_string(state.trials) + ": " + request.score + " " +
-                     fixed_text(state.after, 2));
+        progress.say(fmt::format("Trial {}: {} {:.2f}", state.trials, request.score, state.after));
       const double share =
           std::max(state.seconds / request.seconds, static_cast<double>(state.trials) / request.most_trials);
       progress.show(static_cast<size_t>(100 * std::min(share, 1.0)), 100);
@@ -126,20 +122,21 @@ struct TuneCommand {
       return;
     }
     const auto print_scores = [&](double before, double after, size_t scenes, const std::string& which) {
-      std::cout << request.score << " " << fixed_text(before, 2) << " → " << fixed_text(after, 2)
-                << " on the " << scenes << (scenes == 1 ? " scene " : " scenes ") << which << '\n';
+      std::cout << fmt::format("{} {:.2f} → {:.2f} on the {} {} {}\n", request.score, before, after, scenes,
+                               scenes == 1 ? "scene" : "scenes", which);
     };
     print_scores(state.before, state.after, state.tuned_on.size(), "tuned on");
     if (state.held_out_after)
       print_scores(state.held_out_before.value(), *state.held_out_after, state.held_out.size(), "held out");
     for (const auto& [key, value] : changed.items())
-      std::cout << "  " << key << " " << request.start.text(parameter_named(key)) << " → "
-                << state.best.text(parameter_named(key)) << '\n';
+      std::cout << fmt::format("  {} {} → {}\n", key, request.start.text(parameter_named(key)),
+                               state.best.text(parameter_named(key)));
   }
 
   void run() const {
-    const SharedInput input = open_input(input_arguments, parameter_options);
-    const TuneRequest request = make_request(*input);
+    const Settings settings = parameter_options.load();
+    const SharedInput input = open_input(input_arguments.request(settings));
+    const TuneRequest request = make_request(input, settings);
     check_outputs({output}, files_of(request));
     Device device(device_options);
     print_notice(device.notice());
@@ -150,12 +147,8 @@ struct TuneCommand {
     const TuneState state = search(device, request);
 
     // The range belongs to a scene, so the file has one only if the user gave it.
-    Json file = Json::parse(encode_parameters(state.best, input->options().corrections));
-    if (!parameter_options.gives_range()) {
-      file.erase(keys::kRangeMin.name);
-      file.erase(keys::kRangeCount.name);
-    }
-    write_file(output, file.dump(2) + "\n");
+    write_file(output, encode_parameters(state.best, input->options().corrections,
+                                         settings.range_policy == RangePolicy::Fixed));
     print_result(request, state);
   }
 };

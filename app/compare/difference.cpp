@@ -5,7 +5,7 @@
 namespace vergence {
 namespace {
 
-constexpr int kDifferenceSteps = 127;  // To each side of zero.
+constexpr int kDifferenceSteps = 127;  // There are this many colours to each side of zero.
 
 /// Occlusions and strays differ by the whole range, and would flatten the rest.
 float limit_around(std::vector<float> magnitudes) {

@@ -1,5 +1,6 @@
 #include "app/compare/opencv_sgbm.h"
 
+#include <fmt/format.h>
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -21,7 +22,7 @@ cv::Mat grey_bytes(const HostPicture& picture) {
 
 std::string OpenCvSgbm::obstacle(cv::Size size, DisparityRange range) {
   const int count = round_up(range.count, 16);
-  if (size.height < 8 * kSgbmBlock) return "it needs at least " + std::to_string(8 * kSgbmBlock) + " rows";
+  if (size.height < 8 * kSgbmBlock) return fmt::format("it needs at least {} rows", 8 * kSgbmBlock);
   if (size.width <= std::abs(range.min) + count + kSgbmBlock)
     return "the images are too narrow for this range, so search fewer disparities";
   if ((range.min - 1) * kSgbmSteps < INT16_MIN || (range.min + count - 1) * kSgbmSteps > INT16_MAX)
@@ -32,7 +33,7 @@ std::string OpenCvSgbm::obstacle(cv::Size size, DisparityRange range) {
 OpenCvSgbm::OpenCvSgbm(const StereoPair& pair, DisparityRange range)
     : left_(grey_bytes(pair.left)), right_(grey_bytes(pair.right)), valid_(pair.left.valid) {
   const std::string problem = obstacle(pair.size(), range);
-  if (!problem.empty()) throw Error("Cannot run OpenCV's SGBM: " + problem + ".");
+  if (!problem.empty()) throw Error(fmt::format("Cannot run OpenCV's SGBM: {}.", problem));
   constexpr int kArea = kSgbmBlock * kSgbmBlock;
   matcher_ = cv::StereoSGBM::create(range.min, round_up(range.count, 16), kSgbmBlock, 8 * kArea, 32 * kArea);
   matcher_->setMode(cv::StereoSGBM::MODE_SGBM_3WAY);
@@ -45,7 +46,8 @@ void OpenCvSgbm::compute() {
 cv::Mat1f OpenCvSgbm::disparity() const {
   cv::Mat1f pixels;
   sixteenths_.convertTo(pixels, CV_32F, 1.0 / kSgbmSteps);
-  // Its mark for invalid is one below the range, which is a negative number only if that starts at 0 or less.
+  // OpenCV's mark for an invalid pixel is one below the range, which is a negative number only if that starts
+  // at 0 or less.
   pixels.setTo(INFINITY, sixteenths_ == (matcher_->getMinDisparity() - 1) * kSgbmSteps);
   if (!valid_.empty()) pixels.setTo(INFINITY, valid_ == 0);
   return pixels;

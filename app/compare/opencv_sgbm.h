@@ -12,14 +12,14 @@ namespace vergence {
 /// cv::StereoSGBM (3-way, block 5) on the pair in grey, with the range rounded up to a multiple of 16.
 class OpenCvSgbm {
  public:
-  /// Why it cannot run, as a clause; empty if it can.
+  /// Says in a clause why OpenCV cannot match this pair. It is empty if it can.
   static std::string obstacle(cv::Size size, DisparityRange range);
 
   /// Throws Error if there is an obstacle.
   OpenCvSgbm(const StereoPair& pair, DisparityRange range);
 
   void compute();
-  /// Of the last `compute`, in pixels, and +infinity where invalid.
+  /// The map of the last `compute`, in pixels. Invalid pixels are +infinity.
   cv::Mat1f disparity() const;
   std::string description() const;
 

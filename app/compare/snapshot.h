@@ -27,12 +27,12 @@ Fingerprint fingerprint_of(const StereoPair& pair);
 /// A disparity map that is kept to compare with.
 struct Snapshot {
   std::string name;
-  cv::Mat1f disparity;  ///< +infinity where invalid.
+  cv::Mat1f disparity;  ///< Invalid pixels are +infinity.
   FrameName frame{};
   Fingerprint fingerprint{};
-  std::optional<Parameters> parameters{};  ///< Empty for another tool's map.
-  std::string origin{};                    ///< Of another tool's map.
-  std::optional<Scores> scores{};          ///< The headline, when it was taken.
+  std::optional<Parameters> parameters{};  ///< Another tool's map has none.
+  std::string origin{};                    ///< This says where another tool's map came from.
+  std::optional<Scores> scores{};          ///< These are the headline scores at the time it was pinned.
 
   bool belongs_to(const Fingerprint& pair, cv::Size size) const {
     return fingerprint.left == pair.left && disparity.size() == size;

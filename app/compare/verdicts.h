@@ -25,7 +25,8 @@ struct Verdicts {
   std::array<double, kVerdictNames.size()> shares{};  ///< In percent of the pixels of the headline score.
 };
 
-/// Both must have the same truth. Worse less better is then the change of the rule's headline score.
+/// Compares two maps that were scored against the same truth. The share that got worse, minus the share that
+/// got better, is the change in the rule's headline score.
 Verdicts judge_change(const Evaluation& before, const Evaluation& now, WrongBeyond rule);
 
 cv::Vec3b verdict_color(PixelVerdict verdict);

@@ -6,9 +6,9 @@
 namespace vergence {
 
 enum class Rectify {
-  Auto,         ///< With the calibration, unless the rows line up better without.
-  Calibration,  ///< With the calibration, whatever the rows say.
-  Features,     ///< From feature matches, which gives no metres.
+  Auto,         ///< The calibration is applied, unless the views are rectified already.
+  Calibration,  ///< The calibration is applied in any case.
+  Features,     ///< The rows are lined up from feature matches, which gives no metres.
   Off,
 };
 
@@ -18,7 +18,7 @@ inline constexpr std::array<std::string_view, 4> kRectifyNames = {"auto", "calib
 struct Corrections {
   bool swap = false;
   Rectify rectify = Rectify::Auto;
-  double shift = 0;  ///< Rows by which the right view moves down.
+  double shift = 0;  ///< The right view moves down by this many rows.
 
   bool operator==(const Corrections&) const = default;
 };

@@ -17,4 +17,15 @@ std::string failure_text(const std::exception& failure) {
   return "Something unexpected went wrong: " + std::string(trimmed(failure.what()));
 }
 
+std::string failure_of(const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& failure) {
+    return failure_text(failure);
+  }
+}
+
 }  // namespace vergence

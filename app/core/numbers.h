@@ -6,7 +6,7 @@
 
 namespace vergence {
 
-/// A finite number that fills the text, apart from spaces around it.
+/// Reads a finite number. The result is empty if the text holds anything more than that and spaces.
 std::optional<double> parse_number(std::string_view text);
 
 /// The shortest text that parses back to the same number.

@@ -6,11 +6,11 @@
 
 namespace vergence {
 
-/// A disparity map, held against the truth.
+/// A disparity map and its scores against the truth.
 struct Evaluation {
   SharedTruth truth;
   Holes holes;
-  cv::Mat1f scored;  ///< The map after filling, if any.
+  cv::Mat1f scored;  ///< This is the map as it was scored, after any holes were filled.
   ScoreSheet scores;
 };
 

@@ -7,20 +7,20 @@
 
 namespace vergence {
 
-/// Over the pixels of one region that have truth. Shares are in percent, and errors in pixels.
+/// The scores of those pixels of one region that have truth. Shares are in percent, and errors in pixels.
 struct Scores {
   double d1 = 0;
   double bad_half = 0;
   double bad_1 = 0;
   double bad_2 = 0;
   double bad_4 = 0;
-  double mean_error = 0;  ///< Without the holes that stay; NaN if that leaves nothing.
+  double mean_error = 0;  ///< Unfilled holes are left out. It is NaN if there are only holes.
   double rms = 0;         ///< Likewise.
-  double density = 0;     ///< Before any hole is filled.
+  double density = 0;     ///< It is measured before any hole is filled.
   int64_t pixels = 0;
 };
 
-/// The regions that the truth knows: at least one.
+/// The scores of each region that the truth tells apart. There is at least one.
 struct ScoreSheet {
   std::optional<Scores> non_occluded;
   std::optional<Scores> all;
@@ -30,7 +30,7 @@ struct ScoreSheet {
 
 struct Metric {
   double Scores::*value;
-  std::string_view key;  ///< For JSON.
+  std::string_view key;  ///< This is its name in JSON and CSV.
   std::string_view label;
   std::string_view unit;
   std::string_view help;
@@ -50,7 +50,7 @@ inline constexpr std::array kMetrics = {
 
 struct Region {
   std::optional<Scores> ScoreSheet::*scores;
-  std::string_view key;  ///< For JSON.
+  std::string_view key;  ///< This is its name in JSON and CSV.
   std::string_view label;
 };
 

@@ -1,6 +1,9 @@
 #include "app/export/exports.h"
 
+#include <fmt/format.h>
+
 #include "app/camera/depth_file.h"
+#include "app/core/words.h"
 #include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
 #include "app/io/truth_lookup.h"
@@ -11,81 +14,155 @@
 namespace vergence {
 namespace {
 
-std::string encode_confidence(const Path& path, const cv::Mat1f& confidence) {
-  if (confidence.empty()) fail_to_write(path, "confidence is computed only while its view is shown");
-  if (extension_of(path) != ".png") return encode_disparity(path, confidence);
+constexpr FileFormat kPngFormat[] = {{"PNG", ".png"}};
+constexpr FileFormat kPlyFormat[] = {{"PLY", ".ply"}};
+constexpr FileFormat kStixelFormats[] = {{"JSON", ".json"}, {"CSV", ".csv"}};
+constexpr FileFormat kDisparityFormats[] = {{"PFM", ".pfm"},
+                                            {"KITTI PNG", ".png"},
+                                            {"TIFF", ".tiff", ".tif"},
+                                            {"OpenEXR", ".exr"},
+                                            {"NumPy", ".npy"}};
+constexpr FileFormat kConfidenceFormats[] = {
+    {"PNG", ".png"}, {"PFM", ".pfm"}, {"TIFF", ".tiff", ".tif"}, {"OpenEXR", ".exr"}, {"NumPy", ".npy"}};
+constexpr FileFormat kDepthFormats[] = {{"PFM, in metres", ".pfm"},
+                                        {"16-bit PNG, in millimetres", ".png"},
+                                        {"TIFF, in metres", ".tiff", ".tif"},
+                                        {"OpenEXR, in metres", ".exr"},
+                                        {"NumPy, in metres", ".npy"}};
+
+std::string encode_confidence(const Path& path, const ExportContent& content) {
+  if (extension_of(path) != ".png") return encode_disparity(path, content.result.confidence);
   cv::Mat1b levels;
-  confidence.convertTo(levels, CV_8U, UINT8_MAX);
+  content.result.confidence.convertTo(levels, CV_8U, UINT8_MAX);
   return encode_image(path, levels);
 }
 
-const Geometry& geometry_for_export(const Path& path, const MatchResult& result) {
-  if (!result.pair->geometry) {
-    fail_to_write(
-        path, "metres need a calibration (--calib), or a focal length and a baseline (--focal, --baseline)");
+void check_export_extension(const Export& file) {
+  const std::string extension = extension_of(file.path);
+  std::vector<std::string> allowed;
+  for (const FileFormat& format : file.kind->formats) {
+    if (extension == format.extension) return;
+    if (format.other_extension != nullptr && extension == format.other_extension) return;
+    allowed.emplace_back(format.extension);
   }
-  return *result.pair->geometry;
-}
-
-std::string encode_export(const Export& file, const MatchResult& result, const DisparityStyle& style,
-                          const SharedEvaluation& evaluation, const StixelStyle& stixel_style) {
-  switch (file.kind) {
-    case ExportKind::Disparity:
-      return encode_disparity(file.path, result.disparity);
-    case ExportKind::Color:
-      return encode_image(file.path, render_disparity(result, style));
-    case ExportKind::Outliers:
-      return encode_image(file.path, result.outliers);
-    case ExportKind::ErrorPicture:
-      if (!evaluation) fail_to_write(file.path, "it needs ground truth");
-      return encode_image(file.path, render_error(*evaluation));
-    case ExportKind::Confidence:
-      return encode_confidence(file.path, result.confidence);
-    case ExportKind::Depth:
-      return encode_depth(file.path, depth_map(result.disparity, geometry_for_export(file.path, result)));
-    case ExportKind::Cloud:
-      return encode_cloud(result.disparity, result.pair->left, geometry_for_export(file.path, result));
-    case ExportKind::Stixels:
-    case ExportKind::StixelOverlay:
-      if (!result.stixels) fail_to_write(file.path, "stixels are computed only while their view is shown");
-      return file.kind == ExportKind::Stixels
-                 ? encode_stixels(file.path, *result.stixels)
-                 : encode_image(file.path,
-                                render_stixels(result, stixel_style, style.range_for(result.disparity)));
-    case ExportKind::Parameters:
-      break;
-  }
-  return encode_parameters(result.parameters, result.pair->corrections);
+  if (!allowed.empty())
+    fail_to_write(file.path, fmt::format("the name of this file must end in {}", alternatives_text(allowed)));
 }
 
 }  // namespace
 
-void check_exports(const std::vector<Export>& exports, const std::vector<Path>& inputs) {
+// clang-format off
+namespace exports {
+
+const ExportKind kDisparity{
+    "-o,--output", "Disparity as .pfm, KITTI .png, .tiff, .exr or .npy",
+    "&Disparity", "disparity", kDisparityFormats, ExportNeed::Nothing,
+    [](const Path& path, const ExportContent& content) { return encode_disparity(path, content.result.disparity); }};
+
+const ExportKind kColor{
+    "--color", "Disparity in jet colours, as .png",
+    "&Colour Picture", "disparity-colour", kPngFormat, ExportNeed::Nothing,
+    [](const Path& path, const ExportContent& content) {
+      return encode_image(path, render_disparity(content.result, content.style));
+    }};
+
+const ExportKind kOutliers{
+    "--outliers", "A .png with 255 consistent, 128 occluded, 0 mismatched",
+    "O&utlier Map", "outliers", kPngFormat, ExportNeed::Nothing,
+    [](const Path& path, const ExportContent& content) { return encode_image(path, content.result.outliers); }};
+
+const ExportKind kConfidence{
+    "--confidence", "Confidence from 0 to 1 as floats, or to 255 as .png",
+    "Co&nfidence", "confidence", kConfidenceFormats, ExportNeed::Confidence, encode_confidence};
+
+const ExportKind kErrorPicture{
+    "--error", "The error against the truth in KITTI's colours, as .png",
+    "Error &Picture", "error", kPngFormat, ExportNeed::Truth,
+    [](const Path& path, const ExportContent& content) { return encode_image(path, render_error(*content.evaluation)); }};
+
+const ExportKind kDepth{
+    "--depth", "Depth in metres as floats, or in millimetres as .png",
+    "Dept&h", "depth", kDepthFormats, ExportNeed::Metres,
+    [](const Path& path, const ExportContent& content) {
+      return encode_depth(path, depth_map(content.result.disparity, content.result.pair->geometry.value()));
+    }};
+
+const ExportKind kCloud{
+    "--cloud", "A coloured point cloud, as .ply",
+    "Po&int Cloud", "cloud", kPlyFormat, ExportNeed::Metres,
+    [](const Path&, const ExportContent& content) {
+      const StereoPair& pair = *content.result.pair;
+      return encode_cloud(content.result.disparity, pair.left, pair.geometry.value());
+    }};
+
+const ExportKind kStixels{
+    "-o,--output", "The stixels, as .json or .csv",
+    "Sti&xels", "stixels", kStixelFormats, ExportNeed::Stixels,
+    [](const Path& path, const ExportContent& content) { return encode_stixels(path, *content.result.stixels); }};
+
+const ExportKind kStixelOverlay{
+    "--overlay", "The stixels over the left image, as .png",
+    "Stixel Overla&y", "stixels", kPngFormat, ExportNeed::Stixels,
+    [](const Path& path, const ExportContent& content) {
+      const ValueRange range = content.style.range_for(content.result.disparity);
+      return encode_image(path, render_stixels(content.result, content.stixel_style, range));
+    }};
+
+// The window writes this one beside every other export, under any name.
+const ExportKind kParameters{
+    nullptr, nullptr, "Parameters", "parameters", {}, ExportNeed::Nothing,
+    [](const Path&, const ExportContent& content) {
+      return encode_parameters(content.result.parameters, content.result.pair->corrections);
+    }};
+
+}  // namespace exports
+// clang-format on
+
+const std::vector<const ExportKind*>& export_kinds() {
+  using namespace exports;
+  static const std::vector kinds = {&kDisparity, &kColor, &kOutliers, &kConfidence,   &kErrorPicture,
+                                    &kDepth,     &kCloud, &kStixels,  &kStixelOverlay};
+  return kinds;
+}
+
+Extras extras_for(const std::vector<Export>& files) {
+  const auto is_needed = [&](ExportNeed need) {
+    return std::ranges::any_of(files, [&](const Export& file) { return file.kind->need == need; });
+  };
+  return {.confidence = is_needed(ExportNeed::Confidence), .stixels = is_needed(ExportNeed::Stixels)};
+}
+
+void check_exports(const std::vector<Export>& files, const std::vector<Path>& inputs) {
   std::vector<Path> paths;
-  for (const auto& [kind, path] : exports) {
-    if (kind == ExportKind::Disparity || kind == ExportKind::Confidence) {
-      check_disparity_extension(path);
-    } else if (kind == ExportKind::Depth) {
-      check_depth_extension(path);
-    } else if (kind == ExportKind::Stixels) {
-      check_stixel_extension(path);
-    } else if (kind == ExportKind::Cloud) {
-      check_cloud_extension(path);
-    } else if (kind != ExportKind::Parameters && extension_of(path) != ".png") {
-      fail_to_write(path, "this picture's name must end in .png");
-    }
-    paths.push_back(path);
+  for (const Export& file : files) {
+    check_export_extension(file);
+    paths.push_back(file.path);
   }
   check_outputs(paths, inputs);
 }
 
-void write_exports(const std::vector<Export>& exports, const MatchResult& result, const DisparityStyle& style,
-                   const SharedEvaluation& evaluation, const StixelStyle& stixel_style) {
-  check_exports(exports, input_files(*result.pair, evaluation ? evaluation->truth : nullptr));
-  OutputFiles files;
-  for (const Export& file : exports)
-    files.add(file.path, encode_export(file, result, style, evaluation, stixel_style));
-  files.commit();
+void check_export_needs(const std::vector<Export>& files, const StereoPair& pair, bool has_truth) {
+  for (const auto& [kind, path] : files) {
+    if (kind->need == ExportNeed::Truth && !has_truth)
+      fail_to_write(path, "it needs ground truth, so give --truth");
+    if (kind->need == ExportNeed::Metres && !pair.geometry)
+      fail_to_write(path, "it needs a calibration, so give --calib, or --focal and --baseline");
+  }
+}
+
+void write_exports(const std::vector<Export>& files, const ExportContent& content) {
+  const MatchResult& result = content.result;
+  check_exports(files, input_files(*result.pair, content.evaluation ? content.evaluation->truth : nullptr));
+  check_export_needs(files, *result.pair, content.evaluation != nullptr);
+  OutputFiles outputs;
+  for (const auto& [kind, path] : files) {
+    if (kind->need == ExportNeed::Confidence && result.confidence.empty())
+      fail_to_write(path, "confidence is computed only while its view is shown");
+    if (kind->need == ExportNeed::Stixels && !result.stixels)
+      fail_to_write(path, "stixels are computed only while their view is shown");
+    outputs.add(path, kind->encode(path, content));
+  }
+  outputs.commit();
 }
 
 }  // namespace vergence

@@ -1,34 +1,64 @@
 #pragma once
 
+#include <span>
+
 #include "app/evaluate/evaluation.h"
 #include "app/render/stixel_picture.h"
 
 namespace vergence {
 
-enum class ExportKind {
-  Disparity,
-  Color,
-  Outliers,
-  ErrorPicture,
-  Parameters,
-  Confidence,
-  Depth,
-  Cloud,
-  Stixels,
-  StixelOverlay
+/// Everything that an export can be made from.
+struct ExportContent {
+  const MatchResult& result;
+  SharedEvaluation evaluation{};  ///< The result's scores, or null if there is no truth.
+  DisparityStyle style{};
+  StixelStyle stixel_style{};
 };
 
+struct FileFormat {
+  const char* label;
+  const char* extension;
+  const char* other_extension = nullptr;
+};
+
+/// What an export needs beside the disparity.
+enum class ExportNeed { Nothing, Confidence, Truth, Metres, Stixels };
+
+/// One row of the table of exports. The command line's flags and the window's menu are made from it.
+struct ExportKind {
+  const char* flag;        ///< The flag of `match`, or of `stixels` if it needs those. Null if it has none.
+  const char* help;        ///< The flag's help.
+  const char* title;       ///< What follows "Export " in the window's menu. An & marks the access key.
+  const char* usual_name;  ///< The file name that is offered, without an extension.
+  std::span<const FileFormat> formats;  ///< The first is the usual one.
+  ExportNeed need;
+  std::string (*encode)(const Path& path, const ExportContent& content);
+};
+
+/// The kinds that a user can ask for, in the order of the menu.
+const std::vector<const ExportKind*>& export_kinds();
+
+// Only the kinds that other code refers to need to be named here.
+namespace exports {
+extern const ExportKind kDisparity, kColor, kOutliers, kConfidence, kErrorPicture, kDepth, kCloud, kStixels,
+    kStixelOverlay, kParameters;
+}  // namespace exports
+
 struct Export {
-  ExportKind kind;
+  const ExportKind* kind;
   Path path;
 };
 
-/// Throws Error if a name does not suit its kind, cannot be written, or would replace an input.
-void check_exports(const std::vector<Export>& exports, const std::vector<Path>& inputs);
+/// What the pipeline must compute so that these files can be written.
+Extras extras_for(const std::vector<Export>& files);
 
-/// Writes all the files or none. `evaluation` is that of the result, or null if there is no truth.
-void write_exports(const std::vector<Export>& exports, const MatchResult& result,
-                   const DisparityStyle& style = {}, const SharedEvaluation& evaluation = {},
-                   const StixelStyle& stixel_style = {});
+/// Throws Error if a name does not suit its kind, cannot be written, or would replace an input.
+void check_exports(const std::vector<Export>& files, const std::vector<Path>& inputs);
+
+/// Throws Error if a file needs truth or metres that the pair lacks, so that no time is spent on matching it.
+void check_export_needs(const std::vector<Export>& files, const StereoPair& pair, bool has_truth);
+
+/// Writes all the files or none.
+void write_exports(const std::vector<Export>& files, const ExportContent& content);
 
 }  // namespace vergence

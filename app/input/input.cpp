@@ -1,5 +1,6 @@
 #include "app/input/input.h"
 
+#include <fmt/format.h>
 #include <mutex>
 
 #include "app/input/camera_setup.h"
@@ -64,8 +65,8 @@ Input::~Input() = default;
 
 Frame Input::frame(size_t index) const {
   if (index >= size()) {
-    throw Error("There is no frame " + std::to_string(index) + "; the frames are 0 to " +
-                std::to_string(size() - 1) + ".");
+    throw Error(
+        fmt::format("There is no frame {}, so give --frame a number from 0 to {}.", index, size() - 1));
   }
   const SharedPair raw = read_in_order(*source_, index, options_.corrections);
   const std::shared_ptr<const CameraSetup> camera = memo_->camera_for(*this, *raw, index);
@@ -107,8 +108,10 @@ RangeEstimate Input::automatic_range(const Frame& frame) const {
   return *memo_->range;
 }
 
-RangeEstimate Input::default_range(const Frame& frame) const {
-  return frame.given_range ? RangeEstimate{*frame.given_range} : automatic_range(frame);
+std::optional<RangeEstimate> Input::range_for(const Frame& frame, RangePolicy policy) const {
+  if (policy == RangePolicy::Fixed || source_->has_one_view) return std::nullopt;
+  if (policy == RangePolicy::Default && frame.given_range) return RangeEstimate{*frame.given_range};
+  return automatic_range(frame);
 }
 
 }  // namespace vergence

@@ -7,16 +7,23 @@
 namespace vergence {
 
 struct CameraOptions {
-  std::vector<Path> calibration{};  ///< In place of what the layout has.
+  std::vector<Path> calibration{};  ///< These replace any calibration that lies beside the views.
   std::optional<double> metres_per_unit{};
-  std::optional<double> focal_px{};  ///< With the baseline, in place of any calibration.
+  std::optional<double> focal_px{};  ///< Together with the baseline, it replaces any calibration.
   std::optional<double> baseline_m{};
 };
 
 struct InputOptions {
   CameraOptions camera{};
   Corrections corrections{};
-  TruthFiles truth{};  ///< In place of what lies beside the pair.
+  TruthFiles truth{};  ///< These replace any truth that lies beside the pair.
+};
+
+/// Where a frame's disparity range comes from.
+enum class RangePolicy {
+  Fixed,      ///< The range in the parameters stays.
+  Default,    ///< The data set's range is used if it has one, or else the measured one.
+  Automatic,  ///< The range is measured, whatever the data set says.
 };
 
 /// A pair that is ready to match.
@@ -24,12 +31,12 @@ struct Frame {
   size_t index = 0;
   std::string name;
   SharedPair pair;
-  SharedTruth truth;                          ///< May be null.
-  std::optional<DisparityRange> given_range;  ///< The data set's own.
+  SharedTruth truth;                          ///< It is null if there is none.
+  std::optional<DisparityRange> given_range;  ///< This is the range that the data set states.
   bool has_rig = false;                       ///< Whether there is a calibration to rectify with.
   std::string
       rectification;  ///< Whether it was rectified and why, as a sentence; empty if there was no choice.
-  std::vector<std::string> notices;  ///< Such as a calibration or truth that was found but is unusable.
+  std::vector<std::string> notices;  ///< They tell, for example, of a calibration that cannot be used.
 };
 
 /// Turns a source's pairs into frames: corrected, rectified, and with their geometry and truth. It is cheap
@@ -48,13 +55,14 @@ class Input {
   /// Throws Error if the frame, or a calibration or truth that was given, cannot be used.
   Frame frame(size_t index) const;
 
-  /// The range for `--disparities auto`: the frame's, or one for a whole sequence.
-  RangeEstimate automatic_range(const Frame& frame) const;
-  /// The data set's range, or else the automatic one.
-  RangeEstimate default_range(const Frame& frame) const;
+  /// The range to match this frame with. It is empty where the range in the parameters stays.
+  std::optional<RangeEstimate> range_for(const Frame& frame, RangePolicy policy) const;
 
  private:
   struct Memo;
+
+  /// Measures the frame's own range, or one range for a whole sequence.
+  RangeEstimate automatic_range(const Frame& frame) const;
 
   SharedSource source_;
   InputOptions options_;

@@ -22,7 +22,7 @@ class ReadAhead {
 
  private:
   struct Slot {
-    std::packaged_task<Frame()> task;  ///< Empty once a thread has taken it.
+    std::packaged_task<Frame()> task;  ///< It is empty once a thread has taken it.
     std::shared_future<Frame> frame;
   };
 

@@ -1,11 +1,14 @@
 #include "app/jobs/benchmark.h"
 
+#include <fmt/format.h>
 #include <chrono>
 #include <opencv2/imgproc.hpp>
 
 #include "app/compare/opencv_sgbm.h"
 
-#include "app/pipeline/matcher_stages.h"
+#include "app/core/image_size.h"
+#include "app/pipeline/matchers/matchers.h"
+#include "app/synthetic/street.h"
 
 namespace vergence {
 namespace {
@@ -89,7 +92,21 @@ std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRan
   return median_wall_ms(runs, [&] { matcher.compute(); });
 }
 
+void check_benchmark_size(cv::Size size) {
+  const std::string problem = size_problem(size.width, size.height);
+  if (!problem.empty()) throw Error(fmt::format("Cannot make up an input of this size: {}.", problem));
+}
+
+SharedPair make_benchmark_street(cv::Size size) {
+  check_benchmark_size(size);
+  const StreetFrame street = render_street(size, street_boxes(0));
+  StereoPair pair = *make_stereo_pair(street.left, street.right);
+  pair.geometry = street_geometry(size);
+  return std::make_shared<const StereoPair>(pair);
+}
+
 SharedPair make_benchmark_pair(cv::Size size, DisparityRange range) {
+  check_benchmark_size(size);
   cv::RNG random(1);
   cv::Mat1b right(size);
   random.fill(right, cv::RNG::UNIFORM, 0, 256);

@@ -17,7 +17,7 @@ struct MatchBenchmark {
 MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters,
                                int runs);
 
-/// The stixel stages alone. The time with transfers is that of matching too.
+/// Times the stixel stages alone. The time with transfers includes the matching.
 MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const Parameters& parameters,
                                  int runs);
 
@@ -25,7 +25,13 @@ MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const P
 std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,
                                             int runs);
 
-/// Random texture in a few planes of depth within the range.
+/// Makes up a pair of random texture, in a few planes of depth within the range. Throws Error.
 SharedPair make_benchmark_pair(cv::Size size, DisparityRange range);
+
+/// Renders a street with its calibration, to find stixels in. Throws Error.
+SharedPair make_benchmark_street(cv::Size size);
+
+/// Throws Error unless an input of this size can be made up.
+void check_benchmark_size(cv::Size size);
 
 }  // namespace vergence

@@ -2,12 +2,13 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "app/jobs/benchmark.h"
 #include "app/source/single_view.h"
 
 namespace vergence {
 
 SuperresBenchmark benchmark_superres(Device& device, const SuperresRequest& request, int runs) {
-  SuperResolver(device).resolve(request);  // Loads the kernels and fills the pool.
+  SuperResolver(device).resolve(request);  // This first run loads the kernels and fills the memory pool.
   SuperResolver resolver(device);
   const SharedSuperres whole = resolver.resolve(request);
   std::vector<SuperResolver::Timing> timings(runs);
@@ -23,6 +24,7 @@ SuperresBenchmark benchmark_superres(Device& device, const SuperresRequest& requ
 }
 
 SharedSource make_benchmark_clip(cv::Size size, int frames) {
+  check_benchmark_size(size);
   cv::Mat1b scene(size);
   cv::RNG(1).fill(scene, cv::RNG::UNIFORM, 0, 256);
   cv::GaussianBlur(scene, scene, {}, 1.2);

@@ -1,8 +1,7 @@
 #include "app/library/vergence.h"
 
-#include "app/input/input.h"
-#include "app/io/image_file.h"
-#include "app/params/presets.h"
+#include "app/core/image_size.h"
+#include "app/jobs/open.h"
 #include "app/pipeline/pipeline.h"
 
 #include "app/core/failure.h"
@@ -37,10 +36,9 @@ cv::Mat image_over(const PixelRows& rows, const std::string& view) {
 struct StereoMatcher::State {
   explicit State(DeviceChoice choice) : device({.choice = choice}) {}
 
-  Disparities match(const SharedPair& pair, const std::function<RangeEstimate()>& find_range) {
-    Parameters for_pair = parameters;
-    if (!has_range) for_pair.set_range(find_range().range);
-    const SharedResult result = pipeline.match(pair, for_pair);
+  Disparities match(const SharedInput& input) {
+    const OpenFrame frame = with_range(input, input->frame(0), settings.range_policy);
+    const SharedResult result = pipeline.match(frame.pair, frame.with_own_range(settings.parameters));
     const cv::Mat1f& map = result->disparity;
     const cv::Mat1b& classes = result->outliers;
     return {map.cols, map.rows, {map.begin(), map.end()}, {classes.begin(), classes.end()}};
@@ -48,9 +46,7 @@ struct StereoMatcher::State {
 
   Device device;
   Pipeline pipeline{device};
-  Parameters parameters;
-  Corrections corrections;
-  bool has_range = false;
+  Settings settings;
 };
 
 void Disparities::save(const std::filesystem::path& file) const {
@@ -73,30 +69,24 @@ std::string StereoMatcher::device() const {
 }
 
 void StereoMatcher::load_preset(const std::string& name_or_file) {
-  with_plain_errors([&] {
-    const auto load = [&](DisparityRange range) { return vergence::load_preset(name_or_file, range); };
-    std::tie(state_->parameters, state_->corrections, state_->has_range) =
-        std::tuple(load(Parameters().range()), corrections_of_preset(name_or_file), fixes_range(load));
-  });
+  with_plain_errors([&] { state_->settings = load_settings(name_or_file); });
 }
 
 void StereoMatcher::set(const std::string& key, const std::string& value) {
-  with_plain_errors([&] { state_->parameters.set_text(parameter_named(key), value); });
-  state_->has_range = state_->has_range || key.starts_with("range.");
+  with_plain_errors([&] { state_->settings.set(parameter_named(key), value); });
 }
 
 Disparities StereoMatcher::match(const std::filesystem::path& left, const std::filesystem::path& right) {
   return with_plain_errors([&] {
-    const Input input(open_source({left, right}), {.corrections = state_->corrections});
-    const Frame frame = input.frame(0);
-    return state_->match(frame.pair, [&] { return input.default_range(frame); });
+    return state_->match(
+        open_input({.paths = {left, right}, .options = {.corrections = state_->settings.saved_corrections}}));
   });
 }
 
 Disparities StereoMatcher::match(const PixelRows& left, const PixelRows& right) {
   return with_plain_errors([&] {
     const SharedPair pair = make_stereo_pair(image_over(left, "left"), image_over(right, "right"));
-    return state_->match(pair, [&] { return estimate_range(*pair); });
+    return state_->match(open_input(pair, {}));
   });
 }
 

@@ -10,7 +10,7 @@
 namespace vergence {
 namespace {
 
-// When rows apply.
+// These say when a row applies. A row that does not is hidden, and left out of the cache's keys.
 // clang-format off
 bool uses_volume(const Parameters& p) { return p.is(choices::kMatcherSgm); }
 bool uses_bp(const Parameters& p) { return p.is(choices::kMatcherBp); }

@@ -1,5 +1,6 @@
 #include "app/params/parameter.h"
 
+#include <fmt/format.h>
 #include <cmath>
 #include <unordered_map>
 
@@ -17,7 +18,8 @@ std::string Domain::description() const {
   if (kind == Kind::Switch) return "true or false";
   if (kind == Kind::File) return "a file's path";
   if (kind == Kind::Choice) return alternatives_text(choices);
-  if (kind == Kind::Integer && min + step == max) return number_text(min) + " or " + number_text(max);
+  if (kind == Kind::Integer && min + step == max)
+    return fmt::format("{} or {}", number_text(min), number_text(max));
   const std::string bounds = " from " + number_text(min) + " to " + number_text(max);
   if (kind == Kind::Real) return "a number" + bounds;
   return (step == 2 ? "an odd number" : "a whole number") + bounds;
@@ -51,7 +53,7 @@ const Parameter& parameter_named(std::string_view key) {
   }();
   const auto found = by_key.find(key);
   if (found != by_key.end()) return *found->second;
-  throw Error("There is no parameter '" + std::string(key) + "'; 'vergence-cli params' lists them.");
+  throw Error(fmt::format("There is no parameter '{}'; 'vergence-cli params' lists them.", key));
 }
 
 }  // namespace vergence

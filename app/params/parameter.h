@@ -12,8 +12,8 @@ class Parameters;
 
 /// The step of the pipeline that reads a parameter, and so the first to run again when it changes.
 enum class Stage {
-  Layout,  ///< Decides which stages there are.
-  Cost,    ///< Also all of belief propagation.
+  Layout,  ///< These parameters decide which stages there are.
+  Cost,    ///< All of belief propagation counts as this stage too.
   Aggregate,
   Optimise,
   Check,
@@ -26,7 +26,7 @@ enum class Stage {
   Smooth,
   Ground,
   Stixels,
-  Samples,  ///< Super-resolution, up to the samples that the frames give.
+  Samples,  ///< This is super-resolution, as far as gathering the samples from the frames.
   Reconstruct,
 };
 
@@ -44,7 +44,7 @@ struct Domain {
   std::vector<std::string> choices;
 
   bool contains(double value) const;
-  /// "an odd number from 3 to 11".
+  /// Describes the values for a message, such as "an odd number from 3 to 11".
   std::string description() const;
   std::string text_of(double value) const;
 };
@@ -59,9 +59,11 @@ struct Parameter {
   Domain domain;
   double initial;
   Stage stage;
-  bool (*applies)(const Parameters&) = nullptr;  ///< Null means always.
-  bool rare = false;                             ///< Folded away in the panel.
+  /// It says whether the row has any effect. Null means always.
+  bool (*applies)(const Parameters&) = nullptr;
+  bool rare = false;  ///< The panel folds rarely used rows away.
 
+  bool is_for_range() const { return key == keys::kRangeMin.name || key == keys::kRangeCount.name; }
   bool is_for_stixels() const { return stage == Stage::Ground || stage == Stage::Stixels; }
   bool is_for_superres() const { return stage == Stage::Samples || stage == Stage::Reconstruct; }
   bool is_for_matching() const { return !is_for_stixels() && !is_for_superres(); }

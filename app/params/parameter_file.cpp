@@ -1,5 +1,6 @@
 #include "app/params/parameter_file.h"
 
+#include <fmt/format.h>
 #include <cmath>
 #include "app/params/parameter_json.h"
 #include "gpu/runtime/error.h"
@@ -12,7 +13,7 @@ constexpr int kDeepestSetting = 8;
 
 Json parse_json(const Path& path) {
   const std::string text = read_file(path);
-  // The ordered kind copies as it grows, and so recurses as deep as a file nests.
+  // nlohmann::ordered_json copies itself recursively as it grows, so deep nesting would overflow the stack.
   const auto refuse_depth = [&](int depth, Json::parse_event_t, const Json&) {
     if (depth > kDeepestSetting) fail_to_read(path, "it is nested too deeply for a parameter file");
     return true;
@@ -21,7 +22,7 @@ Json parse_json(const Path& path) {
     return Json::parse(text, refuse_depth, true, /*ignore_comments=*/true);
   } catch (const Json::parse_error& error) {
     const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, error.byte - 1), '\n');
-    fail_to_read(path, "line " + std::to_string(line) + " is not valid JSON in UTF-8");
+    fail_to_read(path, fmt::format("line {} is not valid JSON in UTF-8", line));
   } catch (const Json::out_of_range&) {
     fail_to_read(path, "it has a number that is too large");
   }
@@ -35,11 +36,24 @@ std::string setting_text(const Parameter& parameter, const Json& value, const Pa
   return parameter.is_file() && !text.empty() ? (file.parent_path() / text).string() : text;
 }
 
+Corrections corrections_in(const Json& file, const Path& path) {
+  if (!file.contains("corrections")) return {};
+  const Json& saved = file["corrections"];
+  try {
+    const std::optional<Rectify> rectify = parse_rectify(saved.value("rectify", "auto"));
+    const double shift = saved.value("shift", 0.0);
+    if (rectify && std::abs(shift) <= kMaxSide) return {saved.value("swap", false), *rectify, shift};
+  } catch (const Json::type_error&) {  // NOLINT(bugprone-empty-catch): the sentence below covers it.
+  }
+  fail_to_read(path, R"(its corrections should look like {"swap": false, "rectify": "auto", "shift": 0})");
+}
+
 }  // namespace
 
-std::string encode_parameters(const Parameters& parameters, const Corrections& corrections) {
+std::string encode_parameters(const Parameters& parameters, const Corrections& corrections, bool with_range) {
   Json file = {{"version", kParameterFileVersion}};
   for (const Parameter& parameter : parameter_table()) {
+    if (parameter.is_for_range() && !with_range) continue;
     file[parameter.key] = parameter.is_file() ? Json(parameters.text(parameter))
                                               : json_of(parameter.domain, parameters.value(parameter));
   }
@@ -51,36 +65,27 @@ std::string encode_parameters(const Parameters& parameters, const Corrections& c
   return file.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-Parameters read_parameters(const Path& path, Parameters base) {
+LoadedPreset read_parameter_file(const Path& path, const Parameters& base) {
   const Json file = parse_json(path);
   if (!file.is_object() || !file.contains("version") || !file["version"].is_number() || file["version"] < 1) {
     fail_to_read(path, "it is not a parameter file, which starts with {\"version\": 1");
   }
   if (file["version"] > kParameterFileVersion) {
-    fail_to_read(path, "it has format version " + file["version"].dump() + ", which needs a newer Vergence");
+    fail_to_read(
+        path, fmt::format("it has format version {}, which needs a newer Vergence", file["version"].dump()));
   }
+  LoadedPreset loaded{base, false, corrections_in(file, path)};
   for (const auto& [key, value] : file.items()) {
     if (key == "version" || key == "corrections") continue;
     try {
-      base.set_text(parameter_named(key), setting_text(parameter_named(key), value, path));
+      const Parameter& parameter = parameter_named(key);
+      loaded.parameters.set_text(parameter, setting_text(parameter, value, path));
+      if (parameter.is_for_range()) loaded.has_range = true;
     } catch (const Error& error) {
-      throw Error("In " + in_quotes(path) + ": " + error.what());
+      throw Error(fmt::format("In {}: {}", in_quotes(path), error.what()));
     }
   }
-  return base;
-}
-
-Corrections read_corrections(const Path& path) {
-  const Json file = parse_json(path);
-  if (!file.contains("corrections")) return {};
-  const Json& saved = file["corrections"];
-  try {
-    const std::optional<Rectify> rectify = parse_rectify(saved.value("rectify", "auto"));
-    const double shift = saved.value("shift", 0.0);
-    if (rectify && std::abs(shift) <= kMaxSide) return {saved.value("swap", false), *rectify, shift};
-  } catch (const Json::type_error&) {  // NOLINT(bugprone-empty-catch): the sentence below covers it.
-  }
-  fail_to_read(path, R"(its corrections should look like {"swap": false, "rectify": "auto", "shift": 0})");
+  return loaded;
 }
 
 std::optional<Rectify> parse_rectify(std::string_view name) {

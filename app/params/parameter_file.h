@@ -10,16 +10,21 @@ namespace vergence {
 
 inline constexpr int kParameterFileVersion = 1;
 
+/// What a preset or a parameter file holds.
+struct LoadedPreset {
+  Parameters parameters;
+  bool has_range = false;  ///< Whether it gives the range, or one end of it.
+  Corrections corrections{};
+};
+
 /// JSON with the format's version and every parameter, and the corrections if there are any.
-std::string encode_parameters(const Parameters& parameters, const Corrections& corrections = {});
+std::string encode_parameters(const Parameters& parameters, const Corrections& corrections = {},
+                              bool with_range = true);
 
-/// `base` with the file's values in place of its own. Throws Error, naming the file.
-Parameters read_parameters(const Path& path, Parameters base = {});
+/// A parameter that the file lacks has its value in `base`. Throws Error, naming the file.
+LoadedPreset read_parameter_file(const Path& path, const Parameters& base = {});
 
-/// Those that the pair of an export was given.
-Corrections read_corrections(const Path& path);
-
-/// Empty unless it is one of kRectifyNames.
+/// The result is empty unless the name is one of kRectifyNames.
 std::optional<Rectify> parse_rectify(std::string_view name);
 
 }  // namespace vergence

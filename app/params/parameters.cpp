@@ -1,5 +1,6 @@
 #include "app/params/parameters.h"
 
+#include <fmt/format.h>
 #include <filesystem>
 
 #include "app/core/numbers.h"
@@ -10,8 +11,7 @@ namespace vergence {
 namespace {
 
 [[noreturn]] void reject(const Parameter& parameter, std::string_view given) {
-  throw Error(parameter.key + " must be " + parameter.domain.description() + ", not '" + std::string(given) +
-              "'.");
+  throw Error(fmt::format("{} must be {}, not '{}'.", parameter.key, parameter.domain.description(), given));
 }
 
 std::optional<double> parse_value(const Domain& domain, std::string_view text) {
@@ -65,11 +65,8 @@ bool Parameters::agrees_on(const Parameter& parameter, const Parameters& other) 
 }
 
 void Parameters::assign(std::string_view assignment) {
-  const size_t equals = assignment.find('=');
-  if (equals == std::string_view::npos) {
-    throw Error("A setting looks like sgm.p2=120, not '" + std::string(assignment) + "'.");
-  }
-  set_text(parameter_named(trimmed(assignment.substr(0, equals))), assignment.substr(equals + 1));
+  const auto [parameter, text] = split_assignment(assignment);
+  set_text(parameter, text);
 }
 
 void Parameters::set_range(DisparityRange range) {
@@ -85,20 +82,27 @@ std::vector<double> Parameters::values_for(Stage stage) const {
   return values;
 }
 
+std::pair<const Parameter&, std::string_view> split_assignment(std::string_view assignment) {
+  const size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos)
+    throw Error(fmt::format("A setting looks like sgm.p2=120, not '{}'.", assignment));
+  return {parameter_named(trimmed(assignment.substr(0, equals))), assignment.substr(equals + 1)};
+}
+
 DisparityRange parse_disparity_range(std::string_view text) {
   const size_t colon = text.find(':');
   const bool has_both_ends = colon != std::string_view::npos;
   const auto min = has_both_ends ? parse_number(text.substr(0, colon)) : 0;
   const auto last = parse_number(has_both_ends ? text.substr(colon + 1) : text);
   if (!min || !last || *min != std::floor(*min) || *last != std::floor(*last)) {
-    throw Error("A disparity range looks like 128 or -16:47, not '" + std::string(text) + "'.");
+    throw Error(fmt::format("A disparity range looks like 128 or -16:47, not '{}'.", text));
   }
   const double count = has_both_ends ? *last - *min + 1 : *last;
-  if (count < 1) throw Error("The disparity range '" + std::string(text) + "' is empty.");
+  if (count < 1) throw Error(fmt::format("The disparity range '{}' is empty.", text));
   if (count > kMaxDisparityCount || std::abs(*min) > kMaxSide) {
-    throw Error("The disparity range '" + std::string(text) + "' is beyond the limits of " +
-                std::to_string(kMaxDisparityCount) + " disparities, starting within ±" +
-                std::to_string(kMaxSide) + ".");
+    throw Error(
+        fmt::format("The disparity range '{}' is beyond the limits of {} disparities, starting within ±{}.",
+                    text, kMaxDisparityCount, kMaxSide));
   }
   return {static_cast<int>(*min), static_cast<int>(count)};
 }

@@ -10,7 +10,7 @@ namespace vergence {
 /// A valid value for every parameter. Setters throw Error for a value out of range.
 class Parameters {
  public:
-  /// The defaults.
+  /// Every parameter starts at its default.
   Parameters();
 
   double value(const Parameter& parameter) const { return values_[index_of(parameter)]; }
@@ -44,8 +44,12 @@ class Parameters {
   static size_t index_of(const Parameter& parameter) { return &parameter - parameter_table().data(); }
 
   std::vector<double> values_;
-  std::map<size_t, std::string> paths_;  ///< By index, and only those that are not empty.
+  /// The files' paths, by their row's index. Empty ones are left out.
+  std::map<size_t, std::string> paths_;
 };
+
+/// Splits "KEY=VALUE". Throws Error if there is no such parameter.
+std::pair<const Parameter&, std::string_view> split_assignment(std::string_view assignment);
 
 /// Takes "N" (0 to N − 1) or "MIN:MAX" (inclusive).
 DisparityRange parse_disparity_range(std::string_view text);

@@ -1,7 +1,8 @@
 #include "app/params/presets.h"
 
+#include <fmt/format.h>
+
 #include "app/core/numbers.h"
-#include "app/params/parameter_file.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
@@ -48,31 +49,17 @@ const std::vector<Preset>& presets() {
   return all;
 }
 
-Parameters load_preset(const std::string& name_or_file, DisparityRange range) {
+LoadedPreset load_preset(const std::string& name_or_file) {
   std::vector<std::string> names;
   for (const Preset& preset : presets()) {
-    if (preset.name == name_or_file) return preset.parameters(range);
+    if (preset.name == name_or_file) return {preset.parameters(Parameters().range())};
     names.push_back(preset.name);
   }
   std::error_code error;
-  if (!std::filesystem::exists(name_or_file, error)) {
-    throw Error(in_quotes(name_or_file) + " is neither a file nor a preset (" + alternatives_text(names) +
-                ").");
-  }
-  return read_parameters(name_or_file, presets().front().parameters(range));
-}
-
-Corrections corrections_of_preset(const std::string& name_or_file) {
-  std::error_code error;
-  const bool is_file = std::ranges::count(presets(), name_or_file, &Preset::name) == 0 &&
-                       std::filesystem::exists(name_or_file, error);
-  return is_file ? read_corrections(name_or_file) : Corrections{};
-}
-
-bool fixes_range(const std::function<Parameters(DisparityRange)>& load) {
-  const DisparityRange one = load({0, 1}).range();
-  const DisparityRange other = load({1, 2}).range();
-  return one.min == other.min || one.count == other.count;
+  if (!std::filesystem::exists(name_or_file, error))
+    throw Error(fmt::format("{} is neither a file nor a preset ({}).", in_quotes(name_or_file),
+                            alternatives_text(names)));
+  return read_parameter_file(name_or_file);
 }
 
 }  // namespace vergence

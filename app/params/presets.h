@@ -1,16 +1,13 @@
 #pragma once
 
-#include <functional>
-
-#include "app/core/corrections.h"
-#include "app/params/parameters.h"
+#include "app/params/parameter_file.h"
 
 namespace vergence {
 
 struct Preset {
   std::string name;
   std::string help;
-  std::vector<std::string> assignments;  ///< How it differs from the defaults.
+  std::vector<std::string> assignments;  ///< Each KEY=VALUE says how it differs from the defaults.
 
   /// The range belongs to the scene, so a preset leaves it to the caller.
   Parameters parameters(DisparityRange range) const;
@@ -18,13 +15,7 @@ struct Preset {
 
 const std::vector<Preset>& presets();
 
-/// The preset of that name, or else the parameter file at that path. `range` holds unless the file has one.
-Parameters load_preset(const std::string& name_or_file, DisparityRange range);
-
-/// Those that a parameter file was saved with; none for a preset's name.
-Corrections corrections_of_preset(const std::string& name_or_file);
-
-/// Whether `load` fixes the range, or an end of it, whichever range it is offered.
-bool fixes_range(const std::function<Parameters(DisparityRange)>& load);
+/// Loads the preset of that name, or else the parameter file at that path. Throws Error.
+LoadedPreset load_preset(const std::string& name_or_file);
 
 }  // namespace vergence

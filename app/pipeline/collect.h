@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/pipeline/matcher_stages.h"
+#include "app/pipeline/matchers/matchers.h"
 #include "app/pipeline/pipeline.h"
 
 namespace vergence {

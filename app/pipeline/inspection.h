@@ -9,11 +9,11 @@ namespace vergence {
 /// The matcher's stages are listed by what they do: "optimise" stands for "sum" and "select" too.
 std::vector<std::string> map_stages_of(const MatchOutputs& outputs);
 
-/// Before a winner is chosen, it is each pixel's cheapest disparity. Outliers are invalid until they are
-/// filled.
+/// The map after a stage. Where no winner has been chosen yet, each pixel has its cheapest disparity.
+/// Outliers are invalid until they are filled.
 cv::Mat1f map_after(Device& device, const MatchOutputs& outputs, const std::string& stage);
 
-/// The outputs must have been declared for probing.
+/// Reads what became of each pixel. The outputs must have been declared for probing.
 std::vector<PixelProbe> probe_pixels(const StageContext& context, const MatchOutputs& outputs,
                                      const std::vector<cv::Point>& pixels);
 

@@ -26,10 +26,10 @@ DisparityRange range_of_map(const cv::Mat1f& disparity, const cv::Mat1b& valid) 
   return {min, cvCeil(std::clamp<double>(most, min, kMaxSide)) - min + 1};
 }
 
-/// Saves finding out the slow way. The least that SGM holds is three volumes of bytes.
+/// SGM holds at least three volumes of bytes, so a pair for which those do not fit need not be tried whole.
 bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, const MemoryPool& memory) {
   const size_t least = 3 * static_cast<size_t>(pair.size().area()) * parameters.range().count;
-  return parameters.is(choices::kMatcherSgm) && least > memory.held_bytes() && least > memory.capacity();
+  return matcher_of(parameters).has_volume && least > memory.held_bytes() && least > memory.capacity();
 }
 
 }  // namespace
@@ -98,7 +98,7 @@ Pipeline::Timing Pipeline::time_stixels(const StereoPair& pair, const Parameters
   const StageContext context{cache_, device_, parameters};
   cache_.begin_run();
   const MatchOutputs outputs = declare_match(context, pair);
-  cache_.drop_undeclared();  // Before the stixel stages are declared, so that they run anew.
+  cache_.drop_undeclared();  // The stixel stages are not declared yet, so this makes them run anew.
   outputs.disparity.get();
   return time([&] {
     StixelStages(context, pair, parameters.range(), outputs.disparity, outputs.outliers).compute();

@@ -14,21 +14,21 @@ namespace vergence {
 struct MatchResult {
   SharedPair pair;
   Parameters parameters;
-  cv::Mat1f disparity;    ///< +infinity where invalid.
-  cv::Mat1b outliers;     ///< PixelClass values.
-  cv::Mat1f confidence;   ///< From 0 to 1; empty unless asked for.
-  SharedStixels stixels;  ///< Null unless asked for.
+  cv::Mat1f disparity;    ///< Invalid pixels are +infinity.
+  cv::Mat1b outliers;     ///< Each pixel holds a PixelClass.
+  cv::Mat1f confidence;   ///< It runs from 0 to 1, and is empty unless it was asked for.
+  SharedStixels stixels;  ///< It is null unless stixels were asked for.
 
-  std::vector<PixelProbe> probes;       ///< Those asked for that lie in the image.
+  std::vector<PixelProbe> probes;       ///< There is one for each probed pixel that lies in the image.
   std::vector<std::string> map_stages;  ///< The stages after which there is a map, in order.
-  cv::Mat1f stage_map;                  ///< Empty unless asked for, and the stage is among those.
+  cv::Mat1f stage_map;  ///< This is the map after the stage that was asked for, if there is one.
 
-  int strips = 1;     ///< More if the pair did not fit the memory whole.
-  int reduction = 1;  ///< More for a preview.
+  int strips = 1;     ///< There are several if the pair did not fit the memory whole.
+  int reduction = 1;  ///< A preview was matched at a size this many times smaller.
 
   std::string device;
   std::vector<StageTime> stages;
-  double total_ms = 0;  ///< The stages that ran, without the transfers.
+  double total_ms = 0;  ///< This adds up the stages that ran, and leaves out the transfers.
   std::thread::id thread;
 };
 
@@ -39,7 +39,7 @@ struct Extras {
   bool confidence = false;
   bool stixels = false;
   std::vector<cv::Point> probes{};
-  std::string map_after{};  ///< One of MatchResult::map_stages.
+  std::string map_after{};  ///< It names one of MatchResult::map_stages, whose map is then kept.
 
   bool operator==(const Extras&) const = default;
 };
@@ -55,7 +55,7 @@ class Pipeline {
   /// and can be used again afterwards.
   SharedResult match(const SharedPair& pair, const Parameters& parameters, const Extras& extras = {});
 
-  /// The stixels of a map from elsewhere, which has the pair's size.
+  /// Finds the stixels of another tool's map, which must have the pair's size.
   SharedResult find_stixels(const SharedPair& pair, const cv::Mat1f& disparity, const Parameters& parameters);
 
   struct Timing {
@@ -66,7 +66,7 @@ class Pipeline {
   /// Runs every stage anew, from the pair on the device to the result on the device.
   Timing time_without_cache(const StereoPair& pair, const Parameters& parameters);
 
-  /// The same for the stixel stages alone, from the disparity map on the device.
+  /// Runs only the stixel stages anew, from the disparity map on the device.
   Timing time_stixels(const StereoPair& pair, const Parameters& parameters);
 
   void clear_cache() { cache_.clear_except({}); }

@@ -9,10 +9,10 @@ class PreviewPipeline {
  public:
   explicit PreviewPipeline(Device& device) : pipeline_(device, SIZE_MAX) {}
 
-  /// The whole factor, at least 2, by which a run of this many milliseconds becomes a quick one.
+  /// Chooses by what whole factor, at least 2, to shrink a pair whose full run takes this long.
   static int reduction_for(double full_ms);
 
-  /// Of the extras it gives the confidence and the stage's map. Throws Error or Cancelled.
+  /// The only extras that a preview gives are the confidence and a stage's map. Throws Error or Cancelled.
   SharedResult match(const SharedPair& pair, const Parameters& parameters, const Extras& extras,
                      int reduction);
 

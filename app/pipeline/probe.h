@@ -12,26 +12,26 @@ namespace vergence {
 struct PixelProbe {
   struct Cost {
     int disparity;
-    float raw;        ///< Before aggregation; for belief propagation, the data cost.
-    float optimised;  ///< What the winner was chosen from.
+    float raw;        ///< This is the cost before aggregation, or belief propagation's data cost.
+    float optimised;  ///< The winner was chosen by this cost.
   };
 
   struct Value {
     std::string stage;
-    float disparity;  ///< +infinity where invalid.
+    float disparity;  ///< Invalid pixels are +infinity.
   };
 
   cv::Point pixel;
-  /// By rising disparity: the whole range, or the candidates that belief propagation kept.
+  /// These cover the whole range, or the candidates that belief propagation kept, by rising disparity.
   std::vector<Cost> costs;
   bool has_candidates = false;
   int winner = 0;  ///< The disparity of the least optimised cost; the lowest on a tie.
   PixelClass outlier_class = kConsistent;
-  std::vector<Value> values;  ///< For each of MatchResult::map_stages.
+  std::vector<Value> values;  ///< There is one for each of MatchResult::map_stages.
 
   /// The pixel's cross region in the left view: that of aggregation, or of voting if only that is on.
   cv::Rect region_box;
-  cv::Mat1b region;             ///< Of that box; 0 outside the region.
+  cv::Mat1b region;             ///< This mask covers the box, and is 0 outside the region.
   bool is_region_used = false;  ///< Whether any stage averages or votes over it.
 };
 

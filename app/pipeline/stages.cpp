@@ -63,8 +63,9 @@ Lazy<Winners> declare_second_run(const StageContext& context, const Lazy<Views>&
     return Views{mirror(device, views.right), mirror(device, views.left)};
   };
   const auto mirrored = context.cache.stage(stages::kMirror, {}, turn, pictures);
-  return declare_matcher(context, mirrored, declare_grey(context, "right " + stages::kPrepare, mirrored),
-                         {.features = features, .is_mirrored = true})
+  return matcher_of(context.parameters)
+      .declare(context, mirrored, declare_grey(context, "right " + stages::kPrepare, mirrored),
+               {.features = features, .is_mirrored = true})
       .winners;
 }
 
@@ -85,7 +86,7 @@ Lazy<OutlierMap> declare_check(const StageContext& context, const Lazy<Views>& p
                                const Lazy<Winners>& winners) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  if (!p.is_on(keys::kCheckEnabled) || (p.is(choices::kMatcherSgm) && p.is(choices::kCheckRightViewVolume))) {
+  if (!p.is_on(keys::kCheckEnabled) || (matcher_of(p).has_volume && p.is(choices::kCheckRightViewVolume))) {
     const auto check = [&](const Winners& left) { return find_outliers(device, p, left, left.right); };
     return context.cache.stage(stages::kCheck, p.values_for(Stage::Check), check, winners);
   }
@@ -162,17 +163,17 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
                            bool is_probed) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  const bool adjusts = p.is(choices::kMatcherSgm) && p.is_on(keys::kRefineDiscontinuity);
+  const bool adjusts = matcher_of(p).has_volume && p.is_on(keys::kRefineDiscontinuity);
 
   const auto pictures = declare_pictures(context, pair);
   const auto grey = declare_grey(context, stages::kPrepare, pictures);
   const auto features = declare_features(context, grey);
   const MatcherOutputs matcher =
-      declare_matcher(context, pictures, grey,
-                      {.features = features,
-                       .needs_confidence = needs_confidence || p.real(keys::kCheckUniqueness) > 0,
-                       .needs_sums = adjusts || is_probed,
-                       .needs_candidates = is_probed});
+      matcher_of(p).declare(context, pictures, grey,
+                            {.features = features,
+                             .needs_confidence = needs_confidence || p.real(keys::kCheckUniqueness) > 0,
+                             .needs_sums = adjusts || is_probed,
+                             .needs_candidates = is_probed});
   auto outliers = declare_check(context, pictures, features, matcher.winners);
   const std::optional<Lazy<Masks>> masks = declare_masks(context, pair);
   if (masks) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/core/stereo_pair.h"
-#include "app/pipeline/matcher_stages.h"
+#include "app/pipeline/matchers/matchers.h"
 #include "gpu/refine/maps.h"
 
 namespace vergence {

@@ -9,11 +9,12 @@
 namespace vergence {
 namespace {
 
-/// Paths, windows and rays forget what lies further off than this.
+/// Strips overlap by this many rows, since what lies further off has next to no effect on a pixel.
 constexpr int kStripOverlap = 96;
 constexpr int kThinnestStrip = 48;
 constexpr int kTrialStripRows = 16;
-/// The rest is for the host's copies, which on the CPU come out of the same memory.
+/// Strips take this share of the memory. The rest is for the host's copies, which on the CPU come out of the
+/// same memory.
 constexpr double kShareForStrips = 0.8;
 
 HostPicture rows_of(const HostPicture& picture, cv::Range rows) {
@@ -95,7 +96,7 @@ MatchResult match_in_strips(Device& device, const SharedPair& pair, const Parame
   const int most_rows = matcher.rows_that_fit(of_strip);
   const int overlap = std::min(kStripOverlap, most_rows / 4);
   const int count = most_rows == height ? 1 : divide_up(height - 2 * overlap, most_rows - 2 * overlap);
-  // One height for all, so that each strip takes over the memory of the last.
+  // All strips have one height, so that each strip takes over the memory of the last.
   const int rows = divide_up(height - 2 * overlap, count) + 2 * overlap;
 
   MatchResult whole;

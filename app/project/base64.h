@@ -7,7 +7,7 @@
 namespace vergence {
 
 std::string encode_base64(std::string_view bytes);
-/// Empty if the text is not base64.
+/// The result is empty if the text is not base64.
 std::optional<std::string> decode_base64(std::string_view text);
 
 }  // namespace vergence

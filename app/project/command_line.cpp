@@ -33,7 +33,7 @@ class CommandBuilder {
     add_settings(&Parameter::is_for_matching);
   }
 
-  /// Those that are not at their defaults.
+  /// Adds --set for each wanted parameter that is not at its default.
   void add_settings(bool (Parameter::*is_wanted)() const) {
     Parameters unsaid;
     unsaid.set_range(project_.parameters.range());
@@ -82,18 +82,13 @@ std::string shell_word(const std::string& word) {
 
 }  // namespace
 
-CommandWords match_command(const Project& project, std::optional<ExportKind> also) {
+CommandWords match_command(const Project& project, const ExportKind* also) {
   CommandBuilder command("match", project);
   command.add_pair();
   command.add("-o", "disparity.pfm");
-  if (also == ExportKind::Outliers) command.add("--outliers", "outliers.png");
-  if (also == ExportKind::Confidence) command.add("--confidence", "confidence.png");
-  if (also == ExportKind::Depth) command.add("--depth", "depth.pfm");
-  if (also == ExportKind::Cloud) command.add("--cloud", "cloud.ply");
-  if (also == ExportKind::ErrorPicture) {
-    command.add("--error", "error.png");
-    command.add_truth();
-  }
+  if (also != nullptr)
+    command.add(also->flag, std::string(also->usual_name) + also->formats.front().extension);
+  if (also != nullptr && also->need == ExportNeed::Truth) command.add_truth();
   return command.words;
 }
 

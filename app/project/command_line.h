@@ -9,7 +9,7 @@ namespace vergence {
 using CommandWords = std::vector<std::string>;
 
 /// `also` is one more file to write beside the disparity. The error picture needs `options.truth`.
-CommandWords match_command(const Project& project, std::optional<ExportKind> also = {});
+CommandWords match_command(const Project& project, const ExportKind* also = nullptr);
 CommandWords stixels_command(const Project& project);
 CommandWords superres_command(const Project& project);
 

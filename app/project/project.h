@@ -27,7 +27,7 @@ struct ProjectView {
 /// What the user has chosen for one frame in place of the truth that lies beside it.
 struct GivenTruth {
   FrameName frame;
-  TruthFiles files;  ///< Without a disparity where the truth was closed.
+  TruthFiles files;  ///< It names no disparity file where the user closed the truth.
 };
 
 /// All that is needed to take up the work again.
@@ -38,8 +38,8 @@ struct Project {
   FrameName frame{};
   std::vector<GivenTruth> truths{};
   Parameters parameters{};
-  bool range_follows_frame = false;       ///< Whether other frames of a data set bring their own.
-  Camera superres_camera = Camera::Left;  ///< As the window names them, which is after any swap.
+  bool range_follows_frame = false;       ///< Whether each frame of a data set brings its own range.
+  Camera superres_camera = Camera::Left;  ///< The sides are those that the window shows, after any swap.
   cv::Rect superres_region{};
   ProjectView view{};
   std::vector<SharedSnapshot> snapshots{};

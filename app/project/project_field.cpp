@@ -1,5 +1,6 @@
 #include "app/project/project_field.h"
 
+#include <fmt/format.h>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -59,7 +60,7 @@ std::string ProjectField::scalar_text() const {
 
 double ProjectField::number(double min, double max) const {
   if (!value_->is_number() || value_->get<double>() < min || value_->get<double>() > max)
-    refuse("is not a number from " + number_text(min) + " to " + number_text(max));
+    refuse(fmt::format("is not a number from {} to {}", number_text(min), number_text(max)));
   return value_->get<double>();
 }
 

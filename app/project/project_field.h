@@ -19,7 +19,7 @@ class ProjectField {
   bool has(const std::string& key) const;
   ProjectField operator[](const std::string& key) const;
   std::vector<std::string> keys() const;
-  /// Exactly `count` of them, if that is given.
+  /// The items of a list. If `count` is given, there must be exactly that many.
   std::vector<ProjectField> items(std::optional<size_t> count = {}) const;
 
   bool is_null() const;
@@ -36,7 +36,7 @@ class ProjectField {
     return static_cast<Choice>(position_in(names));
   }
 
-  /// `fault` completes "its PLACE …".
+  /// Throws an Error that names this value's place in the file, followed by `fault`.
   [[noreturn]] void refuse(const std::string& fault) const;
 
  private:

@@ -7,7 +7,7 @@ namespace vergence {
 /// The absolute path without "." and "..". Links keep their names, by which layouts are recognised.
 Path plain_path(const Path& path);
 
-/// Between paths and what a project file says for them. An empty path stays empty.
+/// Converts paths to the relative form that a project file holds, and back. An empty path stays empty.
 class ProjectPaths {
  public:
   explicit ProjectPaths(const Path& project);
@@ -17,7 +17,7 @@ class ProjectPaths {
 
  private:
   Path named_folder_;
-  Path real_folder_;  ///< With links followed.
+  Path real_folder_;  ///< This is the same folder with its links followed.
 };
 
 }  // namespace vergence

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <charconv>
 #include <nlohmann/json.hpp>
 
@@ -82,7 +83,7 @@ class ProjectReader {
         values.set_text(parameter_named(key),
                         parameter_named(key).is_file() ? paths_.resolved(text).string() : text);
       } catch (const Error& error) {
-        throw Error("In " + in_quotes(file_) + ": " + error.what());
+        throw Error(fmt::format("In {}: {}", in_quotes(file_), error.what()));
       }
     }
     return values;
@@ -163,7 +164,7 @@ class ProjectReader {
 }  // namespace
 
 Project decode_project(const Path& path, std::string_view bytes) {
-  // Not the ordered kind, which copies as it grows, and so recurses as deep as a file nests.
+  // nlohmann::ordered_json would copy itself recursively as it grows, and overflow the stack on deep nesting.
   const nlohmann::json file = nlohmann::json::parse(bytes, nullptr, /*allow_exceptions=*/false);
   if (file.is_discarded()) fail_to_read(path, "it is not a Vergence project, or is cut short or damaged");
   const ProjectField root(path, file);
@@ -171,7 +172,7 @@ Project decode_project(const Path& path, std::string_view bytes) {
     fail_to_read(path, "it is not a Vergence project");
   const int version = root["version"].whole(1, INT32_MAX);
   if (version > kProjectFileVersion)
-    fail_to_read(path, "it has format version " + std::to_string(version) + ", which needs a newer Vergence");
+    fail_to_read(path, fmt::format("it has format version {}, which needs a newer Vergence", version));
   return ProjectReader(path).project(root);
 }
 

@@ -107,7 +107,7 @@ class ProjectWriter {
   }
 
   Json write(const SharedSnapshot& snapshot) const {
-    // As text, since many readers of JSON round numbers of 64 bits.
+    // They are written as text, since many readers of JSON round numbers of 64 bits.
     Json saved = {{"name", snapshot->name},
                   {"origin", snapshot->origin},
                   {"frame", write(snapshot->frame)},

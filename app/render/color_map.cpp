@@ -10,7 +10,7 @@ cv::Mat3b color_table(ColorMap map) {
   std::iota(ramp.begin(), ramp.end(), 0);
   cv::Mat3b table;
   if (map == ColorMap::Grey) {
-    // From dark grey, since black means invalid.
+    // It starts at dark grey, since black means invalid.
     cv::cvtColor(ramp * (223.0 / 255) + 32, table, cv::COLOR_GRAY2BGR);
   } else {
     constexpr std::array kOpenCvMaps = {cv::COLORMAP_JET, cv::COLORMAP_TURBO, cv::COLORMAP_VIRIDIS};

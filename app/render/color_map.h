@@ -21,7 +21,7 @@ struct ValueRange {
 /// The 256 colours as one row of BGR.
 cv::Mat3b color_table(ColorMap map);
 
-/// Whole numbers around nearly all the valid values, so that a few strays do not flatten the colours.
+/// Chooses whole numbers around nearly all the valid values, so that a few strays do not flatten the colours.
 ValueRange automatic_range(const cv::Mat1f& values);
 
 /// Invalid values are black.

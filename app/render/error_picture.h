@@ -11,7 +11,8 @@ inline constexpr std::array kErrorEdges = {0.1875F, 0.375F, 0.75F, 1.5F, 3.0F, 6
 /// KITTI's ten colours from blue to red, as one row of BGR.
 cv::Mat3b error_colors();
 
-/// Black where there is no truth, and half as bright where occluded. A hole has the worst colour.
+/// The picture is black where there is no truth, and half as bright where occluded. A hole has the worst
+/// colour.
 cv::Mat3b render_error(const Evaluation& evaluation);
 
 }  // namespace vergence

@@ -50,7 +50,7 @@ void draw_free_space_line(cv::Mat3b& picture, const StixelWorld& world) {
 }  // namespace
 
 std::vector<cv::Vec3b> stixel_colors(const MatchResult& result, ValueRange range) {
-  // Neither is in the objects' colour map.
+  // Neither colour is in the objects' colour map.
   const cv::Vec3b ground_color(190, 70, 170);
   const cv::Vec3b sky_color(255, 205, 140);
   const std::optional<Geometry>& geometry = result.pair->geometry;

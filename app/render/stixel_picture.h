@@ -15,8 +15,8 @@ struct StixelStyle {
 
 inline constexpr ColorMap kStixelColorMap = ColorMap::Turbo;
 
-/// One for each stixel. Objects have the colour of their distance, on the depth picture's logarithmic scale,
-/// or of their disparity without calibration. `range` is that of the disparity colours.
+/// Gives each stixel a colour. Objects have the colour of their distance, on the depth picture's logarithmic
+/// scale, or of their disparity without calibration. `range` is that of the disparity colours.
 std::vector<cv::Vec3b> stixel_colors(const MatchResult& result, ValueRange range);
 
 /// Where the free space ends: the lowest object of each column that has one, from left to right.

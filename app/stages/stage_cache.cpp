@@ -38,7 +38,7 @@ void StageCache::drop_undeclared() {
 
 void StageCache::start_timing(Entry& entry) {
   device_.throw_if_cancelled();
-  // A mark holds the GPU up for a moment, so each stage starts at the one with which the last ended.
+  // Recording a time stalls the GPU for a moment, so one stage's end serves as the next one's start.
   if (next_timer_slot_ == kFirstStageTimerSlot) device_.backend().mark_time(next_timer_slot_);
   entry.timer_slot = next_timer_slot_++;
 }

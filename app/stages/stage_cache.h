@@ -44,7 +44,7 @@ class StageCache {
       finish(entry, result, result->bytes());
     };
     return Lazy<Result>{entry.key, [&entry, run, inputs...] {
-                          // Braces, because they fix the order in which the inputs run.
+                          // Braces fix the order in which the inputs run.
                           if (!entry.value)
                             std::apply(run, std::tuple<std::shared_ptr<const Inputs>...>{inputs.get()...});
                           return std::static_pointer_cast<const Result>(entry.value);
@@ -67,7 +67,7 @@ class StageCache {
     std::shared_ptr<const void> value{};
     size_t bytes = 0;
     bool declared = false;
-    size_t timer_slot = 0;  ///< 0 unless the stage has run since begin_run.
+    size_t timer_slot = 0;  ///< It is 0 unless the stage has run since begin_run.
   };
 
   Entry& declare(const std::string& name, const std::vector<double>& settings,
@@ -78,7 +78,7 @@ class StageCache {
 
   Device& device_;
   size_t budget_;
-  std::list<Entry> entries_;  ///< In the order of declaration.
+  std::list<Entry> entries_;  ///< They are in the order of their declaration.
   size_t next_timer_slot_ = 0;
 };
 

@@ -16,7 +16,7 @@ struct StageContext {
   StageCache& cache;
   Device& device;
   const Parameters& parameters;
-  const ViewMoments* whole_moments = nullptr;  ///< For a strip, those of the pair that it is cut from.
+  const ViewMoments* whole_moments = nullptr;  ///< For a strip, these are the moments of the whole pair.
 };
 
 }  // namespace vergence

@@ -10,7 +10,8 @@ StixelCamera stixel_camera(const StereoPair& pair, DisparityRange range) {
     return {static_cast<float>(known->focal_px), static_cast<float>(known->baseline_m),
             static_cast<float>(known->cx), static_cast<float>(known->cy), static_cast<float>(known->doffs)};
   }
-  // An ordinary lens, and a baseline with which the slopes of real roads and floors pass for ground.
+  // Without a calibration, we assume an ordinary lens, and a baseline with which real roads and floors pass
+  // for ground.
   const cv::Size2f size = pair.size();
   return {0.6F * size.width, 0.3F, (size.width - 1) / 2, (size.height - 1) / 2,
           static_cast<float>(std::max(0, -range.min))};

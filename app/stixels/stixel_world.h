@@ -17,18 +17,18 @@ struct Stixel {
   int top;  ///< Rows count from the top, both ends included.
   int bottom;
   float disparity;   ///< An object's mean, the ground's at `bottom`, and that of infinity for sky.
-  float distance_m;  ///< NaN for sky, and without calibration.
-  float height_m;    ///< NaN but for objects with calibration.
+  float distance_m;  ///< It is NaN for sky, and without a calibration.
+  float height_m;    ///< It is NaN except for objects, and those need a calibration.
 };
 
 struct StixelWorld {
-  std::vector<Stixel> stixels;  ///< From left to right, and from the top down in each column.
+  std::vector<Stixel> stixels;  ///< They run from left to right, and from the top down in each column.
   bool is_calibrated = false;
-  StixelCamera camera;  ///< Without calibration a stand-in, whose metres mean nothing.
+  StixelCamera camera;  ///< Without a calibration this is a stand-in, whose metres mean nothing.
   std::optional<GroundPlane> ground;
-  std::vector<std::string> notices;  ///< What is missing.
+  std::vector<std::string> notices;  ///< They say what is missing, such as a calibration or a ground.
 
-  /// Empty without a ground. Without calibration, only the roll is true.
+  /// The pose is empty if no ground was found. Without a calibration, only its roll is true.
   std::optional<GroundPose> pose() const {
     return ground ? std::optional(pose_of(*ground, camera)) : std::nullopt;
   }

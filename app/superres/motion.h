@@ -6,13 +6,13 @@
 
 namespace vergence {
 
-/// In the order of `superres.motion`.
+/// The values are in the order of the choices of `superres.motion`.
 enum class MotionModel { Flow, Translation, Affine, Homography, File };
 
 /// Where each pixel of a frame lies in the reference.
 struct Motion {
-  cv::Mat2f positions{};  ///< Empty if the frame is of no use.
-  std::string problem{};  ///< Why not, as a sentence.
+  cv::Mat2f positions{};  ///< It is empty if the frame cannot be used.
+  std::string problem{};  ///< This sentence says why it cannot.
 };
 
 /// Measures the motion from one grey frame straight to the reference, and checks that both show one scene.

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <opencv2/core.hpp>
 #include <sstream>
 
@@ -19,8 +20,7 @@ std::vector<double> numbers_in_motion_file(const Path& path) {
     std::istringstream words(line.substr(0, line.find('#')));
     for (std::string word; words >> word;) {
       const std::optional<double> number = parse_number(word);
-      if (!number)
-        fail_to_read(path, "line " + std::to_string(line_number) + " holds something other than numbers");
+      if (!number) fail_to_read(path, fmt::format("line {} holds something other than numbers", line_number));
       numbers.push_back(*number);
     }
   }
@@ -32,13 +32,13 @@ std::vector<double> numbers_in_motion_file(const Path& path) {
 std::vector<cv::Matx33d> read_motion_file(const Path& path, size_t frame_count) {
   const std::vector<double> numbers = numbers_in_motion_file(path);
   if (numbers.size() != 9 * frame_count) {
-    fail_to_read(path, "it has " + std::to_string(numbers.size()) + " numbers, and " +
-                           std::to_string(frame_count) + " frames need nine each");
+    fail_to_read(path,
+                 fmt::format("it has {} numbers, and {} frames need nine each", numbers.size(), frame_count));
   }
   std::vector<cv::Matx33d> matrices;
   for (size_t frame = 0; frame < frame_count; ++frame) {
     if (!std::isnormal(cv::determinant(matrices.emplace_back(&numbers[9 * frame]))))
-      fail_to_read(path, "the matrix of frame " + std::to_string(frame) + " has no inverse");
+      fail_to_read(path, fmt::format("the matrix of frame {} has no inverse", frame));
   }
   return matrices;
 }

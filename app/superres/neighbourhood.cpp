@@ -1,5 +1,6 @@
 #include "app/superres/neighbourhood.h"
 
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 #include "app/io/image_file.h"
@@ -63,8 +64,8 @@ std::string frame_text(const SuperresRequest& request, size_t index) {
 const HostPicture& Neighbourhood::move_to(const SuperresRequest& request) {
   const size_t count = request.source->size();
   if (request.reference >= count) {
-    throw Error("There is no frame " + std::to_string(request.reference) + "; they are numbered from 0 to " +
-                std::to_string(count - 1) + ".");
+    throw Error(
+        fmt::format("There is no frame {}; they are numbered from 0 to {}.", request.reference, count - 1));
   }
   std::vector<cv::Matx33d> given = motion_given_by(request);
   const bool is_same_clip = request.source == request_.source && request.camera == request_.camera;
@@ -111,9 +112,9 @@ void Neighbourhood::read_others(Device& device) {
       motions_[index] = {.problem = error.what()};
       continue;
     }
-    throw Error("The frames must have one size, but " + frame_text(request_, index) + " is " +
-                size_text(picture(index).size()) + " and " + frame_text(request_, request_.reference) +
-                " is " + size_text(size) + ".");
+    throw Error(fmt::format("The frames must have one size, but {} is {} and {} is {}.",
+                            frame_text(request_, index), size_text(picture(index).size()),
+                            frame_text(request_, request_.reference), size_text(size)));
   }
 }
 

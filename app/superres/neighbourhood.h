@@ -11,7 +11,7 @@ namespace vergence {
 /// The frames around a reference and their motion. Moving it reads and measures only what is new.
 class Neighbourhood {
  public:
-  /// Reads the reference alone. Throws Error.
+  /// Reads only the reference frame. Throws Error.
   const HostPicture& move_to(const SuperresRequest& request);
   /// Reads the other frames, and measures their motion. Throws Error or Cancelled.
   void align(Device& device);

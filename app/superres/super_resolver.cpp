@@ -1,5 +1,6 @@
 #include "app/superres/super_resolver.h"
 
+#include <fmt/format.h>
 #include <opencv2/core.hpp>
 
 #include "app/core/numbers.h"
@@ -13,7 +14,8 @@ namespace {
 
 using SolveClock = std::chrono::steady_clock;
 
-/// Rebuilt around a region and then cut off, since the model knows nothing beyond its own border.
+/// This margin is rebuilt around a region and then cut off, since the model knows nothing beyond its own
+/// border.
 constexpr int kRegionMargin = 8;
 constexpr double kReportIntervalMs = 50;
 
@@ -23,7 +25,8 @@ double milliseconds_since(SolveClock::time_point start) {
 
 cv::Rect region_within(cv::Rect region, cv::Size size) {
   const cv::Rect inside = region.empty() ? cv::Rect({}, size) : region & cv::Rect({}, size);
-  if (inside.empty()) throw Error("The region lies outside the frame, which is " + size_text(size) + ".");
+  if (inside.empty())
+    throw Error(fmt::format("The region lies outside the frame, which is {}.", size_text(size)));
   return inside;
 }
 
@@ -37,7 +40,7 @@ void check_room_for_solve(Device& device, const Image<float>& reference, size_t 
   const cv::Size size(reference.width() * scale, reference.height() * scale);
   const std::string advice = "; use a smaller scale, or a region.";
   const std::string problem = size_problem(size.width, size.height);
-  if (!problem.empty()) throw Error("The result would be too large: " + problem + advice);
+  if (!problem.empty()) throw Error(fmt::format("The result would be too large: {}{}", problem, advice));
   const size_t samples = frames * reference.width() * reference.height();
   if (samples > INT32_MAX) throw Error("The frames hold too many pixels; use a smaller radius, or a region.");
 
@@ -46,9 +49,8 @@ void check_room_for_solve(Device& device, const Image<float>& reference, size_t 
   const size_t images = p.is(choices::kSuperresMethodMap) ? kMapImages : kBtvImages;
   const size_t needed = sample_bytes + images * reference.bytes() * scale * scale;
   if (needed <= device.memory().capacity()) return;
-  throw Error("A result of " + size_text(size) + " needs " + std::to_string((needed >> 20) + 1) +
-              " MiB, and the " + device.name() + " has " + std::to_string(device.memory().capacity() >> 20) +
-              advice);
+  throw Error(fmt::format("A result of {} needs {} MiB, and the {} has {}{}", size_text(size),
+                          (needed >> 20) + 1, device.name(), device.memory().capacity() >> 20, advice));
 }
 
 Image<float> solve_with(Device& device, const Samples& samples, Image<float> start, const Parameters& p,

@@ -23,18 +23,19 @@ struct SuperresRequest {
 struct SuperresResult {
   SuperresRequest request;
   cv::Size frame_size;
-  cv::Rect region;  ///< The request's, cut to the frame. The images are `superres.scale` times its size.
-  cv::Mat image;    ///< Floats, grey or BGR, from 0 to 1.
-  cv::Mat bicubic;  ///< The reference alone, likewise.
-  double gain = 1;  ///< That of the reference: see HostPicture.
+  /// This is the request's region, cut to the frame. The images are `superres.scale` times its size.
+  cv::Rect region;
+  cv::Mat image;    ///< It has grey or BGR floats from 0 to 1.
+  cv::Mat bicubic;  ///< This is the reference frame, merely enlarged, in the same format.
+  double gain = 1;  ///< This is the reference frame's HostPicture::gain.
 
-  std::vector<double> energies;  ///< At the start, then after each iteration so far.
+  std::vector<double> energies;  ///< There is one for the start, and one for each iteration so far.
   bool is_final = false;
   std::vector<size_t> frames_used;
   std::vector<std::string> notices;  ///< Which frames were left out, and why.
 
   std::string device;
-  double motion_ms = 0;  ///< Reading frames and measuring motion; next to 0 when both were cached.
+  double motion_ms = 0;  ///< It covers reading frames and measuring motion, which may be cached.
   double solve_ms = 0;
 };
 
@@ -54,7 +55,7 @@ class SuperResolver {
   /// Throws Error or Cancelled, and can be used again afterwards.
   SharedSuperres resolve(const SuperresRequest& request, const Report& report = {});
 
-  /// The solver alone, from the samples on the device to the image on the device.
+  /// The time of the solver alone, from the samples on the device to the image on the device.
   struct Timing {
     double total_ms;
     int iterations;

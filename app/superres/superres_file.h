@@ -4,7 +4,7 @@
 
 namespace vergence {
 
-/// Those that no output may replace.
+/// The files that the request reads, which no output may replace.
 std::vector<Path> files_read_for(const SuperresRequest& request);
 
 /// Throws Error unless the path ends in .png or .pfm.

@@ -1,5 +1,6 @@
 #include "app/tune/objective.h"
 
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 #include "app/evaluate/evaluation.h"
@@ -18,7 +19,8 @@ cv::Mat1f contrast_normalised(const HostPicture& picture) {
   return detail / (around + 1);
 }
 
-/// Of unlike detail between each pixel and its match, in percent. Holes count as unlike.
+/// Measures, in percent, how much the detail at each pixel differs from that at its match. Holes count as
+/// different.
 double photometric_error(const MatchResult& result) {
   const cv::Mat1f left = contrast_normalised(result.pair->left);
   const cv::Mat1f right = contrast_normalised(result.pair->right);
@@ -60,10 +62,9 @@ double proxy_score(const MatchResult& result) {
 double score_named(std::string_view key, const MatchResult& result, const SharedTruth& truth) {
   if (key == kProxyScore) return proxy_score(result);
   const auto* const metric = std::ranges::find(kMetrics, key, &Metric::key);
-  if (metric == kMetrics.end()) throw Error("There is no score '" + std::string(key) + "'.");
+  if (metric == kMetrics.end()) throw Error(fmt::format("There is no score '{}'.", key));
   if (!truth)
-    throw Error("The score " + std::string(metric->label) +
-                " needs ground truth; without it, use the proxy.");
+    throw Error(fmt::format("The score {} needs ground truth; without it, use the proxy.", metric->label));
   return evaluate(result.disparity, truth)->scores.headline().*metric->value;
 }
 

@@ -21,7 +21,7 @@ double proxy_score(const MatchResult& result);
 /// The headline figure of one of kMetrics, or the proxy. Throws Error if that needs truth and there is none.
 double score_named(std::string_view key, const MatchResult& result, const SharedTruth& truth);
 
-/// bad-1, or D1 for sparse truth such as a laser's; the proxy unless every scene has truth.
+/// Chooses bad-1, or D1 for sparse truth such as a laser's. If any scene has no truth, it chooses the proxy.
 std::string usual_score(const std::vector<TrialScene>& scenes);
 
 }  // namespace vergence

@@ -10,8 +10,8 @@ constexpr double kLeastGain = 0.001;
 constexpr int kJumpsInRound = 6;
 constexpr int kMostIdleRounds = 10;
 
-/// At least one step that way, within the slider. Strides are even in the square root of the slider's
-/// position, since a penalty of 2 differs more from 10 than 200 does from 208.
+/// Moves a parameter by at least one step, and stays within its slider. Strides are even in the square root
+/// of the slider's position, since a penalty of 2 differs more from 10 than 200 does from 208.
 Parameters stepped(Parameters parameters, const Parameter& parameter, double stride) {
   const Domain& domain = parameter.domain;
   const double span = domain.slider_max - domain.slider_min;

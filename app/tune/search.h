@@ -24,7 +24,7 @@ class PatternSearch {
  private:
   struct Axis {
     const Parameter* parameter;
-    double stride;  ///< As a share of the slider.
+    double stride;  ///< It is a share of the slider's length.
   };
 
   double uniform() { return static_cast<double>(random_()) / static_cast<double>(std::mt19937::max()); }

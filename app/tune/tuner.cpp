@@ -11,13 +11,14 @@ namespace {
 /// One scene in this many is held out.
 constexpr size_t kHeldOutEvery = 4;
 
-/// These multiply the time, which no score counts, or switch on a stage of their own.
+/// These make the matcher much slower or switch on another stage. No score counts time, so they are not tuned
+/// unasked.
 constexpr std::array kCostlyKeys = {keys::kSgmPaths,       keys::kSgmEdgeDeviations, keys::kBpLevels,
                                     keys::kBpIterations,   keys::kBpCandidates,      keys::kCheckUniqueness,
                                     keys::kFillVoteRounds, keys::kFilterGuidedMedian};
 
 bool is_tunable(const Parameter& parameter) {
-  return parameter.is_for_matching() && !parameter.is_file() && !parameter.key.starts_with("range.");
+  return parameter.is_for_matching() && !parameter.is_file() && !parameter.is_for_range();
 }
 
 /// The proxy counts outliers, so a search would only learn to stop looking for them.
@@ -94,23 +95,6 @@ std::vector<std::string> usual_tuning_keys(const Parameters& parameters) {
   return keys;
 }
 
-std::vector<TrialScene> read_trial_scenes(const Input& input, size_t most,
-                                          std::optional<DisparityRange> range,
-                                          const std::function<void(const std::string&)>& left_out) {
-  const size_t count = std::min(most, input.size());
-  std::vector<TrialScene> scenes;
-  for (size_t i = 0; i < count; ++i) {
-    try {
-      const Frame frame = input.frame(i * input.size() / count);
-      scenes.push_back({frame, range ? *range : input.default_range(frame).range});
-    } catch (const Error& error) {
-      if (scenes.empty() && i + 1 == count) throw;
-      if (left_out) left_out(std::string("Left out a frame. ") + error.what());
-    }
-  }
-  return scenes;
-}
-
 TuneState tune(Device& device, const TuneRequest& request,
                const std::function<void(const TuneState&)>& report, const std::atomic<bool>& stop) {
   const auto start = std::chrono::steady_clock::now();
@@ -144,8 +128,8 @@ TuneState tune(Device& device, const TuneRequest& request,
     try {
       return sign * tuned_on.mean_score(candidate);
     } catch (const Error&) {
-      return INFINITY;  // The start worked, so it is this setting that does not: it needs too much memory,
-                        // say.
+      // The start worked, so the fault lies with this setting, which may need too much memory.
+      return INFINITY;
     }
   };
   const auto improved = [&](const Parameters& best, double score) {

@@ -1,6 +1,7 @@
 #include <opencv2/features2d.hpp>
 
 #include "app/camera/rectify.h"
+#include "app/io/image_file.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
 

@@ -73,9 +73,11 @@ class CliSuperresTest : public QObject {
 
   void a_path_in_a_parameter_file_starts_at_that_file() {
     const Parameters parameters =
-        read_parameters(scratch_.write("p.json", R"({"version": 1, "superres.motion_file": "m.txt"})"));
+        read_parameter_file(scratch_.write("p.json", R"({"version": 1, "superres.motion_file": "m.txt"})"))
+            .parameters;
     QCOMPARE(parameters.text(keys::kSuperresMotionFile), (scratch_ / "m.txt").string());
-    QCOMPARE(read_parameters(scratch_.write("q.json", encode_parameters(parameters))), parameters);
+    QCOMPARE(read_parameter_file(scratch_.write("q.json", encode_parameters(parameters))).parameters,
+             parameters);
   }
 
   void mistakes_are_named_and_nothing_is_lost() {

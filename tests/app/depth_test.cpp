@@ -28,15 +28,15 @@ class DepthTest : public QObject {
  private slots:
   void depth_is_metres_as_floats_and_millimetres_as_png() {
     const Scratch folder;
-    write_exports({{ExportKind::Depth, folder / "z.pfm"}, {ExportKind::Depth, folder / "z.PNG"}},
-                  four_pixels(kRig));
+    write_exports({{&exports::kDepth, folder / "z.pfm"}, {&exports::kDepth, folder / "z.PNG"}},
+                  {four_pixels(kRig)});
     QVERIFY(same_pixels(read_disparity(folder / "z.pfm"), (cv::Mat1f(1, 4) << 2, 100, INFINITY, INFINITY)));
     QVERIFY(same_pixels(read_image(folder / "z.PNG"), (cv::Mat_<uint16_t>(1, 4) << 2000, 0, 0, 0)));
   }
 
   void the_cloud_has_the_valid_points_with_their_colours() {
     const Scratch folder;
-    write_exports({{ExportKind::Cloud, folder / "c.ply"}}, four_pixels(kRig));
+    write_exports({{&exports::kCloud, folder / "c.ply"}}, {four_pixels(kRig)});
     const std::string bytes = read_file(folder / "c.ply");
     VERIFY_CONTAINS(bytes.c_str(), "element vertex 2\n");
     const std::string points = bytes.substr(bytes.find("end_header\n") + 11);
@@ -49,15 +49,15 @@ class DepthTest : public QObject {
 
   void no_geometry_or_a_wrong_name_writes_nothing() {
     const Scratch folder;
-    const auto refusal = [&](ExportKind kind, const char* name) {
+    const auto refusal = [&](const ExportKind* kind, const char* name) {
       return error_of([&] {
-        write_exports({{ExportKind::Disparity, folder / "d.pfm"}, {kind, folder / name}}, four_pixels({}));
+        write_exports({{&exports::kDisparity, folder / "d.pfm"}, {kind, folder / name}}, {four_pixels({})});
       });
     };
-    VERIFY_CONTAINS(refusal(ExportKind::Depth, "z.pfm"), "need a calibration");
-    VERIFY_CONTAINS(refusal(ExportKind::Cloud, "c.ply"), "focal length and a baseline");
-    VERIFY_CONTAINS(refusal(ExportKind::Depth, "z.jpg"), ".png for millimetres");
-    VERIFY_CONTAINS(refusal(ExportKind::Cloud, "c.obj"), ".ply");
+    VERIFY_CONTAINS(refusal(&exports::kDepth, "z.pfm"), "needs a calibration");
+    VERIFY_CONTAINS(refusal(&exports::kCloud, "c.ply"), "--focal and --baseline");
+    VERIFY_CONTAINS(refusal(&exports::kDepth, "z.jpg"), ".pfm, .png, .tiff, .exr or .npy");
+    VERIFY_CONTAINS(refusal(&exports::kCloud, "c.obj"), ".ply");
     QVERIFY(folder.names().isEmpty());
   }
 

@@ -119,8 +119,8 @@ class InputTest : public QObject {
     const SharedSource source = open_source({street / "s"});
     const Input forward(source, {});
     const Input backward(source, {});
-    const DisparityRange range = forward.automatic_range(forward.frame(0)).range;
-    QCOMPARE(backward.automatic_range(backward.frame(2)).range, range);
+    const DisparityRange range = forward.range_for(forward.frame(0), RangePolicy::Automatic).value().range;
+    QCOMPARE(backward.range_for(backward.frame(2), RangePolicy::Automatic).value().range, range);
     QVERIFY(range.min <= 1 && range.max() >= 21);
     QVERIFY(forward.frame(1).truth != nullptr && forward.frame(1).pair->geometry.has_value());
   }

@@ -13,7 +13,7 @@ class LibraryTest : public QObject {
     return {image.data, image.cols, image.rows, image.channels(), image.step};
   }
 
-  static QString failure_of(const std::function<void()>& work) {
+  static QString runtime_error_of(const std::function<void()>& work) {
     try {
       work();
     } catch (const std::runtime_error& failure) {
@@ -34,9 +34,9 @@ class LibraryTest : public QObject {
              0);
 
     StereoMatcher matcher;
-    matcher.set(keys::kFilterMedian, "5");
+    matcher.set("filter.median", "5");
     matcher.load_preset("bp");
-    matcher.set(keys::kBpLevels, "3");
+    matcher.set("bp.levels", "3");
     matcher.match(left, right).save(folder / "files.pfm");
     matcher.match(rows_of(views.left), rows_of(views.right)).save(folder / "pixels.pfm");
     QVERIFY(read_file(folder / "files.pfm") == read_file(folder / "cli.pfm"));
@@ -48,13 +48,13 @@ class LibraryTest : public QObject {
     const cv::Rect part(0, 0, 100, 40);
     StereoMatcher matcher("cpu");
     QCOMPARE(matcher.device(), "CPU");
-    matcher.set(keys::kRefineSubpixel, "false");
-    matcher.set(keys::kRangeCount, "16");
+    matcher.set("refine.subpixel", "false");
+    matcher.set("range.count", "16");
     const Disparities map = matcher.match(rows_of(views.left(part)), rows_of(views.right(part)));
     QCOMPARE(cv::Size(map.width, map.height), part.size());
     QCOMPARE(map.values.at(20 * 100 + 50), 6.0F);
     QCOMPARE(map.outliers.at(20 * 100 + 50), 255);
-    matcher.set(keys::kRangeMin, "10");
+    matcher.set("range.min", "10");
     QVERIFY(matcher.match(rows_of(views.left), rows_of(views.right)).values.at(20 * 120 + 50) >= 10);
   }
 
@@ -62,21 +62,27 @@ class LibraryTest : public QObject {
     const Scratch folder;
     const cv::Mat1b image(8, 8, 100);
     StereoMatcher matcher;
-    VERIFY_CONTAINS(failure_of([] { const StereoMatcher other("gpu"); }), "auto, cuda or cpu");
-    VERIFY_CONTAINS(failure_of([&] { matcher.set("sgm.p3", "1"); }), "sgm.p3");
-    VERIFY_CONTAINS(failure_of([&] { matcher.load_preset("best"); }), "neither a file nor a preset");
-    VERIFY_CONTAINS(failure_of([&] { matcher.match(folder / "l.png", folder / "r.png"); }), "l.png");
-    VERIFY_CONTAINS(failure_of([&] {
+    VERIFY_CONTAINS(runtime_error_of([] { const StereoMatcher other("gpu"); }), "auto, cuda or cpu");
+    VERIFY_CONTAINS(runtime_error_of([&] { matcher.set("sgm.p3", "1"); }), "sgm.p3");
+    VERIFY_CONTAINS(runtime_error_of([&] { matcher.load_preset("best"); }), "neither a file nor a preset");
+    VERIFY_CONTAINS(runtime_error_of([&] { matcher.match(folder / "l.png", folder / "r.png"); }), "l.png");
+    VERIFY_CONTAINS(runtime_error_of([&] {
                       matcher.match(rows_of(image), {nullptr, 8, 8});
                     }),
                     "right view: it has no pixels");
-    VERIFY_CONTAINS(failure_of([&] {
+    VERIFY_CONTAINS(runtime_error_of([&] {
                       matcher.match(rows_of(image), {image.data, 4, 8, 2});
                     }),
                     "1 or 3 channels");
-    VERIFY_CONTAINS(failure_of([&] { matcher.match(rows_of(image), {image.data, 8, 8, 1, 7}); }), "stride");
-    VERIFY_CONTAINS(failure_of([&] { matcher.match(rows_of(image), {image.data, 4, 8}); }), "same size");
-    VERIFY_CONTAINS(failure_of([&] { Disparities{2, 2, {1}}.save(folder / "d.pfm"); }), "do not fill");
+    VERIFY_CONTAINS(runtime_error_of([&] {
+                      matcher.match(rows_of(image), {image.data, 8, 8, 1, 7});
+                    }),
+                    "stride");
+    VERIFY_CONTAINS(runtime_error_of([&] {
+                      matcher.match(rows_of(image), {image.data, 4, 8});
+                    }),
+                    "same size");
+    VERIFY_CONTAINS(runtime_error_of([&] { Disparities{2, 2, {1}}.save(folder / "d.pfm"); }), "do not fill");
     QVERIFY(folder.names().isEmpty());
   }
 };

@@ -59,7 +59,8 @@ class ParameterEffectsTest : public DeviceTest {
   SharedPair pair_ = sample_crop().pair();
 
  private slots:
-  // One pipeline takes all the changes, so a stage that is missing from a cache key fails here too.
+  // One pipeline takes all the changes, and each result must equal a fresh pipeline's, so a cache key that
+  // lacks a parameter fails here too.
   void each_changes_the_result_wherever_it_applies() {
     Pipeline pipeline(device());
     std::set<std::string> tried;
@@ -72,6 +73,8 @@ class ParameterEffectsTest : public DeviceTest {
           const SharedResult before = pipeline.match(pair_, start);
           const SharedResult after = pipeline.match(pair_, changed(start, parameter, value));
           QVERIFY2(!same_pixels(before->disparity, after->disparity), parameter.key.c_str());
+          QVERIFY2(same_maps(after, Pipeline(device()).match(pair_, after->parameters)),
+                   parameter.key.c_str());
         }
       }
     }

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "app/params/parameter_file.h"
-#include "app/params/presets.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
 
@@ -17,7 +16,7 @@ class ParametersTest : public QObject {
   }
 
   static QString error_of_file(const std::string& text) {
-    return error_of([&] { read_parameters(Scratch().write("p.json", text)); });
+    return error_of([&] { read_parameter_file(Scratch().write("p.json", text)); });
   }
 
  private slots:
@@ -66,16 +65,15 @@ class ParametersTest : public QObject {
     Parameters extreme;
     for (const Parameter& parameter : parameter_table()) extreme.set(parameter, parameter.domain.max);
     extreme.set(keys::kSgmEdgeRelax, 10.0 / 3);
-    QVERIFY(read_parameters(Scratch().write("p.json", encode_parameters(extreme))) == extreme);
+    QVERIFY(read_parameter_file(Scratch().write("p.json", encode_parameters(extreme))).parameters == extreme);
   }
 
   void a_file_of_version_1_opens_whole() {
-    const Parameters saved = read_parameters(kTestData / "parameters-v1.json");
+    const auto [saved, has_range, corrections] = read_parameter_file(kTestData / "parameters-v1.json");
     const QByteArray text = QByteArray::fromStdString(read_file(kTestData / "parameters-v1.json"));
     const QVariantMap values = QJsonDocument::fromJson(text).object().toVariantMap();
     QVERIFY(values.size() > 80);
-    QVERIFY(read_corrections(kTestData / "parameters-v1.json") ==
-            (Corrections{true, Rectify::Features, -1.5}));
+    QVERIFY(has_range && corrections == (Corrections{true, Rectify::Features, -1.5}));
     for (const auto& [key, value] : values.asKeyValueRange()) {
       if (key != "version" && key != "corrections")
         QCOMPARE(QString::fromStdString(saved.text(parameter_named(key.toStdString()))), value.toString());
@@ -86,9 +84,9 @@ class ParametersTest : public QObject {
     const Scratch folder;
     const Path file = folder.write(
         "p.json", "\xEF\xBB\xBF\r\n {\r\n\t\"sgm.p1\" : 9.0, // low\r\n\r\n \"version\": 1}\r\n");
-    const Parameters parameters = load_preset(file, {-3, 40});
-    QCOMPARE(parameters.integer(keys::kSgmP1), 9);
-    QCOMPARE(parameters.range(), (DisparityRange{-3, 40}));
+    const LoadedPreset loaded = load_preset(file);
+    QCOMPARE(loaded.parameters.integer(keys::kSgmP1), 9);
+    QVERIFY(!loaded.has_range);
   }
 
   void bad_files_name_the_cause() {
@@ -97,7 +95,7 @@ class ParametersTest : public QObject {
     VERIFY_CONTAINS(error_of_file(R"({"version": 2})"), "needs a newer Vergence");
     VERIFY_CONTAINS(error_of_file(R"({"version": 1, "sgm.p2": -1})"), "p.json': sgm.p2 must be");
     VERIFY_CONTAINS(error_of_file(R"({"version": 1, "nope": 1})"), "no parameter 'nope'");
-    VERIFY_CONTAINS(error_of([] { load_preset("nope", {}); }), "neither a file nor a preset");
+    VERIFY_CONTAINS(error_of([] { load_preset("nope"); }), "neither a file nor a preset");
   }
 };
 

@@ -1,6 +1,5 @@
 #include <QTest>
 
-#include "app/params/presets.h"
 #include "app/pipeline/pipeline.h"
 #include "tests/support/device_test.h"
 #include "tests/support/scenes.h"
@@ -18,7 +17,7 @@ class PixelProbeTest : public DeviceTest {
     while (pixels.size() < 40)
       pixels.emplace_back(random.uniform(0, pair->size().width), random.uniform(0, pair->size().height));
     for (const char* preset : {"default", "accurate", "bp", "mccnn-census", "learned"}) {
-      const Parameters parameters = load_preset(preset, {-3, 67});
+      const Parameters parameters = preset_with_range(preset, {-3, 67});
       Pipeline pipeline(device());
       const SharedResult plain = pipeline.match(pair, parameters);
       const size_t last_of_matcher =
@@ -43,8 +42,8 @@ class PixelProbeTest : public DeviceTest {
 
   void a_true_match_costs_nothing() {
     const SharedPair pair = shifted_noise({80, 30}, 7).pair();
-    const SharedResult result =
-        Pipeline(device()).match(pair, load_preset("default", {2, 16}), {.probes = {{-1, 5}, {40, 15}}});
+    const SharedResult result = Pipeline(device()).match(pair, preset_with_range("default", {2, 16}),
+                                                         {.probes = {{-1, 5}, {40, 15}}});
     QCOMPARE(result->probes.size(), 1U);
     QCOMPARE(result->probes[0].winner, 7);
     QCOMPARE(result->probes[0].costs.at(5).raw, 0.0F);
@@ -55,7 +54,7 @@ class PixelProbeTest : public DeviceTest {
   void the_region_ends_at_an_edge_and_at_the_border() {
     cv::Mat1b image(20, 30, 200);
     image.colRange(12, 30) = 10;
-    Parameters parameters = load_preset("default", {0, 4});
+    Parameters parameters = preset_with_range("default", {0, 4});
     parameters.set(keys::kAggregatePassesBefore, 1);
     parameters.set(keys::kAggregateMaxArm, 5);
     const PixelProbe probe = Pipeline(device())

@@ -1,5 +1,6 @@
 #include <QRegularExpression>
 
+#include "app/io/image_file.h"
 #include "tests/app/source_fixtures.h"
 
 namespace vergence::test {

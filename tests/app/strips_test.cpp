@@ -1,6 +1,6 @@
 #include <QTest>
 
-#include "app/params/presets.h"
+#include "app/io/image_file.h"
 #include "app/pipeline/preview.h"
 #include "tests/support/device_test.h"
 #include "tests/support/scenes.h"
@@ -27,7 +27,7 @@ class StripsTest : public DeviceTest {
          {Case{"default", 80, {"prepare.equalize=on", "sgm.edge_deviations=0.3"}},
           Case{"default", 150, {"sgm.paths=8"}}, Case{"accurate", 200, {}}, Case{"learned", 330, {}},
           Case{"bp", 70, {}}}) {
-      Parameters parameters = load_preset(preset, {0, 70});
+      Parameters parameters = preset_with_range(preset, {0, 70});
       for (const std::string& setting : settings) parameters.assign(setting);
       const cv::Mat1f whole = Pipeline(device()).match(sample_, parameters)->disparity;
       Device small(with_mib(mib));
@@ -41,7 +41,7 @@ class StripsTest : public DeviceTest {
 
   void every_row_and_extra_lands_in_its_place() {
     const SharedPair pair = shifted_noise({120, 701}, 5).pair();
-    const Parameters parameters = load_preset("default", {0, 64});
+    const Parameters parameters = preset_with_range("default", {0, 64});
     const Extras extras{
         .confidence = true, .stixels = false, .probes = {{60, 650}, {60, 2}}, .map_after = "cost"};
     const SharedResult whole = Pipeline(device()).match(pair, parameters, extras);
@@ -58,7 +58,7 @@ class StripsTest : public DeviceTest {
   }
 
   void a_preview_has_the_pairs_size_and_units() {
-    const Parameters parameters = load_preset("default", {-5, 80});
+    const Parameters parameters = preset_with_range("default", {-5, 80});
     const cv::Mat1f full = Pipeline(device()).match(sample_, parameters)->disparity;
     const SharedResult preview = PreviewPipeline(device()).match(sample_, parameters, {}, 3);
     QCOMPARE(preview->reduction, 3);

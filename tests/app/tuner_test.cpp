@@ -5,6 +5,7 @@
 
 #include "app/io/image_file.h"
 #include "app/io/pfm_file.h"
+#include "app/jobs/tune.h"
 #include "app/params/presets.h"
 #include "app/tune/search.h"
 #include "tests/support/program.h"
@@ -23,7 +24,7 @@ class TunerTest : public QObject {
 
   TuneRequest request(const std::string& score, int trials) const {
     const Parameters start = Preset{"", "", bad_start_}.parameters({0, 64});
-    return {read_trial_scenes(Input(open_source({scratch_ / "set"}), {}), 9, start.range()),
+    return {read_trial_scenes(open_input({{scratch_ / "set"}}), {0, 1, 2}, {start, RangePolicy::Fixed}, {}),
             start,
             usual_tuning_keys(start),
             score,
@@ -91,11 +92,11 @@ class TunerTest : public QObject {
     std::filesystem::copy(scratch_ / "set", scratch_ / "damaged", std::filesystem::copy_options::recursive);
     scratch_.write("damaged/s0/im1.png", "not a picture");
     std::string said;
-    const Input input(open_source({scratch_ / "damaged"}), {});
-    QCOMPARE(
-        read_trial_scenes(input, 9, DisparityRange{}, [&](const std::string& sentence) { said = sentence; })
-            .size(),
-        2U);
+    const SharedInput input = open_input({{scratch_ / "damaged"}});
+    QCOMPARE(read_trial_scenes(input, spread_frames(*input, 9), {},
+                               [&](const std::string& sentence) { said = sentence; })
+                 .size(),
+             2U);
     VERIFY_CONTAINS(QString::fromStdString(said), "s0/im1.png");
   }
 
@@ -115,9 +116,9 @@ class TunerTest : public QObject {
                                      "--trials", "5", "-o", file, "--json"});
     QCOMPARE_LT(run.json()["after"].toDouble(), run.json()["before"].toDouble());
     QCOMPARE(run.json()["changed"].toObject().keys(), QStringList{"sgm.p2"});
-    QCOMPARE(load_preset(file, {5, 9}).integer(keys::kSgmP2),
+    QCOMPARE(load_preset(file).parameters.integer(keys::kSgmP2),
              run.json()["changed"].toObject()["sgm.p2"].toInt());
-    QCOMPARE(load_preset(file, {5, 9}).range(), (DisparityRange{5, 9}));
+    QVERIFY(!load_preset(file).has_range);
     QVERIFY(run_program("vergence-cli", {"tune", scratch_ / "set", "--keys", "range.count", "-o", file})
                 .error.contains("cannot be tuned"));
   }

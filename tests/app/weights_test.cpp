@@ -5,7 +5,6 @@
 #include "app/input/input.h"
 #include "app/io/npy_file.h"
 #include "app/io/weights_file.h"
-#include "app/params/presets.h"
 #include "app/pipeline/pipeline.h"
 #include "app/stages/transfer.h"
 #include "tests/support/device_test.h"
@@ -17,7 +16,7 @@ class WeightsTest : public DeviceTest {
   Q_OBJECT
 
   Path stored_ = kTestData / "network/weights-v1.safetensors";
-  Parameters learned_ = load_preset("learned", {0, 64});
+  Parameters learned_ = preset_with_range("learned", {0, 64});
 
   /// What loading says once `from` in the stored file has become `to`.
   QString refusal(const std::string& from, const std::string& to, size_t length = std::string::npos) const {
@@ -48,7 +47,7 @@ class WeightsTest : public DeviceTest {
     const Frame frame = Input(open_source({kSampleFolder}), {}).frame(0);
     const auto bad_1 = [&](const std::string& preset) {
       const SharedResult result =
-          Pipeline(device()).match(frame.pair, load_preset(preset, frame.given_range.value()));
+          Pipeline(device()).match(frame.pair, preset_with_range(preset, frame.given_range.value()));
       return evaluate(result->disparity, frame.truth)->scores.headline().bad_1;
     };
     QCOMPARE_LT(bad_1("learned"), bad_1("accurate"));

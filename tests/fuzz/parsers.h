@@ -39,10 +39,7 @@ inline const std::map<std::string, Parser>& parsers() {
       {"mpo", [](const Path& folder, auto bytes) { read_mpo(file_holding(folder / "a.mpo", bytes)); }},
       {"npy", [](const Path& folder, auto bytes) { decode_npy(folder / "a.npy", bytes); }},
       {"parameters",
-       [](const Path& folder, auto bytes) {
-         read_parameters(file_holding(folder / "a.json", bytes));
-         read_corrections(folder / "a.json");
-       }},
+       [](const Path& folder, auto bytes) { read_parameter_file(file_holding(folder / "a.json", bytes)); }},
       {"pfm", [](const Path& folder, auto bytes) { decode_pfm(folder / "a.pfm", bytes); }},
       {"project", [](const Path& folder, auto bytes) { decode_project(folder / "a.vergence", bytes); }},
       {"weights", [](const Path& folder, auto bytes) { decode_weights(folder / "a.safetensors", bytes); }}};

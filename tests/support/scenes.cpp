@@ -17,6 +17,12 @@ ImagePair sample_crop() {
           cv::imread(kSampleFolder / "im1.png")(area).clone()};
 }
 
+Parameters preset_with_range(const std::string& name_or_file, DisparityRange range) {
+  Parameters parameters = load_preset(name_or_file).parameters;
+  parameters.set_range(range);
+  return parameters;
+}
+
 bool same_pixels(const cv::Mat& a, const cv::Mat& b) {
   if (a.empty() || a.size() != b.size() || a.type() != b.type()) return false;
   return cv::countNonZero(a.reshape(1) == b.reshape(1)) == static_cast<int>(a.total()) * a.channels();

@@ -4,6 +4,7 @@
 #include <opencv2/core.hpp>
 
 #include "app/core/stereo_pair.h"
+#include "app/params/presets.h"
 
 namespace vergence::test {
 
@@ -23,6 +24,9 @@ ImagePair shifted_noise(cv::Size size, int disparity, int type = CV_8UC1);
 /// A corner of the sample: small, and with real edges, occlusions and mismatches. Its disparities are
 /// below 64.
 ImagePair sample_crop();
+
+/// The parameters of a preset or a parameter file, with this range in place of theirs.
+Parameters preset_with_range(const std::string& name_or_file, DisparityRange range);
 
 bool same_pixels(const cv::Mat& a, const cv::Mat& b);
 

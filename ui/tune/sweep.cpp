@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "app/pipeline/matcher_stages.h"
+#include "app/pipeline/matchers/matchers.h"
 #include "ui/model/text.h"
 
 namespace vergence {

@@ -2,7 +2,7 @@
 
 #include "app/evaluate/holes.h"
 #include "app/evaluate/scores.h"
-#include "app/input/input.h"
+#include "app/jobs/open.h"
 #include "app/params/parameters.h"
 #include "gpu/runtime/device.h"
 
@@ -13,7 +13,7 @@ struct Shard {
   size_t index = 0;
   size_t count = 1;
 
-  /// "-2-of-8", or empty for the whole.
+  /// What the shard's file names end in, such as "-2-of-8". It is empty for an unsplit run.
   std::string suffix() const {
     return count == 1 ? "" : "-" + std::to_string(index) + "-of-" + std::to_string(count);
   }
@@ -21,14 +21,13 @@ struct Shard {
 };
 
 struct BatchJob {
-  Path folder;
+  OpenRequest input{};
+  Settings settings{};
+  Path folder{};
   std::string format = "pfm";
-  std::string stixel_format{};  ///< Empty for no stixels.
+  std::string stixel_format{};  ///< It is empty if no stixels are wanted.
   Shard shard{};
   Holes holes = Holes::Fill;
-  std::function<Parameters(const Frame&)> parameters_for;  ///< Called on several threads at once.
-  /// Everything that decides the results. A frame that was made with others is made again.
-  std::string settings;
 };
 
 struct BatchRow {
@@ -43,10 +42,15 @@ struct BatchRow {
   std::optional<Scores> scores{};
 };
 
-/// Matches the shard's frames into the folder, while other threads decode and write. A bad frame only fails
-/// its own row. `on_row` is called in the frames' order, with their number in this shard.
-std::vector<BatchRow> run_batch(const SharedInput& input, Device& device, const BatchJob& job,
-                                const std::function<void(const BatchRow&, size_t total)>& on_row);
+/// How a batch speaks while it runs. It calls these one at a time.
+struct BatchListener {
+  std::function<void(const std::string&)> notice;  ///< Hears each different notice once, and every failure.
+  std::function<void(size_t done, size_t total)> progress;
+};
+
+/// Matches the shard's frames into the folder, and then writes their table. A bad frame fails only its own
+/// row.
+std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const BatchListener& listener);
 
 /// The rows as CSV, with a header.
 std::string encode_batch_table(const std::vector<BatchRow>& rows);

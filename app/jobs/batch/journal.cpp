@@ -1,7 +1,11 @@
 #include "app/jobs/batch/journal.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include "app/camera/calibration.h"
+#include "app/core/numbers.h"
 #include "app/io/truth_lookup.h"
+#include "app/params/parameter_file.h"
 
 namespace vergence {
 namespace {
@@ -14,13 +18,35 @@ std::string state_of_file(const Path& file) {
          std::to_string(std::filesystem::last_write_time(file, error).time_since_epoch().count()) + "\n";
 }
 
+/// Everything that decides the results, apart from a frame's own files.
+std::string settings_of_batch(const BatchJob& job) {
+  const CameraOptions& camera = job.input.options.camera;
+  const Parameters& parameters = job.settings.parameters;
+  std::string text = encode_parameters(parameters, job.input.options.corrections) + job.input.source.layout;
+  if (parameters.applies(keys::kCostWeights) && !parameters.text(keys::kCostWeights).empty())
+    text += std::to_string(std::hash<std::string>()(read_file(parameters.text(keys::kCostWeights))));
+  const RangePolicy policy = job.settings.range_policy;
+  for (const bool flag :
+       {policy == RangePolicy::Fixed, policy == RangePolicy::Automatic, job.holes == Holes::Fill})
+    text += flag ? '1' : '0';
+  for (const std::optional<double>& number : {camera.focal_px, camera.baseline_m, camera.metres_per_unit})
+    text += number ? number_text(*number) + "," : ",";
+  for (const Path& path : camera.calibration) {
+    if (std::filesystem::is_regular_file(path)) text += read_file(path);
+    for (const Path& file : calibrations_under(path)) text += read_file(file);
+  }
+  return text;
+}
+
 }  // namespace
 
 Journal::Journal(const BatchJob& job)
-    : job_(job), own_folder_(job.folder / ".vergence" / ("batch" + job.shard.suffix())) {
+    : job_(job),
+      settings_(settings_of_batch(job)),
+      own_folder_(job.folder / ".vergence" / ("batch" + job.shard.suffix())) {
   std::error_code error;
   std::filesystem::create_directories(own_folder_, error);
-  if (error) fail_to_write(job.folder, "this folder cannot be made (" + error.message() + ")");
+  if (error) fail_to_write(job.folder, fmt::format("this folder cannot be made ({})", error.message()));
   // Every shard's lines count, so that the work can go on under another split.
   for (const auto& shard : std::filesystem::directory_iterator(own_folder_.parent_path()))
     read_lines(shard.path() / kJournalName);
@@ -60,7 +86,7 @@ std::vector<Path> Journal::outputs_of(const std::string& name) const {
 }
 
 std::string Journal::stamp_of(const FrameInfo& info) const {
-  std::string state = job_.settings + "\n" + info.name + "\n";
+  std::string state = settings_ + "\n" + info.name + "\n";
   for (const Path& file : outputs_of(info.name)) state += state_of_file(file);
   for (const Path& file : info.files) state += state_of_file(file);
   for (const Path& file : truth_files_beside(info.files)) state += state_of_file(file);

@@ -27,6 +27,7 @@ class Journal {
   std::string stamp_of(const FrameInfo& info) const;
 
   const BatchJob& job_;
+  std::string settings_;
   Path own_folder_;
   std::map<std::string, BatchRow> rows_by_stamp_;
   std::mutex mutex_;

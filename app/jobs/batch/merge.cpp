@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <map>
 
+#include <fmt/format.h>
 #include <utility>
 #include "app/core/numbers.h"
 #include "app/jobs/batch/batch.h"
@@ -35,7 +36,7 @@ std::vector<Path> shard_tables_at(const Path& path) {
   return tables;
 }
 
-/// "2,5-7", as Slurm's --array takes it.
+/// Lists the missing shards as Slurm's --array takes them, such as "2,5-7".
 std::string missing_shards_text(const std::map<size_t, Path>& tables, size_t count) {
   std::string text;
   size_t next = 0;
@@ -56,20 +57,22 @@ std::vector<Path> tables_of_one_split(const std::vector<Path>& paths) {
     for (const Path& table : shard_tables_at(path)) {
       const Shard shard = shard_of_table(table).value_or(Shard{});
       if (count != 0 && shard.count != count) {
-        throw Error(in_quotes(tables.begin()->second) + " and " + in_quotes(table) +
-                    " are of different splits; remove the older tables, or name those to merge.");
+        throw Error(
+            fmt::format("{} and {} are of different splits; remove the older tables, or name those to merge.",
+                        in_quotes(tables.begin()->second), in_quotes(table)));
       }
       count = shard.count;
       const Path& known = tables.emplace(shard.index, table).first->second;
       if (with_links_followed(known) != with_links_followed(table))
-        throw Error(in_quotes(known) + " and " + in_quotes(table) + " are of the same shard; give only one.");
+        throw Error(fmt::format("{} and {} are of the same shard; give only one.", in_quotes(known),
+                                in_quotes(table)));
     }
   }
   if (tables.empty())
     fail_to_read(paths.front(), "no shard has finished there, so it has no scores-I-of-N.csv");
   if (tables.size() < count) {
-    throw Error("Of " + std::to_string(count) + " shards, these have not finished: " +
-                missing_shards_text(tables, count) + ". Run them again.");
+    throw Error(fmt::format("Of {} shards, these have not finished: {}. Run them again.", count,
+                            missing_shards_text(tables, count)));
   }
   std::vector<Path> in_order;
   in_order.reserve(count);
@@ -79,7 +82,7 @@ std::vector<Path> tables_of_one_split(const std::vector<Path>& paths) {
 
 struct CsvRecord {
   std::string line{};
-  std::vector<std::string> cells{""};  ///< Without their quotes.
+  std::vector<std::string> cells{""};  ///< Their quotes have been removed.
 };
 
 /// A line ends only outside quotes, since a name may hold a line break.
@@ -122,8 +125,7 @@ MergedTable merge_shard_tables(const std::vector<Path>& paths) {
       const size_t frame = shard + (row - 1) * count;
       const auto& [line, cells] = records[row];
       if (cells.size() != records[0].cells.size() || cells[0] != std::to_string(frame))
-        fail_to_read(
-            table, "row " + std::to_string(row) + " is not the whole row of frame " + std::to_string(frame));
+        fail_to_read(table, fmt::format("row {} is not the whole row of frame {}", row, frame));
       merged.failed += cells[kStatusColumn] == "failed" ? 1 : 0;
       lines[frame] = line;
     }
@@ -131,8 +133,8 @@ MergedTable merge_shard_tables(const std::vector<Path>& paths) {
   for (const auto& [frame, line] : lines) {
     if (frame != merged.frames) {
       fail_to_read(merged.shard_tables[merged.frames % count],
-                   "it lacks frame " + std::to_string(merged.frames) +
-                       ", so run that shard again on the same input as the others");
+                   fmt::format("it lacks frame {}, so run that shard again on the same input as the others",
+                               merged.frames));
     }
     merged.csv += line + '\n';
     ++merged.frames;

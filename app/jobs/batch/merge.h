@@ -5,7 +5,7 @@
 namespace vergence {
 
 struct MergedTable {
-  std::string csv;  ///< What one run over all frames writes.
+  std::string csv;  ///< It equals the table of one run over all frames.
   std::vector<Path> shard_tables;
   size_t frames = 0;
   size_t failed = 0;

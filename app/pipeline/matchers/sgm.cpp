@@ -1,18 +1,11 @@
-#include "app/pipeline/matcher_stages.h"
-
-#include "app/io/weights_file.h"
+// Semi-global matching, or any other method that chooses from a volume of costs.
+#include "app/pipeline/matchers/matchers.h"
 #include "gpu/aggregate/aggregate.h"
-#include "gpu/bp/bp.h"
 #include "gpu/cost/absolute_difference.h"
 #include "gpu/cost/blend.h"
-#include "gpu/prepare/prepare.h"
 
 namespace vergence {
 namespace {
-
-CensusWindow census_window(const Parameters& p) {
-  return {p.integer(keys::kCostCensusWidth), p.integer(keys::kCostCensusHeight)};
-}
 
 CostVolume compute_cost(Device& device, const Views& grey, const Parameters& p) {
   const int cap = p.integer(keys::kCostCap);
@@ -25,10 +18,6 @@ CostVolume compute_cost(Device& device, const Views& grey, const Parameters& p) 
   return ad_census_cost(device, grey.left, grey.right, p.range(),
                         {census_window(p), p.real(keys::kCostCensusLambda), p.real(keys::kCostAdLambda)},
                         cap);
-}
-
-const GreyMoments* whole_moments_of(const StageContext& context, bool is_right) {
-  return context.whole_moments != nullptr ? &context.whole_moments->at(is_right ? 1 : 0) : nullptr;
 }
 
 int edge_threshold(Device& device, const Picture& picture, const Parameters& p, const GreyMoments* whole) {
@@ -46,27 +35,6 @@ SgmSettings sgm_settings(Device& device, const Views& views, const Parameters& p
           .edges_in_both = p.is(choices::kSgmEdgeTestBoth),
           .both_relax = p.real(keys::kSgmBothRelax),
           .ground_bias = p.real(keys::kSgmGroundBias)};
-}
-
-BpSettings bp_settings(const Parameters& p, bool refine) {
-  return {.census = p.is(choices::kBpDataCensus),
-          .colour = p.is_on(keys::kBpColor),
-          .window = census_window(p),
-          .levels = p.integer(keys::kBpLevels),
-          .iterations = p.integer(keys::kBpIterations),
-          .candidates = p.integer(keys::kBpCandidates),
-          .weight = p.real(keys::kBpWeight),
-          .data_cap = p.integer(keys::kBpDataCap),
-          .jump = p.real(keys::kBpJump),
-          .jump_cap = p.real(keys::kBpJumpCap),
-          .edge_threshold = p.integer(keys::kBpEdgeThreshold),
-          .edge_relax = p.real(keys::kBpEdgeRelax),
-          .float_messages = p.is(choices::kBpPrecisionFloat),
-          .refine = refine};
-}
-
-std::string run_name(const std::string& stage, const MatcherRequest& request) {
-  return request.is_mirrored ? "right " + stage : stage;
 }
 
 Lazy<CostVolume> declare_cost(const StageContext& context, const Lazy<Views>& grey,
@@ -108,45 +76,13 @@ Lazy<Volume<Cell>> declare_aggregation(const StageContext& context, const std::s
   return context.cache.stage(name, settings, compute, volume, grey);
 }
 
-MatcherOutputs declare_bp(const StageContext& context, const Lazy<Views>& pictures,
-                          const MatcherRequest& request) {
-  const Parameters& p = context.parameters;
-  const bool refine = !request.is_mirrored && (p.is_on(keys::kRefineSubpixel) || request.needs_confidence);
-  BpSettings chosen = bp_settings(p, refine);
-  chosen.keep_candidates = request.needs_candidates;
-  const auto compute = [&device = context.device, &p, chosen](const Views& views) {
-    return belief_propagation(device, views.left, views.right, p.range(), chosen);
-  };
-  std::vector<double> settings = p.values_for(Stage::Cost);
-  settings.push_back(refine);
-  settings.push_back(request.needs_candidates);
-  const auto winners = context.cache.stage(run_name(stages::kBp, request), settings, compute, pictures);
-  return {winners, std::nullopt, {{stages::kBp, winners}}};
-}
-
 }  // namespace
 
-std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey) {
-  Device& device = context.device;
-  if (!context.parameters.applies(keys::kCostWeights)) return std::nullopt;
-  const auto weights = load_weights(context.parameters.text(keys::kCostWeights));
-  const auto network = context.cache.stage(stages::kUpload + " weights", {weights->id}, [&device, weights] {
-    return upload_network(device, weights->network);
-  });
-  const auto describe = [context](const DeviceNetwork& layers, const Views& views) {
-    return LearnedFeatures{
-        compute_features(context.device, layers, views.left, whole_moments_of(context, false)),
-        compute_features(context.device, layers, views.right, whole_moments_of(context, true))};
-  };
-  return context.cache.stage(stages::kFeatures, {}, describe, network, grey);
-}
-
-MatcherOutputs declare_matcher(const StageContext& context, const Lazy<Views>& pictures,
-                               const Lazy<Views>& grey, const MatcherRequest& request) {
+MatcherOutputs declare_sgm(const StageContext& context, const Lazy<Views>& pictures, const Lazy<Views>& grey,
+                           const MatcherRequest& request) {
   StageCache& cache = context.cache;
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  if (p.is(choices::kMatcherBp)) return declare_bp(context, pictures, request);
 
   const GreyMoments* const whole = whole_moments_of(context, request.is_mirrored);
   auto cost = declare_cost(context, grey, request);

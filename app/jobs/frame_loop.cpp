@@ -1,0 +1,69 @@
+#include "app/jobs/frame_loop.h"
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+#include <numeric>
+
+#include "app/core/failure.h"
+
+namespace vergence {
+namespace {
+
+using tbb::filter_mode;
+
+/// A step that passes over frames that have failed, and turns its own failure into the frame's.
+tbb::filter<FrameOutcome, FrameOutcome> frame_step(filter_mode mode,
+                                                   const std::function<void(FrameOutcome&)>& work) {
+  return {mode, [work](FrameOutcome outcome) {
+            if (outcome.failure.empty()) outcome.failure = failure_of([&] { work(outcome); });
+            return outcome;
+          }};
+}
+
+}  // namespace
+
+void for_each_frame(const FrameLoop& loop) {
+  size_t started = 0;
+  const auto start = [&](tbb::flow_control& flow) -> FrameOutcome {
+    if (started < loop.indices.size()) return {loop.indices[started++]};
+    flow.stop();
+    return {};
+  };
+  const auto read = [&](FrameOutcome& outcome) {
+    outcome.frame = std::make_shared<const OpenFrame>(
+        with_range(loop.input, loop.input->frame(outcome.index), RangePolicy::Fixed));
+  };
+  // Measuring a range can take longer than matching, so it runs in parallel even where reading cannot.
+  const auto choose_range = [&](FrameOutcome& outcome) {
+    outcome.frame =
+        std::make_shared<const OpenFrame>(with_range(loop.input, *outcome.frame, loop.settings.range_policy));
+  };
+  const auto match = [&](FrameOutcome& outcome) {
+    if (loop.match)
+      outcome.result = loop.match(*outcome.frame, outcome.frame->with_own_range(loop.settings.parameters));
+  };
+  const auto finish = [&](FrameOutcome& outcome) {
+    if (loop.finish) loop.finish(outcome);
+  };
+  const auto report = [&](const FrameOutcome& outcome) {
+    if (loop.report) loop.report(outcome);
+  };
+
+  const filter_mode read_mode =
+      loop.input->source()->reads_in_order ? filter_mode::serial_in_order : filter_mode::parallel;
+  const size_t frames_in_flight = 2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency());
+  tbb::parallel_pipeline(frames_in_flight,
+                         tbb::make_filter<void, FrameOutcome>(filter_mode::serial_in_order, start) &
+                             frame_step(read_mode, read) & frame_step(filter_mode::parallel, choose_range) &
+                             frame_step(filter_mode::serial_in_order, match) &
+                             frame_step(filter_mode::parallel, finish) &
+                             tbb::make_filter<FrameOutcome, void>(filter_mode::serial_in_order, report));
+}
+
+std::vector<size_t> frames_between(size_t first, size_t last) {
+  std::vector<size_t> indices(last + 1 - first);
+  std::iota(indices.begin(), indices.end(), first);
+  return indices;
+}
+
+}  // namespace vergence

@@ -1,0 +1,59 @@
+#include "app/jobs/match.h"
+
+#include <fmt/format.h>
+
+#include "app/core/image_size.h"
+#include "app/io/truth_lookup.h"
+
+namespace vergence {
+namespace {
+
+/// Without images, a grey picture of the map stands in for them.
+OpenFrame frame_for_map(const cv::Mat1f& disparity, const OpenRequest& request) {
+  if (!request.paths.empty()) return open_frame(request, RangePolicy::Fixed);
+  const cv::Mat3b picture = colorize(disparity, ColorMap::Grey, automatic_range(disparity));
+  const SharedInput input =
+      open_input(make_stereo_pair(picture, picture),
+                 {.camera = request.options.camera, .corrections = {.rectify = Rectify::Off}});
+  return with_range(input, input->frame(0), RangePolicy::Fixed);
+}
+
+MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const SharedResult& result) {
+  MatchReport report{result, frame.truth ? evaluate(result->disparity, frame.truth, job.holes) : nullptr,
+                     frame.all_notices()};
+  write_exports(job.files, {*result, report.evaluation});
+  if (result->stixels) std::ranges::copy(result->stixels->notices, std::back_inserter(report.notices));
+  if (result->strips > 1) {
+    report.notices.push_back(
+        fmt::format("The pair does not fit the memory whole, so it was matched in {} overlapping strips.",
+                    result->strips));
+  }
+  return report;
+}
+
+}  // namespace
+
+MatchReport run_match(Device& device, const MatchJob& job) {
+  check_exports(job.files, job.input.paths);
+  const OpenFrame frame = open_frame(job.input, job.settings.range_policy);
+  check_exports(job.files, input_files(*frame.pair, frame.truth));
+  check_export_needs(job.files, *frame.pair, frame.truth != nullptr);
+  const Parameters parameters = frame.with_own_range(job.settings.parameters);
+  return write_and_report(job, frame, Pipeline(device).match(frame.pair, parameters, extras_for(job.files)));
+}
+
+MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& map,
+                               const DisparityEncoding& encoding) {
+  std::vector<Path> inputs = job.input.paths;
+  inputs.push_back(map);
+  check_exports(job.files, inputs);
+  const cv::Mat1f disparity = read_disparity(map, encoding);
+  const OpenFrame frame = frame_for_map(disparity, job.input);
+  if (frame.pair->size() != disparity.size())
+    fail_to_read(map, fmt::format("it is {} and the images are {}", size_text(disparity.size()),
+                                  size_text(frame.pair->size())));
+  return write_and_report(job, frame,
+                          Pipeline(device).find_stixels(frame.pair, disparity, job.settings.parameters));
+}
+
+}  // namespace vergence

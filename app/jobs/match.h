@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/export/exports.h"
+#include "app/jobs/open.h"
+
+namespace vergence {
+
+/// One frame to match, and the files to write from it.
+struct MatchJob {
+  OpenRequest input;
+  Settings settings{};
+  std::vector<Export> files{};
+  Holes holes = Holes::Fill;
+};
+
+struct MatchReport {
+  SharedResult result;
+  SharedEvaluation evaluation{};  ///< It is null if there is no truth.
+  std::vector<std::string> notices{};
+};
+
+/// Refuses whatever it can before it matches, and writes all the files or none. Throws Error.
+MatchReport run_match(Device& device, const MatchJob& job);
+
+/// Finds the stixels of a disparity file from any tool. The job's input may name no images. Throws Error.
+MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& map,
+                               const DisparityEncoding& encoding);
+
+}  // namespace vergence

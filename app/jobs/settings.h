@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/input/input.h"
+#include "app/params/parameters.h"
+
+namespace vergence {
+
+/// How to match: the parameters, and whether their range holds or each frame brings its own.
+struct Settings {
+  Parameters parameters{};
+  RangePolicy range_policy = RangePolicy::Default;
+  Corrections saved_corrections{};  ///< The corrections that a parameter file was saved with.
+
+  /// Changes one parameter. Giving either end of the range fixes it. Throws Error.
+  void set(const Parameter& parameter, std::string_view value);
+};
+
+/// Starts from a preset's name or a parameter file, then takes the range as --disparities does, and then
+/// each KEY=VALUE. Throws Error.
+Settings load_settings(const std::string& preset, const std::string& disparities = {},
+                       const std::vector<std::string>& assignments = {});
+
+}  // namespace vergence

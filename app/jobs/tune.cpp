@@ -1,0 +1,27 @@
+#include "app/jobs/tune.h"
+
+#include "app/jobs/frame_loop.h"
+
+namespace vergence {
+
+std::vector<size_t> spread_frames(const Input& input, size_t most) {
+  std::vector<size_t> indices(std::min(most, input.size()));
+  for (size_t i = 0; i < indices.size(); ++i) indices[i] = i * input.size() / indices.size();
+  return indices;
+}
+
+std::vector<TrialScene> read_trial_scenes(const SharedInput& input, const std::vector<size_t>& indices,
+                                          const Settings& settings,
+                                          const std::function<void(const std::string&)>& left_out) {
+  std::vector<TrialScene> scenes;
+  const auto keep = [&](const FrameOutcome& outcome) {
+    if (outcome.failure.empty())
+      return scenes.push_back({*outcome.frame, outcome.frame->with_own_range(settings.parameters).range()});
+    if (scenes.empty() && outcome.index == indices.back()) throw Error(outcome.failure);
+    left_out("Left out a frame. " + outcome.failure);
+  };
+  for_each_frame({.input = input, .indices = indices, .settings = settings, .report = keep});
+  return scenes;
+}
+
+}  // namespace vergence
