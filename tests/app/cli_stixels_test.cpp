@@ -55,7 +55,7 @@ class CliStixelsTest : public QObject {
 
   void bad_input_is_refused() {
     const Scratch out;
-    VERIFY_CONTAINS(cli({"stixels", street_, "-o", out / "s.txt"}).error, "ends in .json or .csv");
+    VERIFY_CONTAINS(cli({"stixels", street_, "-o", out / "s.txt"}).error, "must end in .json or .csv");
     VERIFY_CONTAINS(
         cli({"stixels", street_, "--disparity", kSampleFolder / "disp0GT.pfm", "-o", out / "s.csv"}).error,
         "it is 741×500 and the images are 400×150");

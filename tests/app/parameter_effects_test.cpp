@@ -57,10 +57,12 @@ class ParameterEffectsTest : public DeviceTest {
   Q_OBJECT
 
   SharedPair pair_ = sample_crop().pair();
+  /// This one is matched from scratch many times, so it is smaller.
+  SharedPair corner_ =
+      ImagePair{sample_crop().left({0, 0, 110, 50}).clone(), sample_crop().right({0, 0, 110, 50}).clone()}
+          .pair();
 
  private slots:
-  // One pipeline takes all the changes, and each result must equal a fresh pipeline's, so a cache key that
-  // lacks a parameter fails here too.
   void each_changes_the_result_wherever_it_applies() {
     Pipeline pipeline(device());
     std::set<std::string> tried;
@@ -73,13 +75,25 @@ class ParameterEffectsTest : public DeviceTest {
           const SharedResult before = pipeline.match(pair_, start);
           const SharedResult after = pipeline.match(pair_, changed(start, parameter, value));
           QVERIFY2(!same_pixels(before->disparity, after->disparity), parameter.key.c_str());
-          QVERIFY2(same_maps(after, Pipeline(device()).match(pair_, after->parameters)),
-                   parameter.key.c_str());
         }
       }
     }
     for (const Parameter& parameter : parameter_table())
       QVERIFY2(!parameter.is_for_matching() || tried.contains(parameter.key), parameter.key.c_str());
+  }
+
+  void a_cached_result_equals_a_fresh_one() {
+    Pipeline pipeline(device());
+    for (const Parameters& start : settings_to_start_from()) {
+      for (const Parameter& parameter : parameter_table()) {
+        if (!start.applies(parameter) || !parameter.is_for_matching() || parameter.is_file()) continue;
+        const Parameters other =
+            changed(start, parameter, other_values(parameter.domain, start.value(parameter)).front());
+        pipeline.match(corner_, start);
+        QVERIFY2(same_maps(pipeline.match(corner_, other), Pipeline(device()).match(corner_, other)),
+                 parameter.key.c_str());
+      }
+    }
   }
 
   void each_stixel_parameter_changes_the_stixels() {
@@ -106,16 +120,13 @@ class ParameterEffectsTest : public DeviceTest {
   }
 
   void none_changes_the_result_where_it_is_hidden() {
-    const cv::Rect corner(0, 0, 110, 50);  // Each is matched from scratch.
-    const SharedPair pair =
-        ImagePair{sample_crop().left(corner).clone(), sample_crop().right(corner).clone()}.pair();
     for (const Parameters& start : settings_to_start_from()) {
-      const SharedResult expected = Pipeline(device()).match(pair, start);
+      const SharedResult expected = Pipeline(device()).match(corner_, start);
       for (const Parameter& parameter : parameter_table()) {
         if (start.applies(parameter) || !parameter.is_for_matching() || parameter.is_file()) continue;
         const Parameters other =
             changed(start, parameter, other_values(parameter.domain, start.value(parameter)).front());
-        QVERIFY2(same_maps(Pipeline(device()).match(pair, other), expected), parameter.key.c_str());
+        QVERIFY2(same_maps(Pipeline(device()).match(corner_, other), expected), parameter.key.c_str());
       }
     }
   }
