@@ -11,7 +11,7 @@ install(FILES vergence.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
 install(FILES ../resources/icons/vergence.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 
 set(documents ${CMAKE_INSTALL_DATADIR}/doc/vergence)
-install(FILES ../README.md ../LICENSE DESTINATION ${documents})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${documents})
 foreach(linked resources/network resources/samples/motorcycle)
   install(FILES ../${linked}/README.md DESTINATION ${documents}/${linked})
 endforeach()
