@@ -2,7 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc)
 set(CMAKE_AUTOMOC ON)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp features/*/*.cpp)
 add_library(vergence_ui STATIC ${sources})
 target_link_libraries(vergence_ui PUBLIC vergence_app Qt6::Widgets PRIVATE opencv_imgproc)
 compile_together(vergence_ui 40)

@@ -8,8 +8,7 @@
 #include "app/io/truth_lookup.h"
 #include "app/project/project_file.h"
 #include "gpu/runtime/error.h"
-#include "ui/project/recovery.h"
-#include "ui/window/main_window.h"
+#include "ui/features/app_window.h"
 #include "ui/window/theme.h"
 
 namespace vergence {
@@ -43,8 +42,8 @@ struct WindowCommand {
   std::string screenshot;
 
   void add_to(CLI::App& program) {
-    std::vector<std::string> views(kViewNames.size());
-    std::ranges::transform(kViewNames, views.begin(), &ViewName::option);
+    std::vector<std::string> views(all_views().size());
+    std::ranges::transform(all_views(), views.begin(), &View::name);
     input.add_to(program, false);
     program.get_option("input")->expected(
         1, CLI::detail::expected_max_vector_size);  // Or the frames of one view.
@@ -92,11 +91,7 @@ struct WindowCommand {
   }
 
   void choose_view(Workbench& workbench) const {
-    workbench.edit_view_settings([&](ViewSettings& settings) {
-      for (const ViewName& name : kViewNames) {
-        if (view == name.option) settings.view = name.view;
-      }
-    });
+    if (const View* named = find_view(all_views(), view)) workbench.show_view(*named);
   }
 
   void run(const CLI::App& program, char* program_name) const {
@@ -116,19 +111,19 @@ struct WindowCommand {
     set_theme(remembered_theme());
 
     Workbench workbench(device_options, parameters, range_policy());
-    MainWindow window(workbench);
+    AppWindow window(workbench);
     if (screenshot.empty()) window.restore_layout();
     choose_view(workbench);
     if (request.paths.empty())
-      request.paths = {sample_folder(workbench.shows_superres() ? "street" : "motorcycle")};
+      request.paths = {sample_folder(workbench.is_matching() ? "motorcycle" : "street")};
     if (names_project()) {
-      window.findChild<ProjectModel*>()->open(request.paths.front(), [&] { choose_view(workbench); });
+      window.project().open(request.paths.front(), [&] { choose_view(workbench); });
     } else {
       workbench.input().open(request);
     }
     window.show();
     if (screenshot.empty()) {
-      window.findChild<Recovery*>()->start();
+      window.recovery().start();
       QApplication::exec();
     } else {
       wait_for_result(workbench);

@@ -3,8 +3,8 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/tool_driver.h"
-#include "ui/tune/auto_tune_page.h"
-#include "ui/views/line_plot.h"
+#include "ui/features/tune/auto_tune_page.h"
+#include "ui/widgets/line_plot.h"
 
 namespace vergence::test {
 

@@ -2,7 +2,7 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
-#include "ui/cloud/cloud_pane.h"
+#include "ui/features/cloud/cloud_pane.h"
 
 namespace vergence::test {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "tests/ui/window_driver.h"
-#include "ui/compare/compare_pane.h"
-#include "ui/project/recovery.h"
+#include "ui/features/compare/compare_pane.h"
+#include "ui/features/project/recovery.h"
 
 namespace vergence::test {
 
@@ -22,8 +22,8 @@ class CompareDriver : public WindowDriver {
   const std::vector<SharedSnapshot>& snapshots() { return comparer.snapshots().all(); }
 
   Comparer& comparer = *window.findChild<Comparer*>();
-  ProjectModel& project = *window.findChild<ProjectModel*>();
-  Recovery& recovery = *window.findChild<Recovery*>();
+  ProjectModel& project = window.project();
+  Recovery& recovery = window.recovery();
   ComparePane& compare_pane = *window.findChild<ComparePane*>();
 };
 

@@ -75,7 +75,7 @@ class CopyCommandTest : public QObject {
     user.drop({user.street(3)});
     user.trigger("Swap Left and Right");
     user.press(Qt::Key_8);
-    user.workbench.superres().set_region({40, 30, 48, 32});
+    user.superres_model.set_region({40, 30, 48, 32});
     user.workbench.model().set(parameter_named("superres.scale"), 3);
     check_against(user, "Export Super-resolved Frame…", "superres.png");
     user.drop({user.clip(4)});

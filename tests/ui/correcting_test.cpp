@@ -32,10 +32,10 @@ class CorrectingTest : public QObject {
  private slots:
   void swapped_views_are_found_after_the_first_picture_and_fixed() {
     WindowDriver user({}, RangePolicy::Default);
-    QVERIFY(user.workbench.inspector().findings().empty());
+    QVERIFY(user.workbench.input_checker().findings().empty());
     bool checked_before_picture = false;
     connect(&user.workbench, &Workbench::shown_changed, &user.window,
-            [&] { checked_before_picture |= user.workbench.inspector().worker().is_busy(); });
+            [&] { checked_before_picture |= user.workbench.input_checker().worker().is_busy(); });
     user.drop({user.folder.write("a.png", read_file(kSampleFolder / "im1.png")),
                user.folder.write("b.png", read_file(kSampleFolder / "im0.png"))});
     QVERIFY(!checked_before_picture);
@@ -43,7 +43,7 @@ class CorrectingTest : public QObject {
     user.click("Swap");
     QVERIFY(corrections(user).swap);
     QVERIFY(user.parameters().range().max() > 50);
-    QVERIFY(user.workbench.inspector().findings().empty());
+    QVERIFY(user.workbench.input_checker().findings().empty());
   }
 
   void a_vertical_offset_is_shifted_away_and_the_shift_can_be_undone() {

@@ -118,9 +118,9 @@ class FailuresTest : public QObject {
     const Scratch out;
     user.drop({user.clip(3)});
     check_on_full_disk(user, out, "one.png': file too large",
-                       [&] { user.workbench.export_superres({out / "one.png"}); });
+                       [&] { user.superres_model.start_export({out / "one.png"}); });
     check_on_full_disk(user, out, "0.pfm': file too large", [&] {
-      user.workbench.export_superres({out / "", 8, {{0, 1}}, ".pfm"});
+      user.superres_model.start_export({out / "", 8, {{0, 1}}, ".pfm"});
     });
   }
 
@@ -264,7 +264,7 @@ class FailuresTest : public QObject {
     user.trigger("Super-resolution");
     user.type_value("superres.scale", "8");
     VERIFY_CONTAINS(user.banner(), "use a smaller scale");
-    user.workbench.export_superres({out / "large.png"});
+    user.superres_model.start_export({out / "large.png"});
     user.settle();
     VERIFY_CONTAINS(user.banner(), "No frame could be exported. A result of");
     QCOMPARE(out.names(), {});
@@ -276,18 +276,18 @@ class FailuresTest : public QObject {
   void what_one_view_has_cached_takes_no_memory_from_the_other() {
     WindowDriver roomy;
     roomy.drop({roomy.street(2)});
-    const size_t for_matching = roomy.workbench.device_bytes();
+    const size_t for_matching = roomy.workbench.device().held_bytes();
     roomy.press(Qt::Key_8);
-    const size_t for_solving = roomy.workbench.device_bytes();
+    const size_t for_solving = roomy.workbench.device().held_bytes();
     QVERIFY(std::min(for_matching, for_solving) > 0);
     roomy.press(Qt::Key_1);
     roomy.trigger("Match Again");
-    QCOMPARE(roomy.workbench.device_bytes(), for_matching);
+    QCOMPARE(roomy.workbench.device().held_bytes(), for_matching);
 
     WindowDriver clip_only;
     clip_only.drop({clip_only.clip(1)});
     roomy.drop({clip_only.folder / "clip"});
-    QCOMPARE(roomy.workbench.device_bytes(), clip_only.workbench.device_bytes());
+    QCOMPARE(roomy.workbench.device().held_bytes(), clip_only.workbench.device().held_bytes());
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/tool_driver.h"
-#include "ui/tune/frame_table.h"
+#include "ui/features/tune/frame_table.h"
 
 namespace vergence::test {
 

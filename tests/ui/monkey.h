@@ -15,7 +15,7 @@
 #include "app/io/image_file.h"
 #include "app/synthetic/street.h"
 #include "tests/ui/window_driver.h"
-#include "ui/cloud/cloud_pane.h"
+#include "ui/features/cloud/cloud_pane.h"
 #include "ui/model/text.h"
 
 namespace vergence::test {

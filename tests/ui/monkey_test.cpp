@@ -2,7 +2,8 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/compare_driver.h"
-#include "ui/tune/device_job.h"
+#include "ui/features/cloud/cloud_feature.h"
+#include "ui/features/tune/device_job.h"
 
 namespace vergence::test {
 
@@ -53,15 +54,15 @@ class MonkeyTest : public QObject {
     Workbench& workbench = user.workbench;
     const OpenRequest& request = workbench.input().request();
     const SharedSource source = open_any_source(request.paths, request.source);
-    if (workbench.shows_superres()) {
-      SuperresRequest wanted = workbench.superres().request();
+    if (!workbench.is_matching()) {
+      SuperresRequest wanted = user.superres_model.request();
       wanted.source = source;
       const SharedSuperres fresh = SuperResolver(device).resolve(wanted);
       QVERIFY(workbench.is_up_to_date() && same_pixels(user.superres().image, fresh->image));
       return;
     }
     ViewSettings settings = workbench.view_settings();
-    Extras extras = extras_for(settings.view);
+    Extras extras = settings.view->extras;
     extras.map_after = settings.stage;
     const SharedResult fresh = Pipeline(device).match(
         Input(source, request.options).frame(user.playhead().position()).pair, user.parameters(), extras);
@@ -71,9 +72,17 @@ class MonkeyTest : public QObject {
     if (source->is_sequence && !settings.style.locked_range)
       settings.style.locked_range = shown->settings.style.locked_range;
     check_same_layers(*shown, *Presenter().present(fresh, settings, workbench.truth()));
-    if (settings.view == View::Compare) QVERIFY(user.picture().live == shown);
-    if (settings.view == View::Cloud)
+    if (settings.view == &kCompareView) QVERIFY(user.picture().live == shown);
+    if (settings.view == &kCloudView)
       QVERIFY(user.window.findChild<CloudPane*>()->picture()->request.result == shown->pictured);
+  }
+
+  /// Settings that allow no result must make the window fail with the same sentence.
+  static void check_fails_alike(CompareDriver& user, const std::string& error) {
+    QVERIFY2(!user.workbench.is_up_to_date(), error.c_str());
+    user.window.banner().hide();
+    user.trigger("Match Again");
+    QCOMPARE(user.banner(), to_qt(error));
   }
 
   /// Without the helpers that Qt makes once for a label or a list, when it is first used.
@@ -93,7 +102,7 @@ class MonkeyTest : public QObject {
     model.reset(parameter_named("cost.weights"));
     used.drop(files.pair);
     used.workbench.edit_view_settings(
-        [](ViewSettings& view) { view = {.view = View::Outliers, .pane_count = 4, .style = view.style}; });
+        [](ViewSettings& view) { view = {.view = &kOutliersView, .pane_count = 4, .style = view.style}; });
     used.settle();
     CompareDriver fresh({}, RangePolicy::Default);
     make_small(fresh, files);
@@ -107,7 +116,7 @@ class MonkeyTest : public QObject {
     }
     check_same_layers(*used.workbench.shown(), *fresh.workbench.shown());
     QCOMPARE(live_objects(used.window), live_objects(fresh.window));
-    QCOMPARE(used.workbench.device_bytes(), fresh.workbench.device_bytes());
+    QCOMPARE(used.workbench.device().held_bytes(), fresh.workbench.device().held_bytes());
   }
 
  private slots:
@@ -125,17 +134,22 @@ class MonkeyTest : public QObject {
     Monkey monkey(user, files, setting("VERGENCE_MONKEY_SEED", 1));
     Device device;
     const int rounds = setting("VERGENCE_MONKEY_ACTIONS", 2000) / kActionsInRound;
-    int rounds_without_result = 0;
+    int rounds_with_result = 0;
     for (int round = 0; round < rounds; ++round) {
       for (int action = 0; action < kActionsInRound; ++action) monkey.act();
       if (round % 4 == 0) check_playback_moves(user);
       come_to_rest(user);
       if (monkey.take_cancellation()) user.trigger("Match Again");
-      if (error_of([&] { check_against_fresh_run(user, device); }) != "no error") ++rounds_without_result;
+      const std::string error = error_of([&] { check_against_fresh_run(user, device); });
+      if (error == "no error") {
+        ++rounds_with_result;
+      } else {
+        check_fails_alike(user, error);
+      }
       const QString trail = monkey.take_trail();
       QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("In round %1: ").arg(round) + trail));
     }
-    QVERIFY(rounds_without_result <= rounds / 2);
+    QVERIFY(rounds_with_result >= rounds / 2);
     check_against_fresh_window(user, files);
     // The 3D view keeps its latest, and the scores that of the last setting.
     QVERIFY(std::ranges::count_if(results, [](const auto& result) { return !result.expired(); }) <= 4);

@@ -12,8 +12,8 @@
 #include "app/io/disparity_file.h"
 #include "tests/support/suite.h"
 #include "tests/ui/compare_driver.h"
+#include "ui/features/tune/tool_page.h"
 #include "ui/model/text.h"
-#include "ui/tune/tool_page.h"
 
 namespace vergence::test {
 

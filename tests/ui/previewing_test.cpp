@@ -85,7 +85,10 @@ class PreviewingTest : public QObject {
     user.trigger("Motorcycle");
     user.workbench.set_preview_rule(kAlwaysUntilRelease);
     user.workbench.model().set(parameter_named("bp.iterations"), 64);  // Seconds of work.
-    QTest::qWait(50);
+    // A run that is still waiting would be replaced, and nothing would have to be cancelled.
+    const Worker& device = user.workbench.device().worker();
+    QTRY_VERIFY_WITH_TIMEOUT(!device.has_waiting_jobs(), kPatience);
+    QVERIFY(device.is_busy());
     SliderDrag drag(user.control_of<QSlider>("bp.iterations"));
     drag.move_by(-1000);
     QVERIFY(waits_for_preview(user));

@@ -2,7 +2,7 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
-#include "ui/probe/probe_panel.h"
+#include "ui/features/probe/probe_panel.h"
 
 namespace vergence::test {
 

@@ -179,7 +179,7 @@ class ProjectsTest : public QObject {
   void a_single_view_keeps_its_region() {
     CompareDriver user;
     user.drop({user.clip(4)});
-    user.workbench.superres().set_region({8, 8, 32, 24});
+    user.superres_model.set_region({8, 8, 32, 24});
     user.trigger_with_file("Save Project", user.folder / "clip.vergence");
     const std::string frame = user.exported("Export Super-resolved Frame…", "s.png");
     CompareDriver later;

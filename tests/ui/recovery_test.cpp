@@ -57,7 +57,7 @@ class RecoveryTest : public QObject {
     user.click("Restore");
     QCOMPARE(user.result().parameters.integer(keys::kSgmP2), 777);
     QVERIFY(std::filesystem::equivalent(user.result().pair->files.at(0), beside.left));
-    QCOMPARE(user.workbench.view_settings().view, View::Outliers);
+    QCOMPARE(user.workbench.view_settings().view, &kOutliersView);
     wait_for_autosave(user);
     QCOMPARE(autosave_count(), 1);  // This window's own, since the work is still unsaved.
 

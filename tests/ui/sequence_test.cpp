@@ -65,7 +65,7 @@ class SequenceTest : public QObject {
     user.drop({user.street(3)});
     const ValueRange colors = user.workbench.shown()->color_range;
     const Watcher seen(user);
-    const QSignalSpy checks(&user.workbench.inspector(), &Inspector::findings_changed);
+    const QSignalSpy checks(&user.workbench.input_checker(), &InputChecker::findings_changed);
     user.press(Qt::Key_Space);
     QTRY_VERIFY_WITH_TIMEOUT(seen.frames.size() >= 4, kPatience);
     QCOMPARE(std::vector(seen.frames.begin(), seen.frames.begin() + 4), (std::vector{1, 2, 0, 1}));

@@ -19,15 +19,15 @@ class SingleViewTest : public QObject {
     const SharedResult matched = user.workbench.shown()->result;
     const Path clip = user.clip(4);
     user.drop({clip});
-    QVERIFY(user.workbench.shows_superres() && user.superres().is_final);
+    QVERIFY(!user.workbench.is_matching() && user.superres().is_final);
     QCOMPARE(user.superres().frames_used.size(), 4U);
     QCOMPARE(user.workbench.shown()->result, matched);
-    QVERIFY(user.parameters() == matched->parameters && user.workbench.inspector().findings().empty());
+    QVERIFY(user.parameters() == matched->parameters && user.workbench.input_checker().findings().empty());
     QVERIFY(!user.control<QWidget>("superres_camera").isVisible());
     VERIFY_CONTAINS(user.window.windowTitle(), "clip");
 
     user.press(Qt::Key_1);
-    QVERIFY(user.workbench.shows_superres());
+    QVERIFY(!user.workbench.is_matching());
     const auto* tabs = user.window.findChild<QTabBar*>("views");
     QVERIFY(!tabs->isTabEnabled(0) && tabs->tabToolTip(0).contains("two views"));
     for (const char* name : {"Depth", "Camera…", "Find Range", "Export Disparity…", "Open Ground Truth…"}) {
@@ -39,7 +39,7 @@ class SingleViewTest : public QObject {
 
     user.drop({user.left, user.right});
     QVERIFY(tabs->isTabEnabled(0) && user.workbench.is_up_to_date());
-    QCOMPARE(user.workbench.view_settings().view, View::Outliers);
+    QCOMPARE(user.workbench.view_settings().view, &kOutliersView);
   }
 
   void a_video_or_several_images_open_in_order() {

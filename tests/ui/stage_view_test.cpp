@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
-#include "ui/probe/stage_panel.h"
+#include "ui/features/probe/stage_panel.h"
 
 namespace vergence::test {
 

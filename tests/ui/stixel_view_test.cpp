@@ -8,6 +8,8 @@
 #include "app/synthetic/street.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
+#include "ui/features/stixels/stixel_sidebar.h"
+#include "ui/features/stixels/stixels_feature.h"
 
 namespace vergence::test {
 
@@ -73,7 +75,7 @@ class StixelViewTest : public QObject {
   void the_plots_put_obstacles_and_ground_where_they_are() {
     WindowDriver user;
     show_street(user, 3);
-    const std::shared_ptr<const StixelPlots> plots = user.workbench.shown()->stixel_plots;
+    const std::shared_ptr<const StixelPlots> plots = user.control<StixelSidebar>("stixel_sidebar").plots();
     const Geometry camera = *user.result().pair->geometry;
     const Stixel obstacle = middle_obstacle(user);
     const QPointF place = QPointF((obstacle.x + 2 - camera.cx) / camera.focal_px, 1) * obstacle.distance_m;
@@ -84,7 +86,8 @@ class StixelViewTest : public QObject {
 
     const QImage first = user.control<QWidget>("birds_eye").grab().toImage();
     user.press(QKeySequence("Ctrl+End"));
-    QCOMPARE(user.workbench.shown()->stixel_plots->birds_eye->reach, plots->birds_eye->reach);
+    QCOMPARE(user.control<StixelSidebar>("stixel_sidebar").plots()->birds_eye->reach,
+             plots->birds_eye->reach);
     QVERIFY(user.control<QWidget>("birds_eye").grab().toImage() != first);
   }
 
@@ -154,7 +157,7 @@ class StixelViewTest : public QObject {
     WindowDriver user;
     user.drop({user.street(2)});
     ViewSettings settings;
-    settings.view = View::Stixels;
+    settings.view = &kStixelsView;
     settings.stixels = {.ground = true, .opacity = 1};
     user.workbench.export_frames({0, 1, user.folder / "s.avi", "", settings});
     user.settle();

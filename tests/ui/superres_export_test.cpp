@@ -18,7 +18,7 @@ class SuperresExportTest : public QObject {
     user.drop({clip});
     user.press(Qt::Key_Period);
     user.type_value("superres.lambda", "0.4");
-    user.workbench.superres().set_region({10, 8, 30, 22});
+    user.superres_model.set_region({10, 8, 30, 22});
     for (const auto& [name, filter, bits] : {std::array<std::string, 3>{"a.png", "PNG, 8 bits (*.png)", "8"},
                                              {"b.png", "PNG, 16 bits (*.png)", "16"},
                                              {"c.pfm", "PFM (*.pfm)", "8"}}) {
@@ -38,9 +38,9 @@ class SuperresExportTest : public QObject {
     const Scratch out;
     user.drop({user.clip(3)});
     user.assign({"superres.method=btv", "superres.iterations=100", "superres.scale=6"});
-    QTRY_VERIFY_WITH_TIMEOUT(user.workbench.superres().shown()->scale == 6, kPatience);
+    QTRY_VERIFY_WITH_TIMEOUT(user.superres_model.shown()->scale == 6, kPatience);
     user.press(Qt::Key_Escape);
-    user.workbench.export_superres({out / "early.pfm"});
+    user.superres_model.start_export({out / "early.pfm"});
     user.settle();
     user.press(Qt::Key_F5);
     QVERIFY(user.superres().is_final);
@@ -89,7 +89,7 @@ class SuperresExportTest : public QObject {
     for (const SuperresExport& job :
          {SuperresExport{clip / "11.png"}, SuperresExport{clip, 8, {{10, 11}}, ".png"}}) {
       user.window.banner().hide();
-      user.workbench.export_superres(job);
+      user.superres_model.start_export(job);
       user.settle();
       VERIFY_CONTAINS(user.banner(), "one of the inputs");
       QVERIFY(read_file(clip / "11.png") == far_frame);

@@ -6,19 +6,22 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
+#include "ui/features/superres/superres_pane.h"
 #include "ui/model/layers.h"
-#include "ui/views/line_plot.h"
+#include "ui/widgets/line_plot.h"
 
 namespace vergence::test {
 
 class SuperresViewTest : public QObject {
   Q_OBJECT
 
-  static const SuperresPicture& picture(WindowDriver& user) { return *user.workbench.superres().shown(); }
+  static const SuperresPicture& picture(WindowDriver& user) { return *user.superres_model.shown(); }
 
   /// Where a point of the frame is in the pane.
   static QPointF place_of(WindowDriver& user, double x, double y) {
-    return user.window.superres_pane().image_transform().map(QPointF(x, y) * picture(user).scale);
+    return user.control<SuperresPane>("superres_pane")
+        .image_transform()
+        .map(QPointF(x, y) * picture(user).scale);
   }
 
   static void start_endless_solve(WindowDriver& user) {
@@ -30,7 +33,7 @@ class SuperresViewTest : public QObject {
   void the_view_has_its_own_parameters_and_only_its_work_runs() {
     WindowDriver user;
     const auto is_shown = [&](const char* name) { return user.control<QWidget>(name).isVisible(); };
-    QVERIFY(!user.workbench.superres().shown() && !is_shown("superres.scale") && !is_shown("energy"));
+    QVERIFY(!user.superres_model.shown() && !is_shown("superres.scale") && !is_shown("energy"));
     const SharedResult matched = user.workbench.shown()->result;
     user.press(Qt::Key_8);
     QVERIFY(is_shown("superres.scale") && is_shown("energy") && is_shown("wipe"));
@@ -59,8 +62,8 @@ class SuperresViewTest : public QObject {
     WindowDriver user;
     user.drop({user.street(1)});
     user.workbench.model().set(parameter_named("sgm.p2"), 900);
-    user.workbench.device_bytes();  // Twice, so that the match has had its turn.
-    user.workbench.device_bytes();
+    user.workbench.device().held_bytes();  // Twice, so that the match has had its turn.
+    user.workbench.device().held_bytes();
     user.press(Qt::Key_8);
     user.press(QKeySequence("Ctrl+Z"));
     user.press(Qt::Key_1);
@@ -70,7 +73,7 @@ class SuperresViewTest : public QObject {
   void the_wipe_parts_bicubic_from_the_result() {
     WindowDriver user;
     user.drop({user.clip(3)});
-    SuperresPane& pane = user.window.superres_pane();
+    SuperresPane& pane = user.control<SuperresPane>("superres_pane");
     auto& wipe = user.control<QWidget>("wipe");
     // Whether a stretch of one row is on the screen as the layer has it.
     const auto shows = [&](const SharedLayer& layer, int from, int to) {
@@ -106,7 +109,7 @@ class SuperresViewTest : public QObject {
     const QPointF fitted = place_of(user, 10, 10);
     user.press(QKeySequence("Ctrl++"));
     const QPointF zoomed = place_of(user, 10, 10);
-    WindowDriver::drag(user.window.superres_pane(), {100, 100}, {130, 120});
+    WindowDriver::drag(user.control<SuperresPane>("superres_pane"), {100, 100}, {130, 120});
     user.type_value("superres.scale", "4");
     QVERIFY(zoomed != fitted && (place_of(user, 10, 10) - zoomed - QPointF(30, 20)).manhattanLength() < 2.1);
     user.press(Qt::Key_F);
@@ -116,7 +119,7 @@ class SuperresViewTest : public QObject {
   void a_rectangle_limits_the_work() {
     WindowDriver user;
     user.drop({user.clip(3)});
-    SuperresPane& pane = user.window.superres_pane();
+    SuperresPane& pane = user.control<SuperresPane>("superres_pane");
     const auto drag = [&](Qt::KeyboardModifiers modifiers) {
       WindowDriver::drag(pane, place_of(user, 39.5, 29.5), place_of(user, 10.5, 8.5), modifiers);
       user.settle();
@@ -172,7 +175,7 @@ class SuperresViewTest : public QObject {
     QVERIFY(!user.superres().is_final);
 
     std::set<double> seen;
-    connect(&user.workbench.superres(), &SuperresModel::shown_changed, [&] {
+    connect(&user.superres_model, &SuperresModel::shown_changed, [&] {
       QVERIFY(!user.superres().is_final);
       seen.insert(user.superres().request.parameters.value(keys::kSuperresLambda));
     });
@@ -205,7 +208,7 @@ class SuperresViewTest : public QObject {
     WindowDriver user;
     user.drop({user.clip(4)});
     std::vector<size_t> shown;
-    connect(&user.workbench.superres(), &SuperresModel::shown_changed, [&] {
+    connect(&user.superres_model, &SuperresModel::shown_changed, [&] {
       QVERIFY(picture(user).is_final());
       shown.push_back(picture(user).frame->index);
     });

@@ -4,7 +4,7 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/tool_driver.h"
-#include "ui/tune/sweep_plot.h"
+#include "ui/features/tune/sweep_plot.h"
 
 namespace vergence::test {
 

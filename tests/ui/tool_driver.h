@@ -4,7 +4,7 @@
 #include <QComboBox>
 
 #include "tests/ui/window_driver.h"
-#include "ui/tune/tool_page.h"
+#include "ui/features/tune/tool_page.h"
 
 namespace vergence::test {
 

@@ -1,4 +1,4 @@
-#include "ui/probe/verdict.h"
+#include "ui/features/probe/verdict.h"
 
 #include <QTest>
 

@@ -55,7 +55,7 @@ class ViewingTest : public QObject {
     MatchResult result = user.result();
     result.pair = std::make_shared<const StereoPair>(pair);
     result.disparity = cv::Mat1f(pair.size(), 25);
-    const ViewSettings settings{View::Depth, 1, {ColorMap::Jet, ValueRange{10, 50}}};
+    const ViewSettings settings{&kDepthView, 1, {ColorMap::Jet, ValueRange{10, 50}}};
     const SharedLayer layer =
         Presenter().present(std::make_shared<const MatchResult>(result), settings)->layers.front();
     QCOMPARE(layer->color_bar.value().range, (ValueRange{2, 10}));

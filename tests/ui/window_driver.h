@@ -7,7 +7,7 @@
 #include <QTimer>
 
 #include "tests/support/scenes.h"
-#include "ui/window/main_window.h"
+#include "ui/features/app_window.h"
 
 namespace vergence::test {
 
@@ -84,14 +84,15 @@ class WindowDriver {
   QString banner() { return window.banner().text(); }
   const Parameters& parameters() { return workbench.model().parameters(); }
   const MatchResult& result() const { return *workbench.shown()->result; }
-  const SuperresResult& superres() { return *workbench.superres().shown()->result; }
+  const SuperresResult& superres() { return *superres_model.shown()->result; }
   ImagePane& pane(size_t index) { return window.panes().pane(index); }
 
   Scratch folder;
   Path left = folder.write_image("left.png", sample_crop().left);
   Path right = folder.write_image("right.png", sample_crop().right);
   Workbench workbench;
-  MainWindow window;
+  AppWindow window;
+  SuperresModel& superres_model = *workbench.findChild<SuperresModel*>();
 };
 
 /// Holds a slider's handle with the mouse for as long as it lives.

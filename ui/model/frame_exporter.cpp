@@ -7,6 +7,7 @@
 #include "app/params/parameter_file.h"
 #include "app/source/video_writer.h"
 #include "ui/model/export_tally.h"
+#include "ui/model/match_cache.h"
 #include "ui/model/presentation.h"
 #include "ui/model/text.h"
 
@@ -65,87 +66,52 @@ class FrameSink : public ExportTally {
 
 }  // namespace
 
-void FrameExporter::start(const FrameExport& job, const SharedInput& input, const Parameters& parameters,
-                          RangePolicy policy) {
-  launch(job.last - job.first + 1,
-         [this, job, input, parameters, policy] { return run(job, input, parameters, policy); });
-}
-
-void FrameExporter::start(const SuperresExport& job, const SuperresRequest& request,
-                          const SharedSuperres& solved, const Parameters& parameters) {
-  launch(job.range ? job.range->second - job.range->first + 1 : 1,
-         [this, job, request, solved, parameters] { return run(job, request, solved, parameters); });
-}
-
-void FrameExporter::launch(size_t frames, Worker::Job job) {
+void FrameExporter::start(size_t frames, Job job) {
   if (worker_.is_busy()) return;
   is_cancelled_ = false;
-  emit progressed(0, static_cast<int>(frames));
-  worker_.post(std::move(job));
-}
-
-void FrameExporter::report_progress(size_t done, size_t total) {
-  const auto report = [this, done, total] {
-    emit progressed(static_cast<int>(done), static_cast<int>(total));
+  const auto total = static_cast<int>(frames);
+  emit progressed(0, total);
+  const auto report = [this, total](size_t done) {
+    QMetaObject::invokeMethod(
+        this, [this, done, total] { emit progressed(static_cast<int>(done), total); }, Qt::QueuedConnection);
   };
-  QMetaObject::invokeMethod(this, report, Qt::QueuedConnection);
+  worker_.post([this, report, job = std::move(job)] {
+    return [this, outcome = job({is_cancelled_, report})] {
+      emit finished(outcome.sentence, outcome.is_complete);
+    };
+  });
 }
 
-Worker::Delivery FrameExporter::run(const SuperresExport& job, SuperresRequest request,
-                                    const SharedSuperres& solved, const Parameters& parameters) {
-  SuperresFiles files(job, request, parameters);
-  ExportTally tally(job.target);
-  const auto [first, last] = job.range.value_or(std::pair(request.reference, request.reference));
-  for (request.reference = first; request.reference <= last; ++request.reference) {
-    SharedSuperres result;
-    try {
-      if (is_cancelled_) throw Cancelled();
-      result =
-          solved && solved->request == request ? solved : matcher_.resolve_and_wait(request, is_cancelled_);
-    } catch (const Cancelled&) {
-      return [this, sentence = tally.cancelled_text()] { emit finished(sentence, false); };
-    } catch (const Error& error) {
-      tally.skip(to_qt(error.what()));
-    }
-    if (result) {
-      files.write(*result);
-      tally.note_written();
-    }
-    report_progress(request.reference + 1 - first, last + 1 - first);
-  }
-  QString sentence = tally.finished_text();
-  if (!request.region.empty()) sentence += " Only the selected region was written.";
-  return [this, sentence, is_whole = !tally.skipped_any()] { emit finished(sentence, is_whole); };
-}
-
-Worker::Delivery FrameExporter::run(const FrameExport& job, const SharedInput& input,
+FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job, const SharedInput& input,
                                     const Parameters& parameters, RangePolicy policy) {
-  const std::shared_ptr<ReadAhead> read_ahead = make_read_ahead(input);
-  const Extras extras = job.video ? extras_for(job.video->view) : Extras();
-  FrameSink sink(job, input->source()->frames_per_second);
-  try {
-    for (size_t index = job.first; index <= job.last; ++index) {
-      if (is_cancelled_) throw Cancelled();
-      std::optional<OpenFrame> frame;
-      try {
-        frame = with_range(input, read_ahead->get(index, frames_after(index, job.last)), policy);
-      } catch (const Error& error) {
-        sink.skip(to_qt(error.what()));
+  return [=, &device](const FrameExporter::Progress& progress) -> FrameExporter::Outcome {
+    const std::shared_ptr<ReadAhead> read_ahead = make_read_ahead(input);
+    const Extras extras = job.video ? job.video->view->extras : Extras();
+    FrameSink sink(job, input->source()->frames_per_second);
+    try {
+      for (size_t index = job.first; index <= job.last; ++index) {
+        if (progress.is_cancelled) throw Cancelled();
+        std::optional<OpenFrame> frame;
+        try {
+          frame = with_range(input, read_ahead->get(index, frames_after(index, job.last)), policy);
+        } catch (const Error& error) {
+          sink.skip(to_qt(error.what()));
+        }
+        if (frame) {
+          Parameters own = parameters;
+          if (frame->range) own.set_range(frame->range->range);
+          sink.add(*frame, device.run_and_wait<MatchCache>(
+                               input->source(), progress.is_cancelled, [&](MatchCache& cache) {
+                                 return cache.full.match(frame->pair, own, extras);
+                               }));
+        }
+        progress.report(index + 1 - job.first);
       }
-      if (frame) {
-        Parameters own = parameters;
-        if (frame->range) own.set_range(frame->range->range);
-        sink.add(*frame, matcher_.match_and_wait(*frame, own, extras, is_cancelled_));
-      }
-      report_progress(index + 1 - job.first, job.last + 1 - job.first);
+    } catch (const Cancelled&) {
+      return {job.video ? "The export was cancelled, and left no video." : sink.cancelled_text()};
     }
-  } catch (const Cancelled&) {
-    const QString sentence =
-        job.video ? "The export was cancelled, and left no video." : sink.cancelled_text();
-    return [this, sentence] { emit finished(sentence, false); };
-  }
-  return [this, sentence = sink.finish(parameters, input->options().corrections),
-          is_whole = !sink.skipped_any()] { emit finished(sentence, is_whole); };
+    return {sink.finish(parameters, input->options().corrections), !sink.skipped_any()};
+  };
 }
 
 }  // namespace vergence

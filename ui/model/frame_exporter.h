@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/model/matcher.h"
-#include "ui/model/superres_export.h"
+#include "ui/model/device_thread.h"
+#include "ui/model/opening.h"
 #include "ui/model/view_settings.h"
 
 namespace vergence {
@@ -19,14 +19,22 @@ class FrameExporter : public QObject {
   Q_OBJECT
 
  public:
-  explicit FrameExporter(Matcher& matcher) : matcher_(matcher) {}
+  struct Progress {
+    const std::atomic<bool>& is_cancelled;
+    std::function<void(size_t done)> report;
+  };
+
+  struct Outcome {
+    QString sentence;
+    bool is_complete = false;  ///< False if frames were skipped or the export was cancelled.
+  };
+
+  using Job = std::function<Outcome(const Progress&)>;
+
   ~FrameExporter() override { cancel(); }
 
-  void start(const FrameExport& job, const SharedInput& input, const Parameters& parameters,
-             RangePolicy policy);
-  /// `solved` is the request's finished result, or null.
-  void start(const SuperresExport& job, const SuperresRequest& request, const SharedSuperres& solved,
-             const Parameters& parameters);
+  /// Starts a job that writes that many frames, unless one is running.
+  void start(size_t frames, Job job);
   /// The files that are finished stay, and a video leaves nothing.
   void cancel() { is_cancelled_ = true; }
 
@@ -34,20 +42,15 @@ class FrameExporter : public QObject {
 
  signals:
   void progressed(int done, int total);
-  /// `is_whole` unless frames were skipped or the export was cancelled.
-  void finished(const QString& sentence, bool is_whole);
+  void finished(const QString& sentence, bool is_complete);
 
  private:
-  void launch(size_t frames, Worker::Job job);
-  void report_progress(size_t done, size_t total);
-  Worker::Delivery run(const SuperresExport& job, SuperresRequest request, const SharedSuperres& solved,
-                       const Parameters& parameters);
-  Worker::Delivery run(const FrameExport& job, const SharedInput& input, const Parameters& parameters,
-                       RangePolicy policy);
-
-  Matcher& matcher_;
   std::atomic<bool> is_cancelled_ = false;
   Worker worker_;
 };
+
+/// The job that matches a range of frames and writes them into a folder or a video.
+FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job, const SharedInput& input,
+                                    const Parameters& parameters, RangePolicy policy);
 
 }  // namespace vergence

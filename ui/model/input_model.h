@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/model/playhead.h"
-#include "ui/model/worker.h"
+#include "ui/work/worker.h"
 
 namespace vergence {
 

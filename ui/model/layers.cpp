@@ -6,7 +6,6 @@
 #include "app/render/depth_picture.h"
 #include "app/render/error_picture.h"
 #include "ui/model/pixel_text.h"
-#include "ui/model/stixel_text.h"
 #include "ui/model/text.h"
 
 namespace vergence {
@@ -25,14 +24,18 @@ QString green_text(const HostPicture& picture, QPoint pixel) {
   return levels_text({picture.plane(picture.channels / 2), 1, picture.valid}, pixel, ' ');
 }
 
+}  // namespace
+
+ColorBar disparity_bar(ColorMap map, ValueRange range) {
+  return {to_image(color_table(map)), range, "px"};
+}
+
 ColorBar depth_bar(ColorMap map, const Geometry& geometry, ValueRange disparities) {
   return {.colors = to_image(color_table(map)).mirrored(true, false),
           .range = depth_range(geometry, disparities),
           .unit = "m",
           .is_logarithmic = true};
 }
-
-}  // namespace
 
 std::vector<QImage> levels_of(cv::Mat3b picture) {
   constexpr int kSmallEnough = 1400;
@@ -79,28 +82,19 @@ SharedLayer disparity_layer(const SharedResult& result, DisparityStyle style, Va
   return std::make_shared<Layer>(
       Layer{.title = "Disparity",
             .levels = levels_of(render_disparity(*result, style)),
-            .color_bar = ColorBar{to_image(color_table(style.map)), range, "px"},
+            .color_bar = disparity_bar(style.map, range),
             .value_at = [result](QPoint pixel) { return disparity_text(*result, pixel); }});
 }
 
 SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueRange range) {
+  if (!result->pair->geometry) return nullptr;
   style.locked_range = range;
-  const Geometry& geometry = result->pair->geometry.value();
+  const Geometry& geometry = *result->pair->geometry;
   return std::make_shared<Layer>(
       Layer{.title = "Depth",
             .levels = levels_of(render_depth(*result, geometry, style)),
             .color_bar = depth_bar(style.map, geometry, range),
             .value_at = [result](QPoint pixel) { return depth_text(*result, pixel); }});
-}
-
-SharedLayer stixel_layer(const SharedResult& result, const StixelStyle& style, ValueRange range) {
-  const std::optional<Geometry>& geometry = result->pair->geometry;
-  return std::make_shared<Layer>(Layer{
-      .title = "Stixels",
-      .levels = levels_of(render_stixels(*result, style, range)),
-      .color_bar = geometry ? depth_bar(kStixelColorMap, *geometry, range)
-                            : ColorBar{to_image(color_table(kStixelColorMap)), range, "px"},
-      .value_at = [world = result->stixels](QPoint pixel) { return stixel_value_text(*world, pixel); }});
 }
 
 SharedLayer outlier_layer(const SharedResult& result) {
@@ -118,6 +112,7 @@ SharedLayer outlier_layer(const SharedResult& result) {
 }
 
 SharedLayer confidence_layer(const SharedResult& result) {
+  if (result->confidence.empty()) return nullptr;
   return std::make_shared<Layer>(Layer{
       .title = "Confidence",
       .levels = levels_of(colorize(result->confidence, ColorMap::Viridis, {0, 1})),
@@ -126,6 +121,7 @@ SharedLayer confidence_layer(const SharedResult& result) {
 }
 
 SharedLayer error_layer(const SharedEvaluation& evaluation) {
+  if (!evaluation) return nullptr;
   ColorBar bar{to_image(error_colors()), {}, "px"};
   for (const float edge : kErrorEdges) bar.edges << QString::number(edge, 'g', edge < 1 ? 1 : 2);
   return std::make_shared<Layer>(

@@ -12,6 +12,10 @@ inline QColor to_color(const cv::Vec3b& bgr, int alpha = UINT8_MAX) {
 /// For Layer::levels.
 std::vector<QImage> levels_of(cv::Mat3b picture);
 
+ColorBar disparity_bar(ColorMap map, ValueRange range);
+/// The same colours, labelled in metres.
+ColorBar depth_bar(ColorMap map, const Geometry& geometry, ValueRange disparities);
+
 SharedLayer input_layer(const SharedPair& pair, bool is_right);
 SharedLayer anaglyph_layer(const SharedPair& pair);
 SharedLayer flicker_layer(const Layer& left, const Layer& right);
@@ -19,7 +23,6 @@ SharedLayer flicker_layer(const Layer& left, const Layer& right);
 /// `range` is that of the disparity's colours, here and for the depth, which needs a geometry.
 SharedLayer disparity_layer(const SharedResult& result, DisparityStyle style, ValueRange range);
 SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueRange range);
-SharedLayer stixel_layer(const SharedResult& result, const StixelStyle& style, ValueRange range);
 SharedLayer outlier_layer(const SharedResult& result);
 SharedLayer confidence_layer(const SharedResult& result);
 SharedLayer error_layer(const SharedEvaluation& evaluation);

@@ -3,15 +3,6 @@
 #include "ui/model/text.h"
 
 namespace vergence {
-namespace {
-
-/// With the two decimals of its number box.
-void set_as_shown(Parameters& parameters, const Parameter& parameter, double value) {
-  const Domain& domain = parameter.domain;
-  parameters.set(parameter, std::clamp(std::round(value * 100) / 100, domain.min, domain.max));
-}
-
-}  // namespace
 
 Parameters with_values_of(Parameters base, const Parameters& other, bool (Parameter::*is_of_kind)() const) {
   for (const Parameter& parameter : parameter_table()) {
@@ -59,12 +50,7 @@ class ParameterModel::Change : public QUndoCommand {
 void ParameterModel::set(const Parameter& parameter, double value) {
   Parameters edited = parameters_;
   edited.set(parameter, value);
-  if (fitted_ground_ && edited.is(choices::kStixelsGroundGiven) &&
-      parameters_.is(choices::kStixelsGroundFitted)) {
-    set_as_shown(edited, keys::kStixelsHeight, fitted_ground_->height);
-    set_as_shown(edited, keys::kStixelsPitch, fitted_ground_->pitch);
-    set_as_shown(edited, keys::kStixelsRoll, fitted_ground_->roll);
-  }
+  for (const EditHook& hook : edit_hooks_) hook(parameters_, edited);
   replace(edited, to_qt(parameter.label));
 }
 

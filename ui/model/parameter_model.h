@@ -1,9 +1,9 @@
 #pragma once
 
 #include <QUndoStack>
+#include <functional>
 
 #include "app/params/parameters.h"
-#include "gpu/stixels/ground.h"
 
 namespace vergence {
 
@@ -29,8 +29,9 @@ class ParameterModel : public QObject {
   void set_range(DisparityRange range, const QString& what);
   /// Takes the range that a new input brings, which is no step to undo.
   void follow_range(DisparityRange range);
-  /// A ground that is switched to `given` starts from this one.
-  void note_fitted_ground(const std::optional<GroundPose>& pose) { fitted_ground_ = pose; }
+  /// Lets a feature adjust other parameters, in the same undo step, whenever the user sets one.
+  using EditHook = std::function<void(const Parameters& before, Parameters& edited)>;
+  void add_edit_hook(EditHook hook) { edit_hooks_.push_back(std::move(hook)); }
 
   /// The changes between these two are one step to undo.
   void begin_drag();
@@ -47,7 +48,7 @@ class ParameterModel : public QObject {
   class Change;
 
   Parameters parameters_;
-  std::optional<GroundPose> fitted_ground_;
+  std::vector<EditHook> edit_hooks_;
   QUndoStack history_;
   int drag_ = 0;
   int drag_count_ = 0;

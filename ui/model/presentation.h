@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "app/evaluate/evaluation.h"
-#include "ui/model/stixel_plots.h"
 #include "ui/model/view_settings.h"
 
 namespace vergence {
@@ -48,16 +47,32 @@ struct Presentation {
   SharedResult result;
   ViewSettings settings;
   ValueRange color_range;
-  std::vector<SharedLayer> layers;                    ///< One for each pane.
-  SharedEvaluation evaluation{};                      ///< Null without ground truth.
-  std::optional<ScoreSheet> previous_scores{};        ///< Of the last setting, by the same truth and rules.
-  std::shared_ptr<const StixelPlots> stixel_plots{};  ///< Null unless stixels are shown.
+  std::vector<SharedLayer> layers;              ///< One for each pane.
+  SharedEvaluation evaluation{};                ///< Null without ground truth.
+  std::optional<ScoreSheet> previous_scores{};  ///< Of the last setting, by the same truth and rules.
   /// What the pictures are of: the result and its evaluation, or the same with the map of an earlier stage.
   SharedResult pictured{};
   SharedEvaluation pictured_evaluation{};
 };
 
 using SharedPresentation = std::shared_ptr<const Presentation>;
+
+/// The layers of a pair's own images. Each is made when it is first asked for, since most frames of a
+/// sequence never show the right image.
+class InputLayers {
+ public:
+  /// Forgets the layers if this is another pair.
+  void set_pair(const SharedPair& pair);
+  const SharedLayer& left();
+  const SharedLayer& right();
+  const SharedLayer& anaglyph();
+
+ private:
+  SharedPair pair_;
+  SharedLayer left_;
+  SharedLayer right_;
+  SharedLayer anaglyph_;
+};
 
 /// Scores and renders results away from the UI thread, and keeps the input pictures from one to the next.
 class Presenter {
@@ -74,18 +89,11 @@ class Presenter {
     void update(const SharedResult& wanted, const SharedTruth& truth, Holes holes);
   };
 
-  /// Made when first asked for, since most frames of a sequence never show the right image.
-  const SharedLayer& image_of(const SharedPair& pair, bool is_right);
-  SharedLayer input_view_of(const SharedPair& pair, const ViewSettings& settings);
-  SharedLayer unlabelled_layer_of(View view, const Presentation& presentation);
-  SharedLayer layer_of(View view, const Presentation& presentation);
+  SharedLayer layer_of(const View& view, const Presentation& presentation);
 
   Scored latest_;
   Scored previous_;
-  uint64_t pair_id_ = 0;
-  SharedLayer left_;
-  SharedLayer right_;
-  SharedLayer anaglyph_;
+  InputLayers input_;
 };
 
 }  // namespace vergence

@@ -23,8 +23,8 @@ class PreviewSchedule : public QObject {
   /// The reduction for this move, which is 1 if the pair is quick. Otherwise a full run is owed.
   int note_move(const StereoPair& pair);
 
-  bool owes_full_run() const { return rest_.isActive(); }
-  void forgive() { rest_.stop(); }
+  bool is_full_run_pending() const { return rest_.isActive(); }
+  void cancel_full_run() { rest_.stop(); }
 
  signals:
   void full_run_due();

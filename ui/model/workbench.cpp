@@ -2,6 +2,7 @@
 
 #include "app/io/truth_lookup.h"
 #include "app/params/parameter_file.h"
+#include "ui/model/match_cache.h"
 #include "ui/model/text.h"
 
 namespace vergence {
@@ -11,31 +12,26 @@ Workbench::Workbench(const DeviceOptions& device_options, const Parameters& para
     : model_(parameters),
       input_(range_policy),
       settings_tried_(parameters),
-      inspector_(input_, model_),
-      matcher_(device_options),
-      superres_(input_, model_, matcher_),
-      frame_exporter_(matcher_) {
-  for (const Worker* worker :
-       std::array<const Worker*, 6>{&superres_.worker(), &matcher_.worker(), &painter_.worker(), &files_,
-                                    &inspector_.worker(), &frame_exporter_.worker()}) {
+      checker_(input_, model_),
+      device_(device_options) {
+  for (const Worker* worker : std::array<const Worker*, 5>{&device_.worker(), &renderer_.worker(), &files_,
+                                                           &checker_.worker(), &frame_exporter_.worker()})
     watch(*worker);
-  }
   connect(&model_, &ParameterModel::changed, this, &Workbench::follow_parameters);
   connect(&previews_, &PreviewSchedule::full_run_due, this, &Workbench::match);
   connect(&model_, &ParameterModel::drag_ended, this, [this] {
     settings_tried_.note_drag_end();
-    if (previews_.owes_full_run()) match();
-    matcher_.cancel_outdated();
+    if (previews_.is_full_run_pending()) match();
+    device_.jobs().cancel_superseded();
     note_activity();
   });
   connect_input();
   connect_results();
-  connect_superres();
 }
 
 Workbench::~Workbench() {
   frame_exporter_.cancel();
-  matcher_.cancel_all();
+  device_.jobs().cancel();
 }
 
 void Workbench::connect_input() {
@@ -45,7 +41,7 @@ void Workbench::connect_input() {
   connect(&input_, &InputModel::noticed, this, &Workbench::noticed);
   connect(&input_, &InputModel::truth_changed, this, &Workbench::present);
   connect(&input_, &InputModel::frame_changed, this, [this] {
-    suit_view_to_input();
+    choose_view_for_input();
     const std::optional<RangeEstimate>& own = input_.frame()->range;
     if (!own || own->range == model_.parameters().range()) return match();
     model_.follow_range(own->range);  // Which matches.
@@ -56,21 +52,24 @@ void Workbench::connect_input() {
 }
 
 void Workbench::connect_results() {
-  connect(&matcher_, &Matcher::device_opened, this, &Workbench::device_opened);
-  connect(&matcher_, &Matcher::matched, this, &Workbench::take_result);
-  connect(&painter_, &Painter::painted, this,
+  connect(&device_, &DeviceThread::device_opened, this, &Workbench::device_opened);
+  connect(&renderer_, &Renderer::rendered, this,
           [this](const SharedFrame& frame, const SharedPresentation& shown) {
             shown_ = shown;
             shown_frame_ = frame;
             emit shown_changed();
-            if (frame->input == input_.frame()->input) input_.playhead().note_shown(frame->index);
+            emit frame_shown(frame, true);
           });
-  for (const Worker* worker : {&matcher_.worker(), &painter_.worker(), &superres_.worker()})
-    connect(worker, &Worker::failed, this, [this] { input_.playhead().set_playing(false); });
-  connect(&frame_exporter_, &FrameExporter::finished, this, [this](const QString& sentence, bool is_whole) {
-    if (is_whole) return emit saved(sentence);
-    emit noticed(sentence);
+  connect(this, &Workbench::frame_shown, this, [this](const SharedFrame& frame, bool is_final) {
+    if (is_final && frame->input == input_.frame()->input) input_.playhead().note_shown(frame->index);
   });
+  for (const Worker* worker : {&device_.worker(), &renderer_.worker()})
+    connect(worker, &Worker::failed, this, [this] { input_.playhead().set_playing(false); });
+  connect(&frame_exporter_, &FrameExporter::finished, this,
+          [this](const QString& sentence, bool is_complete) {
+            if (is_complete) return emit saved(sentence);
+            emit noticed(sentence);
+          });
 }
 
 void Workbench::take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras) {
@@ -84,42 +83,44 @@ void Workbench::take_result(const SharedFrame& frame, const SharedResult& result
   preview_ = {};
   previews_.note_full_run(*result);
   settings_tried_.note_result(result);
-  if (result->stixels && result->parameters.is(choices::kStixelsGroundFitted))
-    model_.note_fitted_ground(result->stixels->pose());
   const bool stage_is_gone = view_settings_.stage == extras.map_after && full_.stage != extras.map_after;
   if (stage_is_gone) return edit_view_settings([](ViewSettings& settings) { settings.stage.clear(); });
   present();
 }
 
-void Workbench::connect_superres() {
-  connect(&superres_, &SuperresModel::edited, this, [this] {
-    if (shows_superres()) match();
-  });
-  connect(&superres_, &SuperresModel::shown_changed, this, [this] {
-    const SuperresPicture& shown = *superres_.shown();
-    if (shown.is_final() && shown.frame->input == input_.frame()->input)
-      input_.playhead().note_shown(shown.frame->index);
+void Workbench::add_task(ViewTask& task) {
+  tasks_.push_back(&task);
+  watch(task.worker());
+  connect(&task.worker(), &Worker::failed, this, [this] { input_.playhead().set_playing(false); });
+  connect(&task, &ViewTask::frame_shown, this, &Workbench::frame_shown);
+  connect(&task, &ViewTask::edited, this, [this, &task] {
+    if (this->task() == &task) match();
+    emit task_edited();
   });
 }
 
-void Workbench::suit_view_to_input() {
-  if (input_.has_one_view() && !shows_superres()) {
+ViewTask* Workbench::task_of(const View* view) const {
+  const auto found = std::ranges::find(tasks_, view, [](const ViewTask* task) { return &task->view(); });
+  return found != tasks_.end() ? *found : nullptr;
+}
+
+void Workbench::choose_view_for_input() {
+  if (!can_show(view_settings_.view)) {
     view_before_single_ = view_settings_.view;
-    edit_view_settings([](ViewSettings& settings) { settings.view = View::Superres; });
+    show_view(tasks_.at(0)->view());
   } else if (!input_.has_one_view() && view_before_single_) {
-    edit_view_settings([view = *view_before_single_](ViewSettings& settings) { settings.view = view; });
-    view_before_single_.reset();
+    show_view(*std::exchange(view_before_single_, nullptr));
   }
 }
 
 void Workbench::note_activity() {
-  if (preview_.result && !previews_.owes_full_run() && !matcher_.worker().is_busy()) {
+  if (preview_.result && !previews_.is_full_run_pending() && !device_.worker().is_busy()) {
     preview_ = {};  // Its full run was cancelled, or has failed.
     present();
   }
   // The check waits for the picture. Playback may never rest, so there it waits for nothing.
-  if (!shows_superres() && !input_.has_one_view() && (!is_busy() || input_.playhead().is_playing()))
-    inspector_.check_if_needed();
+  if (is_matching() && !input_.has_one_view() && (!is_busy() || input_.playhead().is_playing()))
+    checker_.check_if_needed();
   emit busy_changed();
 }
 
@@ -157,16 +158,13 @@ void Workbench::export_shown(const Export& file) {
 
 void Workbench::export_frames(const FrameExport& job) {
   if (!input_.frame() || job.last >= input_.frame()->input->size()) return;
-  frame_exporter_.start(job, input_.frame()->input, model_.parameters(), input_.range_policy_of_frames());
-}
-
-void Workbench::export_superres(const SuperresExport& job) {
-  if (!input_.frame() || (job.range && job.range->second >= input_.frame()->input->size())) return;
-  frame_exporter_.start(job, superres_.request(), superres_.finished(), model_.parameters());
+  frame_exporter_.start(job.last - job.first + 1,
+                        frame_export_job(device_, job, input_.frame()->input, model_.parameters(),
+                                         input_.range_policy_of_frames()));
 }
 
 Extras Workbench::wanted_extras() const {
-  Extras extras = extras_for(view_settings_.view);
+  Extras extras = view_settings_.view->extras;
   extras.probes = probes_;
   extras.map_after = view_settings_.stage;
   return extras;
@@ -175,30 +173,49 @@ Extras Workbench::wanted_extras() const {
 void Workbench::follow_parameters() {
   settings_tried_.note_change(model_.parameters(), model_.is_dragging());
   const bool may_preview = model_.is_dragging() && input_.frame() && !input_.playhead().is_playing() &&
-                           !shows_superres() && view_settings_.view != View::Stixels;
+                           is_matching() && view_settings_.view->allows_preview;
   const int reduction = may_preview ? previews_.note_move(*input_.frame()->pair) : 1;
   if (reduction == 1) return match();
-  matcher_.request_preview(input_.frame(), model_.parameters(), wanted_extras(), reduction);
+  start_matching(reduction);
+}
+
+void Workbench::start_matching(int reduction) {
+  if (reduction > 1) ++preview_count_;
+  device_.jobs().start([this, reduction, frame = input_.frame(), parameters = model_.parameters(),
+                        extras = wanted_extras(),
+                        previews_so_far = preview_count_.load()](const LatestJob::Ticket& ticket) {
+    const auto is_cancelled = after_grace_period([ticket] { return ticket.is_cancelled(); });
+    // A full run gives way to a preview at once.
+    auto& cache =
+        device_.prepare<MatchCache>(frame->input->source(), [this, reduction, previews_so_far, is_cancelled] {
+          return (reduction == 1 && preview_count_ != previews_so_far) || is_cancelled();
+        });
+    const SharedResult result = reduction == 1
+                                    ? cache.full.match(frame->pair, parameters, extras)
+                                    : cache.previews.match(frame->pair, parameters, extras, reduction);
+    return [this, frame, result, extras] { take_result(frame, result, extras); };
+  });
 }
 
 void Workbench::match() {
-  previews_.forgive();
+  previews_.cancel_full_run();
   if (!input_.frame()) return;
-  if (shows_superres()) return superres_.solve();
-  matcher_.request(input_.frame(), model_.parameters(), wanted_extras());
-  if (!model_.is_dragging() && !input_.playhead().is_scrubbing()) matcher_.cancel_outdated();
+  if (!is_matching()) return task()->start();
+  start_matching(1);
+  if (!model_.is_dragging() && !input_.playhead().is_scrubbing()) device_.jobs().cancel_superseded();
 }
 
 void Workbench::cancel() {
-  previews_.forgive();
-  matcher_.cancel_all();
+  previews_.cancel_full_run();
+  device_.jobs().cancel();
   input_.playhead().set_playing(false);
   note_activity();
 }
 
 bool Workbench::is_busy() const {
-  return input_.worker().is_busy() || matcher_.worker().is_busy() || painter_.worker().is_busy() ||
-         superres_.worker().is_busy() || files_.is_busy() || previews_.owes_full_run() || preview_.result;
+  return input_.worker().is_busy() || device_.worker().is_busy() || renderer_.worker().is_busy() ||
+         std::ranges::any_of(tasks_, [](const ViewTask* task) { return task->worker().is_busy(); }) ||
+         files_.is_busy() || previews_.is_full_run_pending() || preview_.result;
 }
 
 bool Workbench::is_idle() const {
@@ -215,46 +232,45 @@ void Workbench::watch(const Worker& worker) {
 void Workbench::set_probes(std::vector<cv::Point> pixels) {
   if (pixels == probes_) return;
   probes_ = std::move(pixels);
-  if (!probes_.empty() && !shows_superres()) match();
+  if (!probes_.empty() && is_matching()) match();
 }
 
 bool Workbench::is_up_to_date() const {
-  if (shows_superres()) return superres_.finished() != nullptr;
+  if (!is_matching()) return task()->is_up_to_date();
   return shown_ && !shows_preview() && input_.frame() && shown_->result->pair == input_.frame()->pair &&
          shown_->result->parameters == model_.parameters();
 }
 
 bool Workbench::has_final_match() const {
   // A run that is under way may yet replace it, even if it has been cancelled.
-  return !matcher_.worker().is_busy() && full_.result && full_.result->pair == input_.frame()->pair &&
+  return !device_.worker().is_busy() && full_.result && full_.result->pair == input_.frame()->pair &&
          full_.result->parameters == model_.parameters();
 }
 
 void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edit) {
   const ViewSettings before = view_settings_;
   edit(view_settings_);
-  if (input_.has_one_view()) view_settings_.view = View::Superres;
-  if (!can_show_stage(view_settings_.view)) view_settings_.stage.clear();
+  if (!can_show(view_settings_.view)) view_settings_.view = &tasks_.at(0)->view();
+  if (!view_settings_.view->can_show_stage) view_settings_.stage.clear();
   if (view_settings_ == before) return;
-  input_.set_prefers_single_view(shows_superres());
-  const bool changes_work = shows_superres() != (before.view == View::Superres);
-  if (changes_work) matcher_.cancel_all();
-  const bool needs_extras =
-      (view_settings_.view != before.view && extras_for(view_settings_.view) != Extras()) ||
-      (view_settings_.stage != before.stage && !view_settings_.stage.empty());
-  if (needs_extras || (changes_work && (shows_superres() || !has_final_match() || !probes_.empty()))) match();
+  input_.set_prefers_single_view(!is_matching());
+  const bool changes_work = task() != task_of(before.view);
+  if (changes_work) device_.jobs().cancel();
+  const bool needs_extras = (view_settings_.view != before.view && view_settings_.view->extras != Extras()) ||
+                            (view_settings_.stage != before.stage && !view_settings_.stage.empty());
+  if (needs_extras || (changes_work && (!is_matching() || !has_final_match() || !probes_.empty()))) match();
   present();
   emit view_settings_changed();
 }
 
 void Workbench::present() {
   const Matched& matched = preview_.result ? preview_ : full_;
-  if (!matched.result || shows_superres()) return;
+  if (!matched.result || !is_matching()) return;
   if (matched.result->pair == input_.frame()->pair)
     result_frame_ = input_.frame();  // Its truth may be newer.
   ViewSettings settings = view_settings_;
   if (!settings.stage.empty()) settings.stage = matched.stage;  // Until the one that is wanted arrives.
-  painter_.request(result_frame_, matched.result, settings, settings_tried_.previous());
+  renderer_.request(result_frame_, matched.result, settings, settings_tried_.previous());
 }
 
 }  // namespace vergence

@@ -4,11 +4,11 @@
 
 #include "app/export/exports.h"
 #include "ui/model/frame_exporter.h"
-#include "ui/model/inspector.h"
-#include "ui/model/painter.h"
+#include "ui/model/input_checker.h"
 #include "ui/model/preview_schedule.h"
+#include "ui/model/renderer.h"
 #include "ui/model/setting_history.h"
-#include "ui/model/superres_model.h"
+#include "ui/model/view_task.h"
 
 namespace vergence {
 
@@ -22,14 +22,21 @@ class Workbench : public QObject {
             RangePolicy range_policy = RangePolicy::Default);
   ~Workbench() override;
 
-  const DeviceOptions& device_options() const { return matcher_.options(); }
-  /// Waits for the run that is under way.
-  size_t device_bytes() { return matcher_.held_bytes(); }
+  DeviceThread& device() { return device_; }
   InputModel& input() { return input_; }
   ParameterModel& model() { return model_; }
-  Inspector& inspector() { return inspector_; }
+  InputChecker& input_checker() { return checker_; }
   FrameExporter& frame_exporter() { return frame_exporter_; }
-  SuperresModel& superres() { return superres_; }
+
+  /// Has the task run in place of the matcher while its view is shown. It must be a child of the workbench,
+  /// so that it outlives its jobs.
+  void add_task(ViewTask& task);
+  /// The task behind that view, or null if the view shows stereo matching.
+  ViewTask* task_of(const View* view) const;
+  ViewTask* task() const { return task_of(view_settings_.view); }
+  bool is_matching() const { return task() == nullptr; }
+  /// Whether the view can be shown, which for an input with one camera only a task's view can.
+  bool can_show(const View* view) const { return !input_.has_one_view() || task_of(view) != nullptr; }
   /// That of the present frame, or null.
   SharedTruth truth() const { return input_.frame() ? input_.frame()->truth : nullptr; }
 
@@ -39,8 +46,6 @@ class Workbench : public QObject {
   /// Exports what is shown, with its parameters beside it as NAME.json. A preview is never exported.
   void export_shown(const Export& file);
   void export_frames(const FrameExport& job);
-  /// Of the finished solve, which it waits for or runs.
-  void export_superres(const SuperresExport& job);
 
   /// Starts what the view needs: matching, or else super-resolution.
   void match();
@@ -56,19 +61,24 @@ class Workbench : public QObject {
   void set_preview_rule(const PreviewRule& rule) { previews_.set_rule(rule); }
 
   const ViewSettings& view_settings() const { return view_settings_; }
-  bool shows_superres() const { return view_settings_.view == View::Superres; }
   /// An input with one view stays with super-resolution.
   void edit_view_settings(const std::function<void(ViewSettings&)>& edit);
+  void show_view(const View& view) {
+    edit_view_settings([&](ViewSettings& settings) { settings.view = &view; });
+  }
 
   /// Null until the first result, and left as it is while super-resolution is shown.
   const SharedPresentation& shown() const { return shown_; }
   const SharedFrame& shown_frame() const { return shown_frame_; }
-  bool shows_preview() const { return shown_ && shown_->result->reduction > 1 && !shows_superres(); }
+  bool shows_preview() const { return shown_ && shown_->result->reduction > 1 && is_matching(); }
   /// Whether what is shown is the full result of the present pair and parameters.
   bool is_up_to_date() const;
 
  signals:
   void shown_changed();
+  /// The matcher or a task has a new picture of this frame. More will follow unless it is final.
+  void frame_shown(const vergence::SharedFrame& frame, bool is_final);
+  void task_edited();
   void view_settings_changed();
   void busy_changed();
   void device_opened(const QString& notice);
@@ -84,19 +94,20 @@ class Workbench : public QObject {
 
   void connect_input();
   void connect_results();
-  void connect_superres();
   Extras wanted_extras() const;
   bool has_final_match() const;
   void follow_parameters();
+  /// Hands the present frame to the device. A `reduction` above 1 asks for a preview.
+  void start_matching(int reduction);
   void take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras);
-  void suit_view_to_input();
+  void choose_view_for_input();
   void note_activity();
   void present();
 
   ParameterModel model_;
   InputModel input_;
   ViewSettings view_settings_;
-  std::optional<View> view_before_single_;  ///< To return to, if an input with one view ended it.
+  const View* view_before_single_ = nullptr;  ///< To return to, if an input with one view ended it.
   std::vector<cv::Point> probes_;
   std::vector<QPointer<const Worker>> watched_;
   Matched full_;
@@ -106,11 +117,12 @@ class Workbench : public QObject {
   SettingHistory settings_tried_;
   SharedPresentation shown_;
   SharedFrame shown_frame_;
-  Inspector inspector_;
-  Matcher matcher_;
-  Painter painter_;
-  SuperresModel superres_;
-  FrameExporter frame_exporter_;  // After the matcher, which it uses until it is gone.
+  InputChecker checker_;
+  std::vector<ViewTask*> tasks_;
+  std::atomic<uint64_t> preview_count_ = 0;
+  DeviceThread device_;
+  Renderer renderer_;
+  FrameExporter frame_exporter_;  // It uses the device's thread, so it has to be destroyed first.
   Worker files_;
 };
 

@@ -48,7 +48,7 @@ void DisplaySection::add_comparison() {
   QWidget* row = add_row(guides, {comparison});
   row->hide();
   follow_view_settings(workbench_, *row, [this, row](const ViewSettings& settings) {
-    if (settings.view != View::Input) return row->hide();
+    if (settings.view != &kInputView) return row->hide();
     if (row->isHidden()) reveal(row);
   });
 }
@@ -64,10 +64,10 @@ void DisplaySection::reveal(QWidget* row) {
   });
 }
 
-void DisplaySection::hide_beside_stixels(QWidget* row) {
-  // Stixels have their own colours and opacity, and only four panes show the disparity with them.
+void DisplaySection::hide_unless_disparity_shows(QWidget* row) {
+  // Only four panes show the disparity beside a view that has colours of its own.
   follow_view_settings(workbench_, *row, [row](const ViewSettings& settings) {
-    row->setHidden(settings.view == View::Stixels && settings.pane_count < 4);
+    row->setHidden(settings.view->has_own_colors && settings.pane_count < 4);
   });
 }
 
@@ -75,7 +75,7 @@ void DisplaySection::add_color_map() {
   QComboBox* maps = make_view_menu<ColorMap>(
       workbench_, "color_map", kColorMapNames, [](ViewSettings & view) -> auto& { return view.style.map; });
   maps->setAccessibleName("Colour map");
-  hide_beside_stixels(add_row(new QLabel("Colours"), {maps}));
+  hide_unless_disparity_shows(add_row(new QLabel("Colours"), {maps}));
 }
 
 void DisplaySection::add_range() {
@@ -107,7 +107,7 @@ void DisplaySection::add_opacity() {
       workbench_, "opacity", [](ViewSettings & view) -> auto& { return view.style.opacity; });
   opacity->setAccessibleName("Opacity");
   opacity->setToolTip("Lower lets the left image show through the disparity");
-  hide_beside_stixels(add_row(new QLabel("Opacity"), {opacity}));
+  hide_unless_disparity_shows(add_row(new QLabel("Opacity"), {opacity}));
 }
 
 void DisplaySection::show_range() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/model/workbench.h"
-#include "ui/panels/section.h"
+#include "ui/widgets/section.h"
 
 class QCheckBox;
 class QDoubleSpinBox;
@@ -19,7 +19,7 @@ class DisplaySection : public Section {
   QWidget* add_row(QWidget* label, std::initializer_list<QWidget*> controls);
   void add_comparison();
   void reveal(QWidget* row);
-  void hide_beside_stixels(QWidget* row);
+  void hide_unless_disparity_shows(QWidget* row);
   void add_color_map();
   void add_range();
   void add_opacity();

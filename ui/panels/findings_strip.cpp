@@ -3,16 +3,16 @@
 #include <QVBoxLayout>
 
 #include "ui/model/text.h"
-#include "ui/panels/banner.h"
+#include "ui/widgets/banner.h"
 
 namespace vergence {
 
-FindingsStrip::FindingsStrip(Inspector& inspector) : inspector_(inspector) {
+FindingsStrip::FindingsStrip(InputChecker& checker) : checker_(checker) {
   auto* lines = new QVBoxLayout(this);
   lines->setContentsMargins({});
   lines->setSpacing(0);
   setAccessibleName("Input check");
-  connect(&inspector, &Inspector::findings_changed, this, &FindingsStrip::refresh);
+  connect(&checker, &InputChecker::findings_changed, this, &FindingsStrip::refresh);
   refresh();
 }
 
@@ -23,7 +23,7 @@ void FindingsStrip::refresh() {
     line->setParent(nullptr);
     line->deleteLater();  // This may be inside a click on one of its buttons.
   }
-  const std::vector<Finding> findings = inspector_.findings();
+  const std::vector<Finding> findings = checker_.findings();
   for (const Finding& finding : findings) {
     auto* line = new Banner;
     line->setObjectName(to_qt(finding.id));
@@ -31,9 +31,9 @@ void FindingsStrip::refresh() {
     line->show_warning(to_qt(finding.message));
     if (finding.fix != Finding::Fix::None) {
       line->offer(kFixLabels.at(static_cast<size_t>(finding.fix)),
-                  [this, fix = finding.fix] { inspector_.fix(fix); });
+                  [this, fix = finding.fix] { checker_.fix(fix); });
     }
-    connect(line, &Banner::dismissed, this, [this, id = finding.id] { inspector_.dismiss(id); });
+    connect(line, &Banner::dismissed, this, [this, id = finding.id] { checker_.dismiss(id); });
   }
   setHidden(findings.empty());
 }

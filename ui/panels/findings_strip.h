@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/model/inspector.h"
+#include "ui/model/input_checker.h"
 
 namespace vergence {
 
@@ -11,12 +11,12 @@ class FindingsStrip : public QWidget {
   Q_OBJECT
 
  public:
-  explicit FindingsStrip(Inspector& inspector);
+  explicit FindingsStrip(InputChecker& checker);
 
  private:
   void refresh();
 
-  Inspector& inspector_;
+  InputChecker& checker_;
 };
 
 }  // namespace vergence

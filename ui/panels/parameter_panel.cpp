@@ -6,52 +6,39 @@
 #include <QLabel>
 #include <QScrollBar>
 #include <QTimer>
+#include <set>
 
 #include "ui/model/text.h"
 #include "ui/panels/display_section.h"
-#include "ui/panels/energy_section.h"
 #include "ui/panels/parameter_row.h"
-#include "ui/panels/widgets.h"
+#include "ui/panels/view_controls.h"
+#include "ui/widgets/basic_widgets.h"
 
 namespace vergence {
-namespace {
-
-/// A preset chooses either how to match or how to super-resolve, and leaves the rest as it is.
-Parameters preset_over(const Preset& preset, const Parameters& present, bool for_superres) {
-  return with_values_of(present, preset.parameters(present.range()),
-                        for_superres ? &Parameter::is_for_superres : &Parameter::is_for_matching);
-}
-
-}  // namespace
 
 ParameterPanel::ParameterPanel(Workbench& workbench)
-    : model_(workbench.model()),
+    : workbench_(workbench),
+      model_(workbench.model()),
       presets_(new QComboBox),
       show_rare_(new QCheckBox("Advanced")),
       display_(new DisplaySection(workbench)),
-      energy_(new EnergySection(workbench.superres())) {
+      sections_(new QVBoxLayout) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addLayout(make_preset_line());
 
   auto* content = new QWidget;
-  auto* sections = new QVBoxLayout(content);
-  sections->setContentsMargins(4, 0, 2, 4);
-  sections->setSpacing(0);
-  std::string group;
+  content->setLayout(sections_);
+  sections_->setContentsMargins(4, 0, 2, 4);
+  sections_->setSpacing(0);
   for (const Parameter& parameter : parameter_table()) {
-    if (std::exchange(group, parameter.group) != parameter.group) {
-      groups_.push_back({new Section(to_qt(group)), {}});
-      sections->addWidget(groups_.back().first);
-    }
-    auto* row = new ParameterRow(parameter, model_, baseline_);
-    groups_.back().first->add(row);
-    groups_.back().second.push_back(row);
+    Section*& group = groups_[parameter.group];
+    if (group == nullptr) sections_->addWidget(group = new Section(to_qt(parameter.group)));
+    group->add(rows_.emplace_back(new ParameterRow(parameter, model_, baseline_)));
   }
-  sections->addWidget(display_);
-  sections->addWidget(energy_);
-  sections->addStretch();
+  sections_->addWidget(display_);
+  sections_->addStretch();
 
   scroll_ = make_scroll_column(content);
   scroll_->setMinimumWidth(content->minimumSizeHint().width() +
@@ -59,14 +46,36 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
   layout->addWidget(scroll_);
 
   connect(&model_, &ParameterModel::changed, this, &ParameterPanel::refresh);
-  connect(&workbench, &Workbench::view_settings_changed, this,
-          [this, &workbench] { follow_view(workbench.view_settings().view); });
+  connect(&workbench, &Workbench::view_settings_changed, this, &ParameterPanel::follow_view);
   InputModel& input = workbench.input();
   connect(&input, &InputModel::opened, this, [this] { baseline_ = {}; });
   connect(&input, &InputModel::frame_changed, this, [this, &input] { follow_frame(*input.frame()); });
-  list_presets();
-  refresh();
-  follow_view(workbench.view_settings().view);
+  follow_view();
+}
+
+void ParameterPanel::add_section(const View& view, QWidget* section) {
+  sections_->insertWidget(sections_->count() - 1, section);
+  show_only_with(workbench_, view, *section);
+}
+
+void ParameterPanel::reveal(const QString& key) {
+  ParameterRow* row = *std::ranges::find(rows_, key, &QObject::objectName);
+  if (row->isHidden()) show_rare_->setChecked(true);
+  groups_.at(row->parameter().group)->unfold();
+  QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+  scroll_->ensureWidgetVisible(row, 0);
+  row->focus_control();
+}
+
+Parameters ParameterPanel::apply_preset(const Preset& preset, const Parameters& present) const {
+  return with_values_of(
+      present, preset.parameters(present.range()),
+      workbench_.task_of(view_) == nullptr ? &Parameter::is_for_matching : view_->own_parameters);
+}
+
+bool ParameterPanel::belongs_to_view(const Parameter& parameter) const {
+  if (parameter.is_for_matching()) return workbench_.task_of(view_) == nullptr;
+  return view_->own_parameters != nullptr && (parameter.*view_->own_parameters)();
 }
 
 void ParameterPanel::follow_frame(const OpenFrame& frame) {
@@ -76,23 +85,26 @@ void ParameterPanel::follow_frame(const OpenFrame& frame) {
   refresh();
 }
 
-void ParameterPanel::follow_view(View view) {
-  if (shows_superres_ != (view == View::Superres)) {
-    shows_superres_ = !shows_superres_;
-    list_presets();
-    refresh();
-  }
-  if (shows_stixels_ == (view == View::Stixels)) return;
-  shows_stixels_ = !shows_stixels_;
+void ParameterPanel::follow_view() {
+  const View* before = std::exchange(view_, workbench_.view_settings().view);
+  if (before == view_) return;
+  // A view's own parameters come after those of matching, so the panel scrolls to them and back.
+  const auto extends_matching = [this](const View* view) {
+    return view != nullptr && view->own_parameters != nullptr && workbench_.task_of(view) == nullptr;
+  };
   QScrollBar* bar = scroll_->verticalScrollBar();
-  if (shows_stixels_) place_before_stixels_ = bar->value();
+  if (!extends_matching(before)) usual_scroll_position_ = bar->value();
+  list_presets();
   refresh();
+  if (!extends_matching(before) && !extends_matching(view_)) return;
   // The layout has to settle first.
-  QTimer::singleShot(0, this, [this, bar] {
+  QTimer::singleShot(0, this, [this, bar, extends_matching] {
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-    const auto first = std::ranges::find_if(
-        groups_, [](const auto& group) { return group.second.front()->parameter().is_for_stixels(); });
-    if (!shows_superres_) bar->setValue(shows_stixels_ ? first->first->y() : place_before_stixels_);
+    if (extends_matching(view_)) {
+      bar->setValue(groups_.at(std::ranges::find_if(parameter_table(), view_->own_parameters)->group)->y());
+    } else if (workbench_.is_matching()) {
+      bar->setValue(usual_scroll_position_);
+    }
   });
 }
 
@@ -102,7 +114,7 @@ QLayout* ParameterPanel::make_preset_line() {
   presets_->setPlaceholderText("custom");
   ignore_wheel_until_focused(presets_);
   connect(presets_, &QComboBox::activated, this, [this](int index) {
-    model_.replace(preset_over(listed_presets_.at(index), model_.parameters(), shows_superres_), "Preset");
+    model_.replace(apply_preset(listed_presets_.at(index), model_.parameters()), "Preset");
   });
   show_rare_->setObjectName("advanced");
   show_rare_->setToolTip("Also show the parameters that seldom need changing");
@@ -122,38 +134,34 @@ void ParameterPanel::list_presets() {
   listed_presets_.clear();
   for (const Preset& preset : presets()) {
     const bool is_default = preset.assignments.empty();
-    if (!is_default && preset_over(preset, {}, shows_superres_) == Parameters()) continue;
+    if (!is_default && apply_preset(preset, {}) == Parameters()) continue;
     listed_presets_.push_back(preset);
     presets_->addItem(to_qt(preset.name));
-    if (is_default && shows_superres_) continue;  // Its help is about matching.
+    if (is_default && !workbench_.is_matching()) continue;  // Its help is about matching.
     presets_->setItemData(presets_->count() - 1, to_qt(preset.help), Qt::ToolTipRole);
   }
 }
 
 void ParameterPanel::refresh() {
-  display_->setHidden(shows_superres_);
-  energy_->setVisible(shows_superres_);
+  display_->setVisible(workbench_.is_matching());
   show_rare_->setVisible(std::ranges::any_of(parameter_table(), [this](const Parameter& parameter) {
-    return parameter.rare && parameter.is_for_superres() == shows_superres_;
+    return parameter.rare && belongs_to_view(parameter);
   }));
   const Parameters& parameters = model_.parameters();
-  for (const auto& [section, rows] : groups_) {
-    bool has_rows = false;
-    for (ParameterRow* row : rows) {
-      row->refresh();
-      // A rare row must not vanish from under the pointer as its slider passes the default.
-      const bool is_in_use = row->is_changed() || row->isAncestorOf(focusWidget());
-      const bool is_shown = parameters.applies(row->parameter()) &&
-                            row->parameter().is_for_superres() == shows_superres_ &&
-                            (shows_stixels_ || !row->parameter().is_for_stixels()) &&
-                            (!row->parameter().rare || show_rare_->isChecked() || is_in_use);
-      row->setVisible(is_shown);
-      has_rows = has_rows || is_shown;
-    }
-    section->setVisible(has_rows);
+  std::set<std::string> shown_groups;
+  for (ParameterRow* row : rows_) {
+    const Parameter& parameter = row->parameter();
+    row->refresh();
+    // A rare row must not vanish from under the pointer as its slider passes the default.
+    const bool is_in_use = row->is_changed() || row->isAncestorOf(focusWidget());
+    const bool is_shown = parameters.applies(parameter) && belongs_to_view(parameter) &&
+                          (!parameter.rare || show_rare_->isChecked() || is_in_use);
+    row->setVisible(is_shown);
+    if (is_shown) shown_groups.insert(parameter.group);
   }
+  for (const auto& [name, section] : groups_) section->setVisible(shown_groups.contains(name));
   const auto is_current = [&](const Preset& preset) {
-    return preset_over(preset, parameters, shows_superres_) == parameters;
+    return apply_preset(preset, parameters) == parameters;
   };
   const auto current = std::ranges::find_if(listed_presets_, is_current);
   presets_->setCurrentIndex(

@@ -8,6 +8,7 @@
 class QCheckBox;
 class QComboBox;
 class QScrollArea;
+class QVBoxLayout;
 
 namespace vergence {
 
@@ -21,25 +22,35 @@ class ParameterPanel : public QWidget {
  public:
   explicit ParameterPanel(Workbench& workbench);
 
+  const std::vector<ParameterRow*>& rows() const { return rows_; }
+  /// Adds a section below the parameters, which shows only with that view.
+  void add_section(const View& view, QWidget* section);
+  /// Brings a parameter's row into sight, wherever it is folded away, and gives it the keyboard.
+  void reveal(const QString& key);
+
  private:
   QLayout* make_preset_line();
   void list_presets();
   void refresh();
-  void follow_view(View view);
+  void follow_view();
+  /// The parameters that a preset sets: those of the view's task, or else those of matching.
+  Parameters apply_preset(const Preset& preset, const Parameters& present) const;
+  bool belongs_to_view(const Parameter& parameter) const;
   void follow_frame(const OpenFrame& frame);
 
+  Workbench& workbench_;
   ParameterModel& model_;
   Parameters baseline_;  ///< The defaults, with the input's range.
   QComboBox* presets_;
   QCheckBox* show_rare_;
   QScrollArea* scroll_;
   QWidget* display_;
-  QWidget* energy_;
+  QVBoxLayout* sections_;
   std::vector<Preset> listed_presets_;
-  bool shows_superres_ = false;
-  bool shows_stixels_ = false;
-  int place_before_stixels_ = 0;
-  std::vector<std::pair<Section*, std::vector<ParameterRow*>>> groups_;
+  const View* view_ = nullptr;
+  int usual_scroll_position_ = 0;  ///< Where the panel was before it scrolled to a view's own parameters.
+  std::vector<ParameterRow*> rows_;
+  std::map<std::string, Section*> groups_;
 };
 
 }  // namespace vergence

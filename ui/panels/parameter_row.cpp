@@ -9,8 +9,8 @@
 #include <cmath>
 
 #include "ui/model/text.h"
-#include "ui/panels/file_dialogs.h"
-#include "ui/panels/section.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/section.h"
 
 namespace vergence {
 namespace {
@@ -82,6 +82,7 @@ void ParameterRow::refresh() {
 }
 
 void ParameterRow::add_label(QBoxLayout& layout, QWidget* control) {
+  control_ = control;
   label_ = new QLabel(to_qt(parameter_.label));
   label_->setFixedWidth(label_column_width(*this));
   layout.addWidget(label_);
@@ -91,7 +92,7 @@ void ParameterRow::add_label(QBoxLayout& layout, QWidget* control) {
 
 void ParameterRow::add_switch(QBoxLayout& layout) {
   auto* box = new QCheckBox(to_qt(parameter_.label));
-  label_ = box;
+  label_ = control_ = box;
   layout.addWidget(box, 1);
   connect(box, &QCheckBox::clicked, this, [this](bool on) { model_.set(parameter_, on ? 1 : 0); });
   displays_.emplace_back([box](double value) { box->setChecked(value != 0); });

@@ -22,6 +22,8 @@ class ParameterRow : public QWidget {
 
   /// Shows the model's value.
   void refresh();
+  /// Gives the keyboard to the row's first control.
+  void focus_control() { control_->setFocus(Qt::TabFocusReason); }
 
  private:
   void add_label(QBoxLayout& layout, QWidget* control);
@@ -35,6 +37,7 @@ class ParameterRow : public QWidget {
   ParameterModel& model_;
   const Parameters& baseline_;
   QWidget* label_ = nullptr;
+  QWidget* control_ = nullptr;
   QToolButton* reset_;
   std::vector<std::function<void(double)>> displays_;
 };

@@ -7,8 +7,8 @@
 #include "ui/model/score_text.h"
 #include "ui/model/text.h"
 #include "ui/panels/view_controls.h"
-#include "ui/panels/widgets.h"
-#include "ui/views/look.h"
+#include "ui/widgets/basic_widgets.h"
+#include "ui/widgets/look.h"
 
 namespace vergence {
 namespace {
@@ -51,7 +51,7 @@ ScorePanel::ScorePanel(Workbench& workbench)
 
 QWidget* ScorePanel::make_heading() {
   auto* title = new QLabel("Scores");
-  title->setFont(in_bold(title->font()));
+  title->setFont(bold_font(title->font()));
   source_->setMinimumWidth(1);  // A long name must not widen the window.
   verdict_->setMinimumWidth(1);
   holes_->setObjectName("holes_are_bad");

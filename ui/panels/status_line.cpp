@@ -7,10 +7,9 @@
 
 #include "ui/model/pixel_text.h"
 #include "ui/model/score_text.h"
-#include "ui/model/stixel_text.h"
 #include "ui/model/text.h"
 #include "ui/panels/export_progress.h"
-#include "ui/panels/widgets.h"
+#include "ui/widgets/basic_widgets.h"
 
 namespace vergence {
 namespace {
@@ -23,10 +22,9 @@ QLabel* make_status_label(const char* name) {
 
 }  // namespace
 
-StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport, const Viewport& superres_viewport)
+StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
     : workbench_(workbench),
-      viewport_(viewport),
-      superres_viewport_(superres_viewport),
+      viewport_(&viewport),
       readout_(make_status_label("readout")),
       score_(make_status_label("score")),
       zoom_(make_status_label("zoom")),
@@ -47,13 +45,8 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport, const Vie
   progress_delay_.setSingleShot(true);
   connect(&progress_delay_, &QTimer::timeout, progress_, &QWidget::show);
 
-  for (const Viewport* each : {&viewport, &superres_viewport}) {
-    connect(each, &Viewport::cursor_moved, this, &StatusLine::show_pixel);
-    connect(each, &Viewport::moved, this, &StatusLine::show_zoom);
-  }
-  connect(&workbench, &Workbench::view_settings_changed, this, &StatusLine::show_result);
-  connect(&workbench.superres(), &SuperresModel::shown_changed, this, [this] {
-    if (workbench_.superres().shown()->is_final()) progress_delay_.stop();
+  connect(&workbench, &Workbench::frame_shown, this, [this](const SharedFrame&, bool is_final) {
+    if (is_final) progress_delay_.stop();
     show_result();
   });
   connect(&workbench, &Workbench::busy_changed, this, &StatusLine::show_progress);
@@ -61,15 +54,18 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport, const Vie
           [this](const QString& sentence) { showMessage(sentence, 5000); });
   connect(&workbench.input(), &InputModel::frame_changed, this, &StatusLine::show_rectification);
   connect(&workbench.input(), &InputModel::opened, this, [this] { rectification_.clear(); });
-  connect(&workbench, &Workbench::shown_changed, this, [this] {
-    progress_->hide();
-    progress_delay_.stop();
-    show_result();
-  });
+  connect(&workbench, &Workbench::shown_changed, progress_, &QWidget::hide);
   connect(&workbench, &Workbench::device_opened, this, [this](const QString& notice) {
     device_notice_ = notice;
     show_pixel();
   });
+}
+
+void StatusLine::set_viewport(const Viewport& viewport) {
+  std::exchange(viewport_, &viewport)->disconnect(this);
+  connect(viewport_, &Viewport::cursor_moved, this, &StatusLine::show_pixel);
+  connect(viewport_, &Viewport::moved, this, &StatusLine::show_zoom);
+  show_result();
 }
 
 QWidget* StatusLine::make_progress() {
@@ -99,27 +95,28 @@ void StatusLine::show_result() {
 }
 
 void StatusLine::show_pixel() {
-  const std::optional<QPoint> pixel = viewport().cursor();
-  if (pixel && workbench_.shows_superres())
-    return readout_->setText(describe_superres_pixel(*workbench_.superres().shown(), *pixel));
+  const std::optional<QPoint> pixel = viewport_->cursor();
+  if (pixel && !workbench_.is_matching()) return readout_->setText(workbench_.task()->describe_pixel(*pixel));
   if (!pixel || !workbench_.shown()) return readout_->setText(device_notice_);
   const Presentation& shown = *workbench_.shown();
-  if (shown.stixel_plots && !viewport_.cursor_is_in_right_view())
-    return readout_->setText(describe_stixel(*shown.result->stixels, *pixel));
-  readout_->setText(describe_pixel(*shown.pictured, *pixel, viewport_.cursor_is_in_right_view(),
-                                   shown.pictured_evaluation));
+  const bool in_right_view = viewport_->cursor_is_in_right_view();
+  const auto describe = in_right_view ? nullptr : shown.settings.view->describe_pixel;
+  const QString own = describe != nullptr ? describe(shown, *pixel) : QString();
+  readout_->setText(own.isEmpty()
+                        ? describe_pixel(*shown.pictured, *pixel, in_right_view, shown.pictured_evaluation)
+                        : own);
 }
 
 void StatusLine::show_rectification() {
   const QString sentence = to_qt(workbench_.input().frame()->rectification);
-  // Super-resolution takes the frames as they were recorded.
-  if (std::exchange(rectification_, sentence) != sentence && !workbench_.shows_superres())
+  // A task takes the frames as they were recorded.
+  if (std::exchange(rectification_, sentence) != sentence && workbench_.is_matching())
     showMessage(sentence, 8000);
 }
 
 void StatusLine::show_score() {
   const SharedEvaluation evaluation =
-      workbench_.shown() && !workbench_.shows_superres() ? workbench_.shown()->evaluation : nullptr;
+      workbench_.shown() && workbench_.is_matching() ? workbench_.shown()->evaluation : nullptr;
   score_->setVisible(evaluation != nullptr);
   score_->setEnabled(!workbench_.shows_preview());
   if (!evaluation) return score_->clear();
@@ -130,18 +127,21 @@ void StatusLine::show_score() {
 }
 
 void StatusLine::show_zoom() {
-  if (workbench_.shows_superres() ? !workbench_.superres().shown() : !workbench_.shown())
-    return zoom_->clear();
-  if (workbench_.view_settings().view == View::Cloud) return zoom_->clear();
-  const QSize size = viewport().image_size();
+  const bool has_picture =
+      workbench_.is_matching() ? workbench_.shown() != nullptr : workbench_.task()->has_picture();
+  if (!has_picture || !workbench_.view_settings().view->shows_image) return zoom_->clear();
+  const QSize size = viewport_->image_size();
   zoom_->setText(QString("%1×%2 at %3 %")
                      .arg(size.width())
                      .arg(size.height())
-                     .arg(qRound(100 * viewport().zoom() * devicePixelRatioF())));
+                     .arg(qRound(100 * viewport_->zoom() * devicePixelRatioF())));
 }
 
 void StatusLine::show_timing() {
-  if (workbench_.shows_superres()) return show_superres_timing();
+  if (const ViewTask* task = workbench_.task()) {
+    timing_->setToolTip({});
+    return timing_->setText(task->timing_text());
+  }
   if (!workbench_.shown()) return timing_->clear();
   const MatchResult& result = *workbench_.shown()->result;
   const bool is_left_behind = !workbench_.is_busy() && !workbench_.is_up_to_date();
@@ -157,17 +157,6 @@ void StatusLine::show_timing() {
     lines << to_qt(stage.name) + ": " + (stage.cached ? "cached" : milliseconds_text(stage.milliseconds));
   }
   timing_->setToolTip(tooltip_of(lines.join('\n')));
-}
-
-void StatusLine::show_superres_timing() {
-  const SharedSuperresPicture& shown = workbench_.superres().shown();
-  timing_->setToolTip({});
-  if (shown && !workbench_.is_busy() && !workbench_.is_up_to_date())
-    return timing_->setText("Not solved to the end; F5 solves again");
-  if (!shown || !shown->result) return timing_->clear();
-  const SuperresResult& result = *shown->result;
-  timing_->setText(to_qt(result.device) + " · motion " + milliseconds_text(result.motion_ms) + " · solve " +
-                   milliseconds_text(result.solve_ms));
 }
 
 void StatusLine::show_progress() {

@@ -15,23 +15,23 @@ class StatusLine : public QStatusBar {
   Q_OBJECT
 
  public:
-  StatusLine(Workbench& workbench, const Viewport& viewport, const Viewport& superres_viewport);
+  StatusLine(Workbench& workbench, const Viewport& viewport);
+
+  /// Reads the cursor and the zoom from this viewport from now on.
+  void set_viewport(const Viewport& viewport);
 
  private:
   QWidget* make_progress();
-  const Viewport& viewport() const { return workbench_.shows_superres() ? superres_viewport_ : viewport_; }
   void show_result();
   void show_pixel();
   void show_rectification();
   void show_score();
   void show_zoom();
   void show_timing();
-  void show_superres_timing();
   void show_progress();
 
   Workbench& workbench_;
-  const Viewport& viewport_;
-  const Viewport& superres_viewport_;
+  const Viewport* viewport_;
   QLabel* readout_;
   QLabel* score_;
   QLabel* zoom_;

@@ -6,7 +6,7 @@
 
 #include "ui/model/text.h"
 #include "ui/panels/frame_slider.h"
-#include "ui/panels/widgets.h"
+#include "ui/widgets/basic_widgets.h"
 
 namespace vergence {
 
@@ -48,12 +48,7 @@ Timeline::Timeline(Workbench& workbench)
   connect(&input_, &InputModel::frame_changed, this, [this, &playhead] {
     if (!playhead.is_playing()) show_frame(*input_.frame());
   });
-  connect(&workbench, &Workbench::shown_changed, this, [this, &playhead, &workbench] {
-    if (playhead.is_playing() || workbench.shown_frame() == input_.frame())
-      show_frame(*workbench.shown_frame());
-  });
-  connect(&workbench.superres(), &SuperresModel::shown_changed, this, [this, &playhead, &workbench] {
-    const SharedFrame& frame = workbench.superres().shown()->frame;
+  connect(&workbench, &Workbench::frame_shown, this, [this, &playhead](const SharedFrame& frame) {
     if (playhead.is_playing() || frame == input_.frame()) show_frame(*frame);
   });
   show_playhead();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/model/workbench.h"
-#include "ui/panels/transport_button.h"
+#include "ui/widgets/transport_button.h"
 
 class QCheckBox;
 class QLabel;

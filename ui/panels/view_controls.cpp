@@ -12,6 +12,12 @@ void follow_view_settings(Workbench& workbench, QWidget& control,
   QObject::connect(&workbench, &Workbench::view_settings_changed, &control, follow);
 }
 
+void show_only_with(Workbench& workbench, const View& view, QWidget& widget) {
+  follow_view_settings(workbench, widget, [&view, &widget](const ViewSettings& settings) {
+    widget.setVisible(settings.view == &view);
+  });
+}
+
 QCheckBox* make_view_switch(Workbench& workbench, const char* name, const QString& text,
                             const ViewField<bool>& field) {
   auto* box = new QCheckBox(text);

@@ -14,6 +14,9 @@ namespace vergence {
 void follow_view_settings(Workbench& workbench, QWidget& control,
                           const std::function<void(ViewSettings)>& show);
 
+/// Hides the widget in every view but that one.
+void show_only_with(Workbench& workbench, const View& view, QWidget& widget);
+
 /// Picks one of the settings.
 template <class Value>
 using ViewField = std::function<Value&(ViewSettings&)>;

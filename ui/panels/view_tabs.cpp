@@ -4,29 +4,28 @@
 
 namespace vergence {
 
-QWidget* make_view_tabs(Workbench& workbench) {
+QWidget* make_view_tabs(Workbench& workbench, const Views& views) {
   auto* tabs = new QTabBar;
   tabs->setObjectName("views");
   tabs->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   tabs->setAccessibleName("View");
   tabs->setDocumentMode(true);
   tabs->setExpanding(false);
-  for (const ViewName& name : kViewNames) tabs->addTab(name.title);
-  const auto follow = [&workbench, tabs] {
+  for (const View* view : views) tabs->addTab(view->title);
+  const auto follow = [&workbench, views, tabs] {
     const QSignalBlocker quiet(tabs);
-    for (const ViewName& name : kViewNames) {
-      const bool is_barred = name.view != View::Superres && workbench.input().has_one_view();
-      tabs->setTabEnabled(static_cast<int>(name.view), !is_barred);
-      tabs->setTabToolTip(static_cast<int>(name.view), is_barred ? kNeedsTwoViews : "");
+    for (int index = 0; index < tabs->count(); ++index) {
+      tabs->setTabEnabled(index, workbench.can_show(views[index]));
+      tabs->setTabToolTip(index, tabs->isTabEnabled(index) ? "" : kNeedsTwoViews);
     }
-    tabs->setCurrentIndex(static_cast<int>(workbench.view_settings().view));
+    tabs->setCurrentIndex(
+        static_cast<int>(std::ranges::find(views, workbench.view_settings().view) - views.begin()));
   };
   follow();
   QObject::connect(&workbench, &Workbench::view_settings_changed, tabs, follow);
   QObject::connect(&workbench.input(), &InputModel::frame_changed, tabs, follow);
-  QObject::connect(tabs, &QTabBar::currentChanged, tabs, [&workbench](int index) {
-    workbench.edit_view_settings([&](ViewSettings& settings) { settings.view = kViewNames.at(index).view; });
-  });
+  QObject::connect(tabs, &QTabBar::currentChanged, tabs,
+                   [&workbench, views](int index) { workbench.show_view(*views.at(index)); });
   return tabs;
 }
 

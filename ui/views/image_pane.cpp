@@ -5,8 +5,8 @@
 #include <bit>
 #include <cmath>
 
-#include "ui/views/look.h"
 #include "ui/views/pane_header.h"
+#include "ui/widgets/look.h"
 
 namespace vergence {
 

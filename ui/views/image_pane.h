@@ -4,8 +4,8 @@
 #include <QWidget>
 
 #include "ui/model/presentation.h"
-#include "ui/views/pointer_drag.h"
 #include "ui/views/viewport.h"
+#include "ui/widgets/pointer_drag.h"
 
 namespace vergence {
 

@@ -14,7 +14,7 @@ void PaneGrid::present(const Presentation& presentation) {
   for (size_t i = 0; i < panes_.size(); ++i) {
     panes_[i]->show_layer(i < presentation.layers.size() ? presentation.layers[i] : nullptr,
                           presentation.pictured);
-    panes_[i]->show_row_guides(presentation.settings.view == View::Input && presentation.settings.row_guides);
+    panes_[i]->show_row_guides(presentation.settings.view == &kInputView && presentation.settings.row_guides);
   }
   const QSize size = presentation.layers.front()->levels.front().size();
   const int count = static_cast<int>(presentation.layers.size());

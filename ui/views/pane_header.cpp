@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "ui/model/ticks.h"
+#include "ui/widgets/plot_axes.h"
 
 namespace vergence {
 namespace {
@@ -12,13 +12,13 @@ constexpr int kBarHeight = 8;
 constexpr int kBarWidth = 360;
 constexpr int kSwatchSide = 10;
 
-struct Tick {
+struct BarTick {
   double place;  ///< From 0 to 1.
   QString label;
 };
 
 /// Each is the roundest value that leaves room for its label after the one before.
-std::vector<Tick> logarithmic_ticks(ValueRange range, int width) {
+std::vector<BarTick> logarithmic_ticks(ValueRange range, int width) {
   constexpr double kLabelRoom = 36;
   const double span = std::log(range.high / range.low);
   const double growth = std::exp(span * kLabelRoom / width);
@@ -26,7 +26,7 @@ std::vector<Tick> logarithmic_ticks(ValueRange range, int width) {
     const double step = round_step(least * (growth - 1) / 2);
     return std::ceil(least / step) * step;
   };
-  std::vector<Tick> ticks;
+  std::vector<BarTick> ticks;
   double value = round_from(range.low);
   while (value <= range.high) {
     ticks.push_back({std::log(value / range.low) / span, QString::number(value)});
@@ -35,9 +35,9 @@ std::vector<Tick> logarithmic_ticks(ValueRange range, int width) {
   return ticks;
 }
 
-std::vector<Tick> ticks_of(const ColorBar& bar, int width) {
+std::vector<BarTick> ticks_of(const ColorBar& bar, int width) {
   if (bar.is_logarithmic) return logarithmic_ticks(bar.range, width);
-  std::vector<Tick> ticks;
+  std::vector<BarTick> ticks;
   if (!bar.edges.isEmpty()) {
     const auto bins = static_cast<int>(bar.edges.size()) + 1;
     const int stride = width < 28 * bins ? 2 : 1;
@@ -45,12 +45,8 @@ std::vector<Tick> ticks_of(const ColorBar& bar, int width) {
       ticks.push_back({(edge + 1.0) / bins, bar.edges[edge]});
     return ticks;
   }
-  const double span = bar.range.high - bar.range.low;
-  const double step = round_step(span * 44 / width);
-  for (int tick = static_cast<int>(std::ceil(bar.range.low / step));
-       tick * step <= bar.range.high + step / 1000; ++tick) {
-    ticks.push_back({(tick * step - bar.range.low) / span, QString::number(tick * step)});
-  }
+  const Scale scale = Scale::with_ticks(bar.range.low, bar.range.high, width / 44.0);
+  for (const Scale::Tick& tick : scale.ticks) ticks.push_back({scale.share(tick.value), tick.label});
   return ticks;
 }
 
@@ -65,7 +61,7 @@ void paint_color_bar(QPainter& painter, QRect area, const ColorBar& bar) {
 
   const int label_top = strip.bottom() + 3;
   painter.drawText(QRect(area.left(), label_top, area.width(), metrics.height()), Qt::AlignRight, bar.unit);
-  for (const Tick& tick : ticks_of(bar, strip.width())) {
+  for (const BarTick& tick : ticks_of(bar, strip.width())) {
     const int x = strip.left() + static_cast<int>(tick.place * (strip.width() - 1));
     painter.drawLine(x, strip.bottom() + 1, x, label_top);
     painter.drawText(QRect(x - 30, label_top, 60, metrics.height()), Qt::AlignHCenter, tick.label);

@@ -4,7 +4,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 
-#include "ui/views/look.h"
+#include "ui/widgets/look.h"
 
 namespace vergence {
 namespace {

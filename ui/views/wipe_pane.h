@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/views/image_pane.h"
+#include <QAbstractSlider>
 
-class QAbstractSlider;
+#include "ui/views/image_pane.h"
 
 namespace vergence {
 
@@ -21,6 +21,8 @@ class WipePane : public ImagePane {
   void move_wipe_to(double x);
 
  protected:
+  QAbstractSlider& handle() const { return *handle_; }
+
   void paint_content(QPainter& painter) const override;
   void resizeEvent(QResizeEvent* event) override;
 

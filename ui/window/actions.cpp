@@ -55,19 +55,25 @@ Actions dock_actions(MainWindow& window) {
                        dock->windowTitle(),
                        {},
                        toggle,
-                       [dock, &window] { return !window.is_put_away(dock); },
+                       [dock, &window] { return !window.is_suspended(dock); },
                        [dock] { return !dock->isHidden(); }});
   }
   return actions;
 }
 
-Actions needing_panes(const Workbench& workbench, Actions rows) {
-  for (Action& row : rows) {
-    row.obstacle = [&workbench] {
-      return is_in_panes(workbench.view_settings().view) ? "" : "This view has no panes.";
-    };
-  }
+Actions disabled_when(const std::function<QString()>& reason, Actions rows) {
+  for (Action& row : rows) row.disabled_reason = reason;
   return rows;
+}
+
+Actions needing_two_views(const InputModel& input, Actions rows) {
+  return disabled_when([&input] { return input.has_one_view() ? kNeedsTwoViews : ""; }, std::move(rows));
+}
+
+Actions needing_panes(const Workbench& workbench, Actions rows) {
+  return disabled_when(
+      [&workbench] { return workbench.view_settings().view->has_own_page ? "This view has no panes." : ""; },
+      std::move(rows));
 }
 
 Actions view_actions(MainWindow& window) {
@@ -95,10 +101,13 @@ Actions view_actions(MainWindow& window) {
   };
 
   Actions actions;
-  for (const ViewName& name : kViewNames) {
-    const Action row =
-        choice(name.title, QString::number((actions.size() + 1) % 10), &ViewSettings::view, name.view);
-    actions.push_back(name.view == View::Superres ? row : needing_two_views(window, {row}).front());
+  for (const View* view : window.views()) {
+    // The first ten views have the digits, in the keyboard's order.
+    const QString digit = QString("1234567890").mid(std::ssize(actions), 1);
+    actions.push_back(choice(view->title, digit, &ViewSettings::view, view));
+    actions.back().disabled_reason = [&workbench, view] {
+      return workbench.can_show(view) ? "" : kNeedsTwoViews;
+    };
   }
   actions = joined({actions,
                     needing_panes(workbench, {{"&View", ""},
@@ -109,7 +118,7 @@ Actions view_actions(MainWindow& window) {
                      {"&View", "&Fit", shortcuts("F"), [&window] { window.viewport().fit(); }},
                      {"&View", "&Actual Size", shortcuts("Ctrl+0"),
                       [&window] { window.viewport().zoom_about_centre(1 / window.devicePixelRatioF()); },
-                      [&workbench] { return workbench.view_settings().view != View::Cloud; }},
+                      [&workbench] { return workbench.view_settings().view->shows_image; }},
                      {"&View", "Zoom &In", shortcuts("Ctrl++; Ctrl+="), zoom_by(2)},
                      {"&View", "&Zoom Out", shortcuts("Ctrl+-"), zoom_by(0.5)},
                      {"&View", ""}},
@@ -130,21 +139,11 @@ Actions pair_actions(MainWindow& window) {
   };
 }
 
-Actions region_actions(SuperresPane& pane, SuperresModel& model) {
-  return {
-      {"&Tools", "Select Re&gion", shortcuts("R"), [&pane] { pane.set_selecting(!pane.is_selecting()); }},
-      {"&Tools", "Select &Visible Part", shortcuts("V"), [&pane] { pane.select_visible_part(); }},
-      {"&Tools", "C&lear Region", shortcuts("Shift+R"), [&model] { model.set_region({}); },
-       [&model] { return !model.region().isEmpty(); }},
-      {"&Tools", ""},
-  };
-}
-
 Actions tool_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
   InputModel& input = workbench.input();
   const auto match_again = [&workbench] {
-    workbench.superres().forget_result();
+    if (ViewTask* task = workbench.task()) task->forget_result();
     workbench.match();
   };
   return {
@@ -159,23 +158,20 @@ Actions tool_actions(MainWindow& window) {
 
 }  // namespace
 
-Actions needing_two_views(MainWindow& window, Actions rows) {
-  for (Action& row : rows)
-    row.obstacle = [&input = window.workbench().input()] {
-      return input.has_one_view() ? kNeedsTwoViews : "";
-    };
-  return rows;
+Actions for_matching_views(Workbench& workbench, Actions rows) {
+  const auto reason = [&workbench]() -> QString {
+    if (workbench.is_matching()) return {};
+    return workbench.input().has_one_view() ? kNeedsTwoViews : "This belongs to the other views.";
+  };
+  return disabled_when(reason, std::move(rows));
 }
 
-Actions needing_superres(MainWindow& window, bool is_needed, Actions rows) {
-  for (Action& row : rows) {
-    row.obstacle = [&workbench = window.workbench(), is_needed]() -> QString {
-      if (workbench.shows_superres() == is_needed) return {};
-      if (is_needed) return "This belongs to the Super-resolution view.";
-      return workbench.input().has_one_view() ? kNeedsTwoViews : "This belongs to the other views.";
-    };
-  }
-  return rows;
+Actions for_view(const Workbench& workbench, const View& view, Actions rows) {
+  const auto reason = [&workbench, &view] {
+    return workbench.view_settings().view == &view ? ""
+                                                   : QString("This belongs to the %1 view.").arg(view.title);
+  };
+  return disabled_when(reason, std::move(rows));
 }
 
 Actions joined(std::initializer_list<Actions> parts) {
@@ -186,11 +182,14 @@ Actions joined(std::initializer_list<Actions> parts) {
 
 Actions action_table(MainWindow& window) {
   Workbench& workbench = window.workbench();
-  return joined({file_actions(window), edit_actions(workbench), view_actions(window),
-                 playback_actions(workbench.input().playhead()), window.feature_actions(),
-                 needing_two_views(window, pair_actions(window)),
-                 needing_superres(window, true, region_actions(window.superres_pane(), workbench.superres())),
-                 tool_actions(window)});
+  return joined({file_actions(window),
+                 edit_actions(workbench),
+                 view_actions(window),
+                 playback_actions(workbench.input().playhead()),
+                 window.feature_actions(),
+                 needing_two_views(workbench.input(), pair_actions(window)),
+                 tool_actions(window),
+                 {{"&File", "&Quit", shortcuts("Ctrl+Q"), [&window] { window.close(); }}}});
 }
 
 }  // namespace vergence

@@ -8,6 +8,8 @@
 namespace vergence {
 
 class MainWindow;
+class Workbench;
+struct View;
 
 /// One row of the table behind the menus, the shortcuts and the help.
 struct Action {
@@ -17,7 +19,7 @@ struct Action {
   std::function<void()> run{};
   std::function<bool()> is_enabled{};
   std::function<bool()> is_checked{};
-  std::function<QString()> obstacle{};  ///< Disables it too, with this reason, unless that is empty.
+  std::function<QString()> disabled_reason{};  ///< Disables it too, with this reason, unless that is empty.
 };
 
 using Actions = std::vector<Action>;
@@ -26,10 +28,11 @@ inline QList<QKeySequence> shortcuts(const QString& list) {
   return QKeySequence::listFromString(list);
 }
 
-/// The rows, each disabled with a reason while the input has one view.
-Actions needing_two_views(MainWindow& window, Actions rows);
-/// The rows, each disabled with a reason unless the window shows super-resolution, or unless it does not.
-Actions needing_superres(MainWindow& window, bool is_needed, Actions rows);
+/// Returns the rows, each disabled with a reason unless a view of stereo matching is shown.
+Actions for_matching_views(Workbench& workbench, Actions rows);
+
+/// Returns the rows, each disabled with a reason unless that view is shown.
+Actions for_view(const Workbench& workbench, const View& view, Actions rows);
 Actions joined(std::initializer_list<Actions> parts);
 
 /// The File menu's part of the table.

@@ -9,7 +9,7 @@
 #include <QPushButton>
 
 #include "ui/model/text.h"
-#include "ui/panels/widgets.h"
+#include "ui/widgets/basic_widgets.h"
 
 namespace vergence {
 

@@ -8,8 +8,8 @@
 #include <QRadioButton>
 
 #include "ui/model/text.h"
-#include "ui/panels/file_dialogs.h"
-#include "ui/panels/widgets.h"
+#include "ui/widgets/basic_widgets.h"
+#include "ui/widgets/file_dialogs.h"
 
 namespace vergence {
 namespace {

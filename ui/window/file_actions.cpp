@@ -51,7 +51,9 @@ Actions export_actions(MainWindow& window) {
   const auto has_confidence = [&shown, has_result] {
     return has_result() && !shown->result->confidence.empty();
   };
-  const auto has_stixels = [&shown] { return shown && shown->stixel_plots; };
+  const auto has_stixels = [&shown] {
+    return shown && shown->result->stixels && shown->settings.view->extras.stixels;
+  };
   const auto has_scores = [&shown, has_result] { return has_result() && shown->evaluation; };
   const auto has_metres = [&shown, has_result] { return has_result() && shown->result->pair->geometry; };
   const auto may_export_frames = [&] {
@@ -74,23 +76,11 @@ Actions export_actions(MainWindow& window) {
       {"&File", "Export Stixel Overla&y…", {}, exporter(ExportKind::StixelOverlay), has_stixels},
       {"&File", ""},
       {"&File", "Export Fr&ames…", {}, [&] { ask_to_export_frames(window, workbench); }, may_export_frames},
-      {"&File", "Export &Video…", {}, [&] { ask_to_export_video(window, workbench); }, may_export_frames},
-      {"&File", ""},
-  };
-}
-
-Actions superres_export_actions(MainWindow& window, Workbench& workbench) {
-  const auto may_export = [&workbench] {
-    return workbench.input().frame() && !workbench.frame_exporter().worker().is_busy();
-  };
-  return {
-      {"&File", "Export Super-resolved Frame…", shortcuts("Ctrl+E"),
-       [&] { ask_to_export_superres(window, workbench); }, may_export},
       {"&File",
-       "Export Super-resolved Frames…",
+       "Export &Video…",
        {},
-       [&] { ask_to_export_superres_frames(window, workbench); },
-       [&workbench, may_export] { return may_export() && workbench.input().playhead().count() > 1; }},
+       [&] { ask_to_export_video(window, workbench, window.views()); },
+       may_export_frames},
       {"&File", ""},
   };
 }
@@ -99,12 +89,9 @@ Actions superres_export_actions(MainWindow& window, Workbench& workbench) {
 
 Actions file_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
-  return joined({open_actions(window),
-                 needing_superres(window, false, truth_actions(workbench, window.files())),
-                 parameter_file_actions(window, workbench),
-                 needing_superres(window, false, export_actions(window)),
-                 needing_superres(window, true, superres_export_actions(window, workbench)),
-                 {{"&File", "&Quit", shortcuts("Ctrl+Q"), [&window] { window.close(); }}}});
+  return joined(
+      {open_actions(window), for_matching_views(workbench, truth_actions(workbench, window.files())),
+       parameter_file_actions(window, workbench), for_matching_views(workbench, export_actions(window))});
 }
 
 }  // namespace vergence

@@ -11,7 +11,7 @@
 #include <QSpinBox>
 
 #include "ui/model/text.h"
-#include "ui/panels/file_dialogs.h"
+#include "ui/widgets/file_dialogs.h"
 
 namespace vergence {
 namespace {
@@ -74,49 +74,42 @@ bool may_write_into(QWidget& window, const FrameExport& job, const QString& fold
                                    " files. Replace those that are named like a frame?") == QMessageBox::Yes;
 }
 
-/// Leaves the index of the chosen filter in `prompt.item`.
-std::optional<FrameExport> ask_for_frame_files(QWidget& window, Playhead& playhead, FramesPrompt& prompt,
-                                               const QStringList& filters) {
+}  // namespace
+
+std::optional<FrameExport> ask_for_frame_files(QWidget& window, Playhead& playhead, const QString& title,
+                                               const QStringList& filters, QString* chosen_filter) {
+  FramesPrompt prompt{title, "F&ormat", {}};
   for (const QString& filter : filters) prompt.items << filter.section(" (", 0, 0);
   std::optional<FrameExport> job = ask_for_frames(window, playhead, prompt);
   if (!job) return std::nullopt;
   const QString folder = ask_for_folder(window, "Export Frames Into", "save");
+  if (chosen_filter != nullptr) *chosen_filter = filters.at(prompt.item);
   job->target = to_path(folder);
   job->extension = "." + suffix_of(filters.at(prompt.item)).toStdString();
   return !folder.isEmpty() && may_write_into(window, *job, folder) ? job : std::nullopt;
 }
 
-}  // namespace
-
 void ask_to_export_frames(QWidget& window, Workbench& workbench) {
-  FramesPrompt prompt{"Export Frames", "F&ormat", {}};
-  if (const auto job = ask_for_frame_files(window, workbench.input().playhead(), prompt, kDisparityFilters))
+  if (const auto job =
+          ask_for_frame_files(window, workbench.input().playhead(), "Export Frames", kDisparityFilters))
     workbench.export_frames(*job);
 }
 
-void ask_to_export_superres_frames(QWidget& window, Workbench& workbench) {
-  FramesPrompt prompt{"Export Super-resolved Frames", "F&ormat", {}};
-  const auto job = ask_for_frame_files(window, workbench.input().playhead(), prompt, kSuperresFilters);
-  if (!job) return;
-  workbench.export_superres({job->target, png_bits_of(kSuperresFilters.at(prompt.item)),
-                             std::pair(job->first, job->last), job->extension});
-}
-
-void ask_to_export_video(QWidget& window, Workbench& workbench) {
-  const View view = workbench.view_settings().view;
-  FramesPrompt prompt{
-      "Export Video", "&View", {}, static_cast<int>(is_in_panes(view) ? view : View::Disparity)};
-  for (const ViewName& name : kViewNames) {
-    if (is_in_panes(name.view)) prompt.items << name.title;
+void ask_to_export_video(QWidget& window, Workbench& workbench, Views views) {
+  std::erase_if(views, [](const View* view) { return view->has_own_page; });
+  FramesPrompt prompt{"Export Video", "&View", {}};
+  for (const View* view : views) {
+    if (view == workbench.view_settings().view) prompt.item = static_cast<int>(prompt.items.size());
+    prompt.items << view->title;
   }
   std::optional<FrameExport> job = ask_for_frames(window, workbench.input().playhead(), prompt);
   if (!job) return;
-  const ViewName& name = kViewNames.at(prompt.item);
+  const View* view = views.at(prompt.item);
   job->target =
-      to_path(ask_where_to_save(window, "Export Video", name.option, {"MP4 (*.mp4)", "AVI (*.avi)"}));
+      to_path(ask_where_to_save(window, "Export Video", view->name, {"MP4 (*.mp4)", "AVI (*.avi)"}));
   // The settings of what is shown carry the steady colour range.
   job->video = workbench.shown()->settings;
-  job->video->view = name.view;
+  job->video->view = view;
   if (!job->target.empty()) workbench.export_frames(*job);
 }
 

@@ -6,9 +6,13 @@
 
 namespace vergence {
 
-/// Each asks which frames, what of them and where to, and starts the export.
+/// Asks for a range of frames, one of the file types in `filters`, and a folder. It returns nothing if the
+/// user cancels, and otherwise sets `chosen_filter`.
+std::optional<FrameExport> ask_for_frame_files(QWidget& window, Playhead& playhead, const QString& title,
+                                               const QStringList& filters, QString* chosen_filter = nullptr);
+
+// These two ask which frames to export, how and where, and then start the export.
 void ask_to_export_frames(QWidget& window, Workbench& workbench);
-void ask_to_export_video(QWidget& window, Workbench& workbench);
-void ask_to_export_superres_frames(QWidget& window, Workbench& workbench);
+void ask_to_export_video(QWidget& window, Workbench& workbench, Views views);
 
 }  // namespace vergence

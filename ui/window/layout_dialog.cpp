@@ -6,7 +6,7 @@
 #include <QListWidget>
 #include <QVBoxLayout>
 
-#include "ui/panels/widgets.h"
+#include "ui/widgets/basic_widgets.h"
 #include "ui/window/recent_inputs.h"
 
 namespace vergence {

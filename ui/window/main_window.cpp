@@ -15,10 +15,8 @@
 #include "ui/panels/preview_badge.h"
 #include "ui/panels/score_panel.h"
 #include "ui/panels/status_line.h"
-#include "ui/panels/stixel_sidebar.h"
 #include "ui/panels/timeline.h"
 #include "ui/panels/view_tabs.h"
-#include "ui/window/features.h"
 #include "ui/window/menus.h"
 #include "ui/window/recent_inputs.h"
 
@@ -35,13 +33,12 @@ QStringList local_files(const QMimeData& data) {
 
 }  // namespace
 
-MainWindow::MainWindow(Workbench& workbench)
+MainWindow::MainWindow(Workbench& workbench, Views views)
     : workbench_(workbench),
-      superres_viewport_(*new Viewport(this)),
+      views_(std::move(views)),
       panes_(new PaneGrid),
-      superres_pane_(new SuperresPane(workbench.superres(), superres_viewport_)),
       pages_(new QStackedWidget),
-      stixel_sidebar_(new StixelSidebar(workbench)),
+      images_(new QHBoxLayout),
       badges_(new QVBoxLayout),
       banner_(new Banner),
       camera_(new CameraDialog(workbench.input(), *this)),
@@ -52,38 +49,36 @@ MainWindow::MainWindow(Workbench& workbench)
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(banner_);
-  layout->addWidget(new FindingsStrip(workbench.inspector()));
-  auto* images = new QHBoxLayout;
+  layout->addWidget(new FindingsStrip(workbench.input_checker()));
   pages_->setObjectName("pages");
   pages_->addWidget(panes_);
-  add_page(View::Superres, superres_pane_, &superres_viewport_);
   auto* stack = new QGridLayout;
   stack->addWidget(pages_, 0, 0);
   stack->addLayout(badges_, 0, 0);
   badges_->addStretch();
-  images->addLayout(stack, 1);
-  images->addWidget(stixel_sidebar_);
-  layout->addLayout(images, 1);
+  images_->addLayout(stack, 1);
+  layout->addLayout(images_, 1);
   layout->addWidget(new Timeline(workbench));
   setCentralWidget(centre);
   add_badge(make_preview_badge(workbench));
 
   // First, so that the viewport has the new image's size before anything reads a pixel through it.
-  connect(&workbench, &Workbench::shown_changed, this, &MainWindow::show_result);
-  add_dock("Parameters", new ParameterPanel(workbench));
+  connect(&workbench, &Workbench::shown_changed, this, [this] { panes_->present(*workbench_.shown()); });
+  add_dock("Parameters", parameter_panel_ = new ParameterPanel(workbench));
   add_scores();
-  setStatusBar(new StatusLine(workbench, panes_->viewport(), superres_viewport_));
-  connect(&workbench.superres(), &SuperresModel::shown_changed, this, &MainWindow::show_title);
+  setStatusBar(status_ = new StatusLine(workbench, panes_->viewport()));
+  connect(&workbench, &Workbench::frame_shown, this, &MainWindow::show_title);
   connect(&workbench, &Workbench::view_settings_changed, this, &MainWindow::follow_view);
   connect(&workbench.input(), &InputModel::frame_changed, this, [this] {
     if (workbench_.input().has_one_view()) camera_->hide();
   });
-  feature_actions_ = joined({add_probing(*this), add_cloud_view(*this), add_tuning(*this),
-                             add_comparing(*this), add_projects(*this)});
-  add_menus();
   connect_banner();
   setAcceptDrops(true);
   resize(1340, 720);
+}
+
+void MainWindow::finish_setup() {
+  add_menus();
   follow_view();
   pages_->currentWidget()->setFocus();
 }
@@ -101,18 +96,33 @@ QDockWidget* MainWindow::add_dock(const QString& title, QWidget* content, Qt::Do
   return docks_.emplace_back(dock);
 }
 
-bool MainWindow::is_put_away(const QDockWidget* dock) const {
-  return workbench_.shows_superres() && dock != docks_.front();
+bool MainWindow::is_suspended(const QDockWidget* dock) const {
+  return !workbench_.is_matching() && dock != docks_.front();
 }
 
 void MainWindow::add_badge(QWidget* badge) {
   badges_->addWidget(badge, 0, Qt::AlignHCenter);
 }
 
-void MainWindow::add_page(View view, QWidget* page, Viewport* viewport) {
+void MainWindow::add_sidebar(const View& view, QWidget* sidebar) {
+  images_->addWidget(sidebar);
+  sidebars_[&view] = sidebar;
+}
+
+void MainWindow::show_parameter(const QString& key) {
+  docks_.front()->show();
+  docks_.front()->raise();
+  parameter_panel_->reveal(key);
+}
+
+void MainWindow::refresh_actions() {
+  if (menus_ != nullptr) menus_->refresh();
+}
+
+void MainWindow::add_page(const View& view, QWidget* page, Viewport* viewport) {
   page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   pages_->addWidget(page);
-  own_pages_[view] = {page, viewport != nullptr ? viewport : &panes_->viewport()};
+  own_pages_[&view] = {page, viewport != nullptr ? viewport : &panes_->viewport()};
 }
 
 Viewport& MainWindow::viewport() {
@@ -127,7 +137,7 @@ void MainWindow::add_view_tabs() {
   bar->setMovable(false);
   bar->layout()->setContentsMargins({});
   bar->toggleViewAction()->setVisible(false);
-  bar->addWidget(make_view_tabs(workbench_));
+  bar->addWidget(make_view_tabs(workbench_, views_));
 }
 
 void MainWindow::add_scores() {
@@ -141,14 +151,14 @@ void MainWindow::add_scores() {
 }
 
 void MainWindow::add_menus() {
-  auto* menus = new Menus(action_table(*this));
-  setMenuBar(menus);
-  connect(&workbench_, &Workbench::shown_changed, menus, &Menus::refresh);
-  QMenu& recent = menus->menu("&File/Open &Recent");
+  menus_ = new Menus(action_table(*this));
+  setMenuBar(menus_);
+  connect(&workbench_, &Workbench::shown_changed, menus_, &Menus::refresh);
+  QMenu& recent = menus_->menu("&File/Open &Recent");
   connect(&recent, &QMenu::aboutToShow, this, [this, &recent] { files_.fill_recent_menu(recent); });
-  connect(&workbench_, &Workbench::busy_changed, menus, &Menus::refresh);
-  connect(&workbench_, &Workbench::view_settings_changed, menus, &Menus::refresh);
-  connect(&workbench_.model().history(), &QUndoStack::indexChanged, menus, &Menus::refresh);
+  connect(&workbench_, &Workbench::busy_changed, menus_, &Menus::refresh);
+  connect(&workbench_, &Workbench::view_settings_changed, menus_, &Menus::refresh);
+  connect(&workbench_.model().history(), &QUndoStack::indexChanged, menus_, &Menus::refresh);
 }
 
 void MainWindow::connect_banner() {
@@ -160,10 +170,10 @@ void MainWindow::connect_banner() {
   connect(&workbench_.input(), &InputModel::truth_changed, banner_, &QWidget::hide);
   connect(&workbench_, &Workbench::saved, banner_, &QWidget::hide);
   connect(&workbench_.model(), &ParameterModel::changed, banner_, &QWidget::hide);
-  connect(&workbench_.superres(), &SuperresModel::edited, banner_, &QWidget::hide);
+  connect(&workbench_, &Workbench::task_edited, banner_, &QWidget::hide);
 }
 
-void MainWindow::show_page(View view) {
+void MainWindow::show_page(const View* view) {
   // A stack is as large as its largest page. Only the one in sight claims room, and only when the
   // last has let go, since a window that has grown does not shrink again.
   const auto page = own_pages_.find(view);
@@ -171,25 +181,23 @@ void MainWindow::show_page(View view) {
   if (next != pages_->currentWidget())
     pages_->currentWidget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   pages_->setCurrentWidget(next);
-  stixel_sidebar_->setVisible(view == View::Stixels);
+  for (const auto& [owner, sidebar] : sidebars_) sidebar->setVisible(owner == view);
   next->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
 }
 
 void MainWindow::follow_view() {
-  show_page(workbench_.view_settings().view);
-  if (!workbench_.shows_superres()) return restore_docks();
+  const View* view = workbench_.view_settings().view;
+  show_page(view);
+  // A view without pixels of its own points at those of the panes.
+  status_->set_viewport(view->shows_image ? viewport() : panes_->viewport());
+  if (workbench_.is_matching()) return restore_docks();
   for (QDockWidget* dock : docks_) {
-    if (is_put_away(dock) && !dock->isHidden()) docks_to_restore_.emplace_back(dock)->hide();
+    if (is_suspended(dock) && !dock->isHidden()) docks_to_restore_.emplace_back(dock)->hide();
   }
 }
 
 void MainWindow::restore_docks() {
   for (QDockWidget* dock : std::exchange(docks_to_restore_, {})) dock->show();
-}
-
-void MainWindow::show_result() {
-  panes_->present(*workbench_.shown());
-  show_title();
 }
 
 void MainWindow::show_project(const QString& name, bool has_changes) {

@@ -3,13 +3,15 @@
 #include <QMainWindow>
 
 #include "ui/model/workbench.h"
-#include "ui/panels/banner.h"
 #include "ui/views/pane_grid.h"
-#include "ui/views/superres_pane.h"
+#include "ui/widgets/banner.h"
 #include "ui/window/actions.h"
 #include "ui/window/camera_dialog.h"
 #include "ui/window/open_commands.h"
 
+class Menus;
+class ParameterPanel;
+class StatusLine;
 class QBoxLayout;
 class QStackedWidget;
 
@@ -20,32 +22,39 @@ class MainWindow : public QMainWindow {
   Q_OBJECT
 
  public:
-  explicit MainWindow(Workbench& workbench);
-
   /// Returns to the size, docks and view with which the window was last closed.
   void restore_layout();
 
   Workbench& workbench() { return workbench_; }
   OpenCommands& files() { return files_; }
   PaneGrid& panes() { return *panes_; }
-  SuperresPane& superres_pane() { return *superres_pane_; }
+  const Views& views() const { return views_; }
+  ParameterPanel& parameter_panel() { return *parameter_panel_; }
   /// That of the view which is shown.
   Viewport& viewport();
   Banner& banner() { return *banner_; }
   void show_camera_dialog();
+  /// Raises the Parameters dock, and gives the keyboard to the row with that key.
+  void show_parameter(const QString& key);
   /// For the title. The name is empty if no project is open.
   void show_project(const QString& name, bool has_changes);
 
   /// Shows `page` for that view, in place of the panes. Without a viewport, it shares theirs.
-  void add_page(View view, QWidget* page, Viewport* viewport = nullptr);
+  void add_page(const View& view, QWidget* page, Viewport* viewport = nullptr);
+  /// Shows `sidebar` beside the images in that view.
+  void add_sidebar(const View& view, QWidget* sidebar);
   QDockWidget* add_dock(const QString& title, QWidget* content,
                         Qt::DockWidgetArea area = Qt::RightDockWidgetArea);
   /// In the order in which they were added.
   const std::vector<QDockWidget*>& docks() const { return docks_; }
   /// Whether it is one of those that make way for super-resolution, while that is shown.
-  bool is_put_away(const QDockWidget* dock) const;
+  bool is_suspended(const QDockWidget* dock) const;
   /// Floats over the foot of the images, which keep their place as it comes and goes.
   void add_badge(QWidget* badge);
+  /// Adds a feature's rows to the table behind the menus.
+  void add_actions(const Actions& rows) { feature_actions_ = joined({feature_actions_, rows}); }
+  /// Enables and checks the menus' actions anew, after a change that the window cannot see for itself.
+  void refresh_actions();
   const Actions& feature_actions() const { return feature_actions_; }
 
  signals:
@@ -53,6 +62,10 @@ class MainWindow : public QMainWindow {
   void closed();
 
  protected:
+  /// A derived class adds its features, and then calls finish_setup().
+  MainWindow(Workbench& workbench, Views views);
+  void finish_setup();
+
   bool event(QEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
@@ -63,10 +76,9 @@ class MainWindow : public QMainWindow {
   void add_scores();
   void add_menus();
   void connect_banner();
-  void show_page(View view);
+  void show_page(const View* view);
   void follow_view();
   void restore_docks();
-  void show_result();
   void show_title();
   bool may_close();
 
@@ -76,14 +88,17 @@ class MainWindow : public QMainWindow {
   };
 
   Workbench& workbench_;
-  std::map<View, Page> own_pages_;
+  Views views_;
+  std::map<const View*, Page> own_pages_;
+  std::map<const View*, QWidget*> sidebars_;
   Actions feature_actions_;
-  Viewport& superres_viewport_;
   PaneGrid* panes_;
-  SuperresPane* superres_pane_;
   QStackedWidget* pages_;
-  QWidget* stixel_sidebar_;
+  QBoxLayout* images_;
   QBoxLayout* badges_;
+  ParameterPanel* parameter_panel_ = nullptr;
+  StatusLine* status_ = nullptr;
+  Menus* menus_ = nullptr;
   QString project_name_;
   std::vector<QDockWidget*> docks_;             ///< The first has the parameters.
   std::vector<QDockWidget*> docks_to_restore_;  ///< Once super-resolution is left.

@@ -32,7 +32,7 @@ QMenu& Menus::menu(const QString& path) {
 
 void Menus::refresh() {
   for (const auto& [action, row] : actions_) {
-    const QString obstacle = row.obstacle ? row.obstacle() : QString();
+    const QString obstacle = row.disabled_reason ? row.disabled_reason() : QString();
     action->setEnabled(obstacle.isEmpty() && (!row.is_enabled || row.is_enabled()));
     action->setToolTip(obstacle);
     if (row.is_checked) action->setChecked(row.is_checked());

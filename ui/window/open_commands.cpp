@@ -4,7 +4,7 @@
 #include "app/project/project_file.h"
 #include "app/source/names.h"
 #include "ui/model/text.h"
-#include "ui/panels/file_dialogs.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/window/encoding_dialog.h"
 #include "ui/window/layout_dialog.h"
 #include "ui/window/recent_inputs.h"

@@ -3,7 +3,7 @@
 #include <QMenu>
 
 #include "ui/model/workbench.h"
-#include "ui/panels/banner.h"
+#include "ui/widgets/banner.h"
 
 namespace vergence {
 

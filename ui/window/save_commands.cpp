@@ -1,7 +1,7 @@
 #include "ui/window/save_commands.h"
 
 #include "ui/model/text.h"
-#include "ui/panels/file_dialogs.h"
+#include "ui/widgets/file_dialogs.h"
 
 namespace vergence {
 namespace {
@@ -57,17 +57,6 @@ void ask_to_export(QWidget& window, Workbench& workbench, ExportKind kind) {
   const ExportPrompt prompt = prompt_for(kind);
   const QString file = ask_where_to_save(window, prompt.title, prompt.name, prompt.filters);
   if (!file.isEmpty()) workbench.export_shown({kind, to_path(file)});
-}
-
-void ask_to_export_superres(QWidget& window, Workbench& workbench) {
-  Playhead& playhead = workbench.input().playhead();
-  const size_t in_sight = playhead.position_in_sight();
-  playhead.set_playing(false);
-  playhead.seek(in_sight);
-  QString filter;
-  const QString file =
-      ask_where_to_save(window, "Export Super-resolved Frame", "superres", kSuperresFilters, &filter);
-  if (!file.isEmpty()) workbench.export_superres({to_path(file), png_bits_of(filter)});
 }
 
 }  // namespace vergence

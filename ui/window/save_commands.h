@@ -10,6 +10,5 @@ namespace vergence {
 void ask_to_load_parameters(QWidget& window, Workbench& workbench);
 void ask_to_save_parameters(QWidget& window, Workbench& workbench);
 void ask_to_export(QWidget& window, Workbench& workbench, ExportKind kind);
-void ask_to_export_superres(QWidget& window, Workbench& workbench);
 
 }  // namespace vergence

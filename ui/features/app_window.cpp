@@ -1,0 +1,31 @@
+#include "ui/features/app_window.h"
+
+#include "ui/features/cloud/cloud_feature.h"
+#include "ui/features/compare/compare_feature.h"
+#include "ui/features/probe/probe_feature.h"
+#include "ui/features/stixels/stixels_feature.h"
+#include "ui/features/superres/superres_feature.h"
+#include "ui/features/tune/tune_feature.h"
+
+namespace vergence {
+
+const Views& all_views() {
+  static const Views views = {&kDisparityView, &kOutliersView, &kErrorView, &kConfidenceView,
+                              &kDepthView,     &kStixelsView,  &kInputView, &kSuperresView,
+                              &kCloudView,     &kCompareView};
+  return views;
+}
+
+AppWindow::AppWindow(Workbench& workbench) : MainWindow(workbench, all_views()) {
+  // Their order is that of their entries in the menus.
+  add_stixels(*this);
+  add_probing(*this);
+  add_cloud_view(*this);
+  add_tuning(*this);
+  Comparer& comparer = add_comparing(*this);
+  SuperresModel& superres = add_superres(*this);
+  projects_ = add_projects(*this, comparer, superres);
+  finish_setup();
+}
+
+}  // namespace vergence

@@ -1,0 +1,63 @@
+#include "ui/features/cloud/cloud_feature.h"
+
+#include <QCheckBox>
+#include <QLabel>
+#include <QVBoxLayout>
+
+#include "ui/features/cloud/cloud_pane.h"
+#include "ui/views/pane_header.h"
+
+namespace vergence {
+namespace {
+
+QWidget* make_cloud_header(CloudPane& pane) {
+  auto* ruler = new QLabel;
+  ruler->setObjectName("ruler");
+  ruler->setMinimumWidth(1);
+  auto* count = new QLabel;
+  count->setObjectName("point_count");
+  auto* outliers = new QCheckBox("Outliers");
+  outliers->setObjectName("cloud_outliers");
+  outliers->setToolTip("Also show the filled pixels, and lone points between two surfaces");
+  QObject::connect(outliers, &QCheckBox::toggled, &pane, &CloudPane::show_outliers);
+  QObject::connect(&pane, &CloudPane::changed, ruler, [&pane, ruler, count] {
+    if (!pane.picture()) return;
+    ruler->setText(pane.ruler().text(*pane.picture()));
+    count->setText(QString("%L1 points").arg(pane.picture()->point_count));
+  });
+
+  auto* header = new QWidget;
+  header->setFixedHeight(pane_header_height(header->fontMetrics()));
+  auto* line = new QHBoxLayout(header);
+  line->setContentsMargins(10, 0, 10, 0);
+  line->setSpacing(10);
+  line->addWidget(new QLabel("<b>3D</b>"));
+  line->addWidget(ruler, 1);
+  line->addWidget(count);
+  line->addWidget(outliers);
+  return header;
+}
+
+}  // namespace
+
+const View kCloudView{.name = "3d",
+                      .title = "3D",
+                      .render = render_disparity_view,
+                      .export_kind = ExportKind::Cloud,
+                      .can_show_stage = true,
+                      .has_own_page = true,
+                      .shows_image = false};
+
+void add_cloud_view(MainWindow& window) {
+  auto* pane = new CloudPane(window.workbench(), window.panes().viewport());
+  auto* page = new QWidget;
+  page->setFocusProxy(pane);
+  auto* layout = new QVBoxLayout(page);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(make_cloud_header(*pane));
+  layout->addWidget(pane, 1);
+  window.add_page(kCloudView, page, &pane->viewport());
+}
+
+}  // namespace vergence

@@ -1,0 +1,47 @@
+#include "ui/features/cloud/cloud_renderer.h"
+
+namespace vergence {
+
+std::optional<cv::Point> CloudPicture::pick(QPoint place, int reach) const {
+  const QRect around = QRect(place, place).adjusted(-reach, -reach, reach, reach) & splats.image.rect();
+  const int width = request.result->disparity.cols;
+  std::optional<cv::Point> best;
+  int least = INT_MAX;
+  for (int y = around.top(); y <= around.bottom(); ++y) {
+    for (int x = around.left(); x <= around.right(); ++x) {
+      const int pixel = splats.pixels(y, x);
+      const int distance = (QPoint(x, y) - place).manhattanLength();
+      if (pixel < 0 || distance >= least) continue;
+      least = distance;
+      best = cv::Point(pixel % width, pixel / width);
+    }
+  }
+  return best;
+}
+
+std::optional<cv::Vec3f> CloudPicture::point_of(cv::Point pixel) const {
+  const cv::Mat1f& map = request.result->disparity;
+  if (!framing || !cv::Rect({}, map.size()).contains(pixel)) return std::nullopt;
+  return framing->point_of(pixel, map(pixel));
+}
+
+void CloudRenderer::request(const CloudRequest& request) {
+  job_.start([this, request](const LatestJob::Ticket&) {
+    return [this, picture = std::make_shared<const CloudPicture>(draw(request))] {
+      picture_ = picture;
+      emit drawn();
+    };
+  });
+}
+
+CloudPicture CloudRenderer::draw(const CloudRequest& request) {
+  const bool is_framed = framing_ && request.framing_number == last_.framing_number;
+  if (!is_framed) framing_ = frame_cloud(*request.result);
+  if (!framing_) return {request};
+  if (!is_framed || request.result != last_.result || request.has_outliers != last_.has_outliers)
+    cloud_ = make_cloud(*request.result, *framing_, request.has_outliers);
+  last_ = request;
+  return {request, framing_, splat(cloud_, *framing_, request.orbit, request.size), cloud_.points.size()};
+}
+
+}  // namespace vergence

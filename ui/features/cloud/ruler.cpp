@@ -1,0 +1,52 @@
+#include "ui/features/cloud/ruler.h"
+
+#include <QPainter>
+#include <opencv2/core.hpp>
+
+#include "ui/model/pixel_text.h"
+#include "ui/views/marker.h"
+
+namespace vergence {
+
+void Ruler::add_end(cv::Point pixel) {
+  if (ends_.size() == 2) ends_.clear();
+  ends_.push_back(pixel);
+}
+
+QString Ruler::length_text(const CloudPicture& picture) const {
+  if (ends_.size() < 2) return {};
+  const std::optional<cv::Vec3f> from = picture.point_of(ends_.front());
+  const std::optional<cv::Vec3f> to = picture.point_of(ends_.back());
+  return from && to ? metres_text(static_cast<float>(cv::norm(*to - *from))) + " m" : "";
+}
+
+QString Ruler::text(const CloudPicture& picture) const {
+  if (!picture.request.result->pair->geometry)
+    return "The cameras are assumed. The ruler needs a calibration (Ctrl+K).";
+  if (ends_.empty()) return "Click two points to measure.";
+  if (ends_.size() == 1) return "Click the second point.";
+  const QString length = length_text(picture);
+  return length.isEmpty() ? "An end of the ruler has no depth now." : "Ruler: " + length;
+}
+
+void Ruler::paint(QPainter& painter, const CloudPicture& picture, QSizeF canvas) const {
+  if (!picture.framing) return;
+  const Projection projection(*picture.framing, picture.request.orbit, canvas);
+  QPolygonF places;
+  for (const cv::Point end : ends_) {
+    const std::optional<cv::Vec3f> point = picture.point_of(end);
+    if (const auto seen = point ? projection.project(*point) : std::nullopt)
+      places << QPointF((*seen)[0], (*seen)[1]);
+  }
+  const QColor yellow(255, 210, 60);
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (const QPen& pen : {QPen(Qt::black, 4), QPen(yellow, 2)}) {
+    painter.setPen(pen);
+    painter.drawPolyline(places);
+    for (const QPointF place : places) painter.drawEllipse(place, 4, 4);
+  }
+  if (places.size() == 2)
+    paint_tag(painter, (places[0] + places[1]) / 2 + QPointF(8, 8), length_text(picture), yellow);
+}
+
+}  // namespace vergence

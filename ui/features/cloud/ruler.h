@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/features/cloud/cloud_renderer.h"
+
+class QPainter;
+
+namespace vergence {
+
+/// Measures between two pixels of the left view, so its length follows the result.
+class Ruler {
+ public:
+  /// A third end starts anew.
+  void add_end(cv::Point pixel);
+  void clear() { ends_.clear(); }
+  const std::vector<cv::Point>& ends() const { return ends_; }
+
+  /// The length, what to do next, or why there is none.
+  QString text(const CloudPicture& picture) const;
+  void paint(QPainter& painter, const CloudPicture& picture, QSizeF canvas) const;
+
+ private:
+  /// Empty unless both ends have a depth.
+  QString length_text(const CloudPicture& picture) const;
+
+  std::vector<cv::Point> ends_;
+};
+
+}  // namespace vergence

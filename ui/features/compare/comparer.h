@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/features/compare/compare_picture.h"
+#include "ui/features/compare/snapshots.h"
+#include "ui/work/latest_job.h"
+
+namespace vergence {
+
+extern const View kCompareView;
+
+/// Sets each result against the chosen snapshot, for as long as the Compare view is shown.
+class Comparer : public QObject {
+  Q_OBJECT
+
+ public:
+  Comparer(Workbench& workbench, QObject* parent);
+
+  Workbench& workbench() { return workbench_; }
+  Snapshots& snapshots() { return snapshots_; }
+  const CompareSettings& settings() const { return settings_; }
+  void set_settings(CompareSettings settings);
+
+  /// Null in the other views.
+  const SharedComparePicture& shown() const { return shown_; }
+
+ signals:
+  void settings_changed();
+  void shown_changed();
+
+ private:
+  bool is_in_view() const { return workbench_.view_settings().view == &kCompareView; }
+  void render();
+
+  Workbench& workbench_;
+  Snapshots& snapshots_;
+  CompareSettings settings_;
+  SharedComparePicture shown_;
+  ComparePresenter presenter_;  // On the painter's thread only.
+  LatestJob job_;
+};
+
+}  // namespace vergence

@@ -1,0 +1,19 @@
+// What to try for each kind of trouble, best first, for either matcher.
+#pragma once
+
+#include "ui/features/probe/verdict.h"
+
+namespace vergence {
+
+std::vector<Advice> advice_to_widen(bool downwards);
+std::vector<Advice> advice_to_fill(const Reading& outlier);
+std::vector<Advice> advice_to_reject_more(const Parameters& parameters);
+std::vector<Advice> advice_to_reject_less(const Parameters& parameters);
+std::vector<Advice> advice_to_filter_less(const std::string& stage);
+std::vector<Advice> advice_to_smooth_more(const Parameters& parameters);
+std::vector<Advice> advice_to_smooth_less(bool is_small_step);
+std::vector<Advice> advice_for_slopes();
+std::vector<Advice> advice_for_cost();
+std::vector<Advice> advice_for_candidates();
+
+}  // namespace vergence

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "ui/features/project/project_state.h"
+
+namespace vergence {
+
+/// Which project the window holds, if any, and whether the work has changed since it was saved or opened.
+/// Files are read and written on another thread, and a project that cannot be opened changes nothing.
+class ProjectModel : public QObject {
+  Q_OBJECT
+
+ public:
+  ProjectModel(const ProjectParts& parts, QObject* parent);
+
+  /// Empty unless a project is open.
+  const Path& path() const { return path_; }
+  /// Also without a project, where the defaults count as saved.
+  bool has_changes() const { return has_changes_; }
+  bool can_save() const { return workbench_.input().frame() != nullptr; }
+  Project capture() const { return capture_project(parts_); }
+
+  /// `then` runs once the project is shown.
+  void open(const Path& path, const std::function<void()>& then = {});
+  /// Likewise for an autosave, which `read` gives on another thread. Its work stays unsaved.
+  void restore(const std::function<Project()>& read, const std::function<void()>& then);
+  /// Takes the parameters and the snapshots to the input that is open.
+  void import_from(const Project& project);
+  /// `then` runs once the file is written.
+  void save(const Path& path, const std::function<void()>& then = {});
+
+  bool is_busy() const { return files_.is_busy(); }
+
+ signals:
+  /// Anything that a project holds, or one of the above.
+  void changed();
+  /// It has been opened or saved.
+  void used(const vergence::Path& path);
+  /// Comes after the workbench's `failed`.
+  void input_lost(const std::shared_ptr<const vergence::Project>& project);
+
+ private:
+  /// `file` is empty for an autosave.
+  void load(const std::function<Project()>& read, const Path& file, const std::function<void()>& then);
+  void adopt(const Project& project, const ProjectInput& input, const Path& file);
+  std::vector<SharedSnapshot> unsaved_snapshots() const;
+  void leave_project();
+  void note_change();
+
+  ProjectParts parts_;
+  Workbench& workbench_;
+  Path path_;
+  Project saved_;
+  bool has_changes_ = false;
+  bool is_adopting_ = false;
+  bool has_new_input_ = false;
+  Worker files_;
+};
+
+}  // namespace vergence

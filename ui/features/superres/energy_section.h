@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/features/superres/superres_model.h"
+#include "ui/widgets/section.h"
+
+class QLabel;
+
+namespace vergence {
+
+class LinePlot;
+
+/// Under super-resolution's parameters: the energy of each iteration, and which frames were left out.
+class EnergySection : public Section {
+  Q_OBJECT
+
+ public:
+  explicit EnergySection(const SuperresModel& model);
+
+ private:
+  void show_picture(const SuperresPicture& picture);
+
+  LinePlot* plot_;
+  QLabel* notices_;
+};
+
+}  // namespace vergence

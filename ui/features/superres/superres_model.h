@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ui/features/superres/superres_export.h"
+#include "ui/features/superres/superres_picture.h"
+#include "ui/model/workbench.h"
+#include "ui/work/latest_job.h"
+
+namespace vergence {
+
+/// What super-resolution is asked for, and the latest picture of it.
+class SuperresModel : public ViewTask {
+  Q_OBJECT
+
+ public:
+  SuperresModel(const View& view, Workbench& workbench);
+
+  /// As the window names them, which is after any swap.
+  Camera camera() const { return camera_; }
+  void set_camera(Camera camera);
+  /// In the frame's pixels; empty means all.
+  QRect region() const { return region_; }
+  void set_region(const QRect& region);
+
+  /// That of the present frame, which must exist.
+  SuperresRequest request() const;
+  /// The result of the present request, or null if it has not been solved to the end.
+  SharedSuperres finished() const;
+  /// Exports the finished result, which it waits for or computes.
+  void start_export(const SuperresExport& job);
+
+  void start() override;
+  void forget_result() override { finished_.reset(); }
+  bool is_up_to_date() const override { return finished() != nullptr; }
+  bool has_picture() const override { return shown_ != nullptr; }
+  QString describe_pixel(QPoint pixel) const override { return describe_superres_pixel(*shown_, pixel); }
+  QString timing_text() const override;
+
+  /// Null until the first frame.
+  const SharedSuperresPicture& shown() const { return shown_; }
+  const Worker& worker() const override { return render_job_.worker(); }
+
+ signals:
+  void shown_changed();
+
+ private:
+  void start_solving(const SuperresRequest& request, bool shows_progress);
+  void adopt(const SharedSuperres& result);
+  void render(const SuperresRequest& request, const SharedSuperres& result);
+
+  Workbench& workbench_;
+  InputModel& input_;
+  std::atomic<bool> is_progress_queued_ = false;
+  Camera camera_ = Camera::Left;
+  QRect region_;
+  SuperresRequest rendered_;
+  SharedSuperres finished_;
+  SharedSuperresPicture shown_;
+  SuperresPresenter presenter_;  // On the painter's thread only.
+  LatestJob render_job_;
+};
+
+}  // namespace vergence

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QObject>
+
+#include "ui/features/tune/sweep.h"
+
+class QComboBox;
+class QDoubleSpinBox;
+class QFormLayout;
+class QSpinBox;
+
+namespace vergence {
+
+/// Two rows of a form, for one axis of a sweep: the parameter, and its range.
+class AxisForm : public QObject {
+  Q_OBJECT
+
+ public:
+  AxisForm(QFormLayout& form, const QString& name, const QString& label, bool is_optional);
+
+  /// Lists those that apply, but for `taken`.
+  void offer(const Parameters& parameters, const Parameter* taken);
+  /// Null for none.
+  const Parameter* parameter() const { return parameter_; }
+  /// With its slider's range, unless it is chosen already.
+  void choose(const Parameter* parameter);
+  void set_count(int count);
+  /// There must be a parameter.
+  SweepAxis axis(const Parameters& present) const;
+
+ signals:
+  /// By the user.
+  void parameter_chosen();
+
+ private:
+  QFormLayout& form_;
+  bool is_optional_;
+  QComboBox* menu_;
+  QWidget* range_;
+  QDoubleSpinBox* from_;
+  QDoubleSpinBox* to_;
+  QSpinBox* count_;
+  std::vector<const Parameter*> offered_;
+  const Parameter* parameter_ = nullptr;
+};
+
+}  // namespace vergence

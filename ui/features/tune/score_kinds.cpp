@@ -1,0 +1,47 @@
+#include "ui/features/tune/score_kinds.h"
+
+#include "app/evaluate/evaluation.h"
+#include "ui/model/text.h"
+
+namespace vergence {
+
+QString ScoreKind::text(double value) const {
+  return std::isnan(value) ? "–" : (QString::number(value, 'f', 2) + " " + unit).trimmed();
+}
+
+const std::vector<ScoreKind>& score_kinds() {
+  static const std::vector<ScoreKind> all = [] {
+    std::vector<ScoreKind> kinds;
+    kinds.reserve(kMetrics.size() + 2);
+    for (const Metric& metric : kMetrics) {
+      const QString label = metric.value == &Scores::mean_error ? "mean error" : to_qt(metric.label);
+      kinds.push_back({std::string(metric.key), label, to_qt(metric.unit), to_qt(metric.help), true,
+                       metric.more_is_better});
+    }
+    kinds.push_back({std::string(kProxyScore), "proxy", "",
+                     "A guess at the error that needs no truth: how badly the two views agree with the map"});
+    kinds.push_back({std::string(kTimeScore), "time", "ms", "The time of a whole match"});
+    return kinds;
+  }();
+  return all;
+}
+
+const ScoreKind& score_kind(std::string_view key) {
+  return *std::ranges::find(score_kinds(), key, &ScoreKind::key);
+}
+
+double Measurement::of(const std::string& key) const {
+  const auto found = by_key.find(key);
+  return found != by_key.end() ? found->second : NAN;
+}
+
+Measurement measure_result(const MatchResult& result, const SharedTruth& truth, Holes holes) {
+  Measurement measurement;
+  measurement.by_key.emplace(kProxyScore, proxy_score(result));
+  if (!truth) return measurement;
+  const Scores scores = evaluate(result.disparity, truth, holes)->scores.headline();
+  for (const Metric& metric : kMetrics) measurement.by_key.emplace(metric.key, scores.*metric.value);
+  return measurement;
+}
+
+}  // namespace vergence

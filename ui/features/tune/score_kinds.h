@@ -1,0 +1,44 @@
+// The scores that the tuning tools go by: the metrics, the proxy and time.
+#pragma once
+
+#include <QString>
+#include <map>
+
+#include "app/evaluate/holes.h"
+#include "app/tune/objective.h"
+
+namespace vergence {
+
+inline constexpr std::string_view kTimeScore = "time";
+
+struct ScoreKind {
+  std::string key;
+  QString label;
+  QString unit;
+  QString help;
+  bool needs_truth = false;
+  bool more_is_better = false;
+
+  bool is_better(double a, double b) const { return more_is_better ? a > b : a < b; }
+  /// "4.82 %".
+  QString text(double value) const;
+  /// "D1 (%)".
+  QString title() const { return unit.isEmpty() ? label : label + " (" + unit + ")"; }
+};
+
+const std::vector<ScoreKind>& score_kinds();
+const ScoreKind& score_kind(std::string_view key);
+
+/// What one match scored, or why it failed.
+struct Measurement {
+  std::map<std::string, double> by_key{};
+  QString failure{};
+
+  /// NaN for one that is missing.
+  double of(const std::string& key) const;
+};
+
+/// The proxy, and the metrics if there is truth.
+Measurement measure_result(const MatchResult& result, const SharedTruth& truth, Holes holes);
+
+}  // namespace vergence

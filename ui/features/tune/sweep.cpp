@@ -1,0 +1,148 @@
+#include "ui/features/tune/sweep.h"
+
+#include <numeric>
+#include <set>
+
+#include "app/pipeline/matchers/matchers.h"
+#include "ui/model/text.h"
+
+namespace vergence {
+namespace {
+
+/// 0 for the ends, 1 for the middle, 2 for the quarters…
+int halvings_to_reach(size_t step, size_t count) {
+  int halvings = 0;
+  for (size_t low = 0, high = count - 1; step != low && step != high; ++halvings) {
+    const size_t middle = (low + high) / 2;
+    (step < middle ? high : low) = middle;
+  }
+  return halvings;
+}
+
+/// A stage that came from the cache counts with the time that it last took.
+double whole_match_ms(const MatchResult& result, std::map<std::string, double>& stage_ms) {
+  double total = result.total_ms;
+  for (const StageTime& stage : result.stages) {
+    if (stage.name.starts_with(stages::kUpload)) continue;
+    if (stage.cached) total += stage_ms[stage.name];
+    if (!stage.cached) stage_ms[stage.name] = stage.milliseconds;
+  }
+  return total;
+}
+
+}  // namespace
+
+SweepAxis sweep_axis(const Parameter& parameter, double from, double to, int count, double present) {
+  const Domain& domain = parameter.domain;
+  SweepAxis axis{&parameter, {}};
+  if (!axis.is_numeric())
+    std::tie(from, to, count) = std::tuple(0, domain.max, static_cast<int>(domain.max) + 1);
+  // A real can be typed more finely than its slider steps, so a narrow range is stepped more finely too.
+  const bool is_narrow = domain.kind == Domain::Kind::Real && std::abs(to - from) < (count - 1) * domain.step;
+  const double step = is_narrow ? domain.step / 5 : domain.step;
+  std::set<double> values;
+  for (int i = 0; i < count; ++i) {
+    const double steps =
+        std::round((std::lerp(from, to, i / std::max(count - 1.0, 1.0)) - domain.min) / step);
+    values.insert(std::clamp(std::round((domain.min + steps * step) * 1e6) / 1e6, domain.min, domain.max));
+  }
+  const double low = *values.begin();
+  const double high = *values.rbegin();
+  if (present > low && present < high) {
+    // A close neighbour gives way, or its cell would be too thin to click.
+    const double close = (high - low) / (3.0 * count);
+    std::erase_if(values, [&](double value) {
+      return value > low && value < high && std::abs(value - present) < close;
+    });
+    values.insert(present);
+  }
+  axis.values.assign(values.begin(), values.end());
+  return axis;
+}
+
+Sweep::Sweep(Conditions measured_under, std::vector<SweepAxis> grid)
+    : conditions(std::move(measured_under)),
+      axes(std::move(grid)),
+      points(columns() * (axes.size() > 1 ? axes[1].values.size() : 1)) {}
+
+double Sweep::score_at(size_t point, const ScoreKind& kind) const {
+  const std::optional<Measurement>& measurement = points[point];
+  return measurement ? measurement->of(kind.key) : NAN;
+}
+
+Parameters Sweep::parameters_at(size_t point, Parameters others) const {
+  for (size_t axis = 0; axis < axes.size(); ++axis) others.set(*axes[axis].parameter, value_on(axis, point));
+  return others;
+}
+
+std::optional<size_t> Sweep::point_of(const Parameters& parameters) const {
+  size_t point = 0;
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    const std::vector<double>& values = axes[axis].values;
+    const auto found = std::ranges::find(values, parameters.value(*axes[axis].parameter));
+    if (found == values.end()) return std::nullopt;
+    point += (found - values.begin()) * (axis == 0 ? 1 : columns());
+  }
+  return point;
+}
+
+std::optional<size_t> Sweep::best(const ScoreKind& kind) const {
+  std::optional<size_t> best;
+  const auto consider = [&](size_t point) {
+    const double score = score_at(point, kind);
+    if (!std::isnan(score) && (!best || kind.is_better(score, score_at(*best, kind)))) best = point;
+  };
+  consider(point_of(conditions.parameters).value_or(0));
+  for (size_t point = 0; point < points.size(); ++point) consider(point);
+  return best;
+}
+
+QString Sweep::point_text(size_t point, const ScoreKind& kind) const {
+  QStringList settings;
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    const Parameter& parameter = *axes[axis].parameter;
+    settings << to_qt(parameter.label) + " " + value_label(parameter, value_on(axis, point));
+  }
+  const std::optional<Measurement>& measurement = points[point];
+  const bool has_failed = measurement && !measurement->failure.isEmpty();
+  return settings.join(", ") + ": " + (has_failed ? measurement->failure : kind.text(score_at(point, kind)));
+}
+
+std::vector<size_t> Sweep::order() const {
+  const size_t outer = axes.back().parameter->stage < axes.front().parameter->stage ? 1 : 0;
+  std::vector<size_t> order(points.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](size_t point) {
+    int level = 0;
+    for (size_t axis = 0; axis < axes.size(); ++axis)
+      level = std::max(level, halvings_to_reach(step_on(axis, point), axes[axis].values.size()));
+    return std::tuple(level, step_on(outer, point), point);
+  });
+  return order;
+}
+
+void Sweep::measure(Device& device, const std::function<void(size_t, const Measurement&)>& report) const {
+  Pipeline pipeline(device);
+  std::map<std::string, double> stage_ms;
+  bool is_warm = false;
+  for (const size_t point : order()) {
+    device.throw_if_cancelled();
+    Measurement measurement;
+    try {
+      const Parameters parameters = parameters_at(point, conditions.parameters);
+      if (!std::exchange(is_warm, true)) {
+        // A device's first match is slow, which would pass for the first point's time.
+        pipeline.match(conditions.frame->pair, parameters);
+        pipeline.clear_cache();
+      }
+      const SharedResult result = pipeline.match(conditions.frame->pair, parameters);
+      measurement = measure_result(*result, conditions.frame->truth, conditions.holes);
+      measurement.by_key.emplace(kTimeScore, whole_match_ms(*result, stage_ms));
+    } catch (const Error& error) {
+      measurement.failure = to_qt(error.what());
+    }
+    report(point, measurement);
+  }
+}
+
+}  // namespace vergence

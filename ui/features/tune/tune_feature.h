@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ui/window/main_window.h"
+
+namespace vergence {
+
+/// Adds the Tuning dock, with auto-tune, sweeps and the scores of all frames.
+void add_tuning(MainWindow& window);
+
+}  // namespace vergence

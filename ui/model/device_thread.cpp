@@ -1,0 +1,38 @@
+#include "ui/model/device_thread.h"
+
+#include <QDeadlineTimer>
+
+#include "ui/model/text.h"
+
+namespace vergence {
+
+DeviceThread::DeviceThread(const DeviceOptions& options) : options_(options) {
+  // A GPU takes a moment to wake, which it can spend while the pair is read.
+  jobs_.start([this](const LatestJob::Ticket&) {
+    device();
+    return Worker::Delivery();
+  });
+}
+
+Device& DeviceThread::device() {
+  if (device_) return *device_;
+  device_ = std::make_unique<Device>(options_);
+  QMetaObject::invokeMethod(
+      this, [this, notice = to_qt(device_->notice())] { emit device_opened(notice); }, Qt::QueuedConnection);
+  return *device_;
+}
+
+size_t DeviceThread::held_bytes() {
+  size_t bytes = 0;
+  jobs_.worker().run_and_wait([&] { bytes = device_ ? device_->memory().held_bytes() : 0; });
+  return bytes;
+}
+
+std::function<bool()> after_grace_period(std::function<bool()> should_stop) {
+  constexpr std::chrono::milliseconds kGracePeriod(200);
+  return [grace = QDeadlineTimer(kGracePeriod), should_stop = std::move(should_stop)] {
+    return should_stop() && grace.hasExpired();
+  };
+}
+
+}  // namespace vergence

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+
+#include "ui/model/input_model.h"
+#include "ui/model/parameter_model.h"
+#include "ui/work/latest_job.h"
+
+namespace vergence {
+
+/// Runs the input check in the background, and applies its fixes.
+class InputChecker : public QObject {
+  Q_OBJECT
+
+ public:
+  InputChecker(InputModel& input, ParameterModel& model);
+
+  /// Checks the present frame, unless that has been done or frames are flying by. One frame speaks for a
+  /// whole sequence.
+  void check_if_needed();
+
+  /// Those that have not been dismissed.
+  std::vector<Finding> findings() const;
+  void dismiss(const std::string& id);
+  void fix(Finding::Fix fix);
+
+  const Worker& worker() const { return job_.worker(); }
+
+ signals:
+  void findings_changed();
+
+ private:
+  void forget();
+
+  InputModel& input_;
+  ParameterModel& model_;
+  std::optional<DisparityRange> checked_range_;  ///< Empty while the pair is unchecked.
+  InputReport report_;
+  std::set<std::string> dismissed_;
+  LatestJob job_;
+};
+
+}  // namespace vergence

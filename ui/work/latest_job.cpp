@@ -1,0 +1,22 @@
+#include "ui/work/latest_job.h"
+
+namespace vergence {
+
+void LatestJob::Ticket::deliver(Worker::Delivery delivery) const {
+  const auto unless_cancelled = [ticket = *this, delivery = std::move(delivery)] {
+    if (!ticket.is_cancelled()) delivery();
+  };
+  QMetaObject::invokeMethod(&owner_->worker_, unless_cancelled, Qt::QueuedConnection);
+}
+
+void LatestJob::start(Job job) {
+  worker_.drop_waiting();
+  worker_.post([job = std::move(job), ticket = Ticket(*this, ++latest_)] { return job(ticket); });
+}
+
+void LatestJob::cancel() {
+  worker_.drop_waiting();
+  first_wanted_ = latest_ + 1;
+}
+
+}  // namespace vergence

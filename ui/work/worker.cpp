@@ -1,0 +1,88 @@
+#include "ui/work/worker.h"
+
+#include "app/core/failure.h"
+#include "gpu/runtime/error.h"
+
+namespace vergence {
+
+Worker::Worker() : thread_([this] { work(); }) {}
+
+Worker::~Worker() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closing_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+void Worker::post(Job job) {
+  {
+    const std::scoped_lock lock(mutex_);
+    waiting_.push_back(std::move(job));
+  }
+  wake_.notify_one();
+  ++undelivered_;
+  emit busy_changed();
+}
+
+bool Worker::has_waiting_jobs() const {
+  const std::scoped_lock lock(mutex_);
+  return !waiting_.empty();
+}
+
+void Worker::drop_waiting() {
+  const std::scoped_lock lock(mutex_);
+  undelivered_ -= waiting_.size();
+  waiting_.clear();
+}
+
+void Worker::run_and_wait(std::function<void()> call) {
+  std::unique_lock lock(mutex_);
+  std::future<void> done = blocking_calls_.emplace_back(std::move(call)).get_future();
+  lock.unlock();
+  wake_.notify_one();
+  done.get();
+}
+
+void Worker::run_next_blocking_call() {
+  std::unique_lock lock(mutex_);
+  if (blocking_calls_.empty()) return;
+  std::packaged_task<void()> call = std::move(blocking_calls_.front());
+  blocking_calls_.pop_front();
+  lock.unlock();
+  call();
+}
+
+void Worker::work() {
+  while (true) {
+    // Blocking calls and jobs take turns, so that neither starves the other.
+    run_next_blocking_call();
+    std::unique_lock lock(mutex_);
+    wake_.wait(lock, [this] { return closing_ || !waiting_.empty() || !blocking_calls_.empty(); });
+    if (waiting_.empty() && !blocking_calls_.empty()) continue;
+    if (waiting_.empty()) return;
+    const Job job = std::move(waiting_.front());
+    waiting_.pop_front();
+    lock.unlock();
+
+    const auto finish = [this, deliver = attempt(job)] {
+      if (deliver) deliver();
+      --undelivered_;
+      emit busy_changed();
+    };
+    QMetaObject::invokeMethod(this, finish, Qt::QueuedConnection);
+  }
+}
+
+Worker::Delivery Worker::attempt(const Job& job) {
+  try {
+    return job();
+  } catch (const Cancelled&) {
+    return {};
+  } catch (const std::exception& failure) {
+    return [this, sentence = QString::fromStdString(failure_text(failure))] { emit failed(sentence); };
+  }
+}
+
+}  // namespace vergence
