@@ -10,11 +10,11 @@ struct FrameExport {
   size_t first = 0;
   size_t last = 0;
   Path target;                        ///< A folder, or the video.
-  std::string extension{};            ///< Of the folder's disparity files.
-  std::optional<ViewSettings> video;  ///< What a video shows.
+  std::string extension{};            ///< The extension of the disparity files in the folder.
+  std::optional<ViewSettings> video;  ///< What the video shows, if it is a video that is exported.
 };
 
-/// Works out and writes a range of frames, taking turns with the window on the matcher's thread.
+/// Runs a long export on a thread of its own, and reports its progress.
 class FrameExporter : public QObject {
   Q_OBJECT
 
@@ -35,7 +35,7 @@ class FrameExporter : public QObject {
 
   /// Starts a job that writes that many frames, unless one is running.
   void start(size_t frames, Job job);
-  /// The files that are finished stay, and a video leaves nothing.
+  /// Cancels the export. Files that are finished stay, and an unfinished video is removed.
   void cancel() { is_cancelled_ = true; }
 
   const Worker& worker() const { return worker_; }

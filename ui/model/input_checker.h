@@ -15,11 +15,11 @@ class InputChecker : public QObject {
  public:
   InputChecker(InputModel& input, ParameterModel& model);
 
-  /// Checks the present frame, unless that has been done or frames are flying by. One frame speaks for a
-  /// whole sequence.
+  /// Checks the present frame, unless that has been done or unrelated scenes are playing. One frame stands
+  /// for a whole sequence.
   void check_if_needed();
 
-  /// Those that have not been dismissed.
+  /// The findings that have not been dismissed.
   std::vector<Finding> findings() const;
   void dismiss(const std::string& id);
   void fix(Finding::Fix fix);
@@ -34,7 +34,8 @@ class InputChecker : public QObject {
 
   InputModel& input_;
   ParameterModel& model_;
-  std::optional<DisparityRange> checked_range_;  ///< Empty while the pair is unchecked.
+  /// The range that the pair was checked with, if it has been checked.
+  std::optional<DisparityRange> checked_range_;
   InputReport report_;
   std::set<std::string> dismissed_;
   LatestJob job_;

@@ -15,31 +15,32 @@ class InputModel : public QObject {
   explicit InputModel(RangePolicy policy);
   ~InputModel() override;
 
-  /// May answer with layout_unclear.
+  /// Opens an input. If only the user can pair it, layout_unclear() is emitted instead.
   void open(OpenRequest request);
   /// Takes an input that was read elsewhere, as a project's is.
   void adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
                    GivenTruths truths = {});
-  /// For every request from now on; see OpenRequest.
+  /// Sets OpenRequest::prefers_single_view for every request from now on.
   void set_prefers_single_view(bool on) { prefers_single_view_ = on; }
   /// Reads the same source again, with another camera or other corrections.
   void edit_options(const std::function<void(InputOptions&)>& edit);
   void swap_views();
 
-  /// Replaces the present frame's truth and mask. May answer with truth_unclear.
+  /// Replaces the present frame's truth and mask. If their encoding is unclear, truth_unclear() is emitted
+  /// instead.
   void open_truth(const TruthFiles& files);
   void open_mask(const Path& path);
   void close_truth() { replace_truth(nullptr); }
 
-  /// Answers with range_found.
+  /// Estimates the present frame's disparity range, and emits range_found().
   void find_range();
   /// From now until the next input, frames bring no range of their own.
   void keep_range() { range_policy_ = RangePolicy::Fixed; }
   RangePolicy range_policy() const { return range_policy_; }
-  /// How the range changes from frame to frame, which in a sequence it does not.
+  /// How other frames get their range. In a sequence, the range stays as it is.
   RangePolicy range_policy_of_frames() const;
 
-  /// Null until something has been opened.
+  /// The present frame, or null until something has been opened.
   const SharedFrame& frame() const { return frame_; }
   bool has_one_view() const { return frame_ && frame_->input->source()->has_one_view; }
   /// What was opened, with the options that were last asked for and have not failed.
@@ -50,7 +51,8 @@ class InputModel : public QObject {
 
  signals:
   void opened();
-  /// Comes before the frame that was read with them, or after they have failed.
+  /// The options have changed. This comes before the frame that was read with them, or after they have
+  /// failed.
   void options_changed();
   void frame_changed();
   void truth_changed();

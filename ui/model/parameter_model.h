@@ -7,7 +7,8 @@
 
 namespace vergence {
 
-/// `base`, with the values that `other` has for one kind, such as &Parameter::is_for_matching.
+/// Returns `base` with the values that `other` has for one kind of parameter, such as
+/// &Parameter::is_for_matching.
 Parameters with_values_of(Parameters base, const Parameters& other, bool (Parameter::*is_of_kind)() const);
 
 /// The parameters being edited, with their undo history.
@@ -21,13 +22,13 @@ class ParameterModel : public QObject {
   QUndoStack& history() { return history_; }
 
   void set(const Parameter& parameter, double value);
-  /// Empty for none.
+  /// Sets a parameter that names a file. An empty path means no file.
   void set_file(const Parameter& parameter, const QString& path);
   void reset(const Parameter& parameter);
-  /// `what` completes "Undo …".
+  /// Replaces all parameters as one step to undo. `what` completes the menu's "Undo …".
   void replace(const Parameters& parameters, const QString& what);
   void set_range(DisparityRange range, const QString& what);
-  /// Takes the range that a new input brings, which is no step to undo.
+  /// Takes the range that a new input brings. That is not a step to undo.
   void follow_range(DisparityRange range);
   /// Lets a feature adjust other parameters, in the same undo step, whenever the user sets one.
   using EditHook = std::function<void(const Parameters& before, Parameters& edited)>;
@@ -40,7 +41,7 @@ class ParameterModel : public QObject {
 
  signals:
   void changed();
-  /// By the user, and before `changed`.
+  /// The user has changed the range. This comes before changed().
   void range_edited();
   void drag_ended();
 

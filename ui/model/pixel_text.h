@@ -9,18 +9,18 @@
 
 namespace vergence {
 
-/// "invalid" where rectification left no image.
+/// Returns the pixel's grey or colour levels, or "invalid" where rectification left no image.
 QString levels_text(const HostPicture& picture, QPoint pixel, QChar separator);
 QString pixels_text(float value);
 QString milliseconds_text(double milliseconds);
-/// Without the unit.
+/// Formats a distance in metres, without the unit.
 QString metres_text(float metres);
 QString disparity_text(const MatchResult& result, QPoint pixel);
-/// In metres, without the unit. The result's pair must have a geometry.
+/// Returns the pixel's depth in metres, without the unit. The result's pair must have a geometry.
 QString depth_text(const MatchResult& result, QPoint pixel);
 QString error_text(const Evaluation& evaluation, QPoint pixel);
 
-/// The pixel's place, and then the parts.
+/// Joins the pixel's coordinates and the parts into one line for the status bar.
 QString readout_text(QPoint pixel, const QStringList& parts);
 
 /// The status bar's line about a pixel.

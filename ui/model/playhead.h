@@ -14,13 +14,13 @@ class Playhead : public QObject {
  public:
   Playhead();
 
-  /// Stops, and stands on this frame of a new source.
+  /// Stops playback, and moves to this frame of a new source.
   void reset(const Source& source, size_t position, UnreadableFrames unreadable);
 
   size_t count() const { return count_; }
   size_t position() const { return position_; }
-  /// In playback the position is a frame ahead of the picture, and this is the picture's.
-  size_t position_in_sight() const { return is_playing_ ? shown_.value_or(position_) : position_; }
+  /// The frame that the picture shows. During playback, position() is one frame ahead of it.
+  size_t shown_position() const { return is_playing_ ? shown_.value_or(position_) : position_; }
   bool is_playing() const { return is_playing_; }
   bool is_looping() const { return is_looping_; }
   bool is_scrubbing() const { return is_scrubbing_; }
@@ -28,7 +28,7 @@ class Playhead : public QObject {
   /// The few frames that are likely to be wanted next.
   std::vector<size_t> upcoming() const;
 
-  /// To this frame, or the nearest readable one beyond it.
+  /// Moves to this frame, or to the nearest readable one beyond it.
   void seek(size_t index);
   void step(bool backward);
   void set_playing(bool on);

@@ -15,7 +15,7 @@ struct ColorBar {
   QImage colors;
   ValueRange range;
   QString unit;
-  QStringList edges{};  ///< For colours that are bins: the labels between them, in place of the range.
+  QStringList edges{};  ///< If the colours are bins, these labels lie between them and replace the range.
   bool is_logarithmic = false;
 };
 
@@ -28,13 +28,14 @@ struct Swatch {
 struct Layer {
   QString title;
   QString subtitle{};
-  std::vector<QImage> levels;  ///< The picture, then each half the size of the last, for zooming out.
+  /// The picture and, for zooming out, copies that are each half the size of the one before.
+  std::vector<QImage> levels;
   std::optional<ColorBar> color_bar{};
   std::vector<Swatch> legend{};
   std::function<QString(QPoint)> value_at{};
   bool is_right_view = false;
-  QString placeholder{};  ///< Shown in place of the picture, which then gives only the size.
-  std::shared_ptr<const Layer> alternate{};  ///< Takes turns with this one.
+  QString placeholder{};  ///< If there is a text here, it is shown, and the picture gives only the size.
+  std::shared_ptr<const Layer> alternate{};  ///< The pane flickers between this layer and its alternate.
   QRect area{};  ///< The image's pixels that the picture is stretched over, if they are not its own.
 
   QRect extent() const { return area.isNull() ? levels.front().rect() : area; }
@@ -47,10 +48,12 @@ struct Presentation {
   SharedResult result;
   ViewSettings settings;
   ValueRange color_range;
-  std::vector<SharedLayer> layers;              ///< One for each pane.
-  SharedEvaluation evaluation{};                ///< Null without ground truth.
-  std::optional<ScoreSheet> previous_scores{};  ///< Of the last setting, by the same truth and rules.
-  /// What the pictures are of: the result and its evaluation, or the same with the map of an earlier stage.
+  std::vector<SharedLayer> layers;  ///< There is one layer for each pane.
+  SharedEvaluation evaluation{};    ///< This is null without ground truth.
+  /// The scores of the previous setting, by the same truth and rules.
+  std::optional<ScoreSheet> previous_scores{};
+  /// The pictures are of these two. They are the result and its evaluation, or copies with the map of an
+  /// earlier stage.
   SharedResult pictured{};
   SharedEvaluation pictured_evaluation{};
 };

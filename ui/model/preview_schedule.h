@@ -8,7 +8,7 @@ namespace vergence {
 
 struct PreviewRule {
   double above_ms = 100;  ///< A pair whose latest full run took longer is previewed.
-  int rest_ms = 250;      ///< For which a slider must rest before the full run starts.
+  int rest_ms = 250;      ///< A slider must rest this long before the full run starts.
 };
 
 /// Decides when a move of a slider gets a preview, and when the full run is due after it.
@@ -20,7 +20,8 @@ class PreviewSchedule : public QObject {
 
   void set_rule(const PreviewRule& rule) { rule_ = rule; }
   void note_full_run(const MatchResult& result);
-  /// The reduction for this move, which is 1 if the pair is quick. Otherwise a full run is owed.
+  /// Returns the reduction of the preview for this move and schedules a full run, or returns 1 if the pair is
+  /// quick enough.
   int note_move(const StereoPair& pair);
 
   bool is_full_run_pending() const { return rest_.isActive(); }

@@ -29,8 +29,9 @@ class Renderer : public QObject {
 
   ValueRange steady_colors(const OpenFrame& frame, const MatchResult& result);
 
-  SteadyColors steady_;  // On the worker's thread only.
-  Presenter presenter_;  // Likewise.
+  // Only the job's thread uses these two.
+  SteadyColors steady_;
+  Presenter presenter_;
   LatestJob job_;
 };
 

@@ -6,16 +6,16 @@
 
 namespace vergence {
 
-/// "4.82 %".
+/// Formats a score, as in "4.82 %".
 QString score_text(const Metric& metric, const Scores& scores);
 
 /// How a score has moved, to the two decimals that are shown.
 struct ScoreChange {
   ScoreChange(const Metric& metric, const Scores& before, const Scores& now);
 
-  /// "▼0.31", or empty for no change.
+  /// Returns a text such as "▼0.31", or nothing if the score is unchanged.
   QString arrow_text() const;
-  /// "0.31 better", "0.31 worse" or "unchanged".
+  /// Returns "0.31 better", "0.31 worse" or "unchanged".
   QString verdict_text() const;
 
   double amount = 0;

@@ -6,19 +6,19 @@ namespace vergence {
 
 void SettingHistory::note_change(const Parameters& parameters, bool is_dragging) {
   if (!std::exchange(is_in_drag_, is_dragging)) {
-    left_parameters_ = latest_parameters_;
-    left_ = latest_;
+    earlier_parameters_ = latest_parameters_;
+    earlier_ = latest_;
   }
   latest_parameters_ = parameters;
 }
 
 void SettingHistory::note_result(const SharedResult& result) {
-  if (left_ && left_->pair != result->pair) left_.reset();
-  previous_ = left_;
+  if (earlier_ && earlier_->pair != result->pair) earlier_.reset();
+  previous_ = earlier_;
   latest_ = result;
   // A setting may have been left before its result arrived.
-  const bool is_late = result->parameters == left_parameters_ && result->parameters != latest_parameters_;
-  if (is_late) left_ = result;
+  const bool is_late = result->parameters == earlier_parameters_ && result->parameters != latest_parameters_;
+  if (is_late) earlier_ = result;
 }
 
 }  // namespace vergence

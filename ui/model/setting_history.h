@@ -13,14 +13,14 @@ class SettingHistory {
   void note_drag_end() { is_in_drag_ = false; }
   void note_result(const SharedResult& result);
 
-  /// What came before the latest result's setting; null if that was nothing, or another pair.
+  /// The result of the setting before the latest one, or null if there was none on this pair.
   const SharedResult& previous() const { return previous_; }
 
  private:
   Parameters latest_parameters_;
-  Parameters left_parameters_;  ///< Those of the setting that the user last left.
+  Parameters earlier_parameters_;  ///< The parameters of the setting that the user last moved away from.
   SharedResult latest_;
-  SharedResult left_;
+  SharedResult earlier_;
   SharedResult previous_;
   bool is_in_drag_ = false;
 };

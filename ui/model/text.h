@@ -32,7 +32,8 @@ inline QString tooltip_of(const QString& text) {
   return "<p>" + text.toHtmlEscaped().replace('\n', "<br>") + "</p>";
 }
 
-/// For a menu or a button, where an ampersand would mark a key and a tab would start the shortcut's column.
+/// Escapes a text for a menu or a button, where an ampersand would mark a key and a tab would start the
+/// shortcut's column.
 inline QString without_mnemonic(QString text) {
   return text.replace('&', "&&").replace('\t', ' ');
 }

@@ -15,13 +15,13 @@ inline constexpr std::array kComparisonNames = {"separate", "anaglyph", "flicker
 
 struct ViewSettings {
   const View* view = &kDisparityView;
-  int pane_count = 2;  ///< 1, 2 or 4.
+  int pane_count = 2;  ///< There are 1, 2 or 4 panes.
   DisparityStyle style;
   StixelStyle stixels{};
   Holes holes = Holes::Fill;
   Comparison comparison = Comparison::Separate;
-  bool row_guides = false;  ///< In the input view.
-  std::string stage{};      ///< The one after which the map is shown; empty for the final map.
+  bool row_guides = false;  ///< Whether the Input view draws lines along some rows.
+  std::string stage{};      ///< The stage after which the map is shown. It is empty for the final map.
 
   bool operator==(const ViewSettings&) const = default;
 };

@@ -13,7 +13,7 @@
 namespace vergence {
 
 /// What the window works on: it takes the input's frame and the parameters through the matcher and the
-/// painter. All of that happens on other threads, and whatever fails leaves the last good result in place.
+/// renderer. All of that happens on other threads, and whatever fails leaves the last good result in place.
 class Workbench : public QObject {
   Q_OBJECT
 
@@ -37,17 +37,18 @@ class Workbench : public QObject {
   bool is_matching() const { return task() == nullptr; }
   /// Whether the view can be shown, which for an input with one camera only a task's view can.
   bool can_show(const View* view) const { return !input_.has_one_view() || task_of(view) != nullptr; }
-  /// That of the present frame, or null.
+  /// The present frame's ground truth, or null if it has none.
   SharedTruth truth() const { return input_.frame() ? input_.frame()->truth : nullptr; }
 
-  /// The file of an export also brings the corrections that its pair was given.
+  /// Loads a parameter file. One that was written beside an export also brings the corrections that its pair
+  /// was given.
   void load_parameters(const Path& path);
   void save_parameters(const Path& path);
   /// Exports what is shown, with its parameters beside it as NAME.json. A preview is never exported.
   void export_shown(const Export& file);
   void export_frames(const FrameExport& job);
 
-  /// Starts what the view needs: matching, or else super-resolution.
+  /// Starts what the view needs, which is matching or the view's own task.
   void match();
   void cancel();
   /// Whether the user is waiting for something. The input check and an export of frames do not count.
@@ -56,18 +57,19 @@ class Workbench : public QObject {
   bool is_idle() const;
   /// Makes a feature's worker count for is_idle, and passes on its failures.
   void watch(const Worker& worker);
-  /// The pixels of the left view that every result explains from now on.
+  /// Sets the pixels of the left view that every result explains from now on.
   void set_probes(std::vector<cv::Point> pixels);
   void set_preview_rule(const PreviewRule& rule) { previews_.set_rule(rule); }
 
   const ViewSettings& view_settings() const { return view_settings_; }
-  /// An input with one view stays with super-resolution.
+  /// Changes the view's settings. An input with one camera stays with a view that can show it.
   void edit_view_settings(const std::function<void(ViewSettings&)>& edit);
   void show_view(const View& view) {
     edit_view_settings([&](ViewSettings& settings) { settings.view = &view; });
   }
 
-  /// Null until the first result, and left as it is while super-resolution is shown.
+  /// The matcher's latest presentation. It is null until the first result, and stays as it is while a task's
+  /// view is shown.
   const SharedPresentation& shown() const { return shown_; }
   const SharedFrame& shown_frame() const { return shown_frame_; }
   bool shows_preview() const { return shown_ && shown_->result->reduction > 1 && is_matching(); }
@@ -89,7 +91,7 @@ class Workbench : public QObject {
  private:
   struct Matched {
     SharedResult result;
-    std::string stage;  ///< That of its stage map.
+    std::string stage;  ///< The stage that the result's stage map belongs to.
   };
 
   void connect_input();
@@ -107,13 +109,16 @@ class Workbench : public QObject {
   ParameterModel model_;
   InputModel input_;
   ViewSettings view_settings_;
-  const View* view_before_single_ = nullptr;  ///< To return to, if an input with one view ended it.
+  /// The view to return to, if an input with one camera replaced it.
+  const View* view_before_single_ = nullptr;
   std::vector<cv::Point> probes_;
   std::vector<QPointer<const Worker>> watched_;
   Matched full_;
-  Matched preview_;  ///< Of the same pair, and only while a full run is owed or under way.
+  /// A preview is of the same pair, and is kept only while a full run is pending or under way.
+  Matched preview_;
   PreviewSchedule previews_;
-  SharedFrame result_frame_;  ///< Differs from the input's until a new frame has its first result.
+  /// This differs from the input's frame until a new frame has its first result.
+  SharedFrame result_frame_;
   SettingHistory settings_tried_;
   SharedPresentation shown_;
   SharedFrame shown_frame_;

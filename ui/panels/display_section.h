@@ -8,7 +8,7 @@ class QDoubleSpinBox;
 
 namespace vergence {
 
-/// How disparity is coloured and the input is compared. None of it changes the result.
+/// Chooses how disparity is coloured and how the two images are compared. None of it changes the result.
 class DisplaySection : public Section {
   Q_OBJECT
 

@@ -22,7 +22,7 @@ void FrameSlider::follow() {
   const QSignalBlocker quiet(this);
   setMaximum(std::max(0, static_cast<int>(playhead_.count()) - 1));
   setPageStep(std::max(1, maximum() / 10));
-  if (!isSliderDown()) setValue(static_cast<int>(playhead_.position_in_sight()));
+  if (!isSliderDown()) setValue(static_cast<int>(playhead_.shown_position()));
   update();
 }
 

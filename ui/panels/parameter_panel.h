@@ -15,7 +15,7 @@ namespace vergence {
 class ParameterRow;
 class Section;
 
-/// The presets, every parameter that applies in the pipeline's order, and how disparity is displayed.
+/// Lists the presets, every parameter that applies in the pipeline's order, and the display's settings.
 class ParameterPanel : public QWidget {
   Q_OBJECT
 
@@ -33,14 +33,14 @@ class ParameterPanel : public QWidget {
   void list_presets();
   void refresh();
   void follow_view();
-  /// The parameters that a preset sets: those of the view's task, or else those of matching.
+  /// Returns `present` with the preset's values for the view's task, or else for matching.
   Parameters apply_preset(const Preset& preset, const Parameters& present) const;
   bool belongs_to_view(const Parameter& parameter) const;
   void follow_frame(const OpenFrame& frame);
 
   Workbench& workbench_;
   ParameterModel& model_;
-  Parameters baseline_;  ///< The defaults, with the input's range.
+  Parameters baseline_;  ///< A reset goes to these values, which are the defaults with the input's range.
   QComboBox* presets_;
   QCheckBox* show_rare_;
   QScrollArea* scroll_;

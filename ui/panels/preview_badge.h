@@ -6,7 +6,7 @@
 
 namespace vergence {
 
-/// Says so for as long as a preview is shown.
+/// Makes the badge that is visible for as long as a preview is shown.
 QWidget* make_preview_badge(Workbench& workbench);
 
 }  // namespace vergence

@@ -16,7 +16,7 @@ class ScorePanel : public QWidget {
  public:
   explicit ScorePanel(Workbench& workbench);
 
-  /// The line that serves as the dock's title bar, which takes it over.
+  /// The line that serves as the dock's title bar. The dock takes ownership of it.
   QWidget* heading() const { return heading_; }
 
  protected:

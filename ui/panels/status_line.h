@@ -10,7 +10,7 @@ class QLabel;
 
 namespace vergence {
 
-/// The pixel under the pointer, progress, the headline score, the zoom, and the device with its time.
+/// Shows the pixel under the pointer, progress, the headline score, the zoom, and the device with its time.
 class StatusLine : public QStatusBar {
   Q_OBJECT
 
@@ -39,7 +39,7 @@ class StatusLine : public QStatusBar {
   QWidget* progress_;
   QTimer progress_delay_;
   QString device_notice_;
-  QString rectification_;  ///< What was last said of it.
+  QString rectification_;  ///< The sentence about rectification that was shown last.
 };
 
 }  // namespace vergence

@@ -8,7 +8,7 @@ class QLabel;
 
 namespace vergence {
 
-/// Play, step, scrub and loop, with the frame's number and name. It hides for a single pair.
+/// Plays, steps, scrubs and loops, and shows the frame's number and name. It hides for a single pair.
 class Timeline : public QWidget {
   Q_OBJECT
 

@@ -10,7 +10,8 @@
 
 namespace vergence {
 
-/// Shows the settings now, and after each change. The control's own signals are quiet meanwhile.
+/// Calls `show` with the settings now, and after each change. The control's own signals are blocked
+/// meanwhile.
 void follow_view_settings(Workbench& workbench, QWidget& control,
                           const std::function<void(ViewSettings)>& show);
 
@@ -25,7 +26,7 @@ QCheckBox* make_view_switch(Workbench& workbench, const char* name, const QStrin
                             const ViewField<bool>& field);
 QSlider* make_opacity_slider(Workbench& workbench, const char* name, const ViewField<float>& field);
 
-/// `entries` are in the order of the enumeration.
+/// Makes a combo box for an enumeration. `entries` must be in the enumeration's order.
 template <class Choice, class Entries>
 QComboBox* make_view_menu(Workbench& workbench, const char* name, const Entries& entries,
                           const ViewField<Choice>& field) {

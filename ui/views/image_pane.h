@@ -18,16 +18,16 @@ class ImagePane : public QWidget {
 
   void show_layer(SharedLayer layer, SharedResult result);
   void show_row_guides(bool shown);
-  /// Of a layer and its alternate, the one whose turn it is.
+  /// The layer that is painted now, which may be the alternate of a flickering one.
   const SharedLayer& layer() const { return layer_; }
   int header_height() const;
-  /// From image pixels to this widget.
+  /// The transform from image pixels to this widget.
   QTransform image_transform() const;
 
  protected:
   Viewport& viewport() const { return viewport_; }
   QRect canvas() const;
-  /// What lies under the header and the cursor.
+  /// Paints the picture, before the guides, the markers and the cursor are painted over it.
   virtual void paint_content(QPainter& painter) const;
   void paint_layer(QPainter& painter, const Layer& layer) const;
 
@@ -50,7 +50,7 @@ class ImagePane : public QWidget {
 
   Viewport& viewport_;
   SharedLayer layer_;
-  SharedLayer waiting_layer_;  ///< Null unless two take turns.
+  SharedLayer waiting_layer_;  ///< The other layer of a flickering pair, or null.
   bool shows_alternate_ = false;
   QTimer flicker_;
   bool has_row_guides_ = false;

@@ -20,13 +20,13 @@ struct Marker {
   bool is_current = false;
   float disparity = INFINITY;
   float truth = INFINITY;
-  QLine searched{};        ///< The part of its row, in the right view.
-  QList<QLine> outline{};  ///< Of its cross region, along the pixels' edges.
+  QLine searched{};        ///< The part of the right view's row that was searched.
+  QList<QLine> outline{};  ///< The outline of its cross region, along the edges of pixels.
 };
 
 void paint_marker(QPainter& painter, const Marker& marker, const QTransform& to_widget, bool in_right_view);
 
-/// On a dark plate, so that it reads on any picture.
+/// Paints a text on a dark plate, so that it can be read on any picture.
 void paint_tag(QPainter& painter, QPointF top_left, const QString& text, QColor color = Qt::white);
 
 }  // namespace vergence

@@ -9,7 +9,7 @@ namespace vergence {
 
 int pane_header_height(const QFontMetrics& metrics);
 
-/// The layer's title on the left, and its colour bar or legend on the right.
+/// Paints the layer's title on the left, and its colour bar or legend on the right.
 void paint_pane_header(QPainter& painter, const QRect& area, const Layer& layer, const QPalette& palette);
 
 }  // namespace vergence

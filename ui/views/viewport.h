@@ -16,9 +16,10 @@ class Viewport : public QObject {
  public:
   using QObject::QObject;
 
-  /// A new image size returns to fitting.
+  /// Sets the image's size. If that is new, the image is fitted to the canvas again.
   void set_image_size(QSize size);
-  /// For the same picture at another resolution, which keeps its place and its size on the canvas.
+  /// Sets the size for the same picture at another resolution, which keeps its place and its size on the
+  /// canvas.
   void rescale_image(QSize size);
   void set_canvas_size(QSizeF size);
   QSize image_size() const { return image_size_; }
@@ -26,7 +27,7 @@ class Viewport : public QObject {
   double zoom() const;
   /// The point of the image in the middle of the canvas.
   QPointF centre() const;
-  /// From image pixels to the canvas.
+  /// The transform from image pixels to the canvas.
   QTransform transform() const;
 
   void fit();
@@ -35,7 +36,7 @@ class Viewport : public QObject {
   void zoom_about_centre(double zoom);
   void pan_by(QPointF canvas_distance);
 
-  /// The pixel under the pointer: in the right view if `in_right_view`, else in the left.
+  /// Sets the pixel under the pointer, which is one of the left view unless `in_right_view`.
   void point_at(std::optional<QPoint> pixel, bool in_right_view = false);
   std::optional<QPoint> cursor() const { return cursor_; }
   bool cursor_is_in_right_view() const { return cursor_in_right_view_; }

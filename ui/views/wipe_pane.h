@@ -14,9 +14,9 @@ class WipePane : public ImagePane {
  public:
   WipePane(Viewport& viewport, QWidget* parent);
 
-  /// Null for none.
+  /// Sets the two layers. If either is null, the pane shows only its own layer.
   void compare(SharedLayer left, SharedLayer right);
-  /// In this widget. The line keeps its place while the picture moves under it.
+  /// The line's column in this widget. The line keeps its place while the picture moves under it.
   int wipe_x() const;
   void move_wipe_to(double x);
 

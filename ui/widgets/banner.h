@@ -20,7 +20,7 @@ class Banner : public QFrame {
   void show_hint(const QString& sentence);
   /// Adds a button to the present message. Its object name is its text.
   void offer(const QString& text, const std::function<void()>& run);
-  /// Empty while nothing is shown.
+  /// The present message, which is empty while the banner is hidden.
   QString text() const;
 
  signals:

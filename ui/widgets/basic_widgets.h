@@ -5,7 +5,7 @@
 
 namespace vergence {
 
-/// For any text that may hold a file's name, which a default label would take for markup.
+/// Makes a label for text that may hold a file's name, which a default label could take for markup.
 inline QLabel* make_plain_label(const QString& object_name = {}) {
   auto* label = new QLabel;
   label->setObjectName(object_name);
@@ -13,7 +13,7 @@ inline QLabel* make_plain_label(const QString& object_name = {}) {
   return label;
 }
 
-/// Scrolls only up and down, and has neither a frame nor the focus.
+/// Makes a scroll area that scrolls only up and down, and has neither a frame nor the focus.
 inline QScrollArea* make_scroll_column(QWidget* content) {
   auto* scroll = new QScrollArea;
   scroll->setWidget(content);

@@ -5,17 +5,17 @@
 
 namespace vergence {
 
-/// Curves over two linear axes with round ticks, in the palette's colours.
+/// Plots curves over two linear axes with round ticks, in the palette's colours.
 class LinePlot : public QWidget {
   Q_OBJECT
 
  public:
   struct Curve {
-    QPolygonF points;  ///< One that is not finite leaves a gap.
-    QColor color{};    ///< The palette's highlight by default.
-    QString label{};   ///< For the legend.
+    QPolygonF points;  ///< A point that is not finite leaves a gap.
+    QColor color{};    ///< An invalid colour means the palette's highlight.
+    QString label{};   ///< A curve with a label appears in the legend.
     double width = 2;
-    bool is_dotted = false;  ///< Dots of that width, in place of a line.
+    bool is_dotted = false;  ///< A dotted curve is drawn as dots of that width, in place of a line.
   };
 
   /// An upright line.
@@ -29,7 +29,7 @@ class LinePlot : public QWidget {
   struct Axis {
     QString title{};
     bool is_integer = false;         ///< Its ticks are whole numbers.
-    std::vector<double> includes{};  ///< Values that it covers, whatever the curves do.
+    std::vector<double> includes{};  ///< The axis covers these values, whatever the curves do.
   };
 
   void show_curves(std::vector<Curve> curves, Axis x, Axis y, std::vector<Mark> marks = {});

@@ -7,7 +7,7 @@
 
 namespace vergence {
 
-/// Dark in both themes, since a light surround would drown the pictures.
+/// The canvas is dark in both themes, since a light surround would drown the pictures.
 inline constexpr QColor kCanvasColor(36, 37, 40);
 inline constexpr QColor kCanvasTextColor(200, 200, 204);
 
@@ -16,7 +16,7 @@ inline QFont bold_font(QFont font) {
   return font;
 }
 
-/// For ticks and captions.
+/// The font for ticks and captions.
 inline QFont small_font(QFont font) {
   font.setPointSizeF(font.pointSizeF() * 0.85);
   return font;

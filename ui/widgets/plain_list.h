@@ -4,7 +4,7 @@
 
 namespace vergence {
 
-/// Rows of columns, with neither a header nor branches.
+/// Sets up a tree widget as a plain list of rows, with neither a header nor branches.
 inline void set_up_plain_list(QTreeWidget& list, const char* name, const QString& title, int columns) {
   list.setObjectName(name);
   list.setAccessibleName(title);
@@ -14,7 +14,7 @@ inline void set_up_plain_list(QTreeWidget& list, const char* name, const QString
   list.setAllColumnsShowFocus(true);
 }
 
-/// Keeps the rows that it can, since one of them may be what the user has just clicked or edited.
+/// Adds or removes rows at the end. The others are kept, since the user may just have clicked or edited one.
 inline void set_row_count(QTreeWidget& list, int count) {
   while (list.topLevelItemCount() > count) delete list.takeTopLevelItem(count);
   while (list.topLevelItemCount() < count) list.addTopLevelItem(new QTreeWidgetItem);

@@ -22,7 +22,7 @@ class PointerDrag {
     return position - *std::exchange(last_, position);
   }
 
-  /// Whether that was a click.
+  /// Ends the press, and returns whether it was a click.
   bool release() { return std::exchange(last_, std::nullopt) && !is_drag_; }
 
  private:
@@ -30,7 +30,7 @@ class PointerDrag {
   bool is_drag_ = false;
 };
 
-/// The drag of one pixel that an arrow key stands for, and none for another key.
+/// Returns the drag of one pixel that an arrow key stands for, or a null point for any other key.
 inline QPointF drag_of_arrow(int key) {
   const auto along = [key](Qt::Key back, Qt::Key forth) {
     return key == back ? 1.0 : key == forth ? -1.0 : 0.0;

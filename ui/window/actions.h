@@ -13,13 +13,15 @@ struct View;
 
 /// One row of the table behind the menus, the shortcuts and the help.
 struct Action {
-  QString menu;  ///< "&File", or "&File/&Export" for a submenu.
-  QString text;  ///< Empty for a separator; a row with no `run` only places its submenu.
+  QString menu;  ///< The path of its menu, such as "&File", or "&File/&Export" for a submenu.
+  /// An empty text makes a separator. A row with a text and no `run` only places its submenu.
+  QString text;
   QList<QKeySequence> keys{};
   std::function<void()> run{};
   std::function<bool()> is_enabled{};
   std::function<bool()> is_checked{};
-  std::function<QString()> disabled_reason{};  ///< Disables it too, with this reason, unless that is empty.
+  /// If this returns a text, the action is disabled and shows the text as its tooltip.
+  std::function<QString()> disabled_reason{};
 };
 
 using Actions = std::vector<Action>;

@@ -8,7 +8,8 @@ class QCheckBox;
 
 namespace vergence {
 
-/// The calibration, and the corrections to the views. It stays beside the window, and changes apply at once.
+/// Edits the calibration and the corrections to the views. It stays beside the window, and changes apply at
+/// once.
 class CameraDialog : public QDialog {
   Q_OBJECT
 

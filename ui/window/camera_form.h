@@ -11,7 +11,8 @@ class QRadioButton;
 
 namespace vergence {
 
-/// Where the focal length and the baseline come from: the data set, calibration files, or the keyboard.
+/// Chooses where the focal length and the baseline come from: the data set, calibration files, or the
+/// keyboard.
 class CameraForm : public QGroupBox {
   Q_OBJECT
 

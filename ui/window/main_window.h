@@ -30,13 +30,13 @@ class MainWindow : public QMainWindow {
   PaneGrid& panes() { return *panes_; }
   const Views& views() const { return views_; }
   ParameterPanel& parameter_panel() { return *parameter_panel_; }
-  /// That of the view which is shown.
+  /// The viewport of the view that is shown.
   Viewport& viewport();
   Banner& banner() { return *banner_; }
   void show_camera_dialog();
   /// Raises the Parameters dock, and gives the keyboard to the row with that key.
   void show_parameter(const QString& key);
-  /// For the title. The name is empty if no project is open.
+  /// Puts the project's name in the title. The name is empty if no project is open.
   void show_project(const QString& name, bool has_changes);
 
   /// Shows `page` for that view, in place of the panes. Without a viewport, it shares theirs.
@@ -45,11 +45,12 @@ class MainWindow : public QMainWindow {
   void add_sidebar(const View& view, QWidget* sidebar);
   QDockWidget* add_dock(const QString& title, QWidget* content,
                         Qt::DockWidgetArea area = Qt::RightDockWidgetArea);
-  /// In the order in which they were added.
+  /// The docks, in the order in which they were added.
   const std::vector<QDockWidget*>& docks() const { return docks_; }
-  /// Whether it is one of those that make way for super-resolution, while that is shown.
+  /// Whether the dock is hidden for now because it is about matching, and a task's view is shown.
   bool is_suspended(const QDockWidget* dock) const;
-  /// Floats over the foot of the images, which keep their place as it comes and goes.
+  /// Adds a widget that floats over the foot of the images, so that they keep their place as it comes and
+  /// goes.
   void add_badge(QWidget* badge);
   /// Adds a feature's rows to the table behind the menus.
   void add_actions(const Actions& rows) { feature_actions_ = joined({feature_actions_, rows}); }
@@ -100,8 +101,8 @@ class MainWindow : public QMainWindow {
   StatusLine* status_ = nullptr;
   Menus* menus_ = nullptr;
   QString project_name_;
-  std::vector<QDockWidget*> docks_;             ///< The first has the parameters.
-  std::vector<QDockWidget*> docks_to_restore_;  ///< Once super-resolution is left.
+  std::vector<QDockWidget*> docks_;             ///< The first dock holds the parameters.
+  std::vector<QDockWidget*> docks_to_restore_;  ///< These docks are shown again once matching resumes.
   Banner* banner_;
   CameraDialog* camera_;
   OpenCommands files_;

@@ -37,7 +37,8 @@ class OpenCommands : public QObject {
   QWidget& window_;
   Banner& banner_;
   std::optional<OpenRequest> waiting_left_view_;
-  Path waiting_parameters_;  ///< Dropped with views, whose own range must not replace the file's.
+  /// A parameter file that was dropped with views waits for them, or their range would replace its own.
+  Path waiting_parameters_;
 };
 
 }  // namespace vergence

@@ -4,12 +4,12 @@
 
 namespace vergence {
 
-/// Keeps the paths, the layout and the calibration files.
+/// Adds an input to the recent ones, with its paths, its layout and its calibration files.
 void remember_input(const OpenRequest& request);
-/// The latest first.
+/// Returns the recent inputs, with the latest first.
 std::vector<OpenRequest> recent_inputs();
 
-/// Such as "scene/im0.png, im1.png".
+/// Returns a short name for an input, such as "scene/im0.png, im1.png".
 QString input_title(const std::vector<Path>& paths);
 
 }  // namespace vergence

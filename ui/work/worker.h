@@ -25,7 +25,8 @@ class Worker : public QObject {
 
   void post(Job job);
   void drop_waiting();
-  /// For another worker's thread: has `call` run between two jobs, waits, and passes on what it throws.
+  /// Runs `call` between two jobs, waits for it, and passes on what it throws. It is for the thread of
+  /// another worker.
   void run_and_wait(std::function<void()> call);
 
   bool is_busy() const { return undelivered_ > 0; }

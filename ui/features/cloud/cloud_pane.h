@@ -9,7 +9,7 @@
 
 namespace vergence {
 
-/// The point cloud of what the workbench shows, to orbit, pan, zoom and measure.
+/// Shows the point cloud of the workbench's result, and lets the user orbit, pan, zoom and measure it.
 class CloudPane : public QWidget {
   Q_OBJECT
 
@@ -17,14 +17,14 @@ class CloudPane : public QWidget {
   /// The pixel under the pointer becomes the cursor of `panes`, which the status bar reads out.
   CloudPane(Workbench& workbench, Viewport& panes);
 
-  /// It has the zoom, and fitting it resets the view, so that the View menu works here too.
+  /// This viewport holds the zoom, and fitting it resets the orbit, so that the View menu works here too.
   Viewport& viewport() { return viewport_; }
   const std::shared_ptr<const CloudPicture>& picture() const { return renderer_.picture(); }
   const Ruler& ruler() const { return ruler_; }
   void show_outliers(bool shown);
 
  signals:
-  /// The picture or the ruler.
+  /// The picture or the ruler has changed.
   void changed();
 
  protected:
@@ -49,10 +49,10 @@ class CloudPane : public QWidget {
   Viewport& panes_;
   Viewport viewport_;
   CloudRequest wanted_;
-  std::weak_ptr<const Input> input_;  ///< That of the wanted result.
+  std::weak_ptr<const Input> input_;  ///< The input that the wanted result came from.
   Ruler ruler_;
   PointerDrag drag_;
-  bool shows_crosshair_ = false;  ///< The cross that Enter measures to, once a key has been used.
+  bool shows_crosshair_ = false;  ///< Once a key has been used, a crosshair shows where Enter measures to.
   CloudRenderer renderer_;
 };
 

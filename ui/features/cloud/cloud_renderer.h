@@ -8,20 +8,21 @@ namespace vergence {
 struct CloudRequest {
   SharedResult result;
   Orbit orbit;
-  QSize size;  ///< In the screen's own pixels.
+  QSize size;  ///< The size is in physical pixels.
   bool has_outliers = false;
-  int framing_number = 0;  ///< A new one has the cloud framed anew.
+  int framing_number = 0;  ///< When this number changes, the cloud is framed anew.
 };
 
 struct CloudPicture {
   CloudRequest request;
-  std::optional<CloudFraming> framing{};  ///< Empty, like the rest, if no pixel has a depth.
+  /// This and the members below are empty if no pixel has a depth.
+  std::optional<CloudFraming> framing{};
   Splats splats{};
   size_t point_count = 0;
 
   /// The left view's pixel that is drawn at that place of the picture, or nearest to it within `reach`.
   std::optional<cv::Point> pick(QPoint place, int reach) const;
-  /// Empty for a pixel that has no depth, or is not in this frame.
+  /// Returns the pixel's point in space, or nothing if it has no depth or is not in this frame.
   std::optional<cv::Vec3f> point_of(cv::Point pixel) const;
 };
 
@@ -31,7 +32,7 @@ class CloudRenderer : public QObject {
 
  public:
   void request(const CloudRequest& request);
-  /// Null until the first is drawn.
+  /// The latest picture, or null until the first has been drawn.
   const std::shared_ptr<const CloudPicture>& picture() const { return picture_; }
   const Worker& worker() const { return job_.worker(); }
 
@@ -42,9 +43,10 @@ class CloudRenderer : public QObject {
   CloudPicture draw(const CloudRequest& request);
 
   std::shared_ptr<const CloudPicture> picture_;
-  CloudRequest last_;                    // On the worker's thread only.
-  std::optional<CloudFraming> framing_;  // Likewise.
-  PointCloud cloud_;                     // Likewise.
+  // Only the job's thread uses these three.
+  CloudRequest last_;
+  std::optional<CloudFraming> framing_;
+  PointCloud cloud_;
   LatestJob job_;
 };
 

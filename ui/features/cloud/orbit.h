@@ -9,23 +9,23 @@ namespace vergence {
 
 /// Where the viewer stands. With no angles, no shift and a zoom of 1, that is where the left camera stood.
 struct Orbit {
-  float yaw = 0.3F;     ///< In radians, to the right of the camera.
-  float pitch = 0.22F;  ///< Above it.
+  float yaw = 0.3F;     ///< The angle to the right of the camera, in radians.
+  float pitch = 0.22F;  ///< The angle above the camera, in radians.
   float zoom = 1;
-  cv::Vec3f shift{};  ///< Of the pivot from the cloud's centre, in units of the centre's depth.
+  cv::Vec3f shift{};  ///< How far the pivot is from the cloud's centre, in units of the centre's depth.
 
-  /// From the camera's axes to the viewer's.
+  /// The rotation from the camera's axes to the viewer's.
   cv::Matx33f rotation() const;
-  /// As if the cloud were taken by its front, and dragged that many pixels.
+  /// Turns the view as if the cloud were held by its front and dragged that many pixels.
   void turn(QPointF distance);
 };
 
-/// Takes points to a canvas.
+/// Projects points in space onto a canvas.
 class Projection {
  public:
   Projection(const CloudFraming& framing, const Orbit& orbit, QSizeF canvas);
 
-  /// Column, row and depth; empty for what is behind the viewer.
+  /// Returns the point's column, row and depth, or nothing if it is behind the viewer.
   std::optional<cv::Vec3f> project(const cv::Vec3f& point) const {
     const cv::Vec3f seen = rotation_ * (point - eye_);
     if (seen[2] < nearest_) return std::nullopt;
@@ -33,7 +33,7 @@ class Projection {
     return cv::Vec3f(middle_.x + seen[0] * scale, middle_.y + seen[1] * scale, seen[2]);
   }
 
-  /// In the canvas's pixels.
+  /// The focal length, in the canvas's pixels.
   float focal() const { return focal_; }
 
  private:

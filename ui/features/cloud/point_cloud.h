@@ -12,24 +12,25 @@ namespace vergence {
 struct CloudFraming {
   Geometry geometry;
   cv::Size image_size;
-  cv::Vec3f centre;  ///< On the ray through the image's middle, at the median depth.
+  cv::Vec3f centre;  ///< The centre lies on the ray through the image's middle, at the median depth.
 
-  /// In the left camera's frame: x right, y down, z ahead. Empty without a depth.
+  /// Returns the point in the left camera's frame (x right, y down, z ahead), or nothing if it has no depth.
   std::optional<cv::Vec3f> point_of(cv::Point pixel, float disparity) const;
 };
 
-/// With the pair's own geometry, or else an assumed one. Empty if no pixel has a depth.
+/// Frames the cloud with the pair's geometry, or else with an assumed one. It returns nothing if no pixel has
+/// a depth.
 std::optional<CloudFraming> frame_cloud(const MatchResult& result);
 
 struct CloudPoint {
   cv::Vec3f place;
   QRgb color;
-  int pixel;  ///< y × width + x.
+  int pixel;  ///< The index of its pixel, which is y × width + x.
 };
 
 struct PointCloud {
   std::vector<CloudPoint> points;
-  int stride = 1;  ///< Pixels from one point to the next: more than 1 for a large image.
+  int stride = 1;  ///< The pixels from one point to the next. A large image is thinned out.
 };
 
 /// Leaves out what is far beyond the middle, and unless `has_outliers`, the outliers and the lone points that

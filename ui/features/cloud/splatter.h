@@ -8,7 +8,7 @@ namespace vergence {
 
 struct Splats {
   QImage image;
-  cv::Mat1i pixels;  ///< For each of the image's, the CloudPoint::pixel drawn there, or −1.
+  cv::Mat1i pixels;  ///< For each pixel of the image, this holds the CloudPoint::pixel drawn there, or −1.
 };
 
 /// Draws each point as a square of the size that its pixel has in the scene. The nearest one wins.

@@ -6,7 +6,7 @@
 
 namespace vergence {
 
-/// The choice of the mode, and of the score by which a pixel is wrong.
+/// Makes the bar that chooses the mode of comparison, and the score by which a pixel counts as wrong.
 QWidget* make_compare_bar(Comparer& comparer);
 
 }  // namespace vergence

@@ -6,7 +6,7 @@ class QBoxLayout;
 
 namespace vergence {
 
-/// Has the snapshots and their table beside the picture, or under it where they would leave it no room.
+/// Puts the snapshots and their table beside the picture, or under it when the page is narrow.
 class ComparePage : public QWidget {
  public:
   ComparePage(QLayout* picture, QWidget* snapshots, QWidget* table);

@@ -5,7 +5,7 @@
 
 namespace vergence {
 
-/// The picture of a comparison, or the snapshot alone while Shift is held. It borrows the grid's viewport.
+/// Shows the comparison, or the snapshot alone while Shift is held. It shares the viewport of the panes.
 class ComparePane : public WipePane {
   Q_OBJECT
 

@@ -8,12 +8,12 @@ namespace vergence {
 enum class CompareMode { Wipe, Flicker, Difference, Verdicts };
 
 struct CompareModeName {
-  const char* key;  ///< For projects.
+  const char* key;  ///< The name that projects store.
   const char* title;
   const char* help;
 };
 
-/// In the order of CompareMode.
+/// The rows are in the order of CompareMode.
 inline constexpr std::array kCompareModes = {
     CompareModeName{"wipe", "Wipe",
                     "The snapshot on the left of a line that you drag, and the result on the right"},
@@ -24,20 +24,22 @@ inline constexpr std::array kCompareModes = {
 
 struct CompareSettings {
   CompareMode mode = CompareMode::Wipe;
-  size_t rule = 2;  ///< In kWrongRules and kMetrics.
+  size_t rule = 2;  ///< An index into kWrongRules and kMetrics.
 };
 
 /// A result set against a snapshot, made ready to paint.
 struct ComparePicture {
   SharedPresentation live;
-  SharedSnapshot snapshot;  ///< Null if there is none.
+  SharedSnapshot snapshot;  ///< This is null if there is no snapshot.
   CompareMode mode;
-  Fingerprint fingerprint;  ///< Of the result's pair.
-  SharedLayer layer{};      ///< The mode's, or a text that says why there is none.
-  SharedLayer before{};     ///< The two maps in one range of colours; null if they cannot be compared.
+  Fingerprint fingerprint;  ///< The fingerprint of the result's pair.
+  SharedLayer layer{};      ///< The mode's picture, or a text that says why there is none.
+  /// `before` and `now` are the two maps in one range of colours. They are null if the maps cannot be
+  /// compared.
+  SharedLayer before{};
   SharedLayer now{};
-  SharedEvaluation evaluation{};  ///< The snapshot's, by the result's truth and rules.
-  QString note{};                 ///< How to read the picture.
+  SharedEvaluation evaluation{};  ///< The snapshot's scores, by the same truth and rules as the result's.
+  QString note{};                 ///< A sentence on how to read the picture.
 };
 
 using SharedComparePicture = std::shared_ptr<const ComparePicture>;
@@ -54,7 +56,7 @@ class ComparePresenter {
 
   uint64_t pair_id_ = 0;
   Fingerprint fingerprint_;
-  SharedSnapshot snapshot_;  ///< Which the members below belong to.
+  SharedSnapshot snapshot_;  ///< The members below were made from this snapshot.
   SharedEvaluation evaluation_;
   SharedLayer layer_;
   DisparityStyle layer_style_;

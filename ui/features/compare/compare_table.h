@@ -6,7 +6,7 @@
 
 namespace vergence {
 
-/// The snapshot beside the result: the parameters that differ, and the scores.
+/// Lists the scores of the snapshot and of the result, and the parameters in which they differ.
 class CompareTable : public QTreeWidget {
   Q_OBJECT
 

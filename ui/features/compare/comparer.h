@@ -20,7 +20,7 @@ class Comparer : public QObject {
   const CompareSettings& settings() const { return settings_; }
   void set_settings(CompareSettings settings);
 
-  /// Null in the other views.
+  /// The latest comparison, or null while another view is shown.
   const SharedComparePicture& shown() const { return shown_; }
 
  signals:
@@ -35,7 +35,7 @@ class Comparer : public QObject {
   Snapshots& snapshots_;
   CompareSettings settings_;
   SharedComparePicture shown_;
-  ComparePresenter presenter_;  // On the painter's thread only.
+  ComparePresenter presenter_;  // Only the job's thread uses it.
   LatestJob job_;
 };
 

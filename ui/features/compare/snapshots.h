@@ -15,15 +15,15 @@ class Snapshots : public QObject {
 
   const std::vector<SharedSnapshot>& all() const { return all_; }
   size_t position() const { return position_; }
-  /// Null if there are none.
+  /// The chosen snapshot, or null if there are none.
   SharedSnapshot chosen() const { return all_.empty() ? nullptr : all_[position_]; }
 
   /// Whether there is a result to pin, or to compare another map with.
   bool can_add() const;
   void pin();
-  /// May answer with encoding_unclear.
+  /// Adds another tool's disparity file. If its encoding is unclear, encoding_unclear() is emitted instead.
   void read(const Path& file, const DisparityEncoding& encoding = {});
-  /// With the range of the result.
+  /// Adds the map of OpenCV's SGBM, over the range of the result that is shown.
   void run_sgbm();
 
   void choose(size_t position);
@@ -32,18 +32,19 @@ class Snapshots : public QObject {
   void remove_chosen();
   void replace_all(std::vector<SharedSnapshot> snapshots, size_t position);
 
-  /// Gives the matching the chosen one's parameters, as one step to undo.
+  /// Restores the chosen snapshot's matching parameters, as one step to undo.
   void go_back();
   const Worker& worker() const { return worker_; }
 
  signals:
-  /// The list or the choice.
+  /// The list has changed, or another snapshot has been chosen.
   void changed();
   void added(const QString& name);
   void encoding_unclear(const vergence::Path& file, vergence::DisparityFormat likely);
 
  private:
-  /// `make` gives the map, its name and its origin. The rest is filled in.
+  /// Adds the snapshot that `make` returns with a map, a name and an origin. The other members are filled in
+  /// here.
   void add(const std::function<Snapshot(const MatchResult&)>& make, const Path& file = {});
   std::string unused_name(const std::string& wanted) const;
 

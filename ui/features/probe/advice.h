@@ -1,4 +1,4 @@
-// What to try for each kind of trouble, best first, for either matcher.
+// These functions say which parameters to try for each kind of error. The best advice comes first.
 #pragma once
 
 #include "ui/features/probe/verdict.h"

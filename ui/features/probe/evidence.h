@@ -5,7 +5,7 @@
 
 namespace vergence {
 
-/// Within a pixel, as bad-1 counts.
+/// Whether two disparities are within a pixel of each other, which is how bad-1 counts.
 inline bool agree(float a, float b) {
   return std::abs(a - b) <= 1;
 }

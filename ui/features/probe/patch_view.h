@@ -16,7 +16,7 @@ class PatchView : public QWidget {
  public:
   struct Patch {
     QString caption;
-    QRect area;  ///< Of its view.
+    QRect area;  ///< The part of its image that the patch shows.
     QImage picture;
   };
 
@@ -29,7 +29,7 @@ class PatchView : public QWidget {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  /// Returns the transform from the view's pixels.
+  /// Paints a patch, and returns the transform from its image's pixels to the widget.
   QTransform paint_patch(QPainter& painter, const Patch& patch, const QRect& place, int caption_width) const;
   void paint_row(QPainter& painter, int top) const;
 

@@ -7,7 +7,7 @@
 
 namespace vergence {
 
-/// All about one probed pixel: the verdict, its values, the cost curves, the patches and its row.
+/// Shows all about one probed pixel: the verdict, its values, the cost curves, the patches and its row.
 class ProbeDetails : public QWidget {
   Q_OBJECT
 

@@ -23,10 +23,10 @@ void Probes::probe(QPoint pixel, int reach) {
     return probe.pin != 0 && QPoint::dotProduct(way, way) <= reach * reach;
   });
   if (near != probes_.end()) return select(near - probes_.begin());
-  make_loose(pixel);
+  move_unpinned(pixel);
 }
 
-void Probes::make_loose(QPoint pixel) {
+void Probes::move_unpinned(QPoint pixel) {
   std::erase_if(probes_, [](const Probe& probe) { return probe.pin == 0; });
   probes_.push_back({pixel});
   select(probes_.size() - 1);
@@ -38,7 +38,7 @@ void Probes::select(size_t index) {
 }
 
 void Probes::move_current(QPoint pixel) {
-  if (probes_.empty()) return make_loose(pixel);
+  if (probes_.empty()) return move_unpinned(pixel);
   probes_.at(current_).pixel = pixel;
   announce();
 }
@@ -54,7 +54,7 @@ void Probes::toggle_pin() {
   if (!can_toggle_pin()) return;
   Probe& probe = probes_.at(current_);
   probe.pin = probe.pin == 0 ? free_pin() : 0;
-  if (probe.pin == 0) return make_loose(probe.pixel);
+  if (probe.pin == 0) return move_unpinned(probe.pixel);
   announce();
 }
 

@@ -12,10 +12,10 @@ struct Reading {
   PixelProbe probe;
   Parameters parameters;
   int image_width = 0;
-  float disparity = INFINITY;  ///< In the final map.
+  float disparity = INFINITY;  ///< Its disparity in the final map.
   float truth = INFINITY;
-  bool is_hidden = false;  ///< From the right camera, according to the truth.
-  bool has_image = true;   ///< False where rectification left none.
+  bool is_hidden = false;  ///< Whether the truth says that the right camera cannot see it.
+  bool has_image = true;   ///< This is false where rectification left no image.
 
   QPoint pixel() const { return {probe.pixel.x, probe.pixel.y}; }
   bool has_truth() const { return std::isfinite(truth); }
@@ -25,7 +25,7 @@ struct Reading {
   QList<QLine> outline() const;
 };
 
-/// Empty if that result was not asked about the pixel, or does not have it.
+/// Reads a pixel's probe from the result. It returns nothing if the result has no probe there.
 std::optional<Reading> read_probe(const Presentation& shown, QPoint pixel);
 
 /// The left pixel that is matched with this one of the right view: the foremost, or else the closest miss.

@@ -27,7 +27,7 @@ class StagePanel : public QWidget {
   Workbench& workbench_;
   QTreeWidget* list_;
   QLabel* total_;
-  std::map<std::string, double> last_times_;  ///< Of each stage when it last ran.
+  std::map<std::string, double> last_times_;  ///< The milliseconds that each stage took when it last ran.
 };
 
 }  // namespace vergence

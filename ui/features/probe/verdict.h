@@ -9,11 +9,11 @@ enum class Cause {
   OutOfRange,
   OutOfSight,  ///< The match lies beyond the right image's border.
   Occluded,
-  Rejected,  ///< By the outlier check.
+  Rejected,  ///< The left-right check or another outlier test rejected the match.
   Filtered,
   Fraction,  ///< The whole disparity is near enough, and its fraction is not.
   NoCandidate,
-  Overruled,  ///< The raw cost, by smoothing.
+  Overruled,  ///< Smoothing overruled the raw cost.
   Ambiguous,
   Misled,  ///< The raw cost is low at the wrong place.
   Repaired,
@@ -23,19 +23,19 @@ enum class Cause {
 /// A parameter to try.
 struct Advice {
   Key key;
-  QString how;  ///< With %1 for its label: "lowering %1".
+  QString how;  ///< A phrase with %1 for the parameter's label, such as "lowering %1".
 };
 
 struct Verdict {
   Cause cause;
   QString why;
-  std::vector<Advice> advice{};  ///< Only of parameters that apply.
+  std::vector<Advice> advice{};  ///< It names only parameters that apply.
 };
 
-/// Why the pixel is right or wrong; without a truth, how far it can be trusted.
+/// Says why the pixel is right or wrong or, without a truth, how far it can be trusted.
 Verdict judge(const Reading& reading);
 
-/// "Correct", "Wrong by 4.20 px", "Invalid" or "No truth".
+/// Returns "Correct", "Wrong by 4.20 px", "Invalid" or "No truth".
 QString outcome_text(const Reading& reading);
 
 }  // namespace vergence

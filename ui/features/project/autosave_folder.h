@@ -7,21 +7,22 @@
 namespace vergence {
 
 /// The folder in which one window keeps its unsaved work. Its lock tells other windows that it is in use,
-/// and goes stale when the process dies. Not for the UI thread.
+/// and goes stale when the process dies. It works on files, so it is not for the UI thread.
 class AutosaveFolder {
  public:
-  /// A new one. Throws Error.
+  /// Makes and locks a new folder, or throws Error.
   static std::shared_ptr<AutosaveFolder> create();
-  /// The latest that has work in it and is not in use, or null. Empty ones are removed on the way.
+  /// Locks the latest folder that holds work and is not in use, or returns null. It removes empty folders on
+  /// the way.
   static std::shared_ptr<AutosaveFolder> take_abandoned();
 
   explicit AutosaveFolder(const QString& folder);
 
   void write(Project project);
   Project read() const;
-  /// The inputs, without the time that reading snapshots takes.
+  /// Reads all but the snapshots, which are slow to read.
   Project read_without_snapshots() const;
-  /// Leaves it empty, and in use.
+  /// Empties the folder, and keeps its lock.
   void clear();
   void remove();
 

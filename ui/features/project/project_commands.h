@@ -13,10 +13,10 @@ class ProjectCommands : public QObject {
   ProjectCommands(MainWindow& window, ProjectModel& project);
 
   void ask_to_open();
-  /// Asks for a name, if there is none yet. `then` runs once it is saved.
+  /// Saves the project, asking for a name if it has none yet. `then` runs once it is saved.
   void save(const std::function<void()>& then = {});
   void ask_to_save(const std::function<void()>& then = {});
-  /// Runs `proceed` at once, unless an open project has changes; then the user decides.
+  /// Runs `proceed`, after asking what to do with an open project's unsaved changes.
   void confirm_and_run(const std::function<void()>& proceed);
 
  protected:

@@ -12,34 +12,34 @@ class ProjectModel : public QObject {
  public:
   ProjectModel(const ProjectParts& parts, QObject* parent);
 
-  /// Empty unless a project is open.
+  /// The project's file, which is empty unless a project is open.
   const Path& path() const { return path_; }
-  /// Also without a project, where the defaults count as saved.
+  /// Whether there is unsaved work. Without a project, the defaults count as saved.
   bool has_changes() const { return has_changes_; }
   bool can_save() const { return workbench_.input().frame() != nullptr; }
   Project capture() const { return capture_project(parts_); }
 
-  /// `then` runs once the project is shown.
+  /// Opens a project. `then` runs once it is shown.
   void open(const Path& path, const std::function<void()>& then = {});
-  /// Likewise for an autosave, which `read` gives on another thread. Its work stays unsaved.
+  /// Opens an autosave, which `read` returns on another thread. Its work stays unsaved.
   void restore(const std::function<Project()>& read, const std::function<void()>& then);
-  /// Takes the parameters and the snapshots to the input that is open.
+  /// Applies a project's parameters and snapshots to the input that is open.
   void import_from(const Project& project);
-  /// `then` runs once the file is written.
+  /// Saves the project. `then` runs once the file is written.
   void save(const Path& path, const std::function<void()>& then = {});
 
   bool is_busy() const { return files_.is_busy(); }
 
  signals:
-  /// Anything that a project holds, or one of the above.
+  /// The work, the path or has_changes() has changed.
   void changed();
-  /// It has been opened or saved.
+  /// That project has been opened or saved.
   void used(const vergence::Path& path);
-  /// Comes after the workbench's `failed`.
+  /// A project's input could not be read. This follows the workbench's failed().
   void input_lost(const std::shared_ptr<const vergence::Project>& project);
 
  private:
-  /// `file` is empty for an autosave.
+  /// Reads a project on another thread, and shows it. `file` is empty for an autosave.
   void load(const std::function<Project()>& read, const Path& file, const std::function<void()>& then);
   void adopt(const Project& project, const ProjectInput& input, const Path& file);
   std::vector<SharedSnapshot> unsaved_snapshots() const;

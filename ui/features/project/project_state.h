@@ -1,4 +1,4 @@
-// From the window's models to a project, and back.
+// These functions turn the window's models into a project, and back.
 #pragma once
 
 #include "app/project/project.h"
@@ -15,7 +15,7 @@ struct ProjectParts {
   const Views& views;
 };
 
-/// There must be a frame.
+/// Returns the present state as a project. An input must be open.
 Project capture_project(const ProjectParts& parts);
 
 /// What a project names, read and ready to show.
@@ -23,13 +23,14 @@ struct ProjectInput {
   OpenRequest request;
   OpenedInput input;
   GivenTruths truths;
-  QStringList failures;  ///< Why parts of the project are left out.
+  QStringList failures;  ///< Each sentence says why a part of the project is left out.
 };
 
-/// For a thread other than the UI's. Throws Error if the views cannot be read.
+/// Reads the files that a project names, away from the UI thread. It throws Error if the views cannot be
+/// read.
 ProjectInput read_project_input(const Project& project);
 
-/// Shows the project, with these snapshots after its own.
+/// Shows the project, and lists the `kept` snapshots after its own.
 void show_project(const ProjectParts& parts, const Project& project, const ProjectInput& input,
                   const std::vector<SharedSnapshot>& kept);
 

@@ -13,9 +13,10 @@ class Recovery : public QObject {
  public:
   Recovery(ProjectModel& project, Workbench& workbench, Banner& banner, QObject* parent);
 
-  /// Nothing is read or written before this, so a screenshot leaves no trace.
+  /// Starts saving and looks for abandoned work. Nothing is read or written before, so a screenshot leaves no
+  /// trace.
   void start(std::chrono::milliseconds autosave_delay = std::chrono::milliseconds(700));
-  /// After a clean close: removes this window's autosave.
+  /// Removes this window's autosave, after a clean close.
   void finish();
 
   bool can_restore() const { return abandoned_ != nullptr; }
@@ -28,7 +29,7 @@ class Recovery : public QObject {
  private:
   void offer_when_settled();
   void discard();
-  /// Removes `replaced` once this window's own copy is safe.
+  /// Saves the work, and removes `replaced` once this window's own copy is safe.
   void autosave(const std::shared_ptr<AutosaveFolder>& replaced = {});
 
   ProjectModel& project_;
@@ -37,9 +38,9 @@ class Recovery : public QObject {
   bool is_running_ = false;
   bool has_warned_ = false;
   QTimer delay_;
-  QString offer_;  ///< Until it has been shown.
+  QString offer_;  ///< The sentence that offers abandoned work, until it has been shown.
   std::shared_ptr<AutosaveFolder> abandoned_;
-  std::shared_ptr<AutosaveFolder> own_;  // On the worker's thread only.
+  std::shared_ptr<AutosaveFolder> own_;  // Only the worker's thread uses it.
   Worker files_;
 };
 

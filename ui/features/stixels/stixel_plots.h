@@ -1,4 +1,4 @@
-// What is drawn beside the stixel view, made away from the UI thread and good for any size.
+// The data of the plots beside the stixel view. It is made away from the UI thread, and suits any size.
 #pragma once
 
 #include <QColor>
@@ -10,7 +10,7 @@
 
 namespace vergence {
 
-/// In metres from the left camera: x to the right, and y ahead.
+/// The scene from above, in metres from the left camera, with x to the right and y ahead.
 struct BirdsEye {
   struct Obstacle {
     QLineF front;
@@ -19,24 +19,26 @@ struct BirdsEye {
 
   double reach = 0;  ///< How far ahead the plot goes.
   QPolygonF field_of_view;
-  QPolygonF free_space;  ///< Empty without a ground.
+  QPolygonF free_space;  ///< This is empty if there is no ground.
   std::vector<Obstacle> obstacles;
 };
 
 /// How often each disparity occurs in each row.
 struct VDisparity {
   QImage counts;
-  QRectF extent;  ///< In disparities and rows, like the ground.
-  /// In the image's middle column, and then in its first and last, which differ by the roll. Or empty.
+  QRectF extent;  ///< The disparities and rows that `counts` covers.
+  /// The ground's line in the image's middle, first and last column, which differ by the roll. It is empty
+  /// without a ground.
   std::vector<QLineF> ground;
 };
 
 struct StixelPlots {
-  std::optional<BirdsEye> birds_eye;  ///< Needs a calibration.
+  std::optional<BirdsEye> birds_eye;  ///< This is empty without a calibration.
   VDisparity v_disparity;
 };
 
-/// The result must have stixels. The scales follow the disparity colours' `range`, and are as steady.
+/// Plots a result that has stixels. The scales follow `range`, the disparity's colours, and so are as steady
+/// as they are.
 std::shared_ptr<const StixelPlots> plot_stixels(const MatchResult& result, ValueRange range);
 
 }  // namespace vergence

@@ -10,7 +10,7 @@ namespace vergence {
 /// The status bar's line about the stixel at a pixel of the left view.
 QString describe_stixel(const StixelWorld& world, QPoint pixel);
 
-/// Its distance, or its disparity without calibration, for a pixel that is shown large.
+/// The stixel's distance, or its disparity without a calibration, for a pixel that is shown large.
 QString stixel_value_text(const StixelWorld& world, QPoint pixel);
 
 }  // namespace vergence

@@ -9,7 +9,7 @@ namespace vergence {
 
 class LinePlot;
 
-/// Under super-resolution's parameters: the energy of each iteration, and which frames were left out.
+/// Plots the energy of each iteration, and says which frames were left out.
 class EnergySection : public Section {
   Q_OBJECT
 

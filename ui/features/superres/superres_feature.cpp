@@ -20,7 +20,7 @@ Actions superres_export_actions(MainWindow& window, SuperresModel& model) {
   Workbench& workbench = window.workbench();
   Playhead& playhead = workbench.input().playhead();
   const auto export_frame = [&] {
-    const size_t in_sight = playhead.position_in_sight();
+    const size_t in_sight = playhead.shown_position();
     playhead.set_playing(false);
     playhead.seek(in_sight);
     QString filter;

@@ -7,21 +7,21 @@
 
 namespace vergence {
 
-/// What super-resolution is asked for, and the latest picture of it.
+/// Holds what super-resolution is asked for, runs it, and keeps its latest picture.
 class SuperresModel : public ViewTask {
   Q_OBJECT
 
  public:
   SuperresModel(const View& view, Workbench& workbench);
 
-  /// As the window names them, which is after any swap.
+  /// The camera as the window names it, which is after any swap of the views.
   Camera camera() const { return camera_; }
   void set_camera(Camera camera);
-  /// In the frame's pixels; empty means all.
+  /// The part to rebuild, in the frame's pixels. An empty region means the whole frame.
   QRect region() const { return region_; }
   void set_region(const QRect& region);
 
-  /// That of the present frame, which must exist.
+  /// The request for the present frame. An input must be open.
   SuperresRequest request() const;
   /// The result of the present request, or null if it has not been solved to the end.
   SharedSuperres finished() const;
@@ -35,7 +35,7 @@ class SuperresModel : public ViewTask {
   QString describe_pixel(QPoint pixel) const override { return describe_superres_pixel(*shown_, pixel); }
   QString timing_text() const override;
 
-  /// Null until the first frame.
+  /// The latest picture, or null until the first frame has been rendered.
   const SharedSuperresPicture& shown() const { return shown_; }
   const Worker& worker() const override { return render_job_.worker(); }
 
@@ -55,7 +55,7 @@ class SuperresModel : public ViewTask {
   SuperresRequest rendered_;
   SharedSuperres finished_;
   SharedSuperresPicture shown_;
-  SuperresPresenter presenter_;  // On the painter's thread only.
+  SuperresPresenter presenter_;  // Only the render job's thread uses it.
   LatestJob render_job_;
 };
 

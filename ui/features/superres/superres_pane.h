@@ -8,12 +8,12 @@ class QToolButton;
 
 namespace vergence {
 
-/// The rebuilt frame against bicubic, with the choice of the camera and of the region in its header.
+/// Shows the rebuilt frame against bicubic. Its header chooses the camera and the region.
 class SuperresPane : public WipePane {
   Q_OBJECT
 
  public:
-  /// The viewport is this pane's alone.
+  /// The viewport must not be shared with another pane.
   SuperresPane(SuperresModel& model, Viewport& viewport);
 
   /// While it is on, a drag selects the region, as it always does with Shift.
@@ -33,7 +33,7 @@ class SuperresPane : public WipePane {
   void add_controls();
   void show_picture();
   void show_choices();
-  /// From the frame's pixels to this widget.
+  /// The transform from the recorded frame's pixels to this widget.
   QTransform frame_transform() const;
   QRect frame_pixels_in(const QRectF& area) const;
   void select(const QRectF& area);
@@ -44,7 +44,7 @@ class SuperresPane : public WipePane {
   QToolButton* select_;
   QToolButton* clear_;
   QSize frame_size_;
-  std::optional<QRectF> band_;  ///< From where the drag began.
+  std::optional<QRectF> band_;  ///< The rectangle that is being dragged, from where the drag began.
 };
 
 }  // namespace vergence

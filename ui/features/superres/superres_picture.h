@@ -10,8 +10,8 @@ namespace vergence {
 struct SuperresPicture {
   SharedFrame frame;
   int scale = 1;
-  SharedLayer recorded;     ///< The whole frame.
-  SharedSuperres result{};  ///< Null until the first iteration, as the two layers are.
+  SharedLayer recorded;     ///< The whole frame, as it was recorded.
+  SharedSuperres result{};  ///< This and the two layers below are null until the first iteration.
   SharedLayer bicubic{};
   SharedLayer rebuilt{};
 
@@ -20,13 +20,13 @@ struct SuperresPicture {
 
 using SharedSuperresPicture = std::shared_ptr<const SuperresPicture>;
 
-/// Whether both are of one frame of one camera.
+/// Whether both requests are for the same frame of the same camera.
 bool has_same_reference(const SuperresRequest& a, const SuperresRequest& b);
 
 /// Renders away from the UI thread, and keeps the recorded frame from one iteration to the next.
 class SuperresPresenter {
  public:
-  /// `result` is that of the request, or null.
+  /// `result` is the request's result so far, or null if it has none.
   SharedSuperresPicture present(const SharedFrame& frame, const SuperresRequest& request,
                                 const SharedSuperres& result);
 

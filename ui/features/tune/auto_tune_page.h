@@ -13,7 +13,7 @@ class AutoTunePage : public ToolPage {
  public:
   explicit AutoTunePage(Workbench& workbench);
 
-  /// Empty until the first trial has ended.
+  /// The state of the search, which is empty until the first trial has ended.
   const std::optional<TuneProgress>& progress() const { return progress_; }
 
  private:

@@ -18,18 +18,18 @@ class AxisForm : public QObject {
  public:
   AxisForm(QFormLayout& form, const QString& name, const QString& label, bool is_optional);
 
-  /// Lists those that apply, but for `taken`.
+  /// Lists the parameters that apply, except `taken`.
   void offer(const Parameters& parameters, const Parameter* taken);
-  /// Null for none.
+  /// The chosen parameter, or null if there is none.
   const Parameter* parameter() const { return parameter_; }
-  /// With its slider's range, unless it is chosen already.
+  /// Chooses a parameter and sets the range to its slider's, unless it is chosen already.
   void choose(const Parameter* parameter);
   void set_count(int count);
-  /// There must be a parameter.
+  /// The axis that the form describes. A parameter must be chosen.
   SweepAxis axis(const Parameters& present) const;
 
  signals:
-  /// By the user.
+  /// The user has chosen another parameter.
   void parameter_chosen();
 
  private:

@@ -9,16 +9,16 @@ namespace vergence {
 
 class InputModel;
 
-/// Plain text that wraps, and is hidden while `show_note` gives it nothing.
+/// Makes a label of plain text that wraps. show_note() hides it while its text is empty.
 QLabel* make_note(const QString& name);
 void show_note(QLabel& note, const QString& text);
 
-/// A long entry does not widen the dock.
+/// Makes a combo box whose long entries do not widen the dock.
 QComboBox* make_narrow_menu(const QString& name, const QString& accessible_name);
 
 /// Offers the scores that the present frame allows.
 QComboBox* make_score_menu(const QString& name, InputModel& input, bool offers_time);
-/// Empty for the usual score.
+/// The key of the chosen score, which is empty for the automatic choice.
 std::string chosen_score(const QComboBox& menu);
 
 inline const QString kProxyNote =

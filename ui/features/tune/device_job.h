@@ -9,7 +9,7 @@ namespace vergence {
 
 class Workbench;
 
-/// Long work on a thread and a device of its own, so that the sliders stay live. A failure goes to the
+/// Runs long work on a thread and a device of its own, so that the sliders stay live. A failure goes to the
 /// banner. Once it is cancelled, nothing more is heard of it.
 class DeviceJob : public QObject {
   Q_OBJECT
@@ -18,13 +18,14 @@ class DeviceJob : public QObject {
   struct Context {
     Device& device;
     const std::atomic<bool>& stop;
-    std::function<void(Worker::Delivery)> deliver;  ///< To the UI thread, in order.
+    /// Runs a function on the UI thread. The order of the calls is kept.
+    std::function<void(Worker::Delivery)> deliver;
   };
   using Work = std::function<void(const Context&)>;
 
   DeviceJob(Workbench& workbench, QObject* parent);
 
-  /// Cancels the work that is running.
+  /// Starts the work, and cancels any that is running.
   void start(Work work);
   void cancel();
   /// Asks the work to end with what it has.

@@ -19,7 +19,7 @@ class FrameTable : public QTreeWidget {
  public:
   FrameTable();
 
-  /// Empties it. The present means can stay, to compare with.
+  /// Empties the table. With `keeps_means`, the present means stay as a row to compare with.
   void restart(bool keeps_means);
   void sort_worst_first(const std::string& score);
   void add(const FrameScore& frame);

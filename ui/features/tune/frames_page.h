@@ -14,7 +14,7 @@ class FramesPage : public ToolPage {
  public:
   explicit FramesPage(Workbench& workbench);
 
-  /// Unless the table is up to date, or is being filled.
+  /// Starts scoring, unless the table is up to date or is being filled.
   void start_if_needed();
 
  private:

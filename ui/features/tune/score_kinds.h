@@ -20,9 +20,9 @@ struct ScoreKind {
   bool more_is_better = false;
 
   bool is_better(double a, double b) const { return more_is_better ? a > b : a < b; }
-  /// "4.82 %".
+  /// Formats a value, as in "4.82 %".
   QString text(double value) const;
-  /// "D1 (%)".
+  /// The title for an axis, such as "D1 (%)".
   QString title() const { return unit.isEmpty() ? label : label + " (" + unit + ")"; }
 };
 
@@ -34,11 +34,11 @@ struct Measurement {
   std::map<std::string, double> by_key{};
   QString failure{};
 
-  /// NaN for one that is missing.
+  /// Returns the score with that key, or NaN if it is missing.
   double of(const std::string& key) const;
 };
 
-/// The proxy, and the metrics if there is truth.
+/// Measures the proxy score, and the metrics too if there is truth.
 Measurement measure_result(const MatchResult& result, const SharedTruth& truth, Holes holes);
 
 }  // namespace vergence

@@ -7,13 +7,13 @@ namespace vergence {
 
 struct SweepAxis {
   const Parameter* parameter;
-  std::vector<double> values;  ///< Rising, and at least one.
+  std::vector<double> values;  ///< There is at least one value, and they are in rising order.
 
   bool is_numeric() const { return parameter->domain.kind <= Domain::Kind::Real; }
 };
 
-/// Up to `count` valid values, evenly spread, and `present` if it lies among them. All values of a choice
-/// or a switch.
+/// Spreads up to `count` valid values evenly, and adds `present` if it lies among them. A choice or a switch
+/// gets all of its values.
 SweepAxis sweep_axis(const Parameter& parameter, double from, double to, int count, double present);
 
 /// The scores of one pair over a grid of one or two parameters. Points are numbered along the first axis.
@@ -25,19 +25,21 @@ struct Sweep {
     return axis == 0 ? point % columns() : point / columns();
   }
   double value_on(size_t axis, size_t point) const { return axes[axis].values[step_on(axis, point)]; }
-  /// NaN until it is measured, and if that failed.
+  /// The point's score, which is NaN until it is measured and if that failed.
   double score_at(size_t point, const ScoreKind& kind) const;
-  /// `others`, with the point's values.
+  /// Returns `others` with the point's values set in it.
   Parameters parameters_at(size_t point, Parameters others) const;
   std::optional<size_t> point_of(const Parameters& parameters) const;
-  /// Of equals, the one that the sweep started from, or else the first.
+  /// The point with the best score. A tie goes to the point that the sweep started from, or else to the
+  /// first.
   std::optional<size_t> best(const ScoreKind& kind) const;
-  /// "P1 20, P2 140: 4.82 %".
+  /// Describes a point, as in "P1 20, P2 140: 4.82 %".
   QString point_text(size_t point, const ScoreKind& kind) const;
 
-  /// Coarse to fine. On each level the parameter of the earlier stage changes least often.
+  /// Orders the points from coarse to fine. On each level, the parameter of the earlier stage changes least
+  /// often, which spares the cache.
   std::vector<size_t> order() const;
-  /// Matches in that order. A point that fails has its reason. Throws Cancelled.
+  /// Matches each point in that order, and reports its scores or why it failed. It throws Cancelled.
   void measure(Device& device, const std::function<void(size_t, const Measurement&)>& report) const;
 
   Conditions conditions;

@@ -13,7 +13,7 @@ class SweepChart {
  public:
   SweepChart(const Sweep& sweep, const ScoreKind& kind, const QRectF& bounds, const QFont& font);
 
-  /// Where a point is drawn; half-way up a curve that has no score there.
+  /// Where a point is drawn. On a curve, a point without a score is half-way up.
   QPointF position_of(size_t point) const;
   /// The point in whose column or cell this is.
   std::optional<size_t> point_at(QPointF position) const;

@@ -16,7 +16,7 @@ class SweepPage : public ToolPage {
  public:
   explicit SweepPage(Workbench& workbench);
 
-  /// Sweeps this one alone, or against the one that is on the first axis.
+  /// Sweeps the parameter alone, or against the one that is on the first axis.
   void sweep(const Parameter& parameter, bool as_second);
   const Parameter* first_parameter() const;
 

@@ -13,12 +13,12 @@ class SweepPlot : public QWidget {
  public:
   SweepPlot();
 
-  /// Null for none.
+  /// Shows the sweep, or a hint if it is null.
   void show_sweep(std::shared_ptr<const Sweep> sweep, const ScoreKind& kind, const Parameters& present);
   const std::shared_ptr<const Sweep>& sweep() const { return sweep_; }
-  /// There must be a sweep.
+  /// Lays out the sweep, which must not be null.
   SweepChart chart() const;
-  /// Under the pointer, or where the arrow keys have led.
+  /// The point that is under the pointer, or that the arrow keys have led to.
   std::optional<size_t> marked_point() const { return marked_; }
 
  signals:

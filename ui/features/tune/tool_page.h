@@ -17,7 +17,7 @@ class ToolPage : public QWidget {
   Q_OBJECT
 
  public:
-  /// Does nothing unless the input suits the tool.
+  /// Starts the job, unless the tool cannot work on this input.
   void start();
   DeviceJob& job() { return *job_; }
 
@@ -31,14 +31,14 @@ class ToolPage : public QWidget {
 
   ToolPage(Workbench& workbench, const QString& name, const QString& verb);
 
-  /// Why the tool cannot start, or nothing.
+  /// Says why the tool cannot start, or returns nothing if it can.
   virtual QString disabled_reason() const;
-  /// The work can outlive the page, so only its deliveries may use the page.
+  /// Returns the work to run. It can outlive the page, so only its deliveries may use the page.
   virtual DeviceJob::Work prepare() = 0;
   virtual void interrupt() { job_->cancel(); }
-  /// Another input has opened.
+  /// Forgets the results, because another input has been opened.
   virtual void forget() = 0;
-  /// Brings the page's own parts up to date. There is a frame.
+  /// Brings the page's own parts up to date. It is called only while an input is open.
   virtual Status show_state() = 0;
 
   void refresh();

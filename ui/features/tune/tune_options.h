@@ -12,7 +12,7 @@ namespace vergence {
 
 class InputModel;
 
-/// What auto-tune searches, on what, and for how long. The defaults need no attention.
+/// The form that says what auto-tune searches, on which frames, and for how long.
 class TuneOptions : public QWidget {
   Q_OBJECT
 
@@ -24,7 +24,7 @@ class TuneOptions : public QWidget {
   void follow(const Parameters& parameters);
 
   bool uses_all_frames() const;
-  /// Without its scenes. The score is empty for the usual one.
+  /// Returns the request without its scenes. Its score is empty for the automatic choice.
   TuneRequest request(const Parameters& start) const;
 
  signals:

@@ -23,7 +23,7 @@ struct TuneProgress {
   bool is_worse_when_held_out() const;
 };
 
-/// The best score against time, the scores before and after, and the parameters that changed.
+/// Shows the best score against time, the scores before and after, and the parameters that changed.
 class TuneReport : public QWidget {
   Q_OBJECT
 
