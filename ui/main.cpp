@@ -47,7 +47,7 @@ struct WindowCommand {
     input.add_to(program, false);
     program.get_option("input")->expected(
         1, CLI::detail::expected_max_vector_size);  // Or the frames of one view.
-    add_truth_options(program, "--truth", input.options.truth);
+    add_truth_options(program, "--truth", input.given.options.truth);
     parameter_options.add_to(program);
     add_device_options(program, device_options);
     program.add_option("--view", view, "The view to start with")
@@ -71,15 +71,10 @@ struct WindowCommand {
     QLoggingCategory::setFilterRules("default.warning=false");  // About what only a real display can do.
   }
 
-  RangePolicy range_policy() const {
-    if (parameter_options.wants_automatic_range()) return RangePolicy::Automatic;
-    return parameter_options.gives_range() ? RangePolicy::Fixed : RangePolicy::Default;
-  }
-
-  bool names_project() const { return std::ranges::any_of(input.paths, is_project_file); }
+  bool names_project() const { return std::ranges::any_of(input.given.paths, is_project_file); }
 
   void check_project_stands_alone(const CLI::App& program) const {
-    if (input.paths.size() > 1)
+    if (input.given.paths.size() > 1)
       throw CLI::ValidationError("A project names its own inputs, so give it by itself.");
     const std::set<std::string> allowed = {"input",    "--view",    "--screenshot",
                                            "--device", "--threads", "--memory"};
@@ -96,9 +91,9 @@ struct WindowCommand {
 
   void run(const CLI::App& program, char* program_name) const {
     if (names_project()) check_project_stands_alone(program);
-    const Parameters parameters = parameter_options.resolve();
-    OpenRequest request{input.paths, input.source, input.resolve(parameter_options), input.frame};
-    if (!screenshot.empty()) check_outputs({screenshot}, input.paths);
+    const Settings settings = parameter_options.load();
+    OpenRequest request = input.request(settings);
+    if (!screenshot.empty()) check_outputs({screenshot}, input.given.paths);
     choose_platform();
     int argument_count = 1;
     const QApplication application(argument_count, &program_name);
@@ -110,7 +105,7 @@ struct WindowCommand {
     QApplication::setWindowIcon(QIcon(":/icons/vergence.svg"));
     set_theme(remembered_theme());
 
-    Workbench workbench(device_options, parameters, range_policy());
+    Workbench workbench(device_options, settings.parameters, settings.range_policy);
     AppWindow window(workbench);
     if (screenshot.empty()) window.restore_layout();
     choose_view(workbench);

@@ -40,12 +40,12 @@ class ExportingTest : public QObject {
     QCOMPARE(video.get(cv::CAP_PROP_FRAME_COUNT), 3);
     cv::Mat frame;
     QVERIFY(video.read(frame));
-    const auto difference_from = [&](ExportKind kind) {
+    const auto difference_from = [&](const ExportKind* kind) {
       user.workbench.export_shown({kind, out / "still.png"});
       user.settle();
       return cv::norm(frame, read_image(out / "still.png"), cv::NORM_L1);
     };
-    QVERIFY(difference_from(ExportKind::ErrorPicture) < difference_from(ExportKind::Color) / 2);
+    QVERIFY(difference_from(&exports::kErrorPicture) < difference_from(&exports::kColor) / 2);
   }
 
   void a_view_that_has_no_video_offers_that_of_the_disparity() {

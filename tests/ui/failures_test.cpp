@@ -82,22 +82,22 @@ class FailuresTest : public QObject {
     WindowDriver user;
     const Scratch out;
     user.drop({user.street(2)});
-    const std::array<std::tuple<Qt::Key, ExportKind, const char*>, 14> exports = {
-        {{Qt::Key_4, ExportKind::Disparity, "d.pfm"},
-         {Qt::Key_4, ExportKind::Disparity, "d.png"},
-         {Qt::Key_4, ExportKind::Disparity, "d.tiff"},
-         {Qt::Key_4, ExportKind::Disparity, "d.exr"},
-         {Qt::Key_4, ExportKind::Disparity, "d.npy"},
-         {Qt::Key_4, ExportKind::Color, "colour.png"},
-         {Qt::Key_4, ExportKind::Outliers, "outliers.png"},
-         {Qt::Key_4, ExportKind::ErrorPicture, "error.png"},
-         {Qt::Key_4, ExportKind::Confidence, "confidence.png"},
-         {Qt::Key_4, ExportKind::Depth, "depth.pfm"},
-         {Qt::Key_4, ExportKind::Cloud, "cloud.ply"},
-         {Qt::Key_6, ExportKind::Stixels, "stixels.json"},
-         {Qt::Key_6, ExportKind::Stixels, "stixels.csv"},
-         {Qt::Key_6, ExportKind::StixelOverlay, "overlay.png"}}};
-    for (const auto& [key, kind, name] : exports) {
+    const std::array<std::tuple<Qt::Key, const ExportKind*, const char*>, 14> all_exports = {
+        {{Qt::Key_4, &exports::kDisparity, "d.pfm"},
+         {Qt::Key_4, &exports::kDisparity, "d.png"},
+         {Qt::Key_4, &exports::kDisparity, "d.tiff"},
+         {Qt::Key_4, &exports::kDisparity, "d.exr"},
+         {Qt::Key_4, &exports::kDisparity, "d.npy"},
+         {Qt::Key_4, &exports::kColor, "colour.png"},
+         {Qt::Key_4, &exports::kOutliers, "outliers.png"},
+         {Qt::Key_4, &exports::kErrorPicture, "error.png"},
+         {Qt::Key_4, &exports::kConfidence, "confidence.png"},
+         {Qt::Key_4, &exports::kDepth, "depth.pfm"},
+         {Qt::Key_4, &exports::kCloud, "cloud.ply"},
+         {Qt::Key_6, &exports::kStixels, "stixels.json"},
+         {Qt::Key_6, &exports::kStixels, "stixels.csv"},
+         {Qt::Key_6, &exports::kStixelOverlay, "overlay.png"}}};
+    for (const auto& [key, kind, name] : all_exports) {
       user.press(key);
       const Export file{kind, out / name};
       const QString sentence = to_qt("Cannot write '" + file.path.string());

@@ -30,7 +30,7 @@ class PreviewingTest : public QObject {
       QVERIFY(!user.workbench.is_up_to_date() && !user.workbench.is_idle());
       QVERIFY(!user.control<QAction>("Export Disparity…").isEnabled());
       QVERIFY(!user.control<QAction>("Pin Snapshot").isEnabled());
-      user.workbench.export_shown({ExportKind::Disparity, user.folder / "preview.pfm"});
+      user.workbench.export_shown({&exports::kDisparity, user.folder / "preview.pfm"});
     }
     user.settle();
     QVERIFY(!badge.isVisible() && user.workbench.is_up_to_date());

@@ -39,7 +39,7 @@ class ScoringTest : public QObject {
     user.trigger_with_file("Open Mask…", mask);
     QVERIFY(user.control<QLabel>("non_occluded/d1").isVisible());
     QVERIFY(user.control<QDockWidget>("Scores").height() < 110);
-    user.workbench.export_shown({ExportKind::ErrorPicture, mask});
+    user.workbench.export_shown({&exports::kErrorPicture, mask});
     user.settle();
     VERIFY_CONTAINS(user.banner(), "one of the inputs");
 

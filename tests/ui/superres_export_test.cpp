@@ -86,8 +86,7 @@ class SuperresExportTest : public QObject {
     const Path clip = user.clip(12);
     const std::string far_frame = read_file(clip / "11.png");
     user.drop({clip});
-    for (const SuperresExport& job :
-         {SuperresExport{clip / "11.png"}, SuperresExport{clip, 8, {{10, 11}}, ".png"}}) {
+    for (const ClipExport& job : {ClipExport{clip / "11.png"}, ClipExport{clip, 8, {{10, 11}}, ".png"}}) {
       user.window.banner().hide();
       user.superres_model.start_export(job);
       user.settle();

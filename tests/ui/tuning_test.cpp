@@ -92,7 +92,7 @@ class TuningTest : public QObject {
     ToolDriver user;
     user.choose("presets", "learned");
     user.settle();
-    QVERIFY(user.result().parameters == load_preset("learned", user.parameters().range()));
+    QVERIFY(user.result().parameters == preset_with_range("learned", user.parameters().range()));
     QCOMPARE(user.control<QComboBox>("presets").currentText(), "learned");
     QCOMPARE(user.control_of<QPushButton>("cost.weights").text(), "Bundled");
   }

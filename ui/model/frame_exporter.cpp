@@ -4,6 +4,7 @@
 
 #include "app/export/exports.h"
 #include "app/io/truth_lookup.h"
+#include "app/jobs/frame_loop.h"
 #include "app/params/parameter_file.h"
 #include "app/source/video_writer.h"
 #include "ui/model/export_tally.h"
@@ -24,13 +25,13 @@ class FrameSink : public ExportTally {
   void add(const OpenFrame& frame, const SharedResult& result) {
     if (job_.video) return add_to_video(frame, result, *job_.video);
     const Path file = job_.target / (frame.name + job_.extension);
-    std::vector<Export> files = {{ExportKind::Disparity, file}};
+    std::vector<Export> files = {{&exports::kDisparity, file}};
     // Frames that have a range of their own do not share their parameters.
-    if (frame.range) files.push_back({ExportKind::Parameters, file.string() + ".json"});
+    if (frame.range) files.push_back({&exports::kParameters, file.string() + ".json"});
     if (!frame.range && !wrote_any())
-      files.push_back({ExportKind::Parameters, job_.target / "parameters.json"});
+      files.push_back({&exports::kParameters, job_.target / "parameters.json"});
     check_exports(files, input_files(*frame.pair, frame.truth));
-    write_exports(files, *result);
+    write_exports(files, {*result});
     note_written();
   }
 
@@ -83,34 +84,35 @@ void FrameExporter::start(size_t frames, Job job) {
 }
 
 FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job, const SharedInput& input,
-                                    const Parameters& parameters, RangePolicy policy) {
+                                    const Settings& settings) {
   return [=, &device](const FrameExporter::Progress& progress) -> FrameExporter::Outcome {
-    const std::shared_ptr<ReadAhead> read_ahead = make_read_ahead(input);
     const Extras extras = job.video ? job.video->view->extras : Extras();
     FrameSink sink(job, input->source()->frames_per_second);
-    try {
-      for (size_t index = job.first; index <= job.last; ++index) {
-        if (progress.is_cancelled) throw Cancelled();
-        std::optional<OpenFrame> frame;
-        try {
-          frame = with_range(input, read_ahead->get(index, frames_after(index, job.last)), policy);
-        } catch (const Error& error) {
-          sink.skip(to_qt(error.what()));
-        }
-        if (frame) {
-          Parameters own = parameters;
-          if (frame->range) own.set_range(frame->range->range);
-          sink.add(*frame, device.run_and_wait<MatchCache>(
-                               input->source(), progress.is_cancelled, [&](MatchCache& cache) {
-                                 return cache.full.match(frame->pair, own, extras);
-                               }));
-        }
-        progress.report(index + 1 - job.first);
+    const auto match = [&](const OpenFrame& frame, const Parameters& parameters) {
+      if (progress.is_cancelled) throw Cancelled();
+      return device.run_and_wait<MatchCache>(input->source(), progress.is_cancelled, [&](MatchCache& cache) {
+        return cache.full.match(frame.pair, parameters, extras);
+      });
+    };
+    const auto write = [&](const FrameOutcome& outcome) {
+      if (progress.is_cancelled) throw Cancelled();
+      if (outcome.result) {
+        sink.add(*outcome.frame, outcome.result);
+      } else {
+        sink.skip(to_qt(outcome.failure));
       }
+      progress.report(outcome.index + 1 - job.first);
+    };
+    try {
+      for_each_frame({.input = input,
+                      .indices = frames_between(job.first, job.last),
+                      .settings = settings,
+                      .match = match,
+                      .report = write});
     } catch (const Cancelled&) {
       return {job.video ? "The export was cancelled, and left no video." : sink.cancelled_text()};
     }
-    return {sink.finish(parameters, input->options().corrections), !sink.skipped_any()};
+    return {sink.finish(settings.parameters, input->options().corrections), !sink.skipped_any()};
   };
 }
 

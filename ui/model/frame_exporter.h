@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/jobs/settings.h"
 #include "ui/model/device_thread.h"
 #include "ui/model/opening.h"
 #include "ui/model/view_settings.h"
@@ -51,6 +52,6 @@ class FrameExporter : public QObject {
 
 /// The job that matches a range of frames and writes them into a folder or a video.
 FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job, const SharedInput& input,
-                                    const Parameters& parameters, RangePolicy policy);
+                                    const Settings& settings);
 
 }  // namespace vergence

@@ -28,9 +28,7 @@ void InputChecker::check_if_needed() {
   checked_range_ = range;
   job_.cancel();
   job_.start([this, frame = input_.frame(), range](const LatestJob::Ticket& ticket) {
-    const Input& input = *frame->input;
-    const bool trust_order = input.source()->is_ordered_by_format && !input.options().corrections.swap;
-    ticket.deliver([this, report = check_pair(*frame->pair, range, trust_order)] {
+    ticket.deliver([this, report = check_frame(*frame, range)] {
       report_ = report;
       emit findings_changed();
     });

@@ -1,5 +1,7 @@
 #include "ui/model/input_model.h"
 
+#include <QThread>
+
 #include "app/core/failure.h"
 #include "ui/model/text.h"
 
@@ -15,11 +17,11 @@ InputModel::~InputModel() {
 }
 
 void InputModel::open(OpenRequest request) {
-  request.prefers_single_view = prefers_single_view_;
+  request.expect = expect_;
   playhead_.set_playing(false);
   reader_.post([this, request, policy = policy_on_opening_]() -> Worker::Delivery {
     try {
-      return [this, request, input = open_input(request, policy)] {
+      return [this, request, input = open_leniently(open_requested_source(request), request, policy)] {
         adopt_input(request, input, policy_on_opening_);
       };
     } catch (const Error& failure) {
@@ -60,13 +62,10 @@ void InputModel::edit_options(const std::function<void(InputOptions&)>& edit) {
   reader_.post([this, source = frame_->input->source(), options = request_.options, index = frame_->index,
                 policy = range_policy_] {
     std::optional<OpenFrame> frame;
-    QString failure;
-    try {
+    const QString failure = to_qt(failure_of([&] {
       const auto input = std::make_shared<const Input>(source, options);
       frame = with_range(input, input->frame(index), policy);
-    } catch (const std::exception& error) {
-      failure = to_qt(failure_text(error));
-    }
+    }));
     return [this, source, frame, failure] {
       --edits_under_way_;
       if (source != frame_->input->source()) return;
@@ -122,16 +121,16 @@ void InputModel::fetch() {
   const size_t index = playhead_.position();
   if (is_fetching_ || !frame_ || frame_->index == index || playhead_.unreadable().contains(index)) return;
   is_fetching_ = true;
-  if (!read_ahead_) read_ahead_ = make_read_ahead(frame_->input);
+  if (!read_ahead_) {
+    const int spare_cores = std::clamp(QThread::idealThreadCount() / 2, 1, 4);
+    read_ahead_ =
+        std::make_shared<ReadAhead>(frame_->input, frame_->input->source()->reads_in_order ? 1 : spare_cores);
+  }
   reader_.post([this, index, input = frame_->input, read_ahead = read_ahead_, upcoming = playhead_.upcoming(),
                 policy = range_policy_of_frames()] {
     std::optional<OpenFrame> frame;
-    QString failure;
-    try {
-      frame = with_range(input, read_ahead->get(index, upcoming), policy);
-    } catch (const std::exception& error) {
-      failure = to_qt(failure_text(error));
-    }
+    const QString failure =
+        to_qt(failure_of([&] { frame = with_range(input, read_ahead->get(index, upcoming), policy); }));
     return [this, index, input, frame, failure] {
       is_fetching_ = false;
       if (input != frame_->input) return fetch();
@@ -145,10 +144,10 @@ void InputModel::fetch() {
 void InputModel::find_range() {
   if (!frame_) return;
   reader_.post([this, frame = frame_] {
-    return [this, frame, estimate = frame->input->automatic_range(*frame)] {
-      if (frame->input != frame_->input) return;
-      emit range_found(estimate.range);
-      if (!estimate.notice.empty()) emit noticed(to_qt(estimate.notice));
+    return [this, frame, estimate = frame->input->range_for(*frame, RangePolicy::Automatic)] {
+      if (frame->input != frame_->input || !estimate) return;
+      emit range_found(estimate->range);
+      if (!estimate->notice.empty()) emit noticed(to_qt(estimate->notice));
     };
   });
 }

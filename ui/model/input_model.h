@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/input/read_ahead.h"
 #include "ui/model/playhead.h"
 #include "ui/work/worker.h"
 
@@ -20,8 +21,8 @@ class InputModel : public QObject {
   /// Takes an input that was read elsewhere, as a project's is.
   void adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
                    GivenTruths truths = {});
-  /// Sets OpenRequest::prefers_single_view for every request from now on.
-  void set_prefers_single_view(bool on) { prefers_single_view_ = on; }
+  /// Sets whether requests from now on are taken as two views or as one camera's frames.
+  void set_expectation(Expect expect) { expect_ = expect; }
   /// Reads the same source again, with another camera or other corrections.
   void edit_options(const std::function<void(InputOptions&)>& edit);
   void swap_views();
@@ -77,7 +78,7 @@ class InputModel : public QObject {
   GivenTruths given_truths_;
   Playhead playhead_;
   std::shared_ptr<ReadAhead> read_ahead_;
-  bool prefers_single_view_ = false;
+  Expect expect_ = Expect::StereoOrSingle;
   bool is_fetching_ = false;
   int edits_under_way_ = 0;
   Worker reader_;

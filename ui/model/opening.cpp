@@ -58,21 +58,6 @@ QImage pairing_preview(const Source& source) {
   return preview;
 }
 
-bool names_lone_image(const OpenRequest& request) {
-  return request.paths.size() == 1 && is_plain_image(request.paths.front()) &&
-         request.source == SourceOptions();
-}
-
-SharedSource open_requested_source(const OpenRequest& request) {
-  if (names_lone_image(request) && !request.prefers_single_view) return open_source(request.paths);
-  try {
-    return open_any_source(request.paths, request.source);
-  } catch (const UnclearLayout&) {
-    if (!request.prefers_single_view || !std::filesystem::is_regular_file(request.paths.front())) throw;
-    return open_single_view(request.paths);
-  }
-}
-
 void offer_single_view(LayoutQuestion& question) {
   try {
     const SharedSource source = open_single_view(question.request.paths);
@@ -85,30 +70,7 @@ void offer_single_view(LayoutQuestion& question) {
 
 }  // namespace
 
-OpenFrame with_range(const SharedInput& input, Frame frame, RangePolicy policy) {
-  if (input->source()->has_one_view) policy = RangePolicy::Fixed;
-  std::optional<RangeEstimate> range;
-  if (policy == RangePolicy::Default) range = input->default_range(frame);
-  if (policy == RangePolicy::Automatic) range = input->automatic_range(frame);
-  return {std::move(frame), input, range};
-}
-
-std::shared_ptr<ReadAhead> make_read_ahead(const SharedInput& input) {
-  const int spare_cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / 2, 1, 4);
-  return std::make_shared<ReadAhead>(input, input->source()->reads_in_order ? 1 : spare_cores);
-}
-
-std::vector<size_t> frames_after(size_t index, size_t last) {
-  std::vector<size_t> frames;
-  while (index < last && frames.size() < kFramesToReadAhead) frames.push_back(++index);
-  return frames;
-}
-
-OpenedInput open_input(const OpenRequest& request, RangePolicy policy) {
-  return open_input(open_requested_source(request), request, policy);
-}
-
-OpenedInput open_input(const SharedSource& source, const OpenRequest& request, RangePolicy policy) {
+OpenedInput open_leniently(const SharedSource& source, const OpenRequest& request, RangePolicy policy) {
   if (request.frame >= source->size()) {
     throw Error("There is no frame " + std::to_string(request.frame) +
                 ", so give --frame a number from 0 to " + std::to_string(source->size() - 1) + ".");
@@ -126,7 +88,7 @@ OpenedInput open_input(const SharedSource& source, const OpenRequest& request, R
 std::optional<LayoutQuestion> layout_question(const OpenRequest& request, const Error& failure) {
   constexpr size_t kMostChoices = 6;
   LayoutQuestion question{request, to_qt(failure.what()), {}};
-  question.is_lone_image = names_lone_image(request);
+  question.is_lone_image = request.is_lone_image();
   std::vector<UnclearLayout::Candidate> candidates;
   if (question.is_lone_image) {
     read_image(request.paths.front());  // Throws for a damaged one, which is no view of anything.
@@ -147,10 +109,6 @@ std::optional<LayoutQuestion> layout_question(const OpenRequest& request, const 
   if (unclear != nullptr) offer_single_view(question);
   if (question.choices.empty() && !question.is_lone_image) return std::nullopt;
   return question;
-}
-
-bool is_plain_image(const Path& path) {
-  return std::ranges::count(kImageExtensions, extension_of(path)) > 0;
 }
 
 Path sample_folder(const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include "gpu/runtime/image.h"
 #include "ui/model/text.h"
+#include "app/render/pictures.h"
 
 namespace vergence {
 namespace {

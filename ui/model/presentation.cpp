@@ -20,6 +20,23 @@ void choose_pictured(Presentation& presentation) {
 
 }  // namespace
 
+bool Presentation::can_export(const ExportKind& kind) const {
+  if (result->reduction > 1) return false;
+  switch (kind.need) {
+    case ExportNeed::Confidence:
+      return !result->confidence.empty();
+    case ExportNeed::Truth:
+      return evaluation != nullptr;
+    case ExportNeed::Metres:
+      return result->pair->geometry.has_value();
+    case ExportNeed::Stixels:
+      return result->stixels && settings.view->extras.stixels;
+    case ExportNeed::Nothing:
+      break;
+  }
+  return true;
+}
+
 void Presenter::Scored::update(const SharedResult& wanted, const SharedTruth& truth, Holes holes) {
   if (evaluation && result == wanted && evaluation->truth == truth && evaluation->holes == holes) return;
   evaluation = wanted && truth ? evaluate(wanted->disparity, truth, holes) : nullptr;

@@ -56,6 +56,10 @@ struct Presentation {
   /// earlier stage.
   SharedResult pictured{};
   SharedEvaluation pictured_evaluation{};
+
+  /// Whether it has all that this kind of export needs. A preview is never exported.
+  bool can_export(const ExportKind& kind) const;
+  ExportContent export_content() const { return {*result, evaluation, settings.style, settings.stixels}; }
 };
 
 using SharedPresentation = std::shared_ptr<const Presentation>;

@@ -24,7 +24,7 @@ const View kOutliersView{
     .name = "outliers",
     .title = "Outliers",
     .render = [](const Presentation& shown, InputLayers&) { return outlier_layer(shown.pictured); },
-    .export_kind = ExportKind::Outliers};
+    .export_kind = &exports::kOutliers};
 
 const View kErrorView{
     .name = "error",
@@ -32,7 +32,7 @@ const View kErrorView{
     .render = [](const Presentation& shown, InputLayers&) { return error_layer(shown.pictured_evaluation); },
     .placeholder =
         "This pair has no ground truth.\nDrop a .pfm or .npy file here, or choose File ▸ Open Ground Truth.",
-    .export_kind = ExportKind::ErrorPicture,
+    .export_kind = &exports::kErrorPicture,
     .can_show_stage = true};
 
 const View kConfidenceView{
@@ -41,7 +41,7 @@ const View kConfidenceView{
     .render = [](const Presentation& shown, InputLayers&) { return confidence_layer(shown.pictured); },
     .placeholder = "This result has no confidence yet.",
     .extras = {.confidence = true},
-    .export_kind = ExportKind::Confidence};
+    .export_kind = &exports::kConfidence};
 
 const View kDepthView{
     .name = "depth",
@@ -52,7 +52,7 @@ const View kDepthView{
         },
     .placeholder =
         "Depth needs a calibration.\nDrop its file here, or enter the focal length and the baseline.",
-    .export_kind = ExportKind::Depth,
+    .export_kind = &exports::kDepth,
     .can_show_stage = true};
 
 const View kInputView{.name = "input", .title = "Input", .render = render_input_view};

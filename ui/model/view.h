@@ -27,7 +27,7 @@ struct View {
   /// Picks out the parameters that the panel shows only with this view.
   bool (Parameter::*own_parameters)() const = nullptr;
   /// The file that holds what this view shows, if that is not the disparity.
-  std::optional<ExportKind> export_kind{};
+  const ExportKind* export_kind = nullptr;
   bool can_show_stage = false;  ///< Whether it can show the map as it was after an earlier stage.
   bool allows_preview = true;   ///< Whether a drag may show a result of reduced size.
   bool has_own_colors = false;  ///< Whether it ignores the disparity's colour map and opacity.

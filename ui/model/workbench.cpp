@@ -128,8 +128,9 @@ void Workbench::load_parameters(const Path& path) {
   Parameters base;
   base.set_range(model_.parameters().range());
   files_.post([this, path, base] {
-    return [this, loaded = read_parameters(path, base), corrections = read_corrections(path)] {
-      model_.replace(loaded, "Load Parameters");
+    return [this, loaded = read_parameter_file(path, base)] {
+      const Corrections& corrections = loaded.corrections;
+      model_.replace(loaded.parameters, "Load Parameters");
       if (input_.has_one_view() || corrections == Corrections() ||
           corrections == input_.request().options.corrections)
         return;
@@ -150,8 +151,7 @@ void Workbench::save_parameters(const Path& path) {
 void Workbench::export_shown(const Export& file) {
   if (!shown_ || shown_->result->reduction > 1) return;
   files_.post([this, file, shown = shown_] {
-    write_exports({file, {ExportKind::Parameters, file.path.string() + ".json"}}, *shown->result,
-                  shown->settings.style, shown->evaluation, shown->settings.stixels);
+    write_exports({file, {&exports::kParameters, file.path.string() + ".json"}}, shown->export_content());
     return [this, file] { emit saved(to_qt("Exported " + in_quotes(file.path) + ", with its parameters.")); };
   });
 }
@@ -159,8 +159,7 @@ void Workbench::export_shown(const Export& file) {
 void Workbench::export_frames(const FrameExport& job) {
   if (!input_.frame() || job.last >= input_.frame()->input->size()) return;
   frame_exporter_.start(job.last - job.first + 1,
-                        frame_export_job(device_, job, input_.frame()->input, model_.parameters(),
-                                         input_.range_policy_of_frames()));
+                        frame_export_job(device_, job, input_.frame()->input, settings()));
 }
 
 Extras Workbench::wanted_extras() const {
@@ -253,7 +252,7 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
   if (!can_show(view_settings_.view)) view_settings_.view = &tasks_.at(0)->view();
   if (!view_settings_.view->can_show_stage) view_settings_.stage.clear();
   if (view_settings_ == before) return;
-  input_.set_prefers_single_view(!is_matching());
+  input_.set_expectation(is_matching() ? Expect::StereoOrSingle : Expect::SingleIfUnclear);
   const bool changes_work = task() != task_of(before.view);
   if (changes_work) device_.jobs().cancel();
   const bool needs_extras = (view_settings_.view != before.view && view_settings_.view->extras != Extras()) ||

@@ -37,6 +37,8 @@ class Workbench : public QObject {
   bool is_matching() const { return task() == nullptr; }
   /// Whether the view can be shown, which for an input with one camera only a task's view can.
   bool can_show(const View* view) const { return !input_.has_one_view() || task_of(view) != nullptr; }
+  /// The parameters, and how frames other than the present one get their range.
+  Settings settings() const { return {model_.parameters(), input_.range_policy_of_frames()}; }
   /// The present frame's ground truth, or null if it has none.
   SharedTruth truth() const { return input_.frame() ? input_.frame()->truth : nullptr; }
 

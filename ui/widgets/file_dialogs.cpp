@@ -68,6 +68,13 @@ QString ask_where_to_save(QWidget& window, const QString& title, const QString& 
   return file;
 }
 
+QStringList name_filters(std::span<const FileFormat> formats) {
+  QStringList filters;
+  for (const auto& [label, extension, other] : formats)
+    filters << QString("%1 (*%2%3)").arg(label, extension, other != nullptr ? QString(" *") + other : "");
+  return filters;
+}
+
 QString suffix_of(const QString& filter) {
   return filter.section("*.", 1, 1).section(' ', 0, 0).remove(')');
 }

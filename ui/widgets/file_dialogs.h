@@ -3,6 +3,8 @@
 
 #include <QWidget>
 
+#include "app/export/exports.h"
+
 namespace vergence {
 
 QStringList ask_for_files(QWidget& window, const QString& title, const QString& filter);
@@ -13,12 +15,12 @@ QString ask_for_folder(QWidget& window, const QString& title, const char* purpos
 QString ask_where_to_save(QWidget& window, const QString& title, const QString& name,
                           const QStringList& filters, QString* chosen_filter = nullptr);
 
+/// Makes a filter such as "TIFF (*.tiff *.tif)" for each format.
+QStringList name_filters(std::span<const FileFormat> formats);
+
 /// The first extension of a filter such as "PFM (*.pfm)", without its dot.
 QString suffix_of(const QString& filter);
 
 inline const QString kMapFilter = "Maps (*.pfm *.png *.tif *.tiff *.exr *.npy *.pgm);;All files (*)";
-
-inline const QStringList kDisparityFilters = {"PFM (*.pfm)", "KITTI PNG (*.png)", "TIFF (*.tiff *.tif)",
-                                              "OpenEXR (*.exr)", "NumPy (*.npy)"};
 
 }  // namespace vergence

@@ -47,33 +47,21 @@ Actions parameter_file_actions(MainWindow& window, Workbench& workbench) {
 Actions export_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
   const SharedPresentation& shown = workbench.shown();
-  const auto has_result = [&] { return shown && !workbench.shows_preview(); };
-  const auto has_confidence = [&shown, has_result] {
-    return has_result() && !shown->result->confidence.empty();
-  };
-  const auto has_stixels = [&shown] {
-    return shown && shown->result->stixels && shown->settings.view->extras.stixels;
-  };
-  const auto has_scores = [&shown, has_result] { return has_result() && shown->evaluation; };
-  const auto has_metres = [&shown, has_result] { return has_result() && shown->result->pair->geometry; };
   const auto may_export_frames = [&] {
     return shown && workbench.input().playhead().count() > 1 &&
            !workbench.frame_exporter().worker().is_busy();
   };
-  const auto exporter = [&window](ExportKind kind) {
-    return [&window, kind] { ask_to_export(window, window.workbench(), kind); };
-  };
-  return {
-      {"&File", "&Export Disparity…", shortcuts("Ctrl+E"), exporter(ExportKind::Disparity), has_result},
-      {"&File", "Export &Colour Picture…", shortcuts("Ctrl+Shift+E"), exporter(ExportKind::Color),
-       has_result},
-      {"&File", "Export O&utlier Map…", {}, exporter(ExportKind::Outliers), has_result},
-      {"&File", "Export Co&nfidence…", {}, exporter(ExportKind::Confidence), has_confidence},
-      {"&File", "Export Error &Picture…", {}, exporter(ExportKind::ErrorPicture), has_scores},
-      {"&File", "Export &Depth…", {}, exporter(ExportKind::Depth), has_metres},
-      {"&File", "Export Po&int Cloud…", {}, exporter(ExportKind::Cloud), has_metres},
-      {"&File", "Export Sti&xels…", {}, exporter(ExportKind::Stixels), has_stixels},
-      {"&File", "Export Stixel Overla&y…", {}, exporter(ExportKind::StixelOverlay), has_stixels},
+  Actions rows;
+  for (const ExportKind* kind : export_kinds()) {
+    rows.push_back({"&File",
+                    QString("Export %1…").arg(kind->title),
+                    {},
+                    [&, kind] { ask_to_export(window, workbench, *kind); },
+                    [&shown, kind] { return shown && shown->can_export(*kind); }});
+  }
+  rows.at(0).keys = shortcuts("Ctrl+E");
+  rows.at(1).keys = shortcuts("Ctrl+Shift+E");
+  const Actions sequence_rows = {
       {"&File", ""},
       {"&File", "Export Fr&ames…", {}, [&] { ask_to_export_frames(window, workbench); }, may_export_frames},
       {"&File",
@@ -83,6 +71,7 @@ Actions export_actions(MainWindow& window) {
        may_export_frames},
       {"&File", ""},
   };
+  return joined({rows, sequence_rows});
 }
 
 }  // namespace

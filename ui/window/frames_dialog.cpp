@@ -90,8 +90,8 @@ std::optional<FrameExport> ask_for_frame_files(QWidget& window, Playhead& playhe
 }
 
 void ask_to_export_frames(QWidget& window, Workbench& workbench) {
-  if (const auto job =
-          ask_for_frame_files(window, workbench.input().playhead(), "Export Frames", kDisparityFilters))
+  if (const auto job = ask_for_frame_files(window, workbench.input().playhead(), "Export Frames",
+                                           name_filters(exports::kDisparity.formats)))
     workbench.export_frames(*job);
 }
 

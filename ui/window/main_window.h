@@ -9,13 +9,14 @@
 #include "ui/window/camera_dialog.h"
 #include "ui/window/open_commands.h"
 
-class Menus;
-class ParameterPanel;
-class StatusLine;
 class QBoxLayout;
 class QStackedWidget;
 
 namespace vergence {
+
+class Menus;
+class ParameterPanel;
+class StatusLine;
 
 /// Lays out the views and panels of a workbench, which outlives it.
 class MainWindow : public QMainWindow {

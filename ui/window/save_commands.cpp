@@ -8,38 +8,6 @@ namespace {
 
 const QString kParameterFilter = "Parameters (*.json)";
 
-struct ExportPrompt {
-  QString title;
-  QString name;
-  QStringList filters = {"PNG (*.png)"};
-};
-
-ExportPrompt prompt_for(ExportKind kind) {
-  switch (kind) {
-    case ExportKind::Color:
-      return {"Export Colour Picture", "disparity-colour"};
-    case ExportKind::Outliers:
-      return {"Export Outlier Map", "outliers"};
-    case ExportKind::ErrorPicture:
-      return {"Export Error Picture", "error"};
-    case ExportKind::Confidence:
-      return {"Export Confidence", "confidence", {"PNG (*.png)", "PFM (*.pfm)"}};
-    case ExportKind::Depth:
-      return {"Export Depth",
-              "depth",
-              {"PFM, in metres (*.pfm)", "16-bit PNG, in millimetres (*.png)",
-               "TIFF, in metres (*.tiff *.tif)", "OpenEXR, in metres (*.exr)", "NumPy, in metres (*.npy)"}};
-    case ExportKind::Cloud:
-      return {"Export Point Cloud", "cloud", {"PLY (*.ply)"}};
-    case ExportKind::Stixels:
-      return {"Export Stixels", "stixels", {"JSON (*.json)", "CSV (*.csv)"}};
-    case ExportKind::StixelOverlay:
-      return {"Export Stixel Overlay", "stixels"};
-    default:
-      return {"Export Disparity", "disparity", kDisparityFilters};
-  }
-}
-
 }  // namespace
 
 void ask_to_load_parameters(QWidget& window, Workbench& workbench) {
@@ -52,11 +20,11 @@ void ask_to_save_parameters(QWidget& window, Workbench& workbench) {
   if (!file.isEmpty()) workbench.save_parameters(to_path(file));
 }
 
-void ask_to_export(QWidget& window, Workbench& workbench, ExportKind kind) {
+void ask_to_export(QWidget& window, Workbench& workbench, const ExportKind& kind) {
   workbench.input().playhead().set_playing(false);  // The frame in sight is the one that is meant.
-  const ExportPrompt prompt = prompt_for(kind);
-  const QString file = ask_where_to_save(window, prompt.title, prompt.name, prompt.filters);
-  if (!file.isEmpty()) workbench.export_shown({kind, to_path(file)});
+  const QString file = ask_where_to_save(window, "Export " + QString(kind.title).remove('&'), kind.usual_name,
+                                         name_filters(kind.formats));
+  if (!file.isEmpty()) workbench.export_shown({&kind, to_path(file)});
 }
 
 }  // namespace vergence

@@ -43,7 +43,7 @@ QWidget* make_cloud_header(CloudPane& pane) {
 const View kCloudView{.name = "3d",
                       .title = "3D",
                       .render = render_disparity_view,
-                      .export_kind = ExportKind::Cloud,
+                      .export_kind = &exports::kCloud,
                       .can_show_stage = true,
                       .has_own_page = true,
                       .shows_image = false};

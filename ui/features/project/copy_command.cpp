@@ -22,12 +22,6 @@ Path cli_program() {
   return to_path(is_found || !own.exists() ? name : own.filePath());
 }
 
-std::optional<ExportKind> export_of_view(const View& view, const Presentation& shown) {
-  const bool is_metric = view.export_kind == ExportKind::Depth || view.export_kind == ExportKind::Cloud;
-  if (is_metric && !shown.result->pair->geometry) return std::nullopt;
-  return view.export_kind == ExportKind::ErrorPicture && !shown.evaluation ? std::nullopt : view.export_kind;
-}
-
 CommandWords command_of_view(Workbench& workbench, Project project) {
   const View* view = workbench.view_settings().view;
   if (view == &kSuperresView) return superres_command(project);
@@ -37,8 +31,12 @@ CommandWords command_of_view(Workbench& workbench, Project project) {
   project.frame.index = workbench.shown_frame()->index;
   project.options = workbench.shown_frame()->input->options();
   if (shown.evaluation) project.options.truth = shown.evaluation->truth->files;
-  return view == &kStixelsView ? stixels_command(project)
-                               : match_command(project, export_of_view(*view, shown));
+  if (view == &kStixelsView) return stixels_command(project);
+  // The command computes the confidence for itself, but it cannot make up truth or metres.
+  const ExportKind* also = view->export_kind;
+  const bool is_possible =
+      also != nullptr && (also->need == ExportNeed::Confidence || shown.can_export(*also));
+  return match_command(project, is_possible ? also : nullptr);
 }
 
 }  // namespace

@@ -94,7 +94,7 @@ ProjectInput read_project_input(const Project& project) {
   const SharedSource source = open_any_source(project.inputs, project.source);
   const std::optional<size_t> index = project.frame.find_in(*source);
   const OpenRequest request{project.inputs, project.source, project.options, index.value_or(0)};
-  ProjectInput read{request, open_input(source, request, RangePolicy::Fixed), {}, {}};
+  ProjectInput read{request, open_leniently(source, request, RangePolicy::Fixed), {}, {}};
   if (!index) read.failures << lost_frame_text(project.frame);
   if (!read.input.failure.isEmpty()) read.failures << std::exchange(read.input.failure, {});
   for (const GivenTruth& truth : project.truths) read_given_truth(truth, read);

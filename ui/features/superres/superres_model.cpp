@@ -1,5 +1,6 @@
 #include "ui/features/superres/superres_model.h"
 
+#include "ui/model/export_tally.h"
 #include "ui/model/pixel_text.h"
 #include "ui/model/text.h"
 
@@ -79,11 +80,32 @@ void SuperresModel::start_solving(const SuperresRequest& request, bool shows_pro
   });
 }
 
-void SuperresModel::start_export(const SuperresExport& job) {
+void SuperresModel::start_export(ClipExport job) {
   if (!input_.frame() || (job.range && job.range->second >= input_.frame()->input->size())) return;
-  workbench_.frame_exporter().start(
-      job.range ? job.range->second - job.range->first + 1 : 1,
-      superres_export_job(workbench_.device(), job, request(), finished(), workbench_.model().parameters()));
+  job.parameters = workbench_.model().parameters();
+  const auto work = [job, &device = workbench_.device(), present = request(),
+                     solved = finished()](const FrameExporter::Progress& progress) -> FrameExporter::Outcome {
+    const auto resolve = [&](const SuperresRequest& wanted) {
+      if (progress.is_cancelled) throw Cancelled();
+      if (solved && solved->request == wanted) return solved;
+      return device.run_and_wait<SuperResolver>(
+          wanted.source, progress.is_cancelled,
+          [&](SuperResolver& resolver) { return resolver.resolve(wanted); });
+    };
+    ExportTally tally(job.target);
+    size_t done = 0;
+    try {
+      export_clip(job, present, resolve, [&](const ClipOutcome& outcome) {
+        outcome.result ? tally.note_written() : tally.skip(to_qt(outcome.failure));
+        progress.report(++done);
+      });
+    } catch (const Cancelled&) {
+      return {tally.cancelled_text()};
+    }
+    return {tally.finished_text() + (present.region.empty() ? "" : " Only the selected region was written."),
+            !tally.skipped_any()};
+  };
+  workbench_.frame_exporter().start(job.range ? job.range->second - job.range->first + 1 : 1, work);
 }
 
 QString SuperresModel::timing_text() const {

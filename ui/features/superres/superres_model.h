@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/features/superres/superres_export.h"
+#include "app/jobs/clip_loop.h"
 #include "ui/features/superres/superres_picture.h"
 #include "ui/model/workbench.h"
 #include "ui/work/latest_job.h"
@@ -26,7 +26,7 @@ class SuperresModel : public ViewTask {
   /// The result of the present request, or null if it has not been solved to the end.
   SharedSuperres finished() const;
   /// Exports the finished result, which it waits for or computes.
-  void start_export(const SuperresExport& job);
+  void start_export(ClipExport job);
 
   void start() override;
   void forget_result() override { finished_.reset(); }

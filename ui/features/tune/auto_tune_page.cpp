@@ -5,6 +5,7 @@
 #include <QScrollBar>
 #include <QVBoxLayout>
 
+#include "app/jobs/tune.h"
 #include "ui/features/tune/conditions.h"
 #include "ui/features/tune/controls.h"
 #include "ui/features/tune/tune_options.h"
@@ -20,9 +21,9 @@ std::vector<TrialScene> scenes_to_tune_on(const Conditions& conditions, bool all
   constexpr size_t kMostScenes = 8;
   const DisparityRange range = conditions.parameters.range();
   if (!all_frames) return {{*conditions.frame, range}};
+  const SharedInput& input = conditions.frame->input;
   std::vector<TrialScene> scenes = read_trial_scenes(
-      *conditions.frame->input, kMostScenes,
-      conditions.range_policy == RangePolicy::Fixed ? std::optional(range) : std::nullopt, left_out);
+      input, spread_frames(*input, kMostScenes), {conditions.parameters, conditions.range_policy}, left_out);
   for (TrialScene& scene : scenes) {
     if (scene.frame.index == conditions.frame->index) scene.frame.truth = conditions.frame->truth;
   }

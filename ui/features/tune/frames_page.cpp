@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
-#include "app/core/failure.h"
+#include "app/jobs/frame_loop.h"
 #include "ui/features/tune/controls.h"
 #include "ui/features/tune/frame_table.h"
 #include "ui/model/text.h"
@@ -15,26 +15,25 @@ namespace {
 void score_every_frame(Device& device, const Conditions& conditions,
                        const std::function<void(const FrameScore&)>& report) {
   const SharedInput& input = conditions.frame->input;
-  const std::shared_ptr<ReadAhead> read_ahead = make_read_ahead(input);
   Pipeline pipeline(device);
-  for (size_t index = 0; index < input->size(); ++index) {
+  const auto match = [&](const OpenFrame& frame, const Parameters& parameters) {
     device.throw_if_cancelled();
-    FrameScore score{index, to_qt(input->source()->describe(index).name)};
-    try {
-      const std::vector<size_t> upcoming = frames_after(index, input->size() - 1);
-      const OpenFrame frame = with_range(input, read_ahead->get(index, upcoming), conditions.range_policy);
-      Parameters parameters = conditions.parameters;
-      if (frame.range) parameters.set_range(frame.range->range);
+    return pipeline.match(frame.pair, parameters);
+  };
+  const auto score = [&](const FrameOutcome& outcome) {
+    Measurement measurement{.failure = to_qt(outcome.failure)};
+    if (outcome.result) {
       // The frame in the window may have truth that the user opened.
-      const SharedTruth& truth = index == conditions.frame->index ? conditions.frame->truth : frame.truth;
-      score.measurement = measure_result(*pipeline.match(frame.pair, parameters), truth, conditions.holes);
-    } catch (const Cancelled&) {
-      throw;
-    } catch (const std::exception& error) {
-      score.measurement.failure = to_qt(failure_text(error));
+      const SharedFrame& frame = outcome.index == conditions.frame->index ? conditions.frame : outcome.frame;
+      measurement = measure_result(*outcome.result, frame->truth, conditions.holes);
     }
-    report(score);
-  }
+    report({outcome.index, to_qt(input->source()->describe(outcome.index).name), measurement});
+  };
+  for_each_frame({.input = input,
+                  .indices = frames_between(0, input->size() - 1),
+                  .settings = {conditions.parameters, conditions.range_policy},
+                  .match = match,
+                  .report = score});
 }
 
 }  // namespace
