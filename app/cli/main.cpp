@@ -1,7 +1,9 @@
 #include "app/cli/commands.h"
+#include "app/source/codec_logs.h"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a misdeclared option throws here.
 int main(int argc, char** argv) {
+  vergence::quieten_codecs();
   CLI::App program("Stereo matching on the GPU or the CPU.", "vergence-cli");
   program.require_subcommand(1);
   vergence::add_match_command(program);

@@ -1,5 +1,7 @@
 #include "app/core/stereo_pair.h"
 
+#include <fmt/format.h>
+
 #include <atomic>
 #include <bit>
 #include <opencv2/core.hpp>
@@ -67,9 +69,9 @@ cv::Mat3b HostPicture::to_bgr() const {
 SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files) {
   if (left.size() != right.size()) {
     const bool named = files.size() == 2;
-    throw Error("The views must have the same size, but " + (named ? in_quotes(files[0]) : "the left") +
-                " is " + size_text(left.size()) + " and " + (named ? in_quotes(files[1]) : "the right") +
-                " is " + size_text(right.size()) + ".");
+    throw Error(fmt::format("The views must have the same size, but {} is {} and {} is {}.",
+                            named ? in_quotes(files[0]) : "the left", size_text(left.size()),
+                            named ? in_quotes(files[1]) : "the right", size_text(right.size())));
   }
   const cv::Mat clean_left = without_non_numbers(left);
   const cv::Mat clean_right = without_non_numbers(right);

@@ -18,7 +18,7 @@ inline constexpr std::array<std::string_view, 9> kDisparityFormatNames = {
 /// What a disparity file does not say about itself.
 struct DisparityEncoding {
   DisparityFormat format = DisparityFormat::Auto;
-  std::optional<double> scale{};  ///< What whole numbers are divided by.
+  std::optional<double> scale{};  ///< Whole numbers are divided by it.
   /// Messages name the options with which the user gives the two above.
   std::string format_option = "--from";
   std::string scale_option = "--scale";
@@ -28,7 +28,7 @@ struct DisparityEncoding {
 struct UnclearEncoding : Error {
   UnclearEncoding(const std::string& sentence, DisparityFormat format) : Error(sentence), likely(format) {}
 
-  DisparityFormat likely;  ///< Scaled or Sintel.
+  DisparityFormat likely;  ///< It is Scaled or Sintel.
 };
 
 /// In memory, invalid pixels are +infinity. Throws Error, which may be UnclearEncoding.
@@ -37,7 +37,8 @@ cv::Mat1f read_disparity(const Path& path, const DisparityEncoding& encoding = {
 /// Throws Error unless the path's extension names a disparity format that can be written.
 void check_disparity_extension(const Path& path);
 
-/// The bytes of a .pfm, KITTI .png, .tiff, .exr or .npy file. Throws Error if the format cannot hold a value.
+/// Returns the bytes of a .pfm, KITTI .png, .tiff, .exr or .npy file. Throws Error if the format cannot hold
+/// a value.
 std::string encode_disparity(const Path& path, const cv::Mat1f& disparity);
 
 }  // namespace vergence

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <opencv2/core.hpp>
@@ -11,30 +12,32 @@ namespace {
 using enum DisparityFormat;
 
 bool path_is_like(const Path& path, const char* pattern) {
-  std::error_code error;
-  return fnmatch(pattern, std::filesystem::absolute(path, error).c_str(), 0) == 0;
+  return fnmatch(pattern, absolute_path(path).c_str(), 0) == 0;
 }
 
 std::string values_description(const cv::Mat& values) {
   if (values.depth() == CV_32F) return values.channels() == 1 ? "floats" : "floats in colour";
-  return std::to_string(8 * values.elemSize1()) +
-         (values.channels() == 1 ? "-bit whole numbers" : "-bit colours");
+  return fmt::format("{}-bit {}", 8 * values.elemSize1(),
+                     values.channels() == 1 ? "whole numbers" : "colours");
 }
 
 [[noreturn]] void fail_as_unclear(const Path& path, const std::string& cause, DisparityFormat likely) {
-  throw UnclearEncoding("Cannot read " + in_quotes(path) + ": " + cause + ".", likely);
+  throw UnclearEncoding(fmt::format("Cannot read {}: {}.", in_quotes(path), cause), likely);
 }
 
 DisparityFormat recognise(const Path& path, const cv::Mat& values, const DisparityEncoding& encoding) {
   if (values.depth() == CV_8U && path_is_like(path, "*/disparities/*/frame_*.png")) return Sintel;
   if (values.type() == CV_8UC3) {
-    fail_as_unclear(path,
-                    "it is a colour picture, which holds disparities only if it is Sintel's; if so, give " +
-                        encoding.format_option + " sintel",
-                    Sintel);
+    fail_as_unclear(
+        path,
+        fmt::format(
+            "it is a colour picture, which holds disparities only if it is Sintel's; if so, give {} sintel",
+            encoding.format_option),
+        Sintel);
   }
   if (values.channels() > 1)
-    fail_to_read(path, "it holds " + values_description(values) + ", so save the disparity as one channel");
+    fail_to_read(
+        path, fmt::format("it holds {}, so save the disparity as one channel", values_description(values)));
   if (values.depth() == CV_32F) return Pfm;  // All float formats mean the same.
   if (encoding.scale || values.depth() != CV_16U || extension_of(path) != ".png") return Scaled;
   return path_is_like(path, "*_[0-9]?????_[0-9]?????_disparity.png") ? Cityscapes : Kitti;
@@ -68,19 +71,21 @@ cv::Mat1f read_disparity(const Path& path, const DisparityEncoding& encoding) {
   cv::Mat values = read_values(path);
   const DisparityFormat format =
       encoding.format == Auto ? recognise(path, values, encoding) : encoding.format;
-  const std::string held = "it holds " + values_description(values);
+  const std::string held = values_description(values);
   if (!can_be(format, values)) {
-    fail_to_read(path, held + ", unlike the format '" +
-                           std::string(kDisparityFormatNames.at(static_cast<size_t>(format))) +
-                           "', so leave out " + encoding.format_option);
+    fail_to_read(path,
+                 fmt::format("it holds {}, unlike the format '{}', so leave out {}", held,
+                             kDisparityFormatNames.at(static_cast<size_t>(format)), encoding.format_option));
   }
   if (format == Scaled) {
     if (encoding.scale) return from_whole_numbers(values, *encoding.scale);
     fail_as_unclear(path,
-                    held + " of unknown scale, so give what to divide them by with " + encoding.scale_option,
+                    fmt::format("it holds {} of unknown scale, so give what to divide them by with {}", held,
+                                encoding.scale_option),
                     Scaled);
   }
-  if (encoding.scale) fail_to_read(path, "its format fixes the scale, so leave out " + encoding.scale_option);
+  if (encoding.scale)
+    fail_to_read(path, fmt::format("its format fixes the scale, so leave out {}", encoding.scale_option));
   if (format == Kitti) return from_whole_numbers(values, 256);
   if (format == Cityscapes) return from_whole_numbers(values, 256, 1);
   if (format == Sintel) return from_sintel(values);

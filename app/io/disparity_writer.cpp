@@ -1,6 +1,6 @@
-#include "app/io/disparity_file.h"
+#include <fmt/format.h>
 
-#include "app/core/numbers.h"
+#include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
 #include "app/io/npy_file.h"
 #include "app/io/pfm_file.h"
@@ -13,8 +13,10 @@ std::string encode_kitti(const Path& path, const cv::Mat1f& disparity) {
   std::transform(disparity.begin(), disparity.end(), stored.begin(), [&](float value) {
     if (!std::isfinite(value)) return 0;
     if (value < 0 || value >= 256) {
-      fail_to_write(path, "a KITTI PNG holds disparities from 0 to under 256 and this map has " +
-                              fixed_text(value, 2) + ", so use .pfm");
+      fail_to_write(
+          path, fmt::format(
+                    "a KITTI PNG holds disparities from 0 to under 256 and this map has {:.2f}, so use .pfm",
+                    value));
     }
     return std::max(1, static_cast<int>(value * 256));
   });

@@ -1,5 +1,6 @@
 #include "app/io/files.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -31,12 +32,22 @@ std::string extension_of(const Path& path) {
   return case_folded(path.extension().string());
 }
 
+bool is_existing_file(const Path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+bool is_existing_folder(const Path& path) {
+  std::error_code error;
+  return fs::is_directory(path, error);
+}
+
 void fail_to_read(const Path& path, const std::string& cause) {
-  throw Error("Cannot read " + in_quotes(path) + ": " + cause + ".");
+  throw Error(fmt::format("Cannot read {}: {}.", in_quotes(path), cause));
 }
 
 void fail_to_write(const Path& path, const std::string& cause) {
-  throw Error("Cannot write " + in_quotes(path) + ": " + cause + ".");
+  throw Error(fmt::format("Cannot write {}: {}.", in_quotes(path), cause));
 }
 
 void fail_to_read(const Path& path, const std::error_code& cause) {
@@ -60,15 +71,21 @@ Path absolute_path(const Path& path) {
 }
 
 Path temporary_beside(const Path& target) {
-  return target.parent_path() / (".vergence-" + std::to_string(std::random_device()()) + ".tmp");
+  return target.parent_path() / fmt::format(".vergence-{}.tmp", std::random_device()());
 }
 
-std::string read_file(const Path& path) {
+size_t check_readable(const Path& path) {
   std::error_code error;
   const auto size = fs::file_size(path, error);
   if (error == std::errc::is_a_directory) fail_to_read(path, "it is a folder, not a file");
   if (error) fail_to_read(path, error);
   if (size == 0) fail_to_read(path, "the file is empty");
+  if (access(path.c_str(), R_OK) != 0) fail_to_read(path, last_system_error());
+  return size;
+}
+
+std::string read_file(const Path& path) {
+  const size_t size = check_readable(path);
   if (size > INT32_MAX) fail_to_read(path, "it is larger than 2 GiB");
 
   const File file(std::fopen(path.c_str(), "rb"));

@@ -8,8 +8,11 @@
 
 namespace vergence {
 
-/// The extension in lower case, with its dot.
+/// Returns the extension in lower case, with its dot.
 std::string extension_of(const Path& path);
+
+bool is_existing_file(const Path& path);
+bool is_existing_folder(const Path& path);
 
 /// Throws "Cannot read 'path': cause."
 [[noreturn]] void fail_to_read(const Path& path, const std::string& cause);
@@ -19,16 +22,19 @@ std::string extension_of(const Path& path);
 [[noreturn]] void fail_to_write(const Path& path, const std::string& cause);
 [[noreturn]] void fail_to_write(const Path& path, const std::error_code& cause);
 
-/// Absolute and without links, so that renaming to it replaces the file and not a link to it.
+/// Returns an absolute path without links, so that renaming to it replaces the file and not a link to it.
 Path with_links_followed(const Path& path);
 
-/// Absolute, and without a final slash, so that the folders it lies in have names.
+/// Returns an absolute path without a final slash, so that the folders it lies in have names.
 Path absolute_path(const Path& path);
 
-/// A hidden, random name in the target's folder.
+/// Returns a hidden, random name in the target's folder.
 Path temporary_beside(const Path& target);
 
-/// The whole file. Throws Error if it is missing, unreadable or empty.
+/// Returns the file's size in bytes. Throws Error if it is missing, unreadable or empty.
+size_t check_readable(const Path& path);
+
+/// Returns the whole file, or throws as check_readable does.
 std::string read_file(const Path& path);
 
 /// Throws Error unless every output can be written without replacing an input or another output.

@@ -1,22 +1,26 @@
 #include "app/io/ground_truth.h"
 
+#include <fmt/format.h>
+
 #include <opencv2/core.hpp>
 
-#include "app/io/image_file.h"
+#include "app/core/image_size.h"
 #include "app/io/value_file.h"
 
 namespace vergence {
 namespace {
 
 [[noreturn]] void fail_to_use(const Path& path, const std::string& role, const std::string& cause) {
-  throw Error("Cannot use " + in_quotes(path) + " as " + role + ": " + cause + ".");
+  throw Error(fmt::format("Cannot use {} as {}: {}.", in_quotes(path), role, cause));
 }
 
 void check_size(const Path& path, const std::string& role, cv::Size found, cv::Size wanted) {
   if (found == wanted) return;
-  fail_to_use(path, role,
-              "it is " + size_text(found) + " and the result is " + size_text(wanted) +
-                  ", so choose the file that was made for these images at this size");
+  fail_to_use(
+      path, role,
+      fmt::format(
+          "it is {} and the result is {}, so choose the file that was made for these images at this size",
+          size_text(found), size_text(wanted)));
 }
 
 cv::Mat1b has_value(const cv::Mat1f& disparity) {
@@ -24,8 +28,7 @@ cv::Mat1b has_value(const cv::Mat1f& disparity) {
 }
 
 bool is_kitti_non_occluded(const Path& path) {
-  std::error_code error;
-  return std::filesystem::absolute(path, error).parent_path().filename().string().starts_with("disp_noc");
+  return absolute_path(path).parent_path().filename().string().starts_with("disp_noc");
 }
 
 void apply_mask(const Path& path, GroundTruth& truth) {

@@ -8,7 +8,7 @@ namespace vergence {
 
 struct TruthFiles {
   Path disparity{};
-  Path mask{};  ///< May be empty.
+  Path mask{};  ///< It may be empty.
   DisparityEncoding encoding{.format_option = "--truth-format", .scale_option = "--truth-scale"};
 
   std::vector<Path> paths() const;
@@ -16,11 +16,12 @@ struct TruthFiles {
 
 /// The left view's true disparity.
 struct GroundTruth {
-  cv::Mat1f disparity;  ///< +infinity where unknown.
-  cv::Mat1b occluded;   ///< Not 0 where the right view does not see the pixel; empty if that is not known.
+  cv::Mat1f disparity;          ///< It is +infinity where unknown.
+  cv::Mat1b occluded;           ///< Marks what the right view does not see. It is empty if that is not known.
   bool lacks_occluded = false;  ///< The file leaves them out, as KITTI's disp_noc does.
   TruthFiles files{};
-  /// KITTI's disp_occ, to score all pixels by: it differs from disp_noc in a few that both have. Else empty.
+  /// KITTI's disp_occ differs from its disp_noc in a few pixels, and scores the region of all pixels. This is
+  /// empty for other data sets.
   cv::Mat1f disparity_for_all{};
 
   bool is_occluded(int y, int x) const { return !occluded.empty() && occluded(y, x) != 0; }

@@ -9,17 +9,20 @@
 
 namespace vergence {
 
-/// Grey or BGR, in the file's own depth, upright and without alpha. Throws Error for a damaged or
-/// oversized file, the latter before decoding it.
-cv::Mat read_image(const Path& path);
+/// Returns the image as grey or BGR, in the file's own depth, upright and without alpha. Throws Error for a
+/// damaged or oversized file; the size is refused before any pixel is decoded.
+cv::Mat read_image(const Path& path, int page = 0);
+
+/// Counts the pages of a TIFF stack. Any other file, even one that cannot be read, has one page.
+int count_pages(const Path& path);
 
 /// Reads the two views at the same time.
 SharedPair read_stereo_pair(const Path& left, const Path& right);
 
-/// As read_image, for an image that is part of the file at `path`.
-cv::Mat decode_image(const Path& path, std::string bytes);
+/// Does what read_image does for a JPEG that is part of the file at `path`.
+cv::Mat decode_jpeg(const Path& path, std::string_view bytes);
 
-/// The bytes of a file in the format that the path's extension names.
+/// Returns the bytes of a file in the format that the path's extension names.
 std::string encode_image(const Path& path, const cv::Mat& image);
 
 }  // namespace vergence

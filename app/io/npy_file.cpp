@@ -1,5 +1,7 @@
 #include "app/io/npy_file.h"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <opencv2/core.hpp>
 #include <sstream>
@@ -47,7 +49,7 @@ std::vector<double> npy_shape(const Path& path, const std::string& tuple) {
   while (shape.size() > 2 && shape.front() == 1) shape.erase(shape.begin());
   while (shape.size() > 2 && shape.back() == 1) shape.pop_back();
   if (shape.size() != 2)
-    fail_to_read(path, "its shape is (" + tuple + "), so save one map of rows and columns");
+    fail_to_read(path, fmt::format("its shape is ({}), so save one map of rows and columns", tuple));
   return shape;
 }
 
@@ -56,7 +58,8 @@ int npy_depth(const Path& path, const std::string& description) {
                                                     {"b1", CV_8U},  {"u1", CV_8U},  {"u2", CV_16U},
                                                     {"i2", CV_16S}, {"i4", CV_32S}};
   const auto found = description.empty() ? depths.end() : depths.find(description.substr(1));
-  if (found == depths.end()) fail_to_read(path, "its type is '" + description + "', so save it as float32");
+  if (found == depths.end())
+    fail_to_read(path, fmt::format("its type is '{}', so save it as float32", description));
   return found->second;
 }
 
@@ -86,8 +89,8 @@ std::string encode_npy(const cv::Mat1f& values) {
   constexpr size_t kValuesAt = 128;
   std::string bytes(kNpyMagic);
   bytes += {1, 0, static_cast<char>(kValuesAt - kNpyMagic.size() - 4), 0};
-  bytes += "{'descr': '<f4', 'fortran_order': False, 'shape': (" + std::to_string(values.rows) + ", " +
-           std::to_string(values.cols) + "), }";
+  bytes += fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", values.rows,
+                       values.cols);
   bytes.resize(kValuesAt, ' ');
   bytes.back() = '\n';
   for (int y = 0; y < values.rows; ++y) bytes.append(values.ptr<char>(y), values.cols * sizeof(float));

@@ -1,5 +1,7 @@
 #include "app/io/pfm_file.h"
 
+#include <fmt/format.h>
+
 #include <opencv2/imgproc.hpp>
 
 #include "app/core/numbers.h"
@@ -60,8 +62,8 @@ std::string encode_pfm_image(const cv::Mat& image) {
   static_assert(std::endian::native == std::endian::little);
   cv::Mat values = image.channels() == 1 ? image : cv::Mat();
   if (values.empty()) cv::cvtColor(image, values, cv::COLOR_BGR2RGB);
-  std::string bytes = (image.channels() == 1 ? "Pf\n" : "PF\n") + std::to_string(values.cols) + " " +
-                      std::to_string(values.rows) + "\n-1\n";
+  std::string bytes =
+      fmt::format("{}\n{} {}\n-1\n", image.channels() == 1 ? "Pf" : "PF", values.cols, values.rows);
   for (int y = values.rows - 1; y >= 0; --y)
     bytes.append(values.ptr<char>(y), values.cols * values.elemSize());
   return bytes;

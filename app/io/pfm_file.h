@@ -9,12 +9,12 @@ namespace vergence {
 
 bool is_pfm(std::string_view bytes);
 
-/// One or three channels of floats, top row first. The scale gives only the byte order: OpenCV also
+/// Returns one or three channels of floats, top row first. The scale gives only the byte order: OpenCV also
 /// divides by its size, which makes Middlebury's truth 255 times too large. `path` is for messages.
 cv::Mat decode_pfm(const Path& path, std::string_view bytes);
 
 std::string encode_pfm(const cv::Mat1f& values);
-/// Floats, grey or BGR.
+/// Takes grey or BGR floats.
 std::string encode_pfm_image(const cv::Mat& image);
 
 }  // namespace vergence

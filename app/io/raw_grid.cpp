@@ -1,9 +1,11 @@
 #include "app/io/raw_grid.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
-#include "app/io/image_file.h"
+#include "app/core/image_size.h"
 
 namespace vergence {
 
@@ -18,7 +20,7 @@ cv::Mat decode_raw_grid(const Path& path, const RawGrid& grid, std::string_view 
   const cv::Size size(static_cast<int>(grid.width), static_cast<int>(grid.height));
   const size_t length = static_cast<size_t>(size.area()) * CV_ELEM_SIZE(grid.type);
   if (bytes.size() < length)
-    fail_to_read(path, "the file is too short for its " + size_text(size) + " values");
+    fail_to_read(path, fmt::format("the file is too short for its {} values", size_text(size)));
   cv::Mat values(size, grid.type);
   std::copy_n(bytes.data(), length, values.ptr<char>());
   if (grid.byte_order != std::endian::native) {

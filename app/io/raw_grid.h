@@ -9,9 +9,9 @@ namespace vergence {
 
 /// What a header says about the uncompressed values that follow it.
 struct RawGrid {
-  double width;  ///< As parsed, so perhaps huge or not whole.
+  double width;  ///< It is as parsed, so it may be huge or not whole.
   double height;
-  int type;  ///< OpenCV's.
+  int type;  ///< It is one of OpenCV's, such as CV_32FC3.
   std::endian byte_order;
 };
 

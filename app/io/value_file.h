@@ -6,7 +6,7 @@
 
 namespace vergence {
 
-/// The numbers in a PFM, NPY or image file, whatever they mean. Floats of any depth become 32-bit, with
+/// Reads the numbers in a PFM, NPY or image file, whatever they mean. Floats of any depth become 32-bit, with
 /// +infinity for all that is not finite. Three equal channels, as from a grey palette, become one.
 cv::Mat read_values(const Path& path);
 

@@ -1,115 +1,196 @@
 #include "app/source/data_sets.h"
 
-#include <optional>
+#include <fmt/format.h>
+#include <fnmatch.h>
 
-#include "app/source/listing.h"
+#include <algorithm>
+#include <optional>
 
 namespace vergence {
 namespace {
 
-constexpr std::string_view kCityscapesLeft = "_leftImg8bit";
+/// Paths from a data set's root, of which the first that exists is used. For a left view at
+/// root/camera/a/b/7_10.png, {root} is "root", {below} is "a/b", {stem} is "7_10" and {scene} is "7".
+using PathChoices = std::vector<std::string_view>;
 
-std::vector<Path> first_present(std::initializer_list<Path> files) {
-  std::error_code error;
-  for (const Path& file : files) {
-    if (std::filesystem::is_regular_file(file, error)) return {file};
+struct DataSetLayout {
+  std::string_view name;  ///< It is empty for a layout that anyone's own files may have.
+  std::string left;       ///< A shell pattern for the view's path from the root, without the extension.
+  std::string right;
+  std::vector<PathChoices> calibration{};  ///< There is one entry for each file that it consists of.
+  PathChoices truth{};
+  PathChoices mask{};
+  void (*describe_truth)(TruthFiles& files, cv::Size size) = nullptr;  ///< Adds what the files do not say.
+  double frames_per_second = 0;                                        ///< It is 0 for unrelated scenes.
+  bool grey_cameras = false;
+};
+
+/// Every size stores the disparities of the full one, which is 1110 rows high.
+void scale_as_middlebury_2006(TruthFiles& files, cv::Size size) {
+  for (const int scale : {1, 2, 3}) {
+    if (std::abs(size.height * scale - 1110) <= 12) files.encoding.scale = scale;
+  }
+}
+
+/// KITTI's benchmarks keep a calibration for each scene, and its odometry set one for each sequence. The
+/// truth without occluded pixels is the mask of the truth with them.
+DataSetLayout kitti_layout(std::string_view name, const std::string& left, const std::string& right) {
+  return {name,
+          left,
+          right,
+          {{"calib_cam_to_cam/{scene}.txt", "calib/{scene}.txt", "calib/{stem}.txt", "calib.txt"}},
+          {"disp_occ_0/{stem}.png", "disp_noc_0/{stem}.png", "disp_occ/{stem}.png", "disp_noc/{stem}.png"},
+          {"disp_noc_0/{stem}.png", "disp_noc/{stem}.png"},
+          nullptr,
+          name == "KITTI" ? 10.0 : 0.0,
+          left.starts_with("image_0")};
+}
+
+/// The first row that fits a pair describes it. docs/sources.md has the same table for users.
+const std::vector<DataSetLayout>& data_set_layouts() {
+  static const PathChoices kitti_raw = {"calib_cam_to_cam.txt", "../calib_cam_to_cam.txt"};
+  static const std::vector<PathChoices> euroc = {{"cam0/sensor.yaml"}, {"cam1/sensor.yaml"}};
+  static const std::vector<DataSetLayout> layouts = {
+      {.name = "Middlebury 2014",
+       .left = "im0",
+       .right = "im1",
+       .truth = {"disp0GT.pfm", "disp0.pfm", "../../two_view_training_gt/{root}/disp0GT.pfm",
+                 "../../two_view_training_gt/{root}/disp0.pfm"},
+       .mask = {"mask0nocc.png", "../../two_view_training_gt/{root}/mask0nocc.png"}},
+      {.name = "Middlebury 2006",
+       .left = "view1",
+       .right = "view5",
+       .truth = {"disp1.png"},
+       .describe_truth = scale_as_middlebury_2006},
+      kitti_layout("KITTI 2015", "image_2/*_*", "image_3/*"),
+      kitti_layout("KITTI 2012", "colored_0/*", "colored_1/*"),
+      kitti_layout("KITTI 2012", "image_0/*_*", "image_1/*"),
+      kitti_layout("KITTI", "image_2/*", "image_3/*"),
+      kitti_layout("KITTI", "image_0/*", "image_1/*"),
+      {.name = "KITTI raw",
+       .left = "image_02/*",
+       .right = "image_03/*",
+       .calibration = {kitti_raw},
+       .frames_per_second = 10},
+      {.name = "KITTI raw",
+       .left = "image_00/*",
+       .right = "image_01/*",
+       .calibration = {kitti_raw},
+       .frames_per_second = 10,
+       .grey_cameras = true},
+      {.name = "EuRoC",
+       .left = "cam0/data/*",
+       .right = "cam1/data/*",
+       .calibration = euroc,
+       .frames_per_second = 20},
+      {.name = "Cityscapes",
+       .left = "leftImg8bit/*_leftImg8bit",
+       .right = "rightImg8bit/*",
+       .calibration = {{"leftImg8bit/{below}/{scene}_camera.json", "camera/{below}/{scene}_camera.json"}}},
+      {.name = "Cityscapes",
+       .left = "*_leftImg8bit",
+       .right = "*",
+       .calibration = {{"{scene}_camera.json", "camera/{below}/{scene}_camera.json"}}},
+      {.name = "", .left = "cam0/*", .right = "cam1/*", .calibration = euroc},
+      {.name = "",
+       .left = "left/*",
+       .right = "right/*",
+       .truth = {"truth/{stem}.pfm"},
+       .mask = {"truth/{stem}_mask.png"}},
+  };
+  return layouts;
+}
+
+/// A pair's place in a data set.
+struct DataSetPlace {
+  const DataSetLayout& layout;
+  Path root;
+  Path view;  ///< The left view's path from the root.
+
+  Path first_existing(const PathChoices& choices) const {
+    const std::string stem = view.stem();
+    const Path below = view.parent_path().lexically_relative(*view.begin());
+    for (const std::string_view choice : choices) {
+      const std::string name = fmt::format(fmt::runtime(choice), fmt::arg("root", root.filename().string()),
+                                           fmt::arg("below", below.string()), fmt::arg("stem", stem),
+                                           fmt::arg("scene", stem.substr(0, stem.rfind('_'))));
+      Path file = (root / name).lexically_normal();
+      if (is_existing_file(file)) return file;
+    }
+    return {};
+  }
+};
+
+/// Tries each folder that holds both views as the root, from the innermost outwards.
+std::optional<DataSetPlace> place_in_data_set(const Path& left_view, const Path& right_view) {
+  const std::string path = absolute_path(left_view);
+  const std::string left = Path(path).replace_extension();
+  const std::string right = absolute_path(right_view).replace_extension();
+  const size_t shared = std::ranges::mismatch(left, right).in1 - left.begin();
+  for (const DataSetLayout& layout : data_set_layouts()) {
+    for (size_t start = shared; start > 0; --start) {
+      if (left[start - 1] == '/' && fnmatch(layout.left.c_str(), &left[start], 0) == 0 &&
+          fnmatch(layout.right.c_str(), &right[start], 0) == 0) {
+        return DataSetPlace{layout, absolute_path(path.substr(0, start)), path.substr(start)};
+      }
+    }
   }
   return {};
 }
 
-bool are_camera_folders(const Path& left, const Path& right, const char* first, const char* second) {
-  return left.filename() == first && right == left.parent_path() / second;
-}
-
-/// The benchmarks keep a file for each scene, and the odometry set one for each sequence.
-std::optional<DataSet> as_kitti_benchmark(const Path& left, const Path& right) {
-  const auto are_in = [&](const char* first, const char* second) {
-    return are_camera_folders(left.parent_path(), right.parent_path(), first, second);
-  };
-  const bool is_2015 = are_in("image_2", "image_3");
-  const bool is_grey = are_in("image_0", "image_1");
-  if (!is_2015 && !is_grey && !are_in("colored_0", "colored_1")) return {};
-  const Path root = left.parent_path().parent_path();
-  const std::string stem = left.stem();
-  const std::string scene = stem.substr(0, stem.rfind('_')) + ".txt";
-  DataSet set{is_2015 ? "KITTI 2015" : "KITTI 2012",
-              first_present({root / "calib_cam_to_cam" / scene, root / "calib" / scene,
-                             root / "calib" / (stem + ".txt"), root / "calib.txt"}),
-              is_grey};
-  if (stem.find('_') == std::string::npos) {
-    set.name = "KITTI";
-    set.is_sequence = !is_existing_folder(root / "calib");
+/// Returns what the named layouts' patterns start with, where that is a plain name of a folder or of a file.
+std::vector<ViewMarks> leading_names(bool of_folders) {
+  std::vector<ViewMarks> names;
+  for (const DataSetLayout& layout : data_set_layouts()) {
+    const ViewMarks marks{layout.left.substr(0, layout.left.find('/')),
+                          layout.right.substr(0, layout.right.find('/'))};
+    const bool is_plain = !layout.name.empty() && marks.left.find('*') == std::string::npos;
+    if (is_plain && (marks.left != layout.left) == of_folders && std::ranges::count(names, marks) == 0)
+      names.push_back(marks);
   }
-  return set;
-}
-
-/// KITTI raw and EuRoC keep each camera's frames in a folder named data.
-std::optional<DataSet> as_recording(const Path& left_file, const Path& right_file) {
-  const auto camera_of = [](const Path& file) {
-    return file.parent_path().filename() == "data" ? file.parent_path().parent_path() : file.parent_path();
-  };
-  const Path left = camera_of(left_file);
-  const Path right = camera_of(right_file);
-  const bool is_grey = are_camera_folders(left, right, "image_00", "image_01");
-  if (is_grey || are_camera_folders(left, right, "image_02", "image_03")) {
-    const Path drive = left.parent_path();
-    const char* name = "calib_cam_to_cam.txt";
-    return DataSet{"KITTI raw", first_present({drive / name, drive.parent_path() / name}), is_grey, true};
-  }
-  if (!are_camera_folders(left, right, "cam0", "cam1")) return {};
-  std::vector<Path> sensors;
-  for (const Path& camera : {left, right}) {
-    if (!first_present({camera / "sensor.yaml"}).empty()) sensors.push_back(camera / "sensor.yaml");
-  }
-  if (sensors.empty() && left == left_file.parent_path()) return {};
-  return DataSet{"EuRoC", sensors, false, true, 20};
-}
-
-/// Its cameras lie beside the images, or at the same place in a tree of their own.
-std::optional<DataSet> as_cityscapes(const Path& left) {
-  const std::string stem = left.stem();
-  if (!stem.ends_with(kCityscapesLeft)) return {};
-  const std::string name = stem.substr(0, stem.size() - kCityscapesLeft.size()) + "_camera.json";
-  Path tree = left.parent_path();
-  while (tree.has_relative_path() && !tree.filename().string().starts_with("leftImg8bit")) {
-    tree = tree.parent_path();
-  }
-  const Path in_tree = tree.parent_path() / "camera" / left.parent_path().lexically_relative(tree) / name;
-  return DataSet{"Cityscapes", first_present({left.parent_path() / name, in_tree.lexically_normal()})};
+  return names;
 }
 
 }  // namespace
 
 DataSet data_set_of(const Path& left, const Path& right) {
-  const Path first = absolute_path(left);
-  const Path second = absolute_path(right);
-  if (auto set = as_kitti_benchmark(first, second)) return *set;
-  if (auto set = as_recording(first, second)) return *set;
-  if (auto set = as_cityscapes(first)) return *set;
-
   DataSet set;
-  const Path folder = first.parent_path();
-  if (folder == second.parent_path()) {
-    set.calibration = first_present({folder / "calib.txt"});
-    if (first.stem() == "im0" && second.stem() == "im1") set.name = "Middlebury 2014";
-    if (first.stem() == "view1" && second.stem() == "view5") set.name = "Middlebury 2006";
-  } else if (folder.parent_path() == second.parent_path().parent_path()) {
-    set.calibration = first_present({folder.parent_path() / "calib.txt"});
+  if (const auto place = place_in_data_set(left, right)) {
+    const DataSetLayout& layout = place->layout;
+    set.name = layout.name;
+    set.grey_cameras = layout.grey_cameras;
+    for (const PathChoices& choices : layout.calibration)
+      set.calibration.push_back(place->first_existing(choices));
+    std::erase(set.calibration, Path());
+    // A frame that has a calibration to itself is a scene, as in KITTI's object benchmark.
+    set.is_sequence =
+        layout.frames_per_second > 0 && (set.calibration.empty() || set.calibration[0].stem() != left.stem());
+    if (set.is_sequence) set.frames_per_second = layout.frames_per_second;
   }
+  const Path first = absolute_path(left).parent_path();
+  const Path second = absolute_path(right).parent_path();
+  const Path beside = (first == second ? first : first.parent_path()) / "calib.txt";
+  if (set.calibration.empty() && first.parent_path() == second.parent_path() && is_existing_file(beside))
+    set.calibration = {beside};
   return set;
 }
 
-const std::vector<ViewMarks>& camera_folder_names() {
-  static const std::vector<ViewMarks> names = {{"image_2", "image_3"},         {"colored_0", "colored_1"},
-                                               {"image_0", "image_1"},         {"image_02", "image_03"},
-                                               {"image_00", "image_01"},       {"cam0", "cam1"},
-                                               {"leftImg8bit", "rightImg8bit"}};
-  return names;
+TruthFiles truth_in_data_set(const Path& left, const Path& right, cv::Size size) {
+  const auto place = place_in_data_set(left, right);
+  TruthFiles files{place ? place->first_existing(place->layout.truth) : Path()};
+  if (!place || files.disparity.empty()) return {};
+  files.mask = place->first_existing(place->layout.mask);
+  if (files.mask == files.disparity) files.mask.clear();
+  if (place->layout.describe_truth != nullptr) place->layout.describe_truth(files, size);
+  return files;
 }
 
-const std::vector<ViewMarks>& scene_view_names() {
-  static const std::vector<ViewMarks> names = {{"im0", "im1"}, {"view1", "view5"}};
-  return names;
+std::vector<ViewMarks> camera_folder_names() {
+  return leading_names(true);
+}
+
+std::vector<ViewMarks> scene_view_names() {
+  return leading_names(false);
 }
 
 }  // namespace vergence

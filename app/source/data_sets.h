@@ -1,14 +1,14 @@
 // What the paths of a pair say about the data set that it comes from.
 #pragma once
 
-#include "app/io/files.h"
+#include "app/io/ground_truth.h"
 #include "app/source/names.h"
 
 namespace vergence {
 
 struct DataSet {
-  std::string name;  ///< Empty if the paths follow no known layout.
-  std::vector<Path> calibration{};
+  std::string name;                 ///< It is empty if the paths follow no known layout.
+  std::vector<Path> calibration{};  ///< The files that the layout names, if they exist.
   bool grey_cameras = false;
   bool is_sequence = false;
   double frames_per_second = 10;
@@ -16,10 +16,13 @@ struct DataSet {
 
 DataSet data_set_of(const Path& left, const Path& right);
 
-/// The names that data sets give to their cameras' folders, colour before grey.
-const std::vector<ViewMarks>& camera_folder_names();
+/// Returns the truth that the data set keeps for views of this size. Its paths are empty if there is none.
+TruthFiles truth_in_data_set(const Path& left, const Path& right, cv::Size size);
 
-/// The names of the views in a scene's folder, without their extension.
-const std::vector<ViewMarks>& scene_view_names();
+/// Returns the names that data sets give to their cameras' folders, colour before grey.
+std::vector<ViewMarks> camera_folder_names();
+
+/// Returns the names that data sets give to the views in a scene's folder, without their extension.
+std::vector<ViewMarks> scene_view_names();
 
 }  // namespace vergence

@@ -1,20 +1,21 @@
 #include "app/source/folder_search.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "app/core/numbers.h"
 #include "app/source/data_sets.h"
 #include "app/source/name_pairing.h"
 
 namespace vergence {
 namespace {
 
-/// Enough for a data set's root, and an end to links that lead in a circle.
+/// This many levels reach a data set's scenes from its root, and put an end to links that lead in a circle.
 constexpr int kSearchDepth = 4;
 
 std::string layout_option(const ViewMarks& marks) {
   const std::string value = marks.left + "," + marks.right;
-  return "--layout " + (value.find(' ') == std::string::npos ? value : "'" + value + "'");
+  return fmt::format("--layout {0}{1}{0}", value.find(' ') == std::string::npos ? "" : "'", value);
 }
 
 bool has_subfolder(const Listing& listing, const std::string& name) {
@@ -88,8 +89,8 @@ FrameList pairs_in_camera_folders(const Listing& listing, const GivenMarks& give
   if (!has_preference && ways.size() > 1) ask_for_marks(listing.folder, ways);
   FrameList list = pair_folders(listing.folder / ways[0].left, listing.folder / ways[0].right, given);
   if (ways.size() > 1) {
-    list.notices.push_back("The views come from " + ways[0].left + " and " + ways[0].right + "; " +
-                           layout_option(ways[1]) + " opens the other cameras.");
+    list.notices.push_back(fmt::format("The views come from {} and {}; {} opens the other cameras.",
+                                       ways[0].left, ways[0].right, layout_option(ways[1])));
   }
   return list;
 }
@@ -128,8 +129,8 @@ FrameList search_to_depth(const Listing& listing, const GivenMarks& given, int d
 
   if (has_subfolder(listing, "training") && has_subfolder(listing, "testing")) {
     list = search_to_depth(list_folder(listing.folder / "training"), given, depth - 1);
-    list.notices.push_back("These are the training pairs; open " + in_quotes(listing.folder / "testing") +
-                           " for the others.");
+    list.notices.push_back(fmt::format("These are the training pairs; open {} for the others.",
+                                       in_quotes(listing.folder / "testing")));
     if (!list.frames.empty()) return list;
   }
   std::vector<SubfolderFrames> parts;
@@ -167,7 +168,8 @@ FrameList pair_with_sibling(const Path& folder) {
       const Path right = absolute_path(camera.parent_path() / names.right / whole.lexically_relative(camera));
       if (!is_existing_folder(left) || !is_existing_folder(right)) continue;
       FrameList list = pair_folders(left, right, {});
-      list.notices.push_back("The other view comes from " + in_quotes(left == whole ? right : left) + ".");
+      list.notices.push_back(
+          fmt::format("The other view comes from {}.", in_quotes(left == whole ? right : left)));
       return list;
     }
   }
@@ -181,11 +183,11 @@ void ask_for_marks(const Path& folder, const std::vector<ViewMarks>& ways) {
   for (const ViewMarks& marks : ways) {
     if (candidates.size() == kMostOffered) break;
     candidates.push_back(
-        {"Left: " + marks.left + ", right: " + marks.right, {marks.left + "," + marks.right}});
+        {fmt::format("Left: {}, right: {}", marks.left, marks.right), {marks.left + "," + marks.right}});
     options.push_back(layout_option(marks));
   }
-  throw UnclearLayout("It is not clear which are the left and right views in " + in_quotes(folder) +
-                          "; give " + alternatives_text(options) + ".",
+  throw UnclearLayout(fmt::format("It is not clear which are the left and right views in {}; give {}.",
+                                  in_quotes(folder), alternatives_text(options)),
                       candidates);
 }
 

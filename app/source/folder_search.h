@@ -9,18 +9,18 @@
 
 namespace vergence {
 
-/// The user's marks, in place of the usual ones and of the data sets' names.
+/// Marks that the user gives take the place of the usual ones and of the data sets' names.
 using GivenMarks = std::optional<ViewMarks>;
 
 std::vector<ViewMarks> marks_to_try(const GivenMarks& given);
 
-/// The pairs of two cameras' folders, or of the subfolders that both have.
+/// Lists the pairs of two cameras' folders, or of the subfolders that both have.
 FrameList pair_folders(const Path& left, const Path& right, const GivenMarks& given);
 
-/// The pairs in the folder, or else in the folders below it. Throws UnclearLayout.
+/// Lists the pairs in the folder, or else in the folders below it. Throws UnclearLayout.
 FrameList search_folder(const Listing& listing, const GivenMarks& given);
 
-/// For one camera's folder, or a folder in it: its pairs with the other camera's.
+/// Pairs one camera's folder, or a folder in it, with that of the other camera.
 FrameList pair_with_sibling(const Path& folder);
 
 /// Throws UnclearLayout, with a candidate for each way to tell left from right.

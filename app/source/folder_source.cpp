@@ -1,23 +1,25 @@
-#include "app/source/folder_source.h"
+// Folders are paired by their names first, and by their pixels only where the names do not tell.
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/io/image_file.h"
+#include "app/source/kinds.h"
 #include "app/source/likeness.h"
 #include "app/source/name_pairing.h"
 #include "app/source/packed_views.h"
 #include "app/source/single_view.h"
-#include "app/source/video_source.h"
 
 namespace vergence {
 namespace {
 
 SharedSource open_packed_images(const Listing& listing, Packing packing) {
-  FrameList list{packing_name(packing) + " images"};
+  const bool is_clip = packing == Packing::OneView;
+  FrameList list{is_clip ? "frames of one camera" : packing_name(packing) + " images"};
   for (const std::string& name : listing.images) {
     list.frames.push_back({stem_of(name), {listing.folder / name}, packing});
   }
-  list.is_sequence = are_numbered_frames(list.frames);
+  list.is_sequence = is_clip || are_numbered_frames(list.frames);
   return source_of_list(std::move(list));
 }
 
@@ -65,7 +67,7 @@ SharedSource open_named_videos(const Listing& listing, const GivenMarks& given) 
   const std::vector<NamePair> pairs = pair_by_marks(listing.videos, marks_to_try(given)).pairs;
   if (pairs.empty()) return nullptr;
   if (pairs.size() == 1)
-    return open_two_videos(listing.folder / pairs[0].left, listing.folder / pairs[0].right);
+    return open_two_videos({{listing.folder / pairs[0].left, listing.folder / pairs[0].right}});
   std::vector<ViewMarks> ways;
   ways.reserve(pairs.size());
   for (const NamePair& pair : pairs) ways.push_back({stem_of(pair.left), stem_of(pair.right)});
@@ -73,20 +75,25 @@ SharedSource open_named_videos(const Listing& listing, const GivenMarks& given) 
 }
 
 [[noreturn]] void fail_for_lack_of_pairs(const Listing& listing) {
-  const std::string start = "There is no stereo pair in " + in_quotes(listing.folder) + "; ";
   if (listing.videos.size() > 1) {
-    throw Error(start + "of its " + std::to_string(listing.videos.size()) +
-                " videos, open one that holds both views, or a left and a right one.");
+    throw Error(
+        fmt::format("There is no stereo pair in {}; of its {} videos, open one that holds both views, or a "
+                    "left and a right one.",
+                    in_quotes(listing.folder), listing.videos.size()));
   }
-  throw NoSecondView(start +
-                     "name the views' files or folders left and right, or give --layout LEFT,RIGHT with the "
-                     "parts in which their names differ.");
+  throw NoSecondView(
+      fmt::format("There is no stereo pair in {}; name the views' files or folders left and right, or give "
+                  "--layout LEFT,RIGHT with the parts in which their names differ.",
+                  in_quotes(listing.folder)));
+}
+
+/// A single image beside a video is its cover.
+bool holds_one_video(const Listing& listing) {
+  return listing.videos.size() == 1 && listing.images.size() < 2;
 }
 
 SharedSource open_by_content(const Listing& listing) {
-  if (listing.videos.size() == 1 && listing.images.size() < 2) {
-    return open_packed_video(listing.folder / listing.videos[0], {});
-  }
+  if (holds_one_video(listing)) return open_video({{listing.folder / listing.videos[0]}});
   try {
     const auto packing = listing.images.empty() ? std::nullopt : packing_of_images(listing);
     if (packing) return open_packed_images(listing, *packing);
@@ -102,23 +109,37 @@ SharedSource open_by_content(const Listing& listing) {
 
 }  // namespace
 
-SharedSource open_folder(const Path& folder, const GivenLayout& given) {
+SharedSource open_folder(const SourceRequest& request) {
+  if (request.inputs.size() != 1 || !is_existing_folder(request.inputs[0])) return nullptr;
+  const Path& folder = request.inputs[0];
   const Listing listing = list_folder(folder);
   if (listing.error) fail_to_read(folder, listing.error);
-  if (given.packing) {
-    if (listing.videos.size() == 1 && listing.images.size() < 2) {
-      return open_packed_video(folder / listing.videos[0], given.packing);
-    }
+  if (request.packing) {
+    if (holds_one_video(listing)) return open_video({{folder / listing.videos[0]}, request.packing});
     if (listing.images.empty()) fail_to_read(folder, "it holds no images; open a video by its own name");
-    return open_packed_images(listing, *given.packing);
+    return open_packed_images(listing, *request.packing);
   }
-  FrameList list = search_folder(listing, given.marks);
-  if (list.frames.empty() && !given.marks) list = pair_with_sibling(folder);
+  FrameList list = search_folder(listing, request.marks);
+  if (list.frames.empty() && !request.marks) list = pair_with_sibling(folder);
   if (!list.frames.empty()) return source_of_list(std::move(list));
-  if (SharedSource videos = open_named_videos(listing, given.marks)) return videos;
-  if (!given.marks) return open_by_content(listing);
-  throw Error("No two files or folders in " + in_quotes(folder) + " have names that differ in '" +
-              given.marks->left + "' and '" + given.marks->right + "'; check --layout.");
+  if (SharedSource videos = open_named_videos(listing, request.marks)) return videos;
+  if (!request.marks) return open_by_content(listing);
+  throw Error(
+      fmt::format("No two files or folders in {} have names that differ in '{}' and '{}'; check --layout.",
+                  in_quotes(folder), request.marks->left, request.marks->right));
+}
+
+SharedSource open_two_folders(const SourceRequest& request) {
+  const std::vector<Path>& folders = request.inputs;
+  if (folders.size() != 2 || request.packing || std::ranges::none_of(folders, is_existing_folder) ||
+      std::ranges::any_of(folders, is_existing_file)) {
+    return nullptr;
+  }
+  FrameList list = pair_folders(folders[0], folders[1], request.marks);
+  if (!list.frames.empty()) return source_of_list(std::move(list));
+  throw Error(fmt::format(
+      "No image in {} has a partner in {}; give each frame the same name or number in both folders.",
+      in_quotes(folders[0]), in_quotes(folders[1])));
 }
 
 }  // namespace vergence

@@ -1,5 +1,7 @@
 #include "app/source/frame_list.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -13,13 +15,13 @@ namespace {
 
 std::string lone_frames_notice(const std::vector<Path>& files) {
   constexpr size_t kNamed = 3;
-  std::string names;
-  for (size_t i = 0; i < std::min(files.size(), kNamed); ++i)
-    names += (i > 0 ? ", " : "") + in_quotes(files[i]);
-  if (files.size() == 1) return names + " has no partner in the other view, and is left out.";
-  if (files.size() > kNamed) names += " and " + std::to_string(files.size() - kNamed) + " more";
-  return std::to_string(files.size()) +
-         " frames have no partner in the other view, and are left out: " + names + ".";
+  std::vector<std::string> names;
+  for (size_t i = 0; i < std::min(files.size(), kNamed); ++i) names.push_back(in_quotes(files[i]));
+  if (files.size() == 1)
+    return fmt::format("{} has no partner in the other view, and is left out.", names[0]);
+  return fmt::format("{} frames have no partner in the other view, and are left out: {}{}.", files.size(),
+                     fmt::join(names, ", "),
+                     files.size() > kNamed ? fmt::format(" and {} more", files.size() - kNamed) : "");
 }
 
 /// Names that differ only in case count as the same, as they do on some disks.

@@ -8,8 +8,8 @@ namespace vergence {
 /// Below this likeness, two images show different things.
 inline constexpr double kUnrelatedLikeness = 0.1;
 
-/// The share of one image's corners that the other shows on about the same row. Takes two images of one size,
-/// and gives nothing if they are too plain to tell.
+/// Returns the share of one image's corners that the other shows on about the same row. The images have one
+/// size. It returns nothing if they are too plain to tell.
 std::optional<double> view_likeness(const cv::Mat& first, const cv::Mat& second);
 
 }  // namespace vergence

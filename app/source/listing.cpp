@@ -48,9 +48,4 @@ bool has_video_extension(const Path& file) {
   return std::ranges::count(kVideoExtensions, extension_of(file)) > 0;
 }
 
-bool is_existing_folder(const Path& path) {
-  std::error_code error;
-  return std::filesystem::is_directory(path, error);
-}
-
 }  // namespace vergence

@@ -18,6 +18,5 @@ struct Listing {
 Listing list_folder(const Path& folder);
 
 bool has_video_extension(const Path& file);
-bool is_existing_folder(const Path& path);
 
 }  // namespace vergence

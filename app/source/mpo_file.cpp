@@ -1,5 +1,7 @@
 #include "app/source/mpo_file.h"
 
+#include <fmt/format.h>
+
 #include "app/io/image_file.h"
 
 namespace vergence {
@@ -67,11 +69,11 @@ SharedPair read_mpo(const Path& path) {
   if (starts.size() < 2) fail_to_read(path, "its index lists only one view; use the camera's original file");
   if (std::max(starts[0], starts[1]) >= bytes.size())
     fail_to_read(path, "the MPO file is truncated or damaged");
-  const cv::Mat left = decode_image(path, bytes.substr(starts[0]));
-  const cv::Mat right = decode_image(path, bytes.substr(starts[1]));
+  const cv::Mat left = decode_jpeg(path, std::string_view(bytes).substr(starts[0]));
+  const cv::Mat right = decode_jpeg(path, std::string_view(bytes).substr(starts[1]));
   if (left.size() != right.size()) {
-    fail_to_read(path, "its images are " + size_text(left.size()) + " and " + size_text(right.size()) +
-                           ", so they are not a stereo pair");
+    fail_to_read(path, fmt::format("its images are {} and {}, so they are not a stereo pair",
+                                   size_text(left.size()), size_text(right.size())));
   }
   return make_stereo_pair(left, right, {path, path});
 }

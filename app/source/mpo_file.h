@@ -4,7 +4,7 @@
 
 namespace vergence {
 
-/// The first two images in the file's index that are not previews, as left and right.
+/// Reads the first two images in the file's index that are not previews, as left and right.
 SharedPair read_mpo(const Path& path);
 
 }  // namespace vergence

@@ -6,19 +6,19 @@
 namespace vergence {
 namespace {
 
-enum class Glyph { Separator, Digit, Small, Capital };
+enum class CharClass { Separator, Digit, Lower, Upper };
 
-Glyph glyph_of(char c) {
-  if (c >= '0' && c <= '9') return Glyph::Digit;
-  if (c >= 'A' && c <= 'Z') return Glyph::Capital;
+CharClass char_class(char c) {
+  if (c >= '0' && c <= '9') return CharClass::Digit;
+  if (c >= 'A' && c <= 'Z') return CharClass::Upper;
   const bool is_other_script = static_cast<unsigned char>(c) >= 128;
-  return (c >= 'a' && c <= 'z') || is_other_script ? Glyph::Small : Glyph::Separator;
+  return (c >= 'a' && c <= 'z') || is_other_script ? CharClass::Lower : CharClass::Separator;
 }
 
 /// Removes the digits at the front, and returns them without their leading zeros.
 std::string_view take_digits(std::string_view& text) {
   size_t length = 0;
-  while (length < text.size() && glyph_of(text[length]) == Glyph::Digit) ++length;
+  while (length < text.size() && char_class(text[length]) == CharClass::Digit) ++length;
   std::string_view digits = text.substr(0, length);
   text.remove_prefix(length);
   while (digits.starts_with('0')) digits.remove_prefix(1);
@@ -35,7 +35,7 @@ bool is_naturally_before(std::string_view a, std::string_view b) {
   std::string_view rest_a = a;
   std::string_view rest_b = b;
   while (!rest_a.empty() && !rest_b.empty()) {
-    if (glyph_of(rest_a[0]) == Glyph::Digit && glyph_of(rest_b[0]) == Glyph::Digit) {
+    if (char_class(rest_a[0]) == CharClass::Digit && char_class(rest_b[0]) == CharClass::Digit) {
       const std::string_view number_a = take_digits(rest_a);
       const std::string_view number_b = take_digits(rest_b);
       if (number_a.size() != number_b.size()) return number_a.size() < number_b.size();
@@ -51,16 +51,16 @@ bool is_naturally_before(std::string_view a, std::string_view b) {
 
 bool is_word_boundary(std::string_view name, size_t at) {
   if (at == 0 || at >= name.size()) return true;
-  const Glyph before = glyph_of(name[at - 1]);
-  const Glyph after = glyph_of(name[at]);
-  if (before == Glyph::Capital && after == Glyph::Small) return false;
-  return before != after || after == Glyph::Separator;
+  const CharClass before = char_class(name[at - 1]);
+  const CharClass after = char_class(name[at]);
+  if (before == CharClass::Upper && after == CharClass::Lower) return false;
+  return before != after || after == CharClass::Separator;
 }
 
 std::vector<std::string> words_of_name(std::string_view name) {
   std::vector<std::string> words;
   for (size_t at = 0; at < name.size(); ++at) {
-    if (glyph_of(name[at]) == Glyph::Separator) continue;
+    if (char_class(name[at]) == CharClass::Separator) continue;
     if (is_word_boundary(name, at)) words.emplace_back();
     words.back() += name[at];
   }

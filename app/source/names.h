@@ -9,6 +9,8 @@ namespace vergence {
 struct ViewMarks {
   std::string left;
   std::string right;
+
+  bool operator==(const ViewMarks&) const = default;
 };
 
 std::string stem_of(const std::string& name);
@@ -16,11 +18,11 @@ std::string stem_of(const std::string& name);
 /// Sorts numbers as numbers: 2 before 10.
 bool is_naturally_before(std::string_view a, std::string_view b);
 
-/// Whether a word starts or ends at `at`: "imL_02" is im, L and 02.
+/// Tells whether a word starts or ends at `at`: "imL_02" is im, L and 02.
 bool is_word_boundary(std::string_view name, size_t at);
 std::vector<std::string> words_of_name(std::string_view name);
 
-/// Ground truth, masks, and disparity or depth maps.
+/// Tells whether the name is that of ground truth, a mask, or a disparity or depth map.
 bool is_truth_name(std::string_view name);
 
 }  // namespace vergence

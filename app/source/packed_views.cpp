@@ -1,5 +1,7 @@
 #include "app/source/packed_views.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "app/io/files.h"
@@ -29,10 +31,11 @@ std::optional<double> likeness_of_halves(const cv::Mat& picture, Packing packing
   std::vector<UnclearLayout::Candidate> candidates = {{"Side by side", {packing_name(Packing::SideBySide)}},
                                                       {"Top and bottom", {packing_name(Packing::TopBottom)}}};
   if (is_top_bottom_likelier) std::swap(candidates[0], candidates[1]);
-  throw UnclearLayout("It is not clear whether " + in_quotes(input) + " holds both views; give --layout " +
-                          candidates[0].options.layout + " or --layout " + candidates[1].options.layout +
-                          " if it does, or else the other view as well.",
-                      candidates);
+  throw UnclearLayout(
+      fmt::format("It is not clear whether {} holds both views; give --layout {} or --layout {} if it does, "
+                  "or else the other view as well.",
+                  in_quotes(input), candidates[0].options.layout, candidates[1].options.layout),
+      candidates);
 }
 
 }  // namespace
@@ -81,9 +84,9 @@ std::optional<Packing> detect_packing(const Path& input, const std::vector<size_
 
 void fail_as_single_view(const Path& file) {
   throw NoSecondView(
-      in_quotes(file) +
-      " seems to hold only one view; give the other as well, or --layout side-by-side or --layout "
-      "top-bottom if it holds both.");
+      fmt::format("{} seems to hold only one view; give the other as well, or --layout side-by-side or "
+                  "--layout top-bottom if it holds both.",
+                  in_quotes(file)));
 }
 
 }  // namespace vergence

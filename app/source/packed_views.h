@@ -7,7 +7,7 @@
 
 namespace vergence {
 
-/// As --layout spells it.
+/// Returns the name as --layout spells it.
 std::string packing_name(Packing packing);
 
 /// The left view is the left or upper half. An odd last column or row is dropped.
@@ -18,7 +18,7 @@ SharedPair unpack_views(const cv::Mat& picture, Packing packing, const Path& fil
 std::optional<Packing> detect_packing(const Path& input, const std::vector<size_t>& samples,
                                       const std::function<cv::Mat(size_t)>& read_sample);
 
-/// For a file in which `detect_packing` found one view.
+/// Throws NoSecondView, for a file in which `detect_packing` found one view.
 [[noreturn]] void fail_as_single_view(const Path& file);
 
 }  // namespace vergence

@@ -10,7 +10,7 @@ class NoSecondView : public Error {
   using Error::Error;
 };
 
-/// Frames that are in memory already: grey or BGR, of any depth.
+/// Makes one camera's clip of frames that are in memory. They are grey or BGR, of any depth.
 SharedSource source_of_frames(std::vector<cv::Mat> frames);
 
 }  // namespace vergence

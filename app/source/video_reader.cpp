@@ -1,9 +1,5 @@
 #include "app/source/video_reader.h"
 
-#include <cstdlib>
-#include <fstream>
-#include <opencv2/core/utils/logger.hpp>
-
 #include "app/io/image_file.h"
 #include "app/source/names.h"
 
@@ -13,16 +9,9 @@ namespace {
 /// A seek decodes from a key frame, so it is no faster over a short way.
 constexpr size_t kFramesWorthASeek = 48;
 
-/// Set before main, because changing the environment is not safe once there are threads. -8 is AV_LOG_QUIET.
-[[maybe_unused]] const int kQuietFfmpeg = setenv("OPENCV_FFMPEG_LOGLEVEL", "-8", 0);
-
 void open_capture(cv::VideoCapture& capture, const Path& path) {
-  silence_video_libraries();
   std::error_code error;
-  const auto bytes = std::filesystem::file_size(path, error);
-  if (error) fail_to_read(path, error);
-  if (bytes == 0) fail_to_read(path, "the file is empty");
-  if (!std::ifstream(path)) fail_to_read(path, "permission denied");
+  check_readable(path);
   // FFmpeg would take a relative name with a colon for an address.
   if (!capture.open(std::filesystem::absolute(path, error), cv::CAP_FFMPEG)) {
     fail_to_read(path, "the video is truncated, damaged or in an unknown format");
@@ -55,11 +44,6 @@ std::optional<size_t> stamped_frame(const cv::VideoCapture& capture, double fram
 }
 
 }  // namespace
-
-void silence_video_libraries() {
-  static std::once_flag once;
-  std::call_once(once, [] { cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT); });
-}
 
 VideoReader::VideoReader(Path path) : path_(std::move(path)) {
   rewind();

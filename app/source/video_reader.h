@@ -8,9 +8,6 @@
 
 namespace vergence {
 
-/// Keeps FFmpeg and OpenCV from printing what our errors say in one sentence.
-void silence_video_libraries();
-
 /// Frames by their number, one at a time in memory. Any thread may use it.
 class VideoReader {
  public:

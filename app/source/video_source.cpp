@@ -1,8 +1,9 @@
-#include "app/source/video_source.h"
+#include <fmt/format.h>
 
 #include <future>
 
 #include "app/source/data_sets.h"
+#include "app/source/kinds.h"
 #include "app/source/packed_views.h"
 #include "app/source/video_reader.h"
 
@@ -27,9 +28,7 @@ class VideoSource final : public Source {
   }
 
   FrameInfo describe(size_t index) const override {
-    constexpr size_t kDigits = 6;
-    std::string name = std::to_string(index);
-    name.insert(0, kDigits - std::min(name.size(), kDigits), '0');
+    const std::string name = fmt::format("{:06}", index);
     if (!second_) return {name, {first_->path()}};
     return {
         name, {first_->path(), second_->path()}, data_set_of(first_->path(), second_->path()).calibration};
@@ -45,10 +44,9 @@ class VideoSource final : public Source {
  private:
   void note_differences() {
     if (first_->size() != second_->size()) {
-      notices.push_back(in_quotes(first_->path()) + " has " + std::to_string(first_->size()) +
-                        " frames and " + in_quotes(second_->path()) + " has " +
-                        std::to_string(second_->size()) +
-                        "; those at the end without a partner are left out.");
+      notices.push_back(fmt::format(
+          "{} has {} frames and {} has {}; those at the end without a partner are left out.",
+          in_quotes(first_->path()), first_->size(), in_quotes(second_->path()), second_->size()));
     }
     if (std::abs(second_->frames_per_second() / frames_per_second - 1) > 0.01) {
       notices.emplace_back("The two videos have different frame rates, so their views drift apart in time.");
@@ -62,13 +60,23 @@ class VideoSource final : public Source {
 
 }  // namespace
 
-SharedSource open_two_videos(const Path& left, const Path& right) {
-  auto first = std::make_unique<VideoReader>(left);
-  auto second = std::make_unique<VideoReader>(right);
+SharedSource open_two_videos(const SourceRequest& request) {
+  const std::vector<Path>& files = request.inputs;
+  if (files.size() != 2 || request.packing || std::ranges::none_of(files, has_video_extension))
+    return nullptr;
+  if (!std::ranges::all_of(files, has_video_extension)) {
+    throw Error(fmt::format("Only one of {} and {} is a video; give two images, two videos or two folders.",
+                            in_quotes(files[0]), in_quotes(files[1])));
+  }
+  auto first = std::make_unique<VideoReader>(files[0]);
+  auto second = std::make_unique<VideoReader>(files[1]);
   return std::make_shared<VideoSource>(std::move(first), std::move(second), Packing::TwoFiles);
 }
 
-SharedSource open_packed_video(const Path& file, std::optional<Packing> packing) {
+SharedSource open_video(const SourceRequest& request) {
+  if (request.inputs.size() != 1 || !has_video_extension(request.inputs[0])) return nullptr;
+  const Path& file = request.inputs[0];
+  std::optional<Packing> packing = request.packing;
   auto video = std::make_unique<VideoReader>(file);
   if (!packing) {
     // Many videos fade in from black.

@@ -59,7 +59,6 @@ VideoWriter::VideoWriter(const Path& path, double frames_per_second) : state_(st
   const bool is_playable = frames_per_second >= 0.01 && frames_per_second <= 1000;
   if (!is_playable) fail_to_write(path, "the frame rate must be between 0.01 and 1000");
   check_outputs({path});
-  silence_video_libraries();
   state_->path = path;
   state_->target = with_links_followed(path);
   // FFmpeg picks the container by the extension.

@@ -58,6 +58,32 @@ class ImagesTest : public QObject {
     VERIFY_CONTAINS(error_for("8000 6000"), "truncated");
   }
 
+  void values_are_read_as_they_were_saved() {
+    const Scratch folder;
+    const cv::Mat twelve_bits = read_image(folder.write("a.pgm", "P5 2 1 4095\n\x01\x02\x0F\xFF"));
+    QVERIFY(same_pixels(twelve_bits, (cv::Mat_<uint16_t>(1, 2) << 258, 4095)));
+    const cv::Mat3f bright(2, 2, {100, 100, 100});
+    QVERIFY(cv::norm(read_image(folder.write_image("a.tiff", bright)), bright, cv::NORM_INF) < 3);
+    const cv::Mat3f colour(2, 2, {-1, 2, 300});
+    QVERIFY(same_pixels(read_image(folder.write("a.exr", encode_image("a.exr", colour))), colour));
+  }
+
+  void padding_in_a_webcams_jpeg_is_no_damage() {
+    const Scratch folder;
+    std::string jpeg = encode_image("a.jpg", shifted_noise({16, 8}, 0).left);
+    const cv::Mat clean = read_image(folder.write("a.jpg", jpeg));
+    QVERIFY(
+        same_pixels(read_image(folder.write("b.jpg", jpeg.insert(jpeg.find("\xFF\xDB"), 2, '\0'))), clean));
+  }
+
+  void decoding_leaves_the_process_alone() {
+    const Scratch folder;
+    const auto level = cv::utils::logging::getLogLevel();
+    read_image(folder.write_image("a.png", cv::Mat1b(2, 2, 1)));
+    QCOMPARE(cv::Mat::getDefaultAllocator(), cv::Mat::getStdAllocator());
+    QCOMPARE(cv::utils::logging::getLogLevel(), level);
+  }
+
   void views_of_different_sizes_are_refused() {
     const Scratch folder;
     const QString error = error_of([&] {
@@ -93,5 +119,7 @@ class ImagesTest : public QObject {
 VERGENCE_SUITE(ImagesTest, "images");
 
 }  // namespace vergence::test
+
+#include <opencv2/core/utils/logger.hpp>
 
 #include "images_test.moc"
