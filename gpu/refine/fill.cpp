@@ -6,6 +6,12 @@
 namespace vergence {
 namespace {
 
+/// The vertex of a parabola leans towards the whole pixel, which cuts every slope into terraces. This curve
+/// spreads the fractions evenly again, and leaves 0 and ±0.5 where they are.
+VERGENCE_HD inline float even_fraction(float vertex) {
+  return 2 * vertex / (1 + 2 * std::fabs(vertex));
+}
+
 struct IndexToDisparity {
   ImageView<const int16_t> indices;
   ImageView<const float> offset;
@@ -14,7 +20,8 @@ struct IndexToDisparity {
   ImageView<float> disparity;
 
   VERGENCE_HD void operator()(int x, int y) const {
-    disparity(x, y) = static_cast<float>(min_disparity + indices(x, y)) + (subpixel ? offset(x, y) : 0.0F);
+    disparity(x, y) =
+        static_cast<float>(min_disparity + indices(x, y)) + (subpixel ? even_fraction(offset(x, y)) : 0.0F);
   }
 };
 

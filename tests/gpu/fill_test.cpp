@@ -47,7 +47,7 @@ class FillTest : public DeviceTest {
     winners.range = {-5, 10};
     winners.left = to_image(device(), Grid<int16_t>{{1, 8}});
     winners.offset = to_image(device(), Grid<float>{{0.25F, -0.5F}});
-    COMPARE_GRIDS(to_grid(to_disparity(device(), winners, true)), {{-3.75F, 2.5F}});
+    COMPARE_GRIDS(to_grid(to_disparity(device(), winners, true)), {{-4 + 1 / 3.0F, 2.5F}});
     COMPARE_GRIDS(to_grid(to_disparity(device(), winners, false)), {{-4, 3}});
   }
 
