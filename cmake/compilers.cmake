@@ -31,12 +31,43 @@ if(VERGENCE_SANITIZERS)
   add_link_options(-fsanitize=${VERGENCE_SANITIZERS})
 endif()
 
+# An nvcc may be too old for the host's compiler, and the GPU too old for us. Neither should stop the build.
+function(check_nvcc_is_usable result)
+  set(trial ${PROJECT_BINARY_DIR}/nvcc_trial.cu)
+  file(WRITE ${trial} [[
+#include <span>
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+#error "The GPU path needs compute capability 7.5 or newer."
+#endif
+__global__ void trial() {}
+]])
+  set(options -std=c++20)
+  if(CMAKE_CUDA_ARCHITECTURES STREQUAL native)
+    list(APPEND options -arch=native)
+  else()
+    list(APPEND options -arch=sm_75)
+  endif()
+  if(DEFINED ENV{CUDAHOSTCXX})
+    list(APPEND options -ccbin $ENV{CUDAHOSTCXX})
+  elseif(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND options -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+  endif()
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} ${options} -c ${trial} -o ${trial}.o
+    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_VARIABLE complaint)
+  if(NOT failed)
+    set(${result} ON PARENT_SCOPE)
+  elseif(VERGENCE_ALL_GPUS)
+    message(FATAL_ERROR "A package needs a working nvcc, and ${CMAKE_CUDA_COMPILER} says:\n${complaint}")
+  else()
+    message(WARNING "The GPU path is left out, because ${CMAKE_CUDA_COMPILER} says:\n${complaint}")
+  endif()
+endfunction()
+
 set(VERGENCE_WITH_CUDA OFF)
 if(VERGENCE_CUDA)
   find_package(CUDAToolkit 12 QUIET)
 endif()
 if(VERGENCE_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
-  set(VERGENCE_WITH_CUDA ON)
   set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "The CUDA compiler")
   if(VERGENCE_ALL_GPUS)
     # Code for a generation runs on all its members, and the oldest one's PTX on any later generation.
@@ -53,6 +84,9 @@ if(VERGENCE_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
       set(CMAKE_CUDA_ARCHITECTURES native)
     endif()
   endif()
+  check_nvcc_is_usable(VERGENCE_WITH_CUDA)
+endif()
+if(VERGENCE_WITH_CUDA)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)  # One binary starts with or without a driver.
   enable_language(CUDA)

@@ -6,6 +6,7 @@ set(host_sources
   network/network.cpp
   runtime/cpu_backend.cpp
   runtime/device.cpp
+  runtime/host_memory.cpp
   runtime/memory_pool.cpp
   superres/data_term.cpp)
 

@@ -4,38 +4,22 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <vector>
 
 #include "gpu/runtime/backend.h"
+#include "gpu/runtime/host_memory.h"
 
 namespace vergence {
 namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kCacheLine = 64;
-constexpr size_t kUnlimited = size_t{1} << 60;
-
-size_t system_available_bytes() {
-  std::ifstream info("/proc/meminfo");
-  size_t kib = 0;
-  for (std::string word; info >> word;) {
-    if (word == "MemAvailable:" && info >> kib) return kib << 10;
-  }
-  return kUnlimited;
-}
-
-size_t container_limit_bytes() {
-  size_t bytes = 0;
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> bytes ? bytes : kUnlimited;
-}
 
 class CpuBackend final : public Backend {
  public:
   std::string name() const override { return "CPU"; }
 
-  // Linux grants more than it has and kills the process later, so a failed allocation is no guide.
-  size_t free_bytes() const override { return std::min(system_available_bytes(), container_limit_bytes()); }
+  size_t free_bytes() const override { return host_free_bytes(); }
 
   void* allocate(size_t bytes) override {
     const bool large = bytes >= kHugePage;

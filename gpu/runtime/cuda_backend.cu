@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include "gpu/runtime/backend.h"
+#include "gpu/runtime/host_memory.h"
 #include "gpu/runtime/launch.cuh"
 
 namespace vergence {
@@ -16,11 +17,18 @@ class CudaBackend final : public Backend {
     int count = 0;
     const cudaError_t status = cudaGetDeviceCount(&count);
     if (status == cudaErrorInsufficientDriver) throw Error("the NVIDIA driver is missing or too old");
-    if (status != cudaSuccess || count == 0) throw Error("no NVIDIA GPU was found");
+    if (status == cudaErrorSystemDriverMismatch)
+      throw Error(
+          "the NVIDIA driver and its libraries have different versions; a restart mends that after an "
+          "update");
+    if (status != cudaSuccess && status != cudaErrorNoDevice)
+      throw Error(std::string("CUDA cannot start: ") + cudaGetErrorString(status));
+    if (count == 0) throw Error("no NVIDIA GPU was found");
 
     cudaDeviceProp properties{};
     check_cuda(cudaGetDeviceProperties(&properties, 0));
     name_ = properties.name;
+    shares_host_memory_ = properties.integrated != 0;
     cudaFuncAttributes attributes{};
     const cudaError_t loaded = cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(probe));
     if (loaded == cudaErrorMemoryAllocation)
@@ -40,6 +48,8 @@ class CudaBackend final : public Backend {
   std::string name() const override { return name_; }
 
   size_t free_bytes() const override {
+    // On a Jetson, CUDA counts the cached files as memory in use.
+    if (shares_host_memory_) return host_free_bytes();
     size_t free = 0;
     size_t total = 0;
     check_cuda(cudaMemGetInfo(&free, &total));
@@ -84,6 +94,7 @@ class CudaBackend final : public Backend {
 
  private:
   std::string name_;
+  bool shares_host_memory_ = false;
   std::vector<cudaEvent_t> marks_;
 };
 
