@@ -19,6 +19,7 @@ add_library(vergence_app STATIC ${library_sources})
 target_link_libraries(vergence_app
   PUBLIC vergence_gpu opencv_core fmt::fmt Threads::Threads
   PRIVATE ${OpenCV_LIBS} PkgConfig::OpenImageIO TBB::tbb nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml)
+set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS VERGENCE_VERSION="${PROJECT_VERSION}")
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 compile_together(vergence_app 28 ${common_headers} <nlohmann/json.hpp>)
 optimise_when_sanitized(vergence_app -O1)

@@ -9,7 +9,6 @@
 namespace vergence {
 namespace {
 
-constexpr int kCoarsePixels = 40'000;
 constexpr double kCoarseReach = 0.6;  // This is a share of the width, to either side.
 constexpr int kCoarseWindow = 7;
 constexpr double kMinCoarseCorrelation = 0.7;
@@ -19,14 +18,15 @@ constexpr int kMinCoarsePatch = 40;
 constexpr double kMinCoarseShare = 0.25;
 constexpr double kMinCoarseMatches = 200;
 
-SharedResult match_over_widest_range(const GreyView& left, const GreyView& right) {
-  const int reach = cvCeil(kCoarseReach * left.levels.cols);
+SharedResult match_grey_views(const GreyView& left, const GreyView& right, DisparityRange range) {
   Parameters parameters;
-  parameters.set_range({-reach, 2 * reach + 1});
-  for (const char* assignment : {"cost.census_width=5", "cost.census_height=5", "sgm.p1=20", "sgm.p2=100",
-                                 "fill.occlusions=false", "fill.mismatches=false", "filter.median=1"}) {
-    parameters.assign(assignment);
-  }
+  parameters.set_range(range);
+  parameters.set(keys::kCostCensusWidth, 5);
+  parameters.set(keys::kCostCensusHeight, 5);
+  parameters.set(keys::kSgmP2, 100);
+  parameters.set(keys::kFillOcclusions, 0);
+  parameters.set(keys::kFillMismatches, 0);
+  parameters.set(keys::kFilterMedian, 1);
   Device device({.choice = DeviceChoice::Cpu});
   return Pipeline(device).match(make_stereo_pair(left.levels, right.levels), parameters);
 }
@@ -79,6 +79,16 @@ cv::Mat1b confirmed_pixels(const GreyView& left, const GreyView& right, const Ma
   return sixteenths != kDropped;
 }
 
+/// Coarse disparities that differ by less than this may be the same.
+constexpr double kCoarseSlack = 1.5;
+
+struct CoarseMap {
+  cv::Mat1f disparity;
+  cv::Mat1b sure;
+
+  int negative_count() const { return cv::countNonZero(sure & (disparity < -kCoarseSlack)); }
+};
+
 /// A repeating pattern can match a whole period off, over a patch of some size. A few matches that lie
 /// far from all others, and across 0 from them, are taken for that.
 PointMatches without_far_echoes(PointMatches matches) {
@@ -92,23 +102,39 @@ PointMatches without_far_echoes(PointMatches matches) {
   return matches;
 }
 
+/// A repeating pattern fits a positive disparity as well as a negative one, and then the positive one is
+/// far likelier. Views that are really swapped, or converge, have no such second reading.
+bool has_positive_reading(const CoarseMap& free, const CoarseMap& positive) {
+  const cv::Mat1b is_same = free.sure & (cv::abs(free.disparity - positive.disparity) < kCoarseSlack);
+  return cv::countNonZero(positive.sure & ~is_same) >= 0.4 * free.negative_count();
+}
+
 }  // namespace
 
-PointMatches match_coarsely(const StereoPair& pair) {
-  const GreyView left = reduced_grey(pair.left, kCoarsePixels);
-  const GreyView right = reduced_grey(pair.right, kCoarsePixels);
+PointMatches match_coarsely(const StereoPair& pair, int pixel_count) {
+  const GreyView left = reduced_grey(pair.left, pixel_count);
+  const GreyView right = reduced_grey(pair.right, pixel_count);
   const cv::Mat1b textured = (row_texture(left.levels) > kMinCoarseTexture) & left.valid;
   const double needed = std::max(kMinCoarseMatches, kMinCoarseShare * cv::countNonZero(textured));
   if (std::min(textured.cols, textured.rows) < kCoarseWindow || cv::countNonZero(textured) < needed)
     return {};
-  const SharedResult result = match_over_widest_range(left, right);
+  const auto match_within = [&](double from, double to) {
+    const int min = cvFloor(from * left.levels.cols);
+    const SharedResult result = match_grey_views(left, right, {min, cvCeil(to * left.levels.cols) - min + 1});
+    return CoarseMap{result->disparity, confirmed_pixels(left, right, *result, textured)};
+  };
+  CoarseMap map = match_within(-kCoarseReach, kCoarseReach);
+  if (map.negative_count() > 0.3 * cv::countNonZero(map.sure)) {
+    const CoarseMap positive = match_within(0, 0.9);
+    if (has_positive_reading(map, positive)) map = positive;
+  }
   std::vector<cv::Point> pixels;
-  cv::findNonZero(confirmed_pixels(left, right, *result, textured), pixels);
+  cv::findNonZero(map.sure, pixels);
   if (static_cast<double>(pixels.size()) < needed) return {};
 
   PointMatches matches;
   for (const cv::Point2d pixel : pixels) {
-    const cv::Point2d step(result->disparity(pixel), 0);
+    const cv::Point2d step(map.disparity(pixel), 0);
     matches.push_back({left.to_picture(pixel), right.to_picture(pixel - step)});
   }
   return without_far_echoes(std::move(matches));

@@ -1,4 +1,5 @@
 #include <future>
+#include <map>
 #include <opencv2/features2d.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -115,6 +116,31 @@ PointMatches sharpened_matches(const StereoPair& pair, const PointMatches& match
 }
 
 }  // namespace
+
+PointMatches match_corners(const StereoPair& pair, const PointMatches& coarse) {
+  constexpr int kCellsAcross = 12;
+  constexpr int kCellsDown = 6;
+  constexpr float kWeakestCorner = 0.5;
+  constexpr size_t kFewestCorners = 20;
+  const GreyView view = reduced_grey(pair.left, kCoarsePixels);
+  cv::Mat1f strength;
+  cv::cornerMinEigenVal(view.levels, strength, 7);
+  std::map<int, std::pair<float, PointMatch>> best_of_cell;
+  for (const PointMatch& match : coarse) {
+    const cv::Point pixel(cvFloor(match.left.x / view.scale.x), cvFloor(match.left.y / view.scale.y));
+    const int cell =
+        pixel.y * kCellsDown / strength.rows * kCellsAcross + pixel.x * kCellsAcross / strength.cols;
+    if (strength(pixel) < kWeakestCorner) continue;
+    auto& best = best_of_cell[cell];
+    if (strength(pixel) > best.first) best = {strength(pixel), match};
+  }
+  PointMatches corners;
+  for (const auto& [cell, best] : best_of_cell) {
+    if (const auto match = sharpened_match(pair, best.second, std::max(1.5, view.scale.x)))
+      corners.push_back(*match);
+  }
+  return corners.size() >= kFewestCorners ? corners : PointMatches();
+}
 
 PointMatches match_features(const StereoPair& pair) {
   auto right = std::async(std::launch::async, find_view_features, std::cref(pair.right));

@@ -14,6 +14,14 @@ inline std::string span_text(double from, double to) {
   return fmt::format("{} to {}", std::lround(from), std::lround(to));
 }
 
+/// Rows may be this many pixels apart before it is a fault. A large picture is seldom sharp, or calibrated,
+/// to the pixel.
+double allowed_row_offset(cv::Size size);
+
+/// The width of the middle 60 % of the row offsets. It may be kAllowedSpread times the allowed offset.
+double row_spread(const PointMatches& matches);
+inline constexpr double kAllowedSpread = 2.4;
+
 // These judge the matches. All but `find_identical` need at least one.
 std::optional<Finding> find_identical(const StereoPair& pair, const PointMatches& features);
 std::optional<Finding> find_not_rectified(const PointMatches& features, cv::Size size);

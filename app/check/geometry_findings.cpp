@@ -5,15 +5,15 @@
 #include "app/core/numbers.h"
 
 namespace vergence {
-namespace {
 
-/// Rows may be this many pixels apart before it is a fault. A large picture is seldom sharp, or calibrated,
-/// to the pixel.
-double row_tolerance(cv::Size size) {
+double allowed_row_offset(cv::Size size) {
   return std::max(0.75, std::sqrt(size.area()) / 1600);
 }
 
-}  // namespace
+double row_spread(const PointMatches& matches) {
+  return match_quantile(matches, 0.8, &PointMatch::row_offset) -
+         match_quantile(matches, 0.2, &PointMatch::row_offset);
+}
 
 std::optional<Finding> find_identical(const StereoPair& pair, const PointMatches& features) {
   if (pair.left.channels == pair.right.channels &&
@@ -33,7 +33,7 @@ std::optional<Finding> find_identical(const StereoPair& pair, const PointMatches
 
 std::optional<Finding> find_not_rectified(const PointMatches& features, cv::Size size) {
   const auto offset = [&](double share) { return match_quantile(features, share, &PointMatch::row_offset); };
-  if (offset(0.8) - offset(0.2) < 2.4 * row_tolerance(size)) return {};
+  if (row_spread(features) < kAllowedSpread * allowed_row_offset(size)) return {};
   return Finding{"not_rectified",
                  fmt::format("The pair is not rectified: its rows are off by {} to {} px, depending on the "
                              "place in the picture.",
@@ -42,7 +42,7 @@ std::optional<Finding> find_not_rectified(const PointMatches& features, cv::Size
 }
 
 std::optional<Finding> find_vertical_offset(double offset, cv::Size size) {
-  if (std::abs(offset) < std::min(1.5, row_tolerance(size))) return {};
+  if (std::abs(offset) < std::min(1.5, allowed_row_offset(size))) return {};
   return Finding{"vertical_offset",
                  fmt::format("The right view lies {} px {} than the left, so their rows do not line up.",
                              fixed_text(std::abs(offset), 1), offset > 0 ? "higher" : "lower"),

@@ -19,7 +19,8 @@ struct Finding {
 
 struct RangeEstimate {
   DisparityRange range;
-  std::string notice{};  ///< Not empty if there were too few matches, and the range is a guess.
+  std::string notice{};  ///< It says so if the range is a guess, or not the expected one.
+  bool is_measured = false;
 };
 
 struct InputReport {
@@ -34,6 +35,9 @@ InputReport check_pair(const StereoPair& pair, std::optional<DisparityRange> ran
 
 /// A range that covers the scene, whatever a few stray matches say.
 RangeEstimate estimate_range(const StereoPair& pair);
+
+/// Whether part of the scene seems to lie outside the range. It is far quicker than estimate_range.
+bool seems_to_exceed(const StereoPair& pair, DisparityRange range);
 
 /// The median of |y_left − y_right| over feature matches; empty if there are too few.
 std::optional<double> row_misalignment(const StereoPair& pair);

@@ -23,9 +23,17 @@ using PointMatches = std::vector<PointMatch>;
 /// them.
 PointMatches match_features(const StereoPair& pair);
 
+/// A coarse match shrinks the views to this many pixels, unless it is told otherwise.
+inline constexpr int kCoarsePixels = 40'000;
+
 /// The sure pixels of a coarse match along the rows. Unlike features, they weigh each surface by its area.
 /// They come row by row, from left to right. There are none if too few are found to trust them.
-PointMatches match_coarsely(const StereoPair& pair);
+PointMatches match_coarsely(const StereoPair& pair, int pixel_count = kCoarsePixels);
+
+/// Picks coarse matches at corners all over the picture, and refines them in both directions at full size. It
+/// is much quicker than match_features, but sees only a few rows far. There are none if too few can be
+/// trusted.
+PointMatches match_corners(const StereoPair& pair, const PointMatches& coarse);
 
 /// How far off a coarse match may well be, in the pixels of a pair of this size.
 inline double disparity_noise(cv::Size size) {

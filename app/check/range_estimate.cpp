@@ -30,9 +30,17 @@ RangeEstimate range_around(const PointMatches& matches, cv::Size size) {
   const double noise = disparity_noise(size);
   if (disparity(0.01) > -2 * noise && disparity(0.06) > -0.3 * noise) min = std::max(min, 0);
 
-  if (max - min < kMaxDisparityCount) return {{min, max - min + 1}};
+  if (max - min < kMaxDisparityCount) return {{min, max - min + 1}, {}, true};
   const int centred = cvRound(disparity(0.5)) - kMaxDisparityCount / 2;
-  return {{std::clamp(centred, min, max + 1 - kMaxDisparityCount), kMaxDisparityCount}};
+  return {{std::clamp(centred, min, max + 1 - kMaxDisparityCount), kMaxDisparityCount}, {}, true};
+}
+
+bool seems_to_exceed(const StereoPair& pair, DisparityRange range) {
+  const PointMatches matches = match_coarsely(pair, kCoarsePixels / 4);
+  if (matches.empty()) return true;  // A finer look may still find something.
+  const auto disparity = [&](double share) { return match_quantile(matches, share, &PointMatch::disparity); };
+  return disparity(0.998) > range.max() - 2 ||
+         disparity(0.002) < range.min - 4 * disparity_noise(pair.size());
 }
 
 RangeEstimate estimate_range(const StereoPair& pair) {

@@ -16,6 +16,7 @@ struct BatchCommand {
   Holes holes = Holes::Fill;
   ParameterOptions parameter_options;
   DeviceOptions device_options;
+  bool overwrite = false;
   bool json = false;
 
   void add_to(CLI::App& command) {
@@ -35,6 +36,7 @@ struct BatchCommand {
         ->delimiter('/')
         ->expected(2)
         ->allow_extra_args(false);
+    command.add_flag("--overwrite", overwrite, "Replace the results of another input");
     add_holes_option(command, holes);
     parameter_options.add_to(command);
     add_device_options(command, device_options);
@@ -49,7 +51,8 @@ struct BatchCommand {
                        format,
                        stixel_format,
                        {shard[0], shard[1]},
-                       holes};
+                       holes,
+                       overwrite};
     Device device(device_options);
     print_notice(device.notice());
     Progress progress;

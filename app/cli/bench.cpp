@@ -33,7 +33,9 @@ struct BenchCommand {
       pair = OfStixels ? make_benchmark_street({size[0], size[1]})
                        : make_benchmark_pair({size[0], size[1]}, parameters.range());
     } else {
-      const OpenFrame frame = open_frame(input_arguments.request(settings), policy);
+      OpenRequest request = input_arguments.request(settings);
+      request.options.corrections.check = false;
+      const OpenFrame frame = open_frame(request, policy);
       pair = frame.pair;
       parameters = frame.with_own_range(parameters);
     }

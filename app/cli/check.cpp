@@ -43,7 +43,10 @@ struct CheckCommand {
 
   void run() const {
     const Settings settings = parameter_options.load();
-    const OpenFrame opened = open_frame(input_arguments.request(settings), settings.range_policy);
+    // What the check before a match would mend is a finding here.
+    OpenRequest request = input_arguments.request(settings);
+    request.options.corrections.check = false;
+    const OpenFrame opened = open_frame(request, settings.range_policy);
     const StereoPair& pair = *opened.pair;
     const InputReport report = check_frame(opened, opened.with_own_range(settings.parameters).range());
     print_notices(opened.all_notices());

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
+#include <iostream>
 
 #include "app/cli/options.h"
 #include "app/core/numbers.h"
@@ -79,13 +80,32 @@ void InputArguments::add_to(CLI::App& command, bool required) {
       ->check(CLI::IsMember(std::vector<std::string>(kRectifyNames.begin(), kRectifyNames.end())));
   add_number_option(command, "--shift", shift, -kMaxSide, kMaxSide, "Move the right view down")
       ->type_name("ROWS");
+  command.add_flag("--no-check", skips_check, "Match the pair as it is, with no input check");
 }
 
 OpenRequest InputArguments::request(const Settings& settings) const {
-  const Corrections& saved = settings.saved_corrections;
+  // A flag takes the place of what the parameter file says.
+  InputOptions saved = settings.saved;
+  if (swap) saved.corrections.swap = false;
+  if (rectify) saved.corrections.rectify = Rectify::Auto;
+  if (shift) saved.corrections.shift = 0;
+  const CameraOptions& camera = given.options.camera;
+  const bool names_camera = !camera.calibration.empty() || camera.focal_px;
+  if (names_camera) saved.camera = {};
+  if (camera.metres_per_unit) saved.camera.metres_per_unit.reset();
+  if (const std::string notice = saved_options_notice(saved); !notice.empty()) std::cerr << notice << '\n';
+
   OpenRequest resolved = given;
-  resolved.options.corrections = {swap.value_or(saved.swap), rectify.value_or(saved.rectify),
-                                  shift.value_or(saved.shift)};
+  InputOptions& options = resolved.options;
+  if (!names_camera) options.camera = saved.camera;
+  if (camera.metres_per_unit) options.camera.metres_per_unit = camera.metres_per_unit;
+  options.corrections = saved.corrections;
+  if (swap) options.corrections.swap = *swap;
+  if (rectify) options.corrections.rectify = *rectify;
+  if (shift) options.corrections.shift = *shift;
+  if (skips_check) options.corrections.check = false;
+  options.order_is_given = swap == false;
+  options.shift_is_given = shift.has_value();
   return resolved;
 }
 

@@ -35,9 +35,14 @@ struct MatchCommand {
     const cv::Size size = result->pair->size();
     const DisparityRange range = result->parameters.range();
     if (json) {
-      Json report = {{"device", result->device},     {"width", size.width},
-                     {"height", size.height},        {"disparity_range", json_of(range)},
-                     {"total_ms", result->total_ms}, {"strips", result->strips}};
+      Json report = {{"device", result->device},
+                     {"width", size.width},
+                     {"height", size.height},
+                     {"disparity_range", json_of(range)},
+                     {"total_ms", result->total_ms},
+                     {"strips", result->strips},
+                     {"shift", result->pair->corrections.shift},
+                     {"notices", notices}};
       if (evaluation) report.update(json_of(*evaluation));
       print_json(report);
     } else {

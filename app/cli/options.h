@@ -29,10 +29,11 @@ struct InputArguments {
   std::optional<bool> swap;
   std::optional<Rectify> rectify;
   std::optional<double> shift;
+  bool skips_check = false;
 
   void add_to(CLI::App& command, bool required);
 
-  /// A correction that was not given is the one that the parameter file was saved with.
+  /// A correction that was not given is the one that the parameter file was saved with, and a notice says so.
   OpenRequest request(const Settings& settings) const;
 };
 

@@ -57,21 +57,24 @@ struct SuperresCommand {
     print_notice(device.notice());
     SuperResolver resolver(device);
     const auto resolve = [&](const SuperresRequest& frame) { return resolver.resolve(frame); };
+    ClipExport job{.target = output,
+                   .bits = bits,
+                   .extension = "." + format,
+                   .settings_file = clip.parameter_options.load().file};
     if (clip.reference != "all")
-      return export_clip({output, bits}, request, resolve,
-                         [this](const ClipOutcome& outcome) { print_frame(outcome); });
+      return export_clip(job, request, resolve, [this](const ClipOutcome& outcome) { print_frame(outcome); });
 
     const size_t frames = request.source->size();
     size_t done = 0;
     Progress progress;
-    export_clip({output, bits, std::pair(0, frames - 1), "." + format}, request, resolve,
-                [&](const ClipOutcome& outcome) {
-                  if (outcome.result) ++done;
-                  for (const std::string& notice :
-                       outcome.result ? outcome.result->notices : std::vector{outcome.failure})
-                    progress.say(fmt::format("Frame {}: {}", outcome.index, notice));
-                  progress.show(outcome.index + 1, frames);
-                });
+    job.range = {0, frames - 1};
+    export_clip(job, request, resolve, [&](const ClipOutcome& outcome) {
+      if (outcome.result) ++done;
+      for (const std::string& notice :
+           outcome.result ? outcome.result->notices : std::vector{outcome.failure})
+        progress.say(fmt::format("Frame {}: {}", outcome.index, notice));
+      progress.show(outcome.index + 1, frames);
+    });
     progress.clear();
     if (json) {
       print_json({{"device", device.name()},

@@ -4,7 +4,7 @@
 #include "app/cli/options.h"
 #include "app/cli/progress.h"
 #include "app/core/numbers.h"
-#include "app/io/truth_lookup.h"
+#include "app/jobs/safeguards.h"
 #include "app/jobs/tune.h"
 #include "app/params/parameter_file.h"
 
@@ -79,13 +79,6 @@ struct TuneCommand {
     return request;
   }
 
-  static std::vector<Path> files_of(const TuneRequest& request) {
-    std::vector<Path> files;
-    for (const TrialScene& scene : request.scenes)
-      std::ranges::copy(input_files(*scene.frame.pair, scene.frame.truth), std::back_inserter(files));
-    return files;
-  }
-
   static TuneState search(Device& device, const TuneRequest& request) {
     Progress progress;
     size_t improvements = 1;
@@ -136,8 +129,9 @@ struct TuneCommand {
   void run() const {
     const Settings settings = parameter_options.load();
     const SharedInput input = open_input(input_arguments.request(settings));
+    check_outputs({output}, files_in_use(*input, settings));
+    print_notices(input->source()->notices);
     const TuneRequest request = make_request(input, settings);
-    check_outputs({output}, files_of(request));
     Device device(device_options);
     print_notice(device.notice());
     if (request.score == kProxyScore)

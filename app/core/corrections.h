@@ -1,7 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
+#include <vector>
+
+#include "app/core/path.h"
 
 namespace vergence {
 
@@ -14,11 +18,23 @@ enum class Rectify {
 
 inline constexpr std::array<std::string_view, 4> kRectifyNames = {"auto", "calibration", "features", "off"};
 
+/// What the user says of the cameras.
+struct CameraOptions {
+  std::vector<Path> calibration{};  ///< These replace any calibration that lies beside the views.
+  std::optional<double> metres_per_unit{};
+  std::optional<double> focal_px{};  ///< Together with the baseline, it replaces any calibration.
+  std::optional<double> baseline_m{};
+
+  bool operator==(const CameraOptions&) const = default;
+};
+
 /// What is done to the views before matching, in this order.
 struct Corrections {
   bool swap = false;
   Rectify rectify = Rectify::Auto;
   double shift = 0;  ///< The right view moves down by this many rows.
+  bool check =
+      true;  ///< The input check then mends a row offset and black borders, and finds the other faults.
 
   bool operator==(const Corrections&) const = default;
 };

@@ -33,6 +33,7 @@ struct StereoPair {
   std::optional<Geometry> geometry{};
   Corrections corrections{};        ///< Those that it was made with.
   std::vector<Path> other_files{};  ///< Read along with the views, so that no output may replace them.
+  CameraOptions camera{};           ///< The calibration that the user gave, to be saved beside an export.
 
   cv::Size size() const { return left.size(); }
 };

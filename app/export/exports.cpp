@@ -112,7 +112,8 @@ const ExportKind kStixelOverlay{
 const ExportKind kParameters{
     nullptr, nullptr, "Parameters", "parameters", {}, ExportNeed::Nothing,
     [](const Path&, const ExportContent& content) {
-      return encode_parameters(content.result.parameters, content.result.pair->corrections);
+      const StereoPair& pair = *content.result.pair;
+      return encode_parameters(content.result.parameters, pair.corrections, pair.camera);
     }};
 
 }  // namespace exports
@@ -153,6 +154,7 @@ void check_export_needs(const std::vector<Export>& files, const StereoPair& pair
 void write_exports(const std::vector<Export>& files, const ExportContent& content) {
   const MatchResult& result = content.result;
   check_exports(files, input_files(*result.pair, content.evaluation ? content.evaluation->truth : nullptr));
+  check_exports(files, result.parameters.files());
   check_export_needs(files, *result.pair, content.evaluation != nullptr);
   OutputFiles outputs;
   for (const auto& [kind, path] : files) {

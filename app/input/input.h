@@ -6,17 +6,12 @@
 
 namespace vergence {
 
-struct CameraOptions {
-  std::vector<Path> calibration{};  ///< These replace any calibration that lies beside the views.
-  std::optional<double> metres_per_unit{};
-  std::optional<double> focal_px{};  ///< Together with the baseline, it replaces any calibration.
-  std::optional<double> baseline_m{};
-};
-
 struct InputOptions {
   CameraOptions camera{};
   Corrections corrections{};
-  TruthFiles truth{};  ///< These replace any truth that lies beside the pair.
+  TruthFiles truth{};           ///< These replace any truth that lies beside the pair.
+  bool order_is_given = false;  ///< The user vouches for the order, so the check does not question it.
+  bool shift_is_given = false;  ///< The user gave the shift, so the check does not add to it.
 };
 
 /// Where a frame's disparity range comes from.
@@ -37,6 +32,8 @@ struct Frame {
   std::string
       rectification;  ///< Whether it was rectified and why, as a sentence; empty if there was no choice.
   std::vector<std::string> notices;  ///< They tell, for example, of a calibration that cannot be used.
+  std::optional<Finding> fault{};    ///< This is what the input check found and could not mend.
+  std::optional<RangeEstimate> measured_range{};  ///< It is there if the check measured it on the way.
 };
 
 /// Turns a source's pairs into frames: corrected, rectified, and with their geometry and truth. It is cheap
@@ -61,8 +58,9 @@ class Input {
  private:
   struct Memo;
 
-  /// Measures the frame's own range, or one range for a whole sequence.
-  RangeEstimate automatic_range(const Frame& frame) const;
+  /// The range that the frames of a sequence share. It is empty if none of those that were tried can be
+  /// measured.
+  std::optional<DisparityRange> shared_range() const;
 
   SharedSource source_;
   InputOptions options_;

@@ -21,7 +21,9 @@ void export_clip(const ClipExport& job, SuperresRequest request,
   std::error_code error;
   if (job.range) std::filesystem::create_directories(job.target, error);
   if (error) fail_to_write(job.target, error);
-  check_outputs(targets, files_read_for(request));
+  std::vector<Path> inputs = files_read_for(request);
+  if (!job.settings_file.empty()) inputs.push_back(job.settings_file);
+  check_outputs(targets, inputs);
 
   std::optional<Parameters> unsaved = job.parameters;
   for (request.reference = first; request.reference <= last; ++request.reference) {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "app/core/failure.h"
+#include "app/jobs/safeguards.h"
 
 namespace vergence {
 namespace {
@@ -35,6 +36,7 @@ void for_each_frame(const FrameLoop& loop) {
   };
   // Measuring a range can take longer than matching, so it runs in parallel even where reading cannot.
   const auto choose_range = [&](FrameOutcome& outcome) {
+    if (!loop.accepts_faults) refuse_faulty(*outcome.frame, loop.settings);
     outcome.frame =
         std::make_shared<const OpenFrame>(with_range(loop.input, *outcome.frame, loop.settings.range_policy));
   };

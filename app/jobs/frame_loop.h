@@ -28,6 +28,9 @@ struct FrameLoop {
 
   /// Hears of every frame, one at a time and in order. Whatever it throws ends the loop.
   std::function<void(const FrameOutcome&)> report{};
+
+  /// Whether to match frames that fail the input check too, as the window does once it has shown the fault.
+  bool accepts_faults = false;
 };
 
 /// Reads, matches and finishes frames, with those steps overlapping. A frame on which one of them fails is

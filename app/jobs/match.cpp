@@ -3,18 +3,20 @@
 #include <fmt/format.h>
 
 #include "app/core/image_size.h"
-#include "app/io/truth_lookup.h"
+#include "app/jobs/safeguards.h"
 
 namespace vergence {
 namespace {
 
-/// Without images, a grey picture of the map stands in for them.
-OpenFrame frame_for_map(const cv::Mat1f& disparity, const OpenRequest& request) {
+/// The views are not matched, so they are not checked. Without images, a grey picture of the map stands in
+/// for them.
+OpenFrame frame_for_map(const cv::Mat1f& disparity, OpenRequest request) {
+  request.options.corrections.check = false;
   if (!request.paths.empty()) return open_frame(request, RangePolicy::Fixed);
   const cv::Mat3b picture = colorize(disparity, ColorMap::Grey, automatic_range(disparity));
-  const SharedInput input =
-      open_input(make_stereo_pair(picture, picture),
-                 {.camera = request.options.camera, .corrections = {.rectify = Rectify::Off}});
+  const SharedInput input = open_input(
+      make_stereo_pair(picture, picture),
+      {.camera = request.options.camera, .corrections = {.rectify = Rectify::Off, .check = false}});
   return with_range(input, input->frame(0), RangePolicy::Fixed);
 }
 
@@ -36,7 +38,8 @@ MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const 
 MatchReport run_match(Device& device, const MatchJob& job) {
   check_exports(job.files, job.input.paths);
   const OpenFrame frame = open_frame(job.input, job.settings.range_policy);
-  check_exports(job.files, input_files(*frame.pair, frame.truth));
+  check_exports(job.files, files_in_use(*frame.input, job.settings));
+  refuse_faulty(frame, job.settings);
   check_export_needs(job.files, *frame.pair, frame.truth != nullptr);
   const Parameters parameters = frame.with_own_range(job.settings.parameters);
   return write_and_report(job, frame, Pipeline(device).match(frame.pair, parameters, extras_for(job.files)));
@@ -49,6 +52,7 @@ MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& 
   check_exports(job.files, inputs);
   const cv::Mat1f disparity = read_disparity(map, encoding);
   const OpenFrame frame = frame_for_map(disparity, job.input);
+  check_exports(job.files, files_in_use(*frame.input, job.settings));
   if (frame.pair->size() != disparity.size())
     fail_to_read(map, fmt::format("it is {} and the images are {}", size_text(disparity.size()),
                                   size_text(frame.pair->size())));

@@ -93,7 +93,8 @@ OpenFrame open_frame(const OpenRequest& request, RangePolicy policy) {
 }
 
 InputReport check_frame(const OpenFrame& frame, std::optional<DisparityRange> range) {
-  const bool trust_order = frame.input->source()->is_ordered_by_format && !frame.pair->corrections.swap;
+  const bool trust_order = frame.input->options().order_is_given ||
+                           (frame.input->source()->is_ordered_by_format && !frame.pair->corrections.swap);
   return check_pair(*frame.pair, range, trust_order);
 }
 

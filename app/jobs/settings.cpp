@@ -1,5 +1,8 @@
 #include "app/jobs/settings.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "app/params/presets.h"
 
 namespace vergence {
@@ -9,11 +12,31 @@ void Settings::set(const Parameter& parameter, std::string_view value) {
   if (parameter.is_for_range()) range_policy = RangePolicy::Fixed;
 }
 
+std::string saved_options_notice(const InputOptions& saved) {
+  const Corrections& corrections = saved.corrections;
+  std::vector<std::string> effects;
+  if (corrections.swap) effects.emplace_back("swaps the views");
+  if (corrections.rectify != Rectify::Auto)
+    effects.push_back(
+        fmt::format("sets --rectify {}", kRectifyNames.at(static_cast<size_t>(corrections.rectify))));
+  if (corrections.shift != 0)
+    effects.push_back(fmt::format("shifts the right view by {:g} rows", corrections.shift));
+  if (!corrections.check) effects.emplace_back("turns the input check off");
+  for (const Path& file : saved.camera.calibration)
+    effects.push_back("uses the calibration " + in_quotes(file));
+  if (saved.camera.focal_px) effects.emplace_back("gives a focal length and a baseline");
+  if (saved.camera.metres_per_unit) effects.emplace_back("gives the baseline's unit");
+  return effects.empty() ? "" : fmt::format("The parameter file also {}.", fmt::join(effects, ", and "));
+}
+
 Settings load_settings(const std::string& preset, const std::string& disparities,
                        const std::vector<std::string>& assignments) {
   const LoadedPreset loaded = load_preset(preset);
-  Settings settings{loaded.parameters, loaded.has_range ? RangePolicy::Fixed : RangePolicy::Default,
-                    loaded.corrections};
+  Settings settings{loaded.parameters,
+                    loaded.has_range ? RangePolicy::Fixed : RangePolicy::Default,
+                    {loaded.camera, loaded.corrections},
+                    preset};
+  if (std::ranges::count(presets(), preset, &Preset::name) > 0) settings.file.clear();
   if (!disparities.empty()) {
     const bool is_automatic = disparities == "auto";
     settings.parameters.set_range(is_automatic ? Parameters().range() : parse_disparity_range(disparities));

@@ -9,11 +9,15 @@ namespace vergence {
 struct Settings {
   Parameters parameters{};
   RangePolicy range_policy = RangePolicy::Default;
-  Corrections saved_corrections{};  ///< The corrections that a parameter file was saved with.
+  InputOptions saved{};  ///< The corrections and the camera that the parameter file was saved with.
+  Path file{};           ///< It is the parameter file, if there was one.
 
   /// Changes one parameter. Giving either end of the range fixes it. Throws Error.
   void set(const Parameter& parameter, std::string_view value);
 };
+
+/// Says what a parameter file does to the views. It is empty if it does nothing.
+std::string saved_options_notice(const InputOptions& saved);
 
 /// Starts from a preset's name or a parameter file, then takes the range as --disparities does, and then
 /// each KEY=VALUE. Throws Error.

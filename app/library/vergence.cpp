@@ -1,10 +1,13 @@
 #include "app/library/vergence.h"
 
+#include <fmt/format.h>
+
 #include "app/core/image_size.h"
 #include "app/jobs/open.h"
 #include "app/pipeline/pipeline.h"
 
 #include "app/core/failure.h"
+#include "app/jobs/safeguards.h"
 
 namespace vergence {
 namespace {
@@ -36,8 +39,20 @@ cv::Mat image_over(const PixelRows& rows, const std::string& view) {
 struct StereoMatcher::State {
   explicit State(DeviceChoice choice) : device({.choice = choice}) {}
 
+  InputOptions input_options() const {
+    InputOptions options = settings.saved;
+    options.corrections.check = options.corrections.check && checks_input;
+    return options;
+  }
+
   Disparities match(const SharedInput& input) {
     const OpenFrame frame = with_range(input, input->frame(0), settings.range_policy);
+    notices = frame.all_notices();
+    if (const std::string saved = saved_options_notice(settings.saved); !saved.empty())
+      notices.push_back(saved);
+    if (const std::optional<Finding> fault = unsettled_fault(frame, settings))
+      throw Error(fmt::format(
+          "{} Correct the views, or call set_input_check(false) to match them as they are.", fault->message));
     const SharedResult result = pipeline.match(frame.pair, frame.with_own_range(settings.parameters));
     const cv::Mat1f& map = result->disparity;
     const cv::Mat1b& classes = result->outliers;
@@ -47,6 +62,8 @@ struct StereoMatcher::State {
   Device device;
   Pipeline pipeline{device};
   Settings settings;
+  bool checks_input = true;
+  std::vector<std::string> notices;
 };
 
 void Disparities::save(const std::filesystem::path& file) const {
@@ -76,17 +93,24 @@ void StereoMatcher::set(const std::string& key, const std::string& value) {
   with_plain_errors([&] { state_->settings.set(parameter_named(key), value); });
 }
 
+void StereoMatcher::set_input_check(bool is_on) {
+  state_->checks_input = is_on;
+}
+
+const std::vector<std::string>& StereoMatcher::notices() const {
+  return state_->notices;
+}
+
 Disparities StereoMatcher::match(const std::filesystem::path& left, const std::filesystem::path& right) {
   return with_plain_errors([&] {
-    return state_->match(
-        open_input({.paths = {left, right}, .options = {.corrections = state_->settings.saved_corrections}}));
+    return state_->match(open_input({.paths = {left, right}, .options = state_->input_options()}));
   });
 }
 
 Disparities StereoMatcher::match(const PixelRows& left, const PixelRows& right) {
   return with_plain_errors([&] {
     const SharedPair pair = make_stereo_pair(image_over(left, "left"), image_over(right, "right"));
-    return state_->match(open_input(pair, {}));
+    return state_->match(open_input(pair, state_->input_options()));
   });
 }
 

@@ -49,10 +49,17 @@ class StereoMatcher {
   /// As `--set KEY=VALUE`. Until range.min or range.count is set, each pair gets a range of its own.
   void set(const std::string& key, const std::string& value);
 
-  /// With the calibration that lies beside the files, if any.
+  /// Each pair goes through the input check, as on the command line: a row offset is mended, and swapped,
+  /// identical or unrectified views are refused. Turn it off once you trust the rig, to save its time.
+  void set_input_check(bool is_on);
+
+  /// What there is to say about the last pair, such as that its rows were lined up.
+  const std::vector<std::string>& notices() const;
+
+  /// Uses the calibration that lies beside the files, if there is one.
   Disparities match(const std::filesystem::path& left, const std::filesystem::path& right);
 
-  /// A rectified pair.
+  /// Takes a rectified pair, or a raw one if the parameter file names its calibration.
   Disparities match(const PixelRows& left, const PixelRows& right);
 
  private:

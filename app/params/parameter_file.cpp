@@ -10,8 +10,13 @@ namespace vergence {
 namespace {
 
 constexpr int kDeepestSetting = 8;
+/// A real one has 3 KiB.
+constexpr size_t kLargestParameterFile = 128 << 10;
 
 Json parse_json(const Path& path) {
+  std::error_code error_of_size;
+  if (std::filesystem::file_size(path, error_of_size) > kLargestParameterFile && !error_of_size)
+    fail_to_read(path, "it is far too large for a parameter file");
   const std::string text = read_file(path);
   // nlohmann::ordered_json copies itself recursively as it grows, so deep nesting would overflow the stack.
   const auto refuse_depth = [&](int depth, Json::parse_event_t, const Json&) {
@@ -42,15 +47,44 @@ Corrections corrections_in(const Json& file, const Path& path) {
   try {
     const std::optional<Rectify> rectify = parse_rectify(saved.value("rectify", "auto"));
     const double shift = saved.value("shift", 0.0);
-    if (rectify && std::abs(shift) <= kMaxSide) return {saved.value("swap", false), *rectify, shift};
+    if (rectify && std::abs(shift) <= kMaxSide)
+      return {.swap = saved.value("swap", false),
+              .rectify = *rectify,
+              .shift = shift,
+              .check = saved.value("check", true)};
   } catch (const Json::type_error&) {  // NOLINT(bugprone-empty-catch): the sentence below covers it.
   }
   fail_to_read(path, R"(its corrections should look like {"swap": false, "rectify": "auto", "shift": 0})");
 }
 
-}  // namespace
+/// The numbers that a user can give for the cameras, by their names in the file.
+constexpr std::pair<const char*, std::optional<double> CameraOptions::*> kCameraNumbers[] = {
+    {"focal_px", &CameraOptions::focal_px},
+    {"baseline", &CameraOptions::baseline_m},
+    {"metres_per_unit", &CameraOptions::metres_per_unit}};
 
-std::string encode_parameters(const Parameters& parameters, const Corrections& corrections, bool with_range) {
+CameraOptions camera_in(const Json& file, const Path& path) {
+  CameraOptions camera;
+  if (!file.contains("camera")) return camera;
+  const Json& saved = file["camera"];
+  bool is_sound = saved.is_object();
+  try {
+    for (const std::string& name : saved.value("calibration", std::vector<std::string>()))
+      camera.calibration.push_back(path.parent_path() / name);
+    for (const auto& [name, number] : kCameraNumbers) {
+      if (saved.contains(name)) camera.*number = saved[name].get<double>();
+      is_sound = is_sound && (camera.*number).value_or(1) > 0;
+    }
+  } catch (const Json::type_error&) {
+    is_sound = false;
+  }
+  if (!is_sound)
+    fail_to_read(path,
+                 "its camera should have a list of calibration files, or a positive focal_px and baseline");
+  return camera;
+}
+
+Json json_of_parameters(const Parameters& parameters, const Corrections& corrections, bool with_range) {
   Json file = {{"version", kParameterFileVersion}};
   for (const Parameter& parameter : parameter_table()) {
     if (parameter.is_for_range() && !with_range) continue;
@@ -61,8 +95,30 @@ std::string encode_parameters(const Parameters& parameters, const Corrections& c
     file["corrections"] = {{"swap", corrections.swap},
                            {"rectify", kRectifyNames.at(static_cast<size_t>(corrections.rectify))},
                            {"shift", corrections.shift}};
+    if (!corrections.check) file["corrections"]["check"] = false;
   }
+  return file;
+}
+
+std::string parameter_file_text(const Json& file) {
   return file.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string encode_parameters(const Parameters& parameters, const Corrections& corrections, bool with_range) {
+  return parameter_file_text(json_of_parameters(parameters, corrections, with_range));
+}
+
+std::string encode_parameters(const Parameters& parameters, const Corrections& corrections,
+                              const CameraOptions& camera) {
+  Json file = json_of_parameters(parameters, corrections, true);
+  for (const Path& calibration : camera.calibration)
+    file["camera"]["calibration"].push_back(absolute_path(calibration).string());
+  for (const auto& [name, number] : kCameraNumbers) {
+    if (camera.*number) file["camera"][name] = *(camera.*number);
+  }
+  return parameter_file_text(file);
 }
 
 LoadedPreset read_parameter_file(const Path& path, const Parameters& base) {
@@ -74,9 +130,9 @@ LoadedPreset read_parameter_file(const Path& path, const Parameters& base) {
     fail_to_read(
         path, fmt::format("it has format version {}, which needs a newer Vergence", file["version"].dump()));
   }
-  LoadedPreset loaded{base, false, corrections_in(file, path)};
+  LoadedPreset loaded{base, false, corrections_in(file, path), camera_in(file, path)};
   for (const auto& [key, value] : file.items()) {
-    if (key == "version" || key == "corrections") continue;
+    if (key == "version" || key == "corrections" || key == "camera") continue;
     try {
       const Parameter& parameter = parameter_named(key);
       loaded.parameters.set_text(parameter, setting_text(parameter, value, path));

@@ -74,6 +74,12 @@ void Parameters::set_range(DisparityRange range) {
   set(keys::kRangeCount, range.count);
 }
 
+std::vector<std::filesystem::path> Parameters::files() const {
+  std::vector<std::filesystem::path> all;
+  for (const auto& [index, path] : paths_) all.emplace_back(path);
+  return all;
+}
+
 std::vector<double> Parameters::values_for(Stage stage) const {
   std::vector<double> values;
   for (const Parameter& parameter : parameter_table()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 
 #include "app/params/parameter.h"
@@ -37,6 +38,9 @@ class Parameters {
 
   /// The values of the parameters that a stage reads, as far as they apply.
   std::vector<double> values_for(Stage stage) const;
+
+  /// The files that the parameters name, such as weights.
+  std::vector<std::filesystem::path> files() const;
 
   bool operator==(const Parameters&) const = default;
 

@@ -13,12 +13,12 @@ MotionModel motion_model_of(const Parameters& parameters) {
   return static_cast<MotionModel>(parameters.integer(keys::kSuperresMotion));
 }
 
-std::vector<cv::Matx33d> motion_given_by(const SuperresRequest& request) {
-  const Parameters& p = request.parameters;
-  if (!p.applies(keys::kSuperresMotionFile)) return {};
-  if (p.text(keys::kSuperresMotionFile).empty())
+/// The result is empty unless the motion is to come from a file.
+Path motion_file_of(const Parameters& parameters) {
+  if (!parameters.applies(keys::kSuperresMotionFile)) return {};
+  if (parameters.text(keys::kSuperresMotionFile).empty())
     throw Error("The motion is to come from a file, so choose one as superres.motion_file.");
-  return read_motion_file(p.text(keys::kSuperresMotionFile), request.source->size());
+  return parameters.text(keys::kSuperresMotionFile);
 }
 
 bool is_really_grey(const HostPicture& picture) {
@@ -61,22 +61,31 @@ std::string frame_text(const SuperresRequest& request, size_t index) {
 
 }  // namespace
 
+bool Neighbourhood::load_given_motion(const SuperresRequest& request) {
+  const Path file = motion_file_of(request.parameters);
+  std::error_code error;
+  const MotionFileState state(file, std::filesystem::last_write_time(file, error), request.source->size());
+  if (state == motion_file_) return false;
+  given_motion_ = file.empty() ? std::vector<cv::Matx33d>() : read_motion_file(file, request.source->size());
+  motion_file_ = state;
+  return true;
+}
+
 const HostPicture& Neighbourhood::move_to(const SuperresRequest& request) {
   const size_t count = request.source->size();
   if (request.reference >= count) {
     throw Error(
         fmt::format("There is no frame {}; they are numbered from 0 to {}.", request.reference, count - 1));
   }
-  std::vector<cv::Matx33d> given = motion_given_by(request);
+  const bool has_new_motion = load_given_motion(request);
   const bool is_same_clip = request.source == request_.source && request.camera == request_.camera;
   if (!is_same_clip) pictures_.clear();
-  if (!is_same_clip || request.reference != request_.reference || given != given_motion_ ||
+  if (!is_same_clip || request.reference != request_.reference || has_new_motion ||
       motion_model_of(request.parameters) != motion_model_of(request_.parameters)) {
     motions_.clear();
     ++version_;
   }
   request_ = request;
-  given_motion_ = std::move(given);
 
   const size_t radius = request.source->is_sequence ? request.parameters.integer(keys::kSuperresRadius) : 0;
   const size_t first = request.reference - std::min(radius, request.reference);

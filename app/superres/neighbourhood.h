@@ -29,6 +29,11 @@ class Neighbourhood {
   std::vector<Observation> observe(Device& device, cv::Rect area) const;
 
  private:
+  /// The motion file's path, the time of its last change, and the number of frames that it was read for.
+  using MotionFileState = std::tuple<Path, std::filesystem::file_time_type, size_t>;
+
+  /// Reads the motion file unless it is the one that was read last, and says whether it did.
+  bool load_given_motion(const SuperresRequest& request);
   const HostPicture& picture(size_t index);
   void read_others(Device& device);
   Image<float> upload_part(Device& device, const HostPicture& picture, cv::Rect area) const;
@@ -37,6 +42,7 @@ class Neighbourhood {
   size_t first_ = 0;
   size_t last_ = 0;
   int channels_ = 1;
+  MotionFileState motion_file_;
   std::vector<cv::Matx33d> given_motion_;
   std::map<size_t, HostPicture> pictures_;
   std::map<size_t, Motion> motions_;

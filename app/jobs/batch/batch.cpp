@@ -4,22 +4,24 @@
 #include <set>
 
 #include "app/evaluate/evaluation.h"
-#include "app/io/truth_lookup.h"
+#include "app/jobs/batch/folder_claim.h"
 #include "app/jobs/batch/journal.h"
 #include "app/jobs/frame_loop.h"
+#include "app/jobs/safeguards.h"
+#include "app/source/listing.h"
 #include "app/stixels/stixel_file.h"
 
 namespace vergence {
 namespace {
 
-void write_batch_frame(const FrameOutcome& outcome, Holes holes, Journal& journal, BatchRow& row) {
+void write_batch_frame(const FrameOutcome& outcome, const BatchJob& job, Journal& journal, BatchRow& row) {
   const OpenFrame& frame = *outcome.frame;
   const MatchResult& result = *outcome.result;
   row.range = result.parameters.range();
   row.match_ms = result.total_ms;
-  const std::vector<Path> paths = journal.outputs_of(row.name);
-  check_outputs(paths, input_files(*frame.pair, frame.truth));
-  if (frame.truth) row.scores = evaluate(result.disparity, frame.truth, holes)->scores.headline();
+  row.shift = frame.pair->corrections.shift;
+  const std::vector<Path> paths = job.outputs_of(row.name);
+  if (frame.truth) row.scores = evaluate(result.disparity, frame.truth, job.holes)->scores.headline();
   std::vector<std::string> outputs = {encode_disparity(paths[0], result.disparity)};
   if (result.stixels) outputs.push_back(encode_stixels(paths[1], *result.stixels));
   journal.finish(frame.input->source()->describe(row.index), row, outputs);
@@ -28,22 +30,41 @@ void write_batch_frame(const FrameOutcome& outcome, Holes holes, Journal& journa
 
 }  // namespace
 
+std::vector<Path> BatchJob::outputs_of(const std::string& name) const {
+  std::vector<Path> paths = {folder / (name + "." + format)};
+  if (!stixel_format.empty()) paths.push_back(folder / (name + ".stixels." + stixel_format));
+  return paths;
+}
+
 std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const BatchListener& listener) {
   FrameLoop loop{open_input(job.input), {}, job.settings};
   const Source& source = *loop.input->source();
   std::ranges::for_each(source.notices, listener.notice);
 
-  Journal journal(job);
+  refuse_faulty_sequence(*loop.input, job.settings);
+
+  const Path table = job.folder / job.shard.table_name();
+  std::vector<Path> maps;
+  for (size_t index = 0; index < source.size(); ++index)
+    std::ranges::copy(job.outputs_of(source.describe(index).name), std::back_inserter(maps));
+  const std::vector<Path> inputs = files_in_use(*loop.input, job.settings);
+  if (is_existing_folder(job.folder)) {
+    check_outputs(maps, inputs);
+    check_outputs({table}, inputs);
+  }
+  const FolderClaim claim(job, maps);
+  Journal journal(job, claim.run_id());
+  if (claim.replaces_other_input()) journal.remove_earlier_results(inputs);
   std::vector<BatchRow> rows;
   for (size_t index = job.shard.index; index < source.size(); index += job.shard.count) {
     const FrameInfo info = source.describe(index);
     BatchRow& row = rows.emplace_back(journal.finished_row(info).value_or(BatchRow{}));
     row.index = index;
     row.name = info.name;
+    row.run = claim.run_id();
     if (row.status != BatchRow::Status::Skipped) loop.indices.push_back(index);
   }
   // A table vouches for a finished run, so none may outlive a kill of this one.
-  const Path table = job.folder / job.shard.table_name();
   std::error_code ignored;
   if (!loop.indices.empty()) std::filesystem::remove(table, ignored);
 
@@ -57,7 +78,7 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
     return pipeline.match(frame.pair, parameters, {.stixels = !job.stixel_format.empty()});
   };
   loop.finish = [&](const FrameOutcome& outcome) {
-    write_batch_frame(outcome, job.holes, journal, row_of(outcome));
+    write_batch_frame(outcome, job, journal, row_of(outcome));
   };
   loop.report = [&](const FrameOutcome& outcome) {
     BatchRow& row = row_of(outcome);

@@ -28,6 +28,10 @@ struct BatchJob {
   std::string stixel_format{};  ///< It is empty if no stixels are wanted.
   Shard shard{};
   Holes holes = Holes::Fill;
+  bool overwrite = false;  ///< Whether to replace the results of another input.
+
+  /// The files that are written for the frame of this name.
+  std::vector<Path> outputs_of(const std::string& name) const;
 };
 
 struct BatchRow {
@@ -40,6 +44,8 @@ struct BatchRow {
   DisparityRange range{};
   double match_ms = 0;
   std::optional<Scores> scores{};
+  double shift = 0;   ///< The right view was moved down by this many rows.
+  std::string run{};  ///< It is FolderClaim::run_id, by which `merge` tells runs apart.
 };
 
 /// How a batch speaks while it runs. It calls these one at a time.

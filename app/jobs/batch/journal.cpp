@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include "app/camera/calibration.h"
-#include "app/core/numbers.h"
 #include "app/io/truth_lookup.h"
-#include "app/params/parameter_file.h"
+#include "app/jobs/batch/merge.h"
 
 namespace vergence {
 namespace {
@@ -18,31 +16,11 @@ std::string state_of_file(const Path& file) {
          std::to_string(std::filesystem::last_write_time(file, error).time_since_epoch().count()) + "\n";
 }
 
-/// Everything that decides the results, apart from a frame's own files.
-std::string settings_of_batch(const BatchJob& job) {
-  const CameraOptions& camera = job.input.options.camera;
-  const Parameters& parameters = job.settings.parameters;
-  std::string text = encode_parameters(parameters, job.input.options.corrections) + job.input.source.layout;
-  if (parameters.applies(keys::kCostWeights) && !parameters.text(keys::kCostWeights).empty())
-    text += std::to_string(std::hash<std::string>()(read_file(parameters.text(keys::kCostWeights))));
-  const RangePolicy policy = job.settings.range_policy;
-  for (const bool flag :
-       {policy == RangePolicy::Fixed, policy == RangePolicy::Automatic, job.holes == Holes::Fill})
-    text += flag ? '1' : '0';
-  for (const std::optional<double>& number : {camera.focal_px, camera.baseline_m, camera.metres_per_unit})
-    text += number ? number_text(*number) + "," : ",";
-  for (const Path& path : camera.calibration) {
-    if (std::filesystem::is_regular_file(path)) text += read_file(path);
-    for (const Path& file : calibrations_under(path)) text += read_file(file);
-  }
-  return text;
-}
-
 }  // namespace
 
-Journal::Journal(const BatchJob& job)
+Journal::Journal(const BatchJob& job, std::string run_id)
     : job_(job),
-      settings_(settings_of_batch(job)),
+      run_id_(std::move(run_id)),
       own_folder_(job.folder / ".vergence" / ("batch" + job.shard.suffix())) {
   std::error_code error;
   std::filesystem::create_directories(own_folder_, error);
@@ -65,7 +43,10 @@ void Journal::read_lines(const Path& file) {
       const auto entry = nlohmann::json::parse(line);
       BatchRow row{.status = BatchRow::Status::Skipped,
                    .range = {entry.at("min"), entry.at("count")},
-                   .match_ms = entry.at("ms")};
+                   .match_ms = entry.at("ms"),
+                   .shift = entry.at("shift")};
+      for (const auto& name : entry.at("files"))
+        written_.insert(job_.folder / Path(name.get<std::string>()).filename());
       if (entry.contains("scores")) {
         Scores& scores = row.scores.emplace();
         for (const Metric& metric : kMetrics) {
@@ -79,15 +60,22 @@ void Journal::read_lines(const Path& file) {
   }
 }
 
-std::vector<Path> Journal::outputs_of(const std::string& name) const {
-  std::vector<Path> paths = {job_.folder / (name + "." + job_.format)};
-  if (!job_.stixel_format.empty()) paths.push_back(job_.folder / (name + ".stixels." + job_.stixel_format));
-  return paths;
+void Journal::remove_earlier_results(const std::vector<Path>& spared) {
+  std::set<Path> in_use;
+  for (const Path& file : spared) in_use.insert(with_links_followed(file));
+  std::error_code ignored;
+  for (const Path& file : written_) {
+    if (!in_use.contains(with_links_followed(file))) std::filesystem::remove(file, ignored);
+  }
+  for (const auto& entry : std::filesystem::directory_iterator(job_.folder)) {
+    if (shard_of_table(entry.path()) || entry.path().filename() == Shard().table_name())
+      std::filesystem::remove(entry, ignored);
+  }
 }
 
 std::string Journal::stamp_of(const FrameInfo& info) const {
-  std::string state = settings_ + "\n" + info.name + "\n";
-  for (const Path& file : outputs_of(info.name)) state += state_of_file(file);
+  std::string state = run_id_ + "\n" + info.name + "\n";
+  for (const Path& file : job_.outputs_of(info.name)) state += state_of_file(file);
   for (const Path& file : info.files) state += state_of_file(file);
   for (const Path& file : truth_files_beside(info.files)) state += state_of_file(file);
   for (const Path& file : info.calibration) state += state_of_file(file);
@@ -101,7 +89,7 @@ std::optional<BatchRow> Journal::finished_row(const FrameInfo& info) const {
 }
 
 void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::vector<std::string>& outputs) {
-  const std::vector<Path> targets = outputs_of(info.name);
+  const std::vector<Path> targets = job_.outputs_of(info.name);
   for (size_t i = 0; i < targets.size(); ++i) {
     const Path staged = own_folder_ / targets[i].filename();
     write_file(staged, outputs[i]);
@@ -110,13 +98,17 @@ void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::vect
     if (error) fail_to_write(targets[i], error);
   }
 
-  nlohmann::json entry = {
-      {"stamp", stamp_of(info)}, {"min", row.range.min}, {"count", row.range.count}, {"ms", row.match_ms}};
+  nlohmann::json entry = {{"stamp", stamp_of(info)},
+                          {"min", row.range.min},
+                          {"count", row.range.count},
+                          {"ms", row.match_ms},
+                          {"shift", row.shift}};
+  for (const Path& target : targets) entry["files"].push_back(target.filename().string());
   for (const Metric& metric : kMetrics) {
     if (row.scores) entry["scores"][metric.key] = (*row.scores).*metric.value;
   }
   const std::scoped_lock lock(mutex_);
-  lines_ << entry.dump() << '\n' << std::flush;
+  lines_ << entry.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n' << std::flush;
 }
 
 }  // namespace vergence

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "app/jobs/batch/batch.h"
 
@@ -12,9 +13,11 @@ namespace vergence {
 /// folder of its own, with a line for each finished frame and the files that are still being written.
 class Journal {
  public:
-  explicit Journal(const BatchJob& job);
+  Journal(const BatchJob& job, std::string run_id);
 
-  std::vector<Path> outputs_of(const std::string& name) const;
+  /// Removes the maps and tables that earlier runs wrote into the folder, so that they cannot pass for this
+  /// run's.
+  void remove_earlier_results(const std::vector<Path>& spared);
 
   /// The frame's row, if its outputs are there as they were written, from these inputs and settings.
   std::optional<BatchRow> finished_row(const FrameInfo& info) const;
@@ -27,7 +30,8 @@ class Journal {
   std::string stamp_of(const FrameInfo& info) const;
 
   const BatchJob& job_;
-  std::string settings_;
+  std::string run_id_;
+  std::set<Path> written_;
   Path own_folder_;
   std::map<std::string, BatchRow> rows_by_stamp_;
   std::mutex mutex_;

@@ -12,14 +12,6 @@
 namespace vergence {
 namespace {
 
-std::optional<Shard> shard_of_table(const Path& table) {
-  const std::string name = table.filename();
-  Shard shard;
-  const bool has_numbers = std::sscanf(name.c_str(), "scores-%9zu-of-%9zu", &shard.index, &shard.count) == 2;
-  return has_numbers && shard.index < shard.count && name == shard.table_name() ? std::optional(shard)
-                                                                                : std::nullopt;
-}
-
 std::vector<Path> shard_tables_at(const Path& path) {
   std::error_code error;
   if (!std::filesystem::exists(path, error)) fail_to_read(path, "no such file or directory");
@@ -110,12 +102,21 @@ std::vector<CsvRecord> read_records(const Path& table) {
 
 }  // namespace
 
+std::optional<Shard> shard_of_table(const Path& table) {
+  const std::string name = table.filename();
+  Shard shard;
+  const bool has_numbers = std::sscanf(name.c_str(), "scores-%9zu-of-%9zu", &shard.index, &shard.count) == 2;
+  return has_numbers && shard.index < shard.count && name == shard.table_name() ? std::optional(shard)
+                                                                                : std::nullopt;
+}
+
 MergedTable merge_shard_tables(const std::vector<Path>& paths) {
   constexpr size_t kStatusColumn = 2;
   MergedTable merged{.csv = encode_batch_table({}), .shard_tables = tables_of_one_split(paths)};
   const std::string header(trimmed(merged.csv));
   const size_t count = merged.shard_tables.size();
   std::map<size_t, std::string> lines;
+  std::map<std::string, Path> table_of_run;
   for (size_t shard = 0; shard < count; ++shard) {
     const Path& table = merged.shard_tables[shard];
     const std::vector<CsvRecord> records = read_records(table);
@@ -128,7 +129,14 @@ MergedTable merge_shard_tables(const std::vector<Path>& paths) {
         fail_to_read(table, fmt::format("row {} is not the whole row of frame {}", row, frame));
       merged.failed += cells[kStatusColumn] == "failed" ? 1 : 0;
       lines[frame] = line;
+      table_of_run.emplace(cells.back(), table);
     }
+  }
+  if (table_of_run.size() > 1) {
+    throw Error(
+        fmt::format("{} and {} come from different runs: their input, settings or version differ. Run the "
+                    "older shards again.",
+                    in_quotes(table_of_run.begin()->second), in_quotes(table_of_run.rbegin()->second)));
   }
   for (const auto& [frame, line] : lines) {
     if (frame != merged.frames) {

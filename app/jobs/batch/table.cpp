@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <iomanip>
 #include <sstream>
 
@@ -25,7 +26,7 @@ std::string csv_number(double value) {
 std::string encode_batch_table(const std::vector<BatchRow>& rows) {
   std::string table = "frame,name,status,disparity_min,disparity_max,match_ms";
   for (const Metric& metric : kMetrics) table += "," + std::string(metric.key);
-  table += ",error\n";
+  table += ",error,shift,run\n";
   for (const BatchRow& row : rows) {
     table += std::to_string(row.index) + "," + csv_text(row.name);
     const bool failed = row.status == BatchRow::Status::Failed;
@@ -34,7 +35,7 @@ std::string encode_batch_table(const std::vector<BatchRow>& rows) {
                           csv_number(row.match_ms);
     for (const Metric& metric : kMetrics)
       table += "," + csv_number(row.scores && !failed ? (*row.scores).*metric.value : NAN);
-    table += "," + csv_text(row.error) + "\n";
+    table += fmt::format(",{},{:g},{}\n", csv_text(row.error), row.shift, row.run);
   }
   return table;
 }

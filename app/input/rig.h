@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/check/screening.h"
+#include "app/input/camera_setup.h"
+
+namespace vergence {
+
+/// What holds for every frame of one rig: how its views are corrected, and what is wrong with them.
+struct Rig {
+  CameraSetup camera;
+  double shift = 0;  ///< This is the shift that was given, plus the offset that the check found.
+  Screening screening{};
+
+  /// The pair as it is to be matched.
+  StereoPair apply_to(const StereoPair& raw) const;
+};
+
+/// Sets up the camera, and runs the input check unless it is turned off. `raw` has its views in the right
+/// order.
+Rig examine_rig(const StereoPair& raw, const FrameInfo& info, const InputOptions& options);
+
+}  // namespace vergence

@@ -1,0 +1,21 @@
+// What keeps a job from writing a wrong map, or from replacing a file that it needs.
+#pragma once
+
+#include "app/jobs/open.h"
+
+namespace vergence {
+
+/// The frame's fault, unless the settings settle it: a range that was given with negative disparities vouches
+/// for the order of the views.
+std::optional<Finding> unsettled_fault(const Frame& frame, const Settings& settings);
+
+/// Throws Error for an unsettled fault. The sentence names the options with which to go on.
+void refuse_faulty(const Frame& frame, const Settings& settings);
+
+/// A fault of a sequence is that of all its frames, so this throws Error for it before any is matched.
+void refuse_faulty_sequence(const Input& input, const Settings& settings);
+
+/// Every file that the input or the settings use, in any frame. No output may replace one of them.
+std::vector<Path> files_in_use(const Input& input, const Settings& settings);
+
+}  // namespace vergence
