@@ -9,6 +9,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(fmt 9 REQUIRED)
+find_library(MINIZIP_LIBRARY minizip REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -18,7 +19,7 @@ list(FILTER cli_sources EXCLUDE REGEX "options.cpp$")
 add_library(vergence_app STATIC ${library_sources})
 target_link_libraries(vergence_app
   PUBLIC vergence_gpu opencv_core fmt::fmt Threads::Threads
-  PRIVATE ${OpenCV_LIBS} PkgConfig::OpenImageIO TBB::tbb nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml)
+  PRIVATE ${OpenCV_LIBS} PkgConfig::OpenImageIO TBB::tbb nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml ${MINIZIP_LIBRARY})
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS VERGENCE_VERSION="${PROJECT_VERSION}")
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 compile_together(vergence_app 28 ${common_headers} <nlohmann/json.hpp>)

@@ -1,153 +1,228 @@
 #include "app/camera/calibration.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <opencv2/core.hpp>
 
 #include "app/camera/fitting.h"
 #include "app/camera/formats/formats.h"
-#include "app/core/numbers.h"
+#include "app/camera/formats/parts.h"
+#include "app/core/words.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
 namespace {
 
-const CalibrationFormat& known_calibration_format(const Fields& file) {
-  const CalibrationFormat* format = calibration_format_of(file);
-  if (format == nullptr) {
-    file.fail(
-        "it has none of the keys of a Middlebury, KITTI, OpenCV, ROS, Kalibr, EuRoC, ZED or Cityscapes "
-        "calibration");
-  }
-  return *format;
-}
-
-const CalibrationFormat& common_calibration_format(const FieldFiles& files) {
-  const CalibrationFormat& format = known_calibration_format(files.front());
-  if (files.size() < format.fewest_files) {
-    files.front().fail("it describes one camera; give the left camera's file and then the right's");
-  }
-  if (&known_calibration_format(files.back()) != &format || files.size() > format.most_files) {
-    files.back().fail("it and " + in_quotes(files.front().path()) +
-                      " are separate calibrations; give only one");
-  }
-  return format;
-}
-
 /// Drivers of cameras that rectify by themselves describe their images as a rig that needs nothing done.
-bool is_ideal_rig(const RawRig& rig) {
+void drop_ideal_rig(Calibration& calibration) {
+  if (!calibration.rig || !calibration.geometry) return;
   constexpr double kTiny = 1e-9;
-  const auto is_ideal = [&](const Lens& lens) {
-    cv::Matx33d difference = lens.matrix - rig.left.matrix;
-    difference(0, 2) = 0;
-    return !lens.is_fisheye && cv::norm(difference) < kTiny &&
-           std::ranges::all_of(lens.distortion, [](double term) { return term == 0; });
+  const RawRig rig = *calibration.rig;
+  const int axis = rig.is_vertical() ? 1 : 0;
+  cv::Matx33d difference = rig.right.matrix - rig.left.matrix;
+  const double doffs = std::exchange(difference(axis, 2), 0);
+  const auto is_ideal = [](const Lens& lens) {
+    return !lens.is_fisheye && std::ranges::all_of(lens.distortion, [](double term) { return term == 0; });
   };
-  return is_ideal(rig.left) && is_ideal(rig.right) && cv::norm(rig.rotation - cv::Matx33d::eye()) < kTiny &&
-         std::hypot(rig.translation[1], rig.translation[2]) < kTiny;
+  if (!is_ideal(rig.left) || !is_ideal(rig.right) || cv::norm(difference) > kTiny ||
+      cv::norm(rig.rotation - cv::Matx33d::eye()) > kTiny || std::hypot(rig.translation[1 - axis], rig.translation[2]) > kTiny) {
+    return;
+  }
+  calibration.geometry = geometry_of(rig.left.matrix, calibration.geometry->baseline_m, doffs);
+  calibration.geometry->is_vertical = rig.is_vertical();
+  calibration.states_rectified_camera = true;
+  calibration.rig.reset();
+  calibration.other_readings.clear();
+  calibration.guess.clear();
 }
 
-Calibration read_calibration_files(const std::vector<Path>& paths, const CalibrationOptions& options) {
-  if (paths.empty() || paths.size() > 2) {
-    throw Error("A calibration is one file or two, but " + std::to_string(paths.size()) + " were given.");
-  }
-  FieldFiles files;
-  std::ranges::transform(paths, std::back_inserter(files), read_fields);
-  const CalibrationFormat& format = common_calibration_format(files);
+/// Reads the files as they are, without fitting them to a unit or a size.
+Calibration read_unfitted(const FieldFiles& files, const CalibrationOptions& options) {
+  const CalibrationFormat& format = calibration_format_of(files);
+  if (files.size() > format.most_files) refuse_files(paths_of(files), "they are separate calibrations; give only one");
   Calibration calibration = format.read(files, options);
   calibration.format = format.name;
-  calibration.files = paths;
-  fit_to_metres(calibration, format.metres_per_unit, options.metres_per_unit);
-  if (calibration.rig && is_ideal_rig(*calibration.rig)) {
-    const cv::Matx33d left = calibration.rig->left.matrix;
-    calibration.geometry = {left(0, 0), calibration.geometry.baseline_m,
-                            calibration.rig->right.matrix(0, 2) - left(0, 2), left(0, 2), left(1, 2)};
-    calibration.rig.reset();
-  }
-  if (options.size) fit_to_size(calibration, *options.size);
+  if (calibration.files.empty()) calibration.files = paths_of(files);
+  if (!calibration.stated_unit) calibration.stated_unit = format.metres_per_unit;
+  drop_ideal_rig(calibration);
   return calibration;
 }
 
-/// Data sets repeat one calibration for every frame.
-bool are_one_calibration(const std::vector<Path>& files, const CalibrationOptions& options) {
-  try {
-    const Calibration first = read_calibration_files({files.front()}, options);
-    return !first.rig && std::ranges::all_of(files, [&](const Path& file) {
-      const Calibration other = read_calibration_files({file}, options);
-      return !other.rig && other.geometry == first.geometry;
-    });
-  } catch (const Error&) {
-    return false;
-  }
+/// Data sets repeat one calibration for every frame, and tools save one in several formats.
+bool are_one_calibration(const Calibration& a, const Calibration& b) {
+  if (!a.geometry || !b.geometry || a.is_for_raw_views() != b.is_for_raw_views()) return false;
+  const auto numbers = [](const Geometry& geometry) {
+    return cv::Vec4d(geometry.focal_px, geometry.cx, geometry.cy, geometry.focal_times_baseline());
+  };
+  return cv::norm(numbers(*a.geometry) - numbers(*b.geometry)) < 0.01;
 }
 
-std::vector<Path> calibration_in_folder(const Path& folder, const CalibrationOptions& options) {
-  std::vector<Path> files = calibrations_under(folder);
+/// Returns the calibrations that the files hold: those of one format together, or else each file alone. If there
+/// are none, it throws the first reason.
+std::vector<Calibration> calibrations_among(const std::vector<Path>& paths, const CalibrationOptions& options) {
+  std::vector<Calibration> found;
+  std::optional<std::string> failure;
+  const auto attempt = [&](const std::function<void()>& work) {
+    try {
+      work();
+      return true;
+    } catch (const Error& error) {
+      if (!failure) failure = error.what();
+      return false;
+    }
+  };
+  std::map<const CalibrationFormat*, FieldFiles> by_format;
+  for (const Path& path : paths) {
+    attempt([&] {
+      const Fields file = read_fields(path);
+      by_format[&calibration_format_of({file})].push_back(file);
+    });
+  }
+  const auto read = [&](const FieldFiles& files) { return attempt([&] { found.push_back(read_unfitted(files, options)); }); };
+  for (const auto& [format, files] : by_format) {
+    if (files.size() > 1 && files.size() <= format->most_files && read(files)) continue;
+    for (const Fields& file : files) read({file});
+  }
+  if (found.empty()) throw Error(failure.value_or("There is no calibration."));
+  return found;
+}
+
+/// Returns the files of the one calibration among those of a folder.
+std::vector<Path> choose_calibration(const Path& folder, const std::vector<Path>& files, const CalibrationOptions& options) {
   if (files.empty()) fail_to_read(folder, "there is no calibration in this folder; give the file itself");
   if (files.size() == 1) return files;
-  if (files.size() == 2) {
-    const CalibrationFormat& format = known_calibration_format(read_fields(files[0]));
-    if (format.most_files == 2 && &format == &known_calibration_format(read_fields(files[1]))) return files;
-  }
-  if (are_one_calibration(files, options)) return {files.front()};
+  const std::vector<Calibration> found = calibrations_among(files, options);
+  if (std::ranges::all_of(found.begin() + 1, found.end(), [&](const Calibration& other) { return are_one_calibration(found.front(), other); }))
+    return found.front().files;
 
   constexpr size_t kMostNames = 8;
   std::vector<std::string> names;
-  for (size_t i = 0; i < std::min(files.size(), kMostNames); ++i) {
-    names.push_back(in_quotes(files[i].lexically_relative(folder)));
+  for (size_t i = 0; i < std::min(files.size(), kMostNames); ++i) names.push_back(in_quotes(files[i].lexically_relative(folder)));
+  if (files.size() > kMostNames) names.push_back(fmt::format("{} more", files.size() - kMostNames));
+  fail_to_read(folder, "it holds several calibrations; give the files of one, from " + alternatives_text(names));
+}
+
+/// How sure it is that a file belongs to a calibration.
+enum class CalibrationLikeness { None, Fragment, Camera };
+
+CalibrationLikeness calibration_likeness(const Path& path) {
+  constexpr std::array kExtensions = {".txt", ".yaml", ".yml", ".xml", ".json", ".conf", ".ini", ".dat", ".npz", ".npy"};
+  const std::string extension = extension_of(path);
+  const bool is_named_so = mentions(path.filename(), {"calib", "stereoparams"});
+  if (extension == ".mat" || extension == ".pkl") return is_named_so ? CalibrationLikeness::Camera : CalibrationLikeness::None;
+  std::error_code error;
+  if (std::ranges::count(kExtensions, extension) == 0 || !std::filesystem::is_regular_file(path, error)) return CalibrationLikeness::None;
+  try {
+    const Fields file = read_fields(path);
+    if (is_named_format(calibration_format_of({file}))) return CalibrationLikeness::Camera;
+    const std::vector<Part> parts = parts_in(file);
+    const auto count = [&](Role role) { return std::ranges::count(parts, role, &Part::role); };
+    if (count(Role::Camera) + count(Role::Projection) + count(Role::Reprojection) + count(Role::Table) > 0) return CalibrationLikeness::Camera;
+    // The other sensors of a recording have poses too, and any short list of numbers may pass for distortion.
+    const bool is_one_array = file.all().size() == 1 || extension == ".npy";
+    const bool is_fragment = (count(Role::Rotation) > 0 && count(Role::Translation) > 0) || (is_one_array && !parts.empty()) ||
+                             (count(Role::Pose) > 0 && mentions(path.filename(), {"extrinsic", "stereo"}));
+    return is_fragment ? CalibrationLikeness::Fragment : CalibrationLikeness::None;
+  } catch (const Error&) {
+    // Reading it as a calibration will name the damage.
+    if (is_named_so) return CalibrationLikeness::Camera;
+    return extension == ".yaml" || extension == ".yml" || extension == ".conf" ? CalibrationLikeness::Fragment : CalibrationLikeness::None;
   }
-  if (files.size() > kMostNames) names.push_back(std::to_string(files.size() - kMostNames) + " more");
-  fail_to_read(folder, "it holds several calibrations; give the file or the two files of one, from " +
-                           alternatives_text(names));
+}
+
+struct FolderEntries {
+  std::vector<Path> files;
+  std::vector<Path> folders;
+};
+
+FolderEntries visible_entries_of(const Path& folder) {
+  FolderEntries entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (entry->path().filename().string().starts_with('.')) continue;
+    std::error_code ignored;
+    (entry->is_directory(ignored) ? entries.folders : entries.files).push_back(entry->path());
+  }
+  std::ranges::sort(entries.files);
+  std::ranges::sort(entries.folders);
+  return entries;
+}
+
+/// Fragments count only beside a file that has a camera.
+std::vector<Path> calibration_files_among(const std::vector<Path>& files) {
+  std::vector<Path> found;
+  bool has_camera = false;
+  for (const Path& file : files) {
+    const CalibrationLikeness likeness = calibration_likeness(file);
+    if (likeness != CalibrationLikeness::None) found.push_back(file);
+    has_camera |= likeness == CalibrationLikeness::Camera;
+  }
+  return has_camera ? found : std::vector<Path>();
+}
+
+/// A folder of views may have a label or a depth map for each frame, which would take long to look into.
+std::vector<Path> without_files_per_frame(std::vector<Path> files) {
+  constexpr int kMostOfOneType = 40;
+  std::map<std::string, int> counts;
+  for (const Path& file : files) ++counts[extension_of(file)];
+  std::erase_if(files, [&](const Path& file) {
+    return counts[extension_of(file)] > kMostOfOneType && !mentions(file.filename(), {"calib", "intrinsic", "extrinsic"});
+  });
+  return files;
 }
 
 }  // namespace
 
 std::vector<Path> calibrations_under(const Path& folder) {
-  namespace fs = std::filesystem;
   constexpr int kLevels = 4;
   std::vector<Path> found;
   std::vector<Path> folders = {folder};
   for (int level = 0; level < kLevels && found.empty(); ++level) {
+    std::vector<Path> files;
     for (const Path& parent : std::exchange(folders, {})) {
-      std::error_code error;
-      for (const fs::directory_entry& entry : fs::directory_iterator(parent, error)) {
-        if (entry.path().filename().string().starts_with('.')) continue;
-        if (entry.is_directory(error)) folders.push_back(entry.path());
-        if (looks_like_calibration(entry.path())) found.push_back(entry.path());
-      }
+      FolderEntries entries = visible_entries_of(parent);
+      std::ranges::move(entries.files, std::back_inserter(files));
+      std::ranges::move(entries.folders, std::back_inserter(folders));
     }
+    found = calibration_files_among(files);
   }
-  std::ranges::sort(found);
   return found;
 }
 
+std::vector<Path> find_calibration(const Path& folder) {
+  const FolderEntries entries = visible_entries_of(folder);
+  std::vector<Path> files = calibration_files_among(without_files_per_frame(entries.files));
+  for (const Path& inner : entries.folders) {
+    if (files.empty() && mentions(inner.filename(), {"calib", "param"}))
+      files = calibration_files_among(without_files_per_frame(visible_entries_of(inner).files));
+  }
+  if (files.size() < 2) return files;
+  try {
+    return choose_calibration(folder, files, {});
+  } catch (const Error&) {
+    return {files.front().parent_path()};
+  }
+}
+
 Calibration read_calibration(const std::vector<Path>& files, const CalibrationOptions& options) {
-  std::vector<Path> paths;
+  FieldFiles fields;
   for (const Path& path : files) {
     std::error_code error;
     const bool is_folder = std::filesystem::is_directory(path, error);
-    std::ranges::copy(is_folder ? calibration_in_folder(path, options) : std::vector{path},
-                      std::back_inserter(paths));
+    std::ranges::transform(is_folder ? choose_calibration(path, calibrations_under(path), options) : std::vector{path},
+                           std::back_inserter(fields), read_fields);
   }
-  return read_calibration_files(paths, options);
+  if (fields.empty()) throw Error("A calibration needs at least one file.");
+  Calibration calibration = read_unfitted(fields, options);
+  fit_to_metres(calibration, options.metres_per_unit);
+  if (options.size) fit_to_size(calibration, *options.size, options.views_share_a_frame);
+  return calibration;
 }
 
 bool looks_like_calibration(const Path& file) {
-  constexpr std::array kExtensions = {".txt", ".yaml", ".yml", ".xml", ".json", ".conf"};
-  constexpr uintmax_t kLargestBytes = 1 << 20;
-  const std::string extension = extension_of(file);
-  std::error_code error;
-  if (std::ranges::count(kExtensions, extension) == 0 ||
-      std::filesystem::file_size(file, error) > kLargestBytes) {
-    return false;
-  }
-  try {
-    return calibration_format_of(read_fields(file)) != nullptr;
-  } catch (const Error&) {
-    // Nothing else that is opened has these names, and reading it as a calibration will name the damage.
-    return extension == ".yaml" || extension == ".yml" || extension == ".conf";
-  }
+  return calibration_likeness(file) != CalibrationLikeness::None;
 }
 
 }  // namespace vergence

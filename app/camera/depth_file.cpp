@@ -9,6 +9,47 @@
 
 namespace vergence {
 
+namespace {
+
+bool fits_depth_png(float metres) {
+  return std::round(metres * 1000.0) <= UINT16_MAX;
+}
+
+}  // namespace
+
+const Geometry& require_geometry(const StereoPair& pair, const Path& output) {
+  if (pair.geometry) return *pair.geometry;
+  fail_to_write(output, pair.why_no_geometry.empty() ? "it needs a calibration, so give --calib, or --focal and --baseline"
+                                                     : pair.why_no_geometry);
+}
+
+std::optional<std::string> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry) {
+  // The sky lies at infinity, and noise puts half of it a little beyond.
+  constexpr double kNoise = 1;
+  constexpr double kNotableShare = 0.1;
+  const auto valid = std::count_if(disparities.begin(), disparities.end(), [](float value) { return std::isfinite(value); });
+  const auto beyond = std::count_if(disparities.begin(), disparities.end(), [&](float value) { return value + geometry.doffs < -kNoise; });
+  const double share = static_cast<double>(beyond) / static_cast<double>(std::max<ptrdiff_t>(valid, 1));
+  if (share < kNotableShare) return std::nullopt;
+  return fmt::format("The calibration puts {:.0f} % of the scene beyond infinity, so all distances are too large. "
+                     "Check that it belongs to these views, or calibrate the rig again.", 100 * share);
+}
+
+std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& disparity, const Geometry& geometry) {
+  std::vector<std::string> notices;
+  if (const auto notice = beyond_infinity_notice(disparity, geometry)) notices.push_back(*notice);
+  if (extension_of(path) != ".png") return notices;
+  const auto too_far = std::count_if(disparity.begin(), disparity.end(), [&](float value) {
+    const float depth = geometry.depth_of(value);
+    return std::isfinite(depth) && !fits_depth_png(depth);
+  });
+  if (too_far > 0) {
+    notices.push_back(fmt::format("{} cannot hold depths beyond 65.535 m, so it has 0 at {} of {} pixels; a .pfm or .tiff keeps them.",
+                                  in_quotes(path), too_far, disparity.total()));
+  }
+  return notices;
+}
+
 cv::Mat1f depth_map(const cv::Mat1f& disparity, const Geometry& geometry) {
   cv::Mat1f depth(disparity.size());
   for (int y = 0; y < depth.rows; ++y) {
@@ -31,8 +72,7 @@ std::string encode_depth(const Path& path, const cv::Mat1f& depth) {
   if (extension_of(path) != ".png") return encode_disparity(path, depth);
   cv::Mat_<uint16_t> stored(depth.size());
   std::transform(depth.begin(), depth.end(), stored.begin(), [](float metres) {
-    const double millimetres = std::round(metres * 1000.0);
-    return millimetres <= UINT16_MAX ? std::max(1, static_cast<int>(millimetres)) : 0;
+    return fits_depth_png(metres) ? std::max(1L, std::lround(metres * 1000.0)) : 0;
   });
   return encode_image(path, stored);
 }
@@ -50,9 +90,8 @@ std::string encode_cloud(const cv::Mat1f& disparity, const HostPicture& left, co
     for (int x = 0; x < disparity.cols; ++x) {
       const float depth = geometry.depth_of(disparity(y, x));
       if (!std::isfinite(depth) || (!left.valid.empty() && left.valid(y, x) == 0)) continue;
-      const double metres_per_pixel = depth / geometry.focal_px;
-      const std::array place = {static_cast<float>((x - geometry.cx) * metres_per_pixel),
-                                static_cast<float>((y - geometry.cy) * metres_per_pixel), depth};
+      const cv::Vec3f point = geometry.point_at(x, y, depth);
+      const std::array place = {point[0], point[1], point[2]};
       const auto bytes = std::bit_cast<std::array<char, sizeof place>>(place);
       points.append(bytes.data(), bytes.size());
       for (const int channel : {2, 1, 0}) points.push_back(static_cast<char>(colors(y, x)[channel]));

@@ -4,6 +4,15 @@
 
 namespace vergence {
 
+/// Returns the pair's geometry, or throws an Error that says why `output` cannot be written, and what helps.
+const Geometry& require_geometry(const StereoPair& pair, const Path& output);
+
+/// Returns a notice if many of these disparities lie beyond infinity, which no true calibration allows.
+std::optional<std::string> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry);
+
+/// Says which valid pixels a depth file or a point cloud at `path` lacks.
+std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& disparity, const Geometry& geometry);
+
 /// Returns the depth of each pixel in metres, and +infinity where it has none.
 cv::Mat1f depth_map(const cv::Mat1f& disparity, const Geometry& geometry);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "app/camera/calibration.h"
 #include "app/core/stereo_pair.h"
 
@@ -12,8 +14,17 @@ struct PairWarp {
   std::optional<Geometry> geometry;  ///< The camera of the resampled pair, if it is known.
 };
 
-/// Rectifies raw pinhole or fisheye views, keeping their size.
+/// Rectifies raw pinhole or fisheye views, keeping their size. A vertical rig's columns line up.
 PairWarp rectifying_warp(const RawRig& rig, cv::Size size);
+
+/// Returns the camera of the views that rectifying_warp makes.
+Geometry rectified_geometry(const RawRig& rig);
+
+/// Moves points of the raw left and right views to where rectifying_warp puts them.
+std::array<std::vector<cv::Point2d>, 2> rectified_points(const RawRig& rig, const std::array<std::vector<cv::Point2d>, 2>& points);
+
+/// Whether every usual way to rectify this rig gives our focal length, to within 5 %.
+bool has_one_rectified_focal_length(const RawRig& rig, cv::Size size);
 
 /// Each homography takes an old pixel to its new place.
 PairWarp homography_warp(const cv::Matx33d& left, const cv::Matx33d& right, cv::Size size);

@@ -17,7 +17,7 @@ struct CalibrationCommand {
   bool json = false;
 
   void add_to(CLI::App& command) {
-    command.add_option("files", files, "One file, the two of a rig, or their folder")
+    command.add_option("files", files, "The files of one calibration, or their folder")
         ->type_name("FILE")
         ->required();
     command
@@ -34,30 +34,48 @@ struct CalibrationCommand {
   void run() {
     if (!size.empty()) options.size = cv::Size(size[0], size[1]);
     const Calibration found = read_calibration({files.begin(), files.end()}, options);
-    const Geometry& geometry = found.geometry;
     print_notices(found.notices);
+    print_notice(found.guess);
+    if (!found.geometry) print_notice("Remap tables give metres only with the matrix Q.");
+    if (!found.is_in_metres) print_notice("The baseline has no unit; give it with --baseline-unit m, cm or mm.");
     if (json) {
-      print_json({{"format", found.format},
-                  {"focal_px", geometry.focal_px},
-                  {"baseline_m", geometry.baseline_m},
-                  {"doffs", geometry.doffs},
-                  {"rectified", !found.rig},
-                  {"cx", geometry.cx},
-                  {"cy", geometry.cy},
-                  {"states_unit", found.states_unit},
-                  {"size", found.size ? Json::array({found.size->width, found.size->height}) : Json()}});
-      return;
+      print_json(report_of(found));
+    } else {
+      print_summary(found);
     }
-    const bool is_in_metres = found.states_unit || options.metres_per_unit;
+  }
+
+  static Json report_of(const Calibration& found) {
+    const Geometry geometry = found.geometry.value_or(Geometry{});
+    const auto if_known = [&](double value) { return found.geometry ? Json(value) : Json(); };
+    return {{"format", found.format},
+            {"focal_px", if_known(geometry.focal_px)},
+            {"focal_y_px", if_known(geometry.focal_y_px())},
+            {"baseline_m", found.is_in_metres ? if_known(geometry.baseline_m) : Json()},
+            {"unitless_baseline", found.is_in_metres ? Json() : if_known(geometry.baseline_m)},
+            {"doffs", if_known(geometry.doffs)},
+            {"rectified", !found.is_for_raw_views()},
+            {"vertical", geometry.is_vertical},
+            {"fisheye", found.rig && found.rig->left.is_fisheye},
+            {"cx", if_known(geometry.cx)},
+            {"cy", if_known(geometry.cy)},
+            {"states_unit", found.stated_unit.has_value()},
+            {"size", found.size ? Json::array({found.size->width, found.size->height}) : Json()}};
+  }
+
+  static void print_summary(const Calibration& found) {
+    const std::string_view kind = found.tables ? " remap tables" : found.rig && found.rig->left.is_fisheye ? " fisheye" : "";
+    std::cout << fmt::format("{}{}, for {} images{}\n", found.format, kind, found.is_for_raw_views() ? "raw" : "rectified",
+                             found.size ? " of " + size_text(*found.size) : "");
+    if (!found.geometry) return;
+    const Geometry& geometry = *found.geometry;
     std::cout << fmt::format(
-        "{}, for {} images{}\n"
         "focal length     {:.4f} px\n"
         "principal point  {:.2f}, {:.2f}\n"
-        "baseline         {:.6f}{}\n"
+        "baseline         {:.6f}{}{}\n"
         "doffs            {:.3f} px\n",
-        found.format, found.rig ? "raw" : "rectified", found.size ? " of " + size_text(*found.size) : "",
-        geometry.focal_px, geometry.cx, geometry.cy, geometry.baseline_m, is_in_metres ? " m" : "",
-        geometry.doffs);
+        geometry.focal_px, geometry.cx, geometry.cy, geometry.baseline_m, found.is_in_metres ? " m" : "",
+        geometry.is_vertical ? ", vertical" : "", geometry.doffs);
   }
 };
 

@@ -27,16 +27,16 @@ void add_camera_options(CLI::App& command, CameraOptions& camera) {
   };
   command
       .add_option_function<std::vector<std::string>>("--calib", remember,
-                                                     "A calibration file or folder; twice for two files")
+                                                     "A calibration file or folder; once for each file")
       ->type_name("FILE")
       ->allow_extra_args(false);
   add_baseline_unit_option(command, camera.metres_per_unit);
   CLI::Option* focal =
       add_number_option(command, "--focal", camera.focal_px, 1, 1e7, "The focal length of a rectified pair");
-  CLI::Option* baseline = add_number_option(command, "--baseline", camera.baseline_m, 1e-6, 1e6,
-                                            "The distance between its cameras");
+  CLI::Option* baseline = add_number_option(command, "--baseline", camera.baseline, 1e-6, 1e6,
+                                            "The distance between its cameras, in metres or in --baseline-unit");
   focal->type_name("PIXELS")->needs(baseline);
-  baseline->type_name("METRES")->needs(focal);
+  baseline->type_name("LENGTH")->needs(focal);
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_p
     metres_per_unit = unit == "mm" ? 0.001 : unit == "cm" ? 0.01 : 1;
   };
   command
-      .add_option_function<std::string>("--baseline-unit", choose, "The unit of the calibration's baseline")
+      .add_option_function<std::string>("--baseline-unit", choose, "The unit of the baseline, typed or in a calibration")
       ->type_name("m|cm|mm")
       ->check(CLI::IsMember({"m", "cm", "mm"}).description(""));
 }

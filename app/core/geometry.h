@@ -1,22 +1,36 @@
 #pragma once
 
 #include <cmath>
+#include <opencv2/core/matx.hpp>
 
 namespace vergence {
 
 /// The camera of a rectified pair, which turns disparities into metres.
 struct Geometry {
-  double focal_px = 0;
+  double focal_px = 0;  ///< The horizontal focal length, fx.
   double baseline_m = 0;
-  double doffs = 0;  ///< The column of the right principal point minus that of the left one.
+  double doffs = 0;  ///< How far the right principal point lies beyond the left one, along the baseline.
   double cx = 0;     ///< The principal point of the left view.
   double cy = 0;
+  double aspect = 1;         ///< The ratio fy / fx, which is 1 for square pixels.
+  bool is_vertical = false;  ///< The second camera is below the first, so disparities run along columns.
+
+  double focal_y_px() const { return focal_px * aspect; }
+
+  /// The product f·B, with the focal length along the baseline.
+  double focal_times_baseline() const { return (is_vertical ? focal_y_px() : focal_px) * baseline_m; }
 
   /// Returns the depth in metres, or +infinity if the disparity is invalid or lies at or beyond infinity.
   float depth_of(float disparity) const {
     const double shift = disparity + doffs;
-    return std::isfinite(disparity) && shift > 0 ? static_cast<float>(focal_px * baseline_m / shift)
+    return std::isfinite(disparity) && shift > 0 ? static_cast<float>(focal_times_baseline() / shift)
                                                  : INFINITY;
+  }
+
+  /// Returns the point that a pixel shows at this depth, in the left camera's frame.
+  cv::Vec3f point_at(double x, double y, float depth) const {
+    return {static_cast<float>((x - cx) * depth / focal_px), static_cast<float>((y - cy) * depth / focal_y_px()),
+            depth};
   }
 
   bool operator==(const Geometry&) const = default;

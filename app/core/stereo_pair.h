@@ -35,6 +35,10 @@ struct StereoPair {
   std::vector<Path> other_files{};  ///< Read along with the views, so that no output may replace them.
   CameraOptions camera{};           ///< The calibration that the user gave, to be saved beside an export.
 
+  /// A baseline without a unit gives no geometry. This is its bare number, for asking the user.
+  std::optional<double> unitless_baseline{};
+  std::string why_no_geometry{};  ///< If a camera was given in vain, this clause says why, and what helps.
+
   cv::Size size() const { return left.size(); }
 };
 

@@ -146,25 +146,31 @@ void check_export_needs(const std::vector<Export>& files, const StereoPair& pair
   for (const auto& [kind, path] : files) {
     if (kind->need == ExportNeed::Truth && !has_truth)
       fail_to_write(path, "it needs ground truth, so give --truth");
-    if (kind->need == ExportNeed::Metres && !pair.geometry)
-      fail_to_write(path, "it needs a calibration, so give --calib, or --focal and --baseline");
+    // Stixels can do without a camera, but whoever gave one expects their metres.
+    if (kind->need == ExportNeed::Metres || (kind->need == ExportNeed::Stixels && pair.unitless_baseline)) require_geometry(pair, path);
   }
 }
 
-void write_exports(const std::vector<Export>& files, const ExportContent& content) {
+std::vector<std::string> write_exports(const std::vector<Export>& files, const ExportContent& content) {
   const MatchResult& result = content.result;
   check_exports(files, input_files(*result.pair, content.evaluation ? content.evaluation->truth : nullptr));
   check_exports(files, result.parameters.files());
   check_export_needs(files, *result.pair, content.evaluation != nullptr);
   OutputFiles outputs;
+  std::vector<std::string> notices;
   for (const auto& [kind, path] : files) {
     if (kind->need == ExportNeed::Confidence && result.confidence.empty())
       fail_to_write(path, "confidence is computed only while its view is shown");
     if (kind->need == ExportNeed::Stixels && !result.stixels)
       fail_to_write(path, "stixels are computed only while their view is shown");
     outputs.add(path, kind->encode(path, content));
+    if (kind->need != ExportNeed::Metres) continue;
+    for (const std::string& notice : depth_notices(path, result.disparity, require_geometry(*result.pair, path))) {
+      if (std::ranges::count(notices, notice) == 0) notices.push_back(notice);
+    }
   }
   outputs.commit();
+  return notices;
 }
 
 }  // namespace vergence

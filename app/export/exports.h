@@ -58,7 +58,7 @@ void check_exports(const std::vector<Export>& files, const std::vector<Path>& in
 /// Throws Error if a file needs truth or metres that the pair lacks, so that no time is spent on matching it.
 void check_export_needs(const std::vector<Export>& files, const StereoPair& pair, bool has_truth);
 
-/// Writes all the files or none.
-void write_exports(const std::vector<Export>& files, const ExportContent& content);
+/// Writes all the files or none, and returns notices about what they could not hold.
+std::vector<std::string> write_exports(const std::vector<Export>& files, const ExportContent& content);
 
 }  // namespace vergence

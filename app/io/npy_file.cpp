@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <opencv2/core.hpp>
 #include <sstream>
@@ -37,30 +38,55 @@ std::string npy_entry(const Path& path, std::string_view header, std::string_vie
   return std::string(trimmed(header.substr(start + 1, end - start - 1)));
 }
 
-/// Rows and columns. Networks save their maps with further axes of length 1.
-std::vector<double> npy_shape(const Path& path, const std::string& tuple) {
-  std::vector<double> shape;
-  std::istringstream lengths(tuple);
-  for (std::string text; std::getline(lengths, text, ',');) {
-    const std::optional<double> length = parse_number(text);
+struct NpyHeader {
+  std::string description;
+  bool is_by_column;
+  std::string shape_text;
+  std::vector<double> shape{};
+};
+
+/// Removes the header from `bytes`, which leaves the values.
+NpyHeader parse_npy_header(const Path& path, std::string_view& bytes) {
+  if (!is_npy(bytes)) fail_to_read(path, "it is not an NPY file");
+  const std::string_view text = take_npy_header(path, bytes);
+  NpyHeader header{npy_entry(path, text, "descr", "'\"", "'\""), npy_entry(path, text, "fortran_order", ":", ",}") == "True",
+                   npy_entry(path, text, "shape", "(", ")")};
+  std::istringstream lengths(header.shape_text);
+  for (std::string item; std::getline(lengths, item, ',');) {
+    if (item.ends_with('L')) item.pop_back();  // Python 2 marks long integers.
+    const std::optional<double> length = parse_number(item);
     if (!length) fail_to_read(path, kDamagedNpy);
-    shape.push_back(*length);
+    header.shape.push_back(*length);
   }
-  while (shape.size() > 2 && shape.front() == 1) shape.erase(shape.begin());
-  while (shape.size() > 2 && shape.back() == 1) shape.pop_back();
-  if (shape.size() != 2)
-    fail_to_read(path, fmt::format("its shape is ({}), so save one map of rows and columns", tuple));
-  return shape;
+  return header;
 }
 
 int npy_depth(const Path& path, const std::string& description) {
   static const std::map<std::string, int> depths = {{"f2", CV_16F}, {"f4", CV_32F}, {"f8", CV_64F},
                                                     {"b1", CV_8U},  {"u1", CV_8U},  {"u2", CV_16U},
-                                                    {"i2", CV_16S}, {"i4", CV_32S}};
+                                                    {"i2", CV_16S}, {"i4", CV_32S}, {"u4", CV_32S}};
   const auto found = description.empty() ? depths.end() : depths.find(description.substr(1));
   if (found == depths.end())
     fail_to_read(path, fmt::format("its type is '{}', so save it as float32", description));
   return found->second;
+}
+
+/// The shape must be one of rows and columns.
+cv::Mat decode_npy_grid(const Path& path, const NpyHeader& header, int channels, std::string_view bytes) {
+  const std::string& description = header.description;
+  const std::endian order = description.starts_with('>') ? std::endian::big : std::endian::little;
+  // OpenCV has no 64-bit integers, so they are read as two halves.
+  const bool is_wide = description.ends_with("i8") || description.ends_with("u8");
+  const int type = is_wide ? CV_32SC(2 * channels) : CV_MAKETYPE(npy_depth(path, description), channels);
+  cv::Mat values = decode_raw_grid(path, {header.shape[header.is_by_column ? 0 : 1], header.shape[header.is_by_column ? 1 : 0], type, order}, bytes);
+  if (is_wide) {
+    cv::Mat low_halves;
+    cv::extractChannel(values.reshape(2), low_halves, order == std::endian::big ? 1 : 0);
+    values = low_halves.reshape(channels);
+  }
+  if (header.is_by_column) values = values.t();
+  if (description.ends_with("b1")) values = values != 0;
+  return values;
 }
 
 }  // namespace
@@ -70,18 +96,36 @@ bool is_npy(std::string_view bytes) {
 }
 
 cv::Mat decode_npy(const Path& path, std::string_view bytes) {
-  if (!is_npy(bytes)) fail_to_read(path, "it is not an NPY file");
-  const std::string_view header = take_npy_header(path, bytes);
-  const std::string description = npy_entry(path, header, "descr", "'\"", "'\"");
-  const bool is_by_column = npy_entry(path, header, "fortran_order", ":", ",}") == "True";
-  const std::vector<double> shape = npy_shape(path, npy_entry(path, header, "shape", "(", ")"));
+  NpyHeader header = parse_npy_header(path, bytes);
+  // Networks save their maps with further axes of length 1.
+  std::vector<double>& shape = header.shape;
+  while (shape.size() > 2 && shape.front() == 1) shape.erase(shape.begin());
+  while (shape.size() > 2 && shape.back() == 1) shape.pop_back();
+  if (shape.size() != 2) fail_to_read(path, fmt::format("its shape is ({}), so save one map of rows and columns", header.shape_text));
+  return decode_npy_grid(path, header, 1, bytes);
+}
 
-  const RawGrid grid{shape[is_by_column ? 0 : 1], shape[is_by_column ? 1 : 0], npy_depth(path, description),
-                     description.starts_with('>') ? std::endian::big : std::endian::little};
-  cv::Mat values = decode_raw_grid(path, grid, bytes);
-  if (is_by_column) values = values.t();
-  if (description.ends_with("b1")) values = values != 0;
-  return values;
+cv::Mat decode_npy_array(const Path& path, std::string_view bytes) {
+  NpyHeader header = parse_npy_header(path, bytes);
+  std::vector<double>& shape = header.shape;
+  std::erase(shape, 1);
+  while (shape.size() < 2) shape.insert(shape.begin(), 1);
+  const bool has_points = shape.size() == 3 && shape.back() == 2 && !header.is_by_column;
+  if (std::ranges::count(shape, 0) > 0 || (shape.size() > 2 && !has_points)) return {};
+  return decode_npy_grid(path, header, has_points ? 2 : 1, bytes);
+}
+
+char npy_kind(const Path& path, std::string_view bytes) {
+  const std::string description = parse_npy_header(path, bytes).description;
+  // A record's description begins with a field's name, and not with a byte order.
+  return description.size() >= 2 && description.find_first_of("<>|=") == 0 ? description[1] : 'V';
+}
+
+std::string decode_npy_text(const Path& path, std::string_view bytes) {
+  parse_npy_header(path, bytes);
+  std::string text(bytes);
+  std::erase(text, '\0');
+  return text;
 }
 
 std::string encode_npy(const cv::Mat1f& values) {

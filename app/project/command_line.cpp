@@ -64,9 +64,9 @@ class CommandBuilder {
     for (const Path& file : camera.calibration) add("--calib", plain_path(file));
     if (const auto unit = camera.metres_per_unit)
       add("--baseline-unit", unit == 0.001 ? "mm" : unit == 0.01 ? "cm" : "m");
-    if (!camera.focal_px || !camera.baseline_m) return;
+    if (!camera.focal_px || !camera.baseline) return;
     add("--focal", number_text(*camera.focal_px));
-    add("--baseline", number_text(*camera.baseline_m));
+    add("--baseline", number_text(*camera.baseline));
   }
 
   const Project& project_;

@@ -11,7 +11,7 @@ auto choices_in(const Project& project) {
   const CameraOptions& camera = project.options.camera;
   return std::tuple_cat(choices_in(project.options.truth),
                         std::tie(project.inputs, project.source, camera.calibration, camera.metres_per_unit,
-                                 camera.focal_px, camera.baseline_m, project.options.corrections,
+                                 camera.focal_px, camera.baseline, project.options.corrections,
                                  project.superres_camera, project.superres_region, project.snapshots));
 }
 

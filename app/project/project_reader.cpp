@@ -64,8 +64,14 @@ class ProjectReader {
     const std::optional<double> unit = saved.number_if_given("metres_per_unit", 0, 1);
     if (unit && unit != 1 && unit != 0.01 && unit != 0.001)
       saved["metres_per_unit"].refuse("is not 1, 0.01 or 0.001");
-    return {paths(saved["calibration"]), unit, saved.number_if_given("focal_px", 1, 1e7),
-            saved.number_if_given("baseline_m", 1e-6, 1e6)};
+    CameraOptions camera{paths(saved["calibration"]), unit, saved.number_if_given("focal_px", 1, 1e7),
+                         saved.number_if_given("baseline", 1e-6, 1e9)};
+    // The first release saved a typed baseline in metres, whatever the unit beside it.
+    if (const auto metres = saved.number_if_given("baseline_m", 1e-6, 1e6)) {
+      camera.baseline = *metres * std::round(1 / unit.value_or(1));
+      if (!unit && *metres > kLongestBaselineWithoutUnit) camera.metres_per_unit = 1;
+    }
+    return camera;
   }
 
   TruthFiles truth(const ProjectField& saved) const {

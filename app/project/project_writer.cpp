@@ -53,7 +53,7 @@ class ProjectWriter {
     Json saved = {{"calibration", write(camera.calibration)}};
     if (camera.metres_per_unit) saved["metres_per_unit"] = *camera.metres_per_unit;
     if (camera.focal_px) saved["focal_px"] = *camera.focal_px;
-    if (camera.baseline_m) saved["baseline_m"] = *camera.baseline_m;
+    if (camera.baseline) saved["baseline"] = *camera.baseline;
     return saved;
   }
 

@@ -51,6 +51,14 @@ class CalibrationDataTest : public QObject {
     QTest::newRow("formats/ros-camera-info") << 0.063373 << 380.57128 << true;
     QTest::newRow("formats/zed") << 0.120 << 1401.79 << true;
     QTest::newRow("middlebury2014/Motorcycle") << 0.193001 << 999.421 << false;
+    QTest::newRow("rigs/calibrations/K.txt") << 0.063 << 754.66809 << false;
+    QTest::newRow("rigs/calibrations/oak-d.json") << 0.073808 << 808.27112 << true;
+    QTest::newRow("rigs/calibrations/orb-slam.yaml") << 0.110078 << 435.2047 << true;
+    QTest::newRow("rigs/calibrations/ost.txt") << 0.145418 << 702.9002 << true;
+    QTest::newRow("rigs/calibrations/own-keys.yml") << 46.9943 << 1116.7441 << true;
+    QTest::newRow("rigs/calibrations/ros-echo") << 0.049985 << 383.15729 << false;
+    QTest::newRow("rigs/calibrations/ros-positive-tx") << 0.049985 << 383.15729 << false;
+    QTest::newRow("rigs/calibrations/zed-x.conf") << 0.0498792 << 736.862 << true;
   }
 
   void calibrations_give_the_known_values() {
@@ -61,14 +69,14 @@ class CalibrationDataTest : public QObject {
     for (const QString& name : QString(QTest::currentDataTag()).split(' '))
       files.push_back(data_ / name.toStdString());
     const Calibration calibration = read_calibration(files);
-    QVERIFY(std::abs(calibration.geometry.baseline_m / baseline - 1) < 1e-5);
-    QVERIFY(std::abs(calibration.geometry.focal_px / focal - 1) < 1e-6);
+    QVERIFY(std::abs(calibration.geometry.value().baseline_m / baseline - 1) < 1e-5);
+    QVERIFY(std::abs(calibration.geometry.value().focal_px / focal - 1) < 1e-6);
     QCOMPARE(calibration.rig.has_value(), is_raw);
   }
 
   void the_size_picks_a_zed_mode() {
     const auto focal_at = [this](cv::Size size) {
-      return read_calibration({data_ / "formats/zed"}, {size}).geometry.focal_px;
+      return read_calibration({data_ / "formats/zed"}, {size}).geometry.value().focal_px;
     };
     QCOMPARE(focal_at({1920, 1080}), 1401.79);
     QCOMPARE(focal_at({1280, 720}), 700.895);
@@ -88,7 +96,7 @@ class CalibrationDataTest : public QObject {
       const cv::Vec3d step =
           rig.right.rectification.value().rotation * (rig.rotation * point + rig.translation) -
           rig.left.rectification.value().rotation * point;
-      QVERIFY(cv::norm(step + cv::Vec3d(calibration.geometry.baseline_m, 0, 0)) < 1e-6);
+      QVERIFY(cv::norm(step + cv::Vec3d(calibration.geometry.value().baseline_m, 0, 0)) < 1e-6);
     }
   }
 

@@ -1,102 +1,38 @@
 #include "app/camera/calibration.h"
 
+#include <QRegularExpression>
 #include <locale>
+#include <opencv2/imgproc.hpp>
 
+#include "tests/app/calibration_texts.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
 
 namespace vergence::test {
 
-/// Each format describes one made-up rig: 640×480, f = 500 px, and a baseline of 0.12 m.
 class CalibrationTest : public QObject {
   Q_OBJECT
-
-  using Texts = std::vector<std::pair<std::string, QString>>;
-
-  static QString ros(const QString& shift) {
-    return "image_width: 640\nimage_height: 480\ncamera_matrix:\n  data: [510, 0, 320, 0, 510, 240, 0, 0, "
-           "1]\n"
-           "distortion_model: plumb_bob\ndistortion_coefficients:\n  data: [-0.25, 0.1, 0, 0, 0]\n"
-           "rectification_matrix:\n  data: [1, 0, 0, 0, 1, 0, 0, 0, 1]\n"
-           "projection_matrix:\n  data: [500, 0, 320, " +
-           shift + ", 0, 500, 240, 0, 0, 0, 1, 0]\n";
-  }
-
-  static QString euroc(const QString& place) {
-    return "%YAML:1.0\nsensor_type: camera\nT_BS:\n  data: [0, -1, 0, 0, 1, 0, 0, " + place +
-           ",\n    0, 0, 1, 0, 0, 0, 0, 1]\nresolution: [640, 480]\ncamera_model: pinhole\n"
-           "intrinsics: [500, 500, 320, 240] #fu\ndistortion_model: radial-tangential\n"
-           "distortion_coefficients: [-0.25, 0.1, 0, 0]\n";
-  }
-
-  static QString opencv(const QString& key, int rows, const QString& data) {
-    return QString("%1: !!opencv-matrix\n   rows: %2\n   dt: d\n   data: [ %3 ]\n")
-        .arg(key)
-        .arg(rows)
-        .arg(data);
-  }
-
-  static Texts texts_of(const QString& format) {
-    const QString camera = "500., 0., 320., 0., 500., 240., 0., 0., 1.";
-    const QString terms = "-2.5e-01, 0.1, 0., 0., 0.";
-    const QString kalibr =
-        "  camera_model: pinhole\n  intrinsics: [500, 500, 320, 240]\n  resolution: [640, 480]\n"
-        "  distortion_model: equidistant\n  distortion_coeffs: [0.01, 0, 0, 0]\n";
-    const QString zed = "fx=500\nfy=500\ncx=336\ncy=188\nk1=-0.25\nk2=0.1\nk3=0.03\np1=0.001\np2=0.002\n";
-    const QString xml =
-        "<K%1 type_id=\"opencv-matrix\"><rows>3</rows><data>\n 500. 0. 320. 0. 500. 240. 0. 0. 1."
-        "</data></K%1>\n<D%1>-0.25 0.1 0 0 0</D%1>\n";
-    const std::map<QString, Texts> texts = {
-        {"Middlebury",
-         {{"calib.txt",
-           "cam0=[500 0 320; 0 500 240; 0 0 "
-           "1]\ndoffs=10.5\nbaseline=120\nwidth=640\nheight=480\nndisp=70\n"}}},
-        {"KITTI",
-         {{"calib.txt",
-           "calib_time: 09-Jan-2012 13:57:47\nS_rect_02: 6.4e+02 4.8e+02\n"
-           "P_rect_00: 500 0 320 0 0 500 240 0 0 0 1 0\nP_rect_01: 500 0 320 -65 0 500 240 0 0 0 1 0\n"
-           "P_rect_02: 500 0 320 4.5 0 500 240 0 0 0 1 0\nP_rect_03: 500 0 320 -55.5 0 500 240 0 0 0 1 "
-           "0\n"}}},
-        {"Cityscapes",
-         {{"a_camera.JSON",
-           "{\n\t\"extrinsic\": {\n\t\t\"baseline\": 0.12\n\t},\n"
-           "\t\"intrinsic\": {\"fx\": 500.0, \"u0\": 320.5, \"v0\": 240}\n}\n"}}},
-        {"ROS", {{"left.yaml", ros("0")}, {"right.yaml", ros("-60")}}},
-        {"EuRoC", {{"cam0.yaml", euroc("-0.05")}, {"cam1.yaml", euroc("0.07")}}},
-        {"Kalibr",
-         {{"camchain.yaml", "cam0:\n" + kalibr + "cam1:\n" + kalibr +
-                                "  T_cn_cnm1:\n  - [1, 0, 0, -0.12]\n  - [0, 1, 0, 0]\n  - [0, 0, 1, 0]\n  - "
-                                "[0, 0, 0, 1]\n"}}},
-        {"ZED",
-         {{"SN1.conf", "[LEFT_CAM_VGA]\n" + zed + "[RIGHT_CAM_VGA]\n" + zed +
-                           "[STEREO]\nBaseline=120\nCV_VGA=0.01\nRX_VGA=0\nRZ=0\n"}}},
-        {"OpenCV",
-         {{"intrinsics.yml", "%YAML:1.0\n---\n" + opencv("M1", 3, camera) + opencv("D1", 1, terms) +
-                                 opencv("M2", 3, camera) + opencv("D2", 1, terms)},
-          {"extrinsics.yml",
-           "%YAML:1.0\n" + opencv("R", 3, "1, 0, 0, 0, 1, 0, 0, 0, 1") + "T: [ -0.12, 0., 0. ]\n"}}},
-        {"OpenCV XML",
-         {{"rig.xml",
-           "<?xml version=\"1.0\"?>\n<opencv_storage>\n" + xml.arg(1) + xml.arg(2) +
-               "<R><_>0</_><_>0.01</_><_>0</_></R>\n<T>-0.12 <!-- m --> 0 0</T>\n</opencv_storage>\n"}}},
-        {"OpenCV Q",
-         {{"q.yml",
-           opencv("Q", 4, "1, 0, 0, -320, 0, 1, 0, -240, 0, 0, 0, 500, 0, 0, 8.333333333333333, 0")}}}};
-    return texts.at(format);
-  }
 
   /// Writes the format's files into `folder_`, with one text replaced by another.
   std::vector<Path> write(const QString& format, const QString& before = "\n", const QString& after = "\n") {
     std::vector<Path> files;
-    for (auto& [name, text] : texts_of(format))
-      files.push_back(folder_->write(name, text.replace(before, after).toStdString()));
+    for (auto [name, text] : texts_.at(format).files) files.push_back(folder_->write(name, text.replace(before, after).toStdString()));
     return files;
+  }
+
+  static Geometry geometry_in(const std::vector<Path>& files, const CalibrationOptions& options = {}) {
+    return read_calibration(files, options).geometry.value();
+  }
+
+  static RawRig rig_in(const std::vector<Path>& files, const CalibrationOptions& options = {}) {
+    return read_calibration(files, options).rig.value();
   }
 
   static QString refusal(const std::vector<Path>& files, const CalibrationOptions& options = {}) {
     return error_of([&] { read_calibration(files, options); });
   }
 
+  std::map<QString, CalibrationText> texts_ = calibration_texts();
   std::unique_ptr<Scratch> folder_;
 
  private slots:
@@ -104,94 +40,204 @@ class CalibrationTest : public QObject {
   void cleanup() { std::locale::global(std::locale::classic()); }
 
   void every_format_reads_the_same_however_it_was_saved_data() {
-    QTest::addColumn<bool>("is_raw");
-    for (const char* format : {"Middlebury", "KITTI", "Cityscapes", "OpenCV Q"})
-      QTest::newRow(format) << false;
-    for (const char* format : {"ROS", "EuRoC", "Kalibr", "ZED", "OpenCV", "OpenCV XML"})
-      QTest::newRow(format) << true;
+    QTest::addColumn<QString>("name");
+    for (const auto& [name, text] : texts_) QTest::newRow(qPrintable(name)) << name;
   }
 
   void every_format_reads_the_same_however_it_was_saved() {
-    QFETCH(bool, is_raw);
-    const QString format = QTest::currentDataTag();
-    const Calibration clean = read_calibration(write(format));
-    QCOMPARE(QString::fromStdString(clean.format), format.section(' ', 0, 0));
-    QCOMPARE(clean.geometry.focal_px, 500.0);
-    QCOMPARE(clean.geometry.baseline_m, 0.12);
-    QCOMPARE(clean.rig.has_value(), is_raw);
+    QFETCH(QString, name);
+    const std::vector<Path> files = write(name);
+    const Calibration clean = read_calibration(files);
+    QCOMPARE(clean.format, texts_.at(name).format);
+    QCOMPARE(clean.geometry.value().focal_px, 500.0);
+    QCOMPARE(clean.geometry.value().baseline_m, 0.12);
+    QCOMPARE(clean.rig.has_value(), texts_.at(name).is_raw);
+    if (clean.rig && !clean.rig->left.is_fisheye) QCOMPARE(clean.rig->right.distortion.at(0), -0.25);
 
     struct DecimalComma : std::numpunct<char> {
       char do_decimal_point() const override { return ','; }
     };
     std::locale::global(std::locale(std::locale::classic(), new DecimalComma));
-    const std::vector<Path> files = write(format, "\n", " \t\r\n\r\n");
+    const QRegularExpression number(R"((?<=^|[\s\[=])(-?\d[\d.]*)(?=[\s,;\]}]))");
     for (const Path& file : files) {
-      write_file(file, "\xEF\xBB\xBF\r\n" + read_file(file));
+      QString text = QString::fromStdString(read_file(file));
+      text.replace(number, "\"\\1\"").replace("\n", " \t\r\n\r\n").replace(", ", " ,  ");
+      write_file(file, "\xEF\xBB\xBF\r\n" + text.toStdString());
       QVERIFY(looks_like_calibration(file));
     }
     QCOMPARE(read_calibration(files).geometry, clean.geometry);
     QCOMPARE(read_calibration({files.front().parent_path()}).geometry, clean.geometry);
+    QCOMPARE(read_calibration(find_calibration(files.front().parent_path())).geometry, clean.geometry);
   }
 
   void details_of_the_formats() {
-    QCOMPARE(read_calibration(write("KITTI"), {.grey_cameras = true}).geometry.baseline_m, 0.13);
-    QCOMPARE(read_calibration(write("Middlebury", "=", " = ")).geometry.doffs, 10.5);
-    QCOMPARE(read_calibration(write("ZED")).rig.value().left.distortion,
-             (std::vector{-0.25, 0.1, 0.001, 0.002, 0.03}));
-    QVERIFY(read_calibration(write("Kalibr")).rig.value().right.is_fisheye);
+    QCOMPARE(geometry_in(write("KITTI"), {.grey_cameras = true}).baseline_m, 0.13);
+    QCOMPARE(rig_in(write("KITTI"), {cv::Size(700, 600)}).left.matrix(0, 0), 600.0);
+    QCOMPARE(geometry_in(write("KITTI"), {cv::Size(700, 600)}).baseline_m, 0.12);
+    QCOMPARE(geometry_in(write("Middlebury", "=", " = ")).doffs, 10.5);
+    QVERIFY(rig_in(write("Kalibr")).right.is_fisheye);
     QVERIFY(!read_calibration(write("ROS", "-0.25, 0.1", "0, 0")).rig);
+    QCOMPARE(geometry_in(write("ROS", "0, 500, 240", "0, 550, 240")).focal_y_px(), 550.0);
+    QCOMPARE(read_calibration(write("own keys")).size, cv::Size(640, 480));
+    QCOMPARE(rig_in(write("own keys")).right.matrix(0, 0), 505.0);
+    QCOMPARE(rig_in(write("MATLAB")).rotation(0, 1), -0.28);
+    QCOMPARE(read_calibration({write("VINS-Fusion").front()}).files.size(), 3U);
     QVERIFY(!looks_like_calibration(kTestData / "parameters-v1.json"));
   }
 
-  void only_opencv_files_may_come_in_any_order() {
-    for (const char* format : {"ROS", "EuRoC"}) {
+  void zed_files_name_their_model_by_their_terms() {
+    QCOMPARE(rig_in(write("ZED")).left.distortion, (std::vector{-0.25, 0.1, 0.001, 0.002, 0.03}));
+    const Lens fisheye = rig_in(write("ZED", "p1=0.001\np2=0.002", "k4=0.05")).left;
+    QVERIFY(fisheye.is_fisheye);
+    QCOMPARE(fisheye.distortion, (std::vector{-0.25, 0.1, 0.03, 0.05}));
+    const QString fuller = "[LEFT_DISTO]\nk1=1\nk2=2\np1=3\np2=4\nk3=5\nk4=6\nk5=7\nk6=8\n[STEREO]";
+    QCOMPARE(rig_in(write("ZED", "[STEREO]", fuller)).left.distortion, (std::vector<double>{1, 2, 3, 4, 5, 6, 7, 8}));
+  }
+
+  void a_zed_mode_is_chosen_by_width_and_height() {
+    const QString text = texts_.at("ZED").files.front().second;
+    const QString both = QString(text).replace("VGA", "FHD") + QString(text).replace("VGA", "FHD1200").replace("cy=188", "cy=248");
+    const Path file = folder_->write("SN2.conf", both.toStdString());
+    QCOMPARE(geometry_in({file}, {cv::Size(1920, 1080)}).cy, 188.0);
+    QCOMPARE(geometry_in({file}, {cv::Size(1920, 1200)}).cy, 248.0);
+  }
+
+  void numpy_files_are_read_by_shape() {
+    for (const char* name : {"rig.npz", "rig"}) {
+      const Calibration calibration = read_calibration({kTestData / "calibration" / name});
+      QCOMPARE(calibration.rig.value().left.matrix, cv::Matx33d(500, 0, 320, 0, 500, 240, 0, 0, 1));
+      QCOMPARE(calibration.rig.value().right.matrix(0, 0), 505.0);
+      QVERIFY(calibration.rig.value().right.is_fisheye);
+      QCOMPARE(calibration.geometry.value().baseline_m, 0.125);
+      QCOMPARE(calibration.size, cv::Size(640, 480));
+    }
+    VERIFY_CONTAINS(refusal({kTestData / "calibration/pickle.npy"}), "pickled objects are never read");
+    VERIFY_CONTAINS(refusal({folder_->write("cut.npz", read_file(kTestData / "calibration/rig.npz").substr(0, 300))}), "cut short");
+    VERIFY_CONTAINS(refusal({folder_->write("stereoParams.mat", "MATLAB 5.0")}), "stereoParametersToOpenCV");
+  }
+
+  void remap_tables_of_every_kind_give_the_same_places() {
+    cv::Mat1f columns(36, 48);
+    cv::Mat1f rows(36, 48);
+    columns.forEach([](float& value, const int* place) { value = static_cast<float>(place[1]) + 0.25F; });
+    rows.forEach([](float& value, const int* place) { value = static_cast<float>(place[0]) - 1.5F; });
+    std::vector<Path> files = {kTestData / "calibration/maps.npz"};
+    for (const std::string name : {"float.yml", "float.json", "fixed.xml"}) {
+      cv::FileStorage storage(files.emplace_back(*folder_ / name), cv::FileStorage::WRITE);
+      for (const std::string side : {"R", "L"}) {
+        cv::Mat first = columns + (side == "R" ? 2 : 0);
+        cv::Mat second = rows.clone();
+        if (name == "fixed.xml") cv::convertMaps(first.clone(), rows, first, second, CV_16SC2);
+        storage << "stereoMap" + side + "_1" << first << "stereoMap" + side + "_2" << second;
+      }
+    }
+    for (const Path& file : files) {
+      const Calibration calibration = read_calibration({file}, {cv::Size(48, 36)});
+      QCOMPARE(calibration.tables.value().left(10, 20), cv::Vec2f(20.25, 8.5));
+      QCOMPARE(calibration.tables.value().right(10, 20), cv::Vec2f(22.25, 8.5));
+      QVERIFY(!calibration.geometry);
+      QCOMPARE(read_calibration({file}, {cv::Size(24, 18)}).tables.value().right(5, 10), cv::Vec2f(11.125, 4.25));
+    }
+  }
+
+  void a_file_for_each_camera_comes_left_first() {
+    for (const char* format : {"ROS", "ROS echo", "EuRoC"}) {
       const std::vector<Path> files = write(format);
       VERIFY_CONTAINS(refusal({files[1], files[0]}), "swapped order");
       VERIFY_CONTAINS(refusal({files[0], files[0]}), "no baseline");
       VERIFY_CONTAINS(refusal({files[0]}), "one camera");
     }
     const std::vector<Path> files = write("OpenCV");
-    QCOMPARE(read_calibration({files[1], files[0]}).geometry, read_calibration(files).geometry);
+    QCOMPARE(geometry_in({files[1], files[0]}), geometry_in(files));
     VERIFY_CONTAINS(refusal({files[0]}), "extrinsics file");
     VERIFY_CONTAINS(refusal({files[1]}), "intrinsics file");
-    VERIFY_CONTAINS(refusal({files[0].parent_path()}), "'cam0.yaml', 'cam1.yaml', 'extrinsics.yml'");
+    write("Middlebury");
+    VERIFY_CONTAINS(refusal({files[0].parent_path()}), "several calibrations");
+  }
+
+  void a_sign_error_is_not_called_a_swap() {
+    const Calibration ros = read_calibration(write("ROS", "-60", "60"));
+    QCOMPARE(ros.geometry.value().baseline_m, 0.12);
+    VERIFY_CONTAINS(ros.notices.at(0).c_str(), "sign error");
+    VERIFY_CONTAINS(refusal(write("OpenCV", "-0.12", "0.12")), "correct the sign");
   }
 
   void damage_is_named() {
     VERIFY_CONTAINS(refusal(write("Middlebury", "baseline=120", "")), "'baseline' is missing");
     VERIFY_CONTAINS(refusal(write("Middlebury", "10.5", "10,5")), "'doffs' has '10,5'");
     VERIFY_CONTAINS(refusal(write("KITTI", "P_rect_03", "x")), "'P_rect_03' is missing");
-    VERIFY_CONTAINS(refusal(write("OpenCV", "D2", "x")), "'D2' is missing");
-    VERIFY_CONTAINS(refusal(write("ROS", "distortion_model", "x")), "'distortion_model' is missing");
+    VERIFY_CONTAINS(refusal(write("OpenCV", "D2", "x")), "one camera's distortion is missing, beside 'M1' (camera matrix)");
+    VERIFY_CONTAINS(refusal(write("OpenCV", "0.1, 0, 0, 0", "0.1, 0, 0, 0, 0")), "but has 6");
+    VERIFY_CONTAINS(refusal(write("own keys", "\"rot\": [1", "\"rot\": [2")), "the rotation between the cameras is missing");
+    VERIFY_CONTAINS(refusal(write("own keys", "newCameraMatrix", "other")), "could play the same role");
     VERIFY_CONTAINS(refusal(write("ZED", "cy=188", "")), "'LEFT_CAM_VGA.cy' is missing");
     VERIFY_CONTAINS(refusal(write("Kalibr", "pinhole", "omni")), "'omni' is not supported");
     VERIFY_CONTAINS(refusal(write("Kalibr", "equidistant", "fov")), "'fov' is not supported");
+    VERIFY_CONTAINS(refusal(write("VINS-Fusion", "PINHOLE", "MEI")), "'mei' is not supported");
     VERIFY_CONTAINS(refusal(write("Kalibr", "[0, 1, 0, 0]", "[0, 2, 0, 0]")), "rotation");
     VERIFY_CONTAINS(refusal(write("ROS", "0, 0, 1]", "0, 0, 1")), "at line");
     VERIFY_CONTAINS(refusal(write("OpenCV XML", "</T>", "")), "cut short");
-    VERIFY_CONTAINS(refusal({folder_->write("notes.txt", "hello")}), "none of the keys");
+    VERIFY_CONTAINS(refusal({folder_->write("notes.txt", "hello")}), "camera matrices are missing");
+    for (const char* start : {"a: [", "a: !!opencv-matrix\n"})
+      VERIFY_CONTAINS(refusal({folder_->write("huge.yaml", start + std::string(500'000, '1'))}), "far larger");
   }
 
-  void a_doubtful_baseline_is_questioned() {
+  void a_baseline_without_a_unit_is_metres_only_under_1() {
     VERIFY_CONTAINS(refusal(write("Middlebury", "=120", "=-120")), "negative");
     const std::vector<Path> in_metres = write("Middlebury", "=120", "=0.12");
     VERIFY_CONTAINS(refusal(in_metres), "--baseline-unit");
-    QCOMPARE(read_calibration(in_metres, {.metres_per_unit = 1}).geometry.baseline_m, 0.12);
+    QCOMPARE(geometry_in(in_metres, {.metres_per_unit = 1}).baseline_m, 0.12);
 
-    const std::vector<Path> unstated = write("OpenCV", "-0.12", "-120");
-    QVERIFY(!read_calibration(unstated).states_unit);
-    VERIFY_CONTAINS(read_calibration(unstated).notices.at(0).c_str(), "--baseline-unit");
-    QCOMPARE(read_calibration(unstated, {.metres_per_unit = 0.001}).rig.value().translation[0], -0.12);
+    QVERIFY(read_calibration(write("OpenCV", "-0.12", "-0.99")).is_in_metres);
+    const std::vector<Path> unstated = write("OpenCV", "-0.12", "-1.2");
+    QVERIFY(!read_calibration(unstated).is_in_metres);
+    QCOMPARE(rig_in(unstated, {.metres_per_unit = 0.01}).translation[0], -0.012);
+  }
+
+  void a_baseline_may_be_vertical() {
+    QVERIFY(geometry_in(write("OpenCV", "-0.12, 0.", "0., -0.12")).is_vertical);
+    const Geometry ros = geometry_in(write("ROS", "-60, 0, 500, 240, 0", "0, 0, 500, 240, -60"));
+    QVERIFY(ros.is_vertical);
+    QCOMPARE(ros.depth_of(20), 3.0F);
+    VERIFY_CONTAINS(refusal(write("OpenCV", "-0.12, 0.", "0., 0.12")), "above the first");
   }
 
   void resized_images_scale_it_and_cropped_ones_are_refused() {
     const Calibration half = read_calibration(write("Middlebury"), {cv::Size(320, 240)});
     QCOMPARE(half.geometry, (Geometry{250, 0.12, 5.25, 159.75, 119.75}));
     QCOMPARE(half.disparities, 35);
-    QCOMPARE(read_calibration(write("EuRoC"), {cv::Size(320, 240)}).rig.value().right.matrix(1, 1), 250.0);
-    QCOMPARE(read_calibration(write("KITTI"), {cv::Size(636, 481)}).geometry.focal_px, 500.0);
+    QCOMPARE(rig_in(write("EuRoC"), {cv::Size(320, 240)}).right.matrix(1, 1), 250.0);
+    QCOMPARE(geometry_in(write("KITTI"), {cv::Size(636, 481)}).focal_px, 500.0);
     VERIFY_CONTAINS(refusal(write("Middlebury"), {cv::Size(640, 400)}), "640×480, and images of 640×400");
-    VERIFY_CONTAINS(refusal(write("OpenCV"), {cv::Size(1280, 960)}), "about 640×480");
+  }
+
+  void a_file_without_a_size_is_not_applied_to_resized_images() {
+    for (const char* format : {"OpenCV", "OpenCV Q", "KITTI tracking", "FoundationStereo"}) {
+      const std::vector<Path> files = write(format);
+      QCOMPARE(geometry_in(files, {cv::Size(640, 480)}).focal_px, 500.0);
+      for (const cv::Size size : {cv::Size(1280, 960), cv::Size(576, 432), cv::Size(704, 528), cv::Size(320, 480)})
+        VERIFY_CONTAINS(refusal(files, {size}), "about 640×480");
+      write_file(files[0], read_file(files[0]) + "image_width: 640\nimage_height: 480\n");
+      QCOMPARE(geometry_in(files, {cv::Size(576, 432)}).focal_px, 450.0);
+    }
+  }
+
+  void views_that_share_a_frame_may_be_half_as_wide() {
+    for (const char* format : {"ROS", "OpenCV Q"}) {
+      const Geometry squeezed = geometry_in(write(format), {.size = cv::Size(320, 480), .views_share_a_frame = true});
+      QCOMPARE(squeezed.focal_px, 250.0);
+      QCOMPARE(squeezed.focal_y_px(), 500.0);
+    }
+    // This file has the width of the whole frame.
+    QCOMPARE(geometry_in(write("ROS", "640", "1280"), {.size = cv::Size(640, 480), .views_share_a_frame = true}).focal_px, 500.0);
+  }
+
+  void the_finder_ignores_other_files_and_looks_into_a_calibration_folder() {
+    const Path folder = folder_->write("times.txt", "0.0\n0.1\n0.2\n0.3\n0.4\n").parent_path();
+    folder_->write("notes.yaml", "not: [closed");
+    QVERIFY(find_calibration(folder).empty());
+    std::filesystem::copy(kTestData / "calibration/rig", folder / "calibration");
+    QCOMPARE(geometry_in(find_calibration(folder)).baseline_m, 0.125);
   }
 };
 

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "app/camera/depth_file.h"
 #include "app/export/exports.h"
 #include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
@@ -45,6 +46,23 @@ class DepthTest : public QObject {
     std::memcpy(first.data(), points.data(), sizeof first);
     QCOMPARE(first, (std::array{-0.008F, 0.004F, 2.0F}));
     QCOMPARE(points.substr(12, 3), "\x0A\x14\x1E");
+  }
+
+  void the_cloud_uses_both_focal_lengths() {
+    const Geometry tall{.focal_px = 500, .baseline_m = 0.2, .cx = 2, .cy = -1, .aspect = 2};
+    const MatchResult result = four_pixels(tall);
+    const std::string bytes = encode_cloud(result.disparity, result.pair->left, tall);
+    std::array<float, 3> first{};
+    std::memcpy(first.data(), bytes.data() + bytes.find("end_header\n") + 11, sizeof first);
+    QCOMPARE(first, (std::array{-0.01F, 0.0025F, 2.5F}));
+  }
+
+  void what_a_depth_file_lacks_is_said() {
+    const cv::Mat1f disparity = (cv::Mat1f(1, 5) << 40, -9, -9, -12, INFINITY);
+    const std::vector<std::string> notices = depth_notices("z.png", disparity, kRig);
+    VERIFY_CONTAINS(notices.at(0).c_str(), "25 % of the scene beyond infinity");
+    VERIFY_CONTAINS(notices.at(1).c_str(), "0 at 2 of 5 pixels");
+    QVERIFY(depth_notices("z.pfm", disparity.colRange(0, 3), kRig).empty());
   }
 
   void no_geometry_or_a_wrong_name_writes_nothing() {

@@ -99,7 +99,7 @@ class InputTest : public QObject {
   }
 
   void typed_geometry_gives_metres() {
-    const Frame frame = open({left_, right_}, {.camera = {.focal_px = 500, .baseline_m = 0.2}});
+    const Frame frame = open({left_, right_}, {.camera = {.focal_px = 500, .baseline = 0.2}});
     QCOMPARE(frame.pair->geometry.value().depth_of(25), 4.0F);
   }
 

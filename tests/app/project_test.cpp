@@ -25,7 +25,7 @@ class ProjectTest : public QObject {
     QVERIFY((project.inputs == std::vector{scene / "im0.png", scene / "im1.png"}));
     const CameraOptions& camera = project.options.camera;
     QVERIFY(camera.calibration == std::vector{scene / "calib.txt"});
-    QVERIFY(camera.metres_per_unit == 0.001 && camera.focal_px == 1000.5 && camera.baseline_m == 0.25);
+    QVERIFY(camera.metres_per_unit == 0.001 && camera.focal_px == 1000.5 && camera.baseline == 250);
     QVERIFY((project.options.corrections == Corrections{false, Rectify::Off, -0.5}));
     QCOMPARE(project.truths.at(0).files.disparity, scene / "disp0GT.pfm");
     QCOMPARE(project.truths[0].files.encoding.format, DisparityFormat::Pfm);

@@ -23,21 +23,32 @@ inline Path file_holding(const Path& path, std::string_view bytes) {
   return path;
 }
 
-/// A form feed parts the two files of a rig, and a first line of "#txt" chooses the syntax of lines.
+/// Form feeds part the files of a rig, and a first line of "#txt" chooses the syntax of lines.
 inline void parse_calibration(const Path& folder, std::string_view bytes) {
   const std::string extension = bytes.starts_with("#txt") ? ".txt" : ".yaml";
-  const size_t end = bytes.find('\f');
-  std::vector<Path> files = {file_holding(folder / ("left" + extension), bytes.substr(0, end))};
-  if (end != std::string_view::npos)
-    files.push_back(file_holding(folder / ("right" + extension), bytes.substr(end + 1)));
-  read_calibration(files, {.size = cv::Size(672, 376)});
+  std::vector<Path> files;
+  for (const std::string name : {"left", "right", "rig"}) {
+    const size_t end = bytes.find('\f');
+    files.push_back(file_holding(folder / (name + extension), bytes.substr(0, end)));
+    if (end == std::string_view::npos) break;
+    bytes.remove_prefix(end + 1);
+  }
+  read_calibration(files, {.size = cv::Size(672, 376), .views_share_a_frame = true});
+}
+
+inline void parse_npy(const Path& folder, std::string_view bytes) {
+  const Path path = folder / "a.npy";
+  if (npy_kind(path, bytes) == 'U') decode_npy_text(path, bytes);
+  decode_npy_array(path, bytes);
+  decode_npy(path, bytes);
 }
 
 inline const std::map<std::string, Parser>& parsers() {
   static const std::map<std::string, Parser> all = {
       {"calibration", parse_calibration},
       {"mpo", [](const Path& folder, auto bytes) { read_mpo(file_holding(folder / "a.mpo", bytes)); }},
-      {"npy", [](const Path& folder, auto bytes) { decode_npy(folder / "a.npy", bytes); }},
+      {"npy", parse_npy},
+{"npz", [](const Path& folder, auto bytes) { read_calibration({file_holding(folder / "a.npz", bytes)}); }},
       {"parameters",
        [](const Path& folder, auto bytes) { read_parameter_file(file_holding(folder / "a.json", bytes)); }},
       {"pfm", [](const Path& folder, auto bytes) { decode_pfm(folder / "a.pfm", bytes); }},

@@ -2,105 +2,86 @@
 
 #include <algorithm>
 #include <array>
-#include <opencv2/core.hpp>
 
-#include "app/io/image_file.h"
+#include "app/camera/formats/parts.h"
 
 namespace vergence {
+namespace {
 
-const CalibrationFormat* calibration_format_of(const Fields& file) {
-  // KITTI and OpenCV share the keys P1 and P2, so KITTI goes first and looks for its others.
-  for (const CalibrationFormat* format :
-       {&kKittiCalibration, &kMiddleburyCalibration, &kZedCalibration, &kCityscapesCalibration,
-        &kKalibrCalibration, &kEurocCalibration, &kRosCalibration, &kOpenCvCalibration}) {
-    if (format->recognises(file)) return format;
-  }
-  return nullptr;
+constexpr size_t kManyFiles = 64;
+
+bool is_middlebury_calibration(const Fields& file) {
+  return file.has_any({"doffs", "ndisp"}) || (file.has_any({"cam0", "cam1"}) && extension_of(file.path()) == ".txt");
 }
 
-cv::Matx33d checked_camera(const Fields& file, const std::string& key, const cv::Matx33d& matrix) {
-  if (matrix(0, 0) <= 0 || matrix(1, 1) <= 0) file.fail("the focal length in '" + key + "' must be above 0");
-  if (cv::norm(matrix.row(2) - cv::Matx13d(0, 0, 1)) > 1e-6) {
-    file.fail("'" + key + "' is not a camera matrix, whose last row begins 0 0 1; it may be transposed");
-  }
-  return matrix;
+bool is_cityscapes_calibration(const Fields& file) {
+  return file.has("extrinsic.baseline");
 }
 
-cv::Matx33d checked_rotation(const Fields& file, const std::string& key, const cv::Matx33d& matrix) {
-  constexpr double kRoundingError = 0.01;
-  if (cv::norm(matrix * matrix.t() - cv::Matx33d::eye()) > kRoundingError || cv::determinant(matrix) < 0) {
-    file.fail("'" + key + "' does not hold a rotation; export the calibration again");
-  }
-  return matrix;
+bool is_kalibr_calibration(const Fields& file) {
+  return file.has("cam1.T_cn_cnm1");
 }
 
-cv::Matx33d read_camera(const Fields& file, const std::string& key) {
-  return checked_camera(file, key, file.matrix<3, 3>(key));
+/// The other sensors have a sensor.yaml too, which has T_BS but no camera.
+bool is_euroc_calibration(const Fields& file) {
+  return file.has_any({"T_BS", "sensor_type"}) && file.has_any({"intrinsics", "camera_model"});
 }
 
-cv::Matx34d read_projection(const Fields& file, const std::string& key) {
-  const cv::Matx34d projection = file.matrix<3, 4>(key);
-  checked_camera(file, key, projection.get_minor<3, 3>(0, 0));
-  return projection;
+bool is_oak_calibration(const Fields& file) {
+  return file.has("cameraData.0.1.intrinsicMatrix");
 }
 
-cv::Matx44d read_pose(const Fields& file, const std::string& key) {
-  const cv::Matx44d pose = file.matrix<4, 4>(key);
-  checked_rotation(file, key, pose.get_minor<3, 3>(0, 0));
-  if (cv::norm(pose.row(3) - cv::Matx14d(0, 0, 0, 1)) > 1e-6) {
-    file.fail("'" + key + "' is not a pose, whose last row is 0 0 0 1; it may be transposed");
-  }
-  return pose;
+bool is_vins_calibration(const Fields& file) {
+  return file.has("cam1_calib");
 }
 
-Lens read_lens(const Fields& file, const cv::Matx33d& matrix, const std::string& model_key,
-               const std::string& terms_key) {
-  constexpr std::array kUsualModels = {"plumb_bob", "rational_polynomial", "radtan", "radial-tangential"};
-  constexpr std::array kTermCounts = {0, 4, 5, 8, 12, 14};
-  const std::string model = file.has(model_key) ? file.word(model_key) : kUsualModels.front();
-  if (model == "none") return {matrix, {}};
-  if (model == "equidistant" || model == "fisheye") return {matrix, file.numbers(terms_key, 4), true};
-  if (std::ranges::count(kUsualModels, model) == 0) {
-    file.fail("the distortion model '" + model +
-              "' is not supported; calibrate with a radial-tangential or an equidistant one");
-  }
-  const std::vector<double> terms = file.numbers(terms_key);
-  if (std::ranges::count(kTermCounts, std::ssize(terms)) == 0) {
-    file.fail("'" + terms_key + "' must have 4, 5, 8, 12 or 14 numbers, but has " +
-              std::to_string(terms.size()));
-  }
-  return {matrix, terms};
+bool is_orb_slam_calibration(const Fields& file) {
+  return file.has_any({"Camera.bf", "Stereo.b", "Stereo.T_c1_c2", "ORBextractor.nFeatures"});
 }
 
-cv::Size shared_size(const Fields& file, cv::Size left, cv::Size right) {
-  if (left != right) {
-    file.fail("the right camera is for images of " + size_text(right) + " and the left for " +
-              size_text(left) + "; both must have one size");
-  }
-  return left;
+/// ROS has a camera_info file, a printed message, and ost.txt with a section for each camera.
+bool is_ros_calibration(const Fields& file) {
+  return (file.has("projection_matrix") && file.has("rectification_matrix")) ||
+         (file.has("K") && file.has("P") && file.has("distortion_model")) ||
+         std::ranges::any_of(file.all(), [](const Field& field) { return leaf_of(field.name) == "projection" && field.name.find('/') != std::string::npos; });
 }
 
-Geometry geometry_of(const cv::Matx34d& left, const cv::Matx34d& right) {
-  return {left(0, 0), (left(0, 3) - right(0, 3)) / left(0, 0), right(0, 2) - left(0, 2), left(0, 2),
-          left(1, 2)};
+/// The file has nine numbers of K, and then the baseline.
+bool is_foundation_stereo_calibration(const Fields& file) {
+  if (file.all().empty() || extension_of(file.path()) != ".txt") return false;
+  const Field& first = file.all().front();
+  return first.name == file.path().stem() && first.words.size() == 10 && first.words[8].starts_with('1');
 }
 
-Calibration calibration_of(const RawRig& rig) {
-  const bool is_stated = rig.left.rectification && rig.right.rectification;
-  const cv::Matx33d& left = is_stated ? rig.left.rectification->matrix : rig.left.matrix;
-  const double doffs = is_stated ? rig.right.rectification->matrix(0, 2) - left(0, 2) : 0;
-  Calibration calibration;
-  calibration.geometry = {left(0, 0), std::copysign(cv::norm(rig.translation), -rig.translation[0]), doffs,
-                          left(0, 2), left(1, 2)};
-  calibration.rig = rig;
-  return calibration;
+bool is_any_calibration(const Fields& /*file*/) {
+  return true;
 }
 
-Calibration calibration_of(const Lens& left, const Lens& right, const cv::Matx44d& left_to_right) {
-  return calibration_of({left,
-                         right,
-                         left_to_right.get_minor<3, 3>(0, 0),
-                         {left_to_right(0, 3), left_to_right(1, 3), left_to_right(2, 3)}});
+const auto kCalibrationFormats = std::to_array<CalibrationFormat>({
+    {"KITTI", 1, 1.0, is_kitti_calibration, read_kitti},
+    {"Middlebury", 1, 0.001, is_middlebury_calibration, read_middlebury},
+    {"ZED", 1, 0.001, is_zed_calibration, read_zed},
+    {"Cityscapes", 1, 1.0, is_cityscapes_calibration, read_cityscapes},
+    {"Kalibr", 1, 1.0, is_kalibr_calibration, read_kalibr},
+    {"EuRoC", 2, 1.0, is_euroc_calibration, read_euroc},
+    {"OAK", 1, 0.01, is_oak_calibration, read_oak},
+    {"VINS-Fusion", 3, 1.0, is_vins_calibration, read_vins},
+    {"ORB-SLAM", 1, 1.0, is_orb_slam_calibration, read_by_shape},
+    {"ROS", 2, 1.0, is_ros_calibration, read_by_shape},
+    {"FoundationStereo", 1, 1.0, is_foundation_stereo_calibration, read_foundation_stereo},
+    {"OpenCV", kManyFiles, std::nullopt, is_any_calibration, read_by_shape},
+});
+
+}  // namespace
+
+const CalibrationFormat& calibration_format_of(const FieldFiles& files) {
+  return *std::ranges::find_if(kCalibrationFormats, [&](const CalibrationFormat& format) {
+    return std::ranges::any_of(files, format.recognises);
+  });
+}
+
+bool is_named_format(const CalibrationFormat& format) {
+  return &format != &kCalibrationFormats.back();
 }
 
 }  // namespace vergence

@@ -1,37 +1,56 @@
+// Kalibr and the EuRoC data set describe a camera in the same way.
+#include <fmt/format.h>
+
+#include <opencv2/core.hpp>
+
 #include "app/camera/formats/formats.h"
+#include "app/core/words.h"
 
 namespace vergence {
 namespace {
 
-bool is_kalibr_calibration(const Fields& file) {
-  return file.has_any({"cam0.intrinsics", "cam0.camera_model", "cam1.intrinsics", "cam1.T_cn_cnm1"});
+Lens read_kalibr_lens(const Fields& file, const std::string& prefix, const std::string& terms_name) {
+  const std::string camera_model = case_folded(file.text(prefix + "camera_model"));
+  if (camera_model != "pinhole") refuse_lens_model(file, camera_model);
+  const std::string name = case_folded(file.text(prefix + "distortion_model"));
+  const LensModel model = lens_model_named(name).value_or(LensModel::Unsupported);
+  if (model == LensModel::Unsupported) refuse_lens_model(file, name);
+  const std::vector<double> k = file.numbers(prefix + "intrinsics", 4);
+  const cv::Matx33d matrix = checked_camera(file, prefix + "intrinsics", {k[0], 0, k[2], 0, k[1], k[3], 0, 0, 1});
+  if (model == LensModel::Fisheye) return {matrix, file.numbers(prefix + terms_name, 4), true};
+  return {matrix, name == "none" ? std::vector<double>() : read_distortion(file, prefix + terms_name)};
 }
 
-Calibration read_kalibr_calibration(const FieldFiles& files, const CalibrationOptions& /*options*/) {
+cv::Matx44d read_kalibr_pose(const Fields& file, const std::string& key) {
+  const cv::Matx44d pose = file.matrix<4, 4>(key);
+  if (!is_rotation(pose.get_minor<3, 3>(0, 0)) || cv::norm(pose.row(3) - cv::Matx14d(0, 0, 0, 1)) > 1e-6)
+    file.fail(fmt::format("'{}' is not a rotation and a translation above the row 0 0 0 1; export it again", key));
+  return pose;
+}
+
+}  // namespace
+
+Calibration read_kalibr(const FieldFiles& files, const CalibrationOptions& /*options*/) {
   const Fields& file = files.front();
   const Lens left = read_kalibr_lens(file, "cam0.", "distortion_coeffs");
   const Lens right = read_kalibr_lens(file, "cam1.", "distortion_coeffs");
-  Calibration calibration = calibration_of(left, right, read_pose(file, "cam1.T_cn_cnm1"));
+  Calibration calibration;
+  set_rig(calibration, rig_of(left, right, read_kalibr_pose(file, "cam1.T_cn_cnm1")));
   const cv::Size size = file.size("cam0.resolution");
   calibration.size = shared_size(file, size, file.size("cam1.resolution"));
   return calibration;
 }
 
-}  // namespace
-
-Lens read_kalibr_lens(const Fields& file, const std::string& prefix, const std::string& terms_name) {
-  const std::string model = file.word(prefix + "camera_model");
-  if (model != "pinhole") {
-    file.fail("the camera model '" + model +
-              "' is not supported; calibrate as 'pinhole', with radtan or equidistant distortion");
-  }
-  file.word(prefix + "distortion_model");  // Required, since both models have four terms.
-  const std::vector<double> k = file.numbers(prefix + "intrinsics", 4);
-  return read_lens(file, checked_camera(file, prefix + "intrinsics", {k[0], 0, k[2], 0, k[1], k[3], 0, 0, 1}),
-                   prefix + "distortion_model", prefix + terms_name);
+Calibration read_euroc(const FieldFiles& files, const CalibrationOptions& /*options*/) {
+  if (files.size() < 2) files[0].fail("it describes one camera; give the left camera's file and then the right's");
+  const Lens left = read_kalibr_lens(files[0], "", "distortion_coefficients");
+  const Lens right = read_kalibr_lens(files[1], "", "distortion_coefficients");
+  const cv::Matx44d left_to_body = read_kalibr_pose(files[0], "T_BS");
+  Calibration calibration;
+  set_rig(calibration, rig_of(left, right, read_kalibr_pose(files[1], "T_BS").inv() * left_to_body));
+  const cv::Size size = files[0].size("resolution");
+  calibration.size = shared_size(files[1], size, files[1].size("resolution"));
+  return calibration;
 }
-
-const CalibrationFormat kKalibrCalibration = {
-    "Kalibr", 1, 1, 1.0, is_kalibr_calibration, read_kalibr_calibration};
 
 }  // namespace vergence
