@@ -1,7 +1,8 @@
-find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs videoio calib3d features2d video)
+find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d video)
 find_package(PkgConfig REQUIRED)
 # Its CMake package demands the command-line tools, which Debian ships apart.
 pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO>=2.4)
+pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat>=59 libavcodec libavutil libswscale)
 find_package(yaml-cpp REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
@@ -19,7 +20,7 @@ list(FILTER cli_sources EXCLUDE REGEX "options.cpp$")
 add_library(vergence_app STATIC ${library_sources})
 target_link_libraries(vergence_app
   PUBLIC vergence_gpu opencv_core fmt::fmt Threads::Threads
-  PRIVATE ${OpenCV_LIBS} PkgConfig::OpenImageIO TBB::tbb nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml ${MINIZIP_LIBRARY})
+  PRIVATE ${OpenCV_LIBS} PkgConfig::FFmpeg PkgConfig::OpenImageIO TBB::tbb nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml ${MINIZIP_LIBRARY})
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS VERGENCE_VERSION="${PROJECT_VERSION}")
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 compile_together(vergence_app 28 ${common_headers} <nlohmann/json.hpp>)

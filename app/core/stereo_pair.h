@@ -8,6 +8,7 @@
 #include "app/core/corrections.h"
 #include "app/core/geometry.h"
 #include "app/core/path.h"
+#include "app/core/levels.h"
 
 namespace vergence {
 
@@ -17,6 +18,7 @@ struct HostPicture {
   int channels = 1;
   cv::Mat1b valid{};  ///< 0 where rectification left no image; empty if all is valid.
   double gain = 1;    ///< What 65535 was in the file, as a share of its type's range: 1/16 for 12 bits in 16.
+  double black = 0;  ///< What 0 was in the file, in the same unit. The gain counts from it.
 
   cv::Size size() const { return {planes.cols, planes.rows / channels}; }
   cv::Mat_<uint16_t> plane(int channel) const {
@@ -47,12 +49,13 @@ using SharedPair = std::shared_ptr<const StereoPair>;
 /// An id for a pair whose pixels are new.
 uint64_t next_pair_id();
 
-/// Takes grey or BGR images of any depth. Those deeper than 8 bits are scaled by the range that the
-/// pair really uses, so that thresholds in grey levels keep their meaning. Throws Error if the sizes differ.
-SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files = {});
+/// Takes grey or BGR images of any depth. Those that are not 8-bit are scaled by the range that is really in
+/// use, so that thresholds in grey levels keep their meaning. That is the range in `clip`, unless it would cut
+/// off more than highlights. Throws Error if the sizes differ.
+SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files = {}, const Levels& clip = {});
 
-/// One camera's frame, as both views of a pair.
-SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files = {});
+/// Makes one camera's frame into both views of a pair.
+SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files = {}, const Levels& clip = {});
 
 /// The same pair with left and right exchanged.
 SharedPair swapped(const StereoPair& pair);

@@ -6,10 +6,14 @@
 
 namespace vergence {
 
+/// Reads truth that a data set keeps in a way of its own, as a disparity map.
+using TruthReader = cv::Mat1f (*)(const Path& file);
+
 struct TruthFiles {
   Path disparity{};
   Path mask{};  ///< It may be empty.
   DisparityEncoding encoding{.format_option = "--truth-format", .scale_option = "--truth-scale"};
+  TruthReader read = nullptr;  ///< If it is not null, it takes the place of the encoding.
 
   std::vector<Path> paths() const;
 };

@@ -5,6 +5,7 @@
 // These must stay below it.
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
+#include <OpenImageIO/tiffutils.h>
 
 #include <array>
 #include <future>
@@ -49,7 +50,15 @@ std::pair<int, OIIO::TypeDesc> depth_for(OIIO::TypeDesc stored) {
   return {CV_32F, Type::FLOAT};
 }
 
-Orientation exif_orientation(int tag) {
+Orientation orientation_of(const Path& path, const OIIO::ImageInput& reader) {
+  OIIO::ImageSpec spec = reader.spec();
+  if (std::string_view(reader.format_name()) == "webp") {
+    // OpenImageIO 2.4 finds a WebP's EXIF only behind a prefix that the format does not have.
+    const std::string bytes = read_file(path);
+    const size_t chunk = bytes.rfind("EXIF");
+    if (chunk < bytes.size() - 16) OIIO::decode_exif(OIIO::string_view(bytes).substr(chunk + 8), spec);
+  }
+  const int tag = spec.get_int_attribute("Orientation", 1);
   return {tag >= 5 && tag <= 8, tag == 2 || tag == 3 || tag == 6 || tag == 7,
           tag == 3 || tag == 4 || tag == 7 || tag == 8};
 }
@@ -90,9 +99,9 @@ cv::Mat decode_page(const Path& path, OIIO::ImageInput& reader, int page) {
   if (spec.depth != 1 || spec.deep) fail_to_read(path, "it holds a volume, so save each slice as a page");
 
   if (page == 0 && would_change_values(reader)) {
-    cv::Mat image = cv::imread(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR);
+    const cv::Mat image = cv::imread(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR | cv::IMREAD_IGNORE_ORIENTATION);
     if (image.empty()) fail_to_decode(path, "its pixels end early");
-    return image;
+    return orientation_of(path, reader).upright(image);
   }
   const int channels = spec.nchannels >= 3 ? 3 : 1;
   const auto [depth, type] = depth_for(spec.format);
@@ -103,7 +112,7 @@ cv::Mat decode_page(const Path& path, OIIO::ImageInput& reader, int page) {
   if (!is_read || (!complaint.empty() && complaint.find("extraneous bytes") == std::string::npos))
     fail_to_decode(path, complaint);
   reverse_channels(stored);
-  return exif_orientation(spec.get_int_attribute("Orientation", 1)).upright(stored);
+  return orientation_of(path, reader).upright(stored);
 }
 
 /// OpenCV may be built without EXR, and writes it through a temporary file.

@@ -5,12 +5,15 @@
 
 #include <algorithm>
 #include <optional>
+#include "app/io/value_file.h"
+#include <opencv2/core.hpp>
 
 namespace vergence {
 namespace {
 
 /// Paths from a data set's root, of which the first that exists is used. For a left view at
 /// root/camera/a/b/7_10.png, {root} is "root", {below} is "a/b", {stem} is "7_10" and {scene} is "7".
+/// {truth_view} is that view's path without its extension, and with "disparity-map" for each "left-image".
 using PathChoices = std::vector<std::string_view>;
 
 struct DataSetLayout {
@@ -23,13 +26,36 @@ struct DataSetLayout {
   void (*describe_truth)(TruthFiles& files, cv::Size size) = nullptr;  ///< Adds what the files do not say.
   double frames_per_second = 0;                                        ///< It is 0 for unrelated scenes.
   bool grey_cameras = false;
+  TruthReader read_truth = nullptr;  ///< It is null for a plain disparity file.
 };
+
+cv::Mat1f unknown_where_not_positive(const cv::Mat& values) {
+  cv::Mat1f disparity = values;
+  for (float& value : disparity) value = value > 0 ? value : INFINITY;
+  return disparity;
+}
 
 /// Every size stores the disparities of the full one, which is 1110 rows high.
 void scale_as_middlebury_2006(TruthFiles& files, cv::Size size) {
   for (const int scale : {1, 2, 3}) {
     if (std::abs(size.height * scale - 1110) <= 12) files.encoding.scale = scale;
   }
+}
+
+/// The file holds hundredths of a pixel in 16 bits. One of 8 bits with that name is somebody's picture.
+cv::Mat1f read_instereo_truth(const Path& file) {
+  const cv::Mat values = read_values(file);
+  if (values.type() != CV_16UC1) fail_to_read(file, "it is not 16-bit grey as InStereo2K's truth is, so give its scale with --truth-scale");
+  return unknown_where_not_positive(cv::Mat1f(values) / 100);
+}
+
+cv::Mat1f read_booster_truth(const Path& file) {
+  return unknown_where_not_positive(read_disparity(file));
+}
+
+/// The file holds metres. All of TartanAir's cameras have a focal length of 320 px and a baseline of 0.25 m.
+cv::Mat1f read_tartanair_truth(const Path& file) {
+  return unknown_where_not_positive(320 * 0.25 / read_disparity(file));
 }
 
 /// KITTI's benchmarks keep a calibration for each scene, and its odometry set one for each sequence. The
@@ -67,6 +93,7 @@ const std::vector<DataSetLayout>& data_set_layouts() {
       kitti_layout("KITTI 2012", "image_0/*_*", "image_1/*"),
       kitti_layout("KITTI", "image_2/*", "image_3/*"),
       kitti_layout("KITTI", "image_0/*", "image_1/*"),
+      {.name = "KITTI tracking", .left = "image_02/[0-9][0-9][0-9][0-9]/*", .right = "image_03/*", .calibration = {{"calib/{below}.txt"}}, .frames_per_second = 10},
       {.name = "KITTI raw",
        .left = "image_02/*",
        .right = "image_03/*",
@@ -91,6 +118,11 @@ const std::vector<DataSetLayout>& data_set_layouts() {
        .left = "*_leftImg8bit",
        .right = "*",
        .calibration = {{"{scene}_camera.json", "camera/{below}/{scene}_camera.json"}}},
+      {.name = "Scene Flow", .left = "frames_*pass*/left/*", .right = "*/right/*", .truth = {"disparity/{below}/{stem}.pfm"}},
+      {.name = "DrivingStereo", .left = "*left-image*/*", .right = "*right-image*/*", .truth = {"{truth_view}.png"}, .frames_per_second = 10},
+      {.name = "Booster", .left = "camera_00/im*", .right = "camera_02/*", .truth = {"disp_00.npy"}, .mask = {"mask_00.png"}, .read_truth = read_booster_truth},
+      {.name = "TartanAir", .left = "image_left/*_left", .right = "image_right/*", .truth = {"depth_left/{stem}_depth.npy"}, .frames_per_second = 10, .read_truth = read_tartanair_truth},
+      {.name = "", .left = "left", .right = "right", .truth = {"left_disp.png"}, .read_truth = read_instereo_truth},
       {.name = "", .left = "cam0/*", .right = "cam1/*", .calibration = euroc},
       {.name = "",
        .left = "left/*",
@@ -110,9 +142,12 @@ struct DataSetPlace {
   Path first_existing(const PathChoices& choices) const {
     const std::string stem = view.stem();
     const Path below = view.parent_path().lexically_relative(*view.begin());
+    constexpr std::string_view kLeftImage = "left-image";
+    std::string truth_view = view.parent_path() / stem;
+    for (size_t at = 0; (at = truth_view.find(kLeftImage)) != std::string::npos;) truth_view.replace(at, kLeftImage.size(), "disparity-map");
     for (const std::string_view choice : choices) {
       const std::string name = fmt::format(fmt::runtime(choice), fmt::arg("root", root.filename().string()),
-                                           fmt::arg("below", below.string()), fmt::arg("stem", stem),
+                                           fmt::arg("below", below.string()), fmt::arg("truth_view", truth_view), fmt::arg("stem", stem),
                                            fmt::arg("scene", stem.substr(0, stem.rfind('_'))));
       Path file = (root / name).lexically_normal();
       if (is_existing_file(file)) return file;
@@ -136,6 +171,16 @@ std::optional<DataSetPlace> place_in_data_set(const Path& left_view, const Path&
     }
   }
   return {};
+}
+
+/// Returns the views' one folder, or the parent of two cameras' folders that are alike inside.
+Path folder_around(Path left, Path right) {
+  if (left == right) return left;
+  while (left.has_relative_path() && left.filename() == right.filename()) {
+    left = left.parent_path();
+    right = right.parent_path();
+  }
+  return left.parent_path() == right.parent_path() ? left.parent_path() : Path();
 }
 
 /// Returns what the named layouts' patterns start with, where that is a plain name of a folder or of a file.
@@ -167,11 +212,9 @@ DataSet data_set_of(const Path& left, const Path& right) {
         layout.frames_per_second > 0 && (set.calibration.empty() || set.calibration[0].stem() != left.stem());
     if (set.is_sequence) set.frames_per_second = layout.frames_per_second;
   }
-  const Path first = absolute_path(left).parent_path();
-  const Path second = absolute_path(right).parent_path();
-  const Path beside = (first == second ? first : first.parent_path()) / "calib.txt";
-  if (set.calibration.empty() && first.parent_path() == second.parent_path() && is_existing_file(beside))
-    set.calibration = {beside};
+  set.rig_folder = folder_around(absolute_path(left).parent_path(), absolute_path(right).parent_path());
+  if (set.calibration.empty() && !set.rig_folder.empty() && is_existing_file(set.rig_folder / "calib.txt"))
+    set.calibration = {set.rig_folder / "calib.txt"};
   return set;
 }
 
@@ -181,6 +224,7 @@ TruthFiles truth_in_data_set(const Path& left, const Path& right, cv::Size size)
   if (!place || files.disparity.empty()) return {};
   files.mask = place->first_existing(place->layout.mask);
   if (files.mask == files.disparity) files.mask.clear();
+  files.read = place->layout.read_truth;
   if (place->layout.describe_truth != nullptr) place->layout.describe_truth(files, size);
   return files;
 }

@@ -9,6 +9,7 @@ namespace vergence {
 struct DataSet {
   std::string name;                 ///< It is empty if the paths follow no known layout.
   std::vector<Path> calibration{};  ///< The files that the layout names, if they exist.
+  Path rig_folder{};  ///< It holds the views or the cameras' folders. It is empty if they lie far apart.
   bool grey_cameras = false;
   bool is_sequence = false;
   double frames_per_second = 10;

@@ -6,12 +6,10 @@
 
 #include "app/source/data_sets.h"
 #include "app/source/name_pairing.h"
+#include "app/source/left_out.h"
 
 namespace vergence {
 namespace {
-
-/// This many levels reach a data set's scenes from its root, and put an end to links that lead in a circle.
-constexpr int kSearchDepth = 4;
 
 std::string layout_option(const ViewMarks& marks) {
   const std::string value = marks.left + "," + marks.right;
@@ -29,8 +27,8 @@ FrameList frames_of_pairing(const NamePairing& pairing, const Path& left, const 
     const std::string name = pair.common.empty() ? absolute_path(left).filename().string() : pair.common;
     list.frames.push_back({name, {left / pair.left, right / pair.right}});
   }
-  for (const std::string& name : pairing.lone_left) list.without_partner.push_back(left / name);
-  for (const std::string& name : pairing.lone_right) list.without_partner.push_back(right / name);
+  for (const std::string& name : pairing.lone_left) list.left_out.push_back({left / name, LeftOut::NoPartner});
+  for (const std::string& name : pairing.lone_right) list.left_out.push_back({right / name, LeftOut::NoPartner});
   if (list.frames.empty()) return list;
 
   const DataSet set = data_set_of(list.frames[0].files[0], list.frames[0].files[1]);
@@ -48,6 +46,12 @@ std::vector<ViewMarks> marks_for(const Listing& listing, const GivenMarks& given
   return marks_to_try(given);
 }
 
+/// The added dot keeps one in a folder's own name from being taken for an extension.
+Names as_file_names(Names folders) {
+  for (std::string& name : folders) name += '.';
+  return folders;
+}
+
 FrameList pair_folders_to_depth(const Path& left, const Path& right, const GivenMarks& given, int depth) {
   const Listing lefts = list_folder(left);
   const Listing rights = list_folder(right);
@@ -58,22 +62,47 @@ FrameList pair_folders_to_depth(const Path& left, const Path& right, const Given
   if (!list.frames.empty() || depth == 0) return list;
 
   std::vector<SubfolderFrames> parts;
-  for (const std::string& name : lefts.folders) {
-    if (is_truth_name(name) || !has_subfolder(rights, name)) continue;
-    parts.push_back({name, pair_folders_to_depth(left / name, right / name, given, depth - 1)});
+  const NamePairing subfolders = pair_across(as_file_names(lefts.folders), as_file_names(rights.folders), marks_to_try(given));
+  for (const NamePair& pair : subfolders.pairs) {
+    // Numbers and times pair frames. Folders that differ in them hold different recordings.
+    if (pair.left != pair.right && !has_mark(pair.left, marks_to_try(given))) continue;
+    parts.push_back({pair.common, pair_folders_to_depth(left / stem_of(pair.left), right / stem_of(pair.right), given, depth - 1)});
   }
   return parts.empty() ? list : joined_lists(std::move(parts));
 }
 
-std::vector<ViewMarks> marked_subfolders(const Listing& listing, const GivenMarks& given) {
-  Names names;
-  for (const std::string& name : listing.folders) {
-    // The added dot keeps one in the folder's own name from being taken for an extension.
-    if (!is_truth_name(name)) names.push_back(name + ".");
+bool holds_marked_views(const Path& folder, const GivenMarks& given) {
+  const Listing listing = list_folder(folder);
+  return !pair_by_marks(listing.images, marks_to_try(given)).pairs.empty() ||
+         !pair_by_marks(as_file_names(listing.folders), marks_to_try(given)).pairs.empty();
+}
+
+const std::string* image_named(const Listing& listing, const std::string& stem) {
+  const auto found = std::ranges::find(listing.images, stem, [](const std::string& name) { return case_folded(stem_of(name)); });
+  return found != listing.images.end() ? &*found : nullptr;
+}
+
+/// In folders that are named as cameras, im0 and im1 are two frames and not the views of a scene.
+std::vector<ViewMarks> cameras_that_look_like_scenes(const Listing& listing) {
+  Names cameras;
+  std::ranges::copy_if(listing.folders, std::back_inserter(cameras), [](const std::string& name) {
+    const Names words = words_of_name(name);
+    return words.size() == 2 && (case_folded(words[0]) == "cam" || case_folded(words[0]) == "camera");
+  });
+  if (cameras.size() < 2 || image_named(list_folder(listing.folder / cameras[0]), "im1") == nullptr) return {};
+  std::vector<ViewMarks> ways;
+  for (size_t second = 1; second < cameras.size(); ++second) {
+    for (size_t first = 0; first < second; ++first) ways.push_back({cameras[first], cameras[second]});
   }
+  return ways;
+}
+
+std::vector<ViewMarks> marked_subfolders(const Listing& listing, const GivenMarks& given) {
   std::vector<ViewMarks> found;
-  for (const NamePair& pair : pair_by_marks(names, marks_to_try(given)).pairs) {
-    found.push_back({stem_of(pair.left), stem_of(pair.right)});
+  for (const NamePair& pair : pair_by_marks(as_file_names(listing.folders), marks_to_try(given)).pairs) {
+    // Scenes may be named "left_turn" and "right_lane".
+    if (pair.common != stem_of(pair.left) || !holds_marked_views(listing.folder / stem_of(pair.left), given))
+      found.push_back({stem_of(pair.left), stem_of(pair.right)});
   }
   return found;
 }
@@ -85,9 +114,11 @@ FrameList pairs_in_camera_folders(const Listing& listing, const GivenMarks& give
   }
   const bool has_preference = !ways.empty();
   if (!has_preference) ways = marked_subfolders(listing, given);
+  if (ways.empty() && !given) ways = cameras_that_look_like_scenes(listing);
   if (ways.empty()) return {};
   if (!has_preference && ways.size() > 1) ask_for_marks(listing.folder, ways);
-  FrameList list = pair_folders(listing.folder / ways[0].left, listing.folder / ways[0].right, given);
+  FrameList list = pair_folders_to_depth(listing.folder / ways[0].left, listing.folder / ways[0].right, given, kSearchDepth);
+  if (list.frames.empty()) list.notices = {why_folders_do_not_pair(listing.folder / ways[0].left, listing.folder / ways[0].right)};
   if (ways.size() > 1) {
     list.notices.push_back(fmt::format("The views come from {} and {}; {} opens the other cameras.",
                                        ways[0].left, ways[0].right, layout_option(ways[1])));
@@ -96,35 +127,34 @@ FrameList pairs_in_camera_folders(const Listing& listing, const GivenMarks& give
 }
 
 FrameList pairs_among_files(const Listing& listing, const GivenMarks& given) {
-  const auto image_named = [&](const std::string& stem) {
-    return std::ranges::find(listing.images, stem,
-                             [](const std::string& name) { return case_folded(stem_of(name)); });
-  };
-  const auto none = listing.images.end();
   NamePairing pairing = pair_by_marks(listing.images, marks_for(listing, given));
-  for (const ViewMarks& names : scene_view_names()) {
-    const auto left = image_named(names.left);
-    const auto right = image_named(names.right);
-    // With im2 they are the frames of one camera.
-    if (given || left == none || right == none || image_named("im2") != none) continue;
-    pairing = {{{*left, *right, ""}}, {}, {}};
+  // With im2 they are the frames of one camera.
+  const bool may_be_scene = !given && image_named(listing, "im2") == nullptr;
+  for (const ViewMarks& names : may_be_scene ? scene_view_names() : std::vector<ViewMarks>()) {
+    const std::string* left = image_named(listing, names.left);
+    const std::string* right = image_named(listing, names.right);
+    if (left != nullptr && right != nullptr) {
+      // Middlebury's im1L is another lighting, and no lone left view.
+      pairing.pairs.insert(pairing.pairs.begin(), {*left, *right, ""});
+      pairing = {pairing.pairs, {}, {}};
+    } else if (pairing.pairs.empty() && (left != nullptr || right != nullptr)) {
+      pairing.lone_left.push_back(left != nullptr ? *left : *right);
+    }
   }
-  if (pairing.pairs.empty()) return {};
   return frames_of_pairing(pairing, listing.folder, listing.folder, "left and right files");
 }
 
-FrameList mpos_among_files(const Listing& listing) {
-  FrameList list{"MPO"};
-  for (const std::string& name : listing.mpos) {
-    list.frames.push_back({stem_of(name), {listing.folder / name}, Packing::Mpo});
-  }
-  return list;
+FrameList stereo_photos_in(const Listing& listing) {
+  std::vector<SubfolderFrames> photos;
+  for (const std::string& name : listing.stereo_photos) photos.push_back({name, list_stereo_photo(listing.folder / name)});
+  return joined_lists(std::move(photos));
 }
 
 FrameList search_to_depth(const Listing& listing, const GivenMarks& given, int depth) {
-  FrameList list = pairs_in_camera_folders(listing, given);
-  if (list.frames.empty()) list = pairs_among_files(listing, given);
-  if (list.frames.empty() && !given) list = mpos_among_files(listing);
+  const FrameList in_cameras = pairs_in_camera_folders(listing, given);
+  if (!in_cameras.frames.empty()) return in_cameras;
+  FrameList among_files = pairs_among_files(listing, given);
+  FrameList list = among_files.frames.empty() && !given ? stereo_photos_in(listing) : among_files;
   if (!list.frames.empty() || depth == 0) return list;
 
   if (has_subfolder(listing, "training") && has_subfolder(listing, "testing")) {
@@ -133,13 +163,20 @@ FrameList search_to_depth(const Listing& listing, const GivenMarks& given, int d
                                        in_quotes(listing.folder / "testing")));
     if (!list.frames.empty()) return list;
   }
-  std::vector<SubfolderFrames> parts;
-  for (const std::string& name : listing.folders) {
-    list = search_to_depth(list_folder(listing.folder / name), given, depth - 1);
-    // Middlebury has a scene named Mask.
-    if (list.is_data_set || !is_truth_name(name)) parts.push_back({name, std::move(list)});
+  std::vector<SubfolderFrames> parts = {{"", std::move(among_files)}};
+  Names failures = in_cameras.notices;
+  for (const Names* names : {&listing.folders, &listing.truth_folders}) {
+    for (const std::string& name : *names) {
+      const Listing inner = list_folder(listing.folder / name);
+      // Middlebury has a scene named Mask.
+      if (names == &listing.truth_folders && image_named(inner, "im0") == nullptr) continue;
+      parts.push_back({name, search_to_depth(inner, given, depth - 1)});
+      if (failures.empty()) failures = parts.back().list.notices;
+    }
   }
-  return joined_lists(std::move(parts));
+  list = joined_lists(std::move(parts));
+  if (list.frames.empty()) list.notices = failures;
+  return list;
 }
 
 }  // namespace
@@ -149,7 +186,20 @@ std::vector<ViewMarks> marks_to_try(const GivenMarks& given) {
 }
 
 FrameList pair_folders(const Path& left, const Path& right, const GivenMarks& given) {
-  return pair_folders_to_depth(left, right, given, kSearchDepth);
+  FrameList list = pair_folders_to_depth(left, right, given, kSearchDepth);
+  for (const Path& folder : {left, right}) add_unused_views(list, folder, marks_to_try(given), true);
+  return list;
+}
+
+std::string why_folders_do_not_pair(const Path& left, const Path& right) {
+  for (const Path& folder : {left, right}) {
+    const Listing listing = list_folder(folder);
+    if (!listing.images.empty() || !listing.folders.empty()) continue;
+    return fmt::format("{} holds no views as PNG, JPEG, TIFF, PGM, PPM, BMP, WebP or EXR images{}.", in_quotes(folder),
+                       listing.videos.empty() ? "" : "; give the left and the right video by their own names");
+  }
+  return fmt::format("No image in {} has a partner in {}; give each frame the same name or number in both folders, or time stamps that agree to a quarter of the frame interval.",
+                     in_quotes(left), in_quotes(right));
 }
 
 FrameList search_folder(const Listing& listing, const GivenMarks& given) {

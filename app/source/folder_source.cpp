@@ -9,6 +9,7 @@
 #include "app/source/name_pairing.h"
 #include "app/source/packed_views.h"
 #include "app/source/single_view.h"
+#include "app/source/left_out.h"
 
 namespace vergence {
 namespace {
@@ -16,18 +17,24 @@ namespace {
 SharedSource open_packed_images(const Listing& listing, Packing packing) {
   const bool is_clip = packing == Packing::OneView;
   FrameList list{is_clip ? "frames of one camera" : packing_name(packing) + " images"};
-  for (const std::string& name : listing.images) {
-    list.frames.push_back({stem_of(name), {listing.folder / name}, packing});
+  for (const std::string& name : listing.images) list.frames.push_back({stem_of(name), {listing.folder / name}, packing});
+  for (const std::string& name : listing.truth_files) list.left_out.push_back({listing.folder / name, LeftOut::Truth});
+  // Among numbered frames, a name such as "road_gt" is truth, although it repeats no other name.
+  std::vector<ListedFrame> plain;
+  std::vector<LeftOut> left_out = list.left_out;
+  for (const ListedFrame& frame : list.frames) {
+    has_truth_word(frame.name) ? left_out.push_back({frame.files[0], LeftOut::Truth}) : plain.push_back(frame);
   }
+  if (are_numbered_frames(plain)) list = {.layout = list.layout, .frames = plain, .left_out = left_out};
   list.is_sequence = is_clip || are_numbered_frames(list.frames);
   return source_of_list(std::move(list));
 }
 
 std::optional<Packing> packing_of_images(const Listing& listing) {
-  std::vector<size_t> samples = {listing.images.size() / 2, 0, listing.images.size() - 1};
-  samples.resize(std::min(samples.size(), listing.images.size()));
-  return detect_packing(listing.folder, samples,
-                        [&](size_t index) { return read_image(listing.folder / listing.images[index]); });
+  std::vector<Path> files;
+  files.reserve(listing.images.size());
+  for (const std::string& name : listing.images) files.push_back(listing.folder / name);
+  return files.empty() ? std::nullopt : detect_packing_of_images(listing.folder, files);
 }
 
 /// Names alone would also pair two unrelated clips whose frames are numbered alike.
@@ -46,8 +53,7 @@ bool may_be_stereo(const FrameList& list) {
 std::vector<ViewMarks> likely_image_marks(const Listing& listing) {
   constexpr size_t kMostCameras = 4;
   std::vector<ViewMarks> ways = guess_marks(listing.images);
-  Names folders = listing.folders;
-  std::erase_if(folders, is_truth_name);
+  const Names& folders = listing.folders;
   for (size_t second = 1; second < folders.size() && folders.size() <= kMostCameras; ++second) {
     for (size_t first = 0; first < second; ++first) ways.push_back({folders[first], folders[second]});
   }
@@ -74,7 +80,14 @@ SharedSource open_named_videos(const Listing& listing, const GivenMarks& given) 
   ask_for_marks(listing.folder, ways);
 }
 
-[[noreturn]] void fail_for_lack_of_pairs(const Listing& listing) {
+[[noreturn]] void fail_for_lack_of_pairs(const Listing& listing, FrameList found) {
+  if (!found.notices.empty()) throw NoSecondView(found.notices[0]);
+  add_unused_views(found, listing.folder, usual_marks(), false);
+  if (!found.left_out.empty()) {
+    // No pairs were opened that these could fail to belong with.
+    for (LeftOut& entry : found.left_out) entry.reason = entry.reason == LeftOut::Elsewhere ? LeftOut::NoPartner : entry.reason;
+    throw NoSecondView(fmt::format("There is no stereo pair in {}. {}", in_quotes(listing.folder), fmt::join(left_out_notices(found), " ")));
+  }
   if (listing.videos.size() > 1) {
     throw Error(
         fmt::format("There is no stereo pair in {}; of its {} videos, open one that holds both views, or a "
@@ -92,10 +105,10 @@ bool holds_one_video(const Listing& listing) {
   return listing.videos.size() == 1 && listing.images.size() < 2;
 }
 
-SharedSource open_by_content(const Listing& listing) {
+SharedSource open_by_content(const Listing& listing, const FrameList& found) {
   if (holds_one_video(listing)) return open_video({{listing.folder / listing.videos[0]}});
   try {
-    const auto packing = listing.images.empty() ? std::nullopt : packing_of_images(listing);
+    const auto packing = packing_of_images(listing);
     if (packing) return open_packed_images(listing, *packing);
   } catch (const UnclearLayout&) {
     // Names that pair up are the better clue.
@@ -104,7 +117,7 @@ SharedSource open_by_content(const Listing& listing) {
   }
   ask_in_both_orders(listing.folder, likely_image_marks(listing));
   ask_in_both_orders(listing.folder, guess_marks(listing.videos));
-  fail_for_lack_of_pairs(listing);
+  fail_for_lack_of_pairs(listing, found);
 }
 
 }  // namespace
@@ -120,10 +133,15 @@ SharedSource open_folder(const SourceRequest& request) {
     return open_packed_images(listing, *request.packing);
   }
   FrameList list = search_folder(listing, request.marks);
-  if (list.frames.empty() && !request.marks) list = pair_with_sibling(folder);
-  if (!list.frames.empty()) return source_of_list(std::move(list));
+  if (!list.frames.empty()) {
+    add_unused_views(list, folder, marks_to_try(request.marks), false);
+    return source_of_list(std::move(list));
+  }
+  if (FrameList siblings = request.marks ? FrameList() : pair_with_sibling(folder); !siblings.frames.empty())
+    return source_of_list(std::move(siblings));
   if (SharedSource videos = open_named_videos(listing, request.marks)) return videos;
-  if (!request.marks) return open_by_content(listing);
+  if (!request.marks) return open_by_content(listing, list);
+  if (!list.notices.empty()) throw Error(list.notices[0]);
   throw Error(
       fmt::format("No two files or folders in {} have names that differ in '{}' and '{}'; check --layout.",
                   in_quotes(folder), request.marks->left, request.marks->right));
@@ -137,9 +155,7 @@ SharedSource open_two_folders(const SourceRequest& request) {
   }
   FrameList list = pair_folders(folders[0], folders[1], request.marks);
   if (!list.frames.empty()) return source_of_list(std::move(list));
-  throw Error(fmt::format(
-      "No image in {} has a partner in {}; give each frame the same name or number in both folders.",
-      in_quotes(folders[0]), in_quotes(folders[1])));
+  throw Error(why_folders_do_not_pair(folders[0], folders[1]));
 }
 
 }  // namespace vergence

@@ -9,20 +9,11 @@
 #include "app/source/data_sets.h"
 #include "app/source/mpo_file.h"
 #include "app/source/packed_views.h"
+#include <future>
+#include "app/source/left_out.h"
 
 namespace vergence {
 namespace {
-
-std::string lone_frames_notice(const std::vector<Path>& files) {
-  constexpr size_t kNamed = 3;
-  std::vector<std::string> names;
-  for (size_t i = 0; i < std::min(files.size(), kNamed); ++i) names.push_back(in_quotes(files[i]));
-  if (files.size() == 1)
-    return fmt::format("{} has no partner in the other view, and is left out.", names[0]);
-  return fmt::format("{} frames have no partner in the other view, and are left out: {}{}.", files.size(),
-                     fmt::join(names, ", "),
-                     files.size() > kNamed ? fmt::format(" and {} more", files.size() - kNamed) : "");
-}
 
 /// Names that differ only in case count as the same, as they do on some disks.
 void make_names_unique(std::vector<ListedFrame>& frames) {
@@ -56,39 +47,63 @@ bool continues_sequence(const FrameList& first, const FrameList& next) {
   return !calibration.empty() && calibration == first_calibration(next);
 }
 
-class ListedSource final : public Source {
+/// Asking each of thousands of files would be slow, so a long list is searched only if it begins with a stack.
+void unfold_stacks(FrameList& list) {
+  constexpr size_t kShortList = 200;
+  const auto pages_of = [](const Path& file) { return extension_of(file).starts_with(".tif") ? count_pages(file) : 1; };
+  if (list.frames.size() > kShortList && pages_of(list.frames[0].files[0]) == 1) return;
+  std::vector<ListedFrame> frames;
+  for (ListedFrame& frame : list.frames) {
+    const int left = frame.packing == Packing::TwoPages ? 1 : pages_of(frame.files[0]);
+    const int right = frame.packing == Packing::TwoFiles ? pages_of(frame.files[1]) : left;
+    if (left != right) {
+      list.notices.push_back(fmt::format("{} has {} pages and {} has {}; those at the end without a partner are left out.",
+                                         in_quotes(frame.files[0]), left, in_quotes(frame.files[1]), right));
+    }
+    const std::string prefix = list.frames.size() > 1 ? frame.name + "_" : "";
+    for (; frame.page < std::min(left, right); ++frame.page) {
+      if (std::min(left, right) > 1) frame.name = fmt::format("{}{:06}", prefix, frame.page);
+      frames.push_back(frame);
+    }
+  }
+  list.is_sequence = list.is_sequence || list.frames.size() == 1;
+  list.frames = std::move(frames);
+}
+
+class ListedSource final : public DecodingSource {
  public:
   explicit ListedSource(std::vector<ListedFrame> frames) : frames_(std::move(frames)) {}
 
   size_t size() const override { return frames_.size(); }
 
   FrameInfo describe(size_t index) const override {
-    const ListedFrame& frame = frames_.at(index);
-    if (frame.packing != Packing::TwoFiles) return {frame.name, frame.files};
-    const DataSet set = data_set_of(frame.files[0], frame.files[1]);
-    return {frame.name, frame.files, set.calibration, set.grey_cameras};
-  }
-
-  SharedPair read(size_t index) const override {
-    const ListedFrame& frame = frames_.at(index);
-    const Path& file = frame.files[0];
-    if (frame.packing == Packing::TwoFiles) return read_stereo_pair(file, frame.files[1]);
-    if (frame.packing == Packing::Mpo) return read_mpo(file);
-    return unpack_views(read_image(file), frame.packing, file);
+    return describe_files(frames_.at(index).name, frames_.at(index).files);
   }
 
  private:
+  StoredViews decode(size_t index) const override {
+    const ListedFrame& frame = frames_.at(index);
+    const Path& file = frame.files[0];
+    if (frame.packing == Packing::Mpo) return read_mpo(file);
+    if (frame.packing == Packing::TwoPages) return {read_image(file, 0), read_image(file, 1), {file, file}};
+    if (frame.packing != Packing::TwoFiles) return unpack_views(read_image(file, frame.page), frame.packing, file);
+    auto right = std::async(std::launch::async, read_image, frame.files[1], frame.page);
+    const cv::Mat left = read_image(file, frame.page);
+    return {left, right.get(), frame.files};
+  }
+
   std::vector<ListedFrame> frames_;
 };
 
 }  // namespace
 
 FrameList joined_lists(std::vector<SubfolderFrames> parts) {
-  const bool needs_prefix = parts.size() > 1 && have_clashing_names(parts);
+  const auto has_frames = [](const SubfolderFrames& part) { return !part.list.frames.empty(); };
+  const bool needs_prefix = std::ranges::count_if(parts, has_frames) > 1 && have_clashing_names(parts);
   FrameList all;
   for (SubfolderFrames& part : parts) {
     FrameList& list = part.list;
-    std::ranges::move(list.without_partner, std::back_inserter(all.without_partner));
+    std::ranges::move(list.left_out, std::back_inserter(all.left_out));
     if (list.frames.empty()) continue;
     const bool is_first = all.frames.empty();
     all.is_sequence = is_first ? list.is_sequence : continues_sequence(all, list);
@@ -115,19 +130,27 @@ bool are_numbered_frames(const std::vector<ListedFrame>& frames) {
   return frames.size() > 1 && std::ranges::count(frames, pattern(frames[0]), pattern) == std::ssize(frames);
 }
 
+FrameList list_stereo_photo(const Path& file) {
+  const bool is_mpo = extension_of(file) == ".mpo";
+  return {is_mpo ? "MPO" : "JPS", {{file.stem(), {file}, is_mpo ? Packing::Mpo : Packing::CrossEyed}}};
+}
+
 SharedSource source_of_list(FrameList list) {
+  unfold_stacks(list);
   make_names_unique(list.frames);
-  const bool are_mpos = std::ranges::all_of(
-      list.frames, [](const ListedFrame& frame) { return frame.packing == Packing::Mpo; });
+  const bool are_stereo_photos = std::ranges::all_of(list.frames, [](const ListedFrame& frame) {
+    return frame.packing == Packing::Mpo || frame.packing == Packing::CrossEyed;
+  });
   const bool has_one_view = !list.frames.empty() && list.frames[0].packing == Packing::OneView;
   auto source = std::make_shared<ListedSource>(std::move(list.frames));
   source->layout = list.layout;
   source->is_sequence = list.is_sequence && source->size() > 1;
-  source->is_ordered_by_format = are_mpos;
+  source->is_ordered_by_format = are_stereo_photos;
   source->has_one_view = has_one_view;
   source->frames_per_second = list.frames_per_second;
   source->notices = list.notices;
-  if (!list.without_partner.empty()) source->notices.push_back(lone_frames_notice(list.without_partner));
+  std::ranges::move(left_out_notices(list), std::back_inserter(source->notices));
+  for (const LeftOut& entry : list.left_out) source->left_out.push_back(entry.file);
   return source;
 }
 

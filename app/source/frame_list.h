@@ -4,13 +4,22 @@
 
 namespace vergence {
 
-/// How a frame's two views are stored.
-enum class Packing { TwoFiles, SideBySide, TopBottom, Mpo, OneView };
+/// How a frame's two views are stored. CrossEyed is side by side with the right view on the left.
+enum class Packing { TwoFiles, SideBySide, CrossEyed, TopBottom, Mpo, TwoPages, OneView };
 
 struct ListedFrame {
   std::string name;
   std::vector<Path> files;
   Packing packing = Packing::TwoFiles;
+  int page = 0;  ///< It counts the pages of a TIFF stack.
+};
+
+/// A file that looks like a view, but is in no frame.
+struct LeftOut {
+  enum Reason { NoPartner, Elsewhere, Truth, Unreadable };
+
+  Path file;
+  Reason reason;
 };
 
 /// Frames in image files, none of them decoded yet.
@@ -20,7 +29,7 @@ struct FrameList {
   bool is_sequence = false;
   bool is_data_set = false;
   double frames_per_second = 10;
-  std::vector<Path> without_partner{};
+  std::vector<LeftOut> left_out{};
   std::vector<std::string> notices{};
 };
 
@@ -29,12 +38,16 @@ struct SubfolderFrames {
   FrameList list;
 };
 
-/// One list of all. Where the frames' own names clash, their folders' names go in front.
+/// Joins the lists. Where the frames' own names clash, their folders' names go in front.
 FrameList joined_lists(std::vector<SubfolderFrames> parts);
 
-/// Whether there are several frames, whose names differ only in their numbers.
+/// Tells whether there are several frames, whose names differ only in their numbers.
 bool are_numbered_frames(const std::vector<ListedFrame>& frames);
 
+/// Lists one MPO, JPS or PNS file.
+FrameList list_stereo_photo(const Path& file);
+
+/// Each page of a TIFF stack becomes a frame.
 SharedSource source_of_list(FrameList list);
 
 }  // namespace vergence

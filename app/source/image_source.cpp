@@ -1,7 +1,6 @@
 // Images that are given by their own names.
 #include <fmt/format.h>
 
-#include "app/io/image_file.h"
 #include "app/source/data_sets.h"
 #include "app/source/kinds.h"
 #include "app/source/name_pairing.h"
@@ -26,7 +25,7 @@ SharedSource open_images_of_one_camera(const SourceRequest& request) {
   if (request.packing != Packing::OneView || request.inputs.empty()) return nullptr;
   FrameList list{"frames of one camera", {}, true};
   for (const Path& file : request.inputs) {
-    if (is_existing_folder(file) || has_video_extension(file))
+    if (is_existing_folder(file) || is_video(file))
       throw Error(
           fmt::format("{} is not an image; give several images, or one folder or video.", in_quotes(file)));
     list.frames.push_back({file.stem(), {file}, Packing::OneView});
@@ -38,9 +37,8 @@ SharedSource open_packed_image(const SourceRequest& request) {
   if (request.inputs.size() != 1) return nullptr;
   const Path& file = request.inputs[0];
   std::optional<Packing> packing = request.packing;
-  if (!packing && extension_of(file) == ".mpo")
-    return source_of_list({"MPO", {{file.stem(), {file}, Packing::Mpo}}});
-  if (!packing) packing = detect_packing(file, {0}, [&](size_t /*index*/) { return read_image(file); });
+  if (!packing && has_stereo_photo_extension(file)) return source_of_list(list_stereo_photo(file));
+  if (!packing) packing = detect_packing_of_images(file, {file});
   if (!packing) fail_as_single_view(file);
   return source_of_list({packing_name(*packing) + " image", {{file.stem(), {file}, *packing}}});
 }

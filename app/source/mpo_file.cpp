@@ -63,7 +63,7 @@ std::vector<size_t> mpo_view_starts(const Path& path, std::string_view bytes) {
 
 }  // namespace
 
-SharedPair read_mpo(const Path& path) {
+StoredViews read_mpo(const Path& path) {
   const std::string bytes = read_file(path);
   const std::vector<size_t> starts = mpo_view_starts(path, bytes);
   if (starts.size() < 2) fail_to_read(path, "its index lists only one view; use the camera's original file");
@@ -75,7 +75,7 @@ SharedPair read_mpo(const Path& path) {
     fail_to_read(path, fmt::format("its images are {} and {}, so they are not a stereo pair",
                                    size_text(left.size()), size_text(right.size())));
   }
-  return make_stereo_pair(left, right, {path, path});
+  return {left, right, {path, path}};
 }
 
 }  // namespace vergence

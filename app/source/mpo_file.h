@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/core/stereo_pair.h"
+#include "app/source/decoding_source.h"
 
 namespace vergence {
 
 /// Reads the first two images in the file's index that are not previews, as left and right.
-SharedPair read_mpo(const Path& path);
+StoredViews read_mpo(const Path& path);
 
 }  // namespace vergence

@@ -4,6 +4,8 @@
 #include <functional>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
+#include "app/source/time_stamps.h"
 
 namespace vergence {
 namespace {
@@ -136,7 +138,64 @@ bool has_distinct_numbers(const Names& names) {
   });
 }
 
+/// Makes lone views of all the names that are in no pair.
+NamePairing with_the_rest_lone(std::vector<NamePair> pairs, Names left, Names right) {
+  std::unordered_set<std::string_view> lefts;
+  std::unordered_set<std::string_view> rights;
+  for (const NamePair& pair : pairs) {
+    lefts.insert(pair.left);
+    rights.insert(pair.right);
+  }
+  std::erase_if(left, [&](const std::string& name) { return lefts.contains(name); });
+  std::erase_if(right, [&](const std::string& name) { return rights.contains(name); });
+  return {std::move(pairs), std::move(left), std::move(right)};
+}
+
+/// One camera's names that hold a time stamp, in the order of time.
+struct StampedNames {
+  explicit StampedNames(const Names& all) {
+    std::multimap<long double, std::pair<std::string, std::string>> sorted;
+    for (const std::string& name : all) {
+      if (const auto stamp = time_stamp_in(stem_of(name))) sorted.emplace(stamp->time, std::pair(name, stamp->text));
+    }
+    for (const auto& [time, entry] : sorted) {
+      times.push_back(time);
+      names.push_back(entry.first);
+      stamps.push_back(entry.second);
+    }
+  }
+
+  /// A frame counter is a short whole number, and one that is nearly right is still the wrong frame.
+  bool are_plainly_times() const { return !times.empty() && (times[0] >= 1e6 || stamps[0].find('.') != std::string::npos); }
+
+  Times times;
+  Names names;
+  Names stamps;
+};
+
+/// Returns the pairs by time stamp, if those are more than the pairs by name.
+std::vector<NamePair> best_of_names_and_times(std::vector<NamePair> by_name, const Names& left, const Names& right) {
+  const size_t possible = std::min(left.size(), right.size());
+  if (by_name.size() == possible) return by_name;
+  const StampedNames lefts(left);
+  const StampedNames rights(right);
+  if (!lefts.are_plainly_times() && 2 * by_name.size() >= possible) return by_name;
+  std::vector<NamePair> by_time;
+  if (lefts.times.size() + rights.times.size() > 2) {
+    for (const auto& [first, second] : pair_by_time(lefts.times, rights.times))
+      by_time.push_back({lefts.names[first], rights.names[second], lefts.stamps[first]});
+  }
+  if (left.size() == 1 && right.size() == 1) by_time = {{left[0], right[0], stem_of(left[0])}};
+  return by_time.size() > by_name.size() ? by_time : by_name;
+}
+
 }  // namespace
+
+bool has_mark(const std::string& name, const std::vector<ViewMarks>& marks) {
+  return std::ranges::any_of(marks, [&](const ViewMarks& both) {
+    return !places_of_mark(name, both.left, false).empty() || !places_of_mark(name, both.right, false).empty();
+  });
+}
 
 const std::vector<ViewMarks>& usual_marks() {
   static const std::vector<ViewMarks> marks = {{"left", "right"}, {"l", "r"}};
@@ -145,9 +204,17 @@ const std::vector<ViewMarks>& usual_marks() {
 
 NamePairing pair_by_marks(const Names& names, const std::vector<ViewMarks>& marks) {
   NamePairing strict = pair_by_keys(names, names, keys_around_marks(marks, false));
-  if (!strict.pairs.empty()) return strict;
-  NamePairing loose = pair_by_keys(names, names, keys_around_marks(marks, true));
-  return loose.pairs.empty() ? strict : loose;
+  if (strict.pairs.empty()) {
+    NamePairing loose = pair_by_keys(names, names, keys_around_marks(marks, true));
+    if (!loose.pairs.empty()) return loose;
+  }
+  Names left = strict.lone_left;
+  Names right = strict.lone_right;
+  for (const NamePair& pair : strict.pairs) {
+    left.push_back(pair.left);
+    right.push_back(pair.right);
+  }
+  return with_the_rest_lone(best_of_names_and_times(strict.pairs, left, right), left, right);
 }
 
 NamePairing pair_across(const Names& left, const Names& right, const std::vector<ViewMarks>& marks) {
@@ -158,8 +225,12 @@ NamePairing pair_across(const Names& left, const Names& right, const std::vector
     if (other.pairs.size() > best.pairs.size()) best = std::move(other);
   };
   consider(keys_around_marks(marks, true));
-  if (best.pairs.empty() && has_distinct_numbers(left) && has_distinct_numbers(right)) consider(numbers_key);
-  return best;
+  // In a time stamp the last number may be a fraction, which names no frame.
+  if (best.pairs.empty() && has_distinct_numbers(left) && has_distinct_numbers(right) &&
+      !StampedNames(left).are_plainly_times()) {
+    consider(numbers_key);
+  }
+  return with_the_rest_lone(best_of_names_and_times(best.pairs, left, right), left, right);
 }
 
 std::vector<ViewMarks> guess_marks(const Names& names) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace vergence {
 namespace {
@@ -23,6 +24,27 @@ std::string_view take_digits(std::string_view& text) {
   text.remove_prefix(length);
   while (digits.starts_with('0')) digits.remove_prefix(1);
   return digits;
+}
+
+constexpr auto kTruthWords = std::to_array<std::string_view>(
+    {"disp", "disparity", "disparities", "depth", "gt", "truth", "groundtruth", "mask", "masks", "occ", "noc", "nocc", "nonocc",
+     "occlusion", "occlusions", "seg", "segmentation"});
+/// These go with such a word, and say nothing of the scene.
+constexpr auto kWordsAroundTruth = std::to_array<std::string_view>(
+    {"ground", "map", "maps", "image", "images", "img", "im", "vis", "viz", "color", "colour", "rgb"});
+
+/// Returns the words that say what the picture shows, and from which side.
+Names subject_words(std::string_view name) {
+  Names words = words_of_name(name);
+  for (std::string& word : words) word = case_folded(word);
+  std::erase_if(words, [](const std::string& word) {
+    return std::ranges::count(kTruthWords, word) + std::ranges::count(kWordsAroundTruth, word) > 0;
+  });
+  return words;
+}
+
+bool is_side_or_number(const std::string& word) {
+  return word == "left" || word == "right" || word == "l" || word == "r" || char_class(word[0]) == CharClass::Digit;
 }
 
 }  // namespace
@@ -67,13 +89,27 @@ std::vector<std::string> words_of_name(std::string_view name) {
   return words;
 }
 
-bool is_truth_name(std::string_view name) {
-  static constexpr auto kWords = std::to_array<std::string_view>(
-      {"disp", "disparity", "disparities", "depth", "gt", "truth", "groundtruth", "mask", "masks", "occ",
-       "noc", "nocc", "nonocc", "occlusion", "occlusions"});
+bool has_truth_word(std::string_view name) {
   return std::ranges::any_of(words_of_name(name), [](const std::string& word) {
-    return std::ranges::count(kWords, case_folded(word)) > 0;
+    return std::ranges::count(kTruthWords, case_folded(word)) > 0;
   });
+}
+
+Names take_truth_names(Names& names, bool have_extensions) {
+  if (std::ranges::none_of(names, has_truth_word)) return {};
+  const auto subject_of = [&](const std::string& name) { return subject_words(have_extensions ? stem_of(name) : name); };
+  std::set<Names> subjects;
+  for (const std::string& name : names) {
+    if (!has_truth_word(name)) subjects.insert(subject_of(name));
+  }
+  const auto truth = std::ranges::stable_partition(names, [&](const std::string& name) {
+    if (!has_truth_word(name)) return true;
+    const Names subject = subject_of(name);
+    return !subjects.contains(subject) && !std::ranges::all_of(subject, is_side_or_number);
+  });
+  Names taken(truth.begin(), truth.end());
+  names.erase(truth.begin(), truth.end());
+  return taken;
 }
 
 }  // namespace vergence

@@ -7,6 +7,7 @@
 #include "app/io/files.h"
 #include "app/source/likeness.h"
 #include "app/source/single_view.h"
+#include "app/io/image_file.h"
 
 namespace vergence {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 constexpr double kClearLikeness = 0.3;
 
 std::array<cv::Mat, 2> halves_of(const cv::Mat& picture, Packing packing) {
-  if (packing == Packing::SideBySide) {
+  if (packing != Packing::TopBottom) {
     const int width = picture.cols / 2;
     return {picture.colRange(0, width), picture.colRange(width, 2 * width)};
   }
@@ -42,14 +43,17 @@ std::optional<double> likeness_of_halves(const cv::Mat& picture, Packing packing
 
 std::string packing_name(Packing packing) {
   if (packing == Packing::OneView) return "single-view";
+  if (packing == Packing::CrossEyed) return "cross-eyed";
+  if (packing == Packing::TwoPages) return "two-page";
   return packing == Packing::SideBySide ? "side-by-side" : "top-bottom";
 }
 
-SharedPair unpack_views(const cv::Mat& picture, Packing packing, const Path& file) {
-  if (packing == Packing::OneView) return make_single_view(picture, {file, file});
-  const auto halves = halves_of(picture, packing);
+StoredViews unpack_views(const cv::Mat& picture, Packing packing, const Path& file) {
+  if (packing == Packing::OneView) return {picture, {}, {file, file}};
+  auto halves = halves_of(picture, packing);
+  if (packing == Packing::CrossEyed) std::swap(halves[0], halves[1]);
   if (halves[0].empty()) fail_to_read(file, "it is too small to hold two views");
-  return make_stereo_pair(halves[0], halves[1], {file, file});
+  return {halves[0], halves[1], {file, file}};
 }
 
 std::optional<Packing> detect_packing(const Path& input, const std::vector<size_t>& samples,
@@ -80,6 +84,13 @@ std::optional<Packing> detect_packing(const Path& input, const std::vector<size_
   if (seen == 0) throw Error(first_failure);
   if (2 * single_views <= seen) ask_for_packing(input, top_bottom_lead > 0);
   return {};
+}
+
+std::optional<Packing> detect_packing_of_images(const Path& input, const std::vector<Path>& files) {
+  std::vector<size_t> samples = {files.size() / 2, 0, files.size() - 1};
+  samples.resize(std::min(samples.size(), files.size()));
+  const auto packing = detect_packing(input, samples, [&](size_t index) { return read_image(files[index]); });
+  return !packing && count_pages(files[0]) == 2 ? Packing::TwoPages : packing;
 }
 
 void fail_as_single_view(const Path& file) {

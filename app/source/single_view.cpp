@@ -1,9 +1,11 @@
 #include "app/source/single_view.h"
 
+#include "app/source/decoding_source.h"
+
 namespace vergence {
 namespace {
 
-class FramesInMemory final : public Source {
+class FramesInMemory final : public DecodingSource {
  public:
   explicit FramesInMemory(std::vector<cv::Mat> frames) : frames_(std::move(frames)) {
     layout = "frames in memory";
@@ -13,9 +15,10 @@ class FramesInMemory final : public Source {
 
   size_t size() const override { return frames_.size(); }
   FrameInfo describe(size_t index) const override { return {std::to_string(index), {}}; }
-  SharedPair read(size_t index) const override { return make_single_view(frames_.at(index)); }
 
  private:
+  StoredViews decode(size_t index) const override { return {frames_.at(index)}; }
+
   std::vector<cv::Mat> frames_;
 };
 

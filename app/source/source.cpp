@@ -5,6 +5,9 @@
 #include "app/source/kinds.h"
 #include "app/source/packed_views.h"
 #include "app/source/single_view.h"
+#include <set>
+#include <utility>
+#include "app/io/truth_lookup.h"
 
 namespace vergence {
 namespace {
@@ -12,7 +15,7 @@ namespace {
 SourceRequest request_for(const std::vector<Path>& inputs, std::string_view layout) {
   const std::string word = case_folded(trimmed(layout));
   if (word == "auto") return {inputs};
-  for (const Packing packing : {Packing::SideBySide, Packing::TopBottom}) {
+  for (const Packing packing : {Packing::SideBySide, Packing::CrossEyed, Packing::TopBottom}) {
     if (word != packing_name(packing)) continue;
     if (inputs.size() == 1) return {inputs, packing};
     throw Error(fmt::format("--layout {} is for one input that holds both views, not two.", word));
@@ -22,7 +25,7 @@ SourceRequest request_for(const std::vector<Path>& inputs, std::string_view layo
                         std::string(trimmed(layout.substr(std::min(comma + 1, layout.size()))))};
   if (marks.left.empty() || marks.right.empty() || marks.left == marks.right) {
     throw Error(fmt::format(
-        "--layout must be auto, side-by-side, top-bottom, or two different names as LEFT,RIGHT, not '{}'.",
+        "--layout must be auto, side-by-side, cross-eyed, top-bottom, or two different names as LEFT,RIGHT, not '{}'.",
         layout));
   }
   if (inputs.size() == 1 && !is_existing_folder(inputs[0]))
@@ -38,6 +41,19 @@ SharedSource open_first_kind(const SourceRequest& request) {
 }
 
 }  // namespace
+
+std::vector<Path> files_of(const Source& source) {
+  std::set<Path> files(source.left_out.begin(), source.left_out.end());
+  std::vector<Path> last_views;
+  for (size_t index = 0; index < source.size(); ++index) {
+    const FrameInfo frame = source.describe(index);
+    // The frames of a video all have the same files.
+    if (std::exchange(last_views, frame.files) == frame.files) continue;
+    for (const std::vector<Path>& some : {frame.files, frame.calibration, truth_files_beside(frame.files)})
+      files.insert(some.begin(), some.end());
+  }
+  return {files.begin(), files.end()};
+}
 
 SharedSource open_source(const std::vector<Path>& inputs, const SourceOptions& options) {
   if (inputs.empty() || inputs.size() > 2) {

@@ -9,7 +9,7 @@ namespace vergence {
 inline constexpr std::string_view kSingleViewLayout = "single";
 
 struct SourceOptions {
-  /// From --layout: "auto", "side-by-side", "top-bottom", or "LEFT,RIGHT" for the names of two folders or
+  /// From --layout: "auto", "side-by-side", "cross-eyed", "top-bottom", or "LEFT,RIGHT" for the names of two folders or
   /// the parts in which the views' file names differ, such as "camA,camB".
   std::string layout = "auto";
 
@@ -42,9 +42,13 @@ class Source {
   bool has_one_view = false;          ///< There is one camera, so each pair has the same picture twice.
   double frames_per_second = 10;
   std::vector<std::string> notices;  ///< They say what was left out or chosen.
+  std::vector<Path> left_out;  ///< Every file that looks like a view and is in no frame, however many they are.
 };
 
 using SharedSource = std::shared_ptr<const Source>;
+
+/// Lists every file that the source reads or leaves out: views, calibrations, and the truth of data sets.
+std::vector<Path> files_of(const Source& source);
 
 /// The input can be paired in several ways. The sentence names the option that settles it.
 class UnclearLayout : public Error {

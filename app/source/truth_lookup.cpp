@@ -21,7 +21,7 @@ PairTruth read_truth_of(const StereoPair& pair, const TruthFiles& given) {
   if (has_encoding || !given.mask.empty()) {
     if (files.disparity.empty())
       throw Error("No ground truth lies beside this pair, so give it with --truth.");
-    if (has_encoding) files.encoding = given.encoding;
+    if (has_encoding) files = {files.disparity, files.mask, given.encoding};
     if (!given.mask.empty()) files.mask = given.mask;
     return {read_truth(files, pair.size())};
   }

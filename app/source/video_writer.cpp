@@ -1,25 +1,44 @@
 #include "app/source/video_writer.h"
 
-#include <array>
-#include <fstream>
 #include <opencv2/imgproc.hpp>
 
-#include "app/source/video_reader.h"
-#include "gpu/runtime/error.h"
+#include "app/source/video/ffmpeg.h"
+
+extern "C" {
+#include <libavutil/opt.h>
+}
 
 namespace vergence {
 namespace {
 
-/// An AVI that is cut short still plays, but the lengths of its chunks, which are written last, do not add
-/// up.
-bool has_whole_chunks(const Path& avi) {
-  std::ifstream file(avi, std::ios::binary);
-  std::array<uint32_t, 2> tag_and_length{};
-  std::streamoff end = 0;
-  while (file.seekg(end).read(reinterpret_cast<char*>(tag_and_length.data()), sizeof tag_and_length))
-    end += std::streamoff{tag_and_length[1]} + 8;
-  file.clear();
-  return file.seekg(0, std::ios::end).tellg() == end;
+/// Returns null if this system's FFmpeg lacks the encoder, or if that refuses the size or the rate.
+AvOwned<AVCodecContext> open_encoder(const char* name, cv::Size size, double frames_per_second) {
+  constexpr int kQuantiser = 3;
+  const AVCodec* codec = avcodec_find_encoder_by_name(name);
+  if (codec == nullptr) return nullptr;
+  AvOwned<AVCodecContext> encoder = make_codec_context(*codec);
+  encoder->width = size.width;
+  encoder->height = size.height;
+  encoder->framerate = av_d2q(frames_per_second, UINT16_MAX);
+  encoder->time_base = av_inv_q(encoder->framerate);
+  encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+  encoder->colorspace = AVCOL_SPC_SMPTE170M;
+  if (codec->id == AV_CODEC_ID_MJPEG) {
+    encoder->color_range = AVCOL_RANGE_JPEG;
+    encoder->thread_count = 1;
+  } else {
+    encoder->color_range = AVCOL_RANGE_MPEG;
+    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  }
+  if (codec->id == AV_CODEC_ID_H264) {
+    av_opt_set(encoder->priv_data, "crf", "18", 0);
+    av_opt_set(encoder->priv_data, "preset", "veryfast", 0);
+  } else {
+    encoder->flags |= AV_CODEC_FLAG_QSCALE;
+    encoder->global_quality = kQuantiser * FF_QP2LAMBDA;
+  }
+  if (avcodec_open2(encoder.get(), codec, nullptr) < 0) return nullptr;
+  return encoder;
 }
 
 }  // namespace
@@ -29,27 +48,51 @@ struct VideoWriter::State {
   Path target;
   Path temporary;
   double frames_per_second = 0;
-  cv::VideoWriter encoder;
   cv::Size size;
-  size_t frames = 0;
+  int64_t frames = 0;
+  AvOwned<AVIOContext> file;
+  AvOwned<AVFormatContext> container;
+  AvOwned<AVCodecContext> encoder;
+  PixelConverter converter;
 
-  /// The encoders halve the colours' resolution, and OpenCV would cut an odd row or column off.
-  cv::Size even_size() const { return {size.width + size.width % 2, size.height + size.height % 2}; }
-
-  bool start(const char* codec) {
-    const int code = cv::VideoWriter::fourcc(codec[0], codec[1], codec[2], codec[3]);
-    return encoder.open(temporary, cv::CAP_FFMPEG, code, frames_per_second, even_size());
+  void check(int status) const {
+    if (status < 0) fail_to_write(path, av_error_text(status));
   }
 
-  /// OpenCV reports no failed writes, so see whether the last frame arrived.
-  bool is_complete() const {
-    if (extension_of(path) == ".avi" && !has_whole_chunks(temporary)) return false;
-    try {
-      VideoReader written(temporary);
-      return written.size() == frames && !written.read(frames - 1).empty();
-    } catch (const Error&) {
-      return false;
+  void start(cv::Size frame_size) {
+    size = frame_size;
+    // The encoders halve the colours' resolution, so both sides must be even.
+    const cv::Size even(size.width + size.width % 2, size.height + size.height % 2);
+    const bool is_avi = extension_of(path) == ".avi";
+    // Browsers play only H.264, but not every FFmpeg can write it.
+    encoder = open_encoder(is_avi ? "mjpeg" : "libx264", even, frames_per_second);
+    if (!encoder && !is_avi) encoder = open_encoder("mpeg4", even, frames_per_second);
+    if (!encoder) fail_to_write(path, "no encoder takes this size and frame rate; export images instead");
+
+    AVFormatContext* made = nullptr;
+    check(avformat_alloc_output_context2(&made, nullptr, is_avi ? "avi" : "mp4", nullptr));
+    container.reset(made);
+    AVStream* stream = avformat_new_stream(made, nullptr);
+    if (stream == nullptr) throw std::bad_alloc();
+    stream->time_base = encoder->time_base;
+    stream->avg_frame_rate = encoder->framerate;
+    check(avcodec_parameters_from_context(stream->codecpar, encoder.get()));
+    file = open_av_file(temporary, AVIO_FLAG_WRITE);
+    made->pb = file.get();
+    check(avformat_write_header(made, nullptr));
+  }
+
+  /// A null frame makes the encoder give up those that it still holds.
+  void encode(const AVFrame* frame) const {
+    check(avcodec_send_frame(encoder.get(), frame));
+    const AvOwned<AVPacket> packet = av_owned(av_packet_alloc());
+    int status = 0;
+    while ((status = avcodec_receive_packet(encoder.get(), packet.get())) >= 0) {
+      packet->duration = 1;
+      av_packet_rescale_ts(packet.get(), encoder->time_base, container->streams[0]->time_base);
+      check(av_write_frame(container.get(), packet.get()));
     }
+    if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) check(status);
   }
 };
 
@@ -61,13 +104,11 @@ VideoWriter::VideoWriter(const Path& path, double frames_per_second) : state_(st
   check_outputs({path});
   state_->path = path;
   state_->target = with_links_followed(path);
-  // FFmpeg picks the container by the extension.
-  state_->temporary = temporary_beside(state_->target).concat(type);
+  state_->temporary = temporary_beside(state_->target);
   state_->frames_per_second = frames_per_second;
 }
 
 VideoWriter::~VideoWriter() {
-  state_->encoder.release();
   std::error_code ignored;
   std::filesystem::remove(state_->temporary, ignored);
 }
@@ -75,28 +116,30 @@ VideoWriter::~VideoWriter() {
 void VideoWriter::add(const cv::Mat3b& frame) {
   State& state = *state_;
   if (frame.empty()) fail_to_write(state.path, "a frame has no pixels");
-  if (state.frames == 0) {
-    state.size = frame.size();
-    // Browsers play only H.264, but not every FFmpeg can write it.
-    const bool started =
-        extension_of(state.path) == ".avi" ? state.start("MJPG") : state.start("avc1") || state.start("mp4v");
-    if (!started)
-      fail_to_write(state.path, "no encoder takes this size and frame rate; export images instead");
-  }
+  if (state.frames == 0) state.start(frame.size());
+  const AVCodecContext& encoder = *state.encoder;
+  const cv::Size even(encoder.width, encoder.height);
   cv::Mat scaled;
   cv::resize(frame, scaled, state.size, 0, 0, cv::INTER_AREA);
-  cv::Mat padded;
-  cv::copyMakeBorder(scaled, padded, 0, state.size.height % 2, 0, state.size.width % 2, cv::BORDER_REPLICATE);
-  state.encoder.write(padded);
-  ++state.frames;
+  const AvOwned<AVFrame> padded = make_av_frame(even, AV_PIX_FMT_BGR24);
+  cv::copyMakeBorder(scaled, pixels_of(*padded, CV_8UC3), 0, state.size.height % 2, 0, state.size.width % 2,
+                     cv::BORDER_REPLICATE);
+
+  const AvOwned<AVFrame> converted = make_av_frame(even, encoder.pix_fmt);
+  converted->colorspace = encoder.colorspace;
+  converted->color_range = encoder.color_range;
+  converted->quality = encoder.global_quality;
+  converted->pts = state.frames++;
+  if (!state.converter.convert(*padded, *converted)) fail_to_write(state.path, "FFmpeg cannot convert a frame of this size");
+  state.encode(converted.get());
 }
 
 void VideoWriter::commit() {
   State& state = *state_;
   if (state.frames == 0) fail_to_write(state.path, "there are no frames");
-  state.encoder.release();
-  if (!state.is_complete())
-    fail_to_write(state.path, "the video came out incomplete; see if the disk is full");
+  state.encode(nullptr);
+  state.check(av_write_trailer(state.container.get()));
+  state.check(avio_close(state.file.release()));
   std::error_code error;
   std::filesystem::rename(state.temporary, state.target, error);
   if (error) fail_to_write(state.path, error);

@@ -74,6 +74,39 @@ class SourcePackedTest : public QObject {
     QVERIFY(same_pixels(source->read(2)->right.to_bgr(), views.right));
   }
 
+  void a_jps_has_the_right_view_on_the_left() {
+    const ImagePair views = sample_crop();
+    const FileTree tree;
+    tree.write("photo.JPS", encode_image("x.jpg", packed_picture(views.right, views.left, true)));
+    for (const char* name : {"photo.JPS", ""}) QCOMPARE_GT(cv::PSNR(tree.open(name)->read(0)->left.to_bgr(), views.left), 28);
+    tree.write_image("crossed.png", packed_picture(views.right, views.left, true));
+    QVERIFY(same_pixels(tree.open("crossed.png", "cross-eyed")->read(0)->right.to_bgr(), views.right));
+  }
+
+  void each_page_of_a_stack_is_a_frame() {
+    const FileTree tree;
+    const auto write_stack = [&](const std::string& name, int pages) {
+      std::vector<cv::Mat> stack(pages);
+      for (int page = 0; page < pages; ++page) stack[page] = cv::Mat1b(4, 6, page);
+      cv::imwrite(tree / name, stack);
+    };
+    write_stack("left.tif", 5);
+    write_stack("right.tif", 6);
+    for (const SharedSource& source : {tree.open(), open_source({tree / "left.tif", tree / "right.tif"})}) {
+      QCOMPARE(frame_names(source), "000000 000001 000002 000003 000004");
+      QVERIFY(source->is_sequence);
+      QCOMPARE(source->read(3)->right.planes(0, 0), 3 * 257);
+      VERIFY_CONTAINS(source->notices.at(0).c_str(), "has 6");
+    }
+    QCOMPARE(open_single_view({tree / "right.tif"})->size(), 6U);
+
+    const ImagePair views = sample_crop();
+    cv::imwrite(tree / "pair.tiff", std::vector<cv::Mat>{views.left, views.right});
+    QVERIFY(same_pixels(tree.open("pair.tiff")->read(0)->right.to_bgr(), views.right));
+    cv::imwrite(tree / "preview.tiff", std::vector<cv::Mat>{views.left, cv::Mat1b(4, 4, 1)});
+    QCOMPARE(open_single_view({tree / "preview.tiff"})->size(), 1U);
+  }
+
   void an_mpo_is_read_by_its_index() {
     const ImagePair views = sample_crop();
     const FileTree tree;

@@ -1,3 +1,8 @@
+#include <arpa/inet.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <QProcess>
 #include <future>
 
 #include "app/source/video_writer.h"
@@ -30,7 +35,132 @@ class VideoTest : public QObject {
     return path;
   }
 
+ /// Runs the ffmpeg program in the folder, to make files as other tools do.
+  static void ffmpeg(const FileTree& tree, const QString& arguments) {
+    QProcess process;
+    process.setWorkingDirectory((tree / "").c_str());
+    process.start("ffmpeg", ("-v error " + arguments).split(' '));
+    QVERIFY2(process.waitForFinished(60'000) && process.exitCode() == 0, process.readAllStandardError() + qPrintable(process.errorString()));
+  }
+
+  /// Returns the frames' numbers, read in an order that jumps both ways, but listed in the order of the source.
+  static std::vector<size_t> numbers_in(const SharedSource& source) {
+    std::vector<size_t> numbers(source->size());
+    for (size_t turn = 0; turn < numbers.size(); ++turn) {
+      const size_t index = (numbers.size() - 1 + turn * 37) % numbers.size();
+      numbers[index] = number_in(source->read(index)->left);
+    }
+    return numbers;
+  }
+
+  static std::vector<size_t> counted(size_t first, size_t end) {
+    std::vector<size_t> numbers(end - first);
+    std::iota(numbers.begin(), numbers.end(), first);
+    return numbers;
+  }
+
  private slots:
+  void counts_and_seeks_are_exact_in_any_container() {
+    const FileTree tree;
+    numbered_video(tree / "in.avi", 60);
+    ffmpeg(tree,
+           "-i in.avi -pix_fmt yuv420p -c:v libx264 -x264-params keyint=15:scenecut=0:b-adapt=0 all.mp4 "
+           "-pix_fmt yuv420p -c:v libx264 -x264-params keyint=10:scenecut=0:b-adapt=0:open-gop=1 open.avi "
+           "-pix_fmt yuv420p -c:v mpeg2video -g 9 -bf 2 program.mpg "
+           "-vf setpts=(N+3*max(N-30\\,0))/29.97/TB -fps_mode passthrough -c:v libx264 -g 12 slows.mkv");
+    ffmpeg(tree,
+           "-i all.mp4 -ss 0.66 -i all.mp4 -map 0 -c copy -movflags frag_keyframe fragmented.mp4 -map 0 -c copy stream.ts "
+           "-map 0 -c copy raw.h264 -map 0 -c copy -f flv no_extension -map 1 -c copy trimmed.mp4");
+    tree.write("joined.ts", read_file(tree / "stream.ts") + read_file(tree / "stream.ts"));
+    for (const char* name : {"open.avi", "program.mpg", "slows.mkv", "fragmented.mp4", "stream.ts", "raw.h264", "no_extension"})
+      QVERIFY2(numbers_in(open_single_view({tree / name})) == counted(0, 60), name);
+    QCOMPARE(numbers_in(open_single_view({tree / "trimmed.mp4"})), counted(20, 60));
+    const SharedSource joined = open_single_view({tree / "joined.ts"});
+    QCOMPARE(joined->size(), 120U);
+    for (const size_t index : {110, 59, 60, 3}) QCOMPARE(number_in(joined->read(index)->left), index % 60);
+  }
+
+  void two_videos_pair_by_time() {
+    const FileTree tree;
+    numbered_video(tree / "in.avi", 20);
+    ffmpeg(tree,
+           "-i in.avi -vf select=not(eq(n\\,5)) -fps_mode passthrough -c:v libx264 left.mkv "
+           "-vf select=gt(n\\,1)*not(eq(n\\,12)) -fps_mode passthrough -c:v ffv1 right.mkv -c:v libx264 other_clock.ts "
+           "-map 0 -map 0 -c copy both.mkv");
+    const SharedSource source = open_source({tree / "left.mkv", tree / "right.mkv"});
+    QCOMPARE(numbers_in(source), (std::vector<size_t>{2, 3, 4, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16, 17, 18, 19}));
+    for (size_t i = 0; i < source->size(); ++i) QCOMPARE(number_in(source->read(i)->right), number_in(source->read(i)->left));
+    VERIFY_CONTAINS(source->notices.at(0).c_str(), "frame 0 to 1 and 11.");
+    VERIFY_CONTAINS(source->notices.at(1).c_str(), "frame 3.");
+    QCOMPARE(number_in(open_source({tree / "left.mkv", tree / "other_clock.ts"})->read(5)->right), 6U);
+    QCOMPARE(tree.open("both.mkv")->layout, "two videos");
+  }
+
+  void a_portrait_clip_stands_upright() {
+    const FileTree tree;
+    cv::Mat3b stored(32, 64, cv::Vec3b());
+    stored(cv::Rect(0, 0, 16, 16)).setTo(cv::Scalar::all(255));
+    VideoWriter video(tree / "a.mp4", 10);
+    video.add(stored);
+    video.commit();
+    std::string bytes = read_file(tree / "a.mp4");
+    const auto shown_with = [&](const std::array<int, 4>& turn) {
+      // The track's header holds a 3×3 matrix in fixed point.
+      for (size_t i = 0; i < turn.size(); ++i) {
+        const uint32_t value = htonl(turn[i] * 65536);
+        bytes.replace(bytes.find("tkhd") + 44 + 4 * (i + i / 2), 4, reinterpret_cast<const char*>(&value), 4);
+      }
+      return open_single_view({tree.write("b.mp4", bytes)})->read(0)->left.to_bgr();
+    };
+    for (const auto& [turn, code] : {std::pair{std::array{0, 1, -1, 0}, cv::ROTATE_90_CLOCKWISE},
+                                     {{0, -1, 1, 0}, cv::ROTATE_90_COUNTERCLOCKWISE},
+                                     {{-1, 0, 0, -1}, cv::ROTATE_180}}) {
+      cv::Mat upright;
+      cv::rotate(stored, upright, code);
+      QCOMPARE_GT(cv::PSNR(shown_with(turn), upright), 30);
+    }
+  }
+
+  void deep_values_are_kept() {
+    const FileTree tree;
+    cv::Mat_<uint16_t> ramp(16, 1024);
+    for (int x = 0; x < ramp.cols; ++x) ramp.col(x).setTo(64 * x + 63);
+    tree.write_image("ramp.png", ramp);
+    ffmpeg(tree, "-i ramp.png -c:v ffv1 sixteen.mkv -c:v ffv1 -pix_fmt yuv420p10le ten.mkv");
+    QVERIFY(same_pixels(open_single_view({tree / "sixteen.mkv"})->read(0)->left.planes, ramp));
+    const cv::Mat_<uint16_t> green = open_single_view({tree / "ten.mkv"})->read(0)->left.plane(1);
+    QCOMPARE_GT(std::set<uint16_t>(green[0], green[0] + green.cols).size(), 800U);
+    QCOMPARE_LT(cv::norm(green, ramp, cv::NORM_INF), 600);
+  }
+
+  void a_name_is_no_address_or_pattern() {
+    const FileTree tree;
+    const Path before = std::filesystem::current_path();
+    std::filesystem::current_path(tree / "");
+    const auto restore = qScopeGuard([&] { std::filesystem::current_path(before); });
+    for (const char* name : {"pipe:0.mp4", "concat:a|b.avi", "take %d [1]*.avi"})
+      QCOMPARE(numbers_in(open_single_view({numbered_video(name, 2)})), counted(0, 2));
+  }
+
+  void a_playlist_reaches_no_network() {
+    const int listener = socket(AF_INET, SOCK_STREAM, 0);
+    const auto closer = qScopeGuard([&] { close(listener); });
+    sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+    socklen_t length = sizeof address;
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    QVERIFY(bind(listener, generic, length) == 0 && listen(listener, 8) == 0 && getsockname(listener, generic, &length) == 0);
+    const std::string url = "http://127.0.0.1:" + std::to_string(ntohs(address.sin_port)) + "/a.ts";
+    const std::string hls = "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n" + url + "\n#EXT-X-ENDLIST\n";
+    const std::string dash = "<MPD profiles='urn:mpeg:dash:profile:isoff-on-demand:2011' type='static'><Period><AdaptationSet contentType='video'>"
+        "<Representation><BaseURL>" + url + "</BaseURL></Representation></AdaptationSet></Period></MPD>";
+    const FileTree tree;
+    for (const Path& file : {tree.write("a.m3u8", hls), tree.write("a.mpd", dash), tree.write("b.mp4", "ffconcat version 1.0\nfile " + url + "\n")})
+      VERIFY_CONTAINS(error_of([&] { open_single_view({file}); }), "it is a playlist");
+    VERIFY_CONTAINS(error_of([&] { open_single_view({tree.write("a.mp4", hls)}); }), "a.mp4");
+    pollfd waiting{listener, POLLIN, 0};
+    QCOMPARE(poll(&waiting, 1, 0), 0);
+  }
+
   void any_frame_is_the_right_one() {
     const FileTree tree;
     const SharedSource source =
@@ -38,7 +168,7 @@ class VideoTest : public QObject {
     QCOMPARE(source->size(), 200U);
     QVERIFY(source->is_sequence && source->reads_in_order);
     QVERIFY(std::abs(source->frames_per_second - 29.97) < 0.01);
-    VERIFY_CONTAINS(source->notices.at(0).c_str(), "has 203");
+    VERIFY_CONTAINS(source->notices.at(0).c_str(), "frame 200 to 202.");
     QCOMPARE(source->describe(12).name, "000012");
     const auto count_wrong = [&](size_t step) {
       int wrong = 0;
@@ -85,9 +215,11 @@ class VideoTest : public QObject {
     QCOMPARE(starts.size(), 100U);
     const size_t length = bytes.find("\xFF\xD9", starts[60]) - starts[60];
     bytes.replace(starts[60], length, length, '\0');
-    const SharedSource source = open_source({tree.write("bad.avi", bytes.substr(0, starts[90] - 8)), good});
-    for (const size_t index : {59, 60, 61, 95, 89, 60, 0, 61}) {
-      if (index == 60 || index == 95) {
+    const SharedSource source = open_source({tree.write("bad.avi", bytes.substr(0, starts[90] + 300)), good});
+    QCOMPARE(source->size(), 91U);
+    VERIFY_CONTAINS(source->notices.at(0).c_str(), "bad.avi' is cut short");
+    for (const size_t index : {59, 60, 61, 90, 89, 60, 0, 61}) {
+      if (index == 60 || index == 90) {
         VERIFY_CONTAINS(error_of([&] { source->read(index); }), QString("bad.avi': frame %1 is").arg(index));
       } else {
         QCOMPARE(number_in(source->read(index)->left), index);
@@ -99,6 +231,12 @@ class VideoTest : public QObject {
     const FileTree tree("empty.mp4");
     tree.write("text.mp4", "not a video");
     VERIFY_CONTAINS(error_of([&] { tree.open("text.mp4"); }), "text.mp4': the video is truncated");
+    ffmpeg(tree, "-f lavfi -i anullsrc -t 0.1 -c:a pcm_s16le sound.mkv");
+    VERIFY_CONTAINS(error_of([&] { tree.open("sound.mkv"); }), "it has no video track");
+    std::string unknown = read_file(numbered_video(tree / "a.avi", 1));
+    while (unknown.find("MJPG") != std::string::npos) unknown.replace(unknown.find("MJPG"), 4, "QQQQ");
+    tree.write("a.avi", unknown);
+    VERIFY_CONTAINS(error_of([&] { tree.open("a.avi"); }), "has no decoder for its codec");
     VERIFY_CONTAINS(error_of([&] { tree.open("empty.mp4"); }), "the file is empty");
     VERIFY_CONTAINS(error_of([&] { tree.open("gone.mp4"); }), "no such file");
     VERIFY_CONTAINS(error_of([&] { open_source({tree / "a.png", tree / "text.mp4"}); }), "Only one of");
@@ -134,3 +272,5 @@ VERGENCE_SUITE(VideoTest, "video");
 }  // namespace vergence::test
 
 #include "video_test.moc"
+#include <numeric>
+#include <set>

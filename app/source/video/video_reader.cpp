@@ -1,0 +1,122 @@
+#include "app/source/video/video_reader.h"
+
+#include <fmt/format.h>
+
+#include "app/io/files.h"
+#include "gpu/runtime/limits.h"
+
+namespace vergence {
+namespace {
+
+AvOwned<AVCodecContext> open_decoder(const Path& path, const AVCodecParameters& track) {
+  const AVCodec* codec = avcodec_find_decoder(track.codec_id);
+  if (codec == nullptr) {
+    fail_to_read(path, fmt::format("this system's FFmpeg has no decoder for its codec ({}), so convert it to H.264 or FFV1", avcodec_get_name(track.codec_id)));
+  }
+  AvOwned<AVCodecContext> decoder = make_codec_context(*codec);
+  decoder->max_pixels = kMaxPixels;
+  int status = avcodec_parameters_to_context(decoder.get(), &track);
+  if (status >= 0) status = avcodec_open2(decoder.get(), codec, nullptr);
+  if (status < 0) fail_to_read(path, fmt::format("its {} decoder does not start ({})", codec->name, av_error_text(status)));
+  return decoder;
+}
+
+}  // namespace
+
+VideoReader::VideoReader(Path path, int track)
+    : path_(std::move(path)),
+      track_(track),
+      file_(std::in_place, path_, track),
+      index_(index_video(*file_)),
+      track_count_(file_->track_count()),
+      frames_per_second_(file_->frames_per_second()),
+      container_(file_->format().name),
+      orientation_(file_->orientation()),
+      decoder_(open_decoder(path_, *file_->stream().codecpar)) {
+  if (size() == 0) fail_to_read(path_, "the video has no frames");
+}
+
+cv::Mat VideoReader::read(size_t number) {
+  const std::scoped_lock lock(mutex_);
+  const auto wanted = static_cast<int64_t>(number);
+  const KeyFrame& key = index_.start_for(wanted);
+  if (decoded_ > wanted || key.packet > next_packet_) start_at(key);
+  while (decoded_ < wanted) decode_next();
+  // A decoder paints over what it cannot read, and such a frame would give a wrong map.
+  if (decoded_ != wanted || frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0)
+    fail_to_read(path_, fmt::format("frame {} is damaged or missing", number));
+  return orientation_.upright(decoded_image());
+}
+
+void VideoReader::start_at(const KeyFrame& key) {
+  decoded_ = kPastTheEnd;
+  if (!seek_to(key)) {
+    // Counting packets from the start finds the place in any container.
+    file_.emplace(path_, track_);
+    for (size_t place = 0; place <= key.packet && file_->read(*packet_);) ++place;
+  }
+  avcodec_flush_buffers(decoder_.get());
+  next_packet_ = key.packet;
+  decoded_ = highest_label_ = -1;
+}
+
+/// Leaves the key frame in `packet_`, unless the seek passes it.
+bool VideoReader::seek_to(const KeyFrame& key) {
+  if (!file_ || key.position < 0 || !file_->seek(key.time_stamp, key.position)) return false;
+  while (file_->read(*packet_) && packet_->pos <= key.position) {
+    if (packet_->pos == key.position && packet_->size == key.size) return true;
+  }
+  return false;
+}
+
+/// Labels the packet with its frame's number in place of a time stamp, which the decoder hands on to the frame.
+/// So a damaged packet, which gives no frame, does not renumber the later ones.
+void VideoReader::send_packet() {
+  if (packet_->size == 0 || next_packet_ >= index_.frame_of_packet.size()) {
+    avcodec_send_packet(decoder_.get(), nullptr);
+    return;
+  }
+  packet_->pts = index_.frame_of_packet[next_packet_++];
+  packet_->dts = AV_NOPTS_VALUE;
+  // Some decoders would show half a frame without a word.
+  const bool is_cut_off = index_.is_cut_short && next_packet_ == index_.frame_of_packet.size();
+  if (!is_cut_off) avcodec_send_packet(decoder_.get(), packet_.get());
+  file_->read(*packet_);
+}
+
+void VideoReader::decode_next() {
+  constexpr int kMostErrorsInARow = 1000;
+  int errors = 0;
+  int status = 0;
+  while ((status = avcodec_receive_frame(decoder_.get(), frame_.get())) < 0 || frame_->pts < 0) {
+    if (status == AVERROR(EAGAIN)) {
+      errors = 0;
+      send_packet();
+    } else if (status == AVERROR_EOF || ++errors > kMostErrorsInARow) {
+      decoded_ = kPastTheEnd;
+      return;
+    }
+  }
+  highest_label_ = std::max(highest_label_, frame_->pts);
+  if (!index_.hides_order) {
+    decoded_ = frame_->pts;
+  } else {
+    // By the time that a key frame comes out, so has every frame up to the last one decoded.
+    decoded_ = index_.is_key_frame(frame_->pts) ? highest_label_ : decoded_ + 1;
+  }
+}
+
+cv::Mat VideoReader::decoded_image() {
+  const AVPixFmtDescriptor& stored = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame_->format));
+  const bool is_grey = is_grey_format(stored);
+  const bool is_deep = stored.comp[0].depth > 8;
+  const AVPixelFormat grey = is_deep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8;
+  const AVPixelFormat colour = is_deep ? AV_PIX_FMT_BGR48 : AV_PIX_FMT_BGR24;
+  // The converter may write past the end of a row, for which only FFmpeg's own frames have room.
+  const AvOwned<AVFrame> image = make_av_frame({frame_->width, frame_->height}, is_grey ? grey : colour);
+  if (!converter_.convert(*frame_, *image))
+    fail_to_read(path_, fmt::format("FFmpeg cannot convert its pixel format, {}", stored.name));
+  return pixels_of(*image, CV_MAKETYPE(is_deep ? CV_16U : CV_8U, is_grey ? 1 : 3)).clone();
+}
+
+}  // namespace vergence
