@@ -4,6 +4,8 @@ find_package(TBB REQUIRED)
 set(host_sources
   cost/census.cpp
   network/network.cpp
+  refiner/similarity.cpp
+  refiner/unet.cpp
   runtime/cpu_backend.cpp
   runtime/device.cpp
   runtime/host_memory.cpp
@@ -27,6 +29,7 @@ set(portable_sources
   refine/smooth.cpp
   refine/speckle.cpp
   refine/vote.cpp
+  refiner/refiner.cpp
   sgm/confidence.cpp
   sgm/path_plan.cpp
   sgm/sgm.cpp
@@ -42,12 +45,17 @@ set(simd_sources
   aggregate/aggregate_simd.cpp
   bp/messages_simd.cpp
   cost/census_simd.cpp
-  network/network_simd.cpp
   refine/median_simd.cpp
   refine/rays_simd.cpp
   sgm/select_simd.cpp
   sgm/walk_paths_simd.cpp
   stixels/programme_simd.cpp)
+
+set(float_simd_sources
+  network/network_simd.cpp
+  refiner/pixel_simd.cpp
+  refiner/similarity_simd.cpp
+  refiner/unet_simd.cpp)
 
 set(cuda_sources
   aggregate/aggregate.cu
@@ -57,6 +65,9 @@ set(cuda_sources
   network/correlate.cu
   refine/median.cu
   refine/rays.cu
+  refiner/pixel.cu
+  refiner/similarity.cu
+  refiner/unet.cu
   runtime/cuda_backend.cu
   sgm/select.cu
   sgm/walk_pairs.cu
@@ -72,7 +83,7 @@ function(join_for_nvcc name)
   target_sources(vergence_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
 endfunction()
 
-add_library(vergence_gpu STATIC ${host_sources} ${simd_sources})
+add_library(vergence_gpu STATIC ${host_sources} ${simd_sources} ${float_simd_sources})
 target_include_directories(vergence_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(vergence_gpu PUBLIC VERGENCE_WITH_CUDA=$<BOOL:${VERGENCE_WITH_CUDA}>)
 target_link_libraries(vergence_gpu PRIVATE hwy::hwy TBB::tbb)
@@ -82,8 +93,9 @@ set_source_files_properties(${simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
-# The network's sums of floats gain from AVX-512 too.
-set_source_files_properties(network/network_simd.cpp PROPERTIES
+# The networks' sums of floats gain from AVX-512 too.
+set_source_files_properties(${float_simd_sources} PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 # Without this, a square root keeps its loop from being vectorised.

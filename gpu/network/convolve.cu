@@ -1,5 +1,3 @@
-#include <cuda_fp16.h>
-
 #include "gpu/network/tensor_tile.cuh"
 
 namespace vergence {
@@ -8,16 +6,6 @@ namespace {
 constexpr int kWarpTiles = 4;  // A warp computes every output of this many tiles of pixels in one row.
 constexpr int kConvolveWarps = 4;
 constexpr int kFirstLayerThreads = 128;
-
-__device__ uint4 pack_halves(const float (&values)[8]) {
-  uint32_t pairs[4];
-  VERGENCE_UNROLL
-  for (int i = 0; i < 4; ++i) {
-    const __half2_raw pair = __floats2half2_rn(values[2 * i], values[2 * i + 1]);
-    pairs[i] = pair.x | static_cast<uint32_t>(pair.y) << 16;
-  }
-  return {pairs[0], pairs[1], pairs[2], pairs[3]};
-}
 
 template <int Channels>
 __global__ void first_layer(StandardGrey grey, const __grid_constant__ FirstLayer layer, uint4* output) {
@@ -124,15 +112,16 @@ __global__ void __launch_bounds__(kWarpSize* kConvolveWarps)
 
 /// As [tap][slab][column of a tile][input in the slab]. The outputs are dealt to the columns so that
 /// each lane ends up with eight neighbouring channels.
-std::vector<uint16_t> pack_weights_for_gpu(const NetworkLayer& layer, int width) {
-  std::vector<uint16_t> packed(layer.weights.size());
-  for (int i = 0; i < width * width * kTaps; ++i) {
-    const int column = i / kSlabChannels % width;
+std::vector<uint16_t> pack_weights_for_gpu(const std::vector<float>& weights, int outputs, int inputs) {
+  const int count = static_cast<int>(weights.size());
+  const int taps = count / (outputs * inputs);
+  std::vector<uint16_t> packed(count);
+  for (int i = 0; i < count; ++i) {
+    const int column = i / kSlabChannels % outputs;
     const int input =
-        i / (kSlabChannels * width) % (width / kSlabChannels) * kSlabChannels + i % kSlabChannels;
+        i / (kSlabChannels * outputs) % (inputs / kSlabChannels) * kSlabChannels + i % kSlabChannels;
     const int output = column / 32 * 32 + column % 8 / 2 * 8 + column / 8 % 4 * 2 + column % 2;
-    packed[i] =
-        __half_raw(__float2half(layer.weights[(output * width + input) * kTaps + i / (width * width)])).x;
+    packed[i] = __half_raw(__float2half(weights[(output * inputs + input) * taps + i / (outputs * inputs)])).x;
   }
   return packed;
 }

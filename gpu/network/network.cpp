@@ -4,16 +4,9 @@
 namespace vergence {
 namespace {
 
-template <class T>
-Buffer<std::byte> upload_as_bytes(Device& device, const std::vector<T>& values) {
-  Buffer<std::byte> buffer(device, values.size() * sizeof(T));
-  buffer.upload(reinterpret_cast<const std::byte*>(values.data()));
-  return buffer;
-}
-
 Buffer<std::byte> upload_weights(Device& device, const NetworkLayer& layer, int width) {
   if constexpr (kBuiltWithCuda) {
-    if (device.is_cuda()) return upload_as_bytes(device, pack_weights_for_gpu(layer, width));
+    if (device.is_cuda()) return upload_as_bytes(device, pack_weights_for_gpu(layer.weights, width, width));
   }
   std::vector<float> panels(layer.weights.size());
   for (int i = 0; i < width * width * kTaps; ++i) {
@@ -24,12 +17,12 @@ Buffer<std::byte> upload_weights(Device& device, const NetworkLayer& layer, int 
   return upload_as_bytes(device, panels);
 }
 
-Features blank_features(Device& device, const Picture& grey, int channels) {
-  const size_t value_bytes = device.is_cuda() ? sizeof(uint16_t) : sizeof(float);
-  return {grey.width(), grey.height(), channels, {device, grey.size() * channels * value_bytes}};
-}
-
 }  // namespace
+
+Features blank_features(Device& device, int width, int height, int channels) {
+  const size_t value_bytes = device.is_cuda() ? sizeof(uint16_t) : sizeof(float);
+  return {width, height, channels, {device, value_bytes * width * height * channels}};
+}
 
 DeviceNetwork upload_network(Device& device, const Network& network) {
   DeviceNetwork uploaded;
@@ -53,14 +46,14 @@ Features compute_features(Device& device, const DeviceNetwork& network, const Pi
   const GreyMoments moments = given != nullptr ? *given : grey_moments(device, grey);
   const StandardGrey standard{grey.view(), static_cast<float>(moments.mean),
                               static_cast<float>(1 / std::max(moments.deviation, 1.0))};
-  Features features = blank_features(device, grey, network.width);
+  Features features = blank_features(device, grey.width(), grey.height(), network.width);
   if (!device.is_cuda()) {
     first_layer_on_cpu(device, standard, network.first, features);
   } else if constexpr (kBuiltWithCuda) {
     first_layer_on_gpu(standard, network.first, features);
   }
   for (const DeviceNetwork::Layer& layer : network.layers) {
-    Features next = blank_features(device, grey, network.width);
+    Features next = blank_features(device, grey.width(), grey.height(), network.width);
     const Convolution work{grey.width(),
                            grey.height(),
                            network.width,

@@ -19,6 +19,15 @@ struct StandardGrey {
   }
 };
 
+template <class T>
+Buffer<std::byte> upload_as_bytes(Device& device, const std::vector<T>& values) {
+  Buffer<std::byte> buffer(device, values.size() * sizeof(T));
+  buffer.upload(reinterpret_cast<const std::byte*>(values.data()));
+  return buffer;
+}
+
+Features blank_features(Device& device, int width, int height, int channels);
+
 struct Convolution {
   int width;
   int height;
@@ -54,7 +63,8 @@ void correlate_on_cpu(Device& device, const Correlation& work);
 /// On the GPU, features are [row][slab][column][channel in the slab], so that a warp reads whole lines.
 inline constexpr int kSlabChannels = 32;
 
-std::vector<uint16_t> pack_weights_for_gpu(const NetworkLayer& layer, int width);
+/// `weights` are [output][input][tap], and both counts are whole slabs.
+std::vector<uint16_t> pack_weights_for_gpu(const std::vector<float>& weights, int outputs, int inputs);
 std::vector<float> unpack_features_of_gpu(const Features& features);
 void first_layer_on_gpu(const StandardGrey& grey, const FirstLayer& layer, Features& output);
 void convolve_on_gpu(const Convolution& work);

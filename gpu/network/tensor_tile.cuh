@@ -2,6 +2,8 @@
 // channels from 8 × (l % 4): the sum does not care about their order, so each operand is one plain load.
 #pragma once
 
+#include <cuda_fp16.h>
+
 #include "gpu/network/network_kernels.h"
 #include "gpu/runtime/launch.cuh"
 
@@ -36,6 +38,16 @@ __device__ inline void add_half_product([[maybe_unused]] TileSums& sums, [[maybe
 __device__ inline void add_product(TileSums& sums, uint4 upper, uint4 lower, uint4 column) {
   add_half_product(sums, {upper.x, upper.y}, {lower.x, lower.y}, {column.x, column.y});
   add_half_product(sums, {upper.z, upper.w}, {lower.z, lower.w}, {column.z, column.w});
+}
+
+__device__ inline uint4 pack_halves(const float (&values)[8]) {
+  uint32_t pairs[4];
+  VERGENCE_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const __half2_raw pair = __floats2half2_rn(values[2 * i], values[2 * i + 1]);
+    pairs[i] = pair.x | static_cast<uint32_t>(pair.y) << 16;
+  }
+  return {pairs[0], pairs[1], pairs[2], pairs[3]};
 }
 
 /// The first piece of a slab of one row of features.

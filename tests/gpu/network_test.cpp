@@ -1,26 +1,11 @@
 #include "gpu/network/network.h"
 
 #include "gpu/cost/blend.h"
-#include "tests/gpu/grids.h"
+#include "tests/gpu/networks.h"
 #include "tests/support/device_test.h"
 
 namespace vergence::test {
 namespace {
-
-/// Weights in 256ths, which half precision holds exactly.
-Network random_network(Random& random) {
-  Network network{random.one_of({kNarrowNetwork, kWideNetwork}),
-                  std::vector<NetworkLayer>(random.between(2, 3))};
-  int inputs = 1;
-  for (NetworkLayer& layer : network.layers) {
-    layer = {random.one_of({1, 1, 2, 5}), std::vector<float>(network.width * inputs * kTaps),
-             std::vector<float>(network.width)};
-    for (float& weight : layer.weights) weight = static_cast<float>(random.between(-24, 24)) / 256;
-    for (float& bias : layer.biases) bias = static_cast<float>(random.between(-24, 24)) / 256;
-    inputs = network.width;
-  }
-  return network;
-}
 
 Grid<float> plain_convolution(const Grid<float>& input, const NetworkLayer& layer, bool is_last) {
   Grid<float> output(input.width, input.height, static_cast<int>(layer.biases.size()));
@@ -61,14 +46,6 @@ Grid<float> plain_features(const Grid<uint16_t>& grey, const Network& network) {
 class NetworkTest : public DeviceTest {
   Q_OBJECT
 
-  Grid<float> grid_of(const Features& features) {
-    const std::vector<float> values = download_features(device(), features);
-    Grid<float> grid(features.width, features.height, features.channels);
-    grid.each_cell(
-        [&](int x, int y, int c) { grid(x, y, c) = values[(y * grid.width + x) * grid.layers + c]; });
-    return grid;
-  }
-
   Features features_of(const Network& network, const Grid<uint16_t>& grey) {
     return compute_features(device(), upload_network(device(), network), to_image(device(), grey));
   }
@@ -94,7 +71,7 @@ class NetworkTest : public DeviceTest {
       const Network network = random_network(random);
       const auto grey = Grid<uint16_t>(random.one_of({1, 7, 64, 131}), random.one_of({1, 5, 22}))
                             .randomise(random, 0, 65535);
-      COMPARE_GRIDS(grid_of(features_of(network, grey)), plain_features(grey, network),
+      COMPARE_GRIDS(to_grid(device(), features_of(network, grey)), plain_features(grey, network),
                     device().is_cuda() ? 1e-3 : 1e-5);
     }
   }
@@ -108,8 +85,8 @@ class NetworkTest : public DeviceTest {
       const Features right = features_of(network, grey.randomise(random, 0, 65535));
       const LearnedCostSettings settings{random.range(), random.one_of({40.0F, 200.0F}),
                                          random.one_of({12, 63}), round % 2 == 1};
-      const Grid<float> own = grid_of(settings.mirrored ? right : left);
-      const Grid<float> other = grid_of(settings.mirrored ? left : right);
+      const Grid<float> own = to_grid(device(), settings.mirrored ? right : left);
+      const Grid<float> other = to_grid(device(), settings.mirrored ? left : right);
       const auto column = [&](int x) { return settings.mirrored ? grey.width - 1 - x : x; };
 
       Grid<float> expected(grey.width, grey.height, settings.range.count);

@@ -1,0 +1,53 @@
+// The refining network repairs a matcher's map. In each pass, every pixel chooses among its neighbours'
+// disparities, knowing how well each would match, and adds a small correction. It sees only differences of
+// disparities, so any range works.
+#pragma once
+
+#include "gpu/refine/maps.h"
+#include "gpu/refiner/similarity.h"
+#include "gpu/refiner/unet.h"
+
+namespace vergence {
+
+/// A U-Net only works with the features that it was trained with, so the two go together.
+struct Refiner {
+  Network features;
+  UNet unet;
+};
+
+/// What the network sees of the two pictures. The planes are listed in pixel.h.
+using Appearance = Image<float>;
+
+/// The moments are those of each view's grey, or for a strip those of the whole view.
+Appearance describe_views(Device& device, const Picture& left, const Picture& right, GreyMoments left_moments,
+                          GreyMoments right_moments);
+
+/// A matcher's result as the network takes it: within the range, and without holes.
+struct InitialMaps {
+  DisparityMap disparity;
+  OutlierMap classes;
+  OutlierMap holes;  ///< Occluded where the matcher left a hole, and consistent elsewhere.
+
+  size_t bytes() const { return disparity.bytes() + classes.bytes() + holes.bytes(); }
+};
+
+/// A hole counts as occluded, and takes the disparity of the background.
+InitialMaps close_holes(Device& device, const DisparityMap& disparity, const OutlierMap& classes,
+                        DisparityRange range);
+
+struct RefinedMaps {
+  DisparityMap disparity;  ///< It has no holes, since the next pass takes it.
+  /// The network's estimate of the chance that the error is under 1 px. It is 0 only in the matcher's holes.
+  Image<float> confidence;
+
+  size_t bytes() const { return disparity.bytes() + confidence.bytes(); }
+};
+
+/// `current` is the initial disparity for the first pass, and then the result of the pass before.
+RefinedMaps refine_once(Device& device, const DeviceUNet& network, const Similarity& similarity,
+                        const Appearance& appearance, const InitialMaps& initial, const DisparityMap& current);
+
+/// The disparity, made invalid in the matcher's holes and where the confidence is below the given one.
+DisparityMap drop_doubtful(Device& device, const RefinedMaps& refined, float min_confidence);
+
+}  // namespace vergence
