@@ -23,6 +23,7 @@ target_link_libraries(vergence_app
   PRIVATE ${OpenCV_LIBS} PkgConfig::FFmpeg PkgConfig::OpenImageIO TBB::tbb nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml ${MINIZIP_LIBRARY})
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS VERGENCE_VERSION="${PROJECT_VERSION}")
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
+embed_file(vergence_app bundled_refiner ${PROJECT_SOURCE_DIR}/resources/network/refiner.safetensors)
 compile_together(vergence_app 28 ${common_headers} <nlohmann/json.hpp>)
 optimise_when_sanitized(vergence_app -O1)
 
