@@ -98,6 +98,10 @@ inline constexpr Key kFilterSmoothing{"filter.smoothing"};
 inline constexpr Key kFilterSigma{"filter.sigma"};
 inline constexpr Key kFilterLimit{"filter.limit"};
 
+inline constexpr Key kRefinePasses{"refine.passes"};
+inline constexpr Key kRefineMinConfidence{"refine.min_confidence"};
+inline constexpr Key kRefineWeights{"refine.weights"};
+
 inline constexpr Key kStixelsGround{"stixels.ground"};
 inline constexpr Key kStixelsHeight{"stixels.height"};
 inline constexpr Key kStixelsPitch{"stixels.pitch"};
@@ -150,6 +154,7 @@ inline constexpr Choice kCostTypeCensus{keys::kCostType, "census"};
 inline constexpr Choice kCostTypeAd{keys::kCostType, "ad"};
 inline constexpr Choice kCostTypeAdCensus{keys::kCostType, "ad-census"};
 inline constexpr Choice kCostTypeLearned{keys::kCostType, "learned"};
+inline constexpr Choice kCostTypeNeural{keys::kCostType, "neural"};
 
 inline constexpr Choice kBpDataAd{keys::kBpData, "ad"};
 inline constexpr Choice kBpDataCensus{keys::kBpData, "census"};

@@ -14,7 +14,9 @@ namespace {
 // clang-format off
 bool uses_volume(const Parameters& p) { return p.is(choices::kMatcherSgm); }
 bool uses_bp(const Parameters& p) { return p.is(choices::kMatcherBp); }
-bool uses_network(const Parameters& p) { return uses_volume(p) && p.is(choices::kCostTypeLearned); }
+bool uses_learned_cost(const Parameters& p) { return uses_volume(p) && p.is(choices::kCostTypeLearned); }
+bool uses_neural_cost(const Parameters& p) { return uses_volume(p) && p.is(choices::kCostTypeNeural); }
+bool uses_network(const Parameters& p) { return uses_learned_cost(p) || uses_neural_cost(p); }
 bool uses_census(const Parameters& p) {
   return uses_bp(p) ? p.is(choices::kBpDataCensus) : uses_network(p) ? p.is_on(keys::kCostCensusShare) : !p.is(choices::kCostTypeAd);
 }
@@ -36,6 +38,8 @@ bool votes(const Parameters& p) { return p.is_on(keys::kFillVoteRounds); }
 bool adjusts(const Parameters& p) { return uses_volume(p) && p.is_on(keys::kRefineDiscontinuity); }
 bool guides(const Parameters& p) { return p.integer(keys::kFilterGuidedMedian) > 1; }
 bool smooths(const Parameters& p) { return !p.is(choices::kFilterSmoothingOff); }
+bool refines(const Parameters& p) { return p.is_on(keys::kRefinePasses); }
+bool uses_refiner(const Parameters& p) { return refines(p) || uses_neural_cost(p); }
 // clang-format on
 
 }  // namespace
@@ -59,12 +63,12 @@ std::vector<Parameter> matching_rows() {
      .help = "Evens out exposure between the views, which matters to absolute differences.",
      .domain = on_or_off(), .initial = 0, .stage = Stage::Layout, .rare = true},
     {.key = keys::kCostType.name, .group = "Cost", .label = "Type",
-     .help = "Census ignores exposure; absolute differences (ad) need equal exposure; learned is the most accurate.",
-     .domain = one_of({choices::kCostTypeCensus, choices::kCostTypeAd, choices::kCostTypeAdCensus, choices::kCostTypeLearned}), .initial = 0, .stage = Stage::Cost,
+     .help = "Census ignores exposure; absolute differences (ad) need equal exposure; learned is the most accurate, and neural is that with the features of the refining network.",
+     .domain = one_of({choices::kCostTypeCensus, choices::kCostTypeAd, choices::kCostTypeAdCensus, choices::kCostTypeLearned, choices::kCostTypeNeural}), .initial = 0, .stage = Stage::Cost,
      .applies = uses_volume},
     {.key = keys::kCostWeights.name, .group = "Cost", .label = "Weights",
      .help = "A network that you have trained; without one, the bundled network is used.",
-     .domain = a_file(), .initial = 0, .stage = Stage::Cost, .applies = uses_network},
+     .domain = a_file(), .initial = 0, .stage = Stage::Cost, .applies = uses_learned_cost},
     {.key = keys::kCostLearnedGain.name, .group = "Cost", .label = "Gain",
      .help = "The cost of two unrelated pixels, before the cap. Higher makes slight differences count.",
      .domain = with_slider(integers(1, 1000), 10, 150), .initial = 40, .stage = Stage::Cost, .applies = uses_network},
@@ -265,6 +269,16 @@ std::vector<Parameter> matching_rows() {
     {.key = keys::kFilterLimit.name, .group = "Filters", .label = "Depth limit",
      .help = "Neighbours that differ by more are left out; for the bilateral form this is a σ.",
      .unit = "px", .domain = reals(0.1, 16, 0.1), .initial = 2, .stage = Stage::Smooth, .applies = smooths},
+
+    {.key = keys::kRefinePasses.name, .group = "Refining network", .label = "Passes",
+     .help = "Each pass of the network sharpens outlines and repairs plain areas. It takes seconds on a CPU. 0 is off.",
+     .domain = integers(0, 8), .initial = 0, .stage = Stage::Layout},
+    {.key = keys::kRefineMinConfidence.name, .group = "Refining network", .label = "Least confidence",
+     .help = "Pixels that the network is less sure of become invalid, which gives a hole in place of a guess. 0 is off.",
+     .domain = reals(0, 0.99, 0.01), .initial = 0, .stage = Stage::DropDoubtful, .applies = refines},
+    {.key = keys::kRefineWeights.name, .group = "Refining network", .label = "Weights",
+     .help = "A refining network that you have trained or fine-tuned; without one, the bundled network is used.",
+     .domain = a_file(), .initial = 0, .stage = Stage::Layout, .applies = uses_refiner},
   };
   // clang-format on
 }

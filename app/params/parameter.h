@@ -24,6 +24,7 @@ enum class Stage {
   GuidedMedian,
   Median,
   Smooth,
+  DropDoubtful,
   Ground,
   Stixels,
   Samples,  ///< This is super-resolution, as far as gathering the samples from the frames.

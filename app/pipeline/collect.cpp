@@ -20,7 +20,9 @@ MatchResult collect_match(const StageContext& context, const StereoPair& pair, c
   MatchResult result;
   result.disparity = download(*outputs.disparity.get());
   result.outliers = download(*outputs.outliers.get());
-  if (extras.confidence) result.confidence = download(outputs.winners.get()->confidence);
+  if (extras.confidence) {
+    result.confidence = download(outputs.refined ? outputs.refined->get()->confidence : outputs.winners.get()->confidence);
+  }
   if (stixels) result.stixels = stixels->download();
   result.map_stages = map_stages_of(outputs);
   result.stage_map = map_after(context.device, outputs, extras.map_after);

@@ -31,6 +31,9 @@ struct MapReader {
     return cv::Mat1f(download_area(device, winners.left, area)) + winners.range.min;
   }
   cv::Mat1f of(const VotedMaps& maps) const { return without_outliers(of(maps.disparity), maps.classes); }
+  cv::Mat1f of(const RefinedMaps& maps) const {
+    return of(maps.disparity).setTo(kInvalidDisparity, download_area(device, maps.confidence, area) == 0);
+  }
 
   template <class Cell>
   cv::Mat1f of(const Volume<Cell>& volume) const {
@@ -134,6 +137,7 @@ std::vector<PixelProbe> probe_pixels(const StageContext& context, const MatchOut
         static_cast<PixelClass>(download_area(device, *outputs.outliers.get(), reader.area)(0));
     for (const StageMap& stage : outputs.maps)
       probe.values.push_back({stage.name, reader.read(outputs, stage)(0)});
+    if (outputs.refined) probe.confidence = download_area(device, outputs.refined->get()->confidence, reader.area)(0);
     trace_region(device, arms, probe);
     probe.is_region_used = aggregates || only_votes;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ struct PixelProbe {
   int winner = 0;  ///< The disparity of the least optimised cost; the lowest on a tie.
   PixelClass outlier_class = kConsistent;
   std::vector<Value> values;  ///< There is one for each of MatchResult::map_stages.
+  std::optional<float> confidence;  ///< The refining network's, if it runs.
 
   /// The pixel's cross region in the left view: that of aggregation, or of voting if only that is on.
   cv::Rect region_box;

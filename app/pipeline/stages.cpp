@@ -1,5 +1,6 @@
 #include "app/pipeline/stages.h"
 
+#include "app/pipeline/refiner_stages.h"
 #include "app/stages/transfer.h"
 #include "gpu/prepare/equalize.h"
 #include "gpu/prepare/prepare.h"
@@ -164,6 +165,7 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
   Device& device = context.device;
   const Parameters& p = context.parameters;
   const bool adjusts = matcher_of(p).has_volume && p.is_on(keys::kRefineDiscontinuity);
+  const bool refines = p.is_on(keys::kRefinePasses);
 
   const auto pictures = declare_pictures(context, pair);
   const auto grey = declare_grey(context, stages::kPrepare, pictures);
@@ -171,7 +173,7 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
   const MatcherOutputs matcher =
       matcher_of(p).declare(context, pictures, grey,
                             {.features = features,
-                             .needs_confidence = needs_confidence || p.real(keys::kCheckUniqueness) > 0,
+                             .needs_confidence = (needs_confidence && !refines) || p.real(keys::kCheckUniqueness) > 0,
                              .needs_sums = adjusts || is_probed,
                              .needs_candidates = is_probed});
   auto outliers = declare_check(context, pictures, features, matcher.winners);
@@ -208,7 +210,9 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
     maps.push_back({stages::kDiscontinuity, disparity});
   }
   disparity = declare_filters(context, disparity, pictures, maps);
-  return {disparity, outliers, matcher.winners, grey, matcher.sums, maps};
+  if (!refines) return {disparity, outliers, matcher.winners, grey, matcher.sums, maps};
+  const RefinerOutputs refiner = declare_refiner(context, {pictures, grey, features, disparity, outliers}, maps);
+  return {refiner.disparity, outliers, matcher.winners, grey, matcher.sums, maps, refiner.last_pass};
 }
 
 }  // namespace vergence

@@ -13,6 +13,8 @@ struct MatchOutputs {
   Lazy<Views> grey;
   std::optional<Lazy<SumVolume>> sums;
   std::vector<StageMap> maps;
+  /// The refining network's result, if it runs. Its confidence then takes the place of the winners'.
+  std::optional<Lazy<RefinedMaps>> refined{};
 };
 
 /// Declares the stages from a pair to its maps. The outputs refer to the pair.

@@ -62,17 +62,18 @@ class StripMatcher {
     return result;
   }
 
-  /// Memory grows with the rows, whatever the stages, so one thin strip tells how many fit.
+  /// Apart from the networks' weights, memory grows with the rows, so one thin strip tells how many fit.
   int rows_that_fit(const Extras& extras) {
     MemoryPool& memory = device_.memory();
     memory.release_idle();
-    const size_t before = memory.held_bytes();
     const int rows = std::min(kTrialStripRows, views_[0].size().height);
     match({0, rows}, extras);
-    const double row_bytes = static_cast<double>(memory.held_bytes() - before) / rows;
-    cache_.clear_except({});
+    const size_t with_strip = memory.held_bytes();
+    cache_.clear_except(stages::kUploadWeights);
     memory.release_idle();
-    const double fitting = kShareForStrips * static_cast<double>(memory.capacity() - before) / row_bytes;
+    const size_t fixed = memory.held_bytes();
+    const double row_bytes = static_cast<double>(with_strip - fixed) / rows;
+    const double fitting = kShareForStrips * static_cast<double>(memory.capacity() - fixed) / row_bytes;
     return static_cast<int>(
         std::min<double>(std::max<double>(fitting, kThinnestStrip), views_[0].size().height));
   }

@@ -7,6 +7,7 @@ namespace vergence::stages {
 
 /// Stages whose names start with this copy inputs to the device. They are left out of the times.
 inline const std::string kUpload = "upload";
+inline const std::string kUploadWeights = kUpload + " weights";
 
 inline const std::string kEqualise = "equalise";
 inline const std::string kPrepare = "prepare";
@@ -30,7 +31,21 @@ inline const std::string kDiscontinuity = "discontinuity";
 inline const std::string kGuidedMedian = "guided median";
 inline const std::string kMedian = "median";
 inline const std::string kSmooth = "smooth";
+inline const std::string kRefinerFeatures = "refiner features";
+inline const std::string kSimilarity = "similarity";
+inline const std::string kAppearance = "appearance";
+inline const std::string kCloseHoles = "close holes";
+inline const std::string kDropDoubtful = "drop doubtful";
 inline const std::string kGround = "ground";
 inline const std::string kStixels = "stixels";
+
+/// The refining network has a stage for each pass: "pass 1", "pass 2" and so on.
+inline std::string pass(int number) {
+  return "pass " + std::to_string(number);
+}
+
+inline bool is_pass(const std::string& stage) {
+  return stage.starts_with("pass ");
+}
 
 }  // namespace vergence::stages

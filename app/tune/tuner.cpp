@@ -15,7 +15,7 @@ constexpr size_t kHeldOutEvery = 4;
 /// unasked.
 constexpr std::array kCostlyKeys = {keys::kSgmPaths,       keys::kSgmEdgeDeviations, keys::kBpLevels,
                                     keys::kBpIterations,   keys::kBpCandidates,      keys::kCheckUniqueness,
-                                    keys::kFillVoteRounds, keys::kFilterGuidedMedian};
+                                    keys::kFillVoteRounds, keys::kFilterGuidedMedian, keys::kRefinePasses, keys::kRefineMinConfidence};
 
 bool is_tunable(const Parameter& parameter) {
   return parameter.is_for_matching() && !parameter.is_file() && !parameter.is_for_range();

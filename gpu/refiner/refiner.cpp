@@ -73,7 +73,7 @@ struct MarkHoles {
 };
 
 struct FindLeftmostMatches {
-  static constexpr int kBlockRows = 2;
+  [[maybe_unused]] static constexpr int kBlockRows = 2;
 
   ImageView<const float> disparity;
   ImageView<float> leftmost;

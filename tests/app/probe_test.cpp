@@ -16,7 +16,7 @@ class PixelProbeTest : public DeviceTest {
     std::vector<cv::Point> pixels = {{0, 0}, cv::Point(pair->size()) - cv::Point(1, 1)};
     while (pixels.size() < 40)
       pixels.emplace_back(random.uniform(0, pair->size().width), random.uniform(0, pair->size().height));
-    for (const char* preset : {"default", "accurate", "bp", "mccnn-census", "learned"}) {
+    for (const char* preset : {"default", "accurate", "bp", "mccnn-census", "learned", "neural"}) {
       const Parameters parameters = preset_with_range(preset, {-3, 67});
       Pipeline pipeline(device());
       const SharedResult plain = pipeline.match(pair, parameters);

@@ -53,6 +53,7 @@ inline const std::map<std::string, Parser>& parsers() {
        [](const Path& folder, auto bytes) { read_parameter_file(file_holding(folder / "a.json", bytes)); }},
       {"pfm", [](const Path& folder, auto bytes) { decode_pfm(folder / "a.pfm", bytes); }},
       {"project", [](const Path& folder, auto bytes) { decode_project(folder / "a.vergence", bytes); }},
+      {"refiner", [](const Path& folder, auto bytes) { decode_refiner(folder / "a.safetensors", bytes); }},
       {"weights", [](const Path& folder, auto bytes) { decode_weights(folder / "a.safetensors", bytes); }}};
   return all;
 }

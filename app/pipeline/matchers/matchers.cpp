@@ -3,6 +3,23 @@
 #include "app/io/weights_file.h"
 
 namespace vergence {
+namespace {
+
+/// `network` is a part of weights that have this `id`.
+Lazy<LearnedFeatures> declare_features_by(const StageContext& context, const std::string& name,
+                                          const std::shared_ptr<const Network>& network, double id,
+                                          const Lazy<Views>& grey) {
+  const auto copy = [&device = context.device, network] { return upload_network(device, *network); };
+  const auto describe = [context](const DeviceNetwork& layers, const Views& views) {
+    return LearnedFeatures{
+        compute_features(context.device, layers, views.left, whole_moments_of(context, false)),
+        compute_features(context.device, layers, views.right, whole_moments_of(context, true))};
+  };
+  const auto uploaded = context.cache.stage(stages::kUploadWeights + " of the " + name, {id}, copy);
+  return context.cache.stage(name, {}, describe, uploaded, grey);
+}
+
+}  // namespace
 
 DeclareMatcher declare_sgm, declare_bp;
 
@@ -16,18 +33,16 @@ const MatcherKind& matcher_of(const Parameters& parameters) {
 }
 
 std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey) {
-  Device& device = context.device;
-  if (!context.parameters.applies(keys::kCostWeights)) return std::nullopt;
-  const auto weights = load_weights(context.parameters.text(keys::kCostWeights));
-  const auto network = context.cache.stage(stages::kUpload + " weights", {weights->id}, [&device, weights] {
-    return upload_network(device, weights->network);
-  });
-  const auto describe = [context](const DeviceNetwork& layers, const Views& views) {
-    return LearnedFeatures{
-        compute_features(context.device, layers, views.left, whole_moments_of(context, false)),
-        compute_features(context.device, layers, views.right, whole_moments_of(context, true))};
-  };
-  return context.cache.stage(stages::kFeatures, {}, describe, network, grey);
+  const Parameters& p = context.parameters;
+  if (!p.applies(keys::kCostLearnedGain)) return std::nullopt;
+  if (p.is(choices::kCostTypeNeural)) return declare_refiner_features(context, grey);
+  const auto weights = load_weights(p.text(keys::kCostWeights));
+  return declare_features_by(context, stages::kFeatures, {weights, &weights->network}, weights->id, grey);
+}
+
+Lazy<LearnedFeatures> declare_refiner_features(const StageContext& context, const Lazy<Views>& grey) {
+  const auto weights = load_refiner(context.parameters.text(keys::kRefineWeights));
+  return declare_features_by(context, stages::kRefinerFeatures, {weights, &weights->network.features}, weights->id, grey);
 }
 
 CensusWindow census_window(const Parameters& parameters) {

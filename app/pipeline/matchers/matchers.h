@@ -10,6 +10,7 @@
 #include "gpu/cost/census.h"
 #include "gpu/network/network.h"
 #include "gpu/refine/vote.h"
+#include "gpu/refiner/refiner.h"
 #include "gpu/sgm/sgm.h"
 
 namespace vergence {
@@ -32,6 +33,9 @@ struct LearnedFeatures {
 /// too.
 std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey);
 
+/// Declares the features that the refining network was trained with.
+Lazy<LearnedFeatures> declare_refiner_features(const StageContext& context, const Lazy<Views>& grey);
+
 struct MatcherRequest {
   std::optional<Lazy<LearnedFeatures>> features;
   /// This marks the right view's run, of which only the whole-pixel winners are used.
@@ -44,7 +48,7 @@ struct MatcherRequest {
 /// A stage whose result can be read as a disparity map.
 struct StageMap {
   std::string name;
-  std::variant<Lazy<CostVolume>, Lazy<SumVolume>, Lazy<Winners>, Lazy<VotedMaps>, Lazy<DisparityMap>> result;
+  std::variant<Lazy<CostVolume>, Lazy<SumVolume>, Lazy<Winners>, Lazy<VotedMaps>, Lazy<DisparityMap>, Lazy<RefinedMaps>> result;
   bool hides_outliers = false;
 };
 
