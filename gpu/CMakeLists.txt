@@ -10,7 +10,8 @@ set(host_sources
   runtime/device.cpp
   runtime/host_memory.cpp
   runtime/memory_pool.cpp
-  superres/data_term.cpp)
+  superres/data_term.cpp
+  trace/bvh.cpp)
 
 # One body for both devices, through for_each.
 set(portable_sources
@@ -39,7 +40,8 @@ set(portable_sources
   superres/btv.cpp
   superres/lbfgs.cpp
   superres/map.cpp
-  superres/samples.cpp)
+  superres/samples.cpp
+  trace/tracer.cpp)
 
 set(simd_sources
   aggregate/aggregate_simd.cpp

@@ -21,6 +21,7 @@ void add_merge_command(CLI::App& program);
 void add_tune_command(CLI::App& program);
 void add_bench_command(CLI::App& program);
 void add_bench_superres_command(CLI::App& bench);
+void add_training_data_command(CLI::App& program);
 void add_params_command(CLI::App& program);
 
 /// Adds --size and --runs. The values that are passed in are their defaults.

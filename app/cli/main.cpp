@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
   vergence::add_merge_command(program);
   vergence::add_tune_command(program);
   vergence::add_bench_command(program);
+  vergence::add_training_data_command(program);
   vergence::add_params_command(program);
   return vergence::run_command_line(program, argc, argv);
 }

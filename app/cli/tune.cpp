@@ -1,3 +1,4 @@
+#include "app/io/truth_lookup.h"
 #include <csignal>
 
 #include "app/cli/commands.h"

@@ -1,0 +1,18 @@
+// Random scenes to train on, each built around a left camera of the given size.
+#pragma once
+
+#include "app/synthetic/scene_builder.h"
+
+namespace vergence::trace {
+
+/// A cluttered room with two lamps.
+SceneBuilder random_room(Random& random, int width, int height);
+
+/// A town street or a country road, under a white, grey or blue sky.
+SceneBuilder random_street(Random& random, int width, int height);
+
+/// Dims the other lights, and throws dots from beside the camera, as an infrared depth camera does. They are
+/// made for surfaces at about `distance`.
+void add_projector(SceneBuilder& builder, float baseline, float distance);
+
+}  // namespace vergence::trace

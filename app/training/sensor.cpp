@@ -1,0 +1,113 @@
+#include "app/training/sensor.h"
+
+#include <algorithm>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <vector>
+
+namespace vergence {
+namespace {
+
+struct Sensor {
+  float gain;
+  float gamma;
+  float flare;    ///< Stray light, which lifts the blacks.
+  float blur;     ///< σ in pixels.
+  float shading;  ///< How much the brightness varies over the picture, as from vignetting.
+  float noise;    ///< σ in grey levels.
+  float sharpening;
+  bool is_grey;
+  bool has_mosaic;
+  int jpeg_quality;  ///< 0 for none.
+};
+
+/// The green that the given share of the picture stays below.
+float green_quantile(const cv::Mat3f& light, float share) {
+  std::vector<float> greens;
+  for (int y = 0; y < light.rows; y += 8) {
+    for (int x = 0; x < light.cols; x += 8) greens.push_back(light(y, x)[1]);
+  }
+  const auto chosen = greens.begin() + static_cast<int>(share * static_cast<float>(greens.size()));
+  std::ranges::nth_element(greens, chosen);
+  return *chosen;
+}
+
+Sensor random_sensor(const cv::Mat3f& light, Footage footage, Random& random) {
+  const bool is_outdoor = footage == Footage::Outdoor;
+  const bool is_grey = footage == Footage::Infrared || random.chance(0.15F);
+  const bool is_dark = random.chance(footage == Footage::Infrared ? 0.5F : 0.04F);
+  const float exposure = (is_outdoor ? random.log_uniform(0.2F, 1.1F) : random.log_uniform(0.25F, 0.95F)) * (is_dark ? 0.2F : 1);
+  const bool is_soft = random.chance(0.05F);
+  return {.gain = exposure / (green_quantile(light, is_outdoor ? 0.75F : 0.92F) + 0.02F),
+          .gamma = is_outdoor || footage == Footage::Infrared ? random.uniform(0.45F, 1) : random.uniform(0.4F, 0.6F),
+          .flare = random.chance(0.4F) ? random.log_uniform(0.001F, 0.03F) : 0,
+          .blur = is_soft ? random.uniform(0.8F, 1.6F) : random.uniform(0.25F, footage == Footage::Photograph ? 0.45F : 0.8F),
+          .shading = random.chance(0.5F) ? random.uniform(0, 0.25F) : 0.02F,
+          .noise = random.log_uniform(0.25F, is_outdoor || random.chance(0.15F) ? 4.5F : 2),
+          .sharpening = random.chance(0.35F) ? random.uniform(0, 1) : 0,
+          .is_grey = is_grey,
+          .has_mosaic = !is_grey && random.chance(is_outdoor ? 0.6F : 0.25F),
+          .jpeg_quality = random.chance(0.15F) ? random.integer(55, 95) : 0};
+}
+
+Sensor another_of_its_kind(Sensor sensor, Random& random) {
+  sensor.gain *= std::exp(random.spread(random.chance(0.1F) ? 0.9F : 0.2F));
+  sensor.gamma *= std::exp(random.spread(0.08F));
+  sensor.flare *= random.uniform(0.5F, 1.5F);
+  sensor.blur *= random.uniform(0.85F, 1.2F);
+  sensor.noise *= random.uniform(0.8F, 1.25F);
+  return sensor;
+}
+
+/// The factor by which each pixel's light is scaled.
+cv::Mat3f gain_field(const Sensor& sensor, cv::Size size, Random& random) {
+  const cv::Vec3f tint(std::exp(random.spread(0.1F)), 1, std::exp(random.spread(0.1F)));
+  cv::Mat3f coarse(3, 4);
+  for (cv::Vec3f& gain : coarse) gain = tint * (sensor.gain * std::exp(random.spread(2 * sensor.shading)));
+  cv::Mat3f field;
+  cv::resize(coarse, field, size, 0, 0, cv::INTER_CUBIC);
+  return field;
+}
+
+/// What a sensor behind an RGGB filter measures.
+cv::Mat1f mosaic_of(const cv::Mat3f& light) {
+  cv::Mat1f mosaic(light.size());
+  for (int y = 0; y < light.rows; ++y) {
+    for (int x = 0; x < light.cols; ++x) mosaic(y, x) = light(y, x)[2 - y % 2 - x % 2];
+  }
+  return mosaic;
+}
+
+cv::Mat3b record_view(const cv::Mat3f& light, const Sensor& sensor, Random& random) {
+  cv::Mat signal;
+  cv::GaussianBlur(light, signal, {}, sensor.blur);
+  cv::multiply(signal, gain_field(sensor, light.size(), random), signal);
+  if (sensor.is_grey) cv::cvtColor(signal, signal, cv::COLOR_BGR2GRAY);
+  if (sensor.has_mosaic) signal = mosaic_of(signal);
+  cv::pow(cv::max(signal + cv::Scalar::all(sensor.flare), 1e-6), sensor.gamma, signal);
+  cv::Mat noise(signal.size(), signal.type());
+  cv::RNG(random.bits()).fill(noise.reshape(1), cv::RNG::NORMAL, 0, sensor.noise);
+
+  cv::Mat view;
+  cv::addWeighted(signal, 255, noise, 1, 0, view, CV_8U);
+  if (sensor.is_grey) cv::cvtColor(view, view, cv::COLOR_GRAY2BGR);
+  if (sensor.has_mosaic) cv::cvtColor(view, view, cv::COLOR_BayerRGGB2BGR);
+  if (sensor.sharpening > 0) {
+    cv::Mat soft;
+    cv::GaussianBlur(view, soft, {5, 5}, 1.2F);
+    cv::addWeighted(view, 1 + sensor.sharpening, soft, -sensor.sharpening, 0, view);
+  }
+  if (sensor.jpeg_quality == 0) return view;
+  std::vector<uint8_t> jpeg;
+  cv::imencode(".jpg", view, jpeg, {cv::IMWRITE_JPEG_QUALITY, sensor.jpeg_quality});
+  return cv::imdecode(jpeg, cv::IMREAD_COLOR);
+}
+
+}  // namespace
+
+std::array<cv::Mat3b, 2> record_views(const std::array<cv::Mat3f, 2>& light, Footage footage, Random& random) {
+  const Sensor model = random_sensor(light[0], footage, random);
+  return {record_view(light[0], another_of_its_kind(model, random), random), record_view(light[1], another_of_its_kind(model, random), random)};
+}
+
+}  // namespace vergence
