@@ -27,7 +27,8 @@ void drop_ideal_rig(Calibration& calibration) {
     return !lens.is_fisheye && std::ranges::all_of(lens.distortion, [](double term) { return term == 0; });
   };
   if (!is_ideal(rig.left) || !is_ideal(rig.right) || cv::norm(difference) > kTiny ||
-      cv::norm(rig.rotation - cv::Matx33d::eye()) > kTiny || std::hypot(rig.translation[1 - axis], rig.translation[2]) > kTiny) {
+      cv::norm(rig.rotation - cv::Matx33d::eye()) > kTiny ||
+      std::hypot(rig.translation[1 - axis], rig.translation[2]) > kTiny) {
     return;
   }
   calibration.geometry = geometry_of(rig.left.matrix, calibration.geometry->baseline_m, doffs);
@@ -41,7 +42,8 @@ void drop_ideal_rig(Calibration& calibration) {
 /// Reads the files as they are, without fitting them to a unit or a size.
 Calibration read_unfitted(const FieldFiles& files, const CalibrationOptions& options) {
   const CalibrationFormat& format = calibration_format_of(files);
-  if (files.size() > format.most_files) refuse_files(paths_of(files), "they are separate calibrations; give only one");
+  if (files.size() > format.most_files)
+    refuse_files(paths_of(files), "they are separate calibrations; give only one");
   Calibration calibration = format.read(files, options);
   calibration.format = format.name;
   if (calibration.files.empty()) calibration.files = paths_of(files);
@@ -59,9 +61,10 @@ bool are_one_calibration(const Calibration& a, const Calibration& b) {
   return cv::norm(numbers(*a.geometry) - numbers(*b.geometry)) < 0.01;
 }
 
-/// Returns the calibrations that the files hold: those of one format together, or else each file alone. If there
-/// are none, it throws the first reason.
-std::vector<Calibration> calibrations_among(const std::vector<Path>& paths, const CalibrationOptions& options) {
+/// Returns the calibrations that the files hold: those of one format together, or else each file alone. If
+/// there are none, it throws the first reason.
+std::vector<Calibration> calibrations_among(const std::vector<Path>& paths,
+                                            const CalibrationOptions& options) {
   std::vector<Calibration> found;
   std::optional<std::string> failure;
   const auto attempt = [&](const std::function<void()>& work) {
@@ -80,7 +83,9 @@ std::vector<Calibration> calibrations_among(const std::vector<Path>& paths, cons
       by_format[&calibration_format_of({file})].push_back(file);
     });
   }
-  const auto read = [&](const FieldFiles& files) { return attempt([&] { found.push_back(read_unfitted(files, options)); }); };
+  const auto read = [&](const FieldFiles& files) {
+    return attempt([&] { found.push_back(read_unfitted(files, options)); });
+  };
   for (const auto& [format, files] : by_format) {
     if (files.size() > 1 && files.size() <= format->most_files && read(files)) continue;
     for (const Fields& file : files) read({file});
@@ -90,45 +95,56 @@ std::vector<Calibration> calibrations_among(const std::vector<Path>& paths, cons
 }
 
 /// Returns the files of the one calibration among those of a folder.
-std::vector<Path> choose_calibration(const Path& folder, const std::vector<Path>& files, const CalibrationOptions& options) {
+std::vector<Path> choose_calibration(const Path& folder, const std::vector<Path>& files,
+                                     const CalibrationOptions& options) {
   if (files.empty()) fail_to_read(folder, "there is no calibration in this folder; give the file itself");
   if (files.size() == 1) return files;
   const std::vector<Calibration> found = calibrations_among(files, options);
-  if (std::ranges::all_of(found.begin() + 1, found.end(), [&](const Calibration& other) { return are_one_calibration(found.front(), other); }))
+  if (std::ranges::all_of(found.begin() + 1, found.end(), [&](const Calibration& other) {
+        return are_one_calibration(found.front(), other);
+      }))
     return found.front().files;
 
   constexpr size_t kMostNames = 8;
   std::vector<std::string> names;
-  for (size_t i = 0; i < std::min(files.size(), kMostNames); ++i) names.push_back(in_quotes(files[i].lexically_relative(folder)));
+  for (size_t i = 0; i < std::min(files.size(), kMostNames); ++i)
+    names.push_back(in_quotes(files[i].lexically_relative(folder)));
   if (files.size() > kMostNames) names.push_back(fmt::format("{} more", files.size() - kMostNames));
-  fail_to_read(folder, "it holds several calibrations; give the files of one, from " + alternatives_text(names));
+  fail_to_read(folder,
+               "it holds several calibrations; give the files of one, from " + alternatives_text(names));
 }
 
 /// How sure it is that a file belongs to a calibration.
 enum class CalibrationLikeness { None, Fragment, Camera };
 
 CalibrationLikeness calibration_likeness(const Path& path) {
-  constexpr std::array kExtensions = {".txt", ".yaml", ".yml", ".xml", ".json", ".conf", ".ini", ".dat", ".npz", ".npy"};
+  constexpr std::array kExtensions = {".txt",  ".yaml", ".yml", ".xml", ".json",
+                                      ".conf", ".ini",  ".dat", ".npz", ".npy"};
   const std::string extension = extension_of(path);
   const bool is_named_so = mentions(path.filename(), {"calib", "stereoparams"});
-  if (extension == ".mat" || extension == ".pkl") return is_named_so ? CalibrationLikeness::Camera : CalibrationLikeness::None;
+  if (extension == ".mat" || extension == ".pkl")
+    return is_named_so ? CalibrationLikeness::Camera : CalibrationLikeness::None;
   std::error_code error;
-  if (std::ranges::count(kExtensions, extension) == 0 || !std::filesystem::is_regular_file(path, error)) return CalibrationLikeness::None;
+  if (std::ranges::count(kExtensions, extension) == 0 || !std::filesystem::is_regular_file(path, error))
+    return CalibrationLikeness::None;
   try {
     const Fields file = read_fields(path);
     if (is_named_format(calibration_format_of({file}))) return CalibrationLikeness::Camera;
     const std::vector<Part> parts = parts_in(file);
     const auto count = [&](Role role) { return std::ranges::count(parts, role, &Part::role); };
-    if (count(Role::Camera) + count(Role::Projection) + count(Role::Reprojection) + count(Role::Table) > 0) return CalibrationLikeness::Camera;
+    if (count(Role::Camera) + count(Role::Projection) + count(Role::Reprojection) + count(Role::Table) > 0)
+      return CalibrationLikeness::Camera;
     // The other sensors of a recording have poses too, and any short list of numbers may pass for distortion.
     const bool is_one_array = file.all().size() == 1 || extension == ".npy";
-    const bool is_fragment = (count(Role::Rotation) > 0 && count(Role::Translation) > 0) || (is_one_array && !parts.empty()) ||
+    const bool is_fragment = (count(Role::Rotation) > 0 && count(Role::Translation) > 0) ||
+                             (is_one_array && !parts.empty()) ||
                              (count(Role::Pose) > 0 && mentions(path.filename(), {"extrinsic", "stereo"}));
     return is_fragment ? CalibrationLikeness::Fragment : CalibrationLikeness::None;
   } catch (const Error&) {
     // Reading it as a calibration will name the damage.
     if (is_named_so) return CalibrationLikeness::Camera;
-    return extension == ".yaml" || extension == ".yml" || extension == ".conf" ? CalibrationLikeness::Fragment : CalibrationLikeness::None;
+    return extension == ".yaml" || extension == ".yml" || extension == ".conf" ? CalibrationLikeness::Fragment
+                                                                               : CalibrationLikeness::None;
   }
 }
 
@@ -140,7 +156,8 @@ struct FolderEntries {
 FolderEntries visible_entries_of(const Path& folder) {
   FolderEntries entries;
   std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
     if (entry->path().filename().string().starts_with('.')) continue;
     std::error_code ignored;
     (entry->is_directory(ignored) ? entries.folders : entries.files).push_back(entry->path());
@@ -168,7 +185,8 @@ std::vector<Path> without_files_per_frame(std::vector<Path> files) {
   std::map<std::string, int> counts;
   for (const Path& file : files) ++counts[extension_of(file)];
   std::erase_if(files, [&](const Path& file) {
-    return counts[extension_of(file)] > kMostOfOneType && !mentions(file.filename(), {"calib", "intrinsic", "extrinsic"});
+    return counts[extension_of(file)] > kMostOfOneType &&
+           !mentions(file.filename(), {"calib", "intrinsic", "extrinsic"});
   });
   return files;
 }
@@ -211,8 +229,9 @@ Calibration read_calibration(const std::vector<Path>& files, const CalibrationOp
   for (const Path& path : files) {
     std::error_code error;
     const bool is_folder = std::filesystem::is_directory(path, error);
-    std::ranges::transform(is_folder ? choose_calibration(path, calibrations_under(path), options) : std::vector{path},
-                           std::back_inserter(fields), read_fields);
+    std::ranges::transform(
+        is_folder ? choose_calibration(path, calibrations_under(path), options) : std::vector{path},
+        std::back_inserter(fields), read_fields);
   }
   if (fields.empty()) throw Error("A calibration needs at least one file.");
   Calibration calibration = read_unfitted(fields, options);

@@ -51,16 +51,17 @@ struct Calibration {
   /// A calibration of raw views has either a rig or tables.
   std::optional<RawRig> rig;
   std::optional<RemapTables> tables;
-  /// Some files can be read in several ways, as when four distortion terms have no model's name. `rig` is then
-  /// the likeliest reading, and `guess` is a notice for when no pair's rows settle the matter.
+  /// Some files can be read in several ways, as when four distortion terms have no model's name. `rig` is
+  /// then the likeliest reading, and `guess` is a notice for when no pair's rows settle the matter.
   std::vector<RawRig> other_readings;
   std::string guess;
 
   std::optional<cv::Size> size;    ///< The size of the images that it describes, if that is known.
   std::optional<int> disparities;  ///< Middlebury's ndisp.
 
-  std::optional<double> stated_unit;  ///< The file's unit of length in metres, if it or its format states one.
-  bool is_in_metres = true;           ///< If not, the unit is unknown, and lengths are the file's bare numbers.
+  std::optional<double>
+      stated_unit;           ///< The file's unit of length in metres, if it or its format states one.
+  bool is_in_metres = true;  ///< If not, the unit is unknown, and lengths are the file's bare numbers.
   std::vector<std::string> notices;
 
   bool is_for_raw_views() const { return rig || tables; }
@@ -81,8 +82,8 @@ Calibration read_calibration(const std::vector<Path>& files, const CalibrationOp
 std::vector<Path> calibrations_under(const Path& folder);
 
 /// Finds the files of the calibration in a folder of views, or in a subfolder with a name such as "calib".
-/// If they make up no calibration, or several, it returns their folder, so that reading it tells the user why.
-/// It never throws.
+/// If they make up no calibration, or several, it returns their folder, so that reading it tells the user
+/// why. It never throws.
 std::vector<Path> find_calibration(const Path& folder);
 
 /// Tells calibrations and their parts from other files, such as those dropped on the window.

@@ -19,23 +19,29 @@ bool fits_depth_png(float metres) {
 
 const Geometry& require_geometry(const StereoPair& pair, const Path& output) {
   if (pair.geometry) return *pair.geometry;
-  fail_to_write(output, pair.why_no_geometry.empty() ? "it needs a calibration, so give --calib, or --focal and --baseline"
-                                                     : pair.why_no_geometry);
+  fail_to_write(output, pair.why_no_geometry.empty()
+                            ? "it needs a calibration, so give --calib, or --focal and --baseline"
+                            : pair.why_no_geometry);
 }
 
 std::optional<std::string> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry) {
   // The sky lies at infinity, and noise puts half of it a little beyond.
   constexpr double kNoise = 1;
   constexpr double kNotableShare = 0.1;
-  const auto valid = std::count_if(disparities.begin(), disparities.end(), [](float value) { return std::isfinite(value); });
-  const auto beyond = std::count_if(disparities.begin(), disparities.end(), [&](float value) { return value + geometry.doffs < -kNoise; });
+  const auto valid =
+      std::count_if(disparities.begin(), disparities.end(), [](float value) { return std::isfinite(value); });
+  const auto beyond = std::count_if(disparities.begin(), disparities.end(),
+                                    [&](float value) { return value + geometry.doffs < -kNoise; });
   const double share = static_cast<double>(beyond) / static_cast<double>(std::max<ptrdiff_t>(valid, 1));
   if (share < kNotableShare) return std::nullopt;
-  return fmt::format("The calibration puts {:.0f} % of the scene beyond infinity, so all distances are too large. "
-                     "Check that it belongs to these views, or calibrate the rig again.", 100 * share);
+  return fmt::format(
+      "The calibration puts {:.0f} % of the scene beyond infinity, so all distances are too large. "
+      "Check that it belongs to these views, or calibrate the rig again.",
+      100 * share);
 }
 
-std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& disparity, const Geometry& geometry) {
+std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& disparity,
+                                       const Geometry& geometry) {
   std::vector<std::string> notices;
   if (const auto notice = beyond_infinity_notice(disparity, geometry)) notices.push_back(*notice);
   if (extension_of(path) != ".png") return notices;
@@ -44,8 +50,9 @@ std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& dispar
     return std::isfinite(depth) && !fits_depth_png(depth);
   });
   if (too_far > 0) {
-    notices.push_back(fmt::format("{} cannot hold depths beyond 65.535 m, so it has 0 at {} of {} pixels; a .pfm or .tiff keeps them.",
-                                  in_quotes(path), too_far, disparity.total()));
+    notices.push_back(fmt::format(
+        "{} cannot hold depths beyond 65.535 m, so it has 0 at {} of {} pixels; a .pfm or .tiff keeps them.",
+        in_quotes(path), too_far, disparity.total()));
   }
   return notices;
 }

@@ -11,7 +11,8 @@ const Geometry& require_geometry(const StereoPair& pair, const Path& output);
 std::optional<std::string> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry);
 
 /// Says which valid pixels a depth file or a point cloud at `path` lacks.
-std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& disparity, const Geometry& geometry);
+std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& disparity,
+                                       const Geometry& geometry);
 
 /// Returns the depth of each pixel in metres, and +infinity where it has none.
 cv::Mat1f depth_map(const cv::Mat1f& disparity, const Geometry& geometry);

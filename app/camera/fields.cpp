@@ -72,7 +72,8 @@ std::vector<double> Fields::numbers(const std::string& key) const {
   std::vector<double> values;
   for (const std::string& word : words(key)) {
     const std::optional<double> value = parse_number(word);
-    if (!value) fail(fmt::format("'{}' has '{}', where a number such as 1.5 is needed", key, word.substr(0, 40)));
+    if (!value)
+      fail(fmt::format("'{}' has '{}', where a number such as 1.5 is needed", key, word.substr(0, 40)));
     values.push_back(*value);
   }
   return values;
@@ -81,7 +82,8 @@ std::vector<double> Fields::numbers(const std::string& key) const {
 std::vector<double> Fields::numbers(const std::string& key, size_t count) const {
   std::vector<double> values = numbers(key);
   if (values.size() != count) {
-    fail(fmt::format("'{}' must have {} number{}, but has {}", key, count, count == 1 ? "" : "s", values.size()));
+    fail(fmt::format("'{}' must have {} number{}, but has {}", key, count, count == 1 ? "" : "s",
+                     values.size()));
   }
   return values;
 }

@@ -24,20 +24,28 @@ std::vector<RawRig*> rigs_of(Calibration& calibration) {
 void check_camera_order(const Calibration& calibration, const Geometry& geometry) {
   const double baseline = geometry.baseline_m;
   if (baseline == 0 || !std::isfinite(baseline)) {
-    refuse_files(calibration.files, "there is no baseline between the cameras; give the calibration of two cameras that were calibrated together");
+    refuse_files(calibration.files,
+                 "there is no baseline between the cameras; give the calibration of two cameras that were "
+                 "calibrated together");
   }
   if (calibration.rig && std::abs(calibration.rig->translation[2]) > std::abs(baseline) * std::sqrt(0.5))
-    refuse_files(calibration.files, "one camera is behind the other, and they must be side by side or one above the other");
+    refuse_files(calibration.files,
+                 "one camera is behind the other, and they must be side by side or one above the other");
   if (baseline > 0) return;
-  const bool has_file_per_camera = calibration.files.size() == 2 && (calibration.format == "ROS" || calibration.format == "EuRoC");
+  const bool has_file_per_camera =
+      calibration.files.size() == 2 && (calibration.format == "ROS" || calibration.format == "EuRoC");
   if (has_file_per_camera) {
-    refuse_files(calibration.files, "the baseline is negative, so the files are in swapped order; give the left camera's first");
+    refuse_files(calibration.files,
+                 "the baseline is negative, so the files are in swapped order; give the left camera's first");
   }
-  refuse_files(calibration.files,
-               fmt::format("the baseline is negative ({:g}), which puts the second camera {} the first; if the cameras were "
-                           "exchanged, calibrate again with the {} one first, and otherwise correct the sign in the file "
-                           "(OpenCV's T is negative along the baseline)",
-                           baseline, geometry.is_vertical ? "above" : "to the left of", geometry.is_vertical ? "upper" : "left"));
+  refuse_files(
+      calibration.files,
+      fmt::format(
+          "the baseline is negative ({:g}), which puts the second camera {} the first; if the cameras were "
+          "exchanged, calibrate again with the {} one first, and otherwise correct the sign in the file "
+          "(OpenCV's T is negative along the baseline)",
+          baseline, geometry.is_vertical ? "above" : "to the left of",
+          geometry.is_vertical ? "upper" : "left"));
 }
 
 /// All that a file without a size tells about it is that the principal point is near the middle. This returns
@@ -47,17 +55,22 @@ cv::Size size_by_principal_point(const Calibration& calibration, cv::Size size, 
   const double across = (2 * point.x + 1) / size.width;
   const double down = (2 * point.y + 1) / size.height;
   const auto is_within = [](double ratio, double limit) { return ratio < limit && ratio > 1 / limit; };
-  if (views_share_a_frame && is_within(across / 2, 1.15) && is_within(down, 1.15)) return {2 * size.width, size.height};
-  if (views_share_a_frame && is_within(across, 1.15) && is_within(down / 2, 1.15)) return {size.width, 2 * size.height};
+  if (views_share_a_frame && is_within(across / 2, 1.15) && is_within(down, 1.15))
+    return {2 * size.width, size.height};
+  if (views_share_a_frame && is_within(across, 1.15) && is_within(down / 2, 1.15))
+    return {size.width, 2 * size.height};
 
-  // Resizing moves both coordinates the same way, whereas a lens is off centre at random. Rectifying moves the
-  // point further, and cutting rows off a rectified view does no harm to its depths.
+  // Resizing moves both coordinates the same way, whereas a lens is off centre at random. Rectifying moves
+  // the point further, and cutting rows off a rectified view does no harm to its depths.
   constexpr double kLeastResizing = 1.07;
-  const bool is_resized = std::min(across, down) > kLeastResizing || std::max(across, down) < 1 / kLeastResizing;
-  const bool is_near_middle = calibration.rig ? is_within(across, 1.25) && is_within(down, 1.25) : is_within(across, 1.4) && down > 0 && down < 2;
+  const bool is_resized =
+      std::min(across, down) > kLeastResizing || std::max(across, down) < 1 / kLeastResizing;
+  const bool is_near_middle = calibration.rig ? is_within(across, 1.25) && is_within(down, 1.25)
+                                              : is_within(across, 1.4) && down > 0 && down < 2;
   if (is_near_middle && !is_resized) return size;
   refuse_files(calibration.files,
-               fmt::format("it states no image size, its principal point suits images of about {:.0f}×{:.0f}, and these are {}; "
+               fmt::format("it states no image size, its principal point suits images of about "
+                           "{:.0f}×{:.0f}, and these are {}; "
                            "add the calibrated size to it under the keys 'image_width' and 'image_height'",
                            2 * point.x, 2 * point.y, size_text(size)));
 }
@@ -83,7 +96,8 @@ void rescale_calibration(Calibration& calibration, cv::Size from, cv::Size to) {
     geometry.cx = centre[0];
     geometry.cy = centre[1];
   }
-  if (calibration.disparities) calibration.disparities = cvCeil(std::min(*calibration.disparities * across, 1e6));
+  if (calibration.disparities)
+    calibration.disparities = cvCeil(std::min(*calibration.disparities * across, 1e6));
   for (RawRig* rig : rigs_of(calibration)) {
     for (Lens* lens : {&rig->left, &rig->right}) {
       lens->matrix = scaling * lens->matrix;
@@ -114,27 +128,38 @@ void fit_to_metres(Calibration& calibration, std::optional<double> given_unit) {
     // A chessboard's squares are often given in centimetres or millimetres, or just counted.
     calibration.is_in_metres = baseline < 1;
     if (!calibration.is_in_metres) return;
-    calibration.notices.push_back(fmt::format("The baseline's unit is not stated in {}, so it is taken as {:g} m; --baseline-unit gives another.",
-                                              in_quotes(calibration.files.front()), baseline));
+    calibration.notices.push_back(fmt::format(
+        "The baseline's unit is not stated in {}, so it is taken as {:g} m; --baseline-unit gives another.",
+        in_quotes(calibration.files.front()), baseline));
   } else if (!is_usual && given_unit) {
-    calibration.notices.push_back(fmt::format("A baseline of {:g} m is unusual; check --baseline-unit.", baseline));
+    calibration.notices.push_back(
+        fmt::format("A baseline of {:g} m is unusual; check --baseline-unit.", baseline));
   } else if (!is_usual) {
-    refuse_files(calibration.files, fmt::format("a baseline of {:g} m is unlikely; give its unit with --baseline-unit m, cm or mm", baseline));
+    refuse_files(
+        calibration.files,
+        fmt::format("a baseline of {:g} m is unlikely; give its unit with --baseline-unit m, cm or mm",
+                    baseline));
   }
 }
 
 void fit_to_size(Calibration& calibration, cv::Size size, bool views_share_a_frame) {
-  const cv::Size stated = calibration.size ? *calibration.size : size_by_principal_point(calibration, size, views_share_a_frame);
+  const cv::Size stated =
+      calibration.size ? *calibration.size : size_by_principal_point(calibration, size, views_share_a_frame);
   if (stated == size) return;
-  const bool is_squeezed = views_share_a_frame && (is_plain_rescaling(stated, {2 * size.width, size.height}) ||
-                                                   is_plain_rescaling(stated, {size.width, 2 * size.height}));
+  const bool is_squeezed =
+      views_share_a_frame && (is_plain_rescaling(stated, {2 * size.width, size.height}) ||
+                              is_plain_rescaling(stated, {size.width, 2 * size.height}));
   if (!is_squeezed && !is_plain_rescaling(stated, size)) {
-    refuse_files(calibration.files, fmt::format("the calibrated size is {}, and images of {} are no plain rescaling of that; use "
-                                                "uncropped images, or their own calibration", size_text(stated), size_text(size)));
+    refuse_files(
+        calibration.files,
+        fmt::format("the calibrated size is {}, and images of {} are no plain rescaling of that; use "
+                    "uncropped images, or their own calibration",
+                    size_text(stated), size_text(size)));
   }
   rescale_calibration(calibration, stated, size);
   calibration.size = size;
-  calibration.notices.push_back(fmt::format("The calibration was scaled from {} to {}.", size_text(stated), size_text(size)));
+  calibration.notices.push_back(
+      fmt::format("The calibration was scaled from {} to {}.", size_text(stated), size_text(size)));
 }
 
 }  // namespace vergence

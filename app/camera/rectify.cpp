@@ -16,17 +16,19 @@ cv::Matx33d rotation_about(const cv::Vec3d& axis_times_angle) {
 }
 
 /// In Bouguet's method, each camera turns half of the way to the other, and then both turn until the baseline
-/// lies along an axis. The new camera keeps the resolution and the place of the image's middle, which also suits
-/// a fisheye, whose edges no pinhole can hold.
+/// lies along an axis. The new camera keeps the resolution and the place of the image's middle, which also
+/// suits a fisheye, whose edges no pinhole can hold.
 std::array<ViewRectification, 2> plan_rectification(const RawRig& rig) {
-  if (rig.left.rectification && rig.right.rectification) return {*rig.left.rectification, *rig.right.rectification};
+  if (rig.left.rectification && rig.right.rectification)
+    return {*rig.left.rectification, *rig.right.rectification};
   cv::Vec3d turn;
   cv::Rodrigues(rig.rotation, turn);
   const cv::Matx33d half_back = rotation_about(turn * -0.5);
   const cv::Vec3d baseline = cv::normalize(cv::Vec3d(half_back * rig.translation));
   const cv::Vec3d goal = rig.is_vertical() ? cv::Vec3d(0, -1, 0) : cv::Vec3d(-1, 0, 0);
   const cv::Vec3d axis = baseline.cross(goal);
-  const cv::Matx33d level = rotation_about(cv::normalize(axis) * std::atan2(cv::norm(axis), baseline.dot(goal)));
+  const cv::Matx33d level =
+      rotation_about(cv::normalize(axis) * std::atan2(cv::norm(axis), baseline.dot(goal)));
   const cv::Matx33d left = level * half_back.t();
   const cv::Matx33d right = level * half_back;
 
@@ -35,13 +37,13 @@ std::array<ViewRectification, 2> plan_rectification(const RawRig& rig) {
   // Pixels become square, unless the views were squeezed, when that would crop them.
   if (std::abs(focal[0] / focal[1] - 1) < 0.1) focal = cv::Vec2d::all((focal[0] + focal[1]) / 2);
   const cv::Vec3d optical_axis = (left + right) * cv::Vec3d(0, 0, 1);
-  const cv::Matx33d camera(focal[0], 0, mean(0, 2) - focal[0] * optical_axis[0] / optical_axis[2], 0, focal[1],
-                           mean(1, 2) - focal[1] * optical_axis[1] / optical_axis[2], 0, 0, 1);
+  const cv::Matx33d camera(focal[0], 0, mean(0, 2) - focal[0] * optical_axis[0] / optical_axis[2], 0,
+                           focal[1], mean(1, 2) - focal[1] * optical_axis[1] / optical_axis[2], 0, 0, 1);
   return {{{left, camera}, {right, camera}}};
 }
 
-/// Beyond the calibrated field, a lens model turns back or meets a pole, and would show the image a second time.
-/// This returns the angle from the optical axis up to which its radius keeps growing.
+/// Beyond the calibrated field, a lens model turns back or meets a pole, and would show the image a second
+/// time. This returns the angle from the optical axis up to which its radius keeps growing.
 double widest_valid_angle(const Lens& lens) {
   constexpr double kStep = 2e-4;
   std::vector<double> k = lens.distortion;
@@ -50,7 +52,8 @@ double widest_valid_angle(const Lens& lens) {
   for (double radius = 0; angle + kStep < CV_PI / 2; angle += kStep) {
     const double x = lens.is_fisheye ? angle + kStep : std::tan(angle + kStep);
     const double s = x * x;
-    const double numerator = lens.is_fisheye ? 1 + s * (k[0] + s * (k[1] + s * (k[2] + s * k[3]))) : 1 + s * (k[0] + s * (k[1] + s * k[4]));
+    const double numerator = lens.is_fisheye ? 1 + s * (k[0] + s * (k[1] + s * (k[2] + s * k[3])))
+                                             : 1 + s * (k[0] + s * (k[1] + s * k[4]));
     const double denominator = 1 + s * (k[5] + s * (k[6] + s * k[7]));
     if (denominator <= 0 || x * numerator / denominator <= radius) break;
     radius = x * numerator / denominator;
@@ -61,9 +64,11 @@ double widest_valid_angle(const Lens& lens) {
 cv::Mat2f rectifying_map(const Lens& lens, const ViewRectification& goal, cv::Size size) {
   std::vector<cv::Mat> axes(2);
   if (lens.is_fisheye) {
-    cv::fisheye::initUndistortRectifyMap(lens.matrix, lens.distortion, goal.rotation, goal.matrix, size, CV_32FC1, axes[0], axes[1]);
+    cv::fisheye::initUndistortRectifyMap(lens.matrix, lens.distortion, goal.rotation, goal.matrix, size,
+                                         CV_32FC1, axes[0], axes[1]);
   } else {
-    cv::initUndistortRectifyMap(lens.matrix, lens.distortion, goal.rotation, goal.matrix, size, CV_32FC1, axes[0], axes[1]);
+    cv::initUndistortRectifyMap(lens.matrix, lens.distortion, goal.rotation, goal.matrix, size, CV_32FC1,
+                                axes[0], axes[1]);
   }
   cv::Mat2f map;
   cv::merge(axes, map);
@@ -73,21 +78,24 @@ cv::Mat2f rectifying_map(const Lens& lens, const ViewRectification& goal, cv::Si
   for (int y = 0; y < map.rows; ++y) {
     const cv::Vec3d start = pixel_to_ray * cv::Vec3d(0, y, 1);
     for (int x = 0; x < map.cols; ++x) {
-      const cv::Point3d ray(start[0] + x * pixel_to_ray(0, 0), start[1] + x * pixel_to_ray(1, 0), start[2] + x * pixel_to_ray(2, 0));
+      const cv::Point3d ray(start[0] + x * pixel_to_ray(0, 0), start[1] + x * pixel_to_ray(1, 0),
+                            start[2] + x * pixel_to_ray(2, 0));
       if (ray.z < least_cosine * cv::norm(ray)) map(y, x) = cv::Vec2f::all(kOutsideView);
     }
   }
   return map;
 }
 
-std::vector<cv::Point2d> rectified_view_points(const Lens& lens, const ViewRectification& goal, const std::vector<cv::Point2d>& points) {
+std::vector<cv::Point2d> rectified_view_points(const Lens& lens, const ViewRectification& goal,
+                                               const std::vector<cv::Point2d>& points) {
   std::vector<cv::Point2d> moved;
   if (points.empty()) return moved;
   if (lens.is_fisheye) {
     cv::fisheye::undistortPoints(points, moved, lens.matrix, lens.distortion, goal.rotation, goal.matrix);
   } else {
     // The default of five iterations is too few for a wide lens.
-    cv::undistortPoints(points, moved, lens.matrix, lens.distortion, goal.rotation, goal.matrix, {cv::TermCriteria::COUNT, 30, 0});
+    cv::undistortPoints(points, moved, lens.matrix, lens.distortion, goal.rotation, goal.matrix,
+                        {cv::TermCriteria::COUNT, 30, 0});
   }
   return moved;
 }
@@ -131,18 +139,26 @@ Geometry rectified_geometry(const RawRig& rig) {
   const auto [left, right] = plan_rectification(rig);
   const int axis = rig.is_vertical() ? 1 : 0;
   const cv::Matx33d& camera = left.matrix;
-  return {.focal_px = camera(0, 0), .baseline_m = cv::norm(rig.translation), .doffs = right.matrix(axis, 2) - camera(axis, 2),
-          .cx = camera(0, 2), .cy = camera(1, 2), .aspect = camera(1, 1) / camera(0, 0), .is_vertical = rig.is_vertical()};
+  return {.focal_px = camera(0, 0),
+          .baseline_m = cv::norm(rig.translation),
+          .doffs = right.matrix(axis, 2) - camera(axis, 2),
+          .cx = camera(0, 2),
+          .cy = camera(1, 2),
+          .aspect = camera(1, 1) / camera(0, 0),
+          .is_vertical = rig.is_vertical()};
 }
 
 PairWarp rectifying_warp(const RawRig& rig, cv::Size size) {
   const auto [left, right] = plan_rectification(rig);
-  return {rectifying_map(rig.left, left, size), rectifying_map(rig.right, right, size), rectified_geometry(rig)};
+  return {rectifying_map(rig.left, left, size), rectifying_map(rig.right, right, size),
+          rectified_geometry(rig)};
 }
 
-std::array<std::vector<cv::Point2d>, 2> rectified_points(const RawRig& rig, const std::array<std::vector<cv::Point2d>, 2>& points) {
+std::array<std::vector<cv::Point2d>, 2> rectified_points(
+    const RawRig& rig, const std::array<std::vector<cv::Point2d>, 2>& points) {
   const auto [left, right] = plan_rectification(rig);
-  return {rectified_view_points(rig.left, left, points[0]), rectified_view_points(rig.right, right, points[1])};
+  return {rectified_view_points(rig.left, left, points[0]),
+          rectified_view_points(rig.right, right, points[1])};
 }
 
 bool has_one_rectified_focal_length(const RawRig& rig, cv::Size size) {
@@ -151,8 +167,9 @@ bool has_one_rectified_focal_length(const RawRig& rig, cv::Size size) {
   // OpenCV's alpha runs from cropping every blank pixel to keeping every raw one.
   return std::ranges::all_of(std::array{0.0, 1.0}, [&](double alpha) {
     std::array<cv::Mat1d, 5> results;
-    cv::stereoRectify(rig.left.matrix, rig.left.distortion, rig.right.matrix, rig.right.distortion, size, rig.rotation, rig.translation,
-                      results[0], results[1], results[2], results[3], results[4], cv::CALIB_ZERO_DISPARITY, alpha);
+    cv::stereoRectify(rig.left.matrix, rig.left.distortion, rig.right.matrix, rig.right.distortion, size,
+                      rig.rotation, rig.translation, results[0], results[1], results[2], results[3],
+                      results[4], cv::CALIB_ZERO_DISPARITY, alpha);
     return std::abs(results[2](0, 0) / ours - 1) < 0.05;
   });
 }

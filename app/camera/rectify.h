@@ -21,7 +21,8 @@ PairWarp rectifying_warp(const RawRig& rig, cv::Size size);
 Geometry rectified_geometry(const RawRig& rig);
 
 /// Moves points of the raw left and right views to where rectifying_warp puts them.
-std::array<std::vector<cv::Point2d>, 2> rectified_points(const RawRig& rig, const std::array<std::vector<cv::Point2d>, 2>& points);
+std::array<std::vector<cv::Point2d>, 2> rectified_points(
+    const RawRig& rig, const std::array<std::vector<cv::Point2d>, 2>& points);
 
 /// Whether every usual way to rectify this rig gives our focal length, to within 5 %.
 bool has_one_rectified_focal_length(const RawRig& rig, cv::Size size);

@@ -78,11 +78,14 @@ class CutOutTables {
     for (Field field : parsed.all()) {
       if (field.words.size() == 1 && field.words[0].starts_with(kTablePlaceholder)) {
         const double index = parse_number(field.words[0].substr(kTablePlaceholder.size())).value_or(-1);
-        if (index < 0 || index >= static_cast<double>(tables_.size()) || !parsed.has(field.name + ".dt")) continue;
+        if (index < 0 || index >= static_cast<double>(tables_.size()) || !parsed.has(field.name + ".dt"))
+          continue;
         const cv::Size size(parsed.count(field.name + ".cols"), parsed.count(field.name + ".rows"));
         field.words.clear();
         field.load_table = [path = path_, owner = text_, text = tables_[static_cast<size_t>(index)], size,
-                            type = parsed.text(field.name + ".dt")] { return decode(path, text, size, type); };
+                            type = parsed.text(field.name + ".dt")] {
+          return decode(path, text, size, type);
+        };
       }
       fields.add(std::move(field));
     }
@@ -97,15 +100,21 @@ class CutOutTables {
     const int channels = type.starts_with('2') ? 2 : 1;
     const size_t count = static_cast<size_t>(size.area()) * channels;
     std::vector<float> values;
-    for (size_t at = 0; values.size() <= count && (at = text.find_first_not_of(" \t\r\n,\"", at)) < text.size();) {
-      const auto [end, error] = std::from_chars(text.data() + at, text.data() + text.size(), values.emplace_back());
-      if (error == std::errc::invalid_argument) fail_to_read(path, "a remap table holds a word among its numbers");
+    for (size_t at = 0;
+         values.size() <= count && (at = text.find_first_not_of(" \t\r\n,\"", at)) < text.size();) {
+      const auto [end, error] =
+          std::from_chars(text.data() + at, text.data() + text.size(), values.emplace_back());
+      if (error == std::errc::invalid_argument)
+        fail_to_read(path, "a remap table holds a word among its numbers");
       at = end - text.data();
     }
     if (values.size() != count)
-      fail_to_read(path, fmt::format("a remap table does not hold {} values; save it again", size_text(size)));
+      fail_to_read(path,
+                   fmt::format("a remap table does not hold {} values; save it again", size_text(size)));
     cv::Mat table;
-    cv::Mat(values).reshape(channels, size.height).convertTo(table, type.ends_with('f') || type.ends_with('d') ? CV_32F : CV_32S);
+    cv::Mat(values)
+        .reshape(channels, size.height)
+        .convertTo(table, type.ends_with('f') || type.ends_with('d') ? CV_32F : CV_32S);
     return table;
   }
 
@@ -115,11 +124,13 @@ class CutOutTables {
   std::string rest_;
 };
 
-/// Splits a value as people and NumPy print it. A lone comma between digits stays, since it may be a decimal one.
+/// Splits a value as people and NumPy print it. A lone comma between digits stays, since it may be a decimal
+/// one.
 std::vector<std::string> words_of_value(std::string text) {
   const bool is_list = text.find_first_of("[.") != std::string::npos || std::ranges::count(text, ',') > 1;
   const std::string_view separators = is_list ? "[]();\"'," : "[]();\"'";
-  std::ranges::replace_if(text, [&](char c) { return separators.find(c) != std::string_view::npos; }, ' ');
+  std::ranges::replace_if(
+      text, [&](char c) { return separators.find(c) != std::string_view::npos; }, ' ');
   std::istringstream stream(text);
   std::vector<std::string> words;
   for (std::string word; stream >> word;) {
@@ -168,9 +179,8 @@ std::string as_standard_yaml(std::string text) {
   std::string yaml;
   for (std::string line; std::getline(lines, line); yaml += '\n') {
     if (trimmed(line).starts_with("%YAML") || trimmed(line) == "---") continue;
-    const auto end_of_key = std::ranges::find_if(line, [](unsigned char c) {
-      return std::isalnum(c) == 0 && c != ' ' && c != '_' && c != '.';
-    });
+    const auto end_of_key = std::ranges::find_if(
+        line, [](unsigned char c) { return std::isalnum(c) == 0 && c != ' ' && c != '_' && c != '.'; });
     if (end_of_key != line.end() && *end_of_key == ':') line.insert(end_of_key + 1, ' ');
     yaml += line.substr(0, line.find_last_not_of(" \r") + 1);
   }
@@ -185,7 +195,8 @@ class YamlReader {
   void add(const YAML::Node& node, const std::string& name = {}, int depth = 0) {
     spend(name.size());
     std::vector<std::string> words;
-    if (collect_words(node, words, depth)) return fields_.add({name.empty() ? fields_.path().stem().string() : name, words});
+    if (collect_words(node, words, depth))
+      return fields_.add({name.empty() ? fields_.path().stem().string() : name, words});
     if (depth >= kDeepestField) return;
     size_t index = 0;
     for (const auto& item : node) {
@@ -213,14 +224,16 @@ class YamlReader {
       std::ranges::move(words_of_value(node.Scalar()), std::back_inserter(words));
     }
     if (!node.IsSequence() || depth >= kDeepestField) return true;
-    return std::all_of(node.begin(), node.end(), [&](const YAML::Node& item) { return collect_words(item, words, depth + 1); });
+    return std::all_of(node.begin(), node.end(),
+                       [&](const YAML::Node& item) { return collect_words(item, words, depth + 1); });
   }
 
   Fields& fields_;
   size_t work_left_;
 };
 
-void add_xml_fields(Fields& fields, const pugi::xml_node& element, const std::string& name = {}, int depth = 0) {
+void add_xml_fields(Fields& fields, const pugi::xml_node& element, const std::string& name = {},
+                    int depth = 0) {
   std::string text;
   bool is_map = false;
   for (const pugi::xml_node& child : element) {
@@ -254,7 +267,8 @@ Fields read_text_fields(const Path& path) {
     try {
       YamlReader(fields, text.size()).add(YAML::Load(as_standard_yaml(text)));
     } catch (const YAML::Exception& error) {
-      fields.fail(fmt::format("it is cut short or malformed at line {} ({})", error.mark.line + 1, error.msg));
+      fields.fail(
+          fmt::format("it is cut short or malformed at line {} ({})", error.mark.line + 1, error.msg));
     }
   } else {
     add_line_fields(fields, text);

@@ -4,6 +4,7 @@
 
 #include "app/check/findings.h"
 #include "app/check/range_estimate.h"
+#include "app/check/screening.h"
 
 namespace vergence {
 namespace {
@@ -27,10 +28,11 @@ PairEvidence gather_evidence(const StereoPair& pair) {
 /// A fault that makes the offset and the range meaningless until it is mended.
 std::optional<Finding> find_root_cause(const StereoPair& pair, const PairEvidence& found, bool trust_order) {
   if (auto finding = find_identical(pair, found.features)) return finding;
-  if (found.scene.empty()) return find_nothing_in_common(found.left, found.right);
-  if (!found.features.empty()) {
-    if (auto finding = find_not_rectified(found.features, pair.size())) return finding;
-  }
+  std::optional<Finding> misaligned;
+  if (found.scene.empty()) misaligned = find_nothing_in_common(found.left, found.right);
+  if (!found.features.empty()) misaligned = find_not_rectified(found.features, pair.size());
+  if (misaligned) return find_vertical_rig(pair).value_or(*misaligned);
+  if (found.scene.empty()) return std::nullopt;
   return trust_order ? std::nullopt : find_swapped(found.left, found.right, found.scene, pair.size());
 }
 

@@ -9,10 +9,10 @@
 namespace vergence {
 
 struct Finding {
-  enum class Fix { None, Swap, Shift, Rectify, Widen };
+  enum class Fix { None, Swap, Shift, Rectify, Widen, Vertical };
 
-  std::string
-      id;  ///< swapped, vertical_offset, not_rectified, identical, range_too_small, exposure, low_texture
+  /// swapped, vertical_offset, not_rectified, vertical, identical, range_too_small, exposure or low_texture.
+  std::string id;
   std::string message;  ///< One sentence, which names no option or button.
   Fix fix = Fix::None;
 };

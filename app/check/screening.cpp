@@ -88,4 +88,11 @@ Screening screen_pair(const StereoPair& pair, Settled settled) {
   return screening;
 }
 
+std::optional<Finding> find_vertical_rig(const StereoPair& pair) {
+  const Screening turned = screen_pair(transposed(pair), {.order = true});
+  if (!turned.has_evidence || turned.fault) return std::nullopt;
+  return Finding{"vertical", "The columns line up and the rows do not, so one camera is above the other.",
+                 Finding::Fix::Vertical};
+}
+
 }  // namespace vergence

@@ -22,4 +22,7 @@ struct Screening {
 /// first, so a sound pair takes a fraction of the time of check_pair.
 Screening screen_pair(const StereoPair& pair, Settled settled);
 
+/// Tells whether a pair whose rows do not line up is a sound one from two cameras above each other.
+std::optional<Finding> find_vertical_rig(const StereoPair& pair);
+
 }  // namespace vergence

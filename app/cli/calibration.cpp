@@ -37,7 +37,8 @@ struct CalibrationCommand {
     print_notices(found.notices);
     print_notice(found.guess);
     if (!found.geometry) print_notice("Remap tables give metres only with the matrix Q.");
-    if (!found.is_in_metres) print_notice("The baseline has no unit; give it with --baseline-unit m, cm or mm.");
+    if (!found.is_in_metres)
+      print_notice("The baseline has no unit; give it with --baseline-unit m, cm or mm.");
     if (json) {
       print_json(report_of(found));
     } else {
@@ -64,8 +65,11 @@ struct CalibrationCommand {
   }
 
   static void print_summary(const Calibration& found) {
-    const std::string_view kind = found.tables ? " remap tables" : found.rig && found.rig->left.is_fisheye ? " fisheye" : "";
-    std::cout << fmt::format("{}{}, for {} images{}\n", found.format, kind, found.is_for_raw_views() ? "raw" : "rectified",
+    const std::string_view kind = found.tables                              ? " remap tables"
+                                  : found.rig && found.rig->left.is_fisheye ? " fisheye"
+                                                                            : "";
+    std::cout << fmt::format("{}{}, for {} images{}\n", found.format, kind,
+                             found.is_for_raw_views() ? "raw" : "rectified",
                              found.size ? " of " + size_text(*found.size) : "");
     if (!found.geometry) return;
     const Geometry& geometry = *found.geometry;

@@ -20,6 +20,8 @@ std::string fixing_option(const Finding& finding, const InputReport& report, con
       return "--rectify features";
     case Finding::Fix::Widen:
       return "--disparities " + range_option_text(report.estimate.range);
+    case Finding::Fix::Vertical:
+      return "--vertical";
     case Finding::Fix::None:
       break;
   }

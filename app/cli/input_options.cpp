@@ -21,6 +21,16 @@ CLI::Option* add_number_option(CLI::App& command, const std::string& name, std::
   return command.add_option_function<std::string>(name, remember, help);
 }
 
+template <class Choice>
+CLI::Option* add_choice_option(CLI::App& command, const std::string& name, std::optional<Choice>& target,
+                               std::span<const std::string_view> names, const std::string& help) {
+  const auto choose = [&target, names](const std::string& text) {
+    target = choice_named<Choice>(names, text);
+  };
+  return command.add_option_function<std::string>(name, choose, help)
+      ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
+}
+
 void add_camera_options(CLI::App& command, CameraOptions& camera) {
   const auto remember = [&camera](const std::vector<std::string>& files) {
     camera.calibration.assign(files.begin(), files.end());
@@ -33,8 +43,9 @@ void add_camera_options(CLI::App& command, CameraOptions& camera) {
   add_baseline_unit_option(command, camera.metres_per_unit);
   CLI::Option* focal =
       add_number_option(command, "--focal", camera.focal_px, 1, 1e7, "The focal length of a rectified pair");
-  CLI::Option* baseline = add_number_option(command, "--baseline", camera.baseline, 1e-6, 1e6,
-                                            "The distance between its cameras, in metres or in --baseline-unit");
+  CLI::Option* baseline =
+      add_number_option(command, "--baseline", camera.baseline, 1e-6, 1e6,
+                        "The distance between its cameras, in metres or in --baseline-unit");
   focal->type_name("PIXELS")->needs(baseline);
   baseline->type_name("LENGTH")->needs(focal);
 }
@@ -46,7 +57,8 @@ void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_p
     metres_per_unit = unit == "mm" ? 0.001 : unit == "cm" ? 0.01 : 1;
   };
   command
-      .add_option_function<std::string>("--baseline-unit", choose, "The unit of the baseline, typed or in a calibration")
+      .add_option_function<std::string>("--baseline-unit", choose,
+                                        "The unit of the baseline, typed or in a calibration")
       ->type_name("m|cm|mm")
       ->check(CLI::IsMember({"m", "cm", "mm"}).description(""));
 }
@@ -72,12 +84,13 @@ void InputArguments::add_to(CLI::App& command, bool required) {
 
   command.add_flag_function(
       "--swap,!--no-swap", [this](int64_t count) { swap = count > 0; }, "Exchange left and right");
-  const auto choose = [this](const std::string& name) { rectify = parse_rectify(name); };
-  command
-      .add_option_function<std::string>("--rectify", choose,
-                                        "How to rectify; auto uses a calibration of raw cameras")
-      ->type_name("HOW")
-      ->check(CLI::IsMember(std::vector<std::string>(kRectifyNames.begin(), kRectifyNames.end())));
+  add_choice_option(command, "--rectify", rectify, kRectifyNames,
+                    "How to rectify; auto uses a calibration of raw cameras")
+      ->type_name("HOW");
+  add_choice_option(command, "--bayer", bayer, kBayerNames,
+                    "The pattern of a raw colour sensor; auto finds one, and gives grey")
+      ->type_name("PATTERN");
+  command.add_flag("--vertical", is_vertical, "One camera is above the other, the upper one first");
   add_number_option(command, "--shift", shift, -kMaxSide, kMaxSide, "Move the right view down")
       ->type_name("ROWS");
   command.add_flag("--no-check", skips_check, "Match the pair as it is, with no input check");
@@ -86,9 +99,13 @@ void InputArguments::add_to(CLI::App& command, bool required) {
 OpenRequest InputArguments::request(const Settings& settings) const {
   // A flag takes the place of what the parameter file says.
   InputOptions saved = settings.saved;
-  if (swap) saved.corrections.swap = false;
+  if (swap) saved.corrections.swap = saved.corrections.order_is_given = false;
+  if (bayer) saved.corrections.bayer = Bayer::Auto;
   if (rectify) saved.corrections.rectify = Rectify::Auto;
-  if (shift) saved.corrections.shift = 0;
+  if (shift) {
+    saved.corrections.shift = 0;
+    saved.corrections.shift_is_given = false;
+  }
   const CameraOptions& camera = given.options.camera;
   const bool names_camera = !camera.calibration.empty() || camera.focal_px;
   if (names_camera) saved.camera = {};
@@ -99,13 +116,15 @@ OpenRequest InputArguments::request(const Settings& settings) const {
   InputOptions& options = resolved.options;
   if (!names_camera) options.camera = saved.camera;
   if (camera.metres_per_unit) options.camera.metres_per_unit = camera.metres_per_unit;
-  options.corrections = saved.corrections;
-  if (swap) options.corrections.swap = *swap;
-  if (rectify) options.corrections.rectify = *rectify;
-  if (shift) options.corrections.shift = *shift;
-  if (skips_check) options.corrections.check = false;
-  options.order_is_given = swap == false;
-  options.shift_is_given = shift.has_value();
+  Corrections& corrections = options.corrections = saved.corrections;
+  corrections.swap = swap.value_or(corrections.swap);
+  corrections.rectify = rectify.value_or(corrections.rectify);
+  corrections.shift = shift.value_or(corrections.shift);
+  corrections.bayer = bayer.value_or(corrections.bayer);
+  corrections.check &= !skips_check;
+  corrections.vertical |= is_vertical;
+  corrections.order_is_given |= swap == false;
+  corrections.shift_is_given |= shift.has_value();
   return resolved;
 }
 

@@ -29,6 +29,8 @@ struct InputArguments {
   std::optional<bool> swap;
   std::optional<Rectify> rectify;
   std::optional<double> shift;
+  std::optional<Bayer> bayer;
+  bool is_vertical = false;
   bool skips_check = false;
 
   void add_to(CLI::App& command, bool required);

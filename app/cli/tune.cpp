@@ -1,5 +1,5 @@
-#include "app/io/truth_lookup.h"
 #include <csignal>
+#include "app/io/truth_lookup.h"
 
 #include "app/cli/commands.h"
 #include "app/cli/options.h"

@@ -31,8 +31,11 @@ std::string OpenCvSgbm::obstacle(cv::Size size, DisparityRange range) {
 }
 
 OpenCvSgbm::OpenCvSgbm(const StereoPair& pair, DisparityRange range)
-    : left_(grey_bytes(pair.left)), right_(grey_bytes(pair.right)), valid_(pair.left.valid) {
-  const std::string problem = obstacle(pair.size(), range);
+    : left_(grey_bytes(along_rows(pair).left)),
+      right_(grey_bytes(along_rows(pair).right)),
+      valid_(pair.left.valid),
+      is_vertical_(pair.is_vertical) {
+  const std::string problem = obstacle(left_.size(), range);
   if (!problem.empty()) throw Error(fmt::format("Cannot run OpenCV's SGBM: {}.", problem));
   constexpr int kArea = kSgbmBlock * kSgbmBlock;
   matcher_ = cv::StereoSGBM::create(range.min, round_up(range.count, 16), kSgbmBlock, 8 * kArea, 32 * kArea);
@@ -49,6 +52,7 @@ cv::Mat1f OpenCvSgbm::disparity() const {
   // OpenCV's mark for an invalid pixel is one below the range, which is a negative number only if that starts
   // at 0 or less.
   pixels.setTo(INFINITY, sixteenths_ == (matcher_->getMinDisparity() - 1) * kSgbmSteps);
+  if (is_vertical_) pixels = cv::Mat1f(pixels.t());
   if (!valid_.empty()) pixels.setTo(INFINITY, valid_ == 0);
   return pixels;
 }

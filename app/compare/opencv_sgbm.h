@@ -28,6 +28,7 @@ class OpenCvSgbm {
   cv::Mat left_;
   cv::Mat right_;
   cv::Mat1b valid_;
+  bool is_vertical_;
   cv::Mat sixteenths_;
 };
 

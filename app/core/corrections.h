@@ -5,6 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include <algorithm>
+#include <span>
+#include <string>
 #include "app/core/path.h"
 
 namespace vergence {
@@ -18,23 +21,58 @@ enum class Rectify {
 
 inline constexpr std::array<std::string_view, 4> kRectifyNames = {"auto", "calibration", "features", "off"};
 
+/// The colours of a raw sensor's top left 2×2 pixels.
+enum class Bayer {
+  Auto,  ///< A mosaic is recognised, and developed to grey.
+  Off,
+  Rggb,
+  Bggr,
+  Grbg,
+  Gbrg,
+};
+
+inline constexpr std::array<std::string_view, 6> kBayerNames = {"auto", "off",  "rggb",
+                                                                "bggr", "grbg", "gbrg"};
+
+inline std::string name_of(Rectify rectify) {
+  return std::string(kRectifyNames.at(static_cast<size_t>(rectify)));
+}
+
+inline std::string name_of(Bayer pattern) {
+  return std::string(kBayerNames.at(static_cast<size_t>(pattern)));
+}
+
+/// The member of an enumeration that has this name, if any has.
+template <class Choice>
+std::optional<Choice> choice_named(std::span<const std::string_view> names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<Choice>(found - names.begin()));
+}
+
+/// A typed baseline above this is more likely in centimetres or millimetres than in metres.
+inline constexpr double kLongestBaselineWithoutUnit = 10;
+
 /// What the user says of the cameras.
 struct CameraOptions {
   std::vector<Path> calibration{};  ///< These replace any calibration that lies beside the views.
   std::optional<double> metres_per_unit{};
   std::optional<double> focal_px{};  ///< Together with the baseline, it replaces any calibration.
-  std::optional<double> baseline_m{};
+  std::optional<double> baseline{};  ///< It is in the unit above. Without one, up to 10 is metres.
 
   bool operator==(const CameraOptions&) const = default;
 };
 
-/// What is done to the views before matching, in this order.
+/// What is done to the views before matching.
 struct Corrections {
   bool swap = false;
   Rectify rectify = Rectify::Auto;
   double shift = 0;  ///< The right view moves down by this many rows.
-  bool check =
-      true;  ///< The input check then mends a row offset and black borders, and finds the other faults.
+  /// The input check mends a row offset and black borders, and finds the other faults.
+  bool check = true;
+  bool order_is_given = false;  ///< The user vouches for the order, so the check does not question it.
+  bool shift_is_given = false;  ///< The user gave the shift, so the check does not add to it.
+  bool vertical = false;        ///< The first camera is above the second.
+  Bayer bayer = Bayer::Auto;
 
   bool operator==(const Corrections&) const = default;
 };

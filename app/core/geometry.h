@@ -29,8 +29,8 @@ struct Geometry {
 
   /// Returns the point that a pixel shows at this depth, in the left camera's frame.
   cv::Vec3f point_at(double x, double y, float depth) const {
-    return {static_cast<float>((x - cx) * depth / focal_px), static_cast<float>((y - cy) * depth / focal_y_px()),
-            depth};
+    return {static_cast<float>((x - cx) * depth / focal_px),
+            static_cast<float>((y - cy) * depth / focal_y_px()), depth};
   }
 
   bool operator==(const Geometry&) const = default;

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <algorithm>
+#include <atomic>
 #include <opencv2/core.hpp>
 
 #include "app/core/image_size.h"
@@ -36,6 +36,15 @@ HostPicture to_picture(const cv::Mat& image, const Levels& levels) {
   return picture;
 }
 
+HostPicture transposed_picture(const HostPicture& picture) {
+  HostPicture turned = picture;
+  turned.planes = cv::Mat_<uint16_t>(picture.size().width * picture.channels, picture.size().height);
+  for (int channel = 0; channel < picture.channels; ++channel)
+    cv::transpose(picture.plane(channel), turned.plane(channel));
+  if (!picture.valid.empty()) turned.valid = cv::Mat1b(picture.valid.t());
+  return turned;
+}
+
 }  // namespace
 
 uint64_t next_pair_id() {
@@ -53,7 +62,8 @@ cv::Mat3b HostPicture::to_bgr() const {
   return bgr;
 }
 
-SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files, const Levels& clip) {
+SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files,
+                            const Levels& clip) {
   if (left.size() != right.size()) {
     const bool named = files.size() == 2;
     throw Error(fmt::format("The views must have the same size, but {} is {} and {} is {}.",
@@ -61,7 +71,8 @@ SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std
                             named ? in_quotes(files[1]) : "the right", size_text(right.size())));
   }
   const Levels levels = levels_for({left, right}, clip);
-  return std::make_shared<const StereoPair>(StereoPair{to_picture(left, levels), to_picture(right, levels), files, next_pair_id()});
+  return std::make_shared<const StereoPair>(
+      StereoPair{to_picture(left, levels), to_picture(right, levels), files, next_pair_id()});
 }
 
 SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files, const Levels& clip) {
@@ -72,6 +83,17 @@ SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files
 SharedPair swapped(const StereoPair& pair) {
   return std::make_shared<const StereoPair>(
       StereoPair{pair.right, pair.left, {pair.files.rbegin(), pair.files.rend()}, next_pair_id()});
+}
+
+StereoPair transposed(const StereoPair& pair) {
+  // One pair always gives the same id, so that cached stages are found again. A double holds it exactly.
+  constexpr uint64_t kTransposedBit = uint64_t{1} << 52U;
+  StereoPair turned = pair;
+  turned.left = transposed_picture(pair.left);
+  turned.right = transposed_picture(pair.right);
+  turned.id ^= kTransposedBit;
+  turned.is_vertical = !pair.is_vertical;
+  return turned;
 }
 
 }  // namespace vergence

@@ -7,8 +7,8 @@
 
 #include "app/core/corrections.h"
 #include "app/core/geometry.h"
-#include "app/core/path.h"
 #include "app/core/levels.h"
+#include "app/core/path.h"
 
 namespace vergence {
 
@@ -18,7 +18,7 @@ struct HostPicture {
   int channels = 1;
   cv::Mat1b valid{};  ///< 0 where rectification left no image; empty if all is valid.
   double gain = 1;    ///< What 65535 was in the file, as a share of its type's range: 1/16 for 12 bits in 16.
-  double black = 0;  ///< What 0 was in the file, in the same unit. The gain counts from it.
+  double black = 0;   ///< What 0 was in the file, in the same unit. The gain counts from it.
 
   cv::Size size() const { return {planes.cols, planes.rows / channels}; }
   cv::Mat_<uint16_t> plane(int channel) const {
@@ -41,6 +41,8 @@ struct StereoPair {
   std::optional<double> unitless_baseline{};
   std::string why_no_geometry{};  ///< If a camera was given in vain, this clause says why, and what helps.
 
+  bool is_vertical = false;  ///< The "left" view is the upper one, so disparities run along columns.
+
   cv::Size size() const { return left.size(); }
 };
 
@@ -50,14 +52,24 @@ using SharedPair = std::shared_ptr<const StereoPair>;
 uint64_t next_pair_id();
 
 /// Takes grey or BGR images of any depth. Those that are not 8-bit are scaled by the range that is really in
-/// use, so that thresholds in grey levels keep their meaning. That is the range in `clip`, unless it would cut
-/// off more than highlights. Throws Error if the sizes differ.
-SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files = {}, const Levels& clip = {});
+/// use, so that thresholds in grey levels keep their meaning. That is the range in `clip`, unless it would
+/// cut off more than highlights. Throws Error if the sizes differ.
+SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files = {},
+                            const Levels& clip = {});
 
 /// Makes one camera's frame into both views of a pair.
-SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files = {}, const Levels& clip = {});
+SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files = {},
+                            const Levels& clip = {});
 
 /// The same pair with left and right exchanged.
 SharedPair swapped(const StereoPair& pair);
+
+/// Mirrors both views in their diagonal, which makes a vertical pair a horizontal one, and back.
+StereoPair transposed(const StereoPair& pair);
+
+/// The pair as matchers and checks need it, with its disparities along the rows.
+inline StereoPair along_rows(const StereoPair& pair) {
+  return pair.is_vertical ? transposed(pair) : pair;
+}
 
 }  // namespace vergence

@@ -147,7 +147,8 @@ void check_export_needs(const std::vector<Export>& files, const StereoPair& pair
     if (kind->need == ExportNeed::Truth && !has_truth)
       fail_to_write(path, "it needs ground truth, so give --truth");
     // Stixels can do without a camera, but whoever gave one expects their metres.
-    if (kind->need == ExportNeed::Metres || (kind->need == ExportNeed::Stixels && pair.unitless_baseline)) require_geometry(pair, path);
+    if (kind->need == ExportNeed::Metres || (kind->need == ExportNeed::Stixels && pair.unitless_baseline))
+      require_geometry(pair, path);
   }
 }
 
@@ -165,7 +166,8 @@ std::vector<std::string> write_exports(const std::vector<Export>& files, const E
       fail_to_write(path, "stixels are computed only while their view is shown");
     outputs.add(path, kind->encode(path, content));
     if (kind->need != ExportNeed::Metres) continue;
-    for (const std::string& notice : depth_notices(path, result.disparity, require_geometry(*result.pair, path))) {
+    for (const std::string& notice :
+         depth_notices(path, result.disparity, require_geometry(*result.pair, path))) {
       if (std::ranges::count(notices, notice) == 0) notices.push_back(notice);
     }
   }

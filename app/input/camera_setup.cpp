@@ -9,9 +9,11 @@
 namespace vergence {
 namespace {
 
-std::optional<Calibration> calibration_for(const StereoPair& pair, const FrameInfo& info, const CameraOptions& camera, CameraSetup& setup) {
+std::optional<Calibration> calibration_for(const StereoPair& pair, const FrameInfo& info,
+                                           const CameraOptions& camera, CameraSetup& setup) {
   const bool views_share_a_frame = !info.files.empty() && info.files.front() == info.files.back();
-  const CalibrationOptions options{pair.size(), info.grey_cameras, camera.metres_per_unit, views_share_a_frame};
+  const CalibrationOptions options{pair.size(), info.grey_cameras, camera.metres_per_unit,
+                                   views_share_a_frame};
   if (!camera.calibration.empty()) return read_calibration(camera.calibration, options);
   if (info.calibration.empty()) return std::nullopt;
   try {
@@ -38,11 +40,14 @@ PointMatches rectified_matches(const PointMatches& matches, const RawRig& rig) {
 }
 
 /// Returns the reading of the calibration under which the rows line up clearly best, or else the likeliest.
-RawRig best_reading(const Calibration& calibration, const RawRig& likeliest, const PointMatches& matches, CameraSetup& setup) {
+RawRig best_reading(const Calibration& calibration, const RawRig& likeliest, const PointMatches& matches,
+                    CameraSetup& setup) {
   if (calibration.other_readings.empty()) return likeliest;
   if (!matches.empty()) {
     constexpr double kClearRatio = 1.2;
-    const auto error_of = [&](const RawRig& rig) { return row_errors_of(rectified_matches(matches, rig), rig.is_vertical()).clipped_mean; };
+    const auto error_of = [&](const RawRig& rig) {
+      return row_errors_of(rectified_matches(matches, rig), rig.is_vertical()).clipped_mean;
+    };
     const RawRig& rival = *std::ranges::min_element(calibration.other_readings, {}, error_of);
     const double ratio = error_of(rival) / error_of(likeliest);
     if (ratio < 1 / kClearRatio) return rival;
@@ -56,19 +61,23 @@ void judge_calibration(const PointMatches& rectified, cv::Size size, CameraSetup
   if (rectified.empty()) return;
   const RowErrors errors = row_errors_of(rectified, setup.is_vertical);
   if (looks_stale(errors, size)) {
-    setup.notices.push_back(fmt::format(
-        "The calibration looks stale: it leaves the {} {:.1f} px apart, so distances may be off too. Calibrate the rig again.",
-        setup.is_vertical ? "columns" : "rows", errors.median));
+    setup.notices.push_back(
+        fmt::format("The calibration looks stale: it leaves the {} {:.1f} px apart, so distances may be off "
+                    "too. Calibrate the rig again.",
+                    setup.is_vertical ? "columns" : "rows", errors.median));
   }
   if (!setup.geometry) return;
   cv::Mat1f disparities;
-  for (const PointMatch& match : rectified) disparities.push_back(static_cast<float>(setup.is_vertical ? match.row_offset() : match.disparity()));
-  if (const auto notice = beyond_infinity_notice(disparities, *setup.geometry)) setup.notices.push_back(*notice);
+  for (const PointMatch& match : rectified)
+    disparities.push_back(static_cast<float>(setup.is_vertical ? match.row_offset() : match.disparity()));
+  if (const auto notice = beyond_infinity_notice(disparities, *setup.geometry))
+    setup.notices.push_back(*notice);
 }
 
 /// Someone else rectified the views, so their camera is known only if the file states it, or if there is
 /// little to choose.
-void keep_views(const Calibration& calibration, const std::optional<RawRig>& rig, cv::Size size, CameraSetup& setup) {
+void keep_views(const Calibration& calibration, const std::optional<RawRig>& rig, cv::Size size,
+                CameraSetup& setup) {
   setup.geometry = calibration.geometry;
   if (calibration.states_rectified_camera || !rig) return;
   const Geometry ours = rectified_geometry(*rig);
@@ -78,12 +87,14 @@ void keep_views(const Calibration& calibration, const std::optional<RawRig>& rig
   }
   setup.geometry.reset();
   setup.why_no_geometry = fmt::format(
-      "the calibration does not state the camera of the rectified views; add P1 and P2 to it, or give --focal and "
-      "--baseline (--focal {:.2f} --baseline {:g} if Vergence rectified them)", ours.focal_px, ours.baseline_m);
-  
+      "the calibration does not state the camera of the rectified views; add P1 and P2 to it, or give "
+      "--focal and "
+      "--baseline (--focal {:.2f} --baseline {:g} if Vergence rectified them)",
+      ours.focal_px, ours.baseline_m);
 }
 
-void rectify_raw_views(const StereoPair& pair, const Calibration& calibration, Rectify choice, CameraSetup& setup) {
+void rectify_raw_views(const StereoPair& pair, const Calibration& calibration, Rectify choice,
+                       CameraSetup& setup) {
   if (choice == Rectify::Off) {
     setup.rectification = "Not rectified.";
     return keep_views(calibration, calibration.rig, pair.size(), setup);
@@ -99,7 +110,10 @@ void rectify_raw_views(const StereoPair& pair, const Calibration& calibration, R
   } else if (calibration.tables) {
     warp = {calibration.tables->left, calibration.tables->right, calibration.geometry};
     rectified = match_features(warped(pair, warp));
-    if (!warp.geometry) setup.why_no_geometry = "remap tables give metres only with the matrix Q; save it with them, or give --focal and --baseline";
+    if (!warp.geometry)
+      setup.why_no_geometry =
+          "remap tables give metres only with the matrix Q; save it with them, or give --focal and "
+          "--baseline";
   }
 
   std::string measured;
@@ -114,7 +128,8 @@ void rectify_raw_views(const StereoPair& pair, const Calibration& calibration, R
       return keep_views(calibration, rig, pair.size(), setup);
     }
   }
-  setup.rectification = fmt::format("Rectified with the calibration{}{}.", rig && rig->left.is_fisheye ? " as a fisheye" : "", measured);
+  setup.rectification = fmt::format("Rectified with the calibration{}{}.",
+                                    rig && rig->left.is_fisheye ? " as a fisheye" : "", measured);
   setup.geometry = warp.geometry;
   setup.warp = std::move(warp);
   judge_calibration(rectified, pair.size(), setup);
@@ -127,6 +142,7 @@ void CameraSetup::describe(StereoPair& pair) const {
   pair.unitless_baseline = unitless_baseline;
   pair.why_no_geometry = why_no_geometry;
   pair.other_files = files;
+  pair.is_vertical = is_vertical;
 }
 
 CameraSetup set_up_camera(const StereoPair& pair, const FrameInfo& info, const InputOptions& options) {
@@ -139,13 +155,20 @@ CameraSetup set_up_camera(const StereoPair& pair, const FrameInfo& info, const I
     setup.files = calibration->files;
     setup.has_rig = calibration->is_for_raw_views();
     setup.notices = calibration->notices;
-    if (calibration->disparities) setup.range = {0, std::clamp(*calibration->disparities, 1, kMaxDisparityCount)};
+    if (calibration->disparities)
+      setup.range = {0, std::clamp(*calibration->disparities, 1, kMaxDisparityCount)};
   }
 
   const Rectify choice = options.corrections.rectify;
+  if (options.corrections.vertical && !setup.is_vertical && calibration && calibration->rig &&
+      choice != Rectify::Off)
+    throw Error(fmt::format("{} has the cameras side by side, so leave out --vertical.",
+                            in_quotes(calibration->files.front())));
+  setup.is_vertical |= options.corrections.vertical;
   if (choice == Rectify::Features) {
-    const auto [left, right] = rectify_from_features(pair);
-    setup.warp = homography_warp(left, right, pair.size());
+    const auto [left, right] = rectify_from_features(setup.is_vertical ? transposed(pair) : pair);
+    const cv::Matx33d turn = setup.is_vertical ? cv::Matx33d(0, 1, 0, 1, 0, 0, 0, 0, 1) : cv::Matx33d::eye();
+    setup.warp = homography_warp(turn * left * turn, turn * right * turn, pair.size());
     setup.geometry.reset();
     setup.why_no_geometry = "rectifying from features gives no metres; rectify with a calibration";
     setup.range.reset();
@@ -153,23 +176,25 @@ CameraSetup set_up_camera(const StereoPair& pair, const FrameInfo& info, const I
   } else if (calibration && calibration->is_for_raw_views()) {
     rectify_raw_views(pair, *calibration, choice, setup);
   } else if (choice == Rectify::Calibration) {
-    if (!calibration) throw Error("There is no calibration to rectify with; give one, or rectify from features.");
+    if (!calibration)
+      throw Error("There is no calibration to rectify with; give one, or rectify from features.");
     setup.rectification = "Not rectified again: the calibration is that of rectified images.";
   }
 
   bool is_in_metres = !calibration || calibration->is_in_metres;
   if (camera.focal_px && camera.baseline) {
-    
     is_in_metres = camera.metres_per_unit || *camera.baseline <= kLongestBaselineWithoutUnit;
     setup.geometry = {*camera.focal_px, *camera.baseline * camera.metres_per_unit.value_or(1), 0,
                       (pair.size().width - 1) / 2.0, (pair.size().height - 1) / 2.0};
-    
   }
+  if (setup.geometry) setup.geometry->is_vertical = setup.is_vertical;
   if (!setup.geometry && setup.has_rig && choice != Rectify::Features)
     setup.notices.push_back(fmt::format("There are no distances, because {}.", setup.why_no_geometry));
   if (setup.geometry && !is_in_metres) {
     setup.unitless_baseline = setup.geometry->baseline_m;
-    setup.why_no_geometry = fmt::format("the baseline of {:g} has no unit; give it with --baseline-unit m, cm or mm", setup.geometry->baseline_m);
+    setup.why_no_geometry =
+        fmt::format("the baseline of {:g} has no unit; give it with --baseline-unit m, cm or mm",
+                    setup.geometry->baseline_m);
     setup.geometry.reset();
     if (setup.warp) setup.warp->geometry.reset();
   }

@@ -11,7 +11,7 @@ struct CameraSetup {
   std::optional<Geometry> geometry;
   std::optional<double> unitless_baseline;
   std::string why_no_geometry;
-  bool is_vertical = false;  ///< The calibration has one camera above the other.
+  bool is_vertical = false;  ///< The calibration or the user says that one camera is above the other.
   std::optional<DisparityRange> range;
   std::vector<Path> files;
   bool has_rig = false;

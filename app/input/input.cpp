@@ -8,6 +8,7 @@
 #include "app/core/failure.h"
 #include "app/input/rig.h"
 #include "app/io/truth_lookup.h"
+#include "app/source/bayer.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {
@@ -15,15 +16,17 @@ namespace {
 
 using SharedRig = std::shared_ptr<const Rig>;
 
-/// A frame's views in the right order, with any black border marked.
+/// A frame's views, demosaiced and in the right order, with any black border marked.
 struct RawViews {
   StereoPair pair;
+  bool was_mosaic = false;
   bool has_black_border = false;
 };
 
 RawViews read_raw_views(const Source& source, size_t index, const Corrections& corrections) {
   const SharedPair stored = source.read(index);
-  RawViews raw{corrections.swap ? *swapped(*stored) : *stored};
+  const SharedPair developed = demosaiced(stored, corrections.bayer);
+  RawViews raw{corrections.swap ? *swapped(*developed) : *developed, developed != stored};
   if (!corrections.check) return raw;
   for (HostPicture* view : {&raw.pair.left, &raw.pair.right})
     raw.has_black_border |= mark_black_border(*view);
@@ -109,7 +112,7 @@ Frame Input::frame(size_t index) const {
         fmt::format("There is no frame {}, so give --frame a number from 0 to {}.", index, size() - 1));
   InputOptions options = options_;
   if (source_->has_one_view) options.corrections.check = false;
-  if (source_->is_ordered_by_format && !options.corrections.swap) options.order_is_given = true;
+  if (source_->is_ordered_by_format && !options.corrections.swap) options.corrections.order_is_given = true;
 
   const FrameInfo info = source_->describe(index);
   const RawViews raw = read_raw_views(*source_, index, options.corrections);
@@ -121,8 +124,6 @@ Frame Input::frame(size_t index) const {
   const CameraSetup& camera = rig->camera;
 
   StereoPair pair = rig->apply_to(raw.pair);
-  pair.geometry = camera.geometry;
-  pair.other_files = camera.files;
   pair.camera = options_.camera;
   pair.corrections = options_.corrections;
   pair.corrections.shift = rig->shift;
@@ -137,12 +138,18 @@ Frame Input::frame(size_t index) const {
               camera.notices,
               rig->screening.fault};
   if (stands_alone) frame.measured_range = rig->screening.range;
+  if (raw.was_mosaic && options.corrections.bayer == Bayer::Auto)
+    frame.notices.emplace_back(
+        "The views are Bayer mosaics, and were developed to grey. Name the pattern with --bayer for colour.");
   if (raw.has_black_border)
     frame.notices.emplace_back("The black border around the views is taken as invalid.");
   if (const double found = rig->shift - options_.corrections.shift; found != 0) {
     frame.notices.push_back(
-        fmt::format("The rows did not line up, so the right view was moved {} by {:g} px.",
-                    found > 0 ? "down" : "up", std::abs(found)));
+        pair.is_vertical
+            ? fmt::format("The columns did not line up, so the lower view was moved {} by {:g} px.",
+                          found > 0 ? "right" : "left", std::abs(found))
+            : fmt::format("The rows did not line up, so the right view was moved {} by {:g} px.",
+                          found > 0 ? "down" : "up", std::abs(found)));
   }
   // Truth that lies beside the files is that of the left view as it was.
   if (!camera.warp || !options_.truth.disparity.empty()) {
@@ -161,7 +168,8 @@ std::optional<DisparityRange> Input::shared_range() const {
   for (size_t sample = 0; sample < samples; ++sample) {
     // The other samples will do if this one cannot be read.
     failure_of([&] {
-      const RangeEstimate found = estimate_range(*frame(sample * (size() - 1) / (samples - 1)).pair);
+      const RangeEstimate found =
+          estimate_range(along_rows(*frame(sample * (size() - 1) / (samples - 1)).pair));
       if (found.is_measured) memo_->range = covering_both(memo_->range.value_or(found.range), found.range);
     });
   }
@@ -176,8 +184,9 @@ std::optional<RangeEstimate> Input::range_for(const Frame& frame, RangePolicy po
   if (is_given &&
       frame.given_range->count < std::min<double>(0.9 * frame.pair->size().width, kMaxDisparityCount))
     return RangeEstimate{*frame.given_range};
-  if (const std::optional<DisparityRange> shared = shared_range()) return grown_to_fit(*shared, *frame.pair);
-  RangeEstimate own = frame.measured_range ? *frame.measured_range : estimate_range(*frame.pair);
+  if (const std::optional<DisparityRange> shared = shared_range())
+    return grown_to_fit(*shared, along_rows(*frame.pair));
+  RangeEstimate own = frame.measured_range ? *frame.measured_range : estimate_range(along_rows(*frame.pair));
   if (is_given && own.is_measured)
     own.notice = "The data set's disparity range is only the image's width, so the range was measured.";
   return own;

@@ -9,9 +9,7 @@ namespace vergence {
 struct InputOptions {
   CameraOptions camera{};
   Corrections corrections{};
-  TruthFiles truth{};           ///< These replace any truth that lies beside the pair.
-  bool order_is_given = false;  ///< The user vouches for the order, so the check does not question it.
-  bool shift_is_given = false;  ///< The user gave the shift, so the check does not add to it.
+  TruthFiles truth{};  ///< These replace any truth that lies beside the pair.
 };
 
 /// Where a frame's disparity range comes from.

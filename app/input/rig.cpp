@@ -3,8 +3,12 @@
 namespace vergence {
 
 StereoPair Rig::apply_to(const StereoPair& raw) const {
-  const StereoPair pair = camera.warp ? warped(raw, *camera.warp) : raw;
-  return shift != 0 ? warped(pair, shifting_warp(shift, pair.size())) : pair;
+  StereoPair pair = camera.warp ? warped(raw, *camera.warp) : raw;
+  camera.describe(pair);
+  if (shift == 0) return pair;
+  const StereoPair level = along_rows(pair);
+  const StereoPair shifted = warped(level, shifting_warp(shift, level.size()));
+  return pair.is_vertical ? transposed(shifted) : shifted;
 }
 
 Rig examine_rig(const StereoPair& raw, const FrameInfo& info, const InputOptions& options) {
@@ -13,13 +17,16 @@ Rig examine_rig(const StereoPair& raw, const FrameInfo& info, const InputOptions
   if (!corrections.check) return rig;
   // Rectifying from features leaves the lenses' distortion, which whoever asks for it accepts.
   const Settled settled{
-      .order = options.order_is_given,
+      .order = corrections.order_is_given,
       .rectification = corrections.rectify == Rectify::Off || corrections.rectify == Rectify::Features};
-  rig.screening = screen_pair(rig.apply_to(raw), settled);
-  if (rig.screening.row_offset != 0 && !options.shift_is_given) {
+  rig.screening = screen_pair(along_rows(rig.apply_to(raw)), settled);
+  if (rig.screening.row_offset != 0 && !corrections.shift_is_given) {
     rig.shift += rig.screening.row_offset;
-    rig.screening = screen_pair(rig.apply_to(raw), settled);
+    rig.screening = screen_pair(along_rows(rig.apply_to(raw)), settled);
   }
+  std::optional<Finding>& fault = rig.screening.fault;
+  if (fault && fault->fix == Finding::Fix::Rectify && !rig.camera.has_rig && !rig.camera.is_vertical)
+    fault = find_vertical_rig(raw).value_or(*fault);
   return rig;
 }
 

@@ -43,14 +43,17 @@ RowErrors row_errors_of(const PointMatches& matches, bool is_vertical) {
     positions.push_back(is_vertical ? match.right.y : match.right.x);
   }
   const cv::Mat1d magnitudes = cv::abs(errors);
-  return {median_magnitude(errors), cv::mean(cv::min(magnitudes, 4.0))[0], median_magnitude(without_drift(errors, positions))};
+  return {median_magnitude(errors), cv::mean(cv::min(magnitudes, 4.0))[0],
+          median_magnitude(without_drift(errors, positions))};
 }
 
-bool are_plainly_rectified(const RowErrors& as_given, const RowErrors& when_rectified, cv::Size size, double focal_px) {
+bool are_plainly_rectified(const RowErrors& as_given, const RowErrors& when_rectified, cv::Size size,
+                           double focal_px) {
   constexpr double kLargestDrift = 0.3 * std::numbers::pi / 180;
   const double clearly_worse = 1.5 * as_given.median + 0.05;
   if (as_given.median > row_tolerance(size) || when_rectified.median < clearly_worse) return false;
-  return when_rectified.median > kLargestDrift * focal_px || when_rectified.median_without_drift > clearly_worse;
+  return when_rectified.median > kLargestDrift * focal_px ||
+         when_rectified.median_without_drift > clearly_worse;
 }
 
 bool looks_stale(const RowErrors& when_rectified, cv::Size size) {

@@ -1,4 +1,5 @@
-// A pair's feature matches tell whether a calibration suits it. For a vertical rig, columns take the place of rows.
+// A pair's feature matches tell whether a calibration suits it. For a vertical rig, columns take the place of
+// rows.
 #pragma once
 
 #include "app/check/matches.h"
@@ -17,9 +18,11 @@ struct RowErrors {
 /// There must be at least three matches.
 RowErrors row_errors_of(const PointMatches& matches, bool is_vertical);
 
-/// Rectifying a pair twice ruins it, but taking a raw pair as rectified gives wrong depths that nothing reveals.
-/// So the rows must line up as they are, and rectifying must spoil them more than a rig's drift could explain.
-bool are_plainly_rectified(const RowErrors& as_given, const RowErrors& when_rectified, cv::Size size, double focal_px);
+/// Rectifying a pair twice ruins it, but taking a raw pair as rectified gives wrong depths that nothing
+/// reveals. So the rows must line up as they are, and rectifying must spoil them more than a rig's drift
+/// could explain.
+bool are_plainly_rectified(const RowErrors& as_given, const RowErrors& when_rectified, cv::Size size,
+                           double focal_px);
 
 /// Whether the rows of a rectified pair are further apart than a good calibration leaves them.
 bool looks_stale(const RowErrors& when_rectified, cv::Size size);

@@ -62,7 +62,10 @@ std::vector<Path> TruthFiles::paths() const {
 
 SharedTruth read_truth(const TruthFiles& files, cv::Size size) {
   GroundTruth truth{
-      files.read != nullptr ? files.read(files.disparity) : read_disparity(files.disparity, files.encoding), {}, is_kitti_non_occluded(files.disparity), files};
+      files.read != nullptr ? files.read(files.disparity) : read_disparity(files.disparity, files.encoding),
+      {},
+      is_kitti_non_occluded(files.disparity),
+      files};
   check_size(files.disparity, "ground truth", truth.disparity.size(), size);
   if (cv::countNonZero(has_value(truth.disparity)) == 0)
     fail_to_use(files.disparity, "ground truth", "all its pixels are unknown, so choose another file");

@@ -99,7 +99,8 @@ cv::Mat decode_page(const Path& path, OIIO::ImageInput& reader, int page) {
   if (spec.depth != 1 || spec.deep) fail_to_read(path, "it holds a volume, so save each slice as a page");
 
   if (page == 0 && would_change_values(reader)) {
-    const cv::Mat image = cv::imread(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR | cv::IMREAD_IGNORE_ORIENTATION);
+    const cv::Mat image =
+        cv::imread(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR | cv::IMREAD_IGNORE_ORIENTATION);
     if (image.empty()) fail_to_decode(path, "its pixels end early");
     return orientation_of(path, reader).upright(image);
   }

@@ -49,7 +49,8 @@ struct NpyHeader {
 NpyHeader parse_npy_header(const Path& path, std::string_view& bytes) {
   if (!is_npy(bytes)) fail_to_read(path, "it is not an NPY file");
   const std::string_view text = take_npy_header(path, bytes);
-  NpyHeader header{npy_entry(path, text, "descr", "'\"", "'\""), npy_entry(path, text, "fortran_order", ":", ",}") == "True",
+  NpyHeader header{npy_entry(path, text, "descr", "'\"", "'\""),
+                   npy_entry(path, text, "fortran_order", ":", ",}") == "True",
                    npy_entry(path, text, "shape", "(", ")")};
   std::istringstream lengths(header.shape_text);
   for (std::string item; std::getline(lengths, item, ',');) {
@@ -78,7 +79,10 @@ cv::Mat decode_npy_grid(const Path& path, const NpyHeader& header, int channels,
   // OpenCV has no 64-bit integers, so they are read as two halves.
   const bool is_wide = description.ends_with("i8") || description.ends_with("u8");
   const int type = is_wide ? CV_32SC(2 * channels) : CV_MAKETYPE(npy_depth(path, description), channels);
-  cv::Mat values = decode_raw_grid(path, {header.shape[header.is_by_column ? 0 : 1], header.shape[header.is_by_column ? 1 : 0], type, order}, bytes);
+  cv::Mat values = decode_raw_grid(
+      path,
+      {header.shape[header.is_by_column ? 0 : 1], header.shape[header.is_by_column ? 1 : 0], type, order},
+      bytes);
   if (is_wide) {
     cv::Mat low_halves;
     cv::extractChannel(values.reshape(2), low_halves, order == std::endian::big ? 1 : 0);
@@ -101,7 +105,9 @@ cv::Mat decode_npy(const Path& path, std::string_view bytes) {
   std::vector<double>& shape = header.shape;
   while (shape.size() > 2 && shape.front() == 1) shape.erase(shape.begin());
   while (shape.size() > 2 && shape.back() == 1) shape.pop_back();
-  if (shape.size() != 2) fail_to_read(path, fmt::format("its shape is ({}), so save one map of rows and columns", header.shape_text));
+  if (shape.size() != 2)
+    fail_to_read(path,
+                 fmt::format("its shape is ({}), so save one map of rows and columns", header.shape_text));
   return decode_npy_grid(path, header, 1, bytes);
 }
 

@@ -19,7 +19,8 @@ std::string unpack_npz_entry(const Path& path, void* archive, unz64_file_pos pos
     fail_to_read(path, kDamagedNpz);
   std::string bytes;
   std::array<char, 1 << 14> block{};
-  for (int count = 0; bytes.size() < size && (count = unzReadCurrentFile(archive, block.data(), block.size())) > 0;)
+  for (int count = 0;
+       bytes.size() < size && (count = unzReadCurrentFile(archive, block.data(), block.size())) > 0;)
     bytes.append(block.data(), count);
   if (unzCloseCurrentFile(archive) != UNZ_OK || bytes.size() != size) fail_to_read(path, kDamagedNpz);
   return bytes;
@@ -39,12 +40,14 @@ std::vector<NpzEntry> list_npz(const Path& path) {
     unz64_file_pos position{};
     std::array<char, 256> name{};
     if (status != UNZ_OK || unzGetFilePos64(archive.get(), &position) != UNZ_OK ||
-        unzGetCurrentFileInfo64(archive.get(), &info, name.data(), name.size() - 1, nullptr, 0, nullptr, 0) != UNZ_OK) {
+        unzGetCurrentFileInfo64(archive.get(), &info, name.data(), name.size() - 1, nullptr, 0, nullptr, 0) !=
+            UNZ_OK) {
       fail_to_read(path, kDamagedNpz);
     }
     if (entries.size() == kMostNpzEntries) fail_to_read(path, "it holds more than 1000 arrays");
     const uintmax_t size = info.uncompressed_size;
-    entries.push_back({Path(name.data()).stem(), size, [=] { return unpack_npz_entry(path, archive.get(), position, size); }});
+    entries.push_back({Path(name.data()).stem(), size,
+                       [=] { return unpack_npz_entry(path, archive.get(), position, size); }});
   }
   return entries;
 }

@@ -6,7 +6,8 @@
 
 namespace vergence {
 
-/// Looks at the bytes of a safetensors file. Its members throw Error, or a JSON exception for a damaged header.
+/// Looks at the bytes of a safetensors file. Its members throw Error, or a JSON exception for a damaged
+/// header.
 class TensorFile {
  public:
   using Shape = std::vector<int64_t>;

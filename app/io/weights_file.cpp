@@ -23,7 +23,8 @@ void check_weights_version(const TensorFile& file) {
   if (file.note("version").empty())
     file.refuse("its metadata has no 'version', so these are not weights for Vergence");
   if (file.note("version") != std::to_string(kWeightsFileVersion))
-    file.refuse(fmt::format("its format version is not {}, so it needs a newer Vergence", kWeightsFileVersion));
+    file.refuse(
+        fmt::format("its format version is not {}, so it needs a newer Vergence", kWeightsFileVersion));
 }
 
 Network take_features(TensorFile& file, const std::string& prefix) {
@@ -54,15 +55,17 @@ UNetLayer take_layer(TensorFile& file, const std::string& name, int outputs, int
 }
 
 UNet::Block take_block(TensorFile& file, const std::string& name, int width) {
-  return {take_layer(file, name + ".first", width, width, 3), take_layer(file, name + ".second", width, width, 3)};
+  return {take_layer(file, name + ".first", width, width, 3),
+          take_layer(file, name + ".second", width, width, 3)};
 }
 
 /// The width of a level is the number of outputs of the layer that leads into it.
 int level_width(const TensorFile& file, const std::string& layer) {
   const TensorFile::Shape sides = file.shape(layer + ".bias");
-  if (sides.size() != 1 || sides[0] <= 0 || sides[0] > kMaxRefinerWidth || sides[0] % kRefinerWidthStep != 0) {
-    file.refuse(fmt::format("'{}' must have a multiple of {} outputs, and at most {}", layer, kRefinerWidthStep,
-                            kMaxRefinerWidth));
+  if (sides.size() != 1 || sides[0] <= 0 || sides[0] > kMaxRefinerWidth ||
+      sides[0] % kRefinerWidthStep != 0) {
+    file.refuse(fmt::format("'{}' must have a multiple of {} outputs, and at most {}", layer,
+                            kRefinerWidthStep, kMaxRefinerWidth));
   }
   return static_cast<int>(sides[0]);
 }
@@ -110,7 +113,8 @@ double next_weights_id() {
 
 /// Each kind of model remembers its bundled weights, and the last file that it read.
 template <class Model>
-std::shared_ptr<const Weights<Model>> load_model(const Path& path, Model (*decode)(const Path&, std::string_view),
+std::shared_ptr<const Weights<Model>> load_model(const Path& path,
+                                                 Model (*decode)(const Path&, std::string_view),
                                                  std::string_view bundled_bytes) {
   const auto make = [decode](const Path& name, std::string_view bytes) {
     return std::make_shared<const Weights<Model>>(Weights<Model>{decode(name, bytes), next_weights_id()});

@@ -93,9 +93,9 @@ OpenFrame open_frame(const OpenRequest& request, RangePolicy policy) {
 }
 
 InputReport check_frame(const OpenFrame& frame, std::optional<DisparityRange> range) {
-  const bool trust_order = frame.input->options().order_is_given ||
+  const bool trust_order = frame.input->options().corrections.order_is_given ||
                            (frame.input->source()->is_ordered_by_format && !frame.pair->corrections.swap);
-  return check_pair(*frame.pair, range, trust_order);
+  return check_pair(along_rows(*frame.pair), range, trust_order);
 }
 
 bool is_plain_image(const Path& path) {

@@ -15,6 +15,7 @@ const char* ways_on(const Frame& frame, const Finding& fault) {
                ? "They were swapped on request, so give --no-swap; or --no-check, if this order is right."
                : "Give --swap; or, if the cameras converge, --no-swap or a range with negative disparities.";
   }
+  if (fault.fix == Finding::Fix::Vertical) return "Give --vertical, with the upper camera first.";
   if (fault.fix != Finding::Fix::Rectify)
     return "Give the two views of one moment, or --no-check to match these as they are.";
   if (frame.has_rig) {
@@ -62,12 +63,7 @@ std::vector<Path> files_in_use(const Input& input, const Settings& settings) {
   add(input.options().truth.paths());
   add(input.options().camera.calibration);
   for (const Path& folder : input.options().camera.calibration) add(calibrations_under(folder));
-  for (size_t index = 0; index < input.size(); ++index) {
-    const FrameInfo info = input.source()->describe(index);
-    add(info.files);
-    add(info.calibration);
-    add(truth_files_beside(info.files));
-  }
+  add(files_of(*input.source()));
   return files;
 }
 

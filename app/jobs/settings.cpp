@@ -17,10 +17,14 @@ std::string saved_options_notice(const InputOptions& saved) {
   std::vector<std::string> effects;
   if (corrections.swap) effects.emplace_back("swaps the views");
   if (corrections.rectify != Rectify::Auto)
-    effects.push_back(
-        fmt::format("sets --rectify {}", kRectifyNames.at(static_cast<size_t>(corrections.rectify))));
+    effects.push_back(fmt::format("sets --rectify {}", name_of(corrections.rectify)));
   if (corrections.shift != 0)
     effects.push_back(fmt::format("shifts the right view by {:g} rows", corrections.shift));
+  if (corrections.vertical) effects.emplace_back("has one camera above the other");
+  if (corrections.bayer != Bayer::Auto) effects.push_back("sets --bayer " + name_of(corrections.bayer));
+  if (corrections.order_is_given) effects.emplace_back("vouches for the order of the views");
+  if (corrections.shift_is_given && corrections.shift == 0)
+    effects.emplace_back("keeps the rows as they are");
   if (!corrections.check) effects.emplace_back("turns the input check off");
   for (const Path& file : saved.camera.calibration)
     effects.push_back("uses the calibration " + in_quotes(file));

@@ -45,13 +45,19 @@ Corrections corrections_in(const Json& file, const Path& path) {
   if (!file.contains("corrections")) return {};
   const Json& saved = file["corrections"];
   try {
-    const std::optional<Rectify> rectify = parse_rectify(saved.value("rectify", "auto"));
+    const auto rectify = choice_named<Rectify>(kRectifyNames, saved.value("rectify", "auto"));
+    const auto bayer = choice_named<Bayer>(kBayerNames, saved.value("bayer", "auto"));
     const double shift = saved.value("shift", 0.0);
-    if (rectify && std::abs(shift) <= kMaxSide)
+    if (rectify && bayer && std::abs(shift) <= kMaxSide) {
       return {.swap = saved.value("swap", false),
               .rectify = *rectify,
               .shift = shift,
-              .check = saved.value("check", true)};
+              .check = saved.value("check", true),
+              .order_is_given = saved.value("order_is_given", false),
+              .shift_is_given = saved.value("shift_is_given", false),
+              .vertical = saved.value("vertical", false),
+              .bayer = *bayer};
+    }
   } catch (const Json::type_error&) {  // NOLINT(bugprone-empty-catch): the sentence below covers it.
   }
   fail_to_read(path, R"(its corrections should look like {"swap": false, "rectify": "auto", "shift": 0})");
@@ -60,7 +66,7 @@ Corrections corrections_in(const Json& file, const Path& path) {
 /// The numbers that a user can give for the cameras, by their names in the file.
 constexpr std::pair<const char*, std::optional<double> CameraOptions::*> kCameraNumbers[] = {
     {"focal_px", &CameraOptions::focal_px},
-    {"baseline", &CameraOptions::baseline_m},
+    {"baseline", &CameraOptions::baseline},
     {"metres_per_unit", &CameraOptions::metres_per_unit}};
 
 CameraOptions camera_in(const Json& file, const Path& path) {
@@ -91,12 +97,7 @@ Json json_of_parameters(const Parameters& parameters, const Corrections& correct
     file[parameter.key] = parameter.is_file() ? Json(parameters.text(parameter))
                                               : json_of(parameter.domain, parameters.value(parameter));
   }
-  if (corrections != Corrections{}) {
-    file["corrections"] = {{"swap", corrections.swap},
-                           {"rectify", kRectifyNames.at(static_cast<size_t>(corrections.rectify))},
-                           {"shift", corrections.shift}};
-    if (!corrections.check) file["corrections"]["check"] = false;
-  }
+  if (corrections != Corrections{}) file["corrections"] = json_of(corrections);
   return file;
 }
 
@@ -142,12 +143,6 @@ LoadedPreset read_parameter_file(const Path& path, const Parameters& base) {
     }
   }
   return loaded;
-}
-
-std::optional<Rectify> parse_rectify(std::string_view name) {
-  const auto* const found = std::ranges::find(kRectifyNames, name);
-  return found == kRectifyNames.end() ? std::nullopt
-                                      : std::optional(static_cast<Rectify>(found - kRectifyNames.begin()));
 }
 
 }  // namespace vergence

@@ -30,7 +30,4 @@ std::string encode_parameters(const Parameters& parameters, const Corrections& c
 /// A parameter that the file lacks has its value in `base`. Throws Error, naming the file.
 LoadedPreset read_parameter_file(const Path& path, const Parameters& base = {});
 
-/// The result is empty unless the name is one of kRectifyNames.
-std::optional<Rectify> parse_rectify(std::string_view name);
-
 }  // namespace vergence

@@ -21,7 +21,8 @@ MatchResult collect_match(const StageContext& context, const StereoPair& pair, c
   result.disparity = download(*outputs.disparity.get());
   result.outliers = download(*outputs.outliers.get());
   if (extras.confidence) {
-    result.confidence = download(outputs.refined ? outputs.refined->get()->confidence : outputs.winners.get()->confidence);
+    result.confidence =
+        download(outputs.refined ? outputs.refined->get()->confidence : outputs.winners.get()->confidence);
   }
   if (stixels) result.stixels = stixels->download();
   result.map_stages = map_stages_of(outputs);

@@ -137,7 +137,8 @@ std::vector<PixelProbe> probe_pixels(const StageContext& context, const MatchOut
         static_cast<PixelClass>(download_area(device, *outputs.outliers.get(), reader.area)(0));
     for (const StageMap& stage : outputs.maps)
       probe.values.push_back({stage.name, reader.read(outputs, stage)(0)});
-    if (outputs.refined) probe.confidence = download_area(device, outputs.refined->get()->confidence, reader.area)(0);
+    if (outputs.refined)
+      probe.confidence = download_area(device, outputs.refined->get()->confidence, reader.area)(0);
     trace_region(device, arms, probe);
     probe.is_region_used = aggregates || only_votes;
   }

@@ -5,6 +5,7 @@
 #include "app/pipeline/collect.h"
 #include "app/pipeline/stages.h"
 #include "app/pipeline/strips.h"
+#include "app/pipeline/vertical.h"
 #include "app/stages/transfer.h"
 #include "app/stixels/stixel_stages.h"
 #include "gpu/runtime/limits.h"
@@ -35,8 +36,12 @@ bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, 
 }  // namespace
 
 SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameters, const Extras& extras) {
-  std::optional<MatchResult> whole = match_whole(*pair, parameters, extras);
-  MatchResult result = whole ? std::move(*whole) : match_in_strips(device_, pair, parameters, extras);
+  const auto match_rows = [&](const SharedPair& views, const Extras& wanted) {
+    std::optional<MatchResult> whole = match_whole(*views, parameters, wanted);
+    return whole ? std::move(*whole) : match_in_strips(device_, views, parameters, wanted);
+  };
+  MatchResult result =
+      pair->is_vertical ? match_columns(*pair, extras, match_rows) : match_rows(pair, extras);
   result.pair = pair;
   result.parameters = parameters;
   if (extras.stixels && !result.stixels) add_stixels(result, parameters.range());

@@ -32,11 +32,13 @@ SharedResult PreviewPipeline::match(const SharedPair& pair, const Parameters& pa
                                     const Extras& extras, int reduction) {
   const cv::Size size(divide_up(pair->size().width, reduction), divide_up(pair->size().height, reduction));
   if (shrunken_from_ != std::pair(pair->id, reduction)) {
-    shrunken_ = std::make_shared<const StereoPair>(
-        StereoPair{shrunken_view(pair->left, size), shrunken_view(pair->right, size), {}, next_pair_id()});
+    StereoPair small{shrunken_view(pair->left, size), shrunken_view(pair->right, size), {}, next_pair_id()};
+    small.is_vertical = pair->is_vertical;
+    shrunken_ = std::make_shared<const StereoPair>(std::move(small));
     shrunken_from_ = {pair->id, reduction};
   }
-  const double gain = static_cast<double>(pair->size().width) / size.width;
+  const double gain =
+      pair->is_vertical ? 1.0 * pair->size().height / size.height : 1.0 * pair->size().width / size.width;
   const int lowest = cvFloor(parameters.range().min / gain);
   Parameters reduced = parameters;
   reduced.set_range(

@@ -28,7 +28,7 @@ struct PixelProbe {
   bool has_candidates = false;
   int winner = 0;  ///< The disparity of the least optimised cost; the lowest on a tie.
   PixelClass outlier_class = kConsistent;
-  std::vector<Value> values;  ///< There is one for each of MatchResult::map_stages.
+  std::vector<Value> values;        ///< There is one for each of MatchResult::map_stages.
   std::optional<float> confidence;  ///< The refining network's, if it runs.
 
   /// The pixel's cross region in the left view: that of aggregation, or of voting if only that is on.

@@ -10,15 +10,17 @@ Lazy<Similarity> declare_similarity(const StageContext& context, const Lazy<Lear
   const auto compare = [&device = context.device, range](const LearnedFeatures& views) {
     return compute_similarity(device, views.left, views.right, range);
   };
-  return context.cache.stage(stages::kSimilarity, {static_cast<double>(range.min), static_cast<double>(range.count)},
-                             compare, features);
+  return context.cache.stage(stages::kSimilarity,
+                             {static_cast<double>(range.min), static_cast<double>(range.count)}, compare,
+                             features);
 }
 
 Lazy<Appearance> declare_appearance(const StageContext& context, const RefinerRequest& request) {
   const auto describe = [context](const Views& pictures, const Views& grey) {
-    const ViewMoments moments = context.whole_moments != nullptr
-                                    ? *context.whole_moments
-                                    : ViewMoments{grey_moments(context.device, grey.left), grey_moments(context.device, grey.right)};
+    const ViewMoments moments =
+        context.whole_moments != nullptr
+            ? *context.whole_moments
+            : ViewMoments{grey_moments(context.device, grey.left), grey_moments(context.device, grey.right)};
     return describe_views(context.device, pictures.left, pictures.right, moments[0], moments[1]);
   };
   return context.cache.stage(stages::kAppearance, {}, describe, request.pictures, request.grey);
@@ -44,8 +46,8 @@ RefinerOutputs declare_refiner(const StageContext& context, const RefinerRequest
   };
   const auto initial = cache.stage(stages::kCloseHoles, {}, close, request.disparity, request.outliers);
 
-  const auto refine_first = [&device](const DeviceUNet& layers, const InitialMaps& start, const Similarity& volume,
-                                      const Appearance& views) {
+  const auto refine_first = [&device](const DeviceUNet& layers, const InitialMaps& start,
+                                      const Similarity& volume, const Appearance& views) {
     return refine_once(device, layers, volume, views, start, start.disparity);
   };
   const auto refine = [&device](const DeviceUNet& layers, const InitialMaps& start, const Similarity& volume,

@@ -19,7 +19,8 @@ struct RefinerOutputs {
   Lazy<RefinedMaps> last_pass;
 };
 
-/// Declares a stage for each pass of the refining network, of which there is at least one, and adds their maps.
+/// Declares a stage for each pass of the refining network, of which there is at least one, and adds their
+/// maps.
 RefinerOutputs declare_refiner(const StageContext& context, const RefinerRequest& request,
                                std::vector<StageMap>& maps);
 

@@ -170,12 +170,12 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
   const auto pictures = declare_pictures(context, pair);
   const auto grey = declare_grey(context, stages::kPrepare, pictures);
   const auto features = declare_features(context, grey);
-  const MatcherOutputs matcher =
-      matcher_of(p).declare(context, pictures, grey,
-                            {.features = features,
-                             .needs_confidence = (needs_confidence && !refines) || p.real(keys::kCheckUniqueness) > 0,
-                             .needs_sums = adjusts || is_probed,
-                             .needs_candidates = is_probed});
+  const MatcherOutputs matcher = matcher_of(p).declare(
+      context, pictures, grey,
+      {.features = features,
+       .needs_confidence = (needs_confidence && !refines) || p.real(keys::kCheckUniqueness) > 0,
+       .needs_sums = adjusts || is_probed,
+       .needs_candidates = is_probed});
   auto outliers = declare_check(context, pictures, features, matcher.winners);
   const std::optional<Lazy<Masks>> masks = declare_masks(context, pair);
   if (masks) {
@@ -211,7 +211,8 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
   }
   disparity = declare_filters(context, disparity, pictures, maps);
   if (!refines) return {disparity, outliers, matcher.winners, grey, matcher.sums, maps};
-  const RefinerOutputs refiner = declare_refiner(context, {pictures, grey, features, disparity, outliers}, maps);
+  const RefinerOutputs refiner =
+      declare_refiner(context, {pictures, grey, features, disparity, outliers}, maps);
   return {refiner.disparity, outliers, matcher.winners, grey, matcher.sums, maps, refiner.last_pass};
 }
 

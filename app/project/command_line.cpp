@@ -25,12 +25,12 @@ class CommandBuilder {
     add_camera(project_.options.camera);
     const Corrections& corrections = project_.options.corrections;
     if (corrections.swap) words.emplace_back("--swap");
-    if (!corrections.swap && project_.options.order_is_given) words.emplace_back("--no-swap");
+    if (!corrections.swap && corrections.order_is_given) words.emplace_back("--no-swap");
+    if (corrections.vertical) words.emplace_back("--vertical");
+    if (corrections.bayer != Bayer::Auto) add("--bayer", name_of(corrections.bayer));
     if (!corrections.check) words.emplace_back("--no-check");
-    if (corrections.rectify != Rectify::Auto)
-      add("--rectify", std::string(kRectifyNames.at(static_cast<size_t>(corrections.rectify))));
-    if (corrections.shift != 0 || project_.options.shift_is_given)
-      add("--shift", number_text(corrections.shift));
+    if (corrections.rectify != Rectify::Auto) add("--rectify", name_of(corrections.rectify));
+    if (corrections.shift != 0 || corrections.shift_is_given) add("--shift", number_text(corrections.shift));
     const DisparityRange range = project_.parameters.range();
     add("--disparities", std::to_string(range.min) + ":" + std::to_string(range.max()));
     add_settings(&Parameter::is_for_matching);

@@ -5,7 +5,7 @@
 
 namespace vergence {
 
-inline constexpr int kProjectFileVersion = 1;
+inline constexpr int kProjectFileVersion = 2;
 inline constexpr std::string_view kProjectFormat = "vergence-project";
 
 inline bool is_project_file(const Path& path) {

@@ -14,17 +14,13 @@ namespace {
 
 class ProjectReader {
  public:
-  explicit ProjectReader(const Path& file) : file_(file), paths_(file) {}
+  ProjectReader(const Path& file, int version) : file_(file), version_(version), paths_(file) {}
 
   Project project(const ProjectField& saved) const {
-    const ProjectField corrections = saved["corrections"];
     Project project{
         .inputs = paths(saved["inputs"]),
         .source = {saved["layout"].text()},
-        .options = {camera(saved["camera"]),
-                    {corrections["swap"].flag(), corrections["rectify"].choice<Rectify>(kRectifyNames),
-                     corrections["shift"].number(-kMaxSide, kMaxSide)},
-                    truth(saved["truth"])},
+        .options = {camera(saved["camera"]), corrections(saved["corrections"]), truth(saved["truth"])},
         .frame = frame(saved["frame"]),
         .parameters = parameters(saved["parameters"]),
         .range_follows_frame = saved["range_follows_frame"].flag(),
@@ -60,13 +56,25 @@ class ProjectReader {
     return {side(0), side(1), side(2), side(3)};
   }
 
+  Corrections corrections(const ProjectField& saved) const {
+    Corrections read{saved["swap"].flag(), saved["rectify"].choice<Rectify>(kRectifyNames),
+                     saved["shift"].number(-kMaxSide, kMaxSide)};
+    if (version_ == 1) return read;
+    read.check = saved["check"].flag();
+    read.order_is_given = saved["order_is_given"].flag();
+    read.shift_is_given = saved["shift_is_given"].flag();
+    read.vertical = saved["vertical"].flag();
+    read.bayer = saved["bayer"].choice<Bayer>(kBayerNames);
+    return read;
+  }
+
   CameraOptions camera(const ProjectField& saved) const {
     const std::optional<double> unit = saved.number_if_given("metres_per_unit", 0, 1);
     if (unit && unit != 1 && unit != 0.01 && unit != 0.001)
       saved["metres_per_unit"].refuse("is not 1, 0.01 or 0.001");
     CameraOptions camera{paths(saved["calibration"]), unit, saved.number_if_given("focal_px", 1, 1e7),
                          saved.number_if_given("baseline", 1e-6, 1e9)};
-    // The first release saved a typed baseline in metres, whatever the unit beside it.
+    // Version 1 saved a typed baseline in metres, whatever the unit beside it.
     if (const auto metres = saved.number_if_given("baseline_m", 1e-6, 1e6)) {
       camera.baseline = *metres * std::round(1 / unit.value_or(1));
       if (!unit && *metres > kLongestBaselineWithoutUnit) camera.metres_per_unit = 1;
@@ -164,6 +172,7 @@ class ProjectReader {
   }
 
   const Path& file_;
+  int version_;
   ProjectPaths paths_;
 };
 
@@ -179,7 +188,7 @@ Project decode_project(const Path& path, std::string_view bytes) {
   const int version = root["version"].whole(1, INT32_MAX);
   if (version > kProjectFileVersion)
     fail_to_read(path, fmt::format("it has format version {}, which needs a newer Vergence", version));
-  return ProjectReader(path).project(root);
+  return ProjectReader(path, version).project(root);
 }
 
 }  // namespace vergence

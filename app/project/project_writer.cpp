@@ -13,7 +13,6 @@ class ProjectWriter {
   explicit ProjectWriter(const Path& path) : paths_(path) {}
 
   Json write(const Project& project) const {
-    const Corrections& corrections = project.options.corrections;
     const cv::Rect& region = project.superres_region;
     Json file = {{"format", kProjectFormat},
                  {"version", kProjectFileVersion},
@@ -21,10 +20,7 @@ class ProjectWriter {
                  {"layout", project.source.layout},
                  {"frame", write(project.frame)},
                  {"camera", write(project.options.camera)},
-                 {"corrections",
-                  {{"swap", corrections.swap},
-                   {"rectify", kRectifyNames.at(static_cast<size_t>(corrections.rectify))},
-                   {"shift", corrections.shift}}},
+                 {"corrections", json_of(project.options.corrections)},
                  {"truth", write(project.options.truth)},
                  {"frame_truths", write(project.truths)},
                  {"range_follows_frame", project.range_follows_frame},

@@ -56,14 +56,16 @@ HostPicture developed(const HostPicture& mosaic, Bayer pattern) {
   view.planes = cv::Mat_<uint16_t>(mosaic.size().height * view.channels, mosaic.size().width);
   if (pattern == Bayer::Auto) {
     // The kernel 1 2 1 gives (R + 2 G + B) / 4 at every pixel, whichever the pattern is.
-    cv::GaussianBlur(mosaic.plane(0), view.planes, {3, 3}, 0, 0, cv::BORDER_REFLECT_101 | cv::BORDER_ISOLATED);
+    cv::GaussianBlur(mosaic.plane(0), view.planes, {3, 3}, 0, 0,
+                     cv::BORDER_REFLECT_101 | cv::BORDER_ISOLATED);
     return view;
   }
   // OpenCV names a pattern by the second row's second and third pixels.
   constexpr std::array kCodes = {cv::COLOR_BayerBG2RGB, cv::COLOR_BayerRG2RGB, cv::COLOR_BayerGB2RGB,
                                  cv::COLOR_BayerGR2RGB};
   cv::Mat colour;
-  cv::cvtColor(mosaic.plane(0), colour, kCodes.at(static_cast<size_t>(pattern) - static_cast<size_t>(Bayer::Rggb)));
+  cv::cvtColor(mosaic.plane(0), colour,
+               kCodes.at(static_cast<size_t>(pattern) - static_cast<size_t>(Bayer::Rggb)));
   for (int channel = 0; channel < 3; ++channel) cv::extractChannel(colour, view.plane(channel), channel);
   return view;
 }
@@ -101,12 +103,8 @@ bool is_bayer_mosaic(const HostPicture& view) {
 SharedPair demosaiced(const SharedPair& pair, Bayer pattern) {
   if (pattern == Bayer::Off || std::min(pair->size().width, pair->size().height) < 3) return pair;
   if (pattern == Bayer::Auto && !is_bayer_mosaic(pair->left) && !is_bayer_mosaic(pair->right)) return pair;
-  if (!is_grey_view(pair->left) || !is_grey_view(pair->right)) {
-    if (pattern != Bayer::Auto) {
-      throw Error(fmt::format("The views are in colour already, so leave out --bayer {}.",
-                              kBayerNames.at(static_cast<size_t>(pattern))));
-    }
-  }
+  if (pattern != Bayer::Auto && !(is_grey_view(pair->left) && is_grey_view(pair->right)))
+    throw Error(fmt::format("The views are in colour already, so leave out --bayer {}.", name_of(pattern)));
   StereoPair result = *pair;
   for (HostPicture* view : {&result.left, &result.right}) {
     if (is_grey_view(*view)) *view = developed(*view, pattern);

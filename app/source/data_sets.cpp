@@ -4,9 +4,9 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <opencv2/core.hpp>
 #include <optional>
 #include "app/io/value_file.h"
-#include <opencv2/core.hpp>
 
 namespace vergence {
 namespace {
@@ -45,7 +45,9 @@ void scale_as_middlebury_2006(TruthFiles& files, cv::Size size) {
 /// The file holds hundredths of a pixel in 16 bits. One of 8 bits with that name is somebody's picture.
 cv::Mat1f read_instereo_truth(const Path& file) {
   const cv::Mat values = read_values(file);
-  if (values.type() != CV_16UC1) fail_to_read(file, "it is not 16-bit grey as InStereo2K's truth is, so give its scale with --truth-scale");
+  if (values.type() != CV_16UC1)
+    fail_to_read(file,
+                 "it is not 16-bit grey as InStereo2K's truth is, so give its scale with --truth-scale");
   return unknown_where_not_positive(cv::Mat1f(values) / 100);
 }
 
@@ -93,7 +95,11 @@ const std::vector<DataSetLayout>& data_set_layouts() {
       kitti_layout("KITTI 2012", "image_0/*_*", "image_1/*"),
       kitti_layout("KITTI", "image_2/*", "image_3/*"),
       kitti_layout("KITTI", "image_0/*", "image_1/*"),
-      {.name = "KITTI tracking", .left = "image_02/[0-9][0-9][0-9][0-9]/*", .right = "image_03/*", .calibration = {{"calib/{below}.txt"}}, .frames_per_second = 10},
+      {.name = "KITTI tracking",
+       .left = "image_02/[0-9][0-9][0-9][0-9]/*",
+       .right = "image_03/*",
+       .calibration = {{"calib/{below}.txt"}},
+       .frames_per_second = 10},
       {.name = "KITTI raw",
        .left = "image_02/*",
        .right = "image_03/*",
@@ -118,11 +124,32 @@ const std::vector<DataSetLayout>& data_set_layouts() {
        .left = "*_leftImg8bit",
        .right = "*",
        .calibration = {{"{scene}_camera.json", "camera/{below}/{scene}_camera.json"}}},
-      {.name = "Scene Flow", .left = "frames_*pass*/left/*", .right = "*/right/*", .truth = {"disparity/{below}/{stem}.pfm"}},
-      {.name = "DrivingStereo", .left = "*left-image*/*", .right = "*right-image*/*", .truth = {"{truth_view}.png"}, .frames_per_second = 10},
-      {.name = "Booster", .left = "camera_00/im*", .right = "camera_02/*", .truth = {"disp_00.npy"}, .mask = {"mask_00.png"}, .read_truth = read_booster_truth},
-      {.name = "TartanAir", .left = "image_left/*_left", .right = "image_right/*", .truth = {"depth_left/{stem}_depth.npy"}, .frames_per_second = 10, .read_truth = read_tartanair_truth},
-      {.name = "", .left = "left", .right = "right", .truth = {"left_disp.png"}, .read_truth = read_instereo_truth},
+      {.name = "Scene Flow",
+       .left = "frames_*pass*/left/*",
+       .right = "*/right/*",
+       .truth = {"disparity/{below}/{stem}.pfm"}},
+      {.name = "DrivingStereo",
+       .left = "*left-image*/*",
+       .right = "*right-image*/*",
+       .truth = {"{truth_view}.png"},
+       .frames_per_second = 10},
+      {.name = "Booster",
+       .left = "camera_00/im*",
+       .right = "camera_02/*",
+       .truth = {"disp_00.npy"},
+       .mask = {"mask_00.png"},
+       .read_truth = read_booster_truth},
+      {.name = "TartanAir",
+       .left = "image_left/*_left",
+       .right = "image_right/*",
+       .truth = {"depth_left/{stem}_depth.npy"},
+       .frames_per_second = 10,
+       .read_truth = read_tartanair_truth},
+      {.name = "",
+       .left = "left",
+       .right = "right",
+       .truth = {"left_disp.png"},
+       .read_truth = read_instereo_truth},
       {.name = "", .left = "cam0/*", .right = "cam1/*", .calibration = euroc},
       {.name = "",
        .left = "left/*",
@@ -144,11 +171,13 @@ struct DataSetPlace {
     const Path below = view.parent_path().lexically_relative(*view.begin());
     constexpr std::string_view kLeftImage = "left-image";
     std::string truth_view = view.parent_path() / stem;
-    for (size_t at = 0; (at = truth_view.find(kLeftImage)) != std::string::npos;) truth_view.replace(at, kLeftImage.size(), "disparity-map");
+    for (size_t at = 0; (at = truth_view.find(kLeftImage)) != std::string::npos;)
+      truth_view.replace(at, kLeftImage.size(), "disparity-map");
     for (const std::string_view choice : choices) {
-      const std::string name = fmt::format(fmt::runtime(choice), fmt::arg("root", root.filename().string()),
-                                           fmt::arg("below", below.string()), fmt::arg("truth_view", truth_view), fmt::arg("stem", stem),
-                                           fmt::arg("scene", stem.substr(0, stem.rfind('_'))));
+      const std::string name =
+          fmt::format(fmt::runtime(choice), fmt::arg("root", root.filename().string()),
+                      fmt::arg("below", below.string()), fmt::arg("truth_view", truth_view),
+                      fmt::arg("stem", stem), fmt::arg("scene", stem.substr(0, stem.rfind('_'))));
       Path file = (root / name).lexically_normal();
       if (is_existing_file(file)) return file;
     }

@@ -9,7 +9,8 @@ namespace vergence {
 
 SharedPair DecodingSource::read(size_t index) const {
   const StoredViews views = decode(index);
-  const bool has_fixed_range = views.left.depth() == CV_8U && (views.right.empty() || views.right.depth() == CV_8U);
+  const bool has_fixed_range =
+      views.left.depth() == CV_8U && (views.right.empty() || views.right.depth() == CV_8U);
   const Levels levels = is_sequence && !has_fixed_range ? sequence_levels() : Levels();
   return views.right.empty() ? make_single_view(views.left, views.files, levels)
                              : make_stereo_pair(views.left, views.right, views.files, levels);

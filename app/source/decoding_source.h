@@ -23,7 +23,8 @@ class DecodingSource : public Source {
  protected:
   virtual StoredViews decode(size_t index) const = 0;
 
-  /// Describes a frame in one or two files, with the calibration that its data set names or that lies beside it.
+  /// Describes a frame in one or two files, with the calibration that its data set names or that lies beside
+  /// it.
   FrameInfo describe_files(std::string name, const std::vector<Path>& files) const;
 
  private:

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "app/source/data_sets.h"
-#include "app/source/name_pairing.h"
 #include "app/source/left_out.h"
+#include "app/source/name_pairing.h"
 
 namespace vergence {
 namespace {
@@ -27,8 +27,10 @@ FrameList frames_of_pairing(const NamePairing& pairing, const Path& left, const 
     const std::string name = pair.common.empty() ? absolute_path(left).filename().string() : pair.common;
     list.frames.push_back({name, {left / pair.left, right / pair.right}});
   }
-  for (const std::string& name : pairing.lone_left) list.left_out.push_back({left / name, LeftOut::NoPartner});
-  for (const std::string& name : pairing.lone_right) list.left_out.push_back({right / name, LeftOut::NoPartner});
+  for (const std::string& name : pairing.lone_left)
+    list.left_out.push_back({left / name, LeftOut::NoPartner});
+  for (const std::string& name : pairing.lone_right)
+    list.left_out.push_back({right / name, LeftOut::NoPartner});
   if (list.frames.empty()) return list;
 
   const DataSet set = data_set_of(list.frames[0].files[0], list.frames[0].files[1]);
@@ -62,11 +64,13 @@ FrameList pair_folders_to_depth(const Path& left, const Path& right, const Given
   if (!list.frames.empty() || depth == 0) return list;
 
   std::vector<SubfolderFrames> parts;
-  const NamePairing subfolders = pair_across(as_file_names(lefts.folders), as_file_names(rights.folders), marks_to_try(given));
+  const NamePairing subfolders =
+      pair_across(as_file_names(lefts.folders), as_file_names(rights.folders), marks_to_try(given));
   for (const NamePair& pair : subfolders.pairs) {
     // Numbers and times pair frames. Folders that differ in them hold different recordings.
     if (pair.left != pair.right && !has_mark(pair.left, marks_to_try(given))) continue;
-    parts.push_back({pair.common, pair_folders_to_depth(left / stem_of(pair.left), right / stem_of(pair.right), given, depth - 1)});
+    parts.push_back({pair.common, pair_folders_to_depth(left / stem_of(pair.left),
+                                                        right / stem_of(pair.right), given, depth - 1)});
   }
   return parts.empty() ? list : joined_lists(std::move(parts));
 }
@@ -78,7 +82,8 @@ bool holds_marked_views(const Path& folder, const GivenMarks& given) {
 }
 
 const std::string* image_named(const Listing& listing, const std::string& stem) {
-  const auto found = std::ranges::find(listing.images, stem, [](const std::string& name) { return case_folded(stem_of(name)); });
+  const auto found = std::ranges::find(listing.images, stem,
+                                       [](const std::string& name) { return case_folded(stem_of(name)); });
   return found != listing.images.end() ? &*found : nullptr;
 }
 
@@ -89,7 +94,8 @@ std::vector<ViewMarks> cameras_that_look_like_scenes(const Listing& listing) {
     const Names words = words_of_name(name);
     return words.size() == 2 && (case_folded(words[0]) == "cam" || case_folded(words[0]) == "camera");
   });
-  if (cameras.size() < 2 || image_named(list_folder(listing.folder / cameras[0]), "im1") == nullptr) return {};
+  if (cameras.size() < 2 || image_named(list_folder(listing.folder / cameras[0]), "im1") == nullptr)
+    return {};
   std::vector<ViewMarks> ways;
   for (size_t second = 1; second < cameras.size(); ++second) {
     for (size_t first = 0; first < second; ++first) ways.push_back({cameras[first], cameras[second]});
@@ -117,8 +123,10 @@ FrameList pairs_in_camera_folders(const Listing& listing, const GivenMarks& give
   if (ways.empty() && !given) ways = cameras_that_look_like_scenes(listing);
   if (ways.empty()) return {};
   if (!has_preference && ways.size() > 1) ask_for_marks(listing.folder, ways);
-  FrameList list = pair_folders_to_depth(listing.folder / ways[0].left, listing.folder / ways[0].right, given, kSearchDepth);
-  if (list.frames.empty()) list.notices = {why_folders_do_not_pair(listing.folder / ways[0].left, listing.folder / ways[0].right)};
+  FrameList list = pair_folders_to_depth(listing.folder / ways[0].left, listing.folder / ways[0].right, given,
+                                         kSearchDepth);
+  if (list.frames.empty())
+    list.notices = {why_folders_do_not_pair(listing.folder / ways[0].left, listing.folder / ways[0].right)};
   if (ways.size() > 1) {
     list.notices.push_back(fmt::format("The views come from {} and {}; {} opens the other cameras.",
                                        ways[0].left, ways[0].right, layout_option(ways[1])));
@@ -146,7 +154,8 @@ FrameList pairs_among_files(const Listing& listing, const GivenMarks& given) {
 
 FrameList stereo_photos_in(const Listing& listing) {
   std::vector<SubfolderFrames> photos;
-  for (const std::string& name : listing.stereo_photos) photos.push_back({name, list_stereo_photo(listing.folder / name)});
+  for (const std::string& name : listing.stereo_photos)
+    photos.push_back({name, list_stereo_photo(listing.folder / name)});
   return joined_lists(std::move(photos));
 }
 
@@ -195,11 +204,14 @@ std::string why_folders_do_not_pair(const Path& left, const Path& right) {
   for (const Path& folder : {left, right}) {
     const Listing listing = list_folder(folder);
     if (!listing.images.empty() || !listing.folders.empty()) continue;
-    return fmt::format("{} holds no views as PNG, JPEG, TIFF, PGM, PPM, BMP, WebP or EXR images{}.", in_quotes(folder),
-                       listing.videos.empty() ? "" : "; give the left and the right video by their own names");
+    return fmt::format(
+        "{} holds no views as PNG, JPEG, TIFF, PGM, PPM, BMP, WebP or EXR images{}.", in_quotes(folder),
+        listing.videos.empty() ? "" : "; give the left and the right video by their own names");
   }
-  return fmt::format("No image in {} has a partner in {}; give each frame the same name or number in both folders, or time stamps that agree to a quarter of the frame interval.",
-                     in_quotes(left), in_quotes(right));
+  return fmt::format(
+      "No image in {} has a partner in {}; give each frame the same name or number in both folders, or time "
+      "stamps that agree to a quarter of the frame interval.",
+      in_quotes(left), in_quotes(right));
 }
 
 FrameList search_folder(const Listing& listing, const GivenMarks& given) {

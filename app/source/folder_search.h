@@ -20,8 +20,8 @@ FrameList pair_folders(const Path& left, const Path& right, const GivenMarks& gi
 /// Returns a sentence for two folders in which `pair_folders` finds no pair.
 std::string why_folders_do_not_pair(const Path& left, const Path& right);
 
-/// Lists the pairs in the folder, or else in the folders below it. If there are none, a notice may say why two
-/// cameras' folders do not pair. Throws UnclearLayout.
+/// Lists the pairs in the folder, or else in the folders below it. If there are none, a notice may say why
+/// two cameras' folders do not pair. Throws UnclearLayout.
 FrameList search_folder(const Listing& listing, const GivenMarks& given);
 
 /// Pairs one camera's folder, or a folder in it, with that of the other camera.

@@ -5,11 +5,11 @@
 
 #include "app/io/image_file.h"
 #include "app/source/kinds.h"
+#include "app/source/left_out.h"
 #include "app/source/likeness.h"
 #include "app/source/name_pairing.h"
 #include "app/source/packed_views.h"
 #include "app/source/single_view.h"
-#include "app/source/left_out.h"
 
 namespace vergence {
 namespace {
@@ -17,13 +17,16 @@ namespace {
 SharedSource open_packed_images(const Listing& listing, Packing packing) {
   const bool is_clip = packing == Packing::OneView;
   FrameList list{is_clip ? "frames of one camera" : packing_name(packing) + " images"};
-  for (const std::string& name : listing.images) list.frames.push_back({stem_of(name), {listing.folder / name}, packing});
-  for (const std::string& name : listing.truth_files) list.left_out.push_back({listing.folder / name, LeftOut::Truth});
+  for (const std::string& name : listing.images)
+    list.frames.push_back({stem_of(name), {listing.folder / name}, packing});
+  for (const std::string& name : listing.truth_files)
+    list.left_out.push_back({listing.folder / name, LeftOut::Truth});
   // Among numbered frames, a name such as "road_gt" is truth, although it repeats no other name.
   std::vector<ListedFrame> plain;
   std::vector<LeftOut> left_out = list.left_out;
   for (const ListedFrame& frame : list.frames) {
-    has_truth_word(frame.name) ? left_out.push_back({frame.files[0], LeftOut::Truth}) : plain.push_back(frame);
+    has_truth_word(frame.name) ? left_out.push_back({frame.files[0], LeftOut::Truth})
+                               : plain.push_back(frame);
   }
   if (are_numbered_frames(plain)) list = {.layout = list.layout, .frames = plain, .left_out = left_out};
   list.is_sequence = is_clip || are_numbered_frames(list.frames);
@@ -85,8 +88,10 @@ SharedSource open_named_videos(const Listing& listing, const GivenMarks& given) 
   add_unused_views(found, listing.folder, usual_marks(), false);
   if (!found.left_out.empty()) {
     // No pairs were opened that these could fail to belong with.
-    for (LeftOut& entry : found.left_out) entry.reason = entry.reason == LeftOut::Elsewhere ? LeftOut::NoPartner : entry.reason;
-    throw NoSecondView(fmt::format("There is no stereo pair in {}. {}", in_quotes(listing.folder), fmt::join(left_out_notices(found), " ")));
+    for (LeftOut& entry : found.left_out)
+      entry.reason = entry.reason == LeftOut::Elsewhere ? LeftOut::NoPartner : entry.reason;
+    throw NoSecondView(fmt::format("There is no stereo pair in {}. {}", in_quotes(listing.folder),
+                                   fmt::join(left_out_notices(found), " ")));
   }
   if (listing.videos.size() > 1) {
     throw Error(

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <future>
 #include "app/io/image_file.h"
 #include "app/source/data_sets.h"
+#include "app/source/left_out.h"
 #include "app/source/mpo_file.h"
 #include "app/source/packed_views.h"
-#include <future>
-#include "app/source/left_out.h"
 
 namespace vergence {
 namespace {
@@ -47,18 +47,22 @@ bool continues_sequence(const FrameList& first, const FrameList& next) {
   return !calibration.empty() && calibration == first_calibration(next);
 }
 
-/// Asking each of thousands of files would be slow, so a long list is searched only if it begins with a stack.
+/// Asking each of thousands of files would be slow, so a long list is searched only if it begins with a
+/// stack.
 void unfold_stacks(FrameList& list) {
   constexpr size_t kShortList = 200;
-  const auto pages_of = [](const Path& file) { return extension_of(file).starts_with(".tif") ? count_pages(file) : 1; };
+  const auto pages_of = [](const Path& file) {
+    return extension_of(file).starts_with(".tif") ? count_pages(file) : 1;
+  };
   if (list.frames.size() > kShortList && pages_of(list.frames[0].files[0]) == 1) return;
   std::vector<ListedFrame> frames;
   for (ListedFrame& frame : list.frames) {
     const int left = frame.packing == Packing::TwoPages ? 1 : pages_of(frame.files[0]);
     const int right = frame.packing == Packing::TwoFiles ? pages_of(frame.files[1]) : left;
     if (left != right) {
-      list.notices.push_back(fmt::format("{} has {} pages and {} has {}; those at the end without a partner are left out.",
-                                         in_quotes(frame.files[0]), left, in_quotes(frame.files[1]), right));
+      list.notices.push_back(
+          fmt::format("{} has {} pages and {} has {}; those at the end without a partner are left out.",
+                      in_quotes(frame.files[0]), left, in_quotes(frame.files[1]), right));
     }
     const std::string prefix = list.frames.size() > 1 ? frame.name + "_" : "";
     for (; frame.page < std::min(left, right); ++frame.page) {
@@ -86,7 +90,8 @@ class ListedSource final : public DecodingSource {
     const Path& file = frame.files[0];
     if (frame.packing == Packing::Mpo) return read_mpo(file);
     if (frame.packing == Packing::TwoPages) return {read_image(file, 0), read_image(file, 1), {file, file}};
-    if (frame.packing != Packing::TwoFiles) return unpack_views(read_image(file, frame.page), frame.packing, file);
+    if (frame.packing != Packing::TwoFiles)
+      return unpack_views(read_image(file, frame.page), frame.packing, file);
     auto right = std::async(std::launch::async, read_image, frame.files[1], frame.page);
     const cv::Mat left = read_image(file, frame.page);
     return {left, right.get(), frame.files};

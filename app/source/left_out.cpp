@@ -27,7 +27,8 @@ class UnusedViewSearch {
     if (listing.error) add(folder, LeftOut::Unreadable);
     const auto add_marked = [&](const Names& names, bool are_all_views, bool are_truth) {
       for (const std::string& name : names) {
-        if (are_all_views || has_mark(name, marks_)) add(folder / name, are_truth ? LeftOut::Truth : LeftOut::Elsewhere);
+        if (are_all_views || has_mark(name, marks_))
+          add(folder / name, are_truth ? LeftOut::Truth : LeftOut::Elsewhere);
       }
     };
     add_marked(listing.images, is_camera, is_truth);
@@ -37,7 +38,8 @@ class UnusedViewSearch {
     if (depth == 0) return;
     for (const Names* names : {&listing.folders, &listing.truth_folders}) {
       for (const std::string& name : *names) {
-        walk(folder / name, depth - 1, is_camera || has_mark(name + ".", marks_), is_truth || names == &listing.truth_folders);
+        walk(folder / name, depth - 1, is_camera || has_mark(name + ".", marks_),
+             is_truth || names == &listing.truth_folders);
       }
     }
   }
@@ -54,9 +56,11 @@ class UnusedViewSearch {
 
 }  // namespace
 
-void add_unused_views(FrameList& list, const Path& folder, const std::vector<ViewMarks>& marks, bool is_camera_folder) {
+void add_unused_views(FrameList& list, const Path& folder, const std::vector<ViewMarks>& marks,
+                      bool is_camera_folder) {
   // Their other files are truth, or cameras and parts that have a notice of their own.
-  if (!list.is_data_set) UnusedViewSearch(list, marks).walk(folder, kSearchDepth + 2, is_camera_folder, false);
+  if (!list.is_data_set)
+    UnusedViewSearch(list, marks).walk(folder, kSearchDepth + 2, is_camera_folder, false);
 }
 
 std::string shortened_list(const std::vector<std::string>& items) {
@@ -70,8 +74,12 @@ std::string shortened_list(const std::vector<std::string>& items) {
 std::vector<std::string> left_out_notices(const FrameList& list) {
   static constexpr std::array kReasons = {
       std::pair{LeftOut::NoPartner, "Left out for lack of a partner in the other view: {}."},
-      std::pair{LeftOut::Elsewhere, "Left out as not belonging with the pairs that were opened: {}. Open them by their own names."},
-      std::pair{LeftOut::Truth, "Left out as ground truth or masks, to judge by the names: {}. To match two of them, give them as the input."},
+      std::pair{
+          LeftOut::Elsewhere,
+          "Left out as not belonging with the pairs that were opened: {}. Open them by their own names."},
+      std::pair{LeftOut::Truth,
+                "Left out as ground truth or masks, to judge by the names: {}. To match two of them, give "
+                "them as the input."},
       std::pair{LeftOut::Unreadable, "Left out because the folder cannot be read: {}."}};
   std::vector<std::string> notices;
   for (const auto& [reason, sentence] : kReasons) {

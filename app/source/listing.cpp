@@ -8,12 +8,14 @@
 namespace vergence {
 namespace {
 
-constexpr auto kViewExtensions = std::to_array<std::string_view>(
-    {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".pgm", ".ppm", ".pnm", ".bmp", ".webp", ".exr", ".jp2", ".hdr"});
+constexpr auto kViewExtensions =
+    std::to_array<std::string_view>({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".pgm", ".ppm", ".pnm", ".bmp",
+                                     ".webp", ".exr", ".jp2", ".hdr"});
 constexpr auto kStereoPhotoExtensions = std::to_array<std::string_view>({".mpo", ".jps", ".pns"});
 constexpr auto kVideoExtensions = std::to_array<std::string_view>(
-    {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".mk3d", ".webm", ".mpg", ".mpeg", ".mts", ".m2ts", ".ts", ".wmv", ".asf", ".ogv", ".flv",
-     ".3gp", ".mxf", ".nut", ".vob", ".dv", ".y4m", ".ivf", ".h264", ".264", ".h265", ".265", ".hevc", ".mjpeg", ".mjpg"});
+    {".mp4",  ".m4v", ".mov", ".avi",  ".mkv", ".mk3d", ".webm", ".mpg",  ".mpeg",  ".mts",
+     ".m2ts", ".ts",  ".wmv", ".asf",  ".ogv", ".flv",  ".3gp",  ".mxf",  ".nut",   ".vob",
+     ".dv",   ".y4m", ".ivf", ".h264", ".264", ".h265", ".265",  ".hevc", ".mjpeg", ".mjpg"});
 
 Names* list_for_file(Listing& listing, const Path& file) {
   if (has_image_extension(file)) return &listing.images;

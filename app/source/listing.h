@@ -15,7 +15,8 @@ struct Listing {
   Names stereo_photos{};  ///< The format of an MPO or a JPS says where its two views are.
   Names videos{};
   Names folders{};
-  Names truth_files{};  ///< These images and videos are named as ground truth or masks, and are not listed above.
+  Names truth_files{};  ///< These images and videos are named as ground truth or masks, and are not listed
+                        ///< above.
   Names truth_folders{};
   std::error_code error{};
 };

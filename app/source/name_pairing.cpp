@@ -156,7 +156,8 @@ struct StampedNames {
   explicit StampedNames(const Names& all) {
     std::multimap<long double, std::pair<std::string, std::string>> sorted;
     for (const std::string& name : all) {
-      if (const auto stamp = time_stamp_in(stem_of(name))) sorted.emplace(stamp->time, std::pair(name, stamp->text));
+      if (const auto stamp = time_stamp_in(stem_of(name)))
+        sorted.emplace(stamp->time, std::pair(name, stamp->text));
     }
     for (const auto& [time, entry] : sorted) {
       times.push_back(time);
@@ -166,7 +167,9 @@ struct StampedNames {
   }
 
   /// A frame counter is a short whole number, and one that is nearly right is still the wrong frame.
-  bool are_plainly_times() const { return !times.empty() && (times[0] >= 1e6 || stamps[0].find('.') != std::string::npos); }
+  bool are_plainly_times() const {
+    return !times.empty() && (times[0] >= 1e6 || stamps[0].find('.') != std::string::npos);
+  }
 
   Times times;
   Names names;
@@ -174,7 +177,8 @@ struct StampedNames {
 };
 
 /// Returns the pairs by time stamp, if those are more than the pairs by name.
-std::vector<NamePair> best_of_names_and_times(std::vector<NamePair> by_name, const Names& left, const Names& right) {
+std::vector<NamePair> best_of_names_and_times(std::vector<NamePair> by_name, const Names& left,
+                                              const Names& right) {
   const size_t possible = std::min(left.size(), right.size());
   if (by_name.size() == possible) return by_name;
   const StampedNames lefts(left);
@@ -193,7 +197,8 @@ std::vector<NamePair> best_of_names_and_times(std::vector<NamePair> by_name, con
 
 bool has_mark(const std::string& name, const std::vector<ViewMarks>& marks) {
   return std::ranges::any_of(marks, [&](const ViewMarks& both) {
-    return !places_of_mark(name, both.left, false).empty() || !places_of_mark(name, both.right, false).empty();
+    return !places_of_mark(name, both.left, false).empty() ||
+           !places_of_mark(name, both.right, false).empty();
   });
 }
 

@@ -27,8 +27,8 @@ std::string_view take_digits(std::string_view& text) {
 }
 
 constexpr auto kTruthWords = std::to_array<std::string_view>(
-    {"disp", "disparity", "disparities", "depth", "gt", "truth", "groundtruth", "mask", "masks", "occ", "noc", "nocc", "nonocc",
-     "occlusion", "occlusions", "seg", "segmentation"});
+    {"disp", "disparity", "disparities", "depth", "gt", "truth", "groundtruth", "mask", "masks", "occ", "noc",
+     "nocc", "nonocc", "occlusion", "occlusions", "seg", "segmentation"});
 /// These go with such a word, and say nothing of the scene.
 constexpr auto kWordsAroundTruth = std::to_array<std::string_view>(
     {"ground", "map", "maps", "image", "images", "img", "im", "vis", "viz", "color", "colour", "rgb"});
@@ -44,7 +44,8 @@ Names subject_words(std::string_view name) {
 }
 
 bool is_side_or_number(const std::string& word) {
-  return word == "left" || word == "right" || word == "l" || word == "r" || char_class(word[0]) == CharClass::Digit;
+  return word == "left" || word == "right" || word == "l" || word == "r" ||
+         char_class(word[0]) == CharClass::Digit;
 }
 
 }  // namespace
@@ -97,7 +98,9 @@ bool has_truth_word(std::string_view name) {
 
 Names take_truth_names(Names& names, bool have_extensions) {
   if (std::ranges::none_of(names, has_truth_word)) return {};
-  const auto subject_of = [&](const std::string& name) { return subject_words(have_extensions ? stem_of(name) : name); };
+  const auto subject_of = [&](const std::string& name) {
+    return subject_words(have_extensions ? stem_of(name) : name);
+  };
   std::set<Names> subjects;
   for (const std::string& name : names) {
     if (!has_truth_word(name)) subjects.insert(subject_of(name));

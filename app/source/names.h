@@ -27,8 +27,8 @@ std::vector<std::string> words_of_name(std::string_view name);
 /// Tells whether a word of the name is one such as "disp", "depth", "gt" or "mask".
 bool has_truth_word(std::string_view name);
 
-/// Removes and returns the names of ground truth and masks. Such a word alone does not make one: the name must
-/// say nothing else, as "disp_left" does, or must repeat another name, as "cat_mask" does beside "cat".
+/// Removes and returns the names of ground truth and masks. Such a word alone does not make one: the name
+/// must say nothing else, as "disp_left" does, or must repeat another name, as "cat_mask" does beside "cat".
 Names take_truth_names(Names& names, bool have_extensions);
 
 }  // namespace vergence

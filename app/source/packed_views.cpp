@@ -5,9 +5,9 @@
 #include <array>
 
 #include "app/io/files.h"
+#include "app/io/image_file.h"
 #include "app/source/likeness.h"
 #include "app/source/single_view.h"
-#include "app/io/image_file.h"
 
 namespace vergence {
 namespace {

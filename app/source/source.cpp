@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "app/source/kinds.h"
-#include "app/source/packed_views.h"
-#include "app/source/single_view.h"
 #include <set>
 #include <utility>
 #include "app/io/truth_lookup.h"
+#include "app/source/kinds.h"
+#include "app/source/packed_views.h"
+#include "app/source/single_view.h"
 
 namespace vergence {
 namespace {
@@ -24,9 +24,10 @@ SourceRequest request_for(const std::vector<Path>& inputs, std::string_view layo
   const ViewMarks marks{std::string(trimmed(layout.substr(0, comma))),
                         std::string(trimmed(layout.substr(std::min(comma + 1, layout.size()))))};
   if (marks.left.empty() || marks.right.empty() || marks.left == marks.right) {
-    throw Error(fmt::format(
-        "--layout must be auto, side-by-side, cross-eyed, top-bottom, or two different names as LEFT,RIGHT, not '{}'.",
-        layout));
+    throw Error(
+        fmt::format("--layout must be auto, side-by-side, cross-eyed, top-bottom, or two different names as "
+                    "LEFT,RIGHT, not '{}'.",
+                    layout));
   }
   if (inputs.size() == 1 && !is_existing_folder(inputs[0]))
     throw Error(fmt::format("--layout LEFT,RIGHT is for folders, and {} is not one.", in_quotes(inputs[0])));

@@ -9,8 +9,8 @@ namespace vergence {
 inline constexpr std::string_view kSingleViewLayout = "single";
 
 struct SourceOptions {
-  /// From --layout: "auto", "side-by-side", "cross-eyed", "top-bottom", or "LEFT,RIGHT" for the names of two folders or
-  /// the parts in which the views' file names differ, such as "camA,camB".
+  /// From --layout: "auto", "side-by-side", "cross-eyed", "top-bottom", or "LEFT,RIGHT" for the names of two
+  /// folders or the parts in which the views' file names differ, such as "camA,camB".
   std::string layout = "auto";
 
   bool operator==(const SourceOptions&) const = default;
@@ -42,7 +42,8 @@ class Source {
   bool has_one_view = false;          ///< There is one camera, so each pair has the same picture twice.
   double frames_per_second = 10;
   std::vector<std::string> notices;  ///< They say what was left out or chosen.
-  std::vector<Path> left_out;  ///< Every file that looks like a view and is in no frame, however many they are.
+  std::vector<Path>
+      left_out;  ///< Every file that looks like a view and is in no frame, however many they are.
 };
 
 using SharedSource = std::shared_ptr<const Source>;

@@ -130,7 +130,8 @@ void VideoWriter::add(const cv::Mat3b& frame) {
   converted->color_range = encoder.color_range;
   converted->quality = encoder.global_quality;
   converted->pts = state.frames++;
-  if (!state.converter.convert(*padded, *converted)) fail_to_write(state.path, "FFmpeg cannot convert a frame of this size");
+  if (!state.converter.convert(*padded, *converted))
+    fail_to_write(state.path, "FFmpeg cannot convert a frame of this size");
   state.encode(converted.get());
 }
 

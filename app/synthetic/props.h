@@ -5,11 +5,13 @@
 
 namespace vergence::trace {
 
-/// A table, shelf, chair, plant, cable, bicycle, lump or the like, which reaches about `size` from its origin.
+/// A table, shelf, chair, plant, cable, bicycle, lump or the like, which reaches about `size` from its
+/// origin.
 void add_household_thing(SceneBuilder& builder, const Pose& pose, float size);
 
 /// A crown of leaves of about the given size.
-void add_leaves(SceneBuilder& builder, Vec3 centre, Vec3 half_size, float leaf_size, float fill, const Material& material);
+void add_leaves(SceneBuilder& builder, Vec3 centre, Vec3 half_size, float leaf_size, float fill,
+                const Material& material);
 Material leaf_material(SceneBuilder& builder);
 
 // These stand on the ground, at their real sizes.

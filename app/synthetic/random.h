@@ -16,13 +16,17 @@ class Random {
   }
 
   uint32_t bits() { return static_cast<uint32_t>(engine_()); }
-  float uniform(float low, float high) { return low + (high - low) * static_cast<float>(bits() >> 8) / (1 << 24); }
+  float uniform(float low, float high) {
+    return low + (high - low) * static_cast<float>(bits() >> 8) / (1 << 24);
+  }
   /// Each doubling is as likely as the next.
   float log_uniform(float low, float high) { return std::exp(uniform(std::log(low), std::log(high))); }
   /// Within ±`most`, and mostly near 0.
   float spread(float most) { return uniform(-1, 1) * uniform(0, most); }
   /// Both ends are included.
-  int integer(int low, int high) { return low + static_cast<int>(bits() % static_cast<uint32_t>(high - low + 1)); }
+  int integer(int low, int high) {
+    return low + static_cast<int>(bits() % static_cast<uint32_t>(high - low + 1));
+  }
   bool chance(float probability) { return uniform(0, 1) < probability; }
   float sign() { return chance(0.5F) ? 1 : -1; }
   float angle() { return uniform(0, 2 * std::numbers::pi_v<float>); }

@@ -29,8 +29,11 @@ void add_panels(SceneBuilder& builder, const Bounds& room) {
     const Ray ray = builder.random_ray();
     const Vec3 place = ray.at(room.span(ray.origin, reciprocal(ray.direction)).exit);
     const Vec3 gap = lower(absolute(place - room.low), absolute(place - room.high));
-    const auto extent = [&](float to_wall) { return to_wall == least(gap) ? random.log_uniform(0.01F, 0.5F) : random.log_uniform(0.1F, 1); };
-    builder.add(Shape::Box, {place}, {}, {extent(gap.x), extent(gap.y), extent(gap.z)}, builder.any_material(place));
+    const auto extent = [&](float to_wall) {
+      return to_wall == least(gap) ? random.log_uniform(0.01F, 0.5F) : random.log_uniform(0.1F, 1);
+    };
+    builder.add(Shape::Box, {place}, {}, {extent(gap.x), extent(gap.y), extent(gap.z)},
+                builder.any_material(place));
   }
 }
 
@@ -41,13 +44,16 @@ SceneBuilder random_room(Random& random, int width, int height) {
   const bool is_upright = random.chance(0.82F);
   SceneBuilder builder{random};
   builder.camera = {.position = {0, random.uniform(0.7F, 1.8F), 0},
-                    .rotation = is_upright ? turned(random.uniform(-0.9F, 0.9F), random.uniform(-0.6F, 0.1F), random.spread(0.15F)) : builder.random_rotation(),
+                    .rotation = is_upright ? turned(random.uniform(-0.9F, 0.9F), random.uniform(-0.6F, 0.1F),
+                                                    random.spread(0.15F))
+                                           : builder.random_rotation(),
                     .width = width,
                     .height = height,
                     .focal = focal,
                     .cx = 0.5F * static_cast<float>(width) + random.uniform(-0.25F, 0.25F) * focal,
                     .cy = 0.5F * static_cast<float>(height) + random.uniform(-0.2F, 0.2F) * focal};
-  const Bounds room{{-random.uniform(1.5F, 4), 0, -3}, {random.uniform(1.5F, 4), random.uniform(2.6F, 3.5F), random.uniform(2.5F, 6)}};
+  const Bounds room{{-random.uniform(1.5F, 4), 0, -3},
+                    {random.uniform(1.5F, 4), random.uniform(2.6F, 3.5F), random.uniform(2.5F, 6)}};
   add_walls(builder, room);
   builder.plain_share = random.uniform(0.05F, 0.65F);
   add_panels(builder, room);
@@ -55,19 +61,23 @@ SceneBuilder random_room(Random& random, int width, int height) {
   builder.scene.ambient = all(random.uniform(0.2F, 0.8F));
   builder.scene.ambient_reach = random.log_uniform(0.15F, 0.8F);
   for (int lamp = 0; lamp < 2; ++lamp) {
-    builder.scene.lights.push_back({.position = {0.7F * random.uniform(room.low.x, room.high.x), random.uniform(1.2F, room.high.y - 0.4F), random.uniform(-2, 0.5F * room.high.z)},
-                                    .color = Vec3{1, random.uniform(0.85F, 1), random.uniform(0.7F, 1)} * random.log_uniform(0.2F, 3),
-                                    .radius = random.log_uniform(0.02F, 0.25F),
-                                    .reach = 2.5F});
+    builder.scene.lights.push_back(
+        {.position = {0.7F * random.uniform(room.low.x, room.high.x),
+                      random.uniform(1.2F, room.high.y - 0.4F), random.uniform(-2, 0.5F * room.high.z)},
+         .color = Vec3{1, random.uniform(0.85F, 1), random.uniform(0.7F, 1)} * random.log_uniform(0.2F, 3),
+         .radius = random.log_uniform(0.02F, 0.25F),
+         .reach = 2.5F});
   }
 
   const float largest = random.uniform(60, 150);
   for (int count = static_cast<int>(random.log_uniform(6, 45)); count > 0; --count) {
     const Ray ray = builder.random_ray();
     const float to_wall = room.span(ray.origin, reciprocal(ray.direction)).exit;
-    const Vec3 place = ray.at(std::max(0.9F, to_wall * random.uniform(random.chance(0.3F) ? 0.85F : 0.4F, 1)));
+    const Vec3 place =
+        ray.at(std::max(0.9F, to_wall * random.uniform(random.chance(0.3F) ? 0.85F : 0.4F, 1)));
     const Rotation rotation = random.chance(0.7F) ? turned(random.angle()) : builder.random_rotation();
-    add_household_thing(builder, {place, rotation}, builder.pixel_at(place) * random.log_uniform(13, largest));
+    add_household_thing(builder, {place, rotation},
+                        builder.pixel_at(place) * random.log_uniform(13, largest));
   }
   return builder;
 }
@@ -78,12 +88,13 @@ void add_projector(SceneBuilder& builder, float baseline, float distance) {
   builder.scene.ambient = builder.scene.ambient * dimming;
   for (Light& light : builder.scene.lights) light.color = light.color * dimming;
   const float spacing = random.log_uniform(5, 20);
-  builder.scene.lights.push_back({.position = builder.camera.moved_right(baseline * random.uniform(0.2F, 0.8F)).position,
-                                  .color = all(random.log_uniform(1.5F, 20)),
-                                  .reach = distance / 2,
-                                  .dot_spacing = spacing / builder.camera.focal,
-                                  .dot_radius = std::min(0.42F, random.uniform(1.6F, 4) / spacing),
-                                  .aim = builder.camera.rotation * turned(0, 0, random.angle())});
+  builder.scene.lights.push_back(
+      {.position = builder.camera.moved_right(baseline * random.uniform(0.2F, 0.8F)).position,
+       .color = all(random.log_uniform(1.5F, 20)),
+       .reach = distance / 2,
+       .dot_spacing = spacing / builder.camera.focal,
+       .dot_radius = std::min(0.42F, random.uniform(1.6F, 4) / spacing),
+       .aim = builder.camera.rotation * turned(0, 0, random.angle())});
 }
 
 }  // namespace vergence::trace

@@ -17,11 +17,13 @@ void add_daylight(SceneBuilder& builder) {
                .cloud_color = all(brightness * (is_sunny ? 1.2F : random.uniform(0.5F, 1))),
                .cloudiness = random.chance(0.5F) ? random.uniform(0.1F, 0.8F) : 0,
                .seed = random.bits()};
-  scene.ambient = is_sunny ? Vec3{0.85F, 0.95F, 1.15F} * random.uniform(0.2F, 0.6F) : all(random.uniform(0.6F, 1));
+  scene.ambient =
+      is_sunny ? Vec3{0.85F, 0.95F, 1.15F} * random.uniform(0.2F, 0.6F) : all(random.uniform(0.6F, 1));
   scene.ambient_reach = random.uniform(0.8F, 2);
-  scene.lights.push_back({.position = turned(random.angle(), random.uniform(0.3F, 1.2F)).z * 1000,
-                          .color = Vec3{1, 0.95F, 0.85F} * (is_sunny ? random.uniform(1.5F, 3.5F) : random.uniform(0.05F, 0.5F)),
-                          .radius = is_sunny ? random.uniform(3, 10) : 100});
+  scene.lights.push_back(
+      {.position = turned(random.angle(), random.uniform(0.3F, 1.2F)).z * 1000,
+       .color = Vec3{1, 0.95F, 0.85F} * (is_sunny ? random.uniform(1.5F, 3.5F) : random.uniform(0.05F, 0.5F)),
+       .radius = is_sunny ? random.uniform(3, 10) : 100});
 }
 
 Material ground_material(SceneBuilder& builder, bool is_paved) {
@@ -77,19 +79,23 @@ struct Roadside {
 
   void add_ground(float pavement, bool is_town) const {
     Random& random = builder.random;
-    builder.add(Shape::Box, {place(pavement / 2, 0)}, {0, -1, 0}, {pavement / 2, 1 + random.uniform(0, 0.16F), 400}, ground_material(builder, is_town));
+    builder.add(Shape::Box, {place(pavement / 2, 0)}, {0, -1, 0},
+                {pavement / 2, 1 + random.uniform(0, 0.16F), 400}, ground_material(builder, is_town));
     const Material land = ground_material(builder, is_town && random.chance(0.5F));
     builder.add(Shape::Box, {place(pavement + 200, 0)}, {0, -1, 0}, {200, 1, 400}, land);
     if (is_town || random.chance(0.4F)) return;
     const float bank = random.uniform(4, 15);
-    builder.add(Shape::Ellipsoid, {place(pavement + 0.8F * bank, random.uniform(10, 60))}, {0, -0.3F * bank, 0}, {bank, bank * random.uniform(0.35F, 0.65F), 70}, land);
+    builder.add(Shape::Ellipsoid, {place(pavement + 0.8F * bank, random.uniform(10, 60))},
+                {0, -0.3F * bank, 0}, {bank, bank * random.uniform(0.35F, 0.65F), 70}, land);
   }
 
   void add_houses(float setback) const {
     Random& random = builder.random;
     line_with(random.uniform(10, 25), kStreetLength, [&](float z) {
       const Vec3 half_size{random.uniform(3, 6), random.log_uniform(1.4F, 8), random.uniform(4, 9)};
-      add_house(builder, {place(setback + half_size.x + random.uniform(0, 3), z), turned(random.spread(0.3F))}, half_size);
+      add_house(builder,
+                {place(setback + half_size.x + random.uniform(0, 3), z), turned(random.spread(0.3F))},
+                half_size);
     });
   }
 
@@ -97,13 +103,15 @@ struct Roadside {
     Random& random = builder.random;
     if (random.chance(0.65F)) {
       const float depth = random.log_uniform(1, 25);
-      line_with(random.log_uniform(5, 25), kStreetLength, [&](float z) { add_tree(builder, place(random.uniform(0.5F, 1 + depth), z)); });
+      line_with(random.log_uniform(5, 25), kStreetLength,
+                [&](float z) { add_tree(builder, place(random.uniform(0.5F, 1 + depth), z)); });
     }
     if (random.chance(0.5F)) {
       const float size = random.log_uniform(0.7F, 3.5F);
       line_with(size * random.log_uniform(1.2F, 6), 25 * size, [&](float z) {
         const float radius = size * random.uniform(0.7F, 1.3F);
-        add_bush(builder, place(pavement + radius * random.uniform(0.6F, 1.5F), z), {radius, radius * random.uniform(0.7F, 1.4F), radius});
+        add_bush(builder, place(pavement + radius * random.uniform(0.6F, 1.5F), z),
+                 {radius, radius * random.uniform(0.7F, 1.4F), radius});
       });
     }
   }
@@ -116,13 +124,19 @@ struct Roadside {
     add_greenery(pavement);
     if (random.chance(0.4F)) {
       const float half_length = random.uniform(5, 25);
-      add_fence(builder, {place(random.chance(0.7F) ? pavement : 0.3F, half_length + random.uniform(0, 15)), turned(side * kQuarterTurn + random.spread(0.1F))}, half_length);
+      add_fence(builder,
+                {place(random.chance(0.7F) ? pavement : 0.3F, half_length + random.uniform(0, 15)),
+                 turned(side * kQuarterTurn + random.spread(0.1F))},
+                half_length);
     }
-    line_with(random.log_uniform(8, 50), 70, [&](float z) { add_pole(builder, place(random.uniform(0.2F, pavement), z)); });
+    line_with(random.log_uniform(8, 50), 70,
+              [&](float z) { add_pole(builder, place(random.uniform(0.2F, pavement), z)); });
     if (!is_town || kerb < 3 || random.chance(0.45F)) return;
     const float yaw = random.one_of({0.0F, 0.0F, 2.0F, 1.0F}) * kQuarterTurn;
     const float from_kerb = yaw == kQuarterTurn ? 1.5F : -0.6F;
-    line_with(random.uniform(6, 10), 50, [&](float z) { add_vehicle(builder, {place(from_kerb + random.spread(0.4F), z), turned(yaw + random.spread(0.1F))}); });
+    line_with(random.uniform(6, 10), 50, [&](float z) {
+      add_vehicle(builder, {place(from_kerb + random.spread(0.4F), z), turned(yaw + random.spread(0.1F))});
+    });
   }
 };
 
@@ -134,16 +148,20 @@ Vec3 spot_in_view(SceneBuilder& builder, float nearest, float farthest) {
 void add_traffic(SceneBuilder& builder) {
   Random& random = builder.random;
   for (int count = random.integer(0, 4); count > 0; --count) {
-    const float yaw = random.chance(0.8F) ? random.one_of({0.0F, 2 * kQuarterTurn}) + random.spread(0.3F) : random.angle();
+    const float yaw =
+        random.chance(0.8F) ? random.one_of({0.0F, 2 * kQuarterTurn}) + random.spread(0.3F) : random.angle();
     add_vehicle(builder, {spot_in_view(builder, 6.5F, 45), turned(yaw)});
   }
   for (int count = random.integer(-2, 3); count > 0; --count) add_pole(builder, spot_in_view(builder, 6, 45));
-  for (int count = random.integer(-4, 3); count > 0; --count) add_person(builder, {spot_in_view(builder, 6, 35), turned(random.angle())});
+  for (int count = random.integer(-4, 3); count > 0; --count)
+    add_person(builder, {spot_in_view(builder, 6, 35), turned(random.angle())});
   for (int count = random.integer(-2, 3); count > 0; --count) {
     const float size = random.log_uniform(0.25F, 1);
-    add_household_thing(builder, {spot_in_view(builder, 7, 35) + Vec3{0, 0.7F * size, 0}, turned(random.angle())}, size);
+    add_household_thing(
+        builder, {spot_in_view(builder, 7, 35) + Vec3{0, 0.7F * size, 0}, turned(random.angle())}, size);
   }
-  if (random.chance(0.08F)) add_fence(builder, {spot_in_view(builder, 7, 30), turned(random.spread(1))}, random.uniform(2, 10));
+  if (random.chance(0.08F))
+    add_fence(builder, {spot_in_view(builder, 7, 30), turned(random.spread(1))}, random.uniform(2, 10));
 }
 
 /// Woods and houses far away, so that the sky seldom reaches down to the ground.
@@ -165,13 +183,15 @@ void add_skyline(SceneBuilder& builder) {
 SceneBuilder random_street(Random& random, int width, int height) {
   const float focal = random.uniform(500, 900);
   // The picture is a window of a much wider one.
-  const Camera camera{.position = {0, random.uniform(1.1F, 2), 0},
-                      .rotation = turned(random.spread(0.4F), random.spread(0.05F), random.spread(0.06F)),
-                      .width = width,
-                      .height = height,
-                      .focal = focal,
-                      .cx = 0.5F * static_cast<float>(width) + random.uniform(-0.65F, 0.65F) * focal,
-                      .cy = static_cast<float>(height) * (random.chance(0.75F) ? random.uniform(0.1F, 0.45F) : random.uniform(0.45F, 0.95F))};
+  const Camera camera{
+      .position = {0, random.uniform(1.1F, 2), 0},
+      .rotation = turned(random.spread(0.4F), random.spread(0.05F), random.spread(0.06F)),
+      .width = width,
+      .height = height,
+      .focal = focal,
+      .cx = 0.5F * static_cast<float>(width) + random.uniform(-0.65F, 0.65F) * focal,
+      .cy = static_cast<float>(height) *
+            (random.chance(0.75F) ? random.uniform(0.1F, 0.45F) : random.uniform(0.45F, 0.95F))};
   SceneBuilder builder{.random = random, .camera = camera, .plain_share = random.uniform(0.1F, 0.6F)};
   add_daylight(builder);
   const bool is_town = random.chance(0.65F);

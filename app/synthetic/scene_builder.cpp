@@ -2,7 +2,8 @@
 
 namespace vergence::trace {
 
-Solid& SceneBuilder::add(Shape shape, const Pose& pose, Vec3 centre, Vec3 half_size, const Material& material, const Rotation& turn) {
+Solid& SceneBuilder::add(Shape shape, const Pose& pose, Vec3 centre, Vec3 half_size, const Material& material,
+                         const Rotation& turn) {
   scene.solids.push_back({shape, pose.to_world(centre), half_size, pose.rotation * turn, material});
   return scene.solids.back();
 }
@@ -20,7 +21,8 @@ Ray SceneBuilder::random_ray() {
 }
 
 Vec3 SceneBuilder::random_color() {
-  const float lightness = random.chance(0.25F) ? random.uniform(0.55F, 0.9F) : random.log_uniform(0.02F, 0.8F);
+  const float lightness =
+      random.chance(0.25F) ? random.uniform(0.55F, 0.9F) : random.log_uniform(0.02F, 0.8F);
   const float saturation = random.chance(0.55F) ? random.uniform(0, 0.2F) : random.uniform(0.2F, 1);
   const Vec3 absorbed{random.uniform(0, 1), random.uniform(0, 1), random.uniform(0, 1)};
   return (all(1) - absorbed * saturation) * lightness;

@@ -23,7 +23,8 @@ struct SceneBuilder {
   float plain_share = 0.25F;  ///< Of the surfaces, those without a pattern.
 
   /// The result is valid until the next solid is added.
-  Solid& add(Shape shape, const Pose& pose, Vec3 centre, Vec3 half_size, const Material& material, const Rotation& turn = {});
+  Solid& add(Shape shape, const Pose& pose, Vec3 centre, Vec3 half_size, const Material& material,
+             const Rotation& turn = {});
   void add_rod(Vec3 from, Vec3 to, float radius, const Material& material);
 
   /// The size of a pixel at a place, in metres.

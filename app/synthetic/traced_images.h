@@ -13,7 +13,9 @@ inline cv::Mat3f download_bgr(const Image<float>& picture) {
   cv::Mat1f planes(3 * rows, picture.width());
   picture.download(planes[0]);
   cv::Mat3f bgr;
-  cv::merge(std::vector<cv::Mat>{planes.rowRange(2 * rows, 3 * rows), planes.rowRange(rows, 2 * rows), planes.rowRange(0, rows)}, bgr);
+  cv::merge(std::vector<cv::Mat>{planes.rowRange(2 * rows, 3 * rows), planes.rowRange(rows, 2 * rows),
+                                 planes.rowRange(0, rows)},
+            bgr);
   return bgr;
 }
 

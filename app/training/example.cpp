@@ -13,7 +13,8 @@ namespace {
 /// 0 along curved edges, as rectifying leaves them.
 cv::Mat1b random_valid_area(cv::Size size, Random& random) {
   const cv::Size2f whole(size);
-  const cv::Point2f centre(whole.width * random.uniform(0.2F, 0.8F), whole.height * random.uniform(0.2F, 0.8F));
+  const cv::Point2f centre(whole.width * random.uniform(0.2F, 0.8F),
+                           whole.height * random.uniform(0.2F, 0.8F));
   const cv::Size2f axes(whole.width * random.uniform(1.2F, 4), whole.height * random.uniform(1.1F, 2));
   cv::Mat1b valid = cv::Mat1b::zeros(size);
   cv::ellipse(valid, cv::RotatedRect(centre, axes, random.spread(15)), UINT8_MAX, cv::FILLED);
@@ -33,7 +34,8 @@ cv::Mat fixed_point_map(const cv::Mat1f& map, DisparityRange range) {
 Parameters random_matcher(Random& random) {
   const DisparityRange range{0, random.one_of({48, 64, 80, 96, 128, 128})};
   if (random.chance(0.25F)) {
-    Parameters classical = load_preset(random.one_of({"default", "default", "default", "bp", "accurate"}), range);
+    Parameters classical =
+        load_preset(random.one_of({"default", "default", "default", "bp", "accurate"}), range);
     if (random.chance(0.2F)) classical.set(keys::kFillMismatches, 0);
     return classical;
   }
@@ -82,7 +84,8 @@ double wrong_share(const TrainingExample& example) {
 std::string encode_example(const TrainingExample& example) {
   nlohmann::json header = {{"__metadata__", {{"kind", "example"}, {"version", "1"}}}};
   std::string data;
-  const auto add = [&](const char* name, const char* type, const std::vector<int>& shape, const cv::Mat& values) {
+  const auto add = [&](const char* name, const char* type, const std::vector<int>& shape,
+                       const cv::Mat& values) {
     const size_t start = data.size();
     data.append(values.ptr<char>(), values.total() * values.elemSize());
     header[name] = {{"dtype", type}, {"shape", shape}, {"data_offsets", {start, data.size()}}};

@@ -20,8 +20,8 @@ Parameters random_matcher(Random& random);
 /// Records the shot with random cameras, and matches it from the shot's least disparity on.
 TrainingExample match_shot(Pipeline& pipeline, const Shot& shot, Parameters parameters, Random& random);
 
-/// Of the pixels with truth, the share that the matcher has over a pixel wrong. Those at the range's start, as
-/// the sky is, do not count; without any others it is 1.
+/// Of the pixels with truth, the share that the matcher has over a pixel wrong. Those at the range's start,
+/// as the sky is, do not count; without any others it is 1.
 double wrong_share(const TrainingExample& example);
 
 /// As the safetensors file that resources/network/README.md describes.

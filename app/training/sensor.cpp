@@ -36,12 +36,15 @@ Sensor random_sensor(const cv::Mat3f& light, Footage footage, Random& random) {
   const bool is_outdoor = footage == Footage::Outdoor;
   const bool is_grey = footage == Footage::Infrared || random.chance(0.15F);
   const bool is_dark = random.chance(footage == Footage::Infrared ? 0.5F : 0.04F);
-  const float exposure = (is_outdoor ? random.log_uniform(0.2F, 1.1F) : random.log_uniform(0.25F, 0.95F)) * (is_dark ? 0.2F : 1);
+  const float exposure =
+      (is_outdoor ? random.log_uniform(0.2F, 1.1F) : random.log_uniform(0.25F, 0.95F)) * (is_dark ? 0.2F : 1);
   const bool is_soft = random.chance(0.05F);
   return {.gain = exposure / (green_quantile(light, is_outdoor ? 0.75F : 0.92F) + 0.02F),
-          .gamma = is_outdoor || footage == Footage::Infrared ? random.uniform(0.45F, 1) : random.uniform(0.4F, 0.6F),
+          .gamma = is_outdoor || footage == Footage::Infrared ? random.uniform(0.45F, 1)
+                                                              : random.uniform(0.4F, 0.6F),
           .flare = random.chance(0.4F) ? random.log_uniform(0.001F, 0.03F) : 0,
-          .blur = is_soft ? random.uniform(0.8F, 1.6F) : random.uniform(0.25F, footage == Footage::Photograph ? 0.45F : 0.8F),
+          .blur = is_soft ? random.uniform(0.8F, 1.6F)
+                          : random.uniform(0.25F, footage == Footage::Photograph ? 0.45F : 0.8F),
           .shading = random.chance(0.5F) ? random.uniform(0, 0.25F) : 0.02F,
           .noise = random.log_uniform(0.25F, is_outdoor || random.chance(0.15F) ? 4.5F : 2),
           .sharpening = random.chance(0.35F) ? random.uniform(0, 1) : 0,
@@ -105,9 +108,11 @@ cv::Mat3b record_view(const cv::Mat3f& light, const Sensor& sensor, Random& rand
 
 }  // namespace
 
-std::array<cv::Mat3b, 2> record_views(const std::array<cv::Mat3f, 2>& light, Footage footage, Random& random) {
+std::array<cv::Mat3b, 2> record_views(const std::array<cv::Mat3f, 2>& light, Footage footage,
+                                      Random& random) {
   const Sensor model = random_sensor(light[0], footage, random);
-  return {record_view(light[0], another_of_its_kind(model, random), random), record_view(light[1], another_of_its_kind(model, random), random)};
+  return {record_view(light[0], another_of_its_kind(model, random), random),
+          record_view(light[1], another_of_its_kind(model, random), random)};
 }
 
 }  // namespace vergence

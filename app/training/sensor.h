@@ -15,8 +15,8 @@ enum class Footage {
   Photograph,  ///< It has been through a camera already, so it is spoilt less.
 };
 
-/// Takes linear blue, green and red at any scale, for the left and the right view. The cameras differ in gain,
-/// gamma, tint, blur, shading and noise; some pairs are grey, demosaiced, sharpened or JPEG-coded.
+/// Takes linear blue, green and red at any scale, for the left and the right view. The cameras differ in
+/// gain, gamma, tint, blur, shading and noise; some pairs are grey, demosaiced, sharpened or JPEG-coded.
 std::array<cv::Mat3b, 2> record_views(const std::array<cv::Mat3f, 2>& light, Footage footage, Random& random);
 
 }  // namespace vergence

@@ -43,7 +43,9 @@ RangePlacement place_range(DisparitySpan span, int count, bool may_start_at_infi
 }
 
 /// How many pixels too low the right view's rows lie.
-float random_row_error(Random& random) { return random.spread(random.chance(0.35F) ? 1.3F : 0.4F); }
+float random_row_error(Random& random) {
+  return random.spread(random.chance(0.35F) ? 1.3F : 0.4F);
+}
 
 cv::Mat3f linear_light(const cv::Mat3b& picture) {
   cv::Mat3f light;
@@ -72,7 +74,8 @@ std::vector<uint8_t> album_pixels(const std::vector<RealPair>& pairs) {
 
 Shot render_shot(Device& device, trace::Album album, cv::Size size, int count, Random& random) {
   const bool is_street = random.chance(0.5F);
-  trace::SceneBuilder builder = (is_street ? trace::random_street : trace::random_room)(random, size.width, size.height);
+  trace::SceneBuilder builder =
+      (is_street ? trace::random_street : trace::random_room)(random, size.width, size.height);
   const trace::Camera& left = builder.camera;
   trace::Tracer tracer(device, builder.scene, left.position, album);
   cv::Mat1f per_baseline;
@@ -81,8 +84,10 @@ Shot render_shot(Device& device, trace::Album album, cv::Size size, int count, R
   const DisparitySpan unit_span = span_of(per_baseline);
   const float depth_of_field = std::max(1.0F, unit_span.high - (is_street ? 0 : unit_span.low));
   const float widest = is_street ? random.uniform(0.35F, 0.75F) : random.log_uniform(0.12F, 0.6F);
-  const float baseline = std::min(widest, static_cast<float>(count) * random.uniform(is_street ? 0.6F : 0.3F, 0.9F) / depth_of_field);
-  const RangePlacement placement = place_range({is_street ? 0 : unit_span.low * baseline, unit_span.high * baseline}, count, is_street, random);
+  const float baseline = std::min(
+      widest, static_cast<float>(count) * random.uniform(is_street ? 0.6F : 0.3F, 0.9F) / depth_of_field);
+  const RangePlacement placement = place_range(
+      {is_street ? 0 : unit_span.low * baseline, unit_span.high * baseline}, count, is_street, random);
 
   Footage footage = is_street ? Footage::Outdoor : Footage::Indoor;
   if (!is_street && random.chance(0.15F)) {
@@ -94,19 +99,25 @@ Shot render_shot(Device& device, trace::Album album, cv::Size size, int count, R
   right.cx -= placement.shift;
   right.cy += random_row_error(random);
   right.row_slope = random.spread(0.002F);
-  return {{download_bgr(tracer.picture(left)), download_bgr(tracer.picture(right))}, per_baseline * baseline + placement.shift, footage, placement.least_disparity};
+  return {{download_bgr(tracer.picture(left)), download_bgr(tracer.picture(right))},
+          per_baseline * baseline + placement.shift,
+          footage,
+          placement.least_disparity};
 }
 
 Shot crop_shot(const RealPair& pair, cv::Size size, int count, Random& random) {
   const cv::Size2f wanted(size);
   const cv::Size2f whole(pair.left.size());
-  const float scale = std::max({random.log_uniform(0.7F, 1.5F), wanted.width / whole.width, 1.15F * wanted.height / whole.height});
+  const float scale = std::max(
+      {random.log_uniform(0.7F, 1.5F), wanted.width / whole.width, 1.15F * wanted.height / whole.height});
   const float row_step = (random.chance(0.3F) ? -1 : 1) * random.uniform(0.87F, 1.15F) / scale;
   const float first_column = random.uniform(0, whole.width - wanted.width / scale);
-  const float middle_row = whole.height / 2 + random.uniform(-0.5F, 0.5F) * (whole.height - wanted.height * std::abs(row_step));
+  const float middle_row =
+      whole.height / 2 + random.uniform(-0.5F, 0.5F) * (whole.height - wanted.height * std::abs(row_step));
   // Each row of the crop starts `shift + slant × row` of its pixels farther right.
   const auto cut = [&](const cv::Mat& image, float shift, float slant, float row_error, int interpolation) {
-    const cv::Matx23f source_of(1 / scale, slant / scale, first_column + shift / scale, 0, row_step, middle_row + row_step * (row_error - wanted.height / 2));
+    const cv::Matx23f source_of(1 / scale, slant / scale, first_column + shift / scale, 0, row_step,
+                                middle_row + row_step * (row_error - wanted.height / 2));
     cv::Mat crop;
     cv::warpAffine(image, crop, source_of, size, interpolation | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
     return crop;
@@ -116,8 +127,11 @@ Shot crop_shot(const RealPair& pair, cv::Size size, int count, Random& random) {
   cv::Mat1f truth = cut(pair.truth, 0, 0, 0, cv::INTER_NEAREST);
   for (int y = 0; y < size.height; ++y) truth.row(y) = truth.row(y) * scale + slant * static_cast<float>(y);
   const RangePlacement placement = place_range(span_of(truth), count, false, random);
-  Shot shot{{linear_light(cut(pair.left, 0, 0, 0, cv::INTER_CUBIC)), linear_light(cut(pair.right, placement.shift, slant, random.spread(0.5F), cv::INTER_CUBIC))},
-            truth + placement.shift, Footage::Photograph, placement.least_disparity};
+  Shot shot{{linear_light(cut(pair.left, 0, 0, 0, cv::INTER_CUBIC)),
+             linear_light(cut(pair.right, placement.shift, slant, random.spread(0.5F), cv::INTER_CUBIC))},
+            truth + placement.shift,
+            Footage::Photograph,
+            placement.least_disparity};
   if (random.chance(0.5F)) {
     for (cv::Mat3f& light : shot.light) cv::cvtColor(light, light, cv::COLOR_BGR2RGB);
   }

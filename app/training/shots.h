@@ -28,7 +28,8 @@ std::vector<uint8_t> album_pixels(const std::vector<RealPair>& pairs);
 /// A random room or street, whose disparities fit a range of `count`.
 Shot render_shot(Device& device, trace::Album album, cv::Size size, int count, Random& random);
 
-/// A random crop, which is scaled, slanted and shifted so that most of its disparities fit a range of `count`.
+/// A random crop, which is scaled, slanted and shifted so that most of its disparities fit a range of
+/// `count`.
 Shot crop_shot(const RealPair& pair, cv::Size size, int count, Random& random);
 
 }  // namespace vergence

@@ -18,7 +18,8 @@ constexpr int kExamplesPerMatcher = 16;
 /// One thread's means of making examples.
 class ExampleMaker {
  public:
-  ExampleMaker(const TrainingDataJob& job, const std::vector<uint8_t>& photographs) : job_(job), device_(job.device) {
+  ExampleMaker(const TrainingDataJob& job, const std::vector<uint8_t>& photographs)
+      : job_(job), device_(job.device) {
     if (photographs.empty()) return;
     photographs_ = Buffer<uint8_t>(device_, photographs.size());
     photographs_.upload(photographs.data());
@@ -30,7 +31,8 @@ class ExampleMaker {
     Random random({job_.seed, index, 1});
     const bool is_real = !job_.real_pairs.empty() && random.chance(job_.real_share);
     while (true) {
-      TrainingExample example = match_shot(pipeline_, shoot(is_real, parameters.range().count, random), parameters, random);
+      TrainingExample example =
+          match_shot(pipeline_, shoot(is_real, parameters.range().count, random), parameters, random);
       // Scenes that are nearly hopeless would teach the network to distrust its input, so few are kept.
       if (wrong_share(example) < 0.4F || random.chance(0.25F)) return example;
     }
@@ -38,8 +40,10 @@ class ExampleMaker {
 
  private:
   Shot shoot(bool is_real, int count, Random& random) {
-    if (is_real) return crop_shot(job_.real_pairs[random.bits() % job_.real_pairs.size()], job_.size, count, random);
-    const trace::Album album{photographs_.data(), static_cast<int>(photographs_.size() / trace::Album::kBytesEach)};
+    if (is_real)
+      return crop_shot(job_.real_pairs[random.bits() % job_.real_pairs.size()], job_.size, count, random);
+    const trace::Album album{photographs_.data(),
+                             static_cast<int>(photographs_.size() / trace::Album::kBytesEach)};
     return render_shot(device_, album, job_.size, count, random);
   }
 
@@ -81,7 +85,8 @@ int make_training_data(const TrainingDataJob& job, const std::function<void(int)
     }
   };
 
-  // The cameras and the files keep a core busy for each stream of work on a GPU. The CPU's steps use all cores.
+  // The cameras and the files keep a core busy for each stream of work on a GPU. The CPU's steps use all
+  // cores.
   const Device device(job.device);
   constexpr int kMostStreams = 16;
   std::vector<std::future<void>> workers(device.is_cuda() ? std::min(device.threads(), kMostStreams) : 1);

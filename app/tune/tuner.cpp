@@ -13,9 +13,10 @@ constexpr size_t kHeldOutEvery = 4;
 
 /// These make the matcher much slower or switch on another stage. No score counts time, so they are not tuned
 /// unasked.
-constexpr std::array kCostlyKeys = {keys::kSgmPaths,       keys::kSgmEdgeDeviations, keys::kBpLevels,
-                                    keys::kBpIterations,   keys::kBpCandidates,      keys::kCheckUniqueness,
-                                    keys::kFillVoteRounds, keys::kFilterGuidedMedian, keys::kRefinePasses, keys::kRefineMinConfidence};
+constexpr std::array kCostlyKeys = {
+    keys::kSgmPaths,     keys::kSgmEdgeDeviations,  keys::kBpLevels,       keys::kBpIterations,
+    keys::kBpCandidates, keys::kCheckUniqueness,    keys::kFillVoteRounds, keys::kFilterGuidedMedian,
+    keys::kRefinePasses, keys::kRefineMinConfidence};
 
 bool is_tunable(const Parameter& parameter) {
   return parameter.is_for_matching() && !parameter.is_file() && !parameter.is_for_range();

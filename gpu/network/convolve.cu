@@ -121,7 +121,8 @@ std::vector<uint16_t> pack_weights_for_gpu(const std::vector<float>& weights, in
     const int input =
         i / (kSlabChannels * outputs) % (inputs / kSlabChannels) * kSlabChannels + i % kSlabChannels;
     const int output = column / 32 * 32 + column % 8 / 2 * 8 + column / 8 % 4 * 2 + column % 2;
-    packed[i] = __half_raw(__float2half(weights[(output * inputs + input) * taps + i / (outputs * inputs)])).x;
+    packed[i] =
+        __half_raw(__float2half(weights[(output * inputs + input) * taps + i / (outputs * inputs)])).x;
   }
   return packed;
 }

@@ -28,7 +28,8 @@ __global__ void __launch_bounds__(kWarpSize* kCorrelateWarps)
     reinterpret_cast<uint8_t*>(band[pixel])[kVectorBytes + cell] =
         is_inside ? __float2int_rn(cost) : work.outside_cost();
   };
-  multiply_band<Channels>(work.own, work.other, width, first, work.cost.range.min + first_cell, piece_of, store);
+  multiply_band<Channels>(work.own, work.other, width, first, work.cost.range.min + first_cell, piece_of,
+                          store);
   __syncwarp();
 
   constexpr int kVectors = kBandCells / kVectorBytes;

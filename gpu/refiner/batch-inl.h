@@ -32,19 +32,23 @@ class Batch {
  public:
   explicit Batch(int channels, int matrices = 1)
       // One more cache line keeps the matrices from evicting each other.
-      : channels_(channels), pitch_(channels * kBatchSize + 16), values_(hwy::AllocateAligned<float>(pitch_ * matrices)) {}
+      : channels_(channels),
+        pitch_(channels * kBatchSize + 16),
+        values_(hwy::AllocateAligned<float>(pitch_ * matrices)) {}
 
   int channels() const { return channels_; }
 
   float* at(int member, int channel, int matrix = 0) const {
     const int within = channel % kSlabChannels;
-    return values_.get() + matrix * pitch_ + (channel - within) * kBatchSize + member * kSlabChannels + within;
+    return values_.get() + matrix * pitch_ + (channel - within) * kBatchSize + member * kSlabChannels +
+           within;
   }
 
   /// Copies `count` channels, which are whole slabs, to those from `first` on.
   void put(int member, const float* values, int count, int first = 0) const {
     const Channels d;
-    for (int c = 0; c < count; c += kChannelLanes) hn::Store(hn::LoadU(d, values + c), d, at(member, first + c));
+    for (int c = 0; c < count; c += kChannelLanes)
+      hn::Store(hn::LoadU(d, values + c), d, at(member, first + c));
   }
 
  private:
@@ -94,7 +98,8 @@ HWY_INLINE void multiply(const Batch& inputs, const LayerView& layer, const Batc
 }
 
 /// Takes a member's sums out of the batch, with the layer's biases and whatever `base` holds, if not null.
-HWY_INLINE void take_sums(const Batch& sums, int member, const LayerView& layer, const float* base, float* target) {
+HWY_INLINE void take_sums(const Batch& sums, int member, const LayerView& layer, const float* base,
+                          float* target) {
   const Channels d;
   for (int c = 0; c < sums.channels(); c += kChannelLanes) {
     const auto sum = hn::Load(d, sums.at(member, c)) + hn::LoadU(d, layer.biases + c);
@@ -105,8 +110,8 @@ HWY_INLINE void take_sums(const Batch& sums, int member, const LayerView& layer,
 /// Runs a 1×1 convolution over some rows: `fill(inputs, member, x, y)` gives it a pixel, and
 /// `finish(sums, member, x, y)` takes the result.
 template <class Fill, class Finish>
-HWY_INLINE void multiply_rows(const LayerView& layer, int input_channels, int output_channels, int width, int begin,
-                              int end, const Fill& fill, const Finish& finish) {
+HWY_INLINE void multiply_rows(const LayerView& layer, int input_channels, int output_channels, int width,
+                              int begin, int end, const Fill& fill, const Finish& finish) {
   const Batch inputs(input_channels);
   const Batch sums(output_channels);
   for (int y = begin; y < end; ++y) {

@@ -41,7 +41,8 @@ struct GpuMaths {
 
 __global__ void __launch_bounds__(kWarpSize* kEndWarps, 4) run_stem(const __grid_constant__ PassEnd work) {
   constexpr int kPieces = kPaddedInputs / 8;
-  __shared__ uint4 pixels_of[kEndWarps][kWarpSize][kPieces + 1];  // One more spreads the pixels over the banks.
+  __shared__ uint4
+      pixels_of[kEndWarps][kWarpSize][kPieces + 1];  // One more spreads the pixels over the banks.
   auto& pixels = pixels_of[threadIdx.y];
   const int first = blockIdx.x * kWarpSize;
   const int y = blockIdx.y * kEndWarps + threadIdx.y;
@@ -51,7 +52,8 @@ __global__ void __launch_bounds__(kWarpSize* kEndWarps, 4) run_stem(const __grid
   float inputs[kPaddedInputs];
   work.pass.write_inputs<GpuMaths>(first + threadIdx.x, y, inputs);
   VERGENCE_UNROLL
-  for (int i = 0; i < kPieces; ++i) pixels[threadIdx.x][i] = pack_halves(reinterpret_cast<const float(&)[8]>(inputs[8 * i]));
+  for (int i = 0; i < kPieces; ++i)
+    pixels[threadIdx.x][i] = pack_halves(reinterpret_cast<const float(&)[8]>(inputs[8 * i]));
   __syncwarp();
 
   for (int output_slab = 0; output_slab < work.finest.slabs(); ++output_slab) {
@@ -93,9 +95,9 @@ __global__ void __launch_bounds__(kWarpSize* kEndWarps) run_head(const __grid_co
     VERGENCE_UNROLL
     for (int i = 0; i < kTilesInWarp * kOutputSlabs; ++i) {
       const int x = first + i / kOutputSlabs * kTileRows + lane_pixel();
-      sums[i / kOutputSlabs][i % kOutputSlabs].add_inputs(load_piece(row, x, work.finest.width),
-                                                          load_piece(row, x + 8, work.finest.width),
-                                                          weights_at(work.layer, slab, i % kOutputSlabs, kOutputSlabs));
+      sums[i / kOutputSlabs][i % kOutputSlabs].add_inputs(
+          load_piece(row, x, work.finest.width), load_piece(row, x + 8, work.finest.width),
+          weights_at(work.layer, slab, i % kOutputSlabs, kOutputSlabs));
     }
   }
   VERGENCE_UNROLL
@@ -115,7 +117,8 @@ __global__ void __launch_bounds__(kWarpSize* kEndWarps) run_head(const __grid_co
 }  // namespace
 
 void run_stem_on_gpu(const PassEnd& work) {
-  launch_early(run_stem, dim3(divide_up(work.finest.width, kWarpSize), divide_up(work.finest.height, kEndWarps)),
+  launch_early(run_stem,
+               dim3(divide_up(work.finest.width, kWarpSize), divide_up(work.finest.height, kEndWarps)),
                dim3(kWarpSize, kEndWarps), work);
 }
 

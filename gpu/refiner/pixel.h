@@ -9,7 +9,13 @@
 namespace vergence {
 
 /// The planes of an Appearance.
-enum AppearancePlane { kLeftColours = 0, kContrast = 3, kBrightness = 4, kRightColours = 5, kAppearancePlanes = 8 };
+enum AppearancePlane {
+  kLeftColours = 0,
+  kContrast = 3,
+  kBrightness = 4,
+  kRightColours = 5,
+  kAppearancePlanes = 8
+};
 
 /// Where each group of input channels starts. "Cost" is log(1.03 − similarity).
 enum InputChannel {
@@ -47,8 +53,12 @@ struct RefinerPass {
   ImageView<float> confidence;
 
   VERGENCE_HD void find_candidates(int x, int y, float (&candidates)[kRefinerCandidates]) const {
-    const auto column = [&](int step) { return step < 0 ? std::max(x + step, 0) : std::min(x + step, current.width - 1); };
-    const auto row = [&](int step) { return step < 0 ? std::max(y + step, 0) : std::min(y + step, current.height - 1); };
+    const auto column = [&](int step) {
+      return step < 0 ? std::max(x + step, 0) : std::min(x + step, current.width - 1);
+    };
+    const auto row = [&](int step) {
+      return step < 0 ? std::max(y + step, 0) : std::min(y + step, current.height - 1);
+    };
     candidates[0] = current(x, y);
     candidates[1] = static_cast<float>(similarity.range.min + best(x, y));
     VERGENCE_UNROLL
@@ -84,11 +94,13 @@ struct RefinerPass {
   }
 
   template <class Maths>
-  VERGENCE_HD void write_costs(int x, int y, const float (&candidates)[kRefinerCandidates], float* inputs) const {
+  VERGENCE_HD void write_costs(int x, int y, const float (&candidates)[kRefinerCandidates],
+                               float* inputs) const {
     const float steps[] = {-3, -2, -1, -0.5F, 0.5F, 1, 2, 3};
     const int16_t* cells = similarity.at(x, y);
     VERGENCE_UNROLL
-    for (int i = 0; i < kRefinerCandidates; ++i) inputs[kCandidateCosts + i] = dissimilarity(cells, candidates[i]);
+    for (int i = 0; i < kRefinerCandidates; ++i)
+      inputs[kCandidateCosts + i] = dissimilarity(cells, candidates[i]);
     VERGENCE_UNROLL
     for (int i = 0; i < kBestCost - kStepCosts; ++i)
       inputs[kStepCosts + i] = dissimilarity(cells, within_range(candidates[0] + steps[i]));
@@ -101,14 +113,16 @@ struct RefinerPass {
   }
 
   template <class Maths>
-  VERGENCE_HD void write_offsets(int x, int y, const float (&candidates)[kRefinerCandidates], float* inputs) const {
+  VERGENCE_HD void write_offsets(int x, int y, const float (&candidates)[kRefinerCandidates],
+                                 float* inputs) const {
     float* offsets = inputs + kCandidateOffsets;
     VERGENCE_UNROLL
     for (int i = 1; i < kRefinerCandidates; ++i) offsets[i - 1] = 2 * (candidates[i] - candidates[0]);
     inputs[kInitialOffset] = initial(x, y) - candidates[0];
     Maths::template asinh<kRefinerCandidates>(offsets);
     VERGENCE_UNROLL
-    for (int i = 0; i < kRefinerCandidates; ++i) offsets[i] *= kCandidateOffsets + i == kInitialOffset ? 0.5F : 0.4F;
+    for (int i = 0; i < kRefinerCandidates; ++i)
+      offsets[i] *= kCandidateOffsets + i == kInitialOffset ? 0.5F : 0.4F;
   }
 
   /// The channels that tell what lies at the pixel's match in the right view.
@@ -149,7 +163,8 @@ struct RefinerPass {
     write_costs<Maths>(x, y, candidates, inputs);
     write_offsets<Maths>(x, y, candidates, inputs);
     VERGENCE_UNROLL
-    for (int plane = 0; plane < kRightColours; ++plane) inputs[kLeftAppearance + plane] = appearance(x, y, plane);
+    for (int plane = 0; plane < kRightColours; ++plane)
+      inputs[kLeftAppearance + plane] = appearance(x, y, plane);
     inputs[kIsOccluded] = classes(x, y) == kOccluded ? 1 : 0;
     inputs[kIsMismatched] = classes(x, y) == kMismatched ? 1 : 0;
     write_match<Maths>(x, y, inputs);

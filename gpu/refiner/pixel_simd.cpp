@@ -18,7 +18,8 @@ template <int Count, class Function>
 HWY_INLINE void apply_to(float* values, const Function& function) {
   const hn::CappedTag<float, std::bit_floor(unsigned{Count})> d;
   constexpr int kLanes = hn::MaxLanes(d);
-  for (int i = 0; i + kLanes <= Count; i += kLanes) hn::StoreU(function(d, hn::LoadU(d, values + i)), d, values + i);
+  for (int i = 0; i + kLanes <= Count; i += kLanes)
+    hn::StoreU(function(d, hn::LoadU(d, values + i)), d, values + i);
   if constexpr (Count % kLanes != 0) apply_to<Count % kLanes>(values + Count - Count % kLanes, function);
 }
 
@@ -77,13 +78,15 @@ HWY_EXPORT(run_stem_rows);
 HWY_EXPORT(run_head_rows);
 
 void run_stem_on_cpu(Device& device, const PassEnd& work) {
-  device.parallel_for(work.finest.height,
-                      [&](int begin, int end) { HWY_DYNAMIC_DISPATCH(run_stem_rows)(work, begin, end); });
+  device.parallel_for(work.finest.height, [&](int begin, int end) {
+    HWY_DYNAMIC_DISPATCH(run_stem_rows)(work, begin, end);
+  });
 }
 
 void run_head_on_cpu(Device& device, const PassEnd& work) {
-  device.parallel_for(work.pass.current.height,
-                      [&](int begin, int end) { HWY_DYNAMIC_DISPATCH(run_head_rows)(work, begin, end); });
+  device.parallel_for(work.pass.current.height, [&](int begin, int end) {
+    HWY_DYNAMIC_DISPATCH(run_head_rows)(work, begin, end);
+  });
 }
 
 }  // namespace vergence

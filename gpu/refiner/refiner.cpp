@@ -101,7 +101,8 @@ struct DropDoubtful {
   ImageView<float> kept;
 
   VERGENCE_HD void operator()(int x, int y) const {
-    kept(x, y) = confidence(x, y) > 0 && confidence(x, y) >= min_confidence ? refined(x, y) : float{kInvalidDisparity};
+    kept(x, y) =
+        confidence(x, y) > 0 && confidence(x, y) >= min_confidence ? refined(x, y) : float{kInvalidDisparity};
   }
 };
 
@@ -124,17 +125,20 @@ InitialMaps close_holes(Device& device, const DisparityMap& disparity, const Out
   OutlierMap marked(device, width, height);
   OutlierMap holes(device, width, height);
   for_each(device, width, height,
-           MarkHoles{disparity.view(), classes.view(), range, bounded.writable(), marked.writable(), holes.writable()});
+           MarkHoles{disparity.view(), classes.view(), range, bounded.writable(), marked.writable(),
+                     holes.writable()});
   DisparityMap filled = fill_outliers(device, bounded, holes, {.occlusions = true, .mismatches = false});
   return {std::move(filled), std::move(marked), std::move(holes)};
 }
 
 RefinedMaps refine_once(Device& device, const DeviceUNet& network, const Similarity& similarity,
-                        const Appearance& appearance, const InitialMaps& initial, const DisparityMap& current) {
+                        const Appearance& appearance, const InitialMaps& initial,
+                        const DisparityMap& current) {
   const int width = current.width();
   const int height = current.height();
   Image<float> leftmost_match(device, width, height);
-  for_each(device, divide_up(width, kMatchRun), height, FindLeftmostMatches{current.view(), leftmost_match.writable()});
+  for_each(device, divide_up(width, kMatchRun), height,
+           FindLeftmostMatches{current.view(), leftmost_match.writable()});
 
   RefinedMaps refined{{device, width, height}, {device, width, height}};
   const RefinerPass pass{.similarity = similarity.view(),
@@ -163,8 +167,9 @@ RefinedMaps refine_once(Device& device, const DeviceUNet& network, const Similar
 
 DisparityMap drop_doubtful(Device& device, const RefinedMaps& refined, float min_confidence) {
   DisparityMap kept(device, refined.disparity.width(), refined.disparity.height());
-  for_each(device, kept.width(), kept.height(),
-           DropDoubtful{refined.disparity.view(), refined.confidence.view(), min_confidence, kept.writable()});
+  for_each(
+      device, kept.width(), kept.height(),
+      DropDoubtful{refined.disparity.view(), refined.confidence.view(), min_confidence, kept.writable()});
   return kept;
 }
 

@@ -45,7 +45,8 @@ struct RefinedMaps {
 
 /// `current` is the initial disparity for the first pass, and then the result of the pass before.
 RefinedMaps refine_once(Device& device, const DeviceUNet& network, const Similarity& similarity,
-                        const Appearance& appearance, const InitialMaps& initial, const DisparityMap& current);
+                        const Appearance& appearance, const InitialMaps& initial,
+                        const DisparityMap& current);
 
 /// The disparity, made invalid in the matcher's holes and where the confidence is below the given one.
 DisparityMap drop_doubtful(Device& device, const RefinedMaps& refined, float min_confidence);

@@ -42,7 +42,8 @@ __global__ void __launch_bounds__(kWarpSize* kSimilarityWarps)
         lower_best = max(lower_best, rank);
       }
     };
-    multiply_band<Channels>(work.left, work.right, width, first, work.volume.range.min + first_cell, piece_of, store);
+    multiply_band<Channels>(work.left, work.right, width, first, work.volume.range.min + first_cell, piece_of,
+                            store);
     __syncwarp();
     auto* target = reinterpret_cast<uint4*>(work.volume.at(first, y)) + first_cell * kCellPieces;
     for (int i = threadIdx.x; i < cells * kCellPieces; i += kWarpSize) target[i] = band[i];

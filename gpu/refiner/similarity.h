@@ -15,7 +15,9 @@ struct SimilarityView : VolumeShape {
   T* data = nullptr;
 
   /// The pixel's first cell. Its others follow kSimilarityTile apart.
-  VERGENCE_HD T* at(int x, int y) const { return data + offset(x & -kSimilarityTile, y) + (x & (kSimilarityTile - 1)); }
+  VERGENCE_HD T* at(int x, int y) const {
+    return data + offset(x & -kSimilarityTile, y) + (x & (kSimilarityTile - 1));
+  }
 };
 
 /// The dot product of the two views' features at each disparity, and 0 where the match is outside the right
@@ -29,6 +31,7 @@ struct Similarity {
   size_t bytes() const { return cells.bytes() + best.bytes(); }
 };
 
-Similarity compute_similarity(Device& device, const Features& left, const Features& right, DisparityRange range);
+Similarity compute_similarity(Device& device, const Features& left, const Features& right,
+                              DisparityRange range);
 
 }  // namespace vergence

@@ -36,8 +36,8 @@ class FeatureRow {
 };
 
 /// Takes one vector of pixels, from column x, through the range.
-HWY_INLINE void compare_pixels(const SimilarityWork& work, const FeatureRow& left, const FeatureRow& right, int x,
-                               int y) {
+HWY_INLINE void compare_pixels(const SimilarityWork& work, const FeatureRow& left, const FeatureRow& right,
+                               int x, int y) {
   constexpr int kCells = 8;  // This many sums hide the latency of a multiply-add. It divides any stride.
   const PixelLanes d;
   const hn::RebindToSigned<PixelLanes> ints;
@@ -59,7 +59,8 @@ HWY_INLINE void compare_pixels(const SimilarityWork& work, const FeatureRow& lef
     for (int i = 0; i < kCells; ++i) {
       if (index + i >= range.count) break;
       const auto similarity = hn::NearestInt(sums[i] * hn::Set(d, kSimilarityScale));
-      hn::StoreU(hn::DemoteTo(shorts, similarity), shorts, work.volume.at(x, y) + (index + i) * kSimilarityTile);
+      hn::StoreU(hn::DemoteTo(shorts, similarity), shorts,
+                 work.volume.at(x, y) + (index + i) * kSimilarityTile);
       best = hn::IfThenElse(similarity > greatest, hn::Set(ints, index + i), best);
       greatest = hn::Max(greatest, similarity);
     }
@@ -76,7 +77,8 @@ void compare_rows(const SimilarityWork& work, int begin, int end) {
   for (int y = begin; y < end; ++y) {
     left.read(work, work.left, y);
     right.read(work, work.right, y);
-    for (int x = 0; x < work.best.width; x += hn::Lanes(PixelLanes())) compare_pixels(work, left, right, x, y);
+    for (int x = 0; x < work.best.width; x += hn::Lanes(PixelLanes()))
+      compare_pixels(work, left, right, x, y);
   }
 }
 
@@ -89,8 +91,9 @@ namespace vergence {
 HWY_EXPORT(compare_rows);
 
 void similarity_on_cpu(Device& device, const SimilarityWork& work) {
-  device.parallel_for(work.best.height,
-                      [&](int begin, int end) { HWY_DYNAMIC_DISPATCH(compare_rows)(work, begin, end); });
+  device.parallel_for(work.best.height, [&](int begin, int end) {
+    HWY_DYNAMIC_DISPATCH(compare_rows)(work, begin, end);
+  });
 }
 
 }  // namespace vergence

@@ -25,7 +25,8 @@ __device__ inline uint4* pieces_at(const FeatureView& view, int x, int y, int sl
 }
 
 /// `step` counts the slabs of inputs, through all taps.
-__device__ inline const uint4* weights_at(const LayerView& layer, int step, int output_slab, int output_slabs) {
+__device__ inline const uint4* weights_at(const LayerView& layer, int step, int output_slab,
+                                          int output_slabs) {
   return reinterpret_cast<const uint4*>(layer.weights) + (step * output_slabs + output_slab) * kWeightPieces;
 }
 

@@ -14,9 +14,11 @@ __device__ void start_copy(uint4* shared, const uint4* global, bool exists = tru
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   const int bytes = exists ? sizeof(uint4) : 0;
   if constexpr (KeepInCache) {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(global), "r"(bytes) : "memory");
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(global), "r"(bytes)
+                 : "memory");
   } else {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(global), "r"(bytes) : "memory");
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(global), "r"(bytes)
+                 : "memory");
   }
 #else
   *shared = exists ? *global : uint4{};
@@ -47,7 +49,8 @@ __device__ uint4 relu(uint4 piece) {
 /// rows, so that each input that it loads serves three of them. While one block waits for its next slab of
 /// inputs, the others on its multiprocessor compute.
 template <int Rows, bool Cached, int Blocks>
-__global__ void __launch_bounds__(kPatchThreads, Blocks) convolve_patch(const __grid_constant__ LayerWork work) {
+__global__ void __launch_bounds__(kPatchThreads, Blocks)
+    convolve_patch(const __grid_constant__ LayerWork work) {
   constexpr int kRowPieces = (kTileRows + 2) * kPiecesInSlab;
   constexpr int kPatchRows = kPatchWarps * Rows + 2;
   static_assert(kPatchThreads == kWeightPieces);
@@ -67,7 +70,8 @@ __global__ void __launch_bounds__(kPatchThreads, Blocks) convolve_patch(const __
   const auto start_slab = [&](int slab) {
     const uint4* taps = weights_at(work.layer, slab, output_slab, slabs) + thread;
     VERGENCE_UNROLL
-    for (int tap = 0; tap < kTaps; ++tap, taps += slabs * slabs * kWeightPieces) start_copy<Cached>(&weights[tap][thread], taps);
+    for (int tap = 0; tap < kTaps; ++tap, taps += slabs * slabs * kWeightPieces)
+      start_copy<Cached>(&weights[tap][thread], taps);
     // A warp takes every fourth row, in steps of eight pixels.
     const uint4* source = pieces_at(work.input, x - 1, top - 1 + threadIdx.y, slab) + lane_piece();
     VERGENCE_UNROLL
@@ -76,7 +80,8 @@ __global__ void __launch_bounds__(kPatchThreads, Blocks) convolve_patch(const __
       VERGENCE_UNROLL
       for (int piece = 0; piece < kRowPieces; piece += kWarpSize) {
         if (row < kPatchRows && piece + threadIdx.x < kRowPieces)
-          start_copy<false>(&patch[row][piece + threadIdx.x], source + piece, is_inside(x - 1 + piece / kPiecesInSlab, top - 1 + row));
+          start_copy<false>(&patch[row][piece + threadIdx.x], source + piece,
+                            is_inside(x - 1 + piece / kPiecesInSlab, top - 1 + row));
       }
     }
   };
@@ -157,7 +162,8 @@ __global__ void step_down(const __grid_constant__ LayerWork work) {
   VERGENCE_UNROLL
   for (int half = 0; half < 2; ++half) {
     const int x = blockIdx.x * kTileRows + lane_pixel() + 8 * half;
-    if (x < work.output.width) pieces_at(work.output, x, blockIdx.y, threadIdx.y)[lane_piece()] = sums.piece(half);
+    if (x < work.output.width)
+      pieces_at(work.output, x, blockIdx.y, threadIdx.y)[lane_piece()] = sums.piece(half);
   }
 }
 
@@ -201,14 +207,22 @@ void run_layer_on_gpu(const LayerWork& work) {
     return;
   }
   switch (patch_variant) {
-    case 0: return launch_patches<4, true, 4>(work);
-    case 1: return launch_patches<4, false, 3>(work);
-    case 2: return launch_patches<4, true, 3>(work);
-    case 3: return launch_patches<6, true, 2>(work);
-    case 4: return launch_patches<2, true, 5>(work);
-    case 5: return launch_patches<1, true, 6>(work);
-    case 6: return launch_patches<3, true, 4>(work);
-    case 7: return launch_patches<2, false, 6>(work);
+    case 0:
+      return launch_patches<4, true, 4>(work);
+    case 1:
+      return launch_patches<4, false, 3>(work);
+    case 2:
+      return launch_patches<4, true, 3>(work);
+    case 3:
+      return launch_patches<6, true, 2>(work);
+    case 4:
+      return launch_patches<2, true, 5>(work);
+    case 5:
+      return launch_patches<1, true, 6>(work);
+    case 6:
+      return launch_patches<3, true, 4>(work);
+    case 7:
+      return launch_patches<2, false, 6>(work);
   }
 }
 

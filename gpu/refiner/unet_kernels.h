@@ -16,7 +16,10 @@ struct FeatureView {
 
   // NOLINTNEXTLINE(google-explicit-constructor): a view stands for what it looks at.
   FeatureView(Features& features)
-      : values(features.values.data()), width(features.width), height(features.height), channels(features.channels) {}
+      : values(features.values.data()),
+        width(features.width),
+        height(features.height),
+        channels(features.channels) {}
 
   VERGENCE_HD int slabs() const { return channels / kSlabChannels; }
 };

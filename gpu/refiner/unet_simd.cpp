@@ -68,9 +68,8 @@ void load_tile(const FeatureView& input, int left, int top, const Batch& points,
     }
     for (int column = 0; column < kTileInputs; ++column) {
       transform_inputs([&](int i) HWY_ATTR { return halfway[i][column]; },
-                       [&](int i, ChannelVector value) HWY_ATTR {
-                         hn::Store(value, d, points.at(member, c, i * kTileInputs + column));
-                       });
+                       [&](int i, ChannelVector value)
+                           HWY_ATTR { hn::Store(value, d, points.at(member, c, i * kTileInputs + column)); });
     }
   }
 }
@@ -82,7 +81,8 @@ void store_tile(const LayerWork& work, int left, int top, const Batch& sums, int
   for (int c = 0; c < output.channels; c += kChannelLanes) {
     ChannelVector halfway[kTileOutputs][kTileInputs];
     for (int column = 0; column < kTileInputs; ++column) {
-      transform_sums([&](int i) HWY_ATTR { return hn::Load(d, sums.at(member, c, i * kTileInputs + column)); },
+      transform_sums([&](int i)
+                         HWY_ATTR { return hn::Load(d, sums.at(member, c, i * kTileInputs + column)); },
                      [&](int i, ChannelVector value) HWY_ATTR { halfway[i][column] = value; });
     }
     const auto bias = hn::LoadU(d, work.layer.biases + c);
@@ -171,7 +171,9 @@ std::array<float, kTileInputs> transform_weights(float a, float b, float c) {
 
 /// Writes the kernel's 36 points, `pitch` apart.
 void transform_kernel(const float* kernel, float* points, int pitch) {
-  const auto row = [&](int i) { return transform_weights(kernel[3 * i], kernel[3 * i + 1], kernel[3 * i + 2]); };
+  const auto row = [&](int i) {
+    return transform_weights(kernel[3 * i], kernel[3 * i + 1], kernel[3 * i + 2]);
+  };
   const std::array rows = {row(0), row(1), row(2)};
   for (int column = 0; column < kTileInputs; ++column) {
     const auto values = transform_weights(rows[0][column], rows[1][column], rows[2][column]);

@@ -8,12 +8,15 @@ namespace {
 using Leaves = std::span<BvhNode>;
 
 Bounds bounds_of(const Solid& solid) {
-  const Vec3 reach = absolute(solid.rotation.x) * solid.half_size.x + absolute(solid.rotation.y) * solid.half_size.y +
+  const Vec3 reach = absolute(solid.rotation.x) * solid.half_size.x +
+                     absolute(solid.rotation.y) * solid.half_size.y +
                      absolute(solid.rotation.z) * solid.half_size.z;
   return {solid.centre - reach, solid.centre + reach};
 }
 
-Bounds joined(const Bounds& a, const Bounds& b) { return {lower(a.low, b.low), upper(a.high, b.high)}; }
+Bounds joined(const Bounds& a, const Bounds& b) {
+  return {lower(a.low, b.low), upper(a.high, b.high)};
+}
 
 Bounds bounds_of(Leaves leaves) {
   Bounds whole;
@@ -85,7 +88,8 @@ void append_branch(Leaves leaves, Vec3 viewpoint, std::vector<BvhNode>& nodes) {
 std::vector<BvhNode> build_bvh(const std::vector<Solid>& solids, Vec3 viewpoint) {
   std::vector<BvhNode> leaves;
   leaves.reserve(solids.size());
-  for (const Solid& solid : solids) leaves.push_back({.bounds = bounds_of(solid), .solid = static_cast<int>(leaves.size())});
+  for (const Solid& solid : solids)
+    leaves.push_back({.bounds = bounds_of(solid), .solid = static_cast<int>(leaves.size())});
   std::vector<BvhNode> nodes;
   if (!leaves.empty()) append_branch(leaves, viewpoint, nodes);
   return nodes;

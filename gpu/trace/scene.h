@@ -27,12 +27,12 @@ struct Material {
   Vec3 second_color{};
   float period = 1;        ///< The pattern's width in metres.
   float aspect = 1;        ///< Its height over its width.
-  float share = 0.5F;       ///< How much of a period the stripe, joint or window takes.
+  float share = 0.5F;      ///< How much of a period the stripe, joint or window takes.
   float contrast = 1;      ///< At 0 the pattern vanishes.
   float stickers = 0;      ///< The share of places that have a label or a picture stuck on.
   float grain = 0;         ///< The strength of the noise that lies over everything.
   float grain_period = 1;  ///< Its longest wavelength in metres.
-  float roughness = 0.8F;   ///< The strength of each octave of noise, relative to the one before.
+  float roughness = 0.8F;  ///< The strength of each octave of noise, relative to the one before.
   float highlight = 0;
   float sharpness = 50;  ///< Of the highlight.
   float mirror = 0;      ///< The share of light that is mirrored head-on; it grows at grazing angles.

@@ -1,4 +1,5 @@
-// Where a ray meets a solid. Rays and points are in the solid's unit cube, unless they are said to be in metres.
+// Where a ray meets a solid. Rays and points are in the solid's unit cube, unless they are said to be in
+// metres.
 #pragma once
 
 #include "gpu/trace/noise.h"
@@ -28,7 +29,8 @@ VERGENCE_HD inline Span sphere_span(const Ray& ray) {
   return {middle - half, middle + half};
 }
 
-/// How far out a point is towards the sides, the top or bottom, and the ends of a rounded solid; 1 is on them.
+/// How far out a point is towards the sides, the top or bottom, and the ends of a rounded solid; 1 is on
+/// them.
 VERGENCE_HD inline Vec3 rounded_extents(const Solid& solid, Vec3 point) {
   const float height = point.y + 1;
   const float ends = std::max(point.z + solid.front_lean * height, solid.back_lean * height - point.z);
@@ -50,7 +52,8 @@ VERGENCE_HD inline Level rounded_level(const Solid& solid, Vec3 point) {
   const bool is_front = 2 * point.z > (solid.back_lean - solid.front_lean) * (point.y + 1);
   const float upward = std::copysign(sevenths.y, point.y) + sevenths.x * solid.side_lean +
                        sevenths.z * (is_front ? solid.front_lean : solid.back_lean);
-  return {value, Vec3{std::copysign(sevenths.x, point.x), upward, is_front ? sevenths.z : -sevenths.z} * (value / sum)};
+  return {value, Vec3{std::copysign(sevenths.x, point.x), upward, is_front ? sevenths.z : -sevenths.z} *
+                     (value / sum)};
 }
 
 /// Newton's method from outside, which never overshoots on a convex solid. `way` is 1 along the ray or −1
@@ -88,7 +91,8 @@ VERGENCE_HD inline bool is_cut_away(const Solid& solid, Vec3 point) {
   const auto is_gap = [&solid](float position) { return fraction(position) > solid.fill; };
   switch (solid.cutout) {
     case Cutout::Ragged:
-      return value_noise(cells, solid.material.seed) + 0.5F * value_noise(cells * 2.7F, 1) > solid.fill - 0.5F;
+      return value_noise(cells, solid.material.seed) + 0.5F * value_noise(cells * 2.7F, 1) >
+             solid.fill - 0.5F;
     case Cutout::Slats:
       return is_gap(cells.x);
     case Cutout::Grid:
@@ -114,13 +118,15 @@ VERGENCE_HD inline void meet_leaf(const Solid& solid, const Ray& ray, Vec3 cell,
   if (rank > solid.fill) return;
   // Clumps and gaps grow with the crown, and thin out towards its outline.
   const Vec3 place = cell * reciprocal(solid.half_size) * solid.cell;
-  const float clump = 0.9F + 3 * value_noise(place * 3.1F, solid.material.seed) - 1.3F * square(dot(place, place));
+  const float clump =
+      0.9F + 3 * value_noise(place * 3.1F, solid.material.seed) - 1.3F * square(dot(place, place));
   if (rank > solid.fill * clump) return;
   const Vec3 centre = cell + all(0.3F) + random_triple_at(x, y, seed + 1) * 0.4F;
   const Vec3 normal = random_triple_at(x, y, seed + 2) - Vec3{0.5F, 0.35F, 0.5F};
   const float distance = dot(centre - ray.origin, normal) / dot(ray.direction, normal);
   const Vec3 from_centre = ray.at(distance) - centre;
-  if (distance > within.entry && distance < std::min(within.exit, hit.distance) && dot(from_centre, from_centre) < 0.3F)
+  if (distance > within.entry && distance < std::min(within.exit, hit.distance) &&
+      dot(from_centre, from_centre) < 0.3F)
     hit = {distance, &solid, ray.at(distance) * reciprocal(solid.half_size) * solid.cell, normal};
 }
 
@@ -138,7 +144,8 @@ VERGENCE_HD inline void meet_foliage(const Solid& solid, const Ray& unit_ray, Sp
     const Vec3 walls = (cell + upper(step, {}) - ray.origin) * pace;
     const float exit = least(walls);
     meet_leaf(solid, ray, cell, {entry, exit}, hit);
-    cell = cell + Vec3{walls.x == exit ? step.x : 0, walls.y == exit ? step.y : 0, walls.z == exit ? step.z : 0};
+    cell =
+        cell + Vec3{walls.x == exit ? step.x : 0, walls.y == exit ? step.y : 0, walls.z == exit ? step.z : 0};
     entry = exit;
   }
 }

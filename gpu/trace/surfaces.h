@@ -20,7 +20,9 @@ VERGENCE_HD inline Vec3 photograph_color(const Album& album, uint32_t choice, Te
     side /= 2;
   }
   const auto pixel = [&](int x, int y) {
-    const auto mirrored = [side](int index) { return std::min(side - 1, std::abs(std::abs(index) % (2 * side) - side)); };
+    const auto mirrored = [side](int index) {
+      return std::min(side - 1, std::abs(std::abs(index) % (2 * side) - side));
+    };
     const uint8_t* rgb = pixels + 3 * (mirrored(y) * side + mirrored(x));
     return Vec3{static_cast<float>(rgb[0]), static_cast<float>(rgb[1]), static_cast<float>(rgb[2])};
   };
@@ -28,7 +30,8 @@ VERGENCE_HD inline Vec3 photograph_color(const Album& album, uint32_t choice, Te
   const float v = at.v * side - 0.5F;
   const int x = cell_of(u);
   const int y = cell_of(v);
-  const Vec3 color = mix(mix(pixel(x, y), pixel(x + 1, y), fraction(u)), mix(pixel(x, y + 1), pixel(x + 1, y + 1), fraction(u)), fraction(v));
+  const Vec3 color = mix(mix(pixel(x, y), pixel(x + 1, y), fraction(u)),
+                         mix(pixel(x, y + 1), pixel(x + 1, y + 1), fraction(u)), fraction(v));
   return color * color * (1.0F / (255 * 255));
 }
 
@@ -37,7 +40,8 @@ VERGENCE_HD inline Vec3 tile_color(const Material& material, Texel at) {
   const float u = at.u + (is_bonded ? 0.5F * std::floor(at.v) : 0);
   const float unevenness = 0.2F * static_cast<float>(material.seed / 2 % 4) * saturate(1.5F - at.footprint);
   const float shade = 1 + unevenness * (random_at(cell_of(u), cell_of(at.v), material.seed) - 0.5F);
-  const float joint = std::max(stripe_cover(u, material.share, at.footprint), stripe_cover(at.v, material.share, at.footprint));
+  const float joint = std::max(stripe_cover(u, material.share, at.footprint),
+                               stripe_cover(at.v, material.share, at.footprint));
   return mix(material.color * shade, material.second_color, joint);
 }
 
@@ -52,7 +56,8 @@ VERGENCE_HD inline float ink_at(Texel at, uint32_t seed) {
 
 VERGENCE_HD inline Surface facade_surface(const Material& material, Texel at) {
   const auto within = [&](float margin) {
-    return stripe_cover(at.u - margin, material.share - 2 * margin, at.footprint) * stripe_cover(at.v - margin, 0.5F - 2 * margin, at.footprint);
+    return stripe_cover(at.u - margin, material.share - 2 * margin, at.footprint) *
+           stripe_cover(at.v - margin, 0.5F - 2 * margin, at.footprint);
   };
   const float glass = within(0.025F);
   const float curtain = square(square(random_at(cell_of(at.u), cell_of(at.v), material.seed)));
@@ -62,7 +67,8 @@ VERGENCE_HD inline Surface facade_surface(const Material& material, Texel at) {
 
 VERGENCE_HD inline Vec3 road_color(const Material& material, Texel at) {
   const bool is_dashed = cell_of(at.u) % 2 == 0;
-  const float line = stripe_cover(at.u, material.share, at.footprint) * (is_dashed ? stripe_cover(at.v / 2, 0.45F, at.footprint) : 1);
+  const float line = stripe_cover(at.u, material.share, at.footprint) *
+                     (is_dashed ? stripe_cover(at.v / 2, 0.45F, at.footprint) : 1);
   // Tyres wear tracks along the road, and repairs leave patches.
   const float tracks = 0.35F * value_noise(5 * at.u, 0.15F * at.v, material.seed);
   const float patch = random_at(cell_of(2 * at.u), cell_of(0.8F * at.v), material.seed) < 0.08F ? -0.25F : 0;
@@ -103,12 +109,15 @@ VERGENCE_HD inline Surface car_cabin_surface(const Material& material, const Hit
 
 VERGENCE_HD inline Vec3 wheel_color(const Material& material, Vec3 point) {
   const float radius = length({point.x, 0, point.z});
-  const bool is_gap = radius > 0.2F && radius < 0.58F && std::abs(point.x * point.z * (square(point.x) - square(point.z))) > 0.17F * square(square(radius));
+  const bool is_gap =
+      radius > 0.2F && radius < 0.58F &&
+      std::abs(point.x * point.z * (square(point.x) - square(point.z))) > 0.17F * square(square(radius));
   return radius < 0.66F && !is_gap ? material.second_color : material.color;
 }
 
 /// `at` is in metres.
-VERGENCE_HD inline Surface pattern_surface(const Material& material, const Album& album, const Hit& hit, Texel at) {
+VERGENCE_HD inline Surface pattern_surface(const Material& material, const Album& album, const Hit& hit,
+                                           Texel at) {
   const Texel scaled = at.in_periods(material.period, material.aspect);
   Vec3 color = material.color;
   switch (material.pattern) {
@@ -121,10 +130,13 @@ VERGENCE_HD inline Surface pattern_surface(const Material& material, const Album
       }
       [[fallthrough]];
     case Pattern::Clouds:
-      color = mix(color, material.second_color, saturate(0.5F + 1.5F * fractal_noise(scaled, material.roughness, material.seed)));
+      color = mix(color, material.second_color,
+                  saturate(0.5F + 1.5F * fractal_noise(scaled, material.roughness, material.seed)));
       break;
     case Pattern::Stripes:
-      color = mix(color, material.second_color, stripe_cover(material.seed % 2 == 0 ? scaled.u : scaled.v, material.share, scaled.footprint));
+      color =
+          mix(color, material.second_color,
+              stripe_cover(material.seed % 2 == 0 ? scaled.u : scaled.v, material.share, scaled.footprint));
       break;
     case Pattern::Tiles:
       color = tile_color(material, scaled);
@@ -154,8 +166,11 @@ VERGENCE_HD inline Vec3 with_sticker(Vec3 color, const Material& material, const
   const int y = cell_of(at.v);
   if (random_at(x, y, material.seed + 20) > material.stickers) return color;
   const Vec3 layout = random_triple_at(x, y, material.seed + 21);
-  if (std::abs(fraction(at.u) - 0.5F) > 0.05F + 0.4F * layout.x || std::abs(fraction(at.v) - 0.5F) > 0.05F + 0.4F * layout.y) return color;
-  if (layout.z < 0.45F && album.count > 0) return photograph_color(album, hash_cell(x, y, material.seed), at.in_periods(1.5F));
+  if (std::abs(fraction(at.u) - 0.5F) > 0.05F + 0.4F * layout.x ||
+      std::abs(fraction(at.v) - 0.5F) > 0.05F + 0.4F * layout.y)
+    return color;
+  if (layout.z < 0.45F && album.count > 0)
+    return photograph_color(album, hash_cell(x, y, material.seed), at.in_periods(1.5F));
   const Vec3 paper = mix(material.second_color, all(0.8F), layout.x);
   return layout.z < 0.75F ? paper * (1 - 0.9F * ink_at(at.in_periods(0.1F), material.seed)) : paper;
 }
@@ -169,9 +184,11 @@ VERGENCE_HD inline Surface surface_at(const Album& album, const Hit& hit, Vec3 n
   const float most = greatest(facing);
   const Texel at{facing.x == most ? place.z : place.x, facing.y == most ? place.z : place.y, footprint};
   Surface surface = pattern_surface(material, album, hit, at);
-  if (material.stickers > 0) surface.color = with_sticker(surface.color, material, album, at.in_periods(3 * material.grain_period));
+  if (material.stickers > 0)
+    surface.color = with_sticker(surface.color, material, album, at.in_periods(3 * material.grain_period));
   if (material.grain > 0) {
-    const float noise = fractal_noise(at.in_periods(material.grain_period), material.roughness, material.seed + 10);
+    const float noise =
+        fractal_noise(at.in_periods(material.grain_period), material.roughness, material.seed + 10);
     surface.color = surface.color * std::max(0.1F, 1 + material.grain * noise);
   }
   return surface;

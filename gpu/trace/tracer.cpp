@@ -34,7 +34,8 @@ VERGENCE_HD inline Hit cast(const SceneView& scene, const Ray& ray, float limit,
 VERGENCE_HD inline Vec3 spread_of(int sample) {
   const float x = sample % 2 == 0 ? 1 : -1;
   const float z = sample < 2 ? 1 : -1;
-  return Vec3{0.8F * x + 0.3F * z, 0.5F * x * z, 0.8F * z - 0.3F * x} * (0.55F + 0.15F * static_cast<float>(sample));
+  return Vec3{0.8F * x + 0.3F * z, 0.5F * x * z, 0.8F * z - 0.3F * x} *
+         (0.55F + 0.15F * static_cast<float>(sample));
 }
 
 /// The brightness of a projector's pattern in a direction. A laser's speckle makes each dot look a little
@@ -46,8 +47,10 @@ VERGENCE_HD inline float dot_brightness(const Light& projector, Vec3 direction, 
   const float v = local.y / (local.z * projector.dot_spacing);
   const Vec3 random = random_triple_at(cell_of(u), cell_of(v), 0);
   const float room = 1 - 2 * projector.dot_radius;
-  const float squared_distance = square(fraction(u) - 0.5F - room * (random.x - 0.5F)) + square(fraction(v) - 0.5F - room * (random.y - 0.5F));
-  const float speckle = 0.8F + 0.4F * random_at(cell_of(u), cell_of(v), cell_of(1e3F * dot(viewpoint, projector.aim.x)));
+  const float squared_distance = square(fraction(u) - 0.5F - room * (random.x - 0.5F)) +
+                                 square(fraction(v) - 0.5F - room * (random.y - 0.5F));
+  const float speckle =
+      0.8F + 0.4F * random_at(cell_of(u), cell_of(v), cell_of(1e3F * dot(viewpoint, projector.aim.x)));
   const float strength = random.z < 0.15F ? 0 : 0.5F + 0.5F * random.z;
   return strength * speckle * square(saturate(1 - squared_distance / square(projector.dot_radius)));
 }
@@ -95,10 +98,12 @@ struct DrawPicture {
       float strength = 1 / (1 + square(distance / light.reach));
       if (light.dot_spacing > 0) strength *= dot_brightness(light, toward * -1, camera.position);
       if (facing <= 0 || strength == 0) continue;
-      if (scene.has_shadows && cast(scene, {point.position, toward}, distance, true).solid != nullptr) continue;
+      if (scene.has_shadows && cast(scene, {point.position, toward}, distance, true).solid != nullptr)
+        continue;
       const float off_centre = 1 - dot(point.normal, normalized(toward - point.incoming));
       sum.diffuse = sum.diffuse + light.color * (strength * facing);
-      sum.highlight = sum.highlight + light.color * (strength * material.highlight / square(1 + material.sharpness * off_centre));
+      sum.highlight = sum.highlight + light.color * (strength * material.highlight /
+                                                     square(1 + material.sharpness * off_centre));
     }
     return sum;
   }
@@ -126,12 +131,16 @@ struct DrawPicture {
         const float footprint = travelled / (camera.focal * std::sqrt(std::max(0.05F, facing)));
         const Surface surface = surface_at(scene.album, hit, own_normal, footprint);
         const Lighting light = lighting_at(point, hit.solid->material, sample);
-        const float grazing = 0.7F * saturate(15 * surface.mirror) * square(square(1 - facing)) * (1 - facing);
+        const float grazing =
+            0.7F * saturate(15 * surface.mirror) * square(square(1 - facing)) * (1 - facing);
         const float mirrored = bounce == 0 ? mix(surface.mirror, 1.0F, grazing) : 0;
         const Vec3 own_light = surface.color * light.diffuse * ((1 - mirrored) * (1 - surface.transparency));
         sum = sum + (own_light + light.highlight) * path.weight;
-        if (mirrored > 0) reflection = {{point.position, incoming + normal * (2 * facing)}, mirrored, 2 * travelled};
-        path = {{point.position - clearance * 3, incoming}, path.weight * (1 - mirrored) * surface.transparency, travelled};
+        if (mirrored > 0)
+          reflection = {{point.position, incoming + normal * (2 * facing)}, mirrored, 2 * travelled};
+        path = {{point.position - clearance * 3, incoming},
+                path.weight * (1 - mirrored) * surface.transparency,
+                travelled};
       }
       if (path.weight == 0 || bounce == 3) {
         path = reflection;
@@ -165,7 +174,9 @@ struct MeasureDepth {
   Camera camera;
   ImageView<float> depth;
 
-  VERGENCE_HD void operator()(int x, int y) const { depth(x, y) = cast(scene, camera.ray(x, y), INFINITY).distance; }
+  VERGENCE_HD void operator()(int x, int y) const {
+    depth(x, y) = cast(scene, camera.ray(x, y), INFINITY).distance;
+  }
 };
 
 struct TestVisibility {
@@ -197,7 +208,9 @@ Buffer<T> upload_padded(Device& device, std::vector<T> values) {
 }  // namespace
 
 Tracer::Tracer(Device& device, const Scene& scene, Vec3 viewpoint, Album album)
-    : device_(&device), solids_(upload_padded(device, scene.solids)), lights_(upload_padded(device, scene.lights)) {
+    : device_(&device),
+      solids_(upload_padded(device, scene.solids)),
+      lights_(upload_padded(device, scene.lights)) {
   const std::vector<BvhNode> nodes = build_bvh(scene.solids, viewpoint);
   nodes_ = upload_padded(device, nodes);
   view_ = {.solids = solids_.data(),
@@ -226,7 +239,8 @@ Image<float> Tracer::depth(const Camera& camera) const {
 
 Image<uint8_t> Tracer::visibility(const Camera& camera, const Image<float>& depth, Vec3 viewpoint) const {
   Image<uint8_t> result(*device_, camera.width, camera.height);
-  for_each(*device_, camera.width, camera.height, TestVisibility{view_, camera, viewpoint, depth.view(), result.writable()});
+  for_each(*device_, camera.width, camera.height,
+           TestVisibility{view_, camera, viewpoint, depth.view(), result.writable()});
   return result;
 }
 

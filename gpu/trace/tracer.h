@@ -1,5 +1,5 @@
-// A ray tracer for stereo scenes with exact truth: four samples a pixel, soft shadows, highlights, mirrors, glass
-// and projected dots. It uses only arithmetic and square roots, so both devices draw the same picture.
+// A ray tracer for stereo scenes with exact truth: four samples a pixel, soft shadows, highlights, mirrors,
+// glass and projected dots. It uses only arithmetic and square roots, so both devices draw the same picture.
 #pragma once
 
 #include "gpu/runtime/image.h"

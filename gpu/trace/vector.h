@@ -1,4 +1,5 @@
-// Points, colours and rotations for the ray tracer. The world has x to the right, y up and z ahead, in metres.
+// Points, colours and rotations for the ray tracer. The world has x to the right, y up and z ahead, in
+// metres.
 #pragma once
 
 #include "gpu/runtime/portable.h"
@@ -12,31 +13,61 @@ struct Vec3 {
   float z = 0;
 };
 
-VERGENCE_HD constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-VERGENCE_HD constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-VERGENCE_HD constexpr Vec3 operator*(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-VERGENCE_HD constexpr Vec3 operator*(Vec3 a, float factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
-VERGENCE_HD constexpr Vec3 all(float value) { return {value, value, value}; }
-VERGENCE_HD constexpr Vec3 reciprocal(Vec3 a) { return {1 / a.x, 1 / a.y, 1 / a.z}; }
-VERGENCE_HD constexpr float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+VERGENCE_HD constexpr Vec3 operator+(Vec3 a, Vec3 b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+VERGENCE_HD constexpr Vec3 operator-(Vec3 a, Vec3 b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+VERGENCE_HD constexpr Vec3 operator*(Vec3 a, Vec3 b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+VERGENCE_HD constexpr Vec3 operator*(Vec3 a, float factor) {
+  return {a.x * factor, a.y * factor, a.z * factor};
+}
+VERGENCE_HD constexpr Vec3 all(float value) {
+  return {value, value, value};
+}
+VERGENCE_HD constexpr Vec3 reciprocal(Vec3 a) {
+  return {1 / a.x, 1 / a.y, 1 / a.z};
+}
+VERGENCE_HD constexpr float dot(Vec3 a, Vec3 b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
 VERGENCE_HD constexpr Vec3 cross(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-VERGENCE_HD inline float length(Vec3 a) { return std::sqrt(dot(a, a)); }
-VERGENCE_HD inline Vec3 normalized(Vec3 a) { return a * (1 / std::sqrt(dot(a, a) + 1e-20F)); }
-VERGENCE_HD inline Vec3 absolute(Vec3 a) { return {std::abs(a.x), std::abs(a.y), std::abs(a.z)}; }
+VERGENCE_HD inline float length(Vec3 a) {
+  return std::sqrt(dot(a, a));
+}
+VERGENCE_HD inline Vec3 normalized(Vec3 a) {
+  return a * (1 / std::sqrt(dot(a, a) + 1e-20F));
+}
+VERGENCE_HD inline Vec3 absolute(Vec3 a) {
+  return {std::abs(a.x), std::abs(a.y), std::abs(a.z)};
+}
 VERGENCE_HD constexpr Vec3 lower(Vec3 a, Vec3 b) {
   return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
 }
 VERGENCE_HD constexpr Vec3 upper(Vec3 a, Vec3 b) {
   return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
 }
-VERGENCE_HD constexpr float least(Vec3 a) { return std::min(a.x, std::min(a.y, a.z)); }
-VERGENCE_HD constexpr float greatest(Vec3 a) { return std::max(a.x, std::max(a.y, a.z)); }
+VERGENCE_HD constexpr float least(Vec3 a) {
+  return std::min(a.x, std::min(a.y, a.z));
+}
+VERGENCE_HD constexpr float greatest(Vec3 a) {
+  return std::max(a.x, std::max(a.y, a.z));
+}
 
-VERGENCE_HD constexpr float square(float value) { return value * value; }
-VERGENCE_HD constexpr float saturate(float value) { return std::min(1.0F, std::max(0.0F, value)); }
-VERGENCE_HD inline float fraction(float value) { return value - std::floor(value); }
+VERGENCE_HD constexpr float square(float value) {
+  return value * value;
+}
+VERGENCE_HD constexpr float saturate(float value) {
+  return std::min(1.0F, std::max(0.0F, value));
+}
+VERGENCE_HD inline float fraction(float value) {
+  return value - std::floor(value);
+}
 
 template <class T>
 VERGENCE_HD constexpr T mix(T from, T to, float share) {
@@ -51,7 +82,9 @@ struct Rotation {
 
   VERGENCE_HD Vec3 to_world(Vec3 local) const { return x * local.x + y * local.y + z * local.z; }
   VERGENCE_HD Vec3 to_local(Vec3 world) const { return {dot(x, world), dot(y, world), dot(z, world)}; }
-  Rotation operator*(const Rotation& inner) const { return {to_world(inner.x), to_world(inner.y), to_world(inner.z)}; }
+  Rotation operator*(const Rotation& inner) const {
+    return {to_world(inner.x), to_world(inner.y), to_world(inner.z)};
+  }
 };
 
 /// Turns to the right, then upward, then about the line of sight; in radians.

@@ -16,7 +16,8 @@ class CalibrationTest : public QObject {
   /// Writes the format's files into `folder_`, with one text replaced by another.
   std::vector<Path> write(const QString& format, const QString& before = "\n", const QString& after = "\n") {
     std::vector<Path> files;
-    for (auto [name, text] : texts_.at(format).files) files.push_back(folder_->write(name, text.replace(before, after).toStdString()));
+    for (auto [name, text] : texts_.at(format).files)
+      files.push_back(folder_->write(name, text.replace(before, after).toStdString()));
     return files;
   }
 
@@ -91,12 +92,14 @@ class CalibrationTest : public QObject {
     QVERIFY(fisheye.is_fisheye);
     QCOMPARE(fisheye.distortion, (std::vector{-0.25, 0.1, 0.03, 0.05}));
     const QString fuller = "[LEFT_DISTO]\nk1=1\nk2=2\np1=3\np2=4\nk3=5\nk4=6\nk5=7\nk6=8\n[STEREO]";
-    QCOMPARE(rig_in(write("ZED", "[STEREO]", fuller)).left.distortion, (std::vector<double>{1, 2, 3, 4, 5, 6, 7, 8}));
+    QCOMPARE(rig_in(write("ZED", "[STEREO]", fuller)).left.distortion,
+             (std::vector<double>{1, 2, 3, 4, 5, 6, 7, 8}));
   }
 
   void a_zed_mode_is_chosen_by_width_and_height() {
     const QString text = texts_.at("ZED").files.front().second;
-    const QString both = QString(text).replace("VGA", "FHD") + QString(text).replace("VGA", "FHD1200").replace("cy=188", "cy=248");
+    const QString both = QString(text).replace("VGA", "FHD") +
+                         QString(text).replace("VGA", "FHD1200").replace("cy=188", "cy=248");
     const Path file = folder_->write("SN2.conf", both.toStdString());
     QCOMPARE(geometry_in({file}, {cv::Size(1920, 1080)}).cy, 188.0);
     QCOMPARE(geometry_in({file}, {cv::Size(1920, 1200)}).cy, 248.0);
@@ -112,7 +115,9 @@ class CalibrationTest : public QObject {
       QCOMPARE(calibration.size, cv::Size(640, 480));
     }
     VERIFY_CONTAINS(refusal({kTestData / "calibration/pickle.npy"}), "pickled objects are never read");
-    VERIFY_CONTAINS(refusal({folder_->write("cut.npz", read_file(kTestData / "calibration/rig.npz").substr(0, 300))}), "cut short");
+    VERIFY_CONTAINS(
+        refusal({folder_->write("cut.npz", read_file(kTestData / "calibration/rig.npz").substr(0, 300))}),
+        "cut short");
     VERIFY_CONTAINS(refusal({folder_->write("stereoParams.mat", "MATLAB 5.0")}), "stereoParametersToOpenCV");
   }
 
@@ -136,7 +141,8 @@ class CalibrationTest : public QObject {
       QCOMPARE(calibration.tables.value().left(10, 20), cv::Vec2f(20.25, 8.5));
       QCOMPARE(calibration.tables.value().right(10, 20), cv::Vec2f(22.25, 8.5));
       QVERIFY(!calibration.geometry);
-      QCOMPARE(read_calibration({file}, {cv::Size(24, 18)}).tables.value().right(5, 10), cv::Vec2f(11.125, 4.25));
+      QCOMPARE(read_calibration({file}, {cv::Size(24, 18)}).tables.value().right(5, 10),
+               cv::Vec2f(11.125, 4.25));
     }
   }
 
@@ -166,9 +172,11 @@ class CalibrationTest : public QObject {
     VERIFY_CONTAINS(refusal(write("Middlebury", "baseline=120", "")), "'baseline' is missing");
     VERIFY_CONTAINS(refusal(write("Middlebury", "10.5", "10,5")), "'doffs' has '10,5'");
     VERIFY_CONTAINS(refusal(write("KITTI", "P_rect_03", "x")), "'P_rect_03' is missing");
-    VERIFY_CONTAINS(refusal(write("OpenCV", "D2", "x")), "one camera's distortion is missing, beside 'M1' (camera matrix)");
+    VERIFY_CONTAINS(refusal(write("OpenCV", "D2", "x")),
+                    "one camera's distortion is missing, beside 'M1' (camera matrix)");
     VERIFY_CONTAINS(refusal(write("OpenCV", "0.1, 0, 0, 0", "0.1, 0, 0, 0, 0")), "but has 6");
-    VERIFY_CONTAINS(refusal(write("own keys", "\"rot\": [1", "\"rot\": [2")), "the rotation between the cameras is missing");
+    VERIFY_CONTAINS(refusal(write("own keys", "\"rot\": [1", "\"rot\": [2")),
+                    "the rotation between the cameras is missing");
     VERIFY_CONTAINS(refusal(write("own keys", "newCameraMatrix", "other")), "could play the same role");
     VERIFY_CONTAINS(refusal(write("ZED", "cy=188", "")), "'LEFT_CAM_VGA.cy' is missing");
     VERIFY_CONTAINS(refusal(write("Kalibr", "pinhole", "omni")), "'omni' is not supported");
@@ -179,7 +187,8 @@ class CalibrationTest : public QObject {
     VERIFY_CONTAINS(refusal(write("OpenCV XML", "</T>", "")), "cut short");
     VERIFY_CONTAINS(refusal({folder_->write("notes.txt", "hello")}), "camera matrices are missing");
     for (const char* start : {"a: [", "a: !!opencv-matrix\n"})
-      VERIFY_CONTAINS(refusal({folder_->write("huge.yaml", start + std::string(500'000, '1'))}), "far larger");
+      VERIFY_CONTAINS(refusal({folder_->write("huge.yaml", start + std::string(500'000, '1'))}),
+                      "far larger");
   }
 
   void a_baseline_without_a_unit_is_metres_only_under_1() {
@@ -215,7 +224,8 @@ class CalibrationTest : public QObject {
     for (const char* format : {"OpenCV", "OpenCV Q", "KITTI tracking", "FoundationStereo"}) {
       const std::vector<Path> files = write(format);
       QCOMPARE(geometry_in(files, {cv::Size(640, 480)}).focal_px, 500.0);
-      for (const cv::Size size : {cv::Size(1280, 960), cv::Size(576, 432), cv::Size(704, 528), cv::Size(320, 480)})
+      for (const cv::Size size :
+           {cv::Size(1280, 960), cv::Size(576, 432), cv::Size(704, 528), cv::Size(320, 480)})
         VERIFY_CONTAINS(refusal(files, {size}), "about 640×480");
       write_file(files[0], read_file(files[0]) + "image_width: 640\nimage_height: 480\n");
       QCOMPARE(geometry_in(files, {cv::Size(576, 432)}).focal_px, 450.0);
@@ -224,12 +234,16 @@ class CalibrationTest : public QObject {
 
   void views_that_share_a_frame_may_be_half_as_wide() {
     for (const char* format : {"ROS", "OpenCV Q"}) {
-      const Geometry squeezed = geometry_in(write(format), {.size = cv::Size(320, 480), .views_share_a_frame = true});
+      const Geometry squeezed =
+          geometry_in(write(format), {.size = cv::Size(320, 480), .views_share_a_frame = true});
       QCOMPARE(squeezed.focal_px, 250.0);
       QCOMPARE(squeezed.focal_y_px(), 500.0);
     }
     // This file has the width of the whole frame.
-    QCOMPARE(geometry_in(write("ROS", "640", "1280"), {.size = cv::Size(640, 480), .views_share_a_frame = true}).focal_px, 500.0);
+    QCOMPARE(
+        geometry_in(write("ROS", "640", "1280"), {.size = cv::Size(640, 480), .views_share_a_frame = true})
+            .focal_px,
+        500.0);
   }
 
   void the_finder_ignores_other_files_and_looks_into_a_calibration_folder() {

@@ -16,8 +16,12 @@ class CameraSetupTest : public QObject {
 
   static inline const cv::Size kSize{320, 240};
 
-  static RawRig rig_with(const std::vector<double>& terms, bool is_fisheye = false, const cv::Vec3d& turn = {0.02, -0.03, 0.02}) {
-    RawRig rig{{{200, 0, 158, 0, 200, 121, 0, 0, 1}, terms, is_fisheye}, {{200, 0, 164, 0, 200, 121, 0, 0, 1}, terms, is_fisheye}, {}, {-0.2, 0, 0}};
+  static RawRig rig_with(const std::vector<double>& terms, bool is_fisheye = false,
+                         const cv::Vec3d& turn = {0.02, -0.03, 0.02}) {
+    RawRig rig{{{200, 0, 158, 0, 200, 121, 0, 0, 1}, terms, is_fisheye},
+               {{200, 0, 164, 0, 200, 121, 0, 0, 1}, terms, is_fisheye},
+               {},
+               {-0.2, 0, 0}};
     cv::Rodrigues(turn, rig.rotation);
     return rig;
   }
@@ -45,20 +49,22 @@ class CameraSetupTest : public QObject {
   }
 
   static StereoPair seen_by(const RawRig& rig) {
-    return *make_stereo_pair(view_of_wall(rig.left, cv::Matx33d::eye(), {}), view_of_wall(rig.right, rig.rotation, rig.translation));
+    return *make_stereo_pair(view_of_wall(rig.left, cv::Matx33d::eye(), {}),
+                             view_of_wall(rig.right, rig.rotation, rig.translation));
   }
 
   InputOptions options_for(const RawRig& rig, const std::optional<cv::Matx44d>& q = {}) const {
     cv::FileStorage file(folder_ / "rig.yml", cv::FileStorage::WRITE);
-    file << "K1" << rig.left.matrix << "D1" << rig.left.distortion << "K2" << rig.right.matrix << "D2" << rig.right.distortion
-         << "R" << rig.rotation << "T" << rig.translation;
+    file << "K1" << rig.left.matrix << "D1" << rig.left.distortion << "K2" << rig.right.matrix << "D2"
+         << rig.right.distortion << "R" << rig.rotation << "T" << rig.translation;
     if (q) file << "Q" << *q;
     return {.camera = {.calibration = {folder_ / "rig.yml"}}};
   }
 
   static double wall_depth(const StereoPair& pair, const CameraSetup& setup) {
     const PointMatches matches = match_features(setup.warp ? warped(pair, *setup.warp) : pair);
-    const double disparity = match_quantile(matches, 0.5, setup.is_vertical ? &PointMatch::row_offset : &PointMatch::disparity);
+    const double disparity =
+        match_quantile(matches, 0.5, setup.is_vertical ? &PointMatch::row_offset : &PointMatch::disparity);
     return setup.geometry.value().depth_of(static_cast<float>(disparity));
   }
 
@@ -77,9 +83,11 @@ class CameraSetupTest : public QObject {
 
  private slots:
   void a_rig_that_drifted_is_still_rectified() {
-    // Its raw rows line up better than its calibration makes them, but taken as rectified the wall is at 2.9 m.
+    // Its raw rows line up better than its calibration makes them, but taken as rectified the wall is at 2.9
+    // m.
     const StereoPair pair = seen_by(rig_with({0, 0, 0, 0, 0}, false, {}));
-    const CameraSetup setup = set_up_camera(pair, {}, options_for(rig_with({0, 0, 0, 0, 0}, false, {0.0045, 0, 0})));
+    const CameraSetup setup =
+        set_up_camera(pair, {}, options_for(rig_with({0, 0, 0, 0, 0}, false, {0.0045, 0, 0})));
     QVERIFY(setup.warp.has_value());
     QCOMPARE_LT(std::abs(wall_depth(pair, setup) - 2), 0.02);
     VERIFY_CONTAINS(notices_in(setup), "looks stale");
@@ -93,13 +101,15 @@ class CameraSetupTest : public QObject {
     QVERIFY(!unknown.warp);
     VERIFY_CONTAINS(refusal_of_metres(pair, unknown), "add P1 and P2");
 
-    const CameraSetup stated = set_up_camera(pair, {}, options_for(rig, cv::Matx44d(1, 0, 0, -160, 0, 1, 0, -120, 0, 0, 0, 170, 0, 0, 5, 0)));
+    const CameraSetup stated = set_up_camera(
+        pair, {}, options_for(rig, cv::Matx44d(1, 0, 0, -160, 0, 1, 0, -120, 0, 0, 0, 170, 0, 0, 5, 0)));
     QVERIFY(!stated.warp);
     QCOMPARE_LT(std::abs(wall_depth(pair, stated) - 2), 0.02);
   }
 
   void the_rows_settle_four_terms() {
-    for (const RawRig& rig : {rig_with({0.02, -0.01, 0.002, 0.001}, true), rig_with({-0.2, 0.05, 0.002, 0.001})}) {
+    for (const RawRig& rig :
+         {rig_with({0.02, -0.01, 0.002, 0.001}, true), rig_with({-0.2, 0.05, 0.002, 0.001})}) {
       const StereoPair pair = seen_by(rig);
       const CameraSetup setup = set_up_camera(pair, {}, options_for(rig));
       QCOMPARE(QString::fromStdString(setup.rectification).contains("fisheye"), rig.left.is_fisheye);
@@ -122,21 +132,25 @@ class CameraSetupTest : public QObject {
     RawRig wrong = rig_with({0, 0, 0, 0, 0}, false, {});
     wrong.right.matrix(0, 2) -= 25;
     wrong.right.matrix(1, 2) += 0.01;
-    VERIFY_CONTAINS(notices_in(set_up_camera(pair, {}, options_for(wrong))), "100 % of the scene beyond infinity");
+    VERIFY_CONTAINS(notices_in(set_up_camera(pair, {}, options_for(wrong))),
+                    "100 % of the scene beyond infinity");
   }
 
   void metres_wait_for_the_unit() {
     const StereoPair pair = *shifted_noise(kSize, 3).pair();
     RawRig rig = rig_with({0, 0, 0, 0, 0});
     rig.translation = {-120, 0, 0};
-    for (InputOptions options : {options_for(rig), InputOptions{.camera = {.focal_px = 200, .baseline = 120}}}) {
+    for (InputOptions options :
+         {options_for(rig), InputOptions{.camera = {.focal_px = 200, .baseline = 120}}}) {
       const CameraSetup waiting = set_up_camera(pair, {}, options);
       QCOMPARE(waiting.unitless_baseline, 120.0);
       VERIFY_CONTAINS(refusal_of_metres(pair, waiting), "--baseline-unit");
       options.camera.metres_per_unit = 0.001;
       QCOMPARE(set_up_camera(pair, {}, options).geometry.value().depth_of(8), 3.0F);
     }
-    QCOMPARE(set_up_camera(pair, {}, {.camera = {.focal_px = 200, .baseline = 10}}).geometry.value().baseline_m, 10.0);
+    QCOMPARE(
+        set_up_camera(pair, {}, {.camera = {.focal_px = 200, .baseline = 10}}).geometry.value().baseline_m,
+        10.0);
   }
 };
 

@@ -9,15 +9,18 @@ namespace vergence::test {
 class ImagesTest : public QObject {
   Q_OBJECT
 
-  /// Returns an uncompressed RGB TIFF of 2×1 pixels, with a plane for each channel and 16 bits for each value.
+  /// Returns an uncompressed RGB TIFF of 2×1 pixels, with a plane for each channel and 16 bits for each
+  /// value.
   static std::string planar_tiff(const std::vector<uint16_t>& values, uint16_t sample_format) {
     constexpr uint16_t kOffsetsAt = 20;
     constexpr uint16_t kLengthsAt = 26;
     std::vector<uint16_t> words = {0x4949, 42, 32, 0};
     words.insert(words.end(), values.begin(), values.end());
     words.insert(words.end(), {8, 12, 16, 4, 4, 4, 9});
-    const std::vector<std::array<uint16_t, 3>> tags = {{256, 1, 2}, {257, 1, 1}, {258, 1, 16}, {262, 1, 2}, {273, 3, kOffsetsAt},
-                                                       {277, 1, 3}, {279, 3, kLengthsAt}, {284, 1, 2}, {339, 1, sample_format}};
+    const std::vector<std::array<uint16_t, 3>> tags = {
+        {256, 1, 2},          {257, 1, 1},          {258, 1, 16},
+        {262, 1, 2},          {273, 3, kOffsetsAt}, {277, 1, 3},
+        {279, 3, kLengthsAt}, {284, 1, 2},          {339, 1, sample_format}};
     for (const auto& [tag, count, value] : tags) words.insert(words.end(), {tag, 3, count, 0, value, 0});
     words.insert(words.end(), {0, 0});
     return {reinterpret_cast<const char*>(words.data()), 2 * words.size()};
@@ -29,15 +32,19 @@ class ImagesTest : public QObject {
     const auto read = [&](const std::vector<uint16_t>& values, uint16_t sample_format) {
       return read_image(folder.write("a.tif", planar_tiff(values, sample_format)));
     };
-    QVERIFY(same_pixels(read({1, 2, 300, 400, 50000, 60000}, 1), cv::Mat3w({1, 2}, {{50000, 300, 1}, {60000, 400, 2}})));
+    QVERIFY(same_pixels(read({1, 2, 300, 400, 50000, 60000}, 1),
+                        cv::Mat3w({1, 2}, {{50000, 300, 1}, {60000, 400, 2}})));
     QVERIFY(same_pixels(read({0xFFFF, 2, 3, 4, 5, 6}, 2), cv::Mat3s({1, 2}, {{5, 3, -1}, {6, 4, 2}})));
-    QVERIFY(same_pixels(read({0x3C00, 0xC000, 0x3800, 0, 0x4200, 0}, 3), cv::Mat3f({1, 2}, {{3, 0.5, 1}, {0, 0, -2}})));
+    QVERIFY(same_pixels(read({0x3C00, 0xC000, 0x3800, 0, 0x4200, 0}, 3),
+                        cv::Mat3f({1, 2}, {{3, 0.5, 1}, {0, 0, -2}})));
   }
 
   void colour_survives_where_alpha_is_zero() {
     const Scratch folder;
     for (const char* name : {"a.png", "a.tiff"})
-      QVERIFY2(same_pixels(read_image(folder.write_image(name, cv::Mat4b(2, 2, {9, 8, 7, 0}))), cv::Mat3b(2, 2, {9, 8, 7})), name);
+      QVERIFY2(same_pixels(read_image(folder.write_image(name, cv::Mat4b(2, 2, {9, 8, 7, 0}))),
+                           cv::Mat3b(2, 2, {9, 8, 7})),
+               name);
   }
 
   void orientation_tags_are_followed() {
@@ -48,7 +55,11 @@ class ImagesTest : public QObject {
     const std::string jpeg = encode_image("a.jpg", image);
     cv::Mat upright;
     cv::rotate(read_image(folder.write("a.jpg", jpeg)), upright, cv::ROTATE_90_CLOCKWISE);
-    QVERIFY(same_pixels(read_image(folder.write("b.jpg", std::string("\xFF\xD8\xFF\xE1\0\x22" "Exif\0\0", 12) + exif + jpeg.substr(2))), upright));
+    QVERIFY(same_pixels(read_image(folder.write("b.jpg", std::string("\xFF\xD8\xFF\xE1\0\x22"
+                                                                     "Exif\0\0",
+                                                                     12) +
+                                                             exif + jpeg.substr(2))),
+                        upright));
 
     const auto chunk = [](const std::string& name, const std::string& content) {
       const uint32_t size = content.size();
@@ -57,7 +68,8 @@ class ImagesTest : public QObject {
     const std::string extended = chunk("VP8X", std::string("\x08\0\0\0\x0F\0\0\x07\0\0", 10));
     cv::rotate(image, upright, cv::ROTATE_90_CLOCKWISE);
     for (const std::string& block : {exif, std::string("Exif\0\0", 6) + exif}) {
-      const std::string webp = chunk("RIFF", "WEBP" + extended + encode_image("a.webp", image).substr(12) + chunk("EXIF", block));
+      const std::string webp =
+          chunk("RIFF", "WEBP" + extended + encode_image("a.webp", image).substr(12) + chunk("EXIF", block));
       QVERIFY(same_pixels(read_image(folder.write("a.webp", webp)), upright));
     }
   }

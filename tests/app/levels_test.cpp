@@ -17,14 +17,17 @@ class LevelsTest : public QObject {
 
   /// Returns the largest difference from the noise in 8 bits, in its grey levels, below the first ten rows.
   static double error_of_view(const cv::Mat& stored) {
-    const auto planes = [](const cv::Mat& image) { return make_single_view(image)->left.planes.rowRange(10, 60); };
+    const auto planes = [](const cv::Mat& image) {
+      return make_single_view(image)->left.planes.rowRange(10, 60);
+    };
     return cv::norm(planes(stored), planes(stored_noise(CV_8U, 1)), cv::NORM_INF) / 257;
   }
 
  private slots:
   void negative_values_survive() {
-    for (const cv::Mat& stored : {stored_noise(CV_32F, 1 / 127.5, -1), stored_noise(CV_64F, 0.2, -80), stored_noise(CV_8S, 1, -128),
-                                  stored_noise(CV_16S, 256, -32768), stored_noise(CV_16S, 4, -300), stored_noise(CV_32S, 1e5, -1e7)}) {
+    for (const cv::Mat& stored : {stored_noise(CV_32F, 1 / 127.5, -1), stored_noise(CV_64F, 0.2, -80),
+                                  stored_noise(CV_8S, 1, -128), stored_noise(CV_16S, 256, -32768),
+                                  stored_noise(CV_16S, 4, -300), stored_noise(CV_32S, 1e5, -1e7)}) {
       QCOMPARE_LT(error_of_view(stored), 0.01);
     }
     const HostPicture view = make_single_view(stored_noise(CV_32F, 2, -10))->left;
@@ -33,7 +36,8 @@ class LevelsTest : public QObject {
   }
 
   void hot_pixels_do_not_decide_the_scale() {
-    for (const auto& [depth, hot] : {std::pair{CV_16U, 65535.0}, {CV_16U, 1500}, {CV_32F, 1e30}, {CV_32F, 1500}}) {
+    for (const auto& [depth, hot] :
+         {std::pair{CV_16U, 65535.0}, {CV_16U, 1500}, {CV_32F, 1e30}, {CV_32F, 1500}}) {
       cv::Mat stored = stored_noise(depth, 1023 / 255.0);
       stored(cv::Rect(3, 3, 2, 2)).setTo(hot);
       QCOMPARE_LT(error_of_view(stored), 0.2);

@@ -57,7 +57,9 @@ class NeuralTest : public DeviceTest {
 
  private slots:
   void two_passes_match_pytorchs() {
-    const auto stored_map = [&](const char* name) { return cv::Mat1f(decode_pfm(name, read_file(case_ / name))); };
+    const auto stored_map = [&](const char* name) {
+      return cv::Mat1f(decode_pfm(name, read_file(case_ / name)));
+    };
     const SharedPair pair = make_stereo_pair(cv::imread(case_ / "left.png"), cv::imread(case_ / "right.png"));
     const DisparityRange range{-4, 24};
     const auto weights = load_refiner(stored_);
@@ -67,16 +69,19 @@ class NeuralTest : public DeviceTest {
     const Picture right = upload(device(), pair->right.planes, 3);
     const Picture left_grey = to_grey(device(), left);
     const Picture right_grey = to_grey(device(), right);
-    const Similarity similarity = compute_similarity(device(), compute_features(device(), features, left_grey),
-                                                     compute_features(device(), features, right_grey), range);
-    const Appearance appearance =
-        describe_views(device(), left, right, grey_moments(device(), left_grey), grey_moments(device(), right_grey));
+    const Similarity similarity =
+        compute_similarity(device(), compute_features(device(), features, left_grey),
+                           compute_features(device(), features, right_grey), range);
+    const Appearance appearance = describe_views(device(), left, right, grey_moments(device(), left_grey),
+                                                 grey_moments(device(), right_grey));
     const cv::Mat1b classes = cv::imread(case_ / "classes.png", cv::IMREAD_GRAYSCALE);
     const InitialMaps initial =
         close_holes(device(), upload(device(), stored_map("initial.pfm")), upload(device(), classes), range);
 
-    const RefinedMaps first = refine_once(device(), network, similarity, appearance, initial, initial.disparity);
-    const RefinedMaps second = refine_once(device(), network, similarity, appearance, initial, first.disparity);
+    const RefinedMaps first =
+        refine_once(device(), network, similarity, appearance, initial, initial.disparity);
+    const RefinedMaps second =
+        refine_once(device(), network, similarity, appearance, initial, first.disparity);
     // Rounding can tip a pixel's best disparity, which moves that pixel and its neighbours.
     const double limit = device().is_cuda() ? 0.1 : 0.01;
     QCOMPARE_LT(share_apart(download(first.disparity), stored_map("pass1.pfm"), limit), 0.01);
@@ -87,12 +92,15 @@ class NeuralTest : public DeviceTest {
   void the_passes_lower_the_error_and_know_where_it_is() {
     const Frame frame = Input(open_source({kSampleFolder}), {}).frame(0);
     const cv::Mat1f truth = frame.truth->disparity(cv::Rect(330, 110, 260, 150));
-    const SharedResult result = Pipeline(device()).match(sample_crop().pair(), preset_with_range("neural", {0, 64}),
-                                                         {.confidence = true, .map_after = stages::kMedian});
+    const SharedResult result =
+        Pipeline(device()).match(sample_crop().pair(), preset_with_range("neural", {0, 64}),
+                                 {.confidence = true, .map_after = stages::kMedian});
     const cv::Mat1b known = truth < FLT_MAX;
     const cv::Mat1b wrong = known & (cv::abs(result->disparity - truth) > 1);
-    QCOMPARE_LT(cv::countNonZero(wrong), 0.85 * cv::countNonZero(known & (cv::abs(result->stage_map - truth) > 1)));
-    QCOMPARE_LT(cv::mean(result->confidence, wrong)[0] + 0.2, cv::mean(result->confidence, known & ~wrong)[0]);
+    QCOMPARE_LT(cv::countNonZero(wrong),
+                0.85 * cv::countNonZero(known & (cv::abs(result->stage_map - truth) > 1)));
+    QCOMPARE_LT(cv::mean(result->confidence, wrong)[0] + 0.2,
+                cv::mean(result->confidence, known & ~wrong)[0]);
   }
 
   void the_devices_nearly_agree() {
@@ -101,20 +109,24 @@ class NeuralTest : public DeviceTest {
     const SharedPair pair = read_stereo_pair(kSampleFolder / "im0.png", kSampleFolder / "im1.png");
     const Parameters neural = preset_with_range("neural", {0, 70});
     QCOMPARE_LT(share_apart(Pipeline(device()).match(pair, neural)->disparity,
-                            Pipeline(cpu).match(pair, neural)->disparity, 0.1), 0.01);
+                            Pipeline(cpu).match(pair, neural)->disparity, 0.1),
+                0.01);
   }
 
   void it_follows_any_matcher_on_any_picture_and_range() {
     using Case = std::tuple<std::string, int, int, DisparityRange>;
     for (const auto& [preset, type, shift, range] :
-         {Case{"neural", CV_8UC1, -9, {-20, 18}}, Case{"bp", CV_8UC3, 6, {2, 9}}, Case{"default", CV_16UC1, 0, {-3, 150}}}) {
+         {Case{"neural", CV_8UC1, -9, {-20, 18}}, Case{"bp", CV_8UC3, 6, {2, 9}},
+          Case{"default", CV_16UC1, 0, {-3, 150}}}) {
       Parameters parameters = preset_with_range(preset, range);
       parameters.set(keys::kRefinePasses, 1);
-      const cv::Mat1f map = Pipeline(device()).match(shifted_noise({61, 23}, shift, type).pair(), parameters)->disparity;
+      const cv::Mat1f map =
+          Pipeline(device()).match(shifted_noise({61, 23}, shift, type).pair(), parameters)->disparity;
       QVERIFY(cv::checkRange(map, true, nullptr, range.min, range.max() + 1e-3));
       QCOMPARE_LT(cv::norm(cv::Mat1f(map.colRange(12, 49) - shift), cv::NORM_INF), 0.5);
     }
-    const SharedResult speck = Pipeline(device()).match(shifted_noise({1, 1}, 0).pair(), preset_with_range("neural", {3, 1}));
+    const SharedResult speck =
+        Pipeline(device()).match(shifted_noise({1, 1}, 0).pair(), preset_with_range("neural", {3, 1}));
     QCOMPARE(speck->disparity(0, 0), 3.0F);
   }
 
@@ -127,7 +139,8 @@ class NeuralTest : public DeviceTest {
                                               {.confidence = true, .map_after = "pass 2"});
     QCOMPARE(stages_run(three), (Names{"pass 3", "drop doubtful"}));
     QVERIFY(same_pixels(three->stage_map, two->disparity));
-    QCOMPARE(stages_run(pipeline.match(pair, with_stored_network({"refine.passes=1"}))), Names{"drop doubtful"});
+    QCOMPARE(stages_run(pipeline.match(pair, with_stored_network({"refine.passes=1"}))),
+             Names{"drop doubtful"});
     QCOMPARE(stages_run(pipeline.match(pair, with_stored_network({"refine.passes=1", "filter.median=3"}))),
              (Names{"median", "close holes", "pass 1", "drop doubtful"}));
   }
@@ -143,7 +156,8 @@ class NeuralTest : public DeviceTest {
     QCOMPARE_GT(cv::countNonZero(holes), 10 * holes.cols);
 
     parameters.set(keys::kRefinePasses, 1);
-    const SharedResult refined = pipeline.match(pair, parameters, {.confidence = true, .map_after = "pass 1"});
+    const SharedResult refined =
+        pipeline.match(pair, parameters, {.confidence = true, .map_after = "pass 1"});
     QVERIFY(same_pixels(refined->disparity > FLT_MAX, holes));
     QVERIFY(same_pixels(refined->confidence == 0, holes));
     QVERIFY(same_pixels(refined->stage_map, refined->disparity));
@@ -171,11 +185,13 @@ class NeuralTest : public DeviceTest {
   void other_files_are_refused_with_the_reason() {
     QCOMPARE(refusal("stem", "stem"), "");
     QCOMPARE(refusal("stem.bias", "stem.base"), "Cannot read 'r.safetensors': it has no tensor 'stem.bias'.");
-    VERIFY_CONTAINS(refusal("[32,88,1,1]", "[32,44,2,1]"), "'stem.weight' has the shape [32,44,2,1], and not [32,88,1,1]");
+    VERIFY_CONTAINS(refusal("[32,88,1,1]", "[32,44,2,1]"),
+                    "'stem.weight' has the shape [32,44,2,1], and not [32,88,1,1]");
     VERIFY_CONTAINS(refusal("[64]", "[48]"), "'down.1' must have a multiple of 32 outputs");
     VERIFY_CONTAINS(refusal("encoder.2.1", "encoder.2.5"), "such as 'encoder.2.5.first.bias'");
     VERIFY_CONTAINS(refusal("version\":\"1", "version\":\"2"), "newer Vergence");
-    VERIFY_CONTAINS(error_of([] { load_refiner(kTestData / "network/weights-v1.safetensors"); }), "as cost.weights");
+    VERIFY_CONTAINS(error_of([] { load_refiner(kTestData / "network/weights-v1.safetensors"); }),
+                    "as cost.weights");
     VERIFY_CONTAINS(error_of([&] { load_weights(stored_); }), "as refine.weights");
   }
 };

@@ -84,7 +84,9 @@ class RectifyTest : public QObject {
     // The model (1 - 3.9 r²) / (1 - 4 r²) is tame on both sides of its pole at r = 0.5, which is 100 px out.
     const Lens lens{{200, 0, 160, 0, 200, 120, 0, 0, 1}, {-3.9, 0, 0, 0, 0, -4, 0, 0}};
     const cv::Mat1b white(240, 320, 255);
-    const StereoPair pair = warped(*make_stereo_pair(white, white), rectifying_warp({lens, lens, cv::Matx33d::eye(), {-0.1, 0, 0}}, white.size()));
+    const StereoPair pair =
+        warped(*make_stereo_pair(white, white),
+               rectifying_warp({lens, lens, cv::Matx33d::eye(), {-0.1, 0, 0}}, white.size()));
     QCOMPARE(cv::countNonZero(pair.left.valid.row(120).colRange(160, 250)), 90);
     QCOMPARE(cv::countNonZero(pair.left.valid.row(120).colRange(261, 320)), 0);
   }

@@ -60,9 +60,21 @@ class SourceLayoutsTest : public QObject {
         << "leftImg8bit/val/ulm/ulm_1_leftImg8bit.png rightImg8bit/val/ulm/ulm_1_rightImg8bit.png"
         << "camera/val/ulm/ulm_1_camera.json"
         << "disparity/val/ulm/ulm_1_disparity.png";
-    QTest::newRow("KITTI tracking") << "KITTI tracking" << ". image_02/0003" << "image_02/0003/0.png image_03/0003/0.png" << "calib/0003.txt" << "calib/0000.txt";
-    QTest::newRow("Booster") << "Booster" << ". a a/camera_02" << "a/camera_00/im0.png a/camera_02/im0.png" << "" << "a/mask_00.png a/mask_cat.png";
-    QTest::newRow("TartanAir") << "TartanAir" << ". P0" << "P0/image_left/0_left.png P0/image_right/0_right.png" << "" << "P0/seg_left/0_left_seg.png P0/seg_right/0_right_seg.png";
+    QTest::newRow("KITTI tracking") << "KITTI tracking"
+                                    << ". image_02/0003"
+                                    << "image_02/0003/0.png image_03/0003/0.png"
+                                    << "calib/0003.txt"
+                                    << "calib/0000.txt";
+    QTest::newRow("Booster") << "Booster"
+                             << ". a a/camera_02"
+                             << "a/camera_00/im0.png a/camera_02/im0.png"
+                             << ""
+                             << "a/mask_00.png a/mask_cat.png";
+    QTest::newRow("TartanAir") << "TartanAir"
+                               << ". P0"
+                               << "P0/image_left/0_left.png P0/image_right/0_right.png"
+                               << ""
+                               << "P0/seg_left/0_left_seg.png P0/seg_right/0_right_seg.png";
     QTest::newRow("Cityscapes in one folder") << "Cityscapes"
                                               << "."
                                               << "u_1_leftImg8bit.png u_1_rightImg8bit.png"
@@ -127,12 +139,19 @@ class SourceLayoutsTest : public QObject {
                              << "01 02" << true;
     QTest::newRow("two formats") << "L/1.png L/1.jpg R/1.png R/1.jpg"
                                  << "1 1_1" << true;
-    QTest::newRow("truth words") << "face_mask_left.png face_mask_right.png ford_gt/x.txt depth_of_field_l.png depth_of_field_r.png" << "depth_of_field face_mask" << false;
-    QTest::newRow("truth word in a folder") << "ford_gt/left.png ford_gt/right.png" << "ford_gt" << false;
-    QTest::newRow("lone two in folders") << "left/IMG_4711.png right/DSC_12.png" << "IMG_4711" << false;
-    QTest::newRow("lone two") << "left_0917.png right_1733.png notes.png" << "left_0917" << false;
-    QTest::newRow("a folder for each camera") << "cam_1/im0.png cam_1/im1.png cam_2/im0.png cam_2/im1.png" << "im0 im1" << true;
-    QTest::newRow("two stereo cameras") << "cam_1/left.png cam_1/right.png cam_2/left.png cam_2/right.png" << "cam_1 cam_2" << true;
+    QTest::newRow("truth words")
+        << "face_mask_left.png face_mask_right.png ford_gt/x.txt depth_of_field_l.png depth_of_field_r.png"
+        << "depth_of_field face_mask" << false;
+    QTest::newRow("truth word in a folder") << "ford_gt/left.png ford_gt/right.png"
+                                            << "ford_gt" << false;
+    QTest::newRow("lone two in folders") << "left/IMG_4711.png right/DSC_12.png"
+                                         << "IMG_4711" << false;
+    QTest::newRow("lone two") << "left_0917.png right_1733.png notes.png"
+                              << "left_0917" << false;
+    QTest::newRow("a folder for each camera") << "cam_1/im0.png cam_1/im1.png cam_2/im0.png cam_2/im1.png"
+                                              << "im0 im1" << true;
+    QTest::newRow("two stereo cameras") << "cam_1/left.png cam_1/right.png cam_2/left.png cam_2/right.png"
+                                        << "cam_1 cam_2" << true;
   }
 
   void names_pair_up() {
@@ -158,9 +177,11 @@ class SourceLayoutsTest : public QObject {
     QTest::addColumn<QString>("left");
     QTest::addColumn<QString>("right");
     // The third right frame is half an interval late, or missing.
-    QTest::newRow("nanoseconds") << "left/1700000000000000000 left/1700000000050000000 left/1700000000100000000"
-                                 << "right/1699999999999988000 right/1700000000050000000 right/1700000000125000000";
-    QTest::newRow("seconds") << "left/9.95 left/10.0 left/10.05" << "right/9.951 right/9.999";
+    QTest::newRow("nanoseconds")
+        << "left/1700000000000000000 left/1700000000050000000 left/1700000000100000000"
+        << "right/1699999999999988000 right/1700000000050000000 right/1700000000125000000";
+    QTest::newRow("seconds") << "left/9.95 left/10.0 left/10.05"
+                             << "right/9.951 right/9.999";
     QTest::newRow("one folder") << "left_1700000000_950000 left_1700000001_000000 left_1700000001_050000"
                                 << "right_1700000000_951000 right_1700000000_999000";
     QTest::newRow("dates") << "L/2023-12-31_23-59-59.900 L/2024-01-01_00-00-00.000 L/2024-01-01_00-00-00.100"
@@ -176,26 +197,35 @@ class SourceLayoutsTest : public QObject {
     const SharedSource source = tree.open();
     QCOMPARE(source->size(), 2U);
     for (const int i : {0, 1})
-      QCOMPARE(tree.text(source->describe(i).files), left.split(' ')[i] + ".png " + right.split(' ')[i] + ".png");
+      QCOMPARE(tree.text(source->describe(i).files),
+               left.split(' ')[i] + ".png " + right.split(' ')[i] + ".png");
     VERIFY_CONTAINS(source->notices.at(0).c_str(), left.split(' ')[2]);
   }
 
   void a_counter_that_is_nearly_right_is_another_frame() {
-    QCOMPARE(frame_names(FileTree("left/1.png left/50.png left/90.png right/1.png right/51.png right/90.png").open()), "1 90");
+    QCOMPARE(frame_names(
+                 FileTree("left/1.png left/50.png left/90.png right/1.png right/51.png right/90.png").open()),
+             "1 90");
   }
 
   void whatever_is_left_out_is_named_data() {
     QTest::addColumn<QString>("used");
     QTest::addColumn<QString>("left_out");
     const QString cameras = "left/1.png right/1.png";
-    QTest::newRow("truth folders") << "a/left/1.png a/right/1.png" << "depth/left/1.png depth/right/1.png";
-    QTest::newRow("masks of a pair") << "cat_left.png cat_right.png" << "cat_mask_left.png cat_mask_right.png";
+    QTest::newRow("truth folders") << "a/left/1.png a/right/1.png"
+                                   << "depth/left/1.png depth/right/1.png";
+    QTest::newRow("masks of a pair") << "cat_left.png cat_right.png"
+                                     << "cat_mask_left.png cat_mask_right.png";
     QTest::newRow("files beside cameras") << cameras << "a_left.png a_right.png b.mpo c_left.mp4";
     QTest::newRow("scene beside cameras") << cameras << "extra/left.png extra/right.png";
-    QTest::newRow("half a scene") << "a/left.png a/right.png" << "b/left.png c/left/1.png";
-    QTest::newRow("half a data set's scene") << "a/im0.png a/im1.png" << "b/im0.png";
-    QTest::newRow("half a recording") << "left/a/1.png right/a/1.png" << "left/b/1.png";
-    QTest::newRow("no number") << "left/a_1.png right/b_1.png" << "left/cover.png";
+    QTest::newRow("half a scene") << "a/left.png a/right.png"
+                                  << "b/left.png c/left/1.png";
+    QTest::newRow("half a data set's scene") << "a/im0.png a/im1.png"
+                                             << "b/im0.png";
+    QTest::newRow("half a recording") << "left/a/1.png right/a/1.png"
+                                      << "left/b/1.png";
+    QTest::newRow("no number") << "left/a_1.png right/b_1.png"
+                               << "left/cover.png";
   }
 
   void whatever_is_left_out_is_named() {

@@ -78,7 +78,8 @@ class SourcePackedTest : public QObject {
     const ImagePair views = sample_crop();
     const FileTree tree;
     tree.write("photo.JPS", encode_image("x.jpg", packed_picture(views.right, views.left, true)));
-    for (const char* name : {"photo.JPS", ""}) QCOMPARE_GT(cv::PSNR(tree.open(name)->read(0)->left.to_bgr(), views.left), 28);
+    for (const char* name : {"photo.JPS", ""})
+      QCOMPARE_GT(cv::PSNR(tree.open(name)->read(0)->left.to_bgr(), views.left), 28);
     tree.write_image("crossed.png", packed_picture(views.right, views.left, true));
     QVERIFY(same_pixels(tree.open("crossed.png", "cross-eyed")->read(0)->right.to_bgr(), views.right));
   }

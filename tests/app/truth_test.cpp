@@ -66,18 +66,25 @@ class TruthTest : public QObject {
     using Deep = cv::Mat_<uint16_t>;
     const cv::Mat1f pixels = (cv::Mat1f(1, 3) << 12.5, INFINITY, 40);
     const std::vector<std::pair<std::array<std::string, 3>, cv::Mat>> sets = {
-        {{"frames_finalpass/TEST/A/0/left/6.png", "frames_finalpass/TEST/A/0/right/6.png", "disparity/TEST/A/0/left/6.pfm"}, pixels},
+        {{"frames_finalpass/TEST/A/0/left/6.png", "frames_finalpass/TEST/A/0/right/6.png",
+          "disparity/TEST/A/0/left/6.pfm"},
+         pixels},
         {{"7/left.png", "7/right.png", "7/left_disp.png"}, (Deep(1, 3) << 1250, 0, 4000)},
-        {{"train-left-image/a/1.jpg", "train-right-image/a/1.jpg", "train-disparity-map/a/1.png"}, (Deep(1, 3) << 3200, 0, 10240)},
-        {{"left-image-half-size/1.jpg", "right-image-half-size/1.jpg", "disparity-map-half-size/1.png"}, (Deep(1, 3) << 3200, 0, 10240)},
+        {{"train-left-image/a/1.jpg", "train-right-image/a/1.jpg", "train-disparity-map/a/1.png"},
+         (Deep(1, 3) << 3200, 0, 10240)},
+        {{"left-image-half-size/1.jpg", "right-image-half-size/1.jpg", "disparity-map-half-size/1.png"},
+         (Deep(1, 3) << 3200, 0, 10240)},
         {{"camera_00/im3.png", "camera_02/im3.png", "disp_00.npy"}, (cv::Mat1f(1, 3) << 12.5, 0, 40)},
-        {{"image_left/0_left.png", "image_right/0_right.png", "depth_left/0_left_depth.npy"}, (cv::Mat1f(1, 3) << 6.4, 0, 2)}};
+        {{"image_left/0_left.png", "image_right/0_right.png", "depth_left/0_left_depth.npy"},
+         (cv::Mat1f(1, 3) << 6.4, 0, 2)}};
     for (const auto& [names, stored] : sets) {
       const Scratch folder;
       put(folder, names[2], stored);
       const SharedTruth truth = read_truth_of(*pair_at(folder / names[0], folder / names[1])).truth;
       QVERIFY2(truth, names[2].c_str());
-      QVERIFY2(std::abs(truth->disparity(0) - 12.5) < 1e-4 && std::isinf(truth->disparity(1)) && std::abs(truth->disparity(2) - 40) < 1e-4, names[2].c_str());
+      QVERIFY2(std::abs(truth->disparity(0) - 12.5) < 1e-4 && std::isinf(truth->disparity(1)) &&
+                   std::abs(truth->disparity(2) - 40) < 1e-4,
+               names[2].c_str());
     }
   }
 

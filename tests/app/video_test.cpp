@@ -35,15 +35,17 @@ class VideoTest : public QObject {
     return path;
   }
 
- /// Runs the ffmpeg program in the folder, to make files as other tools do.
+  /// Runs the ffmpeg program in the folder, to make files as other tools do.
   static void ffmpeg(const FileTree& tree, const QString& arguments) {
     QProcess process;
     process.setWorkingDirectory((tree / "").c_str());
     process.start("ffmpeg", ("-v error " + arguments).split(' '));
-    QVERIFY2(process.waitForFinished(60'000) && process.exitCode() == 0, process.readAllStandardError() + qPrintable(process.errorString()));
+    QVERIFY2(process.waitForFinished(60'000) && process.exitCode() == 0,
+             process.readAllStandardError() + qPrintable(process.errorString()));
   }
 
-  /// Returns the frames' numbers, read in an order that jumps both ways, but listed in the order of the source.
+  /// Returns the frames' numbers, read in an order that jumps both ways, but listed in the order of the
+  /// source.
   static std::vector<size_t> numbers_in(const SharedSource& source) {
     std::vector<size_t> numbers(source->size());
     for (size_t turn = 0; turn < numbers.size(); ++turn) {
@@ -69,10 +71,12 @@ class VideoTest : public QObject {
            "-pix_fmt yuv420p -c:v mpeg2video -g 9 -bf 2 program.mpg "
            "-vf setpts=(N+3*max(N-30\\,0))/29.97/TB -fps_mode passthrough -c:v libx264 -g 12 slows.mkv");
     ffmpeg(tree,
-           "-i all.mp4 -ss 0.66 -i all.mp4 -map 0 -c copy -movflags frag_keyframe fragmented.mp4 -map 0 -c copy stream.ts "
+           "-i all.mp4 -ss 0.66 -i all.mp4 -map 0 -c copy -movflags frag_keyframe fragmented.mp4 -map 0 -c "
+           "copy stream.ts "
            "-map 0 -c copy raw.h264 -map 0 -c copy -f flv no_extension -map 1 -c copy trimmed.mp4");
     tree.write("joined.ts", read_file(tree / "stream.ts") + read_file(tree / "stream.ts"));
-    for (const char* name : {"open.avi", "program.mpg", "slows.mkv", "fragmented.mp4", "stream.ts", "raw.h264", "no_extension"})
+    for (const char* name :
+         {"open.avi", "program.mpg", "slows.mkv", "fragmented.mp4", "stream.ts", "raw.h264", "no_extension"})
       QVERIFY2(numbers_in(open_single_view({tree / name})) == counted(0, 60), name);
     QCOMPARE(numbers_in(open_single_view({tree / "trimmed.mp4"})), counted(20, 60));
     const SharedSource joined = open_single_view({tree / "joined.ts"});
@@ -85,11 +89,14 @@ class VideoTest : public QObject {
     numbered_video(tree / "in.avi", 20);
     ffmpeg(tree,
            "-i in.avi -vf select=not(eq(n\\,5)) -fps_mode passthrough -c:v libx264 left.mkv "
-           "-vf select=gt(n\\,1)*not(eq(n\\,12)) -fps_mode passthrough -c:v ffv1 right.mkv -c:v libx264 other_clock.ts "
+           "-vf select=gt(n\\,1)*not(eq(n\\,12)) -fps_mode passthrough -c:v ffv1 right.mkv -c:v libx264 "
+           "other_clock.ts "
            "-map 0 -map 0 -c copy both.mkv");
     const SharedSource source = open_source({tree / "left.mkv", tree / "right.mkv"});
-    QCOMPARE(numbers_in(source), (std::vector<size_t>{2, 3, 4, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16, 17, 18, 19}));
-    for (size_t i = 0; i < source->size(); ++i) QCOMPARE(number_in(source->read(i)->right), number_in(source->read(i)->left));
+    QCOMPARE(numbers_in(source),
+             (std::vector<size_t>{2, 3, 4, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16, 17, 18, 19}));
+    for (size_t i = 0; i < source->size(); ++i)
+      QCOMPARE(number_in(source->read(i)->right), number_in(source->read(i)->left));
     VERIFY_CONTAINS(source->notices.at(0).c_str(), "frame 0 to 1 and 11.");
     VERIFY_CONTAINS(source->notices.at(1).c_str(), "frame 3.");
     QCOMPARE(number_in(open_source({tree / "left.mkv", tree / "other_clock.ts"})->read(5)->right), 6U);
@@ -148,13 +155,18 @@ class VideoTest : public QObject {
     sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
     socklen_t length = sizeof address;
     auto* generic = reinterpret_cast<sockaddr*>(&address);
-    QVERIFY(bind(listener, generic, length) == 0 && listen(listener, 8) == 0 && getsockname(listener, generic, &length) == 0);
+    QVERIFY(bind(listener, generic, length) == 0 && listen(listener, 8) == 0 &&
+            getsockname(listener, generic, &length) == 0);
     const std::string url = "http://127.0.0.1:" + std::to_string(ntohs(address.sin_port)) + "/a.ts";
     const std::string hls = "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n" + url + "\n#EXT-X-ENDLIST\n";
-    const std::string dash = "<MPD profiles='urn:mpeg:dash:profile:isoff-on-demand:2011' type='static'><Period><AdaptationSet contentType='video'>"
-        "<Representation><BaseURL>" + url + "</BaseURL></Representation></AdaptationSet></Period></MPD>";
+    const std::string dash =
+        "<MPD profiles='urn:mpeg:dash:profile:isoff-on-demand:2011' type='static'><Period><AdaptationSet "
+        "contentType='video'>"
+        "<Representation><BaseURL>" +
+        url + "</BaseURL></Representation></AdaptationSet></Period></MPD>";
     const FileTree tree;
-    for (const Path& file : {tree.write("a.m3u8", hls), tree.write("a.mpd", dash), tree.write("b.mp4", "ffconcat version 1.0\nfile " + url + "\n")})
+    for (const Path& file : {tree.write("a.m3u8", hls), tree.write("a.mpd", dash),
+                             tree.write("b.mp4", "ffconcat version 1.0\nfile " + url + "\n")})
       VERIFY_CONTAINS(error_of([&] { open_single_view({file}); }), "it is a playlist");
     VERIFY_CONTAINS(error_of([&] { open_single_view({tree.write("a.mp4", hls)}); }), "a.mp4");
     pollfd waiting{listener, POLLIN, 0};
@@ -271,6 +283,6 @@ VERGENCE_SUITE(VideoTest, "video");
 
 }  // namespace vergence::test
 
-#include "video_test.moc"
 #include <numeric>
 #include <set>
+#include "video_test.moc"

@@ -24,7 +24,8 @@ inline Network random_network(Random& random) {
 inline Grid<float> to_grid(const Device& device, const Features& features) {
   const std::vector<float> values = download_features(device, features);
   Grid<float> grid(features.width, features.height, features.channels);
-  grid.each_cell([&](int x, int y, int c) { grid(x, y, c) = values[(y * grid.width + x) * grid.layers + c]; });
+  grid.each_cell(
+      [&](int x, int y, int c) { grid(x, y, c) = values[(y * grid.width + x) * grid.layers + c]; });
   return grid;
 }
 

@@ -25,7 +25,8 @@ inline Grid<float> plain_layer(Grid<float> input, const UNetLayer& layer) {
       seen[i] = input.contains(u, v) ? input(u, v, i / taps) : 0;
     }
     for (int c = 0; c < layer.outputs; ++c)
-      output(x, y, c) = std::inner_product(seen.begin(), seen.end(), &layer.weights[c * seen.size()], layer.biases[c]);
+      output(x, y, c) =
+          std::inner_product(seen.begin(), seen.end(), &layer.weights[c * seen.size()], layer.biases[c]);
   });
   return output;
 }
@@ -79,14 +80,16 @@ struct PlainPass {
 
   double cost(int x, int y, double disparity) const {
     const double index = std::clamp<double>(disparity - range.min, 0, range.count - 1);
-    const double value = std::lerp(similarity(x, y, static_cast<int>(std::floor(index))),
-                                   similarity(x, y, static_cast<int>(std::ceil(index))), index - std::floor(index));
+    const double value =
+        std::lerp(similarity(x, y, static_cast<int>(std::floor(index))),
+                  similarity(x, y, static_cast<int>(std::ceil(index))), index - std::floor(index));
     return std::log(1.03 - std::min(1.0, value));
   }
 
   double colour(int view, int x, int y, int channel) const {
     const Grid<uint16_t>& picture = view == 0 ? left : right;
-    return (picture.clamped(x, y, channel % picture.layers) - moments[view].mean) / (moments[view].deviation + 2 * kGreyLevel);
+    return (picture.clamped(x, y, channel % picture.layers) - moments[view].mean) /
+           (moments[view].deviation + 2 * kGreyLevel);
   }
 
   double contrast(int x, int y) const {
@@ -104,12 +107,15 @@ struct PlainPass {
     const double own = cost(x, y, d);
     std::vector<double> values = {0.7 * own + 1};
     for (int i = 1; i < 32; ++i) values.push_back(cost(x, y, choices[i]) - own);
-    for (const double step : {-3.0, -2.0, -1.0, -0.5, 0.5, 1.0, 2.0, 3.0}) values.push_back(cost(x, y, d + step) - own);
+    for (const double step : {-3.0, -2.0, -1.0, -0.5, 0.5, 1.0, 2.0, 3.0})
+      values.push_back(cost(x, y, d + step) - own);
     values.push_back(cost(x, y, choices[1]) - own);
     for (int i = 1; i < 32; ++i) values.push_back(0.4 * std::asinh(2 * (choices[i] - d)));
-    values.insert(values.end(), {0.5 * std::asinh(initial(x, y) - d), colour(0, x, y, 0), colour(0, x, y, 1), colour(0, x, y, 2),
-                                 0.5 * std::asinh(0.5 * contrast(x, y)), grey(x, y) / (128.0 * kGreyLevel) - 1,
-                                 classes(x, y) == kOccluded ? 1.0 : 0.0, classes(x, y) == kMismatched ? 1.0 : 0.0});
+    values.insert(
+        values.end(),
+        {0.5 * std::asinh(initial(x, y) - d), colour(0, x, y, 0), colour(0, x, y, 1), colour(0, x, y, 2),
+         0.5 * std::asinh(0.5 * contrast(x, y)), grey(x, y) / (128.0 * kGreyLevel) - 1,
+         classes(x, y) == kOccluded ? 1.0 : 0.0, classes(x, y) == kMismatched ? 1.0 : 0.0});
     const double match = x - d;
     const int column = static_cast<int>(std::floor(match));
     for (int c = 0; c < 3; ++c) {
@@ -117,9 +123,11 @@ struct PlainPass {
       values.push_back(0.5 * std::asinh(8 * (warped - colour(0, x, y, c))));
     }
     double leftmost = match;
-    for (int u = x; u < grey.width; ++u) leftmost = std::min(leftmost, u - static_cast<double>(current(u, y)));
-    values.insert(values.end(), {0.5 * std::min(2.0, match - leftmost),
-                                 0.5 - std::clamp(std::min(match, grey.width - 1 - match), -8.0, 8.0) / 16, 0, 0, 0});
+    for (int u = x; u < grey.width; ++u)
+      leftmost = std::min(leftmost, u - static_cast<double>(current(u, y)));
+    values.insert(values.end(),
+                  {0.5 * std::min(2.0, match - leftmost),
+                   0.5 - std::clamp(std::min(match, grey.width - 1 - match), -8.0, 8.0) / 16, 0, 0, 0});
     return values;
   }
 
@@ -145,7 +153,8 @@ struct PlainPass {
         sum += std::exp(2.0 * values(x, y, i)) * choices[i];
       }
       const double correction = 0.5 * std::sinh(std::clamp<double>(values(x, y, 32), -4, 4));
-      maps[0](x, y) = static_cast<float>(std::clamp<double>(sum / total + correction, range.min, range.max()));
+      maps[0](x, y) =
+          static_cast<float>(std::clamp<double>(sum / total + correction, range.min, range.max()));
       maps[1](x, y) = 1 / (1 + std::exp(-values(x, y, 33)));
     });
     return maps;

@@ -8,7 +8,8 @@ namespace vergence::test {
 namespace {
 
 UNetLayer zero_layer(int outputs, int inputs, int side) {
-  return {outputs, inputs, side, std::vector<float>(outputs * inputs * side * side), std::vector<float>(outputs)};
+  return {outputs, inputs, side, std::vector<float>(outputs * inputs * side * side),
+          std::vector<float>(outputs)};
 }
 
 /// Its layers about keep the size of their inputs. Half precision holds the weights exactly.
@@ -34,7 +35,8 @@ UNet random_unet(Random& random, const std::vector<int>& widths) {
 
 Grid<float> random_map(Random& random, int width, int height, DisparityRange range) {
   Grid<float> map(width, height);
-  for (float& value : map.values) value = static_cast<float>(random.between(16 * range.min, 16 * range.max())) / 16;
+  for (float& value : map.values)
+    value = static_cast<float>(random.between(16 * range.min, 16 * range.max())) / 16;
   return map;
 }
 
@@ -59,23 +61,27 @@ class RefinerTest : public DeviceTest {
     const int width = current.width;
     const int height = current.height;
     const auto picture = [&] {
-      return to_image(device(), Grid<uint16_t>(width, height, random.one_of({1, 3})).randomise(random, 20000, 40000));
+      return to_image(device(),
+                      Grid<uint16_t>(width, height, random.one_of({1, 3})).randomise(random, 20000, 40000));
     };
     const Picture left = picture();
     const Picture right = picture();
     const Picture grey = to_grey(device(), left);
     const std::array<GreyMoments, 2> moments = {{{28000, 6000}, {31000, 9000}}};
     const DeviceNetwork features = upload_network(device(), random_network(random));
-    const Similarity similarity = compute_similarity(device(), compute_features(device(), features, grey),
-                                                     compute_features(device(), features, to_grey(device(), right)), range);
+    const Similarity similarity =
+        compute_similarity(device(), compute_features(device(), features, grey),
+                           compute_features(device(), features, to_grey(device(), right)), range);
     Grid<uint8_t> classes(width, height);
     for (uint8_t& kind : classes.values) kind = random.one_of({kMismatched, kOccluded, kConsistent});
     const Grid<float> initial = random_map(random, width, height, range);
-    return {refine_once(device(), upload_unet(device(), network), similarity,
-                        describe_views(device(), left, right, moments[0], moments[1]),
-                        close_holes(device(), to_image(device(), initial), to_image(device(), classes), range), to_image(device(), current)),
-            PlainPass{range, cells_of(similarity), to_grid(similarity.best), to_grid(left), to_grid(right),
-                      to_grid(grey), moments, initial, classes, current}};
+    return {
+        refine_once(device(), upload_unet(device(), network), similarity,
+                    describe_views(device(), left, right, moments[0], moments[1]),
+                    close_holes(device(), to_image(device(), initial), to_image(device(), classes), range),
+                    to_image(device(), current)),
+        PlainPass{range, cells_of(similarity), to_grid(similarity.best), to_grid(left), to_grid(right),
+                  to_grid(grey), moments, initial, classes, current}};
   }
 
  private slots:
@@ -100,10 +106,12 @@ class RefinerTest : public DeviceTest {
       std::vector<int> widths;
     };
     Random random(2);
-    for (const Case& given : {Case{1, 1, {0, 1}, {32, 64, 96, 128}}, Case{70, 5, {-9, 40}, {32, 64}},
-                              Case{3, 37, {5, 7}, {32, 32, 96}}, Case{19, 18, {-30, 2}, {32}}, Case{17, 2, {-3, 12}, {64, 32}}}) {
+    for (const Case& given :
+         {Case{1, 1, {0, 1}, {32, 64, 96, 128}}, Case{70, 5, {-9, 40}, {32, 64}},
+          Case{3, 37, {5, 7}, {32, 32, 96}}, Case{19, 18, {-30, 2}, {32}}, Case{17, 2, {-3, 12}, {64, 32}}}) {
       const UNet network = random_unet(random, given.widths);
-      const auto [maps, plain] = refine(random, network, random_map(random, given.width, given.height, given.range), given.range);
+      const auto [maps, plain] =
+          refine(random, network, random_map(random, given.width, given.height, given.range), given.range);
       const auto [disparity, confidence] = plain.run(network);
       const double tolerance = device().is_cuda() ? 2e-3 : 2e-5;
       COMPARE_GRIDS(to_grid(maps.disparity), disparity, tolerance * given.range.count);
@@ -116,12 +124,15 @@ class RefinerTest : public DeviceTest {
     for (int round = 0; round < 24; ++round) {
       const DeviceNetwork network = upload_network(device(), random_network(random));
       Grid<uint16_t> grey(random.one_of({1, 15, 70, 150}), random.between(1, 2));
-      const Features left = compute_features(device(), network, to_image(device(), grey.randomise(random, 0, 65535)));
-      const Features right = compute_features(device(), network, to_image(device(), grey.randomise(random, 0, 65535)));
+      const Features left =
+          compute_features(device(), network, to_image(device(), grey.randomise(random, 0, 65535)));
+      const Features right =
+          compute_features(device(), network, to_image(device(), grey.randomise(random, 0, 65535)));
       const DisparityRange range = random.range();
       const Similarity similarity = compute_similarity(device(), left, right, range);
       const Grid<float> cells = cells_of(similarity);
-      COMPARE_GRIDS(cells, plain_similarity(to_grid(device(), left), to_grid(device(), right), range), 0.6 / kSimilarityScale);
+      COMPARE_GRIDS(cells, plain_similarity(to_grid(device(), left), to_grid(device(), right), range),
+                    0.6 / kSimilarityScale);
 
       Grid<int16_t> best(grey.width, grey.height);
       cells.each_cell([&](int x, int y, int index) {

@@ -39,7 +39,9 @@ std::optional<double> stated_length_unit(const FieldFiles& files, const Part& le
   }
   for (const Fields& file : files) {
     for (const Field& field : file.all()) {
-      if (!mentions(leaf_of(field.name), {"unit"}) || mentions(field.name, {"square", "board", "depth", "pixel"})) continue;
+      if (!mentions(leaf_of(field.name), {"unit"}) ||
+          mentions(field.name, {"square", "board", "depth", "pixel"}))
+        continue;
       if (const auto unit = metres_per_unit_named(file.text(field.name))) return unit;
     }
   }
@@ -52,7 +54,8 @@ std::array<Part, 2> distortion_of_both(const Parts& parts) {
   for (const Fields& file : parts.files()) {
     for (const Field& field : file.all()) {
       const std::string leaf = leaf_of(field.name);
-      const bool is_distortion = mentions(leaf, {"dist", "coef"}) || (leaf.starts_with('d') && leaf.size() <= 3);
+      const bool is_distortion =
+          mentions(leaf, {"dist", "coef"}) || (leaf.starts_with('d') && leaf.size() <= 3);
       if (!is_distortion || field.words.size() < 2 || mentions(leaf, {"model", "distance"})) continue;
       const size_t count = file.numbers(field.name).size();
       if (!is_distortion_count(count)) refuse_distortion_count(file, field.name, count);
@@ -65,13 +68,16 @@ std::array<Part, 2> distortion_of_both(const Parts& parts) {
 }
 
 bool has_distortion(const Parts& parts) {
-  return std::ranges::any_of(parts.all(Role::Distortion), [](const Part& terms) { return cv::norm(terms.values) > 0; });
+  return std::ranges::any_of(parts.all(Role::Distortion),
+                             [](const Part& terms) { return cv::norm(terms.values) > 0; });
 }
 
 /// Returns P1 and P2 if they are those of rectified views, which share their focal lengths.
 std::optional<PartPair> rectified_projections(const Parts& parts) {
   std::optional<PartPair> both = parts.pair(Role::Projection);
-  const auto differ = [&](size_t index) { return std::abs((*both)[0].values[index] / (*both)[1].values[index] - 1) > 1e-3; };
+  const auto differ = [&](size_t index) {
+    return std::abs((*both)[0].values[index] / (*both)[1].values[index] - 1) > 1e-3;
+  };
   if (both && (differ(0) || differ(5))) both.reset();
   return both;
 }
@@ -82,11 +88,13 @@ std::optional<Geometry> stated_geometry(const Parts& parts, std::vector<std::str
     const cv::Matx34d left = (*both)[0].matrix<3, 4>();
     Geometry geometry = geometry_of(left, (*both)[1].matrix<3, 4>());
     // In swapped files it is the first camera that has an offset.
-    if (geometry.baseline_m < 0 && left(0, 3) == 0 && left(1, 3) == 0 && parts.all(Role::Translation).empty()) {
+    if (geometry.baseline_m < 0 && left(0, 3) == 0 && left(1, 3) == 0 &&
+        parts.all(Role::Translation).empty()) {
       geometry.baseline_m = -geometry.baseline_m;
-      notices.push_back(fmt::format(
-          "'{}' in {} has a positive offset (Tx), a common sign error for -fx × baseline; it is read as negative.",
-          (*both)[1].name(), in_quotes((*both)[1].file->path())));
+      notices.push_back(
+          fmt::format("'{}' in {} has a positive offset (Tx), a common sign error for -fx × baseline; it is "
+                      "read as negative.",
+                      (*both)[1].name(), in_quotes((*both)[1].file->path())));
     }
     return geometry;
   }
@@ -132,9 +140,11 @@ cv::Matx44d pose_between(const cv::Matx44d& left, const cv::Matx44d& right) {
 /// Returns the pose that takes the left camera's points to the right camera.
 std::optional<cv::Matx44d> left_to_right(const Parts& parts, const Calibration& calibration) {
   const std::optional<Part> translation = parts.single(Role::Translation);
-  if (const auto rotation = translation ? parts.single(Role::Rotation) : std::nullopt; rotation && cv::norm(translation->values) > 0)
+  if (const auto rotation = translation ? parts.single(Role::Rotation) : std::nullopt;
+      rotation && cv::norm(translation->values) > 0)
     return pose_of_parts(*rotation, *translation);
-  if (const auto poses = parts.pair(Role::Pose)) return pose_between((*poses)[0].matrix<4, 4>(), (*poses)[1].matrix<4, 4>());
+  if (const auto poses = parts.pair(Role::Pose))
+    return pose_between((*poses)[0].matrix<4, 4>(), (*poses)[1].matrix<4, 4>());
   const std::optional<PartPair> rotations = parts.pair(Role::Rotation);
   if (rotations && calibration.geometry) {
     // In the rectified frame, the cameras differ only by the baseline.
@@ -148,7 +158,8 @@ std::optional<cv::Matx44d> left_to_right(const Parts& parts, const Calibration& 
     const cv::Matx44d right = pose_of_parts((*rotations)[1], (*translations)[1]);
     return plausible_pose(right * left.inv(), right.inv() * left);
   }
-  if (const auto pose = parts.single(Role::Pose)) return plausible_pose(pose->matrix<4, 4>(), pose->matrix<4, 4>().inv());
+  if (const auto pose = parts.single(Role::Pose))
+    return plausible_pose(pose->matrix<4, 4>(), pose->matrix<4, 4>().inv());
   return {};
 }
 
@@ -161,7 +172,8 @@ void guess_lens_model(Calibration& calibration, RawRig& rig) {
   rig.left.is_fisheye = rig.right.is_fisheye = is_fisheye;
   other.left.is_fisheye = other.right.is_fisheye = !is_fisheye;
   calibration.guess = fmt::format(
-      "The four distortion terms are taken as a {}'s, unless a pair's rows show otherwise; to settle it, add the "
+      "The four distortion terms are taken as a {}'s, unless a pair's rows show otherwise; to settle it, add "
+      "the "
       "key 'distortion_model' with the value 'fisheye' or 'plumb_bob'.",
       is_fisheye ? "fisheye" : "pinhole camera");
 }
@@ -177,11 +189,14 @@ void add_rig(Calibration& calibration, const Parts& parts, const PartPair& camer
     lens = {cameras.at(side).matrix<3, 3>(), terms.at(side).values,
             model == LensModel::Fisheye || terms.at(side).hint == Part::Hint::Fisheye};
     // Some drivers pad a fisheye's terms with zeros.
-    while (lens.is_fisheye && lens.distortion.size() > 4 && lens.distortion.back() == 0) lens.distortion.pop_back();
+    while (lens.is_fisheye && lens.distortion.size() > 4 && lens.distortion.back() == 0)
+      lens.distortion.pop_back();
     if (lens.is_fisheye && lens.distortion.size() != 4)
-      cameras.at(side).file->fail(fmt::format("a fisheye has 4 distortion terms, and this one has {}", lens.distortion.size()));
+      cameras.at(side).file->fail(
+          fmt::format("a fisheye has 4 distortion terms, and this one has {}", lens.distortion.size()));
     if (rotations)
-      lens.rectification = {rotations->at(side).matrix<3, 3>(), projections->at(side).matrix<3, 4>().get_minor<3, 3>(0, 0)};
+      lens.rectification = {rotations->at(side).matrix<3, 3>(),
+                            projections->at(side).matrix<3, 4>().get_minor<3, 3>(0, 0)};
   }
   RawRig rig = rig_of(lenses[0], lenses[1], pose);
 
@@ -192,12 +207,15 @@ void add_rig(Calibration& calibration, const Parts& parts, const PartPair& camer
   } else if (is_transposed || terms[0].hint == Part::Hint::Matlab) {
     // MATLAB's older fields multiply from the right, and people who copy them transpose some and not others.
     RawRig& other = calibration.other_readings.emplace_back(rig);
-    const bool is_older = is_transposed || std::ranges::any_of(parts.all(Role::Rotation), [](const Part& part) {
-                            return mentions(part.name(), {"ofcamera2"});
-                          });
+    const bool is_older =
+        is_transposed || std::ranges::any_of(parts.all(Role::Rotation), [](const Part& part) {
+          return mentions(part.name(), {"ofcamera2"});
+        });
     cv::Matx33d& rotation = (is_older ? rig : other).rotation;
     rotation = rotation.t();
-    calibration.guess = fmt::format("The rotation is taken as {}transposed, unless a pair's rows show otherwise.", is_older ? "" : "not ");
+    calibration.guess =
+        fmt::format("The rotation is taken as {}transposed, unless a pair's rows show otherwise.",
+                    is_older ? "" : "not ");
   }
   set_rig(calibration, rig);
 }
@@ -208,7 +226,8 @@ std::optional<cv::Size> stated_size(const Parts& parts, cv::Point2d principal_po
   std::optional<cv::Size> best;
   double least_misfit = INFINITY;
   const auto consider = [&](double width, double height, double doubt) {
-    const double misfit = doubt + std::abs(std::log(2 * principal_point.x / width)) + std::abs(std::log(2 * principal_point.y / height));
+    const double misfit = doubt + std::abs(std::log(2 * principal_point.x / width)) +
+                          std::abs(std::log(2 * principal_point.y / height));
     if (!(misfit < least_misfit)) return;
     least_misfit = misfit;
     best = cv::Size(static_cast<int>(width), static_cast<int>(height));
@@ -232,14 +251,16 @@ std::optional<cv::Size> stated_size(const Parts& parts, cv::Point2d principal_po
 
 [[noreturn]] void refuse_incomplete(const Parts& parts) {
   if (parts.pair(Role::Camera)) {
-    parts.fail_for_lack_of(parts.all(Role::Translation).empty() ? "the rotation and the translation between the cameras are"
-                                                                : "the rotation between the cameras is",
+    parts.fail_for_lack_of(parts.all(Role::Translation).empty()
+                               ? "the rotation and the translation between the cameras are"
+                               : "the rotation between the cameras is",
                            "save R and T too, or give the extrinsics file along with it");
   }
   if (!parts.all(Role::Camera).empty()) {
-    parts.fail_for_lack_of("a second camera is",
-                           "if it describes one camera, give the left camera's file and then the right's; otherwise "
-                           "put 'left' and 'right' into the matrices' names");
+    parts.fail_for_lack_of(
+        "a second camera is",
+        "if it describes one camera, give the left camera's file and then the right's; otherwise "
+        "put 'left' and 'right' into the matrices' names");
   }
   parts.fail_for_lack_of("the 3×3 camera matrices are",
                          parts.all(Role::Rotation).empty()
@@ -252,7 +273,8 @@ std::optional<cv::Size> stated_size(const Parts& parts, cv::Point2d principal_po
 Calibration read_by_shape(const FieldFiles& files, const CalibrationOptions& /*options*/) {
   const Parts parts(files);
   const std::optional<PartPair> cameras = parts.pair(Role::Camera);
-  if (cameras && (*cameras)[0].name() == (*cameras)[1].name() && mentions((*cameras)[0].file->path().stem(), {"right"}) &&
+  if (cameras && (*cameras)[0].name() == (*cameras)[1].name() &&
+      mentions((*cameras)[0].file->path().stem(), {"right"}) &&
       mentions((*cameras)[1].file->path().stem(), {"left"})) {
     refuse_files(paths_of(files), "the files are in swapped order; give the left camera's first");
   }
@@ -261,7 +283,8 @@ Calibration read_by_shape(const FieldFiles& files, const CalibrationOptions& /*o
   calibration.geometry = stated_geometry(parts, calibration.notices);
   if (const auto pose = cameras ? left_to_right(parts, calibration) : std::nullopt) {
     add_rig(calibration, parts, *cameras, *pose);
-    if (const auto translation = parts.single(Role::Translation)) calibration.stated_unit = stated_length_unit(files, *translation);
+    if (const auto translation = parts.single(Role::Translation))
+      calibration.stated_unit = stated_length_unit(files, *translation);
   } else if (auto tables = read_remap_tables(parts)) {
     calibration.size = tables->left.size();
     calibration.tables = std::move(tables);
@@ -270,9 +293,10 @@ Calibration read_by_shape(const FieldFiles& files, const CalibrationOptions& /*o
     if (!calibration.geometry) calibration.geometry = plain_geometry(parts, calibration);
     if (!calibration.geometry || has_distortion(parts)) refuse_incomplete(parts);
     if (!parts.all(Role::Rotation).empty()) {
-      calibration.notices.push_back(fmt::format(
-          "{} describes only the views after rectifying; for raw ones, give the intrinsics file along with it.",
-          in_quotes(files.front().path())));
+      calibration.notices.push_back(
+          fmt::format("{} describes only the views after rectifying; for raw ones, give the intrinsics file "
+                      "along with it.",
+                      in_quotes(files.front().path())));
     }
   }
   calibration.size = stated_size(parts, principal_point_of(calibration));

@@ -11,7 +11,8 @@ namespace {
 constexpr size_t kManyFiles = 64;
 
 bool is_middlebury_calibration(const Fields& file) {
-  return file.has_any({"doffs", "ndisp"}) || (file.has_any({"cam0", "cam1"}) && extension_of(file.path()) == ".txt");
+  return file.has_any({"doffs", "ndisp"}) ||
+         (file.has_any({"cam0", "cam1"}) && extension_of(file.path()) == ".txt");
 }
 
 bool is_cityscapes_calibration(const Fields& file) {
@@ -43,7 +44,9 @@ bool is_orb_slam_calibration(const Fields& file) {
 bool is_ros_calibration(const Fields& file) {
   return (file.has("projection_matrix") && file.has("rectification_matrix")) ||
          (file.has("K") && file.has("P") && file.has("distortion_model")) ||
-         std::ranges::any_of(file.all(), [](const Field& field) { return leaf_of(field.name) == "projection" && field.name.find('/') != std::string::npos; });
+         std::ranges::any_of(file.all(), [](const Field& field) {
+           return leaf_of(field.name) == "projection" && field.name.find('/') != std::string::npos;
+         });
 }
 
 /// The file has nine numbers of K, and then the baseline.

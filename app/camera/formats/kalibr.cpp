@@ -16,7 +16,8 @@ Lens read_kalibr_lens(const Fields& file, const std::string& prefix, const std::
   const LensModel model = lens_model_named(name).value_or(LensModel::Unsupported);
   if (model == LensModel::Unsupported) refuse_lens_model(file, name);
   const std::vector<double> k = file.numbers(prefix + "intrinsics", 4);
-  const cv::Matx33d matrix = checked_camera(file, prefix + "intrinsics", {k[0], 0, k[2], 0, k[1], k[3], 0, 0, 1});
+  const cv::Matx33d matrix =
+      checked_camera(file, prefix + "intrinsics", {k[0], 0, k[2], 0, k[1], k[3], 0, 0, 1});
   if (model == LensModel::Fisheye) return {matrix, file.numbers(prefix + terms_name, 4), true};
   return {matrix, name == "none" ? std::vector<double>() : read_distortion(file, prefix + terms_name)};
 }
@@ -24,7 +25,8 @@ Lens read_kalibr_lens(const Fields& file, const std::string& prefix, const std::
 cv::Matx44d read_kalibr_pose(const Fields& file, const std::string& key) {
   const cv::Matx44d pose = file.matrix<4, 4>(key);
   if (!is_rotation(pose.get_minor<3, 3>(0, 0)) || cv::norm(pose.row(3) - cv::Matx14d(0, 0, 0, 1)) > 1e-6)
-    file.fail(fmt::format("'{}' is not a rotation and a translation above the row 0 0 0 1; export it again", key));
+    file.fail(
+        fmt::format("'{}' is not a rotation and a translation above the row 0 0 0 1; export it again", key));
   return pose;
 }
 
@@ -42,7 +44,8 @@ Calibration read_kalibr(const FieldFiles& files, const CalibrationOptions& /*opt
 }
 
 Calibration read_euroc(const FieldFiles& files, const CalibrationOptions& /*options*/) {
-  if (files.size() < 2) files[0].fail("it describes one camera; give the left camera's file and then the right's");
+  if (files.size() < 2)
+    files[0].fail("it describes one camera; give the left camera's file and then the right's");
   const Lens left = read_kalibr_lens(files[0], "", "distortion_coefficients");
   const Lens right = read_kalibr_lens(files[1], "", "distortion_coefficients");
   const cv::Matx44d left_to_body = read_kalibr_pose(files[0], "T_BS");

@@ -18,7 +18,9 @@ cv::Matx34d read_kitti_projection(const Fields& file, const std::string& key) {
 /// The unsynced drives have the raw images, which have a shape of their own.
 bool suits_raw_kitti_views(const Fields& file, const std::string& camera, std::optional<cv::Size> size) {
   if (!size || !file.has("S_0" + camera) || !file.has("S_rect_0" + camera)) return false;
-  const auto misfit = [&](const std::string& key) { return std::abs(file.size(key + camera).aspectRatio() - size->aspectRatio()); };
+  const auto misfit = [&](const std::string& key) {
+    return std::abs(file.size(key + camera).aspectRatio() - size->aspectRatio());
+  };
   return misfit("S_0") < misfit("S_rect_0");
 }
 
@@ -37,7 +39,8 @@ Calibration read_raw_kitti(const Fields& file, const std::string& left, const st
 }
 
 /// The benchmarks' files state no size. Other cameras borrow their format, so only KITTI's own get one.
-std::optional<cv::Size> rectified_kitti_size(const Fields& file, const std::string& camera, const Geometry& geometry) {
+std::optional<cv::Size> rectified_kitti_size(const Fields& file, const std::string& camera,
+                                             const Geometry& geometry) {
   if (file.has("S_rect_0" + camera)) return file.size("S_rect_0" + camera);
   if (file.has("image_width")) return cv::Size{file.count("image_width"), file.count("image_height")};
   if (std::abs(geometry.focal_px - 714) < 9 && std::hypot(geometry.cx - 606, geometry.cy - 179) < 10) {
@@ -50,7 +53,8 @@ std::optional<cv::Size> rectified_kitti_size(const Fields& file, const std::stri
 
 bool is_kitti_calibration(const Fields& file) {
   // Home-made files have a P0 or a P3 only along with other matrices.
-  return has_kitti_drive_keys(file) || (file.has_any({"P0", "P3"}) && !file.has_any({"P1.rows", "P2.rows", "M1", "K1", "R1", "Q"}));
+  return has_kitti_drive_keys(file) ||
+         (file.has_any({"P0", "P3"}) && !file.has_any({"P1.rows", "P2.rows", "M1", "K1", "R1", "Q"}));
 }
 
 Calibration read_kitti(const FieldFiles& files, const CalibrationOptions& options) {
@@ -69,7 +73,8 @@ Calibration read_kitti(const FieldFiles& files, const CalibrationOptions& option
   calibration.size = rectified_kitti_size(file, left, geometry);
   // KITTI's images may be cropped a little differently from the stated size, which is no rescaling.
   constexpr int kCropSlack = 5;
-  if (calibration.size && options.size && std::abs(options.size->width - calibration.size->width) <= kCropSlack &&
+  if (calibration.size && options.size &&
+      std::abs(options.size->width - calibration.size->width) <= kCropSlack &&
       std::abs(options.size->height - calibration.size->height) <= kCropSlack) {
     calibration.size = options.size;
   }

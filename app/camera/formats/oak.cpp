@@ -11,7 +11,8 @@ namespace {
 /// Returns how the keys of this socket's camera begin.
 std::string oak_camera_at(const Fields& file, double socket) {
   for (int index = 0; file.has(fmt::format("cameraData.{}.0", index)); ++index) {
-    if (file.number(fmt::format("cameraData.{}.0", index)) == socket) return fmt::format("cameraData.{}.1.", index);
+    if (file.number(fmt::format("cameraData.{}.0", index)) == socket)
+      return fmt::format("cameraData.{}.1.", index);
   }
   file.fail(fmt::format("it has no camera at socket {}; export the calibration of a stereo camera", socket));
 }
@@ -34,7 +35,9 @@ std::optional<cv::Matx44d> oak_pose_between(const Fields& file, double from, dou
     from = file.number(prefix + "toCameraSocket");
     if (from < 0) return {};
     const auto length = [&](const char* axis) { return file.number(prefix + "translation." + axis); };
-    pose = pose_from(read_rotation(file, prefix + "rotationMatrix"), {length("x"), length("y"), length("z")}) * pose;
+    pose =
+        pose_from(read_rotation(file, prefix + "rotationMatrix"), {length("x"), length("y"), length("z")}) *
+        pose;
   }
   return from == to ? std::optional(pose) : std::nullopt;
 }
@@ -50,13 +53,16 @@ Calibration read_oak(const FieldFiles& files, const CalibrationOptions& options)
   const double left_socket = socket("left", 1);
   const double right_socket = socket("right", 2);
   std::optional<cv::Matx44d> pose = oak_pose_between(file, left_socket, right_socket);
-  if (const auto back = pose ? std::nullopt : oak_pose_between(file, right_socket, left_socket)) pose = back->inv();
+  if (const auto back = pose ? std::nullopt : oak_pose_between(file, right_socket, left_socket))
+    pose = back->inv();
   if (!pose) file.fail("no 'extrinsics' lead from one camera to the other; calibrate them as a pair");
 
   const std::string left = oak_camera_at(file, left_socket);
   const std::string right = oak_camera_at(file, right_socket);
   RawRig rig = rig_of(read_oak_lens(file, left), read_oak_lens(file, right), *pose);
-  const auto size_of = [&](const std::string& camera) { return cv::Size{file.count(camera + "width"), file.count(camera + "height")}; };
+  const auto size_of = [&](const std::string& camera) {
+    return cv::Size{file.count(camera + "width"), file.count(camera + "height")};
+  };
   Calibration calibration;
   calibration.size = shared_size(file, size_of(left), size_of(right));
   // The 720p mode is the middle of the sensor's 800 rows.

@@ -77,7 +77,9 @@ std::optional<Part> role_of_list(const std::string& name, const Numbers& v) {
   // Tangential terms are always tiny, but a fisheye has radial ones in their place.
   const double largest_term = v.size() == 4 ? 1000 : 0.5;
   const bool is_rectangle = v.size() == 4 && is_image_side(v[2]) && is_image_side(v[3]);
-  if (!is_distortion_count(v.size()) || is_rectangle || std::max(std::abs(v[2]), std::abs(v[3])) > largest_term) return {};
+  if (!is_distortion_count(v.size()) || is_rectangle ||
+      std::max(std::abs(v[2]), std::abs(v[3])) > largest_term)
+    return {};
   return Part{Role::Distortion, v};
 }
 
@@ -95,7 +97,8 @@ std::optional<Part> role_of_array(const std::string& name, const Numbers& values
   return count >= 4 ? role_of_list(name, values) : std::nullopt;
 }
 
-/// Puts together what a file spreads over several keys, such as "left.fx" and "left.fy", or "fx_l" and "fy_l".
+/// Puts together what a file spreads over several keys, such as "left.fx" and "left.fy", or "fx_l" and
+/// "fy_l".
 class KeyGroups {
  public:
   explicit KeyGroups(const Fields& file) {
@@ -109,9 +112,11 @@ class KeyGroups {
   /// Returns the part whose first key has this name, which is in lower case.
   std::optional<Part> starting_at(const std::string& name, const Numbers& values) const {
     if (values.size() != 1) return matlab_distortion(name, values);
-    for (const Keys& keys : {Keys{"fx", "fy", "cx", "cy"}, Keys{"fx", "fy", "ppx", "ppy"}, Keys{"fx", "fy", "u0", "v0"},
-                             Keys{"f_x", "f_y", "c_x", "c_y"}, Keys{"fu", "fv", "cu", "cv"}, Keys{"mu", "mv", "u0", "v0"}}) {
-      if (const auto k = group(name, keys)) return role_of_3x3({k->at(0), 0, k->at(2), 0, k->at(1), k->at(3), 0, 0, 1});
+    for (const Keys& keys :
+         {Keys{"fx", "fy", "cx", "cy"}, Keys{"fx", "fy", "ppx", "ppy"}, Keys{"fx", "fy", "u0", "v0"},
+          Keys{"f_x", "f_y", "c_x", "c_y"}, Keys{"fu", "fv", "cu", "cv"}, Keys{"mu", "mv", "u0", "v0"}}) {
+      if (const auto k = group(name, keys))
+        return role_of_3x3({k->at(0), 0, k->at(2), 0, k->at(1), k->at(3), 0, 0, 1});
     }
     if (auto terms = distortion(name)) return terms;
     if (const auto size = group(name, {"width", "height"}); size && std::ranges::all_of(*size, is_image_side))
@@ -144,20 +149,22 @@ class KeyGroups {
   }
 
   std::optional<Part> distortion(const std::string& name) const {
-    for (const Keys& keys : {Keys{"k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6"}, Keys{"k1", "k2", "p1", "p2", "k3"},
-                             Keys{"k1", "k2", "p1", "p2"}}) {
+    for (const Keys& keys : {Keys{"k1", "k2", "p1", "p2", "k3", "k4", "k5", "k6"},
+                             Keys{"k1", "k2", "p1", "p2", "k3"}, Keys{"k1", "k2", "p1", "p2"}}) {
       if (auto terms = group(name, keys)) {
         terms->resize(std::max<size_t>(terms->size(), 5));  // Five terms are never taken for a fisheye's.
         return Part{Role::Distortion, *terms};
       }
     }
-    if (const auto k = group(name, {"k1", "k2", "k3", "k4"})) return Part{Role::Distortion, *k, Part::Hint::Fisheye};
+    if (const auto k = group(name, {"k1", "k2", "k3", "k4"}))
+      return Part{Role::Distortion, *k, Part::Hint::Fisheye};
     // VINS-Fusion counts a fisheye's terms from 2.
     if (const auto k = group(name, {"k2", "k3", "k4", "k5"}); k && !group(name, {"k2", "k1"}))
       return Part{Role::Distortion, *k, Part::Hint::Fisheye};
     const auto k = group(name, {"k1", "k2"});
     if (!k) return {};
-    return Part{Role::Distortion, {k->at(0), k->at(1), 0, 0, group(name, {"k1", "k3"}).value_or(Numbers{0, 0})[1]}};
+    return Part{Role::Distortion,
+                {k->at(0), k->at(1), 0, 0, group(name, {"k1", "k3"}).value_or(Numbers{0, 0})[1]}};
   }
 
   std::optional<Part> matlab_distortion(const std::string& name, const Numbers& k) const {
@@ -179,7 +186,8 @@ std::string leaf_of(const std::string& name) {
 
 bool mentions(const std::string& name, const std::vector<std::string_view>& words) {
   const std::string folded = case_folded(name);
-  return std::ranges::any_of(words, [&](std::string_view word) { return folded.find(word) != std::string::npos; });
+  return std::ranges::any_of(words,
+                             [&](std::string_view word) { return folded.find(word) != std::string::npos; });
 }
 
 std::vector<Part> parts_in(const Fields& file) {
@@ -189,7 +197,9 @@ std::vector<Part> parts_in(const Fields& file) {
     const Numbers values = numbers_in(field);
     std::optional<Part> part = groups.starting_at(case_folded(field.name), values);
     if (!part) part = role_of_array(field.name, values);
-    if (field.load_table && mentions(field.name, {"map", "lut", "rect"}) && !mentions(field.name, {"disp", "depth", "conf"})) part = Part{Role::Table, {}};
+    if (field.load_table && mentions(field.name, {"map", "lut", "rect"}) &&
+        !mentions(field.name, {"disp", "depth", "conf"}))
+      part = Part{Role::Table, {}};
     if (!part) continue;
     part->field = &field;
     part->file = &file;

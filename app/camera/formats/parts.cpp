@@ -14,17 +14,24 @@ namespace {
 /// Whether the names differ, and only where one has a word for the left camera and the other for the right.
 bool differ_by_side(const std::string& left_name, const std::string& right_name) {
   using Marks = std::pair<std::string_view, std::string_view>;
-  static constexpr auto kSides = std::to_array<Marks>(
-      {{"left", "right"}, {"first", "second"}, {"upper", "lower"}, {"top", "bottom"}, {"camera.", "camera2."},
-       {"l", "r"}, {"a", "b"}, {"0", "1"}, {"1", "2"}, {"0", "2"}, {"2", "3"}});
+  static constexpr auto kSides = std::to_array<Marks>({{"left", "right"},
+                                                       {"first", "second"},
+                                                       {"upper", "lower"},
+                                                       {"top", "bottom"},
+                                                       {"camera.", "camera2."},
+                                                       {"l", "r"},
+                                                       {"a", "b"},
+                                                       {"0", "1"},
+                                                       {"1", "2"},
+                                                       {"0", "2"},
+                                                       {"2", "3"}});
   const std::string left = case_folded(left_name);
   const std::string right = case_folded(right_name);
   std::string_view a = left;
   std::string_view b = right;
   while (!a.empty() && !b.empty()) {
-    const auto* marks = std::ranges::find_if(kSides, [&](const Marks& side) {
-      return a.starts_with(side.first) && b.starts_with(side.second);
-    });
+    const auto* marks = std::ranges::find_if(
+        kSides, [&](const Marks& side) { return a.starts_with(side.first) && b.starts_with(side.second); });
     if (marks == kSides.end() && a.front() != b.front()) return false;
     a.remove_prefix(marks == kSides.end() ? 1 : marks->first.size());
     b.remove_prefix(marks == kSides.end() ? 1 : marks->second.size());
@@ -34,8 +41,8 @@ bool differ_by_side(const std::string& left_name, const std::string& right_name)
 
 bool have_same_values(const Part& a, const Part& b) {
   return a.role != Role::Table && std::ranges::equal(a.values, b.values, [](double x, double y) {
-    return std::abs(x - y) <= 1e-5 * std::max(1.0, std::abs(x));
-  });
+           return std::abs(x - y) <= 1e-5 * std::max(1.0, std::abs(x));
+         });
 }
 
 /// Files often hold more than one value of a shape, such as a board's pose or an optimised camera matrix.
@@ -50,9 +57,11 @@ int likelihood_by_name(const Part& part) {
     case Role::Distortion:
       return likelihood + (leaf.starts_with('d') || mentions(name, {"dist", "coef"}) ? 2 : 0);
     case Role::Rotation:
-      return likelihood + (leaf == "r" ? 4 : 0) + (mentions(name, {"rot", "rect"}) ? 2 : 0) - (mentions(name, {"rvec"}) ? 2 : 0);
+      return likelihood + (leaf == "r" ? 4 : 0) + (mentions(name, {"rot", "rect"}) ? 2 : 0) -
+             (mentions(name, {"rvec"}) ? 2 : 0);
     case Role::Translation:
-      return likelihood + (leaf == "t" ? 4 : 0) + (leaf.starts_with('t') || mentions(name, {"trans"}) ? 2 : 0);
+      return likelihood + (leaf == "t" ? 4 : 0) +
+             (leaf.starts_with('t') || mentions(name, {"trans"}) ? 2 : 0);
     default:
       return likelihood;
   }
@@ -68,8 +77,9 @@ std::optional<std::array<Part, Count>> likeliest(const std::vector<std::array<Pa
     if (&other == &best || likelihood(other) < likelihood(best)) continue;
     const auto [a, b] = std::ranges::mismatch(best, other, have_same_values);
     if (a == best.end()) continue;
-    b->file->fail(fmt::format("its '{}' and '{}'{} could play the same role; keep only the values of one pair of cameras",
-                              b->name(), a->name(), a->file == b->file ? "" : " in " + in_quotes(a->file->path())));
+    b->file->fail(fmt::format(
+        "its '{}' and '{}'{} could play the same role; keep only the values of one pair of cameras",
+        b->name(), a->name(), a->file == b->file ? "" : " in " + in_quotes(a->file->path())));
   }
   return best;
 }
@@ -80,13 +90,15 @@ Parts::Parts(const FieldFiles& files) : files_(files) {
   constexpr size_t kMostParts = 500;
   for (const Fields& file : files) {
     std::ranges::move(parts_in(file), std::back_inserter(parts_));
-    if (parts_.size() > kMostParts) file.fail("it has hundreds of matrices; keep only those of one pair of cameras");
+    if (parts_.size() > kMostParts)
+      file.fail("it has hundreds of matrices; keep only those of one pair of cameras");
   }
 }
 
 std::vector<Part> Parts::all(Role role) const {
   std::vector<Part> found;
-  std::ranges::copy_if(parts_, std::back_inserter(found), [&](const Part& part) { return part.role == role; });
+  std::ranges::copy_if(parts_, std::back_inserter(found),
+                       [&](const Part& part) { return part.role == role; });
   return found;
 }
 
@@ -136,8 +148,9 @@ std::optional<Part> Parts::single(Role role) const {
 }
 
 void Parts::fail_for_lack_of(const std::string& what, const std::string& advice) const {
-  constexpr std::array kRoleNames = {"camera matrix", "distortion", "rotation", "translation", "pose", "projection",
-                                     "Q matrix", "baseline", "f·B", "size", "remap table"};
+  constexpr std::array kRoleNames = {"camera matrix", "distortion", "rotation",   "translation",
+                                     "pose",          "projection", "Q matrix",   "baseline",
+                                     "f·B",           "size",       "remap table"};
   constexpr size_t kMostNames = 10;
   std::vector<std::string> found;
   for (const Part& part : parts_) {
@@ -145,9 +158,11 @@ void Parts::fail_for_lack_of(const std::string& what, const std::string& advice)
       found.push_back(fmt::format("'{}' ({})", part.name(), kRoleNames.at(static_cast<size_t>(part.role))));
   }
   const bool has_pickles = std::ranges::any_of(files_, &Fields::has_pickles);
-  refuse_files(paths_of(files_),
-               fmt::format("{} missing{}{}; {}", what, found.empty() ? "" : ", beside ", fmt::join(found, ", "),
-                           has_pickles ? "pickled objects are never read, so save each matrix as a plain array" : advice));
+  refuse_files(
+      paths_of(files_),
+      fmt::format(
+          "{} missing{}{}; {}", what, found.empty() ? "" : ", beside ", fmt::join(found, ", "),
+          has_pickles ? "pickled objects are never read, so save each matrix as a plain array" : advice));
 }
 
 }  // namespace vergence

@@ -26,16 +26,20 @@ void refuse_files(const std::vector<Path>& files, const std::string& cause) {
 }
 
 std::optional<LensModel> lens_model_named(const std::string& name) {
-  constexpr std::array kUnsupported = {"omni", "mei", "ds", "double_sphere", "ucm", "eucm", "fov", "scaramuzza"};
+  constexpr std::array kUnsupported = {"omni", "mei",  "ds",  "double_sphere",
+                                       "ucm",  "eucm", "fov", "scaramuzza"};
   if (std::ranges::count(kUnsupported, case_folded(name)) > 0) return LensModel::Unsupported;
   if (mentions(name, {"fisheye", "equi", "kannala", "kb4"})) return LensModel::Fisheye;
-  if (mentions(name, {"plumb", "rational", "radtan", "radial", "brown", "pinhole", "none"})) return LensModel::Pinhole;
+  if (mentions(name, {"plumb", "rational", "radtan", "radial", "brown", "pinhole", "none"}))
+    return LensModel::Pinhole;
   return {};
 }
 
 void refuse_lens_model(const Fields& file, const std::string& name) {
-  file.fail(fmt::format("the lens model '{}' is not supported; calibrate as a pinhole with radial-tangential or "
-                        "equidistant distortion", name.substr(0, 40)));
+  file.fail(
+      fmt::format("the lens model '{}' is not supported; calibrate as a pinhole with radial-tangential or "
+                  "equidistant distortion",
+                  name.substr(0, 40)));
 }
 
 bool is_distortion_count(size_t count) {
@@ -66,9 +70,11 @@ bool is_rotation(const cv::Matx33d& matrix) {
 }
 
 cv::Matx33d checked_camera(const Fields& file, const std::string& key, const cv::Matx33d& matrix) {
-  if (matrix(0, 0) <= 0 || matrix(1, 1) <= 0) file.fail(fmt::format("the focal length in '{}' must be above 0", key));
+  if (matrix(0, 0) <= 0 || matrix(1, 1) <= 0)
+    file.fail(fmt::format("the focal length in '{}' must be above 0", key));
   if (cv::norm(matrix.row(2) - cv::Matx13d(0, 0, 1)) > 1e-6)
-    file.fail(fmt::format("'{}' is not a camera matrix, whose last row begins 0 0 1; it may be transposed", key));
+    file.fail(
+        fmt::format("'{}' is not a camera matrix, whose last row begins 0 0 1; it may be transposed", key));
   return matrix;
 }
 
@@ -78,7 +84,8 @@ cv::Matx33d read_camera(const Fields& file, const std::string& key) {
 
 cv::Matx33d read_rotation(const Fields& file, const std::string& key) {
   const cv::Matx33d matrix = file.matrix<3, 3>(key);
-  if (!is_rotation(matrix)) file.fail(fmt::format("'{}' does not hold a rotation; export the calibration again", key));
+  if (!is_rotation(matrix))
+    file.fail(fmt::format("'{}' does not hold a rotation; export the calibration again", key));
   return matrix;
 }
 
@@ -97,7 +104,8 @@ Geometry geometry_of(const cv::Matx33d& camera, double baseline, double doffs) {
 Geometry geometry_of(const cv::Matx34d& left, const cv::Matx34d& right) {
   const cv::Matx34d step = right - left;
   const int axis = std::abs(step(1, 3)) > std::abs(step(0, 3)) ? 1 : 0;
-  Geometry geometry = geometry_of(left.get_minor<3, 3>(0, 0), -step(axis, 3) / left(axis, axis), step(axis, 2));
+  Geometry geometry =
+      geometry_of(left.get_minor<3, 3>(0, 0), -step(axis, 3) / left(axis, axis), step(axis, 2));
   geometry.is_vertical = axis == 1;
   return geometry;
 }
@@ -112,7 +120,10 @@ cv::Matx44d pose_from(const cv::Matx33d& rotation, const cv::Vec3d& translation)
 }
 
 RawRig rig_of(const Lens& left, const Lens& right, const cv::Matx44d& left_to_right) {
-  return {left, right, left_to_right.get_minor<3, 3>(0, 0), {left_to_right(0, 3), left_to_right(1, 3), left_to_right(2, 3)}};
+  return {left,
+          right,
+          left_to_right.get_minor<3, 3>(0, 0),
+          {left_to_right(0, 3), left_to_right(1, 3), left_to_right(2, 3)}};
 }
 
 void set_rig(Calibration& calibration, const RawRig& rig) {
@@ -131,7 +142,8 @@ cv::Point2d principal_point_of(const Calibration& calibration) {
   }
   const Geometry geometry = calibration.geometry.value_or(Geometry{});
   const double half = geometry.doffs / 2;
-  return geometry.is_vertical ? cv::Point2d(geometry.cx, geometry.cy + half) : cv::Point2d(geometry.cx + half, geometry.cy);
+  return geometry.is_vertical ? cv::Point2d(geometry.cx, geometry.cy + half)
+                              : cv::Point2d(geometry.cx + half, geometry.cy);
 }
 
 }  // namespace vergence

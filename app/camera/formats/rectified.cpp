@@ -46,11 +46,14 @@ Calibration read_cityscapes(const FieldFiles& files, const CalibrationOptions& o
                            file.number_or("intrinsic.v0", (size.height - 1) / 2.0));
   const cv::Matx33d camera(fx, 0, centre.x, 0, file.number_or("intrinsic.fy", fx), centre.y, 0, 0, 1);
   Calibration calibration;
-  calibration.geometry = geometry_of(checked_camera(file, "intrinsic", camera), file.number("extrinsic.baseline"));
+  calibration.geometry =
+      geometry_of(checked_camera(file, "intrinsic", camera), file.number("extrinsic.baseline"));
   calibration.size = added_size(file);
   // The data set has only one size, but other cameras borrow its format.
-  const bool is_usual = std::hypot(centre.x - usual.width / 2.0, centre.y - usual.height / 2.0) < usual.width / 16.0;
-  const bool suits_views = std::hypot(centre.x - size.width / 2.0, centre.y - size.height / 2.0) < size.width / 64.0;
+  const bool is_usual =
+      std::hypot(centre.x - usual.width / 2.0, centre.y - usual.height / 2.0) < usual.width / 16.0;
+  const bool suits_views =
+      std::hypot(centre.x - size.width / 2.0, centre.y - size.height / 2.0) < size.width / 64.0;
   if (!calibration.size && is_usual && !suits_views) calibration.size = usual;
   return calibration;
 }

@@ -23,9 +23,12 @@ TableKind kind_of_table(const cv::Mat& table) {
 cv::Mat2f joined_table(const std::map<TableKind, cv::Mat>& tables) {
   cv::Mat2f joined;
   if (!tables.contains(TableKind::Points)) {
-    cv::merge(std::vector<cv::Mat>{cv::Mat1f(tables.at(TableKind::Columns)), cv::Mat1f(tables.at(TableKind::Rows))}, joined);
+    cv::merge(
+        std::vector<cv::Mat>{cv::Mat1f(tables.at(TableKind::Columns)), cv::Mat1f(tables.at(TableKind::Rows))},
+        joined);
   } else if (tables.contains(TableKind::Fractions)) {
-    cv::convertMaps(cv::Mat2s(tables.at(TableKind::Points)), cv::Mat1w(tables.at(TableKind::Fractions)), joined, cv::noArray(), CV_32FC2);
+    cv::convertMaps(cv::Mat2s(tables.at(TableKind::Points)), cv::Mat1w(tables.at(TableKind::Fractions)),
+                    joined, cv::noArray(), CV_32FC2);
   } else {
     joined = tables.at(TableKind::Points);
   }
@@ -56,9 +59,12 @@ std::optional<RemapTables> read_remap_tables(const Parts& parts) {
     left[kind] = loaded.at((*both)[0].field);
     right[kind] = loaded.at((*both)[1].field);
     shared_size(*(*both)[1].file, left[kind].size(), right[kind].size());
-    if (left[kind].size() != left.begin()->second.size()) (*both)[0].file->fail("its remap tables differ in size");
+    if (left[kind].size() != left.begin()->second.size())
+      (*both)[0].file->fail("its remap tables differ in size");
   }
-  if (!left.contains(TableKind::Points) && !(left.contains(TableKind::Columns) && left.contains(TableKind::Rows))) return {};
+  if (!left.contains(TableKind::Points) &&
+      !(left.contains(TableKind::Columns) && left.contains(TableKind::Rows)))
+    return {};
   return RemapTables{joined_table(left), joined_table(right)};
 }
 

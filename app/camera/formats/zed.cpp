@@ -15,8 +15,9 @@ struct ZedMode {
 };
 
 std::vector<ZedMode> zed_modes_in(const Fields& file) {
-  std::vector<ZedMode> modes = {{"4k", {3840, 2160}},  {"2K", {2208, 1242}}, {"FHD1200", {1920, 1200}}, {"FHD", {1920, 1080}},
-                                {"HD", {1280, 720}},   {"SVGA", {960, 600}}, {"VGA", {672, 376}}};
+  std::vector<ZedMode> modes = {{"4k", {3840, 2160}},  {"2K", {2208, 1242}}, {"FHD1200", {1920, 1200}},
+                                {"FHD", {1920, 1080}}, {"HD", {1280, 720}},  {"SVGA", {960, 600}},
+                                {"VGA", {672, 376}}};
   std::erase_if(modes, [&](const ZedMode& mode) {
     return !file.has_any({"LEFT_CAM_" + mode.name + ".fx", "RIGHT_CAM_" + mode.name + ".fx"});
   });
@@ -30,17 +31,21 @@ ZedMode choose_zed_mode(const Fields& file, const CalibrationOptions& options) {
   const cv::Size size = *options.size;
   std::vector<std::string> sizes;
   for (const ZedMode& mode : modes) {
-    if (mode.size == size || (options.views_share_a_frame && mode.size == cv::Size(2 * size.width, size.height))) return mode;
+    if (mode.size == size ||
+        (options.views_share_a_frame && mode.size == cv::Size(2 * size.width, size.height)))
+      return mode;
     sizes.push_back(size_text(mode.size));
   }
-  file.fail(fmt::format("it is for views of size {}, and these are {}; use the views as the camera recorded them",
-                        alternatives_text(sizes), size_text(size)));
+  file.fail(
+      fmt::format("it is for views of size {}, and these are {}; use the views as the camera recorded them",
+                  alternatives_text(sizes), size_text(size)));
 }
 
 Lens read_zed_lens(const Fields& file, const std::string& side, const ZedMode& mode) {
   const std::string camera = fmt::format("{}_CAM_{}.", side, mode.name);
   const auto value = [&](const char* name) { return file.number(camera + name); };
-  const cv::Matx33d matrix = checked_camera(file, camera + "fx", {value("fx"), 0, value("cx"), 0, value("fy"), value("cy"), 0, 0, 1});
+  const cv::Matx33d matrix = checked_camera(
+      file, camera + "fx", {value("fx"), 0, value("cx"), 0, value("fy"), value("cy"), 0, 0, 1});
 
   // Newer cameras have a fuller model, which holds for every mode, in a section of its own.
   const std::string section = file.has(side + "_DISTO.k1") ? side + "_DISTO." : camera;
@@ -49,7 +54,9 @@ Lens read_zed_lens(const Fields& file, const std::string& side, const ZedMode& m
   const double k2 = file.number(section + "k2");
   // That section pads a fisheye's four terms with zeros.
   const bool has_only_radial_terms = term("p1") == 0 && term("p2") == 0 && term("k5") == 0 && term("k6") == 0;
-  const auto names_fisheye = [&](const std::string& prefix) { return file.has(prefix + "k4") && !file.has(prefix + "p1"); };
+  const auto names_fisheye = [&](const std::string& prefix) {
+    return file.has(prefix + "k4") && !file.has(prefix + "p1");
+  };
   if (has_only_radial_terms && (names_fisheye(camera) || names_fisheye(section) || term("k4") != 0))
     return {matrix, {k1, k2, term("k3"), term("k4")}, true};
   std::vector<double> terms = {k1, k2, term("p1"), term("p2"), term("k3")};
@@ -74,12 +81,14 @@ Calibration read_zed(const FieldFiles& files, const CalibrationOptions& options)
              read_zed_lens(file, "RIGHT", mode),
              {},
              {-file.number(key("Baseline")), file.number_or(key("TY"), 0), file.number_or(key("TZ"), 0)}};
-  cv::Rodrigues(cv::Vec3d(file.number(key("RX")), file.number(key("CV")), file.number(key("RZ"))), rig.rotation);
+  cv::Rodrigues(cv::Vec3d(file.number(key("RX")), file.number(key("CV")), file.number(key("RZ"))),
+                rig.rotation);
   Calibration calibration;
   set_rig(calibration, rig);
   calibration.size = mode.size;
   if (!options.size && zed_modes_in(file).size() > 1) {
-    calibration.notices.push_back(fmt::format("These values are for the {} mode, {}; --size picks another.", mode.name, size_text(mode.size)));
+    calibration.notices.push_back(fmt::format("These values are for the {} mode, {}; --size picks another.",
+                                              mode.name, size_text(mode.size)));
   }
   return calibration;
 }

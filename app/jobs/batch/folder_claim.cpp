@@ -29,8 +29,6 @@ Json record_of_batch(const BatchJob& job) {
                  {"layout", job.input.source.layout},
                  {"range", kPolicyNames.at(static_cast<size_t>(settings.range_policy))},
                  {"fills_holes", job.holes == Holes::Fill},
-                 {"order_is_given", options.order_is_given},
-                 {"shift_is_given", options.shift_is_given},
                  {"parameters",
                   Json::parse(encode_parameters(settings.parameters, options.corrections, options.camera))},
                  {"contents", Json::array()}};

@@ -42,7 +42,8 @@ std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& contex
 
 Lazy<LearnedFeatures> declare_refiner_features(const StageContext& context, const Lazy<Views>& grey) {
   const auto weights = load_refiner(context.parameters.text(keys::kRefineWeights));
-  return declare_features_by(context, stages::kRefinerFeatures, {weights, &weights->network.features}, weights->id, grey);
+  return declare_features_by(context, stages::kRefinerFeatures, {weights, &weights->network.features},
+                             weights->id, grey);
 }
 
 CensusWindow census_window(const Parameters& parameters) {

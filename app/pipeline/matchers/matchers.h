@@ -48,7 +48,9 @@ struct MatcherRequest {
 /// A stage whose result can be read as a disparity map.
 struct StageMap {
   std::string name;
-  std::variant<Lazy<CostVolume>, Lazy<SumVolume>, Lazy<Winners>, Lazy<VotedMaps>, Lazy<DisparityMap>, Lazy<RefinedMaps>> result;
+  std::variant<Lazy<CostVolume>, Lazy<SumVolume>, Lazy<Winners>, Lazy<VotedMaps>, Lazy<DisparityMap>,
+               Lazy<RefinedMaps>>
+      result;
   bool hides_outliers = false;
 };
 

@@ -61,9 +61,9 @@ bool is_grey_format(const AVPixFmtDescriptor& format) {
 }
 
 bool PixelConverter::convert(const AVFrame& from, AVFrame& to) {
-  scaler_.reset(sws_getCachedContext(scaler_.release(), from.width, from.height,
-                                     without_range(static_cast<AVPixelFormat>(from.format)), to.width, to.height,
-                                     static_cast<AVPixelFormat>(to.format), SWS_BICUBIC, nullptr, nullptr, nullptr));
+  scaler_.reset(sws_getCachedContext(
+      scaler_.release(), from.width, from.height, without_range(static_cast<AVPixelFormat>(from.format)),
+      to.width, to.height, static_cast<AVPixelFormat>(to.format), SWS_BICUBIC, nullptr, nullptr, nullptr));
   if (!scaler_) return false;
   constexpr int kUnchanged = 1 << 16;  // Contrast and saturation are in fixed point.
   sws_setColorspaceDetails(scaler_.get(), sws_getCoefficients(from.colorspace), is_full_range(from),

@@ -22,18 +22,23 @@ constexpr auto kPlaylistFormats = std::to_array<std::string_view>({"concat", "da
 /// streams need, so that a name such as "a%d" is no pattern.
 const AVInputFormat* probe_container(AVIOContext& file, const Path& path) {
   const AVInputFormat* format = nullptr;
-  if (av_probe_input_buffer2(&file, &format, ("video" + extension_of(path)).c_str(), nullptr, 0, 0) < 0) return nullptr;
+  if (av_probe_input_buffer2(&file, &format, ("video" + extension_of(path)).c_str(), nullptr, 0, 0) < 0)
+    return nullptr;
   const std::string_view name = format->name;
   return name == "tty" || name == "image2" ? nullptr : format;
 }
 
 /// Leaves out cover pictures, and the previews that some cameras record beside the video.
 std::vector<AVStream*> largest_video_tracks(const AVFormatContext& container) {
-  const auto area = [](const AVStream* stream) { return int64_t{stream->codecpar->width} * stream->codecpar->height; };
+  const auto area = [](const AVStream* stream) {
+    return int64_t{stream->codecpar->width} * stream->codecpar->height;
+  };
   std::vector<AVStream*> tracks;
   for (unsigned i = 0; i < container.nb_streams; ++i) {
     AVStream* stream = container.streams[i];
-    if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO || (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) continue;
+    if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO ||
+        (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0)
+      continue;
     if (!tracks.empty() && area(stream) > area(tracks[0])) tracks.clear();
     if (tracks.empty() || area(stream) == area(tracks[0])) tracks.push_back(stream);
   }
@@ -49,10 +54,12 @@ void check_track_size(const Path& path, const AVFormatContext& container) {
 
 const int32_t* display_matrix_of(const AVStream& stream) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
-  const AVPacketSideData* entry = av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  const AVPacketSideData* entry = av_packet_side_data_get(
+      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
   return entry != nullptr ? reinterpret_cast<const int32_t*>(entry->data) : nullptr;
 #else
-  return reinterpret_cast<const int32_t*>(av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
+  return reinterpret_cast<const int32_t*>(
+      av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
 #endif
 }
 
@@ -71,7 +78,8 @@ VideoFile::VideoFile(const Path& path, int track) {
   av_opt_set(container, "protocol_whitelist", "none", 0);
   // This frees the context if it fails.
   const int status = avformat_open_input(&container, "", found, nullptr);
-  if (status < 0) fail_to_read(path, fmt::format("the video is truncated or damaged ({})", av_error_text(status)));
+  if (status < 0)
+    fail_to_read(path, fmt::format("the video is truncated or damaged ({})", av_error_text(status)));
   container_.reset(container);
 
   // Most containers state the size, so it is refused before the search for the other facts decodes a frame.
@@ -109,7 +117,8 @@ bool VideoFile::read(AVPacket& packet) {
 }
 
 bool VideoFile::seek(int64_t time_stamp, int64_t position) {
-  const bool has_steady_clock = time_stamp != AV_NOPTS_VALUE && (format().flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS)) == 0;
+  const bool has_steady_clock =
+      time_stamp != AV_NOPTS_VALUE && (format().flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS)) == 0;
   return av_seek_frame(container_.get(), stream_->index, has_steady_clock ? time_stamp : position,
                        has_steady_clock ? AVSEEK_FLAG_BACKWARD : AVSEEK_FLAG_BYTE) >= 0;
 }

@@ -14,7 +14,8 @@ struct PacketTimes {
 
 bool shows_frame(const AVPacket& packet, AVCodecID codec) {
   constexpr int kVp8ShowFrame = 0x10;
-  return (packet.flags & AV_PKT_FLAG_DISCARD) == 0 && (codec != AV_CODEC_ID_VP8 || (packet.data[0] & kVp8ShowFrame) != 0);
+  return (packet.flags & AV_PKT_FLAG_DISCARD) == 0 &&
+         (codec != AV_CODEC_ID_VP8 || (packet.data[0] & kVp8ShowFrame) != 0);
 }
 
 /// Transport streams may be joined end to end, and their clock then starts again.
@@ -37,9 +38,11 @@ std::vector<PacketTimes> scan_packets(VideoFile& file, VideoIndex& index) {
     index.frame_of_packet.push_back(-1);
     index.is_cut_short = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
     if ((packet->flags & AV_PKT_FLAG_KEY) != 0) {
-      index.key_frames.push_back({-1, place, packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts, packet->pos, packet->size});
+      index.key_frames.push_back(
+          {-1, place, packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts, packet->pos, packet->size});
     }
-    if (shows_frame(*packet, file.stream().codecpar->codec_id)) frames.push_back({place, packet->pts, packet->dts});
+    if (shows_frame(*packet, file.stream().codecpar->codec_id))
+      frames.push_back({place, packet->pts, packet->dts});
   }
   if (index.key_frames.empty()) index.key_frames.push_back({-1, 0, AV_NOPTS_VALUE, -1, 0});
   return frames;
@@ -51,7 +54,8 @@ const KeyFrame& VideoIndex::start_for(int64_t frame) const {
   // Where the order is hidden, a key frame's number is known only from the frames that come out before it. So
   // decoding starts a key frame earlier, and no codec moves a frame by more than 16 places.
   const int64_t latest = hides_order ? frame - 16 : frame;
-  const ptrdiff_t after = std::ranges::upper_bound(key_frames, latest, {}, &KeyFrame::frame) - key_frames.begin();
+  const ptrdiff_t after =
+      std::ranges::upper_bound(key_frames, latest, {}, &KeyFrame::frame) - key_frames.begin();
   return key_frames[std::max<ptrdiff_t>(after - (hides_order ? 2 : 1), 0)];
 }
 
@@ -77,7 +81,8 @@ VideoIndex index_video(VideoFile& file) {
                       (!has_presentation || std::ranges::is_sorted(frames, {}, &PacketTimes::presentation));
   if (has_presentation) {
     if (first.packet == first_key)
-      std::erase_if(frames, [&](const PacketTimes& frame) { return frame.presentation < first.presentation; });
+      std::erase_if(frames,
+                    [&](const PacketTimes& frame) { return frame.presentation < first.presentation; });
     std::ranges::stable_sort(frames, {}, &PacketTimes::presentation);
   }
 
@@ -90,7 +95,9 @@ VideoIndex index_video(VideoFile& file) {
   std::ranges::sort(index.times);
   index.first_decoding_time = has_decoding ? first.decoding * tick : index.times[0];
   for (KeyFrame& key : index.key_frames) key.frame = index.frame_of_packet[key.packet];
-  std::erase_if(index.key_frames, [&](const KeyFrame& key) { return key.packet != first_key && (key.frame < 0 || key.position < 0); });
+  std::erase_if(index.key_frames, [&](const KeyFrame& key) {
+    return key.packet != first_key && (key.frame < 0 || key.position < 0);
+  });
   return index;
 }
 

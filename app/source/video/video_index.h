@@ -14,7 +14,8 @@ struct KeyFrame {
   int size;
 };
 
-/// A video's frames, found by reading all its packets, because the counts that containers state are often wrong.
+/// A video's frames, found by reading all its packets, because the counts that containers state are often
+/// wrong.
 struct VideoIndex {
   Times times;                           ///< They say when each frame is shown, in seconds.
   long double first_decoding_time = 0;   ///< Reordering makes it earlier than the first frame's time.

@@ -11,13 +11,17 @@ namespace {
 AvOwned<AVCodecContext> open_decoder(const Path& path, const AVCodecParameters& track) {
   const AVCodec* codec = avcodec_find_decoder(track.codec_id);
   if (codec == nullptr) {
-    fail_to_read(path, fmt::format("this system's FFmpeg has no decoder for its codec ({}), so convert it to H.264 or FFV1", avcodec_get_name(track.codec_id)));
+    fail_to_read(
+        path,
+        fmt::format("this system's FFmpeg has no decoder for its codec ({}), so convert it to H.264 or FFV1",
+                    avcodec_get_name(track.codec_id)));
   }
   AvOwned<AVCodecContext> decoder = make_codec_context(*codec);
   decoder->max_pixels = kMaxPixels;
   int status = avcodec_parameters_to_context(decoder.get(), &track);
   if (status >= 0) status = avcodec_open2(decoder.get(), codec, nullptr);
-  if (status < 0) fail_to_read(path, fmt::format("its {} decoder does not start ({})", codec->name, av_error_text(status)));
+  if (status < 0)
+    fail_to_read(path, fmt::format("its {} decoder does not start ({})", codec->name, av_error_text(status)));
   return decoder;
 }
 
@@ -69,8 +73,8 @@ bool VideoReader::seek_to(const KeyFrame& key) {
   return false;
 }
 
-/// Labels the packet with its frame's number in place of a time stamp, which the decoder hands on to the frame.
-/// So a damaged packet, which gives no frame, does not renumber the later ones.
+/// Labels the packet with its frame's number in place of a time stamp, which the decoder hands on to the
+/// frame. So a damaged packet, which gives no frame, does not renumber the later ones.
 void VideoReader::send_packet() {
   if (packet_->size == 0 || next_packet_ >= index_.frame_of_packet.size()) {
     avcodec_send_packet(decoder_.get(), nullptr);

@@ -3,29 +3,31 @@
 #include <future>
 
 #include "app/source/kinds.h"
+#include "app/source/left_out.h"
 #include "app/source/packed_views.h"
 #include "app/source/video/video_reader.h"
-#include "app/source/left_out.h"
 
 namespace vergence {
 namespace {
 
-/// Stamps in containers of one kind are taken to be from one clock, so that a late start or a lost first frame
-/// shows. Videos whose stamps do not meet, or differ only by the encoders' delays, started together.
+/// Stamps in containers of one kind are taken to be from one clock, so that a late start or a lost first
+/// frame shows. Videos whose stamps do not meet, or differ only by the encoders' delays, started together.
 std::vector<IndexPair> pair_video_frames(const VideoReader& left, const VideoReader& right) {
   const Times& times = left.index().times;
   Times shifted = right.index().times;
   const long double offset = times[0] - shifted[0];
   for (long double& time : shifted) time += offset;
   std::vector<IndexPair> from_starts = pair_by_time(times, shifted);
-  if (left.container() != right.container() || left.index().first_decoding_time == right.index().first_decoding_time)
+  if (left.container() != right.container() ||
+      left.index().first_decoding_time == right.index().first_decoding_time)
     return from_starts;
   std::vector<IndexPair> by_clock = pair_by_time(times, right.index().times);
   return 3 * by_clock.size() >= from_starts.size() ? by_clock : from_starts;
 }
 
 /// Lists the frames that are in no pair, such as "3" and "7 to 9".
-std::vector<std::string> unpaired_runs(const std::vector<IndexPair>& pairs, size_t IndexPair::*side, size_t frames) {
+std::vector<std::string> unpaired_runs(const std::vector<IndexPair>& pairs, size_t IndexPair::*side,
+                                       size_t frames) {
   std::vector<std::string> runs;
   size_t next = 0;
   for (size_t i = 0; i <= pairs.size(); ++i) {
@@ -49,7 +51,8 @@ class VideoSource : public DecodingSource {
 
   void note_if_cut_short(const VideoReader& video) {
     if (video.index().is_cut_short)
-      notices.push_back(fmt::format("{} is cut short, within frame {}.", in_quotes(video.path()), video.size() - 1));
+      notices.push_back(
+          fmt::format("{} is cut short, within frame {}.", in_quotes(video.path()), video.size() - 1));
   }
 };
 
@@ -61,10 +64,14 @@ class PackedVideo final : public VideoSource {
   }
 
   size_t size() const override { return video_->size(); }
-  FrameInfo describe(size_t index) const override { return describe_files(fmt::format("{:06}", index), {video_->path()}); }
+  FrameInfo describe(size_t index) const override {
+    return describe_files(fmt::format("{:06}", index), {video_->path()});
+  }
 
  private:
-  StoredViews decode(size_t index) const override { return unpack_views(video_->read(index), packing_, video_->path()); }
+  StoredViews decode(size_t index) const override {
+    return unpack_views(video_->read(index), packing_, video_->path());
+  }
 
   std::unique_ptr<VideoReader> video_;
   Packing packing_;
@@ -73,7 +80,10 @@ class PackedVideo final : public VideoSource {
 class TwoVideos final : public VideoSource {
  public:
   TwoVideos(std::unique_ptr<VideoReader> left, std::unique_ptr<VideoReader> right)
-      : VideoSource("two videos", *left), left_(std::move(left)), right_(std::move(right)), pairs_(pair_video_frames(*left_, *right_)) {
+      : VideoSource("two videos", *left),
+        left_(std::move(left)),
+        right_(std::move(right)),
+        pairs_(pair_video_frames(*left_, *right_)) {
     note_if_cut_short(*right_);
     note_unpaired(*left_, &IndexPair::first);
     note_unpaired(*right_, &IndexPair::second);
@@ -96,7 +106,9 @@ class TwoVideos final : public VideoSource {
   void note_unpaired(const VideoReader& video, size_t IndexPair::*side) {
     const std::vector<std::string> runs = unpaired_runs(pairs_, side, video.size());
     if (runs.empty()) return;
-    notices.push_back(fmt::format("Left out of {} for lack of a partner at the same time in the other video: frame {}.", in_quotes(video.path()), shortened_list(runs)));
+    notices.push_back(
+        fmt::format("Left out of {} for lack of a partner at the same time in the other video: frame {}.",
+                    in_quotes(video.path()), shortened_list(runs)));
   }
 
   std::unique_ptr<VideoReader> left_;
