@@ -5,8 +5,9 @@
 #include <QLoggingCategory>
 
 #include "app/cli/options.h"
-#include "app/io/truth_lookup.h"
+#include "app/jobs/safeguards.h"
 #include "app/project/project_file.h"
+#include "app/source/truth_lookup.h"
 #include "gpu/runtime/error.h"
 #include "ui/features/app_window.h"
 #include "ui/window/theme.h"
@@ -122,7 +123,7 @@ struct WindowCommand {
       QApplication::exec();
     } else {
       wait_for_result(workbench);
-      check_outputs({screenshot}, input_files(*workbench.input().frame()->pair, workbench.truth()));
+      check_outputs({screenshot}, files_in_use(*workbench.input().frame(), settings));
       save_screenshot(window, screenshot);
     }
   }

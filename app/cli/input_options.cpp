@@ -53,14 +53,16 @@ void add_camera_options(CLI::App& command, CameraOptions& camera) {
 }  // namespace
 
 void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_per_unit) {
-  const auto choose = [&metres_per_unit](const std::string& unit) {
-    metres_per_unit = unit == "mm" ? 0.001 : unit == "cm" ? 0.01 : 1;
+  std::map<std::string, double> metres;
+  for (const LengthUnit& unit : kLengthUnits) metres[unit.symbol] = unit.metres;
+  const auto choose = [&metres_per_unit, metres](const std::string& unit) {
+    metres_per_unit = metres.at(unit);
   };
   command
       .add_option_function<std::string>("--baseline-unit", choose,
                                         "The unit of the baseline, typed or in a calibration")
-      ->type_name("m|cm|mm")
-      ->check(CLI::IsMember({"m", "cm", "mm"}).description(""));
+      ->type_name("m|cm|mm|in")
+      ->check(CLI::IsMember(metres).description(""));
 }
 
 void InputArguments::add_to(CLI::App& command, bool required) {

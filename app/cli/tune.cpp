@@ -1,5 +1,5 @@
 #include <csignal>
-#include "app/io/truth_lookup.h"
+#include "app/source/truth_lookup.h"
 
 #include "app/cli/commands.h"
 #include "app/cli/options.h"

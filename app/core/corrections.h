@@ -49,6 +49,17 @@ std::optional<Choice> choice_named(std::span<const std::string_view> names, std:
   return found == names.end() ? std::nullopt : std::optional(static_cast<Choice>(found - names.begin()));
 }
 
+struct LengthUnit {
+  const char* symbol;
+  const char* name;
+  double metres;
+};
+
+inline constexpr std::array<LengthUnit, 4> kLengthUnits = {{{"m", "Metres", 1},
+                                                            {"cm", "Centimetres", 0.01},
+                                                            {"mm", "Millimetres", 0.001},
+                                                            {"in", "Inches", 0.0254}}};
+
 /// A typed baseline above this is more likely in centimetres or millimetres than in metres.
 inline constexpr double kLongestBaselineWithoutUnit = 10;
 

@@ -15,11 +15,11 @@ cv::Mat1b is_between(const cv::Mat& values, double low, double high) {
 
 /// Returns the extremes of the values that hang together. It starts from percentiles and grows outwards until
 /// it meets a gap: real highlights fade into the rest of the picture, and a hot pixel does not.
-ValueRange connected_extremes(const cv::Mat& values) {
+LevelRange connected_extremes(const cv::Mat& values) {
   constexpr int kSampleSide = 256;
   constexpr size_t kOutliersOneIn = 200;
   constexpr int kMostSteps = 12;
-  ValueRange all;
+  LevelRange all;
   cv::minMaxLoc(values, &all.black, &all.white);
 
   cv::Mat sample;
@@ -35,12 +35,12 @@ ValueRange connected_extremes(const cv::Mat& values) {
     return bulk[rank];
   };
   const size_t outliers = bulk.size() / kOutliersOneIn;
-  ValueRange range{all.black < 0 ? ranked(outliers) : all.black, ranked(bulk.size() - 1 - outliers)};
+  LevelRange range{all.black < 0 ? ranked(outliers) : all.black, ranked(bulk.size() - 1 - outliers)};
   const double gap = (range.white - std::min(range.black, 0.0)) / 4;
   if (gap == 0) return all;
 
   for (int step = 0; step < kMostSteps && (range.black > all.black || range.white < all.white); ++step) {
-    const ValueRange before = range;
+    const LevelRange before = range;
     cv::minMaxLoc(values, &range.black, &range.white, nullptr, nullptr,
                   is_between(values, before.black - gap, before.white + gap));
     if (range.black == before.black && range.white == before.white) break;
@@ -49,9 +49,9 @@ ValueRange connected_extremes(const cv::Mat& values) {
 }
 
 /// Black is 0 unless there are negative values, and counts from 0 fill a whole number of bits.
-ValueRange range_in_use(const cv::Mat& image) {
+LevelRange range_in_use(const cv::Mat& image) {
   if (image.depth() == CV_8U) return {0, UINT8_MAX};
-  const ValueRange range = connected_extremes(without_non_numbers(image).reshape(1));
+  const LevelRange range = connected_extremes(without_non_numbers(image).reshape(1));
   if (range.black < 0) return range;
   if (is_float(image)) return {0, range.white};
   const auto brightest = static_cast<uint64_t>(std::max<double>(range.white, UINT8_MAX));
@@ -61,8 +61,8 @@ ValueRange range_in_use(const cv::Mat& image) {
 }  // namespace
 
 void Levels::cover(const cv::Mat& image) {
-  const ValueRange own = range_in_use(image);
-  ValueRange& range = ranges_.try_emplace(image.depth(), own).first->second;
+  const LevelRange own = range_in_use(image);
+  LevelRange& range = ranges_.try_emplace(image.depth(), own).first->second;
   range = {std::min(range.black, own.black), std::max(range.white, own.white)};
 }
 
@@ -75,8 +75,8 @@ bool Levels::nearly_covers(const cv::Mat& image) const {
          kLeastShare * static_cast<double>(values.total());
 }
 
-ValueRange Levels::range_for(int depth) const {
-  const ValueRange range = ranges_.at(depth);
+LevelRange Levels::range_for(int depth) const {
+  const LevelRange range = ranges_.at(depth);
   return {range.black, range.white > range.black ? range.white : range.black + std::max(1.0, -range.black)};
 }
 

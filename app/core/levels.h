@@ -6,7 +6,7 @@
 namespace vergence {
 
 /// The stored values that stand for black and for white.
-struct ValueRange {
+struct LevelRange {
   double black = 0;
   double white = 0;
 };
@@ -21,10 +21,10 @@ class Levels {
   bool nearly_covers(const cv::Mat& image) const;
 
   /// The depth must be that of an image which was covered. White is always above black.
-  ValueRange range_for(int depth) const;
+  LevelRange range_for(int depth) const;
 
  private:
-  std::map<int, ValueRange> ranges_;
+  std::map<int, LevelRange> ranges_;
 };
 
 bool is_float(const cv::Mat& image);

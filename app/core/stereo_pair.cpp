@@ -19,7 +19,7 @@ Levels levels_for(std::initializer_list<cv::Mat> views, Levels clip) {
 }
 
 HostPicture to_picture(const cv::Mat& image, const Levels& levels) {
-  const ValueRange range = levels.range_for(image.depth());
+  const LevelRange range = levels.range_for(image.depth());
   const double type_range = is_float(image) ? 1 : image.elemSize1() == 1 ? UINT8_MAX : UINT16_MAX;
   HostPicture picture{cv::Mat_<uint16_t>(image.rows * image.channels(), image.cols), image.channels()};
   picture.gain = (range.white - range.black) / type_range;

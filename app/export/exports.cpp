@@ -6,9 +6,9 @@
 #include "app/core/words.h"
 #include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
-#include "app/io/truth_lookup.h"
 #include "app/params/parameter_file.h"
 #include "app/render/error_picture.h"
+#include "app/source/truth_lookup.h"
 #include "app/stixels/stixel_file.h"
 
 namespace vergence {

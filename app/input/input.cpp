@@ -7,8 +7,8 @@
 #include "app/check/black_borders.h"
 #include "app/core/failure.h"
 #include "app/input/rig.h"
-#include "app/io/truth_lookup.h"
 #include "app/source/bayer.h"
+#include "app/source/truth_lookup.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {

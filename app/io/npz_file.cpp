@@ -30,7 +30,7 @@ std::string unpack_npz_entry(const Path& path, void* archive, unz64_file_pos pos
 
 std::vector<NpzEntry> list_npz(const Path& path) {
   std::error_code error;
-  if (std::filesystem::file_size(path, error); error) fail_to_read(path, error);
+  if (!std::filesystem::exists(std::filesystem::status(path, error))) fail_to_read(path, error);
   const std::shared_ptr<void> archive(unzOpen64(path.c_str()), unzClose);
   if (!archive) fail_to_read(path, kDamagedNpz);
   std::vector<NpzEntry> entries;

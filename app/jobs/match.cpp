@@ -39,7 +39,7 @@ MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const 
 MatchReport run_match(Device& device, const MatchJob& job) {
   check_exports(job.files, job.input.paths);
   const OpenFrame frame = open_frame(job.input, job.settings.range_policy);
-  check_exports(job.files, files_in_use(*frame.input, job.settings));
+  check_exports(job.files, files_in_use(frame, job.settings));
   refuse_faulty(frame, job.settings);
   check_export_needs(job.files, *frame.pair, frame.truth != nullptr);
   const Parameters parameters = frame.with_own_range(job.settings.parameters);
@@ -53,7 +53,7 @@ MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& 
   check_exports(job.files, inputs);
   const cv::Mat1f disparity = read_disparity(map, encoding);
   const OpenFrame frame = frame_for_map(disparity, job.input);
-  check_exports(job.files, files_in_use(*frame.input, job.settings));
+  check_exports(job.files, files_in_use(frame, job.settings));
   if (frame.pair->size() != disparity.size())
     fail_to_read(map, fmt::format("it is {} and the images are {}", size_text(disparity.size()),
                                   size_text(frame.pair->size())));

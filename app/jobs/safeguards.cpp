@@ -4,7 +4,7 @@
 
 #include "app/camera/calibration.h"
 #include "app/core/failure.h"
-#include "app/io/truth_lookup.h"
+#include "app/source/truth_lookup.h"
 
 namespace vergence {
 namespace {
@@ -64,6 +64,12 @@ std::vector<Path> files_in_use(const Input& input, const Settings& settings) {
   add(input.options().camera.calibration);
   for (const Path& folder : input.options().camera.calibration) add(calibrations_under(folder));
   add(files_of(*input.source()));
+  return files;
+}
+
+std::vector<Path> files_in_use(const OpenFrame& frame, const Settings& settings) {
+  std::vector<Path> files = files_in_use(*frame.input, settings);
+  std::ranges::copy(input_files(*frame.pair, frame.truth), std::back_inserter(files));
   return files;
 }
 

@@ -18,4 +18,7 @@ void refuse_faulty_sequence(const Input& input, const Settings& settings);
 /// Every file that the input or the settings use, in any frame. No output may replace one of them.
 std::vector<Path> files_in_use(const Input& input, const Settings& settings);
 
+/// Adds the files that only this frame uses, such as a truth that the user opened for it.
+std::vector<Path> files_in_use(const OpenFrame& frame, const Settings& settings);
+
 }  // namespace vergence

@@ -62,8 +62,9 @@ class CommandBuilder {
  private:
   void add_camera(const CameraOptions& camera) {
     for (const Path& file : camera.calibration) add("--calib", plain_path(file));
-    if (const auto unit = camera.metres_per_unit)
-      add("--baseline-unit", unit == 0.001 ? "mm" : unit == 0.01 ? "cm" : "m");
+    for (const LengthUnit& unit : kLengthUnits) {
+      if (camera.metres_per_unit == unit.metres) add("--baseline-unit", unit.symbol);
+    }
     if (!camera.focal_px || !camera.baseline) return;
     add("--focal", number_text(*camera.focal_px));
     add("--baseline", number_text(*camera.baseline));

@@ -70,13 +70,13 @@ class ProjectReader {
 
   CameraOptions camera(const ProjectField& saved) const {
     const std::optional<double> unit = saved.number_if_given("metres_per_unit", 0, 1);
-    if (unit && unit != 1 && unit != 0.01 && unit != 0.001)
-      saved["metres_per_unit"].refuse("is not 1, 0.01 or 0.001");
+    if (unit && std::ranges::count(kLengthUnits, unit, &LengthUnit::metres) == 0)
+      saved["metres_per_unit"].refuse("is not 1, 0.01, 0.001 or 0.0254");
     CameraOptions camera{paths(saved["calibration"]), unit, saved.number_if_given("focal_px", 1, 1e7),
                          saved.number_if_given("baseline", 1e-6, 1e9)};
     // Version 1 saved a typed baseline in metres, whatever the unit beside it.
     if (const auto metres = saved.number_if_given("baseline_m", 1e-6, 1e6)) {
-      camera.baseline = *metres * std::round(1 / unit.value_or(1));
+      camera.baseline = *metres / unit.value_or(1);
       if (!unit && *metres > kLongestBaselineWithoutUnit) camera.metres_per_unit = 1;
     }
     return camera;

@@ -4,10 +4,10 @@
 
 #include <set>
 #include <utility>
-#include "app/io/truth_lookup.h"
 #include "app/source/kinds.h"
 #include "app/source/packed_views.h"
 #include "app/source/single_view.h"
+#include "app/source/truth_lookup.h"
 
 namespace vergence {
 namespace {

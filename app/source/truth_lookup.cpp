@@ -1,4 +1,4 @@
-#include "app/io/truth_lookup.h"
+#include "app/source/truth_lookup.h"
 
 #include <fmt/format.h>
 

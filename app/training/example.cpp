@@ -35,11 +35,13 @@ Parameters random_matcher(Random& random) {
   const DisparityRange range{0, random.one_of({48, 64, 80, 96, 128, 128})};
   if (random.chance(0.25F)) {
     Parameters classical =
-        load_preset(random.one_of({"default", "default", "default", "bp", "accurate"}), range);
+        load_preset(random.one_of({"default", "default", "default", "bp", "accurate"})).parameters;
+    classical.set_range(range);
     if (random.chance(0.2F)) classical.set(keys::kFillMismatches, 0);
     return classical;
   }
-  Parameters learned = load_preset("learned", range);
+  Parameters learned = load_preset("learned").parameters;
+  learned.set_range(range);
   if (random.chance(0.15F)) return learned;
   learned.set(keys::kRefineDiscontinuity, 0);
   learned.set(keys::kFilterGuidedMedian, 1);

@@ -42,7 +42,7 @@ Device::Device(const DeviceOptions& options) {
     }
   }
   if (!backend_) backend_ = make_cpu_backend();
-  memory_ = std::make_unique<MemoryPool>(*backend_, options.memory_limit);
+  memory_ = std::make_unique<MemoryPool>(*backend_, options.memory_limit, options.shared_usage);
   const int cores = tbb::info::default_concurrency();
   threads_ = std::make_unique<Threads>(options.threads > 0 ? std::min(options.threads, cores) : cores);
 }

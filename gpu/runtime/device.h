@@ -16,8 +16,9 @@ DeviceChoice device_choice_named(const std::string& name);
 
 struct DeviceOptions {
   DeviceChoice choice = DeviceChoice::Auto;
-  int threads = 0;          ///< 0 means one for each core.
-  size_t memory_limit = 0;  ///< In bytes; 0 means what is free.
+  int threads = 0;             ///< 0 means one for each core.
+  size_t memory_limit = 0;     ///< In bytes; 0 means what is free.
+  SharedUsage shared_usage{};  ///< Devices that are given the same one share the limit.
 };
 
 /// Where the work runs. One thread uses it, and it outlives every buffer made on it.

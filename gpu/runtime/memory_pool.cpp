@@ -14,6 +14,7 @@ constexpr size_t kMebibyte = size_t{1} << 20;
 
 MemoryPool::~MemoryPool() {
   for (const Block& block : blocks_) backend_.release(block.memory);
+  *usage_ -= held_;
 }
 
 void* MemoryPool::take(size_t bytes) {
@@ -37,6 +38,7 @@ void* MemoryPool::take(size_t bytes) {
   }
   blocks_.push_back({memory, bytes, true, round_});
   held_ += bytes;
+  *usage_ += bytes;
   peak_ = std::max(peak_, held_);
   ++allocation_count_;
   return memory;
@@ -50,7 +52,8 @@ void MemoryPool::give_back(void* memory) noexcept {
 
 size_t MemoryPool::capacity() const {
   const size_t possible = held_ + backend_.free_bytes();
-  return limit_ == 0 ? possible : std::min(limit_, possible);
+  const size_t held_by_others = std::min(*usage_ - held_, limit_);
+  return limit_ == 0 ? possible : std::min(std::max(held_, limit_ - held_by_others), possible);
 }
 
 void MemoryPool::release_idle_before(size_t round) {
@@ -58,6 +61,7 @@ void MemoryPool::release_idle_before(size_t round) {
     if (block.in_use || block.last_round >= round) return false;
     backend_.release(block.memory);
     held_ -= block.bytes;
+    *usage_ -= block.bytes;
     return true;
   });
 }

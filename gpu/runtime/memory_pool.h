@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include <atomic>
+#include <memory>
 #include "gpu/runtime/backend.h"
 #include "gpu/runtime/error.h"
 
@@ -13,11 +15,17 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
+/// Counts the bytes that several pools hold together, so that they can keep to one limit.
+using SharedUsage = std::shared_ptr<std::atomic<size_t>>;
+
 /// Hands out a backend's memory and keeps what comes back, so that repeated work allocates nothing.
 class MemoryPool {
  public:
   /// A `limit` of 0 means whatever the backend has free.
-  MemoryPool(Backend& backend, size_t limit) : backend_(backend), limit_(limit) {}
+  MemoryPool(Backend& backend, size_t limit, SharedUsage usage = nullptr)
+      : backend_(backend),
+        limit_(limit),
+        usage_(usage ? std::move(usage) : std::make_shared<std::atomic<size_t>>(0)) {}
   MemoryPool(const MemoryPool&) = delete;
   MemoryPool& operator=(const MemoryPool&) = delete;
   ~MemoryPool();
@@ -50,6 +58,7 @@ class MemoryPool {
 
   Backend& backend_;
   size_t limit_;
+  SharedUsage usage_;
   std::vector<Block> blocks_;
   size_t round_ = 1;
   size_t held_ = 0;

@@ -1,7 +1,7 @@
 #include <QDir>
 
 #include "app/io/image_file.h"
-#include "app/io/truth_lookup.h"
+#include "app/source/truth_lookup.h"
 #include "tests/app/input_check_scenes.h"
 #include "tests/support/suite.h"
 

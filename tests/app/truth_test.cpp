@@ -1,5 +1,5 @@
 #include "app/evaluate/evaluation.h"
-#include "app/io/truth_lookup.h"
+#include "app/source/truth_lookup.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
 

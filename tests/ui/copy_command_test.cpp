@@ -49,7 +49,7 @@ class CopyCommandTest : public QObject {
     user.drop({user.street(3)});
     user.press(Qt::Key_Period);
     user.workbench.input().edit_options([](InputOptions& options) {
-      options.camera = {.focal_px = 300.25, .baseline_m = 0.5};
+      options.camera = {.focal_px = 300.25, .baseline = 0.5};
       options.corrections.shift = -0.25;
     });
     user.settle();

@@ -34,7 +34,7 @@ class ProjectsTest : public QObject {
     user.drop({street});
     user.press(Qt::Key_Period);
     user.workbench.input().edit_options([](InputOptions& options) {
-      options.camera = {.focal_px = 333.3, .baseline_m = 0.4};
+      options.camera = {.focal_px = 333.3, .baseline = 0.4};
       options.corrections.shift = 0.5;
     });
     user.settle();

@@ -7,6 +7,7 @@
 namespace vergence {
 
 DeviceThread::DeviceThread(const DeviceOptions& options) : options_(options) {
+  options_.shared_usage = std::make_shared<std::atomic<size_t>>(0);
   // A GPU takes a moment to wake, which it can spend while the pair is read.
   jobs_.start([this](const LatestJob::Ticket&) {
     device();
@@ -20,6 +21,14 @@ Device& DeviceThread::device() {
   QMetaObject::invokeMethod(
       this, [this, notice = to_qt(device_->notice())] { emit device_opened(notice); }, Qt::QueuedConnection);
   return *device_;
+}
+
+void DeviceThread::make_room() {
+  if (options_.memory_limit == 0) return;
+  jobs_.worker().run_and_wait([&] {
+    cache_.reset();
+    device().memory().release_idle();
+  });
 }
 
 size_t DeviceThread::held_bytes() {

@@ -44,6 +44,10 @@ class DeviceThread : public QObject {
     return result;
   }
 
+  /// Under a memory limit, gives up the cache for a device that was made from options(), and so shares that
+  /// limit. It is for threads other than the UI's.
+  void make_room();
+
   /// The device memory that is in use or kept for reuse. It waits for the job that is running.
   size_t held_bytes();
 

@@ -3,9 +3,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "app/export/exports.h"
-#include "app/io/truth_lookup.h"
 #include "app/jobs/frame_loop.h"
+#include "app/jobs/safeguards.h"
 #include "app/params/parameter_file.h"
+#include "app/source/truth_lookup.h"
 #include "app/source/video_writer.h"
 #include "ui/model/export_tally.h"
 #include "ui/model/match_cache.h"
@@ -29,17 +30,17 @@ class FrameSink : public ExportTally {
     // Frames that have a range of their own do not share their parameters.
     if (frame.range) files.push_back({&exports::kParameters, file.string() + ".json"});
     if (!frame.range && !wrote_any())
-      files.push_back({&exports::kParameters, job_.target / "parameters.json"});
-    check_exports(files, input_files(*frame.pair, frame.truth));
+      files.push_back({&exports::kParameters, job_.target / kSharedParametersName});
     write_exports(files, {*result});
     note_written();
   }
 
   /// Says what became of the frames.
-  QString finish(const Parameters& parameters, const Corrections& corrections) {
+  QString finish(const Parameters& parameters, const InputOptions& options) {
     if (video_ && wrote_any()) {
       OutputFiles beside;
-      beside.add(job_.target.string() + ".json", encode_parameters(parameters, corrections));
+      beside.add(job_.target.string() + ".json",
+                 encode_parameters(parameters, options.corrections, options.camera));
       video_->commit();
       beside.commit();
     }
@@ -48,7 +49,6 @@ class FrameSink : public ExportTally {
 
  private:
   void add_to_video(const OpenFrame& frame, const SharedResult& result, ViewSettings settings) {
-    check_outputs({job_.target}, input_files(*frame.pair, frame.truth));
     settings.pane_count = 1;
     const SharedLayer layer = presenter_.present(result, settings, frame.truth)->layers.front();
     if (!layer->placeholder.isEmpty()) return skip(layer->placeholder.section('\n', 0, 0));
@@ -64,6 +64,16 @@ class FrameSink : public ExportTally {
   std::optional<VideoWriter> video_;
   Presenter presenter_;
 };
+
+std::vector<Path> files_written_by(const FrameExport& job, const Source& source) {
+  if (job.video) return {job.target, job.target.string() + ".json"};
+  std::vector<Path> files = {job.target / kSharedParametersName};
+  for (size_t index = job.first; index <= job.last; ++index) {
+    const Path map = job.target / (source.describe(index).name + job.extension);
+    files.insert(files.end(), {map, map.string() + ".json"});
+  }
+  return files;
+}
 
 }  // namespace
 
@@ -87,6 +97,9 @@ FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job
                                     const Settings& settings) {
   return [=, &device](const FrameExporter::Progress& progress) -> FrameExporter::Outcome {
     const Extras extras = job.video ? job.video->view->extras : Extras();
+    std::error_code ignored;
+    if (job.video || std::filesystem::is_directory(job.target, ignored))
+      check_outputs(files_written_by(job, *input->source()), files_in_use(*input, settings));
     FrameSink sink(job, input->source()->frames_per_second);
     const auto match = [&](const OpenFrame& frame, const Parameters& parameters) {
       if (progress.is_cancelled) throw Cancelled();
@@ -108,11 +121,12 @@ FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job
                       .indices = frames_between(job.first, job.last),
                       .settings = settings,
                       .match = match,
-                      .report = write});
+                      .report = write,
+                      .accepts_faults = job.accepts_faults});
     } catch (const Cancelled&) {
       return {job.video ? "The export was cancelled, and left no video." : sink.cancelled_text()};
     }
-    return {sink.finish(settings.parameters, input->options().corrections), !sink.skipped_any()};
+    return {sink.finish(settings.parameters, input->options()), !sink.skipped_any()};
   };
 }
 

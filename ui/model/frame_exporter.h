@@ -7,12 +7,16 @@
 
 namespace vergence {
 
+/// The file in which frames that share their parameters have them.
+inline constexpr const char* kSharedParametersName = "parameters.json";
+
 struct FrameExport {
   size_t first = 0;
   size_t last = 0;
   Path target;                        ///< A folder, or the video.
   std::string extension{};            ///< The extension of the disparity files in the folder.
   std::optional<ViewSettings> video;  ///< What the video shows, if it is a video that is exported.
+  bool accepts_faults = false;        ///< Otherwise, a frame that fails the input check is skipped.
 };
 
 /// Runs a long export on a thread of its own, and reports its progress.

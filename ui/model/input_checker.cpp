@@ -57,7 +57,7 @@ void InputChecker::fix(Finding::Fix fix) {
     case Finding::Fix::Shift:
       return input_.edit_options([&](InputOptions& options) {
         // Rounded as the Camera dialog shows it, so that --shift can repeat it.
-        const double shift = options.corrections.shift + report.vertical_offset_px.value_or(0);
+        const double shift = input_.frame()->pair->corrections.shift + report.vertical_offset_px.value_or(0);
         options.corrections.shift = std::round(shift * 100) / 100;
       });
     case Finding::Fix::Rectify:
@@ -67,6 +67,8 @@ void InputChecker::fix(Finding::Fix fix) {
       });
     case Finding::Fix::Widen:
       return model_.set_range(report.estimate.range, "Widen Range");
+    case Finding::Fix::Vertical:
+      return input_.edit_options([](InputOptions& options) { options.corrections.vertical = true; });
     case Finding::Fix::None:
       return;
   }

@@ -3,6 +3,7 @@
 #include <QThread>
 
 #include "app/core/failure.h"
+#include "ui/model/rig_memory.h"
 #include "ui/model/text.h"
 
 namespace vergence {
@@ -19,9 +20,10 @@ InputModel::~InputModel() {
 void InputModel::open(OpenRequest request) {
   request.expect = expect_;
   playhead_.set_playing(false);
-  reader_.post([this, request, policy = policy_on_opening_]() -> Worker::Delivery {
+  reader_.post([this, request, policy = policy_on_opening_, rigs = remembered_rigs()]() -> Worker::Delivery {
     try {
-      return [this, request, input = open_leniently(open_requested_source(request), request, policy)] {
+      return [this, request,
+              input = open_with_known_rig(open_requested_source(request), request, policy, rigs)] {
         adopt_input(request, input, policy_on_opening_);
       };
     } catch (const Error& failure) {
@@ -41,6 +43,7 @@ void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& inpu
   range_policy_ = policy;
   given_truths_ = std::move(truths);
   if (input.given_truth) given_truths_[input.frame.index] = input.given_truth;
+  if (request_.options.camera != CameraOptions()) remember_rig(input.frame);
   frame_.reset();
   retire_read_ahead();
   playhead_.reset(source, input.frame.index, input.unreadable);
@@ -49,42 +52,44 @@ void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& inpu
   std::vector<std::string> notices = source.notices;
   if (!input.unreadable.empty())
     notices.push_back("A frame is skipped. " + input.unreadable.begin()->second.toStdString());
+  if (!input.notice.empty()) notices.push_back(input.notice);
   adopt_frame(input.frame, notices);
   if (!input.failure.isEmpty()) emit failed(input.failure);
 }
 
-void InputModel::edit_options(const std::function<void(InputOptions&)>& edit) {
+void InputModel::edit_options(const std::function<void(InputOptions&)>& edit, const std::string& notice) {
   if (!frame_) return emit failed("Open a pair first.");
   if (has_one_view())
     return emit failed("Calibration and corrections need two views, and the input has only one.");
   edit(request_.options);
   ++edits_under_way_;
   reader_.post([this, source = frame_->input->source(), options = request_.options, index = frame_->index,
-                policy = range_policy_] {
+                policy = range_policy_, notice] {
     std::optional<OpenFrame> frame;
     const QString failure = to_qt(failure_of([&] {
       const auto input = std::make_shared<const Input>(source, options);
       frame = with_range(input, input->frame(index), policy);
     }));
-    return [this, source, frame, failure] {
+    return [this, source, frame, failure, notice] {
       --edits_under_way_;
       if (source != frame_->input->source()) return;
       if (edits_under_way_ == 0) request_.options = (frame ? *frame : *frame_).input->options();
       emit options_changed();
-      if (frame) return adopt_options(*frame);
+      if (frame) return adopt_options(*frame, notice);
       emit failed(failure);
     };
   });
 }
 
-void InputModel::adopt_options(const OpenFrame& frame) {
+void InputModel::adopt_options(const OpenFrame& frame, const std::string& notice) {
   // Truth is the left view's, so it outlives only what leaves that view alone.
   const Corrections& before = frame_->input->options().corrections;
   const Corrections& after = frame.input->options().corrections;
   if (before.swap != after.swap || before.rectify != after.rectify || frame.has_rig != frame_->has_rig)
     given_truths_.clear();
   retire_read_ahead();
-  adopt_frame(frame);
+  if (frame_->input->options().camera != frame.input->options().camera) remember_rig(frame);
+  adopt_frame(frame, notice.empty() ? std::vector<std::string>() : std::vector{notice});
 }
 
 void InputModel::swap_views() {

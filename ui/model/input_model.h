@@ -23,8 +23,9 @@ class InputModel : public QObject {
                    GivenTruths truths = {});
   /// Sets whether requests from now on are taken as two views or as one camera's frames.
   void set_expectation(Expect expect) { expect_ = expect; }
-  /// Reads the same source again, with another camera or other corrections.
-  void edit_options(const std::function<void(InputOptions&)>& edit);
+  /// Reads the same source again, with another camera or other corrections. `notice` is said once that has
+  /// worked.
+  void edit_options(const std::function<void(InputOptions&)>& edit, const std::string& notice = {});
   void swap_views();
 
   /// Replaces the present frame's truth and mask. If their encoding is unclear, truth_unclear() is emitted
@@ -65,7 +66,7 @@ class InputModel : public QObject {
   void failed(const QString& sentence);
 
  private:
-  void adopt_options(const OpenFrame& frame);
+  void adopt_options(const OpenFrame& frame, const std::string& notice);
   void adopt_frame(OpenFrame frame, std::vector<std::string> notices = {});
   void replace_truth(const SharedTruth& truth);
   void retire_read_ahead();

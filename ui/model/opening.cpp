@@ -30,7 +30,8 @@ OpenedInput open_with_or_without_extras(const SharedSource& source, const OpenRe
   try {
     return first_readable_frame(std::make_shared<Input>(source, options), request.frame, policy);
   } catch (const Error& error) {
-    const InputOptions bare{.corrections = {.swap = options.corrections.swap}};
+    const InputOptions bare{
+        .corrections = {.swap = options.corrections.swap, .check = options.corrections.check}};
     OpenedInput opened = first_readable_frame(std::make_shared<Input>(source, bare), request.frame, policy);
     opened.failure = to_qt(error.what());
     return opened;

@@ -1,7 +1,8 @@
 #include "ui/model/workbench.h"
 
-#include "app/io/truth_lookup.h"
+#include "app/jobs/safeguards.h"
 #include "app/params/parameter_file.h"
+#include "app/source/truth_lookup.h"
 #include "ui/model/match_cache.h"
 #include "ui/model/text.h"
 
@@ -129,20 +130,24 @@ void Workbench::load_parameters(const Path& path) {
   base.set_range(model_.parameters().range());
   files_.post([this, path, base] {
     return [this, loaded = read_parameter_file(path, base)] {
-      const Corrections& corrections = loaded.corrections;
       model_.replace(loaded.parameters, "Load Parameters");
-      if (input_.has_one_view() || corrections == Corrections() ||
-          corrections == input_.request().options.corrections)
+      InputOptions options = input_.request().options;
+      if (loaded.corrections != Corrections()) options.corrections = loaded.corrections;
+      if (loaded.camera != CameraOptions()) options.camera = loaded.camera;
+      const InputOptions& present = input_.request().options;
+      if (input_.has_one_view() ||
+          (options.corrections == present.corrections && options.camera == present.camera))
         return;
       input_.keep_range();
-      input_.edit_options([&](InputOptions& options) { options.corrections = corrections; });
+      input_.edit_options([&](InputOptions& edited) { edited = options; },
+                          saved_options_notice({loaded.camera, loaded.corrections}));
     };
   });
 }
 
 void Workbench::save_parameters(const Path& path) {
   files_.post([this, path, parameters = model_.parameters(), frame = input_.frame()] {
-    if (frame) check_outputs({path}, input_files(*frame->pair, frame->truth));
+    check_outputs({path}, frame ? files_in_use(*frame, {parameters}) : parameters.files());
     write_file(path, encode_parameters(parameters));
     return [this, path] { emit saved(to_qt("Saved " + in_quotes(path) + ".")); };
   });
@@ -150,9 +155,13 @@ void Workbench::save_parameters(const Path& path) {
 
 void Workbench::export_shown(const Export& file) {
   if (!shown_ || shown_->result->reduction > 1) return;
-  files_.post([this, file, shown = shown_] {
-    write_exports({file, {&exports::kParameters, file.path.string() + ".json"}}, shown->export_content());
-    return [this, file] { emit saved(to_qt("Exported " + in_quotes(file.path) + ", with its parameters.")); };
+  files_.post([this, file, shown = shown_, frame = shown_frame_] {
+    const std::vector<Export> files = {file, {&exports::kParameters, file.path.string() + ".json"}};
+    check_exports(files, files_in_use(*frame, {shown->result->parameters}));
+    return [this, file, notices = write_exports(files, shown->export_content())] {
+      emit saved(to_qt("Exported " + in_quotes(file.path) + ", with its parameters."));
+      if (!notices.empty()) emit noticed(to_qt_list(notices).join(' '));
+    };
   });
 }
 

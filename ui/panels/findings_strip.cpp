@@ -18,7 +18,7 @@ FindingsStrip::FindingsStrip(InputChecker& checker) : checker_(checker) {
 
 void FindingsStrip::refresh() {
   // In the order of Finding::Fix.
-  constexpr std::array kFixLabels = {"", "Swap", "Shift", "Rectify", "Widen"};
+  constexpr std::array kFixLabels = {"", "Swap", "Shift", "Rectify", "Widen", "Match Vertically"};
   for (Banner* line : findChildren<Banner*>()) {
     line->setParent(nullptr);
     line->deleteLater();  // This may be inside a click on one of its buttons.

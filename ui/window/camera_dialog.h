@@ -22,11 +22,14 @@ class CameraDialog : public QDialog {
  private:
   QGroupBox* make_corrections();
   void refresh();
-  void show_rectification();
+  void show_frame_corrections();
 
   InputModel& input_;
   CameraForm* camera_;
   QCheckBox* swap_;
+  QCheckBox* vertical_;
+  QCheckBox* check_;
+  QComboBox* bayer_;
   QComboBox* rectify_;
   QLabel* rectification_;
   QDoubleSpinBox* shift_;

@@ -14,15 +14,6 @@
 namespace vergence {
 namespace {
 
-struct BaselineUnit {
-  const char* name;
-  std::optional<double> metres;
-};
-
-constexpr std::array kBaselineUnitChoices = {
-    BaselineUnit{"As stated, or else metres", std::nullopt}, BaselineUnit{"Metres", 1},
-    BaselineUnit{"Centimetres", 0.01}, BaselineUnit{"Millimetres", 0.001}, BaselineUnit{"Inches", 0.0254}};
-
 QDoubleSpinBox* make_camera_box(const char* name, const QString& title, int decimals) {
   auto* box = new QDoubleSpinBox;
   box->setObjectName(name);
@@ -53,7 +44,8 @@ CameraForm::CameraForm(InputModel& input)
   focal_->setSuffix(" px");
   unit_->setObjectName("baseline_unit");
   unit_->setAccessibleName("Baseline's unit");
-  for (const BaselineUnit& unit : kBaselineUnitChoices) unit_->addItem(unit.name);
+  unit_->addItem("As stated");
+  for (const LengthUnit& unit : kLengthUnits) unit_->addItem(unit.name, unit.metres);
   file_names_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   geometry_->setObjectName("geometry");
   geometry_->setWordWrap(true);
@@ -98,8 +90,9 @@ void CameraForm::enable_fields() {
 }
 
 void CameraForm::choose_files() {
-  QStringList files = ask_for_files(*window(), "Open Calibration: One File, or Both Cameras'",
-                                    "Calibration (*.txt *.yml *.yaml *.xml *.conf *.json);;All files (*)");
+  QStringList files =
+      ask_for_files(*window(), "Open Calibration: One File, or All Its Parts",
+                    "Calibration (*.txt *.yml *.yaml *.xml *.conf *.json *.npz *.npy);;All files (*)");
   if (files.isEmpty()) return refresh();
   files.sort(Qt::CaseInsensitive);
   files_ = to_paths(files);
@@ -109,12 +102,13 @@ void CameraForm::choose_files() {
 
 void CameraForm::apply() {
   enable_fields();
-  CameraOptions camera{.metres_per_unit = kBaselineUnitChoices.at(std::max(0, unit_->currentIndex())).metres};
+  CameraOptions camera;
+  if (unit_->currentIndex() > 0) camera.metres_per_unit = unit_->currentData().toDouble();
   if (from_files_->isChecked()) camera.calibration = files_;
   if (typed_->isChecked()) {
     if (focal_->value() == 0 || baseline_->value() == 0) return;
-    camera = {.focal_px = focal_->value(),
-              .baseline_m = baseline_->value() * camera.metres_per_unit.value_or(1)};
+    camera.focal_px = focal_->value();
+    camera.baseline = baseline_->value();
   }
   input_.edit_options([&](InputOptions& options) { options.camera = camera; });
 }
@@ -129,13 +123,10 @@ void CameraForm::refresh() {
   if (camera.focal_px) {
     const QSignalBlocker quiet_focal(focal_);
     const QSignalBlocker quiet_baseline(baseline_);
-    const double unit = kBaselineUnitChoices.at(std::max(0, unit_->currentIndex())).metres.value_or(1);
     focal_->setValue(*camera.focal_px);
-    baseline_->setValue(camera.baseline_m.value_or(0) / unit);
-  } else {
-    const auto* unit = std::ranges::find(kBaselineUnitChoices, camera.metres_per_unit, &BaselineUnit::metres);
-    unit_->setCurrentIndex(static_cast<int>(unit - kBaselineUnitChoices.begin()));
+    baseline_->setValue(camera.baseline.value_or(0));
   }
+  unit_->setCurrentIndex(camera.metres_per_unit ? unit_->findData(*camera.metres_per_unit) : 0);
   enable_fields();
   show_geometry();
 }
@@ -146,7 +137,9 @@ void CameraForm::show_geometry() {
   geometry_->setText(geometry ? QString("In use: focal length %1 px, baseline %2 m.")
                                     .arg(geometry->focal_px, 0, 'f', 1)
                                     .arg(geometry->baseline_m, 0, 'g', 5)
-                              : "None is in use, so there are no metres.");
+                     : input_.frame()->pair->unitless_baseline
+                         ? "The baseline has no unit yet, so there are no metres."
+                         : "None is in use, so there are no metres.");
 }
 
 }  // namespace vergence

@@ -10,8 +10,11 @@
 #include <QPushButton>
 #include <QSpinBox>
 
+#include <QFile>
+#include "app/params/parameter_file.h"
 #include "ui/model/text.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/window/save_commands.h"
 
 namespace vergence {
 namespace {
@@ -67,11 +70,26 @@ std::optional<FrameExport> ask_for_frames(QWidget& window, Playhead& playhead, F
   return FrameExport{static_cast<size_t>(first->value()), static_cast<size_t>(last->value()), {}, {}, {}};
 }
 
+bool may_replace(QWidget& window, const QString& question) {
+  return QMessageBox::question(&window, "Export Frames", question) == QMessageBox::Yes;
+}
+
 bool may_write_into(QWidget& window, const FrameExport& job, const QString& folder) {
-  if (QDir(folder).entryList({"*" + to_qt(job.extension)}, QDir::Files).isEmpty()) return true;
-  return QMessageBox::question(&window, "Export Frames",
-                               "This folder already has " + to_qt(job.extension) +
-                                   " files. Replace those that are named like a frame?") == QMessageBox::Yes;
+  const QString extension = to_qt(job.extension);
+  return QDir(folder).entryList({"*" + extension, "*" + extension + ".json"}, QDir::Files).isEmpty() ||
+         may_replace(window, "This folder already has " + extension +
+                                 " files. Replace those that are named like a frame, and their parameters?");
+}
+
+/// A parameters.json with the same content is that of an earlier export, and nothing is lost with it.
+bool may_write_parameters(QWidget& window, const FrameExport& job, Workbench& workbench) {
+  const Path file = job.target / kSharedParametersName;
+  const StereoPair& pair = *workbench.input().frame()->pair;
+  QFile present(to_qt(file.string()));
+  if (!present.exists() || workbench.settings().range_policy != RangePolicy::Fixed) return true;
+  const std::string ours = encode_parameters(workbench.model().parameters(), pair.corrections, pair.camera);
+  return (present.open(QFile::ReadOnly) && present.read(std::ssize(ours) + 1).toStdString() == ours) ||
+         may_replace(window, "This folder already has another parameters.json. Replace it?");
 }
 
 }  // namespace
@@ -90,12 +108,18 @@ std::optional<FrameExport> ask_for_frame_files(QWidget& window, Playhead& playhe
 }
 
 void ask_to_export_frames(QWidget& window, Workbench& workbench) {
-  if (const auto job = ask_for_frame_files(window, workbench.input().playhead(), "Export Frames",
-                                           name_filters(exports::kDisparity.formats)))
-    workbench.export_frames(*job);
+  const FaultAnswer answer = ask_about_fault(window, workbench);
+  if (answer == FaultAnswer::Cancel) return;
+  std::optional<FrameExport> job = ask_for_frame_files(window, workbench.input().playhead(), "Export Frames",
+                                                       name_filters(exports::kDisparity.formats));
+  if (!job || !may_write_parameters(window, *job, workbench)) return;
+  job->accepts_faults = answer == FaultAnswer::ExportAnyway;
+  workbench.export_frames(*job);
 }
 
 void ask_to_export_video(QWidget& window, Workbench& workbench, Views views) {
+  const FaultAnswer answer = ask_about_fault(window, workbench);
+  if (answer == FaultAnswer::Cancel) return;
   std::erase_if(views, [](const View* view) { return view->has_own_page; });
   FramesPrompt prompt{"Export Video", "&View", {}};
   for (const View* view : views) {
@@ -110,6 +134,7 @@ void ask_to_export_video(QWidget& window, Workbench& workbench, Views views) {
   // The settings of what is shown carry the steady colour range.
   job->video = workbench.shown()->settings;
   job->video->view = view;
+  job->accepts_faults = answer == FaultAnswer::ExportAnyway;
   if (!job->target.empty()) workbench.export_frames(*job);
 }
 

@@ -16,6 +16,7 @@
 #include "ui/panels/score_panel.h"
 #include "ui/panels/status_line.h"
 #include "ui/panels/timeline.h"
+#include "ui/panels/unit_question.h"
 #include "ui/panels/view_tabs.h"
 #include "ui/window/menus.h"
 #include "ui/window/recent_inputs.h"
@@ -50,6 +51,7 @@ MainWindow::MainWindow(Workbench& workbench, Views views)
   layout->setSpacing(0);
   layout->addWidget(banner_);
   layout->addWidget(new FindingsStrip(workbench.input_checker()));
+  layout->addWidget(make_unit_question(workbench.input()));
   pages_->setObjectName("pages");
   pages_->addWidget(panes_);
   auto* stack = new QGridLayout;

@@ -1,7 +1,9 @@
 #include "ui/window/open_commands.h"
 
+#include <fmt/format.h>
 #include "app/camera/calibration.h"
 #include "app/project/project_file.h"
+#include "app/source/listing.h"
 #include "app/source/names.h"
 #include "ui/model/text.h"
 #include "ui/widgets/file_dialogs.h"
@@ -14,6 +16,10 @@ namespace {
 
 QString image_patterns() {
   return "*" + QStringList(kImageExtensions.begin(), kImageExtensions.end()).join(" *");
+}
+
+QString source_patterns() {
+  return to_qt(fmt::format("*{}", fmt::join(source_extensions(), " *")));
 }
 
 }  // namespace
@@ -43,8 +49,7 @@ OpenCommands::OpenCommands(Workbench& workbench, QWidget& window, Banner& banner
 void OpenCommands::ask_to_open() {
   const QStringList files =
       ask_for_files(window_, "Open Both Views, a File That Holds Both, or Frames",
-                    "Images, videos and projects (" + image_patterns() +
-                        " *.mpo *.mp4 *.avi *.mkv *.mov *.webm *.vergence);;All files (*)");
+                    "Images, videos and projects (" + source_patterns() + " *.vergence);;All files (*)");
   if (files.isEmpty()) return;
   waiting_left_view_.reset();
   take(files);

@@ -1,5 +1,8 @@
 #include "ui/window/save_commands.h"
 
+#include <QMessageBox>
+#include <QPushButton>
+#include "app/jobs/safeguards.h"
 #include "ui/model/text.h"
 #include "ui/widgets/file_dialogs.h"
 
@@ -20,8 +23,21 @@ void ask_to_save_parameters(QWidget& window, Workbench& workbench) {
   if (!file.isEmpty()) workbench.save_parameters(to_path(file));
 }
 
+FaultAnswer ask_about_fault(QWidget& window, Workbench& workbench) {
+  const std::optional<Finding> fault = unsettled_fault(*workbench.shown_frame(), workbench.settings());
+  if (!fault) return FaultAnswer::NoFault;
+  QMessageBox box(QMessageBox::Warning, "Export", to_qt(fault->message), QMessageBox::Cancel, &window);
+  box.setTextFormat(Qt::PlainText);
+  box.setInformativeText("The map is most likely wrong.");
+  const QPushButton* anyway = box.addButton("Export Anyway", QMessageBox::AcceptRole);
+  box.setDefaultButton(QMessageBox::Cancel);
+  box.exec();
+  return box.clickedButton() == anyway ? FaultAnswer::ExportAnyway : FaultAnswer::Cancel;
+}
+
 void ask_to_export(QWidget& window, Workbench& workbench, const ExportKind& kind) {
   workbench.input().playhead().set_playing(false);  // The frame in sight is the one that is meant.
+  if (ask_about_fault(window, workbench) == FaultAnswer::Cancel) return;
   const QString file = ask_where_to_save(window, "Export " + QString(kind.title).remove('&'), kind.usual_name,
                                          name_filters(kind.formats));
   if (!file.isEmpty()) workbench.export_shown({&kind, to_path(file)});

@@ -11,4 +11,9 @@ void ask_to_load_parameters(QWidget& window, Workbench& workbench);
 void ask_to_save_parameters(QWidget& window, Workbench& workbench);
 void ask_to_export(QWidget& window, Workbench& workbench, const ExportKind& kind);
 
+enum class FaultAnswer { NoFault, ExportAnyway, Cancel };
+
+/// Asks whether to export the pair that is shown, if it has failed the input check.
+FaultAnswer ask_about_fault(QWidget& window, Workbench& workbench);
+
 }  // namespace vergence

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include "app/io/truth_lookup.h"
 #include "app/jobs/batch/merge.h"
+#include "app/source/truth_lookup.h"
 
 namespace vergence {
 namespace {

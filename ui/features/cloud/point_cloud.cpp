@@ -49,9 +49,7 @@ bool hangs_between_surfaces(const cv::Mat1f& map, int x, int y) {
 std::optional<cv::Vec3f> CloudFraming::point_of(cv::Point pixel, float disparity) const {
   const float depth = geometry.depth_of(disparity);
   if (!std::isfinite(depth)) return std::nullopt;
-  const double scale = depth / geometry.focal_px;
-  return cv::Vec3f(static_cast<float>((pixel.x - geometry.cx) * scale),
-                   static_cast<float>((pixel.y - geometry.cy) * scale), depth);
+  return geometry.point_at(pixel.x, pixel.y, depth);
 }
 
 std::optional<CloudFraming> frame_cloud(const MatchResult& result) {

@@ -45,16 +45,24 @@ void PatchView::show_reading(const Reading& reading, const StereoPair& pair) {
   const QRect area = QRect(reading.pixel(), QSize(1, 1)).adjusted(-reach, -reach, reach, reach);
   const auto at = [&](const QString& caption, float disparity) {
     // A truth file may hold any number.
-    const auto limit = static_cast<float>(pair.size().width + reach);
-    return cut_patch(caption, pair.right, area.translated(-qRound(std::clamp(disparity, -limit, limit)), 0));
+    const auto limit = static_cast<float>(reading.image_width + reach);
+    return cut_patch(caption, pair.right,
+                     area.translated(reading.turned({-qRound(std::clamp(disparity, -limit, limit)), 0})));
   };
   patches_ = {cut_patch("Left", pair.left, area),
               at("Right: winner", static_cast<float>(reading.probe.winner))};
   if (reading.has_truth()) patches_.push_back(at("Right: truth", reading.truth));
   const QLine searched = reading.searched();
+  const QString caption = reading.is_vertical ? "Searched in the lower view: y %1 to %2"
+                                              : "Searched in the right view: x %1 to %2";
   row_ = cut_patch(
-      QString("Searched in the right view: x %1 to %2").arg(searched.x1()).arg(searched.x2()), pair.right,
+      caption.arg(reading.turned(searched.p1()).x()).arg(reading.turned(searched.p2()).x()), pair.right,
       QRect(searched.p1(), searched.p2()).adjusted(-kRowReach, -kRowReach, kRowReach, kRowReach));
+  if (reading.is_vertical) {
+    // The strip has room only for a row, so the column lies on its side.
+    row_.picture = row_.picture.transformed(QTransform(0, 1, 1, 0, 0, 0));
+    row_.area = {row_.area.topLeft().transposed(), row_.area.size().transposed()};
+  }
   setToolTip(reading.probe.is_region_used
                  ? "The outline is the cross region that this pixel is averaged or voted over"
                  : "The dotted outline is the cross region that aggregation would use, if it were on");
@@ -103,8 +111,8 @@ void PatchView::paint_row(QPainter& painter, int top) const {
   painter.setPen(QColor(0, 0, 0, 160));
   // The winner from above and the truth from below, so that neither hides the other or the row.
   const auto point_out = [&](float disparity, QColor color, double side) {
-    const QPointF tip =
-        to_widget.map(reading_.pixel() + QPointF(0.5 - disparity, 0.5)) + QPointF(0, 2 * side);
+    const QPointF tip = to_widget.map(reading_.turned(reading_.pixel()) + QPointF(0.5 - disparity, 0.5)) +
+                        QPointF(0, 2 * side);
     painter.setBrush(color);
     painter.drawPolygon(QPolygonF({tip, tip + QPointF(-5, 10 * side), tip + QPointF(5, 10 * side)}));
   };

@@ -121,16 +121,19 @@ void ProbeDetails::show_costs(const Reading& reading) {
 }
 
 void ProbeDetails::show_row(const Reading& reading, const Presentation& shown) {
-  const int y = reading.probe.pixel.y;
+  const QPoint at = reading.turned(reading.pixel());
+  const auto points_of = [&](const cv::Mat1f& map) {
+    return row_points(line_through(map, reading.pixel(), reading.is_vertical), 0);
+  };
   std::vector<LinePlot::Curve> curves;
   if (shown.evaluation)
     curves.push_back(
-        {row_points(shown.evaluation->truth->disparity, y), kTruthColor.lighter(115), "truth", 4, true});
+        {points_of(shown.evaluation->truth->disparity), kTruthColor.lighter(115), "truth", 4, true});
   const std::string& stage = shown.settings.stage;
-  curves.push_back(
-      {row_points(shown.pictured->disparity, y), {}, stage.empty() ? "result" : to_qt(stage), 1.3});
+  curves.push_back({points_of(shown.pictured->disparity), {}, stage.empty() ? "result" : to_qt(stage), 1.3});
   row_->show_curves(curves, {.is_integer = true, .includes = {0, reading.image_width - 1.0}},
-                    {QString("Disparity in row %1").arg(y)}, {{1.0 * reading.probe.pixel.x, kWinnerColor}});
+                    {QString("Disparity in %1 %2").arg(reading.is_vertical ? "column" : "row").arg(at.y())},
+                    {{1.0 * at.x(), kWinnerColor}});
 }
 
 }  // namespace vergence

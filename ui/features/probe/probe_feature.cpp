@@ -33,8 +33,7 @@ void probe_at_cursor(MainWindow& window, Probes& probes, QDockWidget& dock) {
   const QPoint middle(std::min(static_cast<int>(viewport.centre().x()), size.width() - 1),
                       std::min(static_cast<int>(viewport.centre().y()), size.height() - 1));
   QPoint pixel = viewport.cursor().value_or(middle);
-  if (viewport.cursor() && viewport.cursor_is_in_right_view())
-    pixel = left_pixel_of(shown.result->disparity, pixel);
+  if (viewport.cursor() && viewport.cursor_is_in_right_view()) pixel = left_pixel_of(*shown.result, pixel);
   // Nobody can aim at the dots of a laser's truth while they are a screen pixel wide.
   const auto pixels_in = [&](double distance) { return static_cast<int>(distance / viewport.zoom()); };
   if (shown.evaluation) pixel = nearest_with_truth(shown.evaluation->truth->disparity, pixel, pixels_in(3));

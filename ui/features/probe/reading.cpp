@@ -6,9 +6,9 @@ namespace vergence {
 namespace {
 
 /// Many truths have no mask, or one that marks only what leaves the image.
-bool is_covered_in_row(const cv::Mat1f& truth, cv::Point pixel) {
-  for (int x = pixel.x + 3; x < truth.cols; ++x) {
-    if (std::abs(truth(pixel.y, x) - truth(pixel) - static_cast<float>(x - pixel.x)) <= 0.5F) return true;
+bool is_covered_in_row(const cv::Mat1f& row, int column) {
+  for (int x = column + 3; x < row.cols; ++x) {
+    if (std::abs(row(x) - row(column) - static_cast<float>(x - column)) <= 0.5F) return true;
   }
   return false;
 }
@@ -16,8 +16,14 @@ bool is_covered_in_row(const cv::Mat1f& truth, cv::Point pixel) {
 }  // namespace
 
 QLine Reading::searched() const {
-  const auto column = [this](int shift) { return std::clamp(probe.pixel.x - shift, 0, image_width - 1); };
-  return {column(parameters.range().max()), probe.pixel.y, column(parameters.range().min), probe.pixel.y};
+  const auto match_at = [this, from = turned(pixel())](int disparity) {
+    return turned({std::clamp(from.x() - disparity, 0, image_width - 1), from.y()});
+  };
+  return {match_at(parameters.range().max()), match_at(parameters.range().min)};
+}
+
+cv::Mat1f line_through(const cv::Mat1f& map, QPoint pixel, bool is_vertical) {
+  return is_vertical ? cv::Mat1f(map.col(pixel.x()).t()) : map.row(pixel.y());
 }
 
 QList<QLine> Reading::outline() const {
@@ -40,26 +46,34 @@ std::optional<Reading> read_probe(const Presentation& shown, QPoint pixel) {
   const cv::Point at(pixel.x(), pixel.y());
   const auto probe = std::ranges::find(result.probes, at, &PixelProbe::pixel);
   if (probe == result.probes.end()) return std::nullopt;
-  Reading reading{*probe, result.parameters, result.disparity.cols, result.disparity(at)};
+  const bool is_vertical = result.pair->is_vertical;
+  Reading reading{*probe, result.parameters, is_vertical ? result.disparity.rows : result.disparity.cols,
+                  result.disparity(at)};
+  reading.is_vertical = is_vertical;
   reading.has_image = result.pair->left.valid.empty() || result.pair->left.valid(at) != 0;
   if (shown.evaluation) {
     const GroundTruth& truth = *shown.evaluation->truth;
     reading.truth = truth.disparity(at);
-    reading.is_hidden = truth.is_occluded(at.y, at.x) || is_covered_in_row(truth.disparity, at);
+    reading.is_hidden =
+        truth.is_occluded(at.y, at.x) ||
+        is_covered_in_row(line_through(truth.disparity, pixel, is_vertical), reading.turned(pixel).x());
   }
   return reading;
 }
 
-QPoint left_pixel_of(const cv::Mat1f& disparity, QPoint in_right_view) {
-  QPoint best = in_right_view;
+QPoint left_pixel_of(const MatchResult& result, QPoint in_right_view) {
+  const bool is_vertical = result.pair->is_vertical;
+  const cv::Mat1f row = line_through(result.disparity, in_right_view, is_vertical);
+  const int seen_at = is_vertical ? in_right_view.y() : in_right_view.x();
+  int best = seen_at;
   float least = INFINITY;
-  for (int x = 0; x < disparity.cols; ++x) {
-    const float miss = std::abs(static_cast<float>(x - in_right_view.x()) - disparity(best.y(), x));
+  for (int x = 0; x < row.cols; ++x) {
+    const float miss = std::abs(static_cast<float>(x - seen_at) - row(x));
     if (!std::isfinite(miss) || std::max(miss, 0.5F) > least) continue;
     least = std::max(miss, 0.5F);
-    best.setX(x);
+    best = x;
   }
-  return best;
+  return is_vertical ? QPoint(in_right_view.x(), best) : QPoint(best, in_right_view.y());
 }
 
 QPoint nearest_with_truth(const cv::Mat1f& truth, QPoint pixel, int reach) {

@@ -66,7 +66,7 @@ std::optional<Verdict> judge_unmatchable(const Reading& reading) {
         QString("The truth lies outside the disparities searched, %1 to %2.").arg(range.min).arg(range.max()),
         advice_to_widen(is_below)};
   }
-  const int column = reading.probe.pixel.x - qRound(reading.truth);
+  const int column = reading.turned(reading.pixel()).x() - qRound(reading.truth);
   const bool is_beyond = column < 0 || column >= reading.image_width;
   if (!is_beyond && !reading.is_hidden) return std::nullopt;
   const QString reason = is_beyond ? "Its match lies beyond the edge of the right image"

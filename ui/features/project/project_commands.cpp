@@ -3,6 +3,7 @@
 #include <QEvent>
 #include <QMessageBox>
 
+#include <QPushButton>
 #include "ui/model/text.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/window/recent_inputs.h"
@@ -47,6 +48,19 @@ void ProjectCommands::offer_to_import(const std::shared_ptr<const Project>& proj
 
 void ProjectCommands::save(const std::function<void()>& then) {
   if (project_.path().empty()) return ask_to_save(then);
+  if (project_.was_changed_elsewhere()) {
+    QMessageBox box(QMessageBox::Warning, "Save Project",
+                    to_qt(in_quotes(project_.path().filename()) +
+                          " may have been changed by another window. Replace it?"),
+                    QMessageBox::Cancel, &window_);
+    box.setTextFormat(Qt::PlainText);
+    const QPushButton* replace = box.addButton("Replace", QMessageBox::DestructiveRole);
+    QPushButton* save_as = box.addButton("Save As…", QMessageBox::AcceptRole);
+    box.setDefaultButton(save_as);
+    box.exec();
+    if (box.clickedButton() == save_as) ask_to_save(then);
+    if (box.clickedButton() != replace) return;
+  }
   project_.save(project_.path(), then);
 }
 

@@ -1,11 +1,22 @@
 #include "ui/features/project/project_model.h"
 
-#include "app/io/truth_lookup.h"
+#include "app/jobs/safeguards.h"
 #include "app/project/project_file.h"
 #include "app/project/project_paths.h"
+#include "app/source/truth_lookup.h"
 #include "ui/model/text.h"
 
 namespace vergence {
+
+namespace {
+
+/// A file that is missing has the earliest time there is.
+std::filesystem::file_time_type time_of_writing(const Path& file) {
+  std::error_code ignored;
+  return std::filesystem::last_write_time(file, ignored);
+}
+
+}  // namespace
 
 ProjectModel::ProjectModel(const ProjectParts& parts, QObject* parent)
     : QObject(parent), parts_(parts), workbench_(parts.workbench) {
@@ -23,6 +34,11 @@ ProjectModel::ProjectModel(const ProjectParts& parts, QObject* parent)
   connect(&workbench_, &Workbench::view_settings_changed, this, &ProjectModel::note_change);
   connect(&parts.comparer, &Comparer::settings_changed, this, &ProjectModel::note_change);
   connect(&parts.comparer.snapshots(), &Snapshots::changed, this, &ProjectModel::note_change);
+}
+
+bool ProjectModel::was_changed_elsewhere() const {
+  const auto time = time_of_writing(path_);
+  return time != written_at_ && time != std::filesystem::file_time_type::min();
 }
 
 void ProjectModel::note_change() {
@@ -58,10 +74,13 @@ void ProjectModel::load(const std::function<Project()>& read, const Path& file,
                         const std::function<void()>& then) {
   workbench_.input().playhead().set_playing(false);
   files_.post([this, read, file, then]() -> Worker::Delivery {
+    // What has become of an autosave's project since is not known, so its time matches none.
+    const auto written_at = time_of_writing(file);
     const auto project = std::make_shared<const Project>(read());
     try {
-      return [this, project, then, input = read_project_input(*project),
+      return [this, project, then, written_at, input = read_project_input(*project),
               file = file.empty() ? file : plain_path(file)] {
+        written_at_ = written_at;
         adopt(*project, input, file);
         if (then) then();
       };
@@ -114,11 +133,12 @@ void ProjectModel::import_from(const Project& project) {
 void ProjectModel::save(const Path& path, const std::function<void()>& then) {
   files_.post([this, path, then, project = capture(), frame = workbench_.input().frame()] {
     if (!is_project_file(path)) fail_to_write(path, "a project's name must end in .vergence");
-    check_outputs({path}, input_files(*frame->pair, frame->truth));
+    check_outputs({path}, files_in_use(*frame, {project.parameters}));
     write_file(path, encode_project(path, project));
-    return [this, then, project, frame, file = plain_path(path)] {
+    return [this, then, project, frame, file = plain_path(path), written_at = time_of_writing(path)] {
       if (frame->input->source() == workbench_.input().frame()->input->source()) {
         path_ = file;
+        written_at_ = written_at;
         saved_ = project;
       }
       emit used(file);

@@ -16,6 +16,8 @@ class ProjectModel : public QObject {
   const Path& path() const { return path_; }
   /// Whether there is unsaved work. Without a project, the defaults count as saved.
   bool has_changes() const { return has_changes_; }
+  /// Whether another window or program has written the project's file since it was opened or saved here.
+  bool was_changed_elsewhere() const;
   bool can_save() const { return workbench_.input().frame() != nullptr; }
   Project capture() const { return capture_project(parts_); }
 
@@ -49,6 +51,8 @@ class ProjectModel : public QObject {
   ProjectParts parts_;
   Workbench& workbench_;
   Path path_;
+  std::filesystem::file_time_type
+      written_at_;  ///< When the file was last written, as far as this window knows.
   Project saved_;
   bool has_changes_ = false;
   bool is_adopting_ = false;

@@ -15,6 +15,7 @@ void DeviceJob::start(Work work) {
               stop = stop_](const LatestJob::Ticket& ticket) {
     QString failure;
     try {
+      workbench_.device().make_room();
       Device device(options);
       device.set_cancel_check([&ticket] { return ticket.is_cancelled(); });
       work({device, *stop, std::bind_front(&LatestJob::Ticket::deliver, ticket)});

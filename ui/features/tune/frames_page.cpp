@@ -33,7 +33,8 @@ void score_every_frame(Device& device, const Conditions& conditions,
                   .indices = frames_between(0, input->size() - 1),
                   .settings = {conditions.parameters, conditions.range_policy},
                   .match = match,
-                  .report = score});
+                  .report = score,
+                  .accepts_faults = true});
 }
 
 }  // namespace
