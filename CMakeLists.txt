@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Vergence VERSION 0.1.0 DESCRIPTION "A workbench for stereo vision" LANGUAGES CXX)
+project(Vergence VERSION 0.2.0 DESCRIPTION "A workbench for stereo vision" LANGUAGES CXX)
 
 option(VERGENCE_CUDA "Build the CUDA path when nvcc 12 or newer is found" ON)
 option(VERGENCE_ALL_GPUS "Build for every GPU generation from compute capability 7.5 on" OFF)

@@ -24,6 +24,7 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
+    <release version="0.2.0" date="2026-12-29"/>
     <release version="0.1.0" date="2026-12-26"/>
   </releases>
 </component>

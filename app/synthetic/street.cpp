@@ -1,8 +1,9 @@
 #include "app/synthetic/street.h"
 
+#include <algorithm>
 #include <opencv2/core.hpp>
 
-#include "app/synthetic/texture.h"
+#include "app/synthetic/traced_images.h"
 
 namespace vergence {
 namespace {
@@ -10,76 +11,63 @@ namespace {
 constexpr float kMetresPerFrame = 0.5F;
 constexpr float kRoadEnd = 150;
 
-struct RayHit {
-  float depth = INFINITY;
-  const StreetBox* box = nullptr;  ///< Null for the road or the sky.
-  int axis = 1;                    ///< That of the surface's normal.
-};
+/// Every surface of the street has grain at all scales, so that it can be matched from near and far.
+trace::Material grainy_paint(const cv::Vec3f& bgr) {
+  const trace::Vec3 color{bgr[2], bgr[1], bgr[0]};
+  return {.color = color * color,
+          .grain = 0.6F,
+          .grain_period = 1.5F,
+          .roughness = 1,
+          .offset = {100 * bgr[0], 0, 0}};
+}
 
-class StreetCamera {
- public:
-  StreetCamera(const Geometry& geometry, float x, const std::vector<StreetBox>& boxes, float travelled)
-      : geometry_(geometry), origin_(x, kStreetCameraHeight, 0), boxes_(boxes), travelled_(travelled) {}
+trace::Solid road_solid(float travelled) {
+  trace::Material asphalt = grainy_paint({0.38F, 0.37F, 0.36F});
+  asphalt.pattern = trace::Pattern::Road;
+  asphalt.second_color = trace::all(0.7F);
+  asphalt.period = 3.8F;
+  asphalt.aspect = 0.8F;
+  asphalt.share = 0.035F;
+  asphalt.offset = {1.8F, 0, travelled};
+  return {.centre = {0, -1, 0}, .half_size = {2 * kRoadEnd, 1, kRoadEnd}, .material = asphalt};
+}
 
-  /// With z = 1, so that the distance along it is the depth.
-  cv::Vec3f ray(double column, double row) const {
-    return cv::Vec3d((column - geometry_.cx) / geometry_.focal_px, (geometry_.cy - row) / geometry_.focal_px,
-                     1);
+trace::Solid box_solid(const StreetBox& box) {
+  const trace::Vec3 half_size{box.width / 2, box.height / 2, box.length / 2};
+  trace::Material paint = grainy_paint(box.bgr);
+  if (box.is_house) {
+    paint.pattern = trace::Pattern::Facade;
+    paint.second_color = {0.05F, 0.08F, 0.13F};
+    paint.period = 3;
+    paint.share = 0.45F;
+    paint.offset.y = half_size.y - 1;
   }
+  return {.centre = trace::Vec3{box.x, 0, box.z} + half_size, .half_size = half_size, .material = paint};
+}
 
-  RayHit cast(const cv::Vec3f& ray) const {
-    RayHit hit;
-    if (-ray[1] * kRoadEnd > origin_[1]) hit.depth = -origin_[1] / ray[1];
-    for (const StreetBox& box : boxes_) {
-      const cv::Vec3f low(box.x, 0, box.z);
-      const cv::Vec3f high = low + cv::Vec3f(box.width, box.height, box.length);
-      RayHit entry{0, &box};
-      float exit = hit.depth;
-      for (int axis = 2; axis >= 0 && entry.depth < exit; --axis) {
-        const float a = (low[axis] - origin_[axis]) / ray[axis];
-        const float b = (high[axis] - origin_[axis]) / ray[axis];
-        if (std::min(a, b) > entry.depth) entry = {std::min(a, b), &box, axis};
-        exit = std::min(exit, std::max(a, b));
-      }
-      if (entry.depth > 0 && entry.depth < exit) hit = entry;
-    }
-    return hit;
-  }
+trace::Scene street_scene(const std::vector<StreetBox>& boxes, int frame) {
+  trace::Scene scene{.solids = {road_solid(kMetresPerFrame * static_cast<float>(frame))},
+                     .lights = {{.position = {400, 600, -500}, .color = trace::all(0.4F)}},
+                     .sky = {.horizon = {0.8F, 0.86F, 0.92F},
+                             .zenith = {0.2F, 0.42F, 0.8F},
+                             .cloud_color = trace::all(0.85F),
+                             .cloudiness = 0.45F},
+                     .ambient = trace::all(0.65F),
+                     .has_shadows = false};
+  std::ranges::transform(boxes, std::back_inserter(scene.solids), box_solid);
+  return scene;
+}
 
-  cv::Mat3b photograph(cv::Size size, uint64_t seed) const {
-    cv::Mat3f light(size);
-    cv::RNG(seed).fill(light, cv::RNG::NORMAL, 0, 1.0 / 255);
-    light.forEach([this](cv::Vec3f& pixel, const int* at) {
-      for (const cv::Vec2d& sample :
-           {cv::Vec2d(-0.375, -0.125), {0.125, -0.375}, {0.375, 0.125}, {-0.125, 0.375}}) {
-        pixel += shade(ray(at[1] + sample[0], at[0] + sample[1])) / 4;
-      }
-    });
-    cv::Mat3b picture;
-    light.convertTo(picture, CV_8U, 255);
-    return picture;
-  }
-
- private:
-  cv::Vec3f shade(const cv::Vec3f& ray) const {
-    const RayHit hit = cast(ray);
-    if (std::isinf(hit.depth)) return sky_color({ray[0], ray[1]});
-    const cv::Vec3f point = origin_ + hit.depth * ray;
-    const auto pixel_size = static_cast<float>(hit.depth / geometry_.focal_px);
-    // Along the view, a pixel covers more of a surface the more it is seen edge-on.
-    const cv::Point2f footprint(pixel_size / std::min(1.0F, std::abs(ray[hit.axis])), pixel_size);
-    if (hit.box == nullptr) return road_color({point[2] + travelled_, point[0]}, footprint);
-    const cv::Point2f place(hit.axis == 2 ? point[0] - hit.box->x : point[2] - hit.box->z,
-                            hit.axis == 1 ? point[0] : point[1]);
-    constexpr std::array kLightByAxis = {0.78F, 1.1F, 1.0F};
-    return kLightByAxis.at(hit.axis) * wall_color(hit.box->bgr, hit.box->is_house, place, footprint);
-  }
-
-  Geometry geometry_;
-  cv::Vec3f origin_;
-  const std::vector<StreetBox>& boxes_;
-  float travelled_;
-};
+/// With a gamma of 2, and one grey level of noise.
+cv::Mat3b photograph(const trace::Tracer& tracer, const trace::Camera& camera, uint64_t seed) {
+  cv::Mat3f levels = download_bgr(tracer.picture(camera));
+  cv::sqrt(levels, levels);
+  cv::Mat3f noise(levels.size());
+  cv::RNG(seed).fill(noise.reshape(1), cv::RNG::NORMAL, 0, 1);
+  cv::Mat picture;
+  cv::addWeighted(levels, 255, noise, 1, 0, picture, CV_8U);
+  return picture;
+}
 
 }  // namespace
 
@@ -116,19 +104,29 @@ std::vector<StreetBox> street_boxes(int frame) {
 
 StreetFrame render_street(cv::Size size, const std::vector<StreetBox>& boxes, int frame) {
   const Geometry geometry = street_geometry(size);
-  const float travelled = kMetresPerFrame * static_cast<float>(frame);
-  const StreetCamera left(geometry, 0, boxes, travelled);
-  const StreetCamera right(geometry, static_cast<float>(geometry.baseline_m), boxes, travelled);
-  StreetFrame result{left.photograph(size, 2 * frame + 1), right.photograph(size, 2 * frame + 2),
+  const trace::Camera left{.position = {0, kStreetCameraHeight, 0},
+                           .width = size.width,
+                           .height = size.height,
+                           .focal = static_cast<float>(geometry.focal_px),
+                           .cx = static_cast<float>(geometry.cx),
+                           .cy = static_cast<float>(geometry.cy)};
+  const trace::Camera right = left.moved_right(static_cast<float>(geometry.baseline_m));
+  Device device({DeviceChoice::Cpu});
+  const trace::Tracer tracer(device, street_scene(boxes, frame), left.position);
+  const Image<float> depth_on_device = tracer.depth(left);
+  const cv::Mat1f depth = download(depth_on_device);
+  const cv::Mat1b is_unobstructed = download(tracer.visibility(left, depth_on_device, right.position));
+
+  StreetFrame result{photograph(tracer, left, 2 * frame + 1), photograph(tracer, right, 2 * frame + 2),
                      cv::Mat1f(size, INFINITY), cv::Mat1b::zeros(size)};
-  result.disparity.forEach([&](float& disparity, const int* at) {
-    const float depth = left.cast(left.ray(at[1], at[0])).depth;
-    if (std::isinf(depth)) return;
-    disparity = static_cast<float>(geometry.focal_px * geometry.baseline_m / depth);
-    const double match = at[1] - static_cast<double>(disparity);
-    result.mask(at[0], at[1]) =
-        match >= -0.5 && right.cast(right.ray(match, at[0])).depth > 0.999F * depth ? 255 : 128;
-  });
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      if (std::isinf(depth(y, x))) continue;
+      const double disparity = geometry.focal_px * geometry.baseline_m / depth(y, x);
+      result.disparity(y, x) = static_cast<float>(disparity);
+      result.mask(y, x) = x - disparity >= -0.5 && is_unobstructed(y, x) != 0 ? 255 : 128;
+    }
+  }
   return result;
 }
 

@@ -196,7 +196,7 @@ void launch_patches(const LayerWork& work) {
 
 }  // namespace
 
-int patch_variant = 0;
+int patch_variant = getenv("VARIANT") ? atoi(getenv("VARIANT")) : 0;
 
 void run_layer_on_gpu(const LayerWork& work) {
   if (work.kind == LayerWork::kDown || work.kind == LayerWork::kUp) {
