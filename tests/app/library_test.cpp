@@ -1,4 +1,5 @@
 
+#include "app/io/image_file.h"
 #include "app/library/vergence.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"
@@ -56,6 +57,27 @@ class LibraryTest : public QObject {
     QCOMPARE(map.outliers.at(20 * 100 + 50), 255);
     matcher.set("range.min", "10");
     QVERIFY(matcher.match(rows_of(views.left), rows_of(views.right)).values.at(20 * 120 + 50) >= 10);
+  }
+
+  void pixels_go_through_the_input_check() {
+    const cv::Mat left = read_image(kSampleFolder / "im0.png");
+    const cv::Mat right = read_image(kSampleFolder / "im1.png");
+    StereoMatcher matcher;
+    VERIFY_CONTAINS(runtime_error_of([&] { matcher.match(rows_of(right), rows_of(left)); }), "swapped");
+    matcher.match(rows_of(left.rowRange(3, 400)), rows_of(right.rowRange(0, 397)));
+    VERIFY_CONTAINS(QString::fromStdString(matcher.notices().at(0)), "rows");
+    matcher.set_input_check(false);
+    QCOMPARE(matcher.match(rows_of(right), rows_of(left)).width, left.cols);
+  }
+
+  void a_parameter_files_corrections_apply_to_pixels() {
+    const Scratch folder;
+    const ImagePair views = sample_crop();
+    StereoMatcher matcher;
+    const Disparities in_order = matcher.match(rows_of(views.left), rows_of(views.right));
+    matcher.load_preset(folder.write("p.json", R"({"version": 1, "corrections": {"swap": true}})"));
+    QVERIFY(matcher.match(rows_of(views.right), rows_of(views.left)).values == in_order.values);
+    VERIFY_CONTAINS(QString::fromStdString(matcher.notices().at(0)), "swap");
   }
 
   void failures_are_sentences() {

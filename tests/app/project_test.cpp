@@ -52,6 +52,20 @@ class ProjectTest : public QObject {
  private slots:
   void version_1_stays_readable() { check_sample(read_project(sample_)); }
 
+  void version_2_stays_readable() {
+    const Project project = read_project(kTestData / "project-v2.vergence");
+    const Corrections expected{.shift = 1.25,
+                               .check = false,
+                               .order_is_given = true,
+                               .shift_is_given = true,
+                               .vertical = true,
+                               .bayer = Bayer::Grbg};
+    QVERIFY(project.options.corrections == expected);
+    QVERIFY(project.options.camera.baseline == 2.5 && project.options.camera.metres_per_unit == 0.0254);
+    QCOMPARE(project.parameters.integer(keys::kRefinePasses), 2);
+    QCOMPARE(project.snapshots.size(), 2);
+  }
+
   void what_is_written_is_read_again() {
     const Scratch folder;
     const Path file = folder / "p.vergence";
@@ -109,8 +123,8 @@ class ProjectTest : public QObject {
   }
 
   void faults_get_a_sentence() {
-    VERIFY_CONTAINS(error_with("\"version\": 1", "\"version\": 2"),
-                    "'p.vergence': it has format version 2, which needs a newer");
+    VERIFY_CONTAINS(error_with("\"version\": 1", "\"version\": 3"),
+                    "'p.vergence': it has format version 3, which needs a newer");
     VERIFY_CONTAINS(error_with("vergence-project", "other"), "not a Vergence project");
     VERIFY_CONTAINS(error_with("\"layout\"", "\"lay\""), "its 'layout' is missing");
     VERIFY_CONTAINS(error_with("\"off\"", "\"of\""),

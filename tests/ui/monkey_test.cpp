@@ -78,11 +78,11 @@ class MonkeyTest : public QObject {
   }
 
   /// Settings that allow no result must make the window fail with the same sentence.
-  static void check_fails_alike(CompareDriver& user, const std::string& error) {
-    QVERIFY2(!user.workbench.is_up_to_date(), error.c_str());
+  static void check_fails_alike(CompareDriver& user, const QString& error) {
+    QVERIFY2(!user.workbench.is_up_to_date(), qPrintable(error));
     user.window.banner().hide();
     user.trigger("Match Again");
-    QCOMPARE(user.banner(), to_qt(error));
+    QCOMPARE(user.banner(), error);
   }
 
   /// Without the helpers that Qt makes once for a label or a list, when it is first used.
@@ -140,7 +140,7 @@ class MonkeyTest : public QObject {
       if (round % 4 == 0) check_playback_moves(user);
       come_to_rest(user);
       if (monkey.take_cancellation()) user.trigger("Match Again");
-      const std::string error = error_of([&] { check_against_fresh_run(user, device); });
+      const QString error = error_of([&] { check_against_fresh_run(user, device); });
       if (error == "no error") {
         ++rounds_with_result;
       } else {

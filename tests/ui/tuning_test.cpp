@@ -88,6 +88,20 @@ class TuningTest : public QObject {
     QVERIFY(user.parameters().range() == own);
   }
 
+  void one_click_refines_and_the_probe_shows_each_pass() {
+    WindowDriver user;
+    const Parameters before = user.parameters();
+    user.click("neural");
+    QVERIFY(user.result().parameters == preset_with_range("neural", before.range()));
+    QTest::mouseClick(&user.pane(1), Qt::LeftButton);
+    user.settle();
+    VERIFY_CONTAINS(user.label("stage_values"), QRegularExpression("pass&nbsp;1.*pass&nbsp;2.*pass&nbsp;3"));
+    user.type_value("refine.min_confidence", "0.9");
+    QVERIFY(cv::countNonZero(user.result().disparity > FLT_MAX) > 0);
+    user.click("neural");
+    QVERIFY(user.result().parameters == before);
+  }
+
   void the_learned_preset_uses_the_bundled_network() {
     ToolDriver user;
     user.choose("presets", "learned");

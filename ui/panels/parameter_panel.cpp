@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QScrollBar>
 #include <QTimer>
+#include <QToolButton>
 #include <set>
 
 #include "ui/model/text.h"
@@ -20,6 +21,7 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
     : workbench_(workbench),
       model_(workbench.model()),
       presets_(new QComboBox),
+      neural_(new QToolButton),
       show_rare_(new QCheckBox("Advanced")),
       display_(new DisplaySection(workbench)),
       sections_(new QVBoxLayout) {
@@ -116,15 +118,25 @@ QLayout* ParameterPanel::make_preset_line() {
   connect(presets_, &QComboBox::activated, this, [this](int index) {
     model_.replace(apply_preset(listed_presets_.at(index), model_.parameters()), "Preset");
   });
+  neural_->setObjectName("neural");
+  neural_->setText("Neural");
+  neural_->setCheckable(true);
+  neural_->setToolTip(
+      "Switch to the most accurate preset, which takes seconds on a CPU, or back to the default");
+  connect(neural_, &QToolButton::clicked, this, [this](bool is_on) {
+    const Preset& preset = *std::ranges::find(presets(), is_on ? "neural" : "default", &Preset::name);
+    model_.replace(apply_preset(preset, model_.parameters()), "Preset");
+  });
   show_rare_->setObjectName("advanced");
   show_rare_->setToolTip("Also show the parameters that seldom need changing");
   connect(show_rare_, &QCheckBox::toggled, this, &ParameterPanel::refresh);
 
   auto* line = new QHBoxLayout;
   line->setContentsMargins(12, 4, 8, 6);
-  line->setSpacing(10);
+  line->setSpacing(8);
   line->addWidget(new QLabel("Preset"));
   line->addWidget(presets_, 1);
+  line->addWidget(neural_);
   line->addWidget(show_rare_);
   return line;
 }
@@ -148,6 +160,8 @@ void ParameterPanel::refresh() {
     return parameter.rare && belongs_to_view(parameter);
   }));
   const Parameters& parameters = model_.parameters();
+  neural_->setVisible(workbench_.is_matching() && view_->own_parameters == nullptr);
+  neural_->setChecked(parameters.is(choices::kCostTypeNeural) && parameters.is_on(keys::kRefinePasses));
   std::set<std::string> shown_groups;
   for (ParameterRow* row : rows_) {
     const Parameter& parameter = row->parameter();

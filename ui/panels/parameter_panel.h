@@ -8,6 +8,7 @@
 class QCheckBox;
 class QComboBox;
 class QScrollArea;
+class QToolButton;
 class QVBoxLayout;
 
 namespace vergence {
@@ -42,6 +43,7 @@ class ParameterPanel : public QWidget {
   ParameterModel& model_;
   Parameters baseline_;  ///< A reset goes to these values, which are the defaults with the input's range.
   QComboBox* presets_;
+  QToolButton* neural_;
   QCheckBox* show_rare_;
   QScrollArea* scroll_;
   QWidget* display_;

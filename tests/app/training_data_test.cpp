@@ -1,0 +1,56 @@
+#include "app/training/training_data.h"
+
+#include "app/training/example.h"
+#include "tests/support/scenes.h"
+#include "tests/support/suite.h"
+
+namespace vergence::test {
+
+class TrainingDataTest : public QObject {
+  Q_OBJECT
+
+  /// Of the pixels whose truth is above the range's start, the share at which `default` agrees with it.
+  static double agreement_of(const Shot& shot, Device& device, vergence::Random& random) {
+    Pipeline pipeline(device);
+    return 1 - wrong_share(match_shot(pipeline, shot, preset_with_range("default", {0, 32}), random));
+  }
+
+ private slots:
+  void rendered_views_agree_with_their_truth() {
+    Device device;
+    double sum = 0;
+    for (uint32_t seed = 0; seed < 6; ++seed) {
+      vergence::Random random({seed});
+      sum += agreement_of(render_shot(device, {}, {96, 64}, 32, random), device, random);
+    }
+    QVERIFY2(sum / 6 > 0.6, qPrintable(QString::number(sum / 6)));
+  }
+
+  void a_crop_that_is_scaled_and_slanted_keeps_its_truth() {
+    const ImagePair views = shifted_noise({300, 200}, 10, CV_8UC3);
+    Device device;
+    for (uint32_t seed = 0; seed < 6; ++seed) {
+      vergence::Random random({seed});
+      const Shot shot =
+          crop_shot({views.left, views.right, cv::Mat1f(200, 300, 10.0F)}, {160, 64}, 32, random);
+      QVERIFY(agreement_of(shot, device, random) > 0.7);
+    }
+  }
+
+  void a_second_run_adds_only_what_is_missing_and_makes_it_the_same() {
+    const Scratch folder;
+    const TrainingDataJob job{.folder = folder / "", .count = 2, .size = {48, 32}, .seed = 7};
+    QCOMPARE(make_training_data(job, [](int) {}), 2);
+    QCOMPARE(folder.names(), QStringList({"7-000000.safetensors", "7-000001.safetensors"}));
+    const std::string second = read_file(folder / "7-000001.safetensors");
+    std::filesystem::remove(folder / "7-000001.safetensors");
+    QCOMPARE(make_training_data(job, [](int) {}), 1);
+    QVERIFY(read_file(folder / "7-000001.safetensors") == second);
+  }
+};
+
+VERGENCE_SUITE(TrainingDataTest, "training_data");
+
+}  // namespace vergence::test
+
+#include "training_data_test.moc"
