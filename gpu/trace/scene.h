@@ -88,9 +88,9 @@ struct Sky {
 };
 
 struct Scene {
-  std::vector<Solid> solids;
-  std::vector<Light> lights;
-  Sky sky;
+  std::vector<Solid> solids{};
+  std::vector<Light> lights{};
+  Sky sky{};
   Vec3 ambient = all(0.5F);
   float ambient_reach = 0;  ///< Solids within this distance keep ambient light away, as under a car.
   bool has_shadows = true;

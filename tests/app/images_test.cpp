@@ -1,3 +1,4 @@
+#include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "app/io/image_file.h"

@@ -6,6 +6,7 @@
 #include "app/io/pfm_file.h"
 #include "app/io/weights_file.h"
 #include "app/pipeline/pipeline.h"
+#include "app/stages/stage_names.h"
 #include "app/stages/transfer.h"
 #include "tests/support/device_test.h"
 #include "tests/support/scenes.h"

@@ -9,8 +9,8 @@
 
 namespace vergence {
 
-const Views& all_views() {
-  static const Views views = {&kDisparityView, &kOutliersView, &kErrorView, &kConfidenceView,
+const ViewList& all_views() {
+  static const ViewList views = {&kDisparityView, &kOutliersView, &kErrorView, &kConfidenceView,
                               &kDepthView,     &kStixelsView,  &kInputView, &kSuperresView,
                               &kCloudView,     &kCompareView};
   return views;

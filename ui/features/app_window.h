@@ -5,7 +5,7 @@
 namespace vergence {
 
 /// Every view, in the order of the tabs.
-const Views& all_views();
+const ViewList& all_views();
 
 /// The window with all of its features. A new feature or view is added here, and nowhere else.
 class AppWindow : public MainWindow {

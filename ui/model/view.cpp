@@ -57,7 +57,7 @@ const View kDepthView{.name = "depth",
 
 const View kInputView{.name = "input", .title = "Input", .render = render_input_view};
 
-const View* find_view(const Views& views, std::string_view name) {
+const View* find_view(const ViewList& views, std::string_view name) {
   const auto found = std::ranges::find(views, name, &View::name);
   return found != views.end() ? *found : nullptr;
 }

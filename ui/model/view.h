@@ -35,7 +35,7 @@ struct View {
   bool shows_image = true;      ///< Whether it shows pixels, and so has a zoom in percent.
 };
 
-using Views = std::vector<const View*>;
+using ViewList = std::vector<const View*>;
 
 // The views of the matcher's own results. Features define the others.
 extern const View kDisparityView;
@@ -49,6 +49,6 @@ extern const View kInputView;
 std::shared_ptr<const Layer> render_disparity_view(const Presentation& shown, InputLayers& input);
 
 /// The view of that name, or null if there is none.
-const View* find_view(const Views& views, std::string_view name);
+const View* find_view(const ViewList& views, std::string_view name);
 
 }  // namespace vergence

@@ -4,7 +4,7 @@
 
 namespace vergence {
 
-QWidget* make_view_tabs(Workbench& workbench, const Views& views) {
+QWidget* make_view_tabs(Workbench& workbench, const ViewList& views) {
   auto* tabs = new QTabBar;
   tabs->setObjectName("views");
   tabs->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);

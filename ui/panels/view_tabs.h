@@ -7,6 +7,6 @@
 namespace vergence {
 
 /// A tab for each view. Those that the input cannot have are disabled, and say why.
-QWidget* make_view_tabs(Workbench& workbench, const Views& views);
+QWidget* make_view_tabs(Workbench& workbench, const ViewList& views);
 
 }  // namespace vergence

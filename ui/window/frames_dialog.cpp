@@ -117,7 +117,7 @@ void ask_to_export_frames(QWidget& window, Workbench& workbench) {
   workbench.export_frames(*job);
 }
 
-void ask_to_export_video(QWidget& window, Workbench& workbench, Views views) {
+void ask_to_export_video(QWidget& window, Workbench& workbench, ViewList views) {
   const FaultAnswer answer = ask_about_fault(window, workbench);
   if (answer == FaultAnswer::Cancel) return;
   std::erase_if(views, [](const View* view) { return view->has_own_page; });

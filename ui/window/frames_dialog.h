@@ -13,6 +13,6 @@ std::optional<FrameExport> ask_for_frame_files(QWidget& window, Playhead& playhe
 
 // These two ask which frames to export, how and where, and then start the export.
 void ask_to_export_frames(QWidget& window, Workbench& workbench);
-void ask_to_export_video(QWidget& window, Workbench& workbench, Views views);
+void ask_to_export_video(QWidget& window, Workbench& workbench, ViewList views);
 
 }  // namespace vergence

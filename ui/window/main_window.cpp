@@ -34,7 +34,7 @@ QStringList local_files(const QMimeData& data) {
 
 }  // namespace
 
-MainWindow::MainWindow(Workbench& workbench, Views views)
+MainWindow::MainWindow(Workbench& workbench, ViewList views)
     : workbench_(workbench),
       views_(std::move(views)),
       panes_(new PaneGrid),

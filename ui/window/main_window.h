@@ -29,7 +29,7 @@ class MainWindow : public QMainWindow {
   Workbench& workbench() { return workbench_; }
   OpenCommands& files() { return files_; }
   PaneGrid& panes() { return *panes_; }
-  const Views& views() const { return views_; }
+  const ViewList& views() const { return views_; }
   ParameterPanel& parameter_panel() { return *parameter_panel_; }
   /// The viewport of the view that is shown.
   Viewport& viewport();
@@ -65,7 +65,7 @@ class MainWindow : public QMainWindow {
 
  protected:
   /// A derived class adds its features, and then calls finish_setup().
-  MainWindow(Workbench& workbench, Views views);
+  MainWindow(Workbench& workbench, ViewList views);
   void finish_setup();
 
   bool event(QEvent* event) override;
@@ -90,7 +90,7 @@ class MainWindow : public QMainWindow {
   };
 
   Workbench& workbench_;
-  Views views_;
+  ViewList views_;
   std::map<const View*, Page> own_pages_;
   std::map<const View*, QWidget*> sidebars_;
   Actions feature_actions_;

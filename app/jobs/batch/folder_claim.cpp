@@ -77,7 +77,8 @@ FolderClaim::FolderClaim(const BatchJob& job, const std::vector<Path>& maps)
   const FileLock turn(job.folder / ".vergence/start.lock");
   turn.take(LOCK_EX);
   const Path record_file = job.folder / ".vergence/run.json";
-  const Json found = Json::parse(std::ifstream(record_file), nullptr, /*allow_exceptions=*/false);
+  Json found = Json::parse(std::ifstream(record_file), nullptr, /*allow_exceptions=*/false);
+  if (found.is_discarded()) found = nullptr;  // A discarded value is neither equal nor unequal to another.
   if (!shard_lock_.take(LOCK_EX | LOCK_NB) || (found != record && !run_lock_.take(LOCK_EX | LOCK_NB)))
     fail_to_write(job.folder, "another batch is writing there; wait for it, or choose another folder");
 

@@ -16,8 +16,8 @@ bool is_covered_in_row(const cv::Mat1f& row, int column) {
 }  // namespace
 
 QLine Reading::searched() const {
-  const auto match_at = [this, from = turned(pixel())](int disparity) {
-    return turned({std::clamp(from.x() - disparity, 0, image_width - 1), from.y()});
+  const auto match_at = [this, from = turned(pixel())](int shift) {
+    return turned({std::clamp(from.x() - shift, 0, image_width - 1), from.y()});
   };
   return {match_at(parameters.range().max()), match_at(parameters.range().min)};
 }

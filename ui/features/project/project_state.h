@@ -12,7 +12,7 @@ struct ProjectParts {
   Workbench& workbench;
   Comparer& comparer;
   SuperresModel& superres;
-  const Views& views;
+  const ViewList& views;
 };
 
 /// Returns the present state as a project. An input must be open.

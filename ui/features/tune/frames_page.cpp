@@ -29,9 +29,10 @@ void score_every_frame(Device& device, const Conditions& conditions,
     }
     report({outcome.index, to_qt(input->source()->describe(outcome.index).name), measurement});
   };
+  const Settings settings{conditions.parameters, conditions.range_policy};
   for_each_frame({.input = input,
                   .indices = frames_between(0, input->size() - 1),
-                  .settings = {conditions.parameters, conditions.range_policy},
+                  .settings = settings,
                   .match = match,
                   .report = score,
                   .accepts_faults = true});
