@@ -61,8 +61,8 @@ bool has_video_extension(const Path& file) {
 
 std::vector<std::string_view> source_extensions() {
   std::vector<std::string_view> all(kViewExtensions.begin(), kViewExtensions.end());
-  all.insert(all.end(), kStereoPhotoExtensions.begin(), kStereoPhotoExtensions.end());
-  all.insert(all.end(), kVideoExtensions.begin(), kVideoExtensions.end());
+  std::ranges::copy(kStereoPhotoExtensions, std::back_inserter(all));
+  std::ranges::copy(kVideoExtensions, std::back_inserter(all));
   return all;
 }
 

@@ -4,22 +4,17 @@ namespace vergence {
 namespace {
 
 constexpr int kPatchWarps = 4;
+constexpr int kWarpRows = 4;
 constexpr int kPatchThreads = kPatchWarps * kWarpSize;
 
 /// Copies a piece to shared memory, or writes zeros if it does not exist. From compute capability 8.0, the
 /// copy bypasses the registers, and is only done after finish_copies.
-template <bool KeepInCache>
 __device__ void start_copy(uint4* shared, const uint4* global, bool exists = true) {
 #if __CUDA_ARCH__ >= 800
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   const int bytes = exists ? sizeof(uint4) : 0;
-  if constexpr (KeepInCache) {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(global), "r"(bytes)
-                 : "memory");
-  } else {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(global), "r"(bytes)
-                 : "memory");
-  }
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(global), "r"(bytes)
+               : "memory");
 #else
   *shared = exists ? *global : uint4{};
 #endif
@@ -45,21 +40,20 @@ __device__ uint4 relu(uint4 piece) {
   return piece;
 }
 
-/// A block computes one slab of outputs for a patch that is one tile wide, and a warp takes `Rows` of its
+/// A block computes one slab of outputs for a patch that is one tile wide, and a warp takes several of its
 /// rows, so that each input that it loads serves three of them. While one block waits for its next slab of
 /// inputs, the others on its multiprocessor compute.
-template <int Rows, bool Cached, int Blocks>
-__global__ void __launch_bounds__(kPatchThreads, Blocks)
+__global__ void __launch_bounds__(kPatchThreads, 3)
     convolve_patch(const __grid_constant__ LayerWork work) {
   constexpr int kRowPieces = (kTileRows + 2) * kPiecesInSlab;
-  constexpr int kPatchRows = kPatchWarps * Rows + 2;
+  constexpr int kPatchRows = kPatchWarps * kWarpRows + 2;
   static_assert(kPatchThreads == kWeightPieces);
   __shared__ uint4 patch[kPatchRows][kRowPieces];
   __shared__ uint4 weights[kTaps][kWeightPieces];
   const int thread = threadIdx.y * kWarpSize + threadIdx.x;
   const int output_slab = blockIdx.x;
   const int x = blockIdx.y * kTileRows + lane_pixel();
-  const int top = blockIdx.z * kPatchWarps * Rows;
+  const int top = blockIdx.z * kPatchWarps * kWarpRows;
   // The input and the output have the same shape.
   const int slabs = work.input.slabs();
   const int pitch = slabs * work.input.width * kPiecesInSlab;
@@ -71,7 +65,7 @@ __global__ void __launch_bounds__(kPatchThreads, Blocks)
     const uint4* taps = weights_at(work.layer, slab, output_slab, slabs) + thread;
     VERGENCE_UNROLL
     for (int tap = 0; tap < kTaps; ++tap, taps += slabs * slabs * kWeightPieces)
-      start_copy<Cached>(&weights[tap][thread], taps);
+      start_copy(&weights[tap][thread], taps);
     // A warp takes every fourth row, in steps of eight pixels.
     const uint4* source = pieces_at(work.input, x - 1, top - 1 + threadIdx.y, slab) + lane_piece();
     VERGENCE_UNROLL
@@ -80,16 +74,16 @@ __global__ void __launch_bounds__(kPatchThreads, Blocks)
       VERGENCE_UNROLL
       for (int piece = 0; piece < kRowPieces; piece += kWarpSize) {
         if (row < kPatchRows && piece + threadIdx.x < kRowPieces)
-          start_copy<false>(&patch[row][piece + threadIdx.x], source + piece,
+          start_copy(&patch[row][piece + threadIdx.x], source + piece,
                             is_inside(x - 1 + piece / kPiecesInSlab, top - 1 + row));
       }
     }
   };
   const auto each_output = [&](const auto& visit) {
-    const int y = top + threadIdx.y * Rows;
+    const int y = top + threadIdx.y * kWarpRows;
     uint4* target = pieces_at(work.output, x, y, output_slab) + lane_piece();
     VERGENCE_UNROLL
-    for (int row = 0; row < Rows; ++row, target += pitch) {
+    for (int row = 0; row < kWarpRows; ++row, target += pitch) {
       visit(row, 0, is_inside(x, y + row), target);
       visit(row, 1, is_inside(x + 8, y + row), target + kWarpSize);
     }
@@ -98,9 +92,9 @@ __global__ void __launch_bounds__(kPatchThreads, Blocks)
   __builtin_assume(threadIdx.x < kWarpSize && threadIdx.y < kPatchWarps);
   wait_for_earlier_kernels();
   start_slab(0);
-  SlabSums sums[Rows];
+  SlabSums sums[kWarpRows];
   VERGENCE_UNROLL
-  for (int row = 0; row < Rows; ++row) sums[row].start_with_biases(work.layer, output_slab);
+  for (int row = 0; row < kWarpRows; ++row) sums[row].start_with_biases(work.layer, output_slab);
   if (work.kind == LayerWork::kSecondOfBlock) {
     each_output([&](int row, int half, bool exists, const uint4* piece) {
       sums[row].add_piece(half, exists ? *piece : uint4{});
@@ -111,10 +105,10 @@ __global__ void __launch_bounds__(kPatchThreads, Blocks)
     finish_copies();
     VERGENCE_UNROLL
     for (int column = 0; column < 3; ++column) {
-      const uint4* corner = patch[threadIdx.y * Rows] + column * kPiecesInSlab + threadIdx.x;
-      uint4 inputs[Rows + 2][2];
+      const uint4* corner = patch[threadIdx.y * kWarpRows] + column * kPiecesInSlab + threadIdx.x;
+      uint4 inputs[kWarpRows + 2][2];
       VERGENCE_UNROLL
-      for (int i = 0; i < 2 * (Rows + 2); ++i)
+      for (int i = 0; i < 2 * (kWarpRows + 2); ++i)
         inputs[i / 2][i % 2] = relu(corner[i / 2 * kRowPieces + i % 2 * kWarpSize]);
       VERGENCE_UNROLL
       for (int i = 0; i < 3 * kTilesInSlab; ++i) {
@@ -122,7 +116,7 @@ __global__ void __launch_bounds__(kPatchThreads, Blocks)
         const int tile = i % kTilesInSlab;
         const uint4 weight = weights[3 * tap_row + column][tile * kWarpSize + threadIdx.x];
         VERGENCE_UNROLL
-        for (int row = 0; row < Rows; ++row)
+        for (int row = 0; row < kWarpRows; ++row)
           add_product(sums[row].tiles[tile], inputs[row + tap_row][0], inputs[row + tap_row][1], weight);
       }
     }
@@ -187,16 +181,7 @@ __global__ void step_up(const __grid_constant__ LayerWork work) {
   }
 }
 
-template <int Rows, bool Cached, int Blocks>
-void launch_patches(const LayerWork& work) {
-  const dim3 blocks(work.output.slabs(), divide_up(work.output.width, kTileRows),
-                    divide_up(work.output.height, kPatchWarps * Rows));
-  launch_early(convolve_patch<Rows, Cached, Blocks>, blocks, dim3(kWarpSize, kPatchWarps), work);
-}
-
 }  // namespace
-
-int patch_variant = getenv("VARIANT") ? atoi(getenv("VARIANT")) : 0;
 
 void run_layer_on_gpu(const LayerWork& work) {
   if (work.kind == LayerWork::kDown || work.kind == LayerWork::kUp) {
@@ -206,24 +191,9 @@ void run_layer_on_gpu(const LayerWork& work) {
                  dim3(kWarpSize, work.output.slabs()), work);
     return;
   }
-  switch (patch_variant) {
-    case 0:
-      return launch_patches<4, true, 4>(work);
-    case 1:
-      return launch_patches<4, false, 3>(work);
-    case 2:
-      return launch_patches<4, true, 3>(work);
-    case 3:
-      return launch_patches<6, true, 2>(work);
-    case 4:
-      return launch_patches<2, true, 5>(work);
-    case 5:
-      return launch_patches<1, true, 6>(work);
-    case 6:
-      return launch_patches<3, true, 4>(work);
-    case 7:
-      return launch_patches<2, false, 6>(work);
-  }
+  const dim3 blocks(work.output.slabs(), divide_up(work.output.width, kTileRows),
+                    divide_up(work.output.height, kPatchWarps * kWarpRows));
+  launch_early(convolve_patch, blocks, dim3(kWarpSize, kPatchWarps), work);
 }
 
 }  // namespace vergence
