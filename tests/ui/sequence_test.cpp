@@ -139,7 +139,7 @@ class SequenceTest : public QObject {
     user.type_value("range.count", "200");
     user.trigger("Find Range");
     const OpenFrame& frame = *user.workbench.input().frame();
-    QVERIFY(user.result().parameters.range() == frame.input->automatic_range(frame).range);
+    QVERIFY(user.result().parameters.range() == frame.input->range_for(frame, RangePolicy::Automatic)->range);
     user.press(QKeySequence("Ctrl+Z"));
     QCOMPARE(user.parameters().range().count, 200);
   }
