@@ -136,7 +136,10 @@ CalibrationLikeness calibration_likeness(const Path& path) {
       return CalibrationLikeness::Camera;
     // The other sensors of a recording have poses too, and any short list of numbers may pass for distortion.
     const bool is_one_array = file.all().size() == 1 || extension == ".npy";
-    const bool is_fragment = (count(Role::Rotation) > 0 && count(Role::Translation) > 0) ||
+    // A folder of arrays may also name its lens model or its unit in one of them.
+    const bool is_small_array =
+        extension == ".npy" && file.all().size() == 1 && !file.all().front().words.empty();
+    const bool is_fragment = is_small_array || (count(Role::Rotation) > 0 && count(Role::Translation) > 0) ||
                              (is_one_array && !parts.empty()) ||
                              (count(Role::Pose) > 0 && mentions(path.filename(), {"extrinsic", "stereo"}));
     return is_fragment ? CalibrationLikeness::Fragment : CalibrationLikeness::None;

@@ -41,12 +41,12 @@ PointMatches rectified_matches(const PointMatches& matches, const RawRig& rig) {
 
 /// Returns the reading of the calibration under which the rows line up clearly best, or else the likeliest.
 RawRig best_reading(const Calibration& calibration, const RawRig& likeliest, const PointMatches& matches,
-                    CameraSetup& setup) {
+                    cv::Size size, CameraSetup& setup) {
   if (calibration.other_readings.empty()) return likeliest;
   if (!matches.empty()) {
     constexpr double kClearRatio = 1.2;
     const auto error_of = [&](const RawRig& rig) {
-      return row_errors_of(rectified_matches(matches, rig), rig.is_vertical()).clipped_mean;
+      return row_errors_of(rectified_matches(matches, rig), size, rig.is_vertical()).clipped_mean;
     };
     const RawRig& rival = *std::ranges::min_element(calibration.other_readings, {}, error_of);
     const double ratio = error_of(rival) / error_of(likeliest);
@@ -59,7 +59,7 @@ RawRig best_reading(const Calibration& calibration, const RawRig& likeliest, con
 
 void judge_calibration(const PointMatches& rectified, cv::Size size, CameraSetup& setup) {
   if (rectified.empty()) return;
-  const RowErrors errors = row_errors_of(rectified, setup.is_vertical);
+  const RowErrors errors = row_errors_of(rectified, size, setup.is_vertical);
   if (looks_stale(errors, size)) {
     setup.notices.push_back(
         fmt::format("The calibration looks stale: it leaves the {} {:.1f} px apart, so distances may be off "
@@ -104,7 +104,7 @@ void rectify_raw_views(const StereoPair& pair, const Calibration& calibration, R
   PairWarp warp;
   PointMatches rectified;
   if (calibration.rig) {
-    rig = best_reading(calibration, *calibration.rig, matches, setup);
+    rig = best_reading(calibration, *calibration.rig, matches, pair.size(), setup);
     warp = rectifying_warp(*rig, pair.size());
     rectified = rectified_matches(matches, *rig);
   } else if (calibration.tables) {
@@ -118,8 +118,8 @@ void rectify_raw_views(const StereoPair& pair, const Calibration& calibration, R
 
   std::string measured;
   if (!matches.empty() && !rectified.empty()) {
-    const RowErrors before = row_errors_of(matches, setup.is_vertical);
-    const RowErrors after = row_errors_of(rectified, setup.is_vertical);
+    const RowErrors before = row_errors_of(matches, pair.size(), setup.is_vertical);
+    const RowErrors after = row_errors_of(rectified, pair.size(), setup.is_vertical);
     measured = fmt::format(": the {} are {:.1f} px apart as they are, and {:.1f} px when rectified",
                            setup.is_vertical ? "columns" : "rows", before.median, after.median);
     const double focal_px = warp.geometry ? warp.geometry->focal_px : pair.size().width;

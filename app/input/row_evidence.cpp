@@ -12,16 +12,15 @@ double median_magnitude(const cv::Mat1d& errors) {
   return sorted(sorted.rows / 2);
 }
 
-/// A small turn offsets the rows and tilts them. Reweighting makes the fit ignore stray matches.
-cv::Mat1d without_drift(const cv::Mat1d& errors, const cv::Mat1d& positions) {
+/// A small turn moves a point's row by a sum of 1, x, xy and y², counted from the image's centre. `design`
+/// has those terms. Reweighting makes the fit ignore stray matches.
+cv::Mat1d without_drift(const cv::Mat1d& errors, const cv::Mat1d& design) {
   constexpr int kRounds = 8;
-  cv::Mat1d design;
-  cv::hconcat(cv::Mat1d(errors.size(), 1.0), positions, design);
   cv::Mat1d weights(errors.size(), 1.0);
   cv::Mat1d rest;
   for (int round = 0; round < kRounds; ++round) {
     cv::Mat1d drift;
-    cv::solve(design.mul(cv::repeat(weights, 1, 2)), errors.mul(weights), drift, cv::DECOMP_SVD);
+    cv::solve(design.mul(cv::repeat(weights, 1, design.cols)), errors.mul(weights), drift, cv::DECOMP_SVD);
     rest = errors - design * drift;
     cv::pow(cv::abs(rest) + 0.05, -0.5, weights);
   }
@@ -35,16 +34,19 @@ double row_tolerance(cv::Size size) {
 
 }  // namespace
 
-RowErrors row_errors_of(const PointMatches& matches, bool is_vertical) {
+RowErrors row_errors_of(const PointMatches& matches, cv::Size size, bool is_vertical) {
   cv::Mat1d errors;
-  cv::Mat1d positions;
+  cv::Mat1d drift_terms;
   for (const PointMatch& match : matches) {
     errors.push_back(is_vertical ? match.disparity() : match.row_offset());
-    positions.push_back(is_vertical ? match.right.y : match.right.x);
+    double x = static_cast<double>(match.right.x) / size.width - 0.5;
+    double y = static_cast<double>(match.right.y) / size.height - 0.5;
+    if (is_vertical) std::swap(x, y);
+    drift_terms.push_back(cv::Mat1d(cv::Matx14d(1, x, x * y, y * y)));
   }
   const cv::Mat1d magnitudes = cv::abs(errors);
   return {median_magnitude(errors), cv::mean(cv::min(magnitudes, 4.0))[0],
-          median_magnitude(without_drift(errors, positions))};
+          median_magnitude(without_drift(errors, drift_terms))};
 }
 
 bool are_plainly_rectified(const RowErrors& as_given, const RowErrors& when_rectified, cv::Size size,

@@ -16,7 +16,7 @@ struct RowErrors {
 };
 
 /// There must be at least three matches.
-RowErrors row_errors_of(const PointMatches& matches, bool is_vertical);
+RowErrors row_errors_of(const PointMatches& matches, cv::Size size, bool is_vertical);
 
 /// Rectifying a pair twice ruins it, but taking a raw pair as rectified gives wrong depths that nothing
 /// reveals. So the rows must line up as they are, and rectifying must spoil them more than a rig's drift

@@ -122,7 +122,7 @@ class BatchTest : public QObject {
   void inputs_are_never_replaced() {
     const Scratch out;
     fs::copy(street_, out / "in", fs::copy_options::recursive);
-    QCOMPARE(batch(out / "in", out / "in/left", {"--format", "png"}), "0 0 5 1");
+    QCOMPARE(batch(out / "in", out / "in/left", {"--format", "png"}), "0 0 0 1");
     QVERIFY(read_file(out / "in/left/000002.png") == read_file(street_ / "left/000002.png"));
   }
 

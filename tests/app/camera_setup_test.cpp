@@ -83,8 +83,7 @@ class CameraSetupTest : public QObject {
 
  private slots:
   void a_rig_that_drifted_is_still_rectified() {
-    // Its raw rows line up better than its calibration makes them, but taken as rectified the wall is at 2.9
-    // m.
+    // Its raw rows line up best, but if they were taken as rectified, the wall would be 2.9 m away.
     const StereoPair pair = seen_by(rig_with({0, 0, 0, 0, 0}, false, {}));
     const CameraSetup setup =
         set_up_camera(pair, {}, options_for(rig_with({0, 0, 0, 0, 0}, false, {0.0045, 0, 0})));
@@ -138,7 +137,7 @@ class CameraSetupTest : public QObject {
 
   void metres_wait_for_the_unit() {
     const StereoPair pair = *shifted_noise(kSize, 3).pair();
-    RawRig rig = rig_with({0, 0, 0, 0, 0});
+    RawRig rig = rig_with({0, 0, 0, 0, 0}, false, {});
     rig.translation = {-120, 0, 0};
     for (InputOptions options :
          {options_for(rig), InputOptions{.camera = {.focal_px = 200, .baseline = 120}}}) {

@@ -67,16 +67,17 @@ class CliInputTest : public QObject {
                      994.978 * 0.193001 / (disparity + 31.086)) < 1e-4);
 
     const Path plain = out.write_image("plain.png", sample_crop().left);
-    const ProgramRun refused = cli({"match", plain, plain, "-o", out / "e.pfm", "--depth", out / "y.pfm"});
+    const Path other = out.write_image("other.png", sample_crop().right);
+    const ProgramRun refused = cli({"match", plain, other, "-o", out / "e.pfm", "--depth", out / "y.pfm"});
     VERIFY_CONTAINS(refused.error, "give --calib, or --focal and --baseline");
-    QCOMPARE(out.names(), (QStringList{"c.ply", "d.pfm", "plain.png", "z.pfm"}));
+    QCOMPARE(out.names(), (QStringList{"c.ply", "d.pfm", "other.png", "plain.png", "z.pfm"}));
   }
 
   void a_parameter_file_brings_its_corrections() {
     const Scratch out;
-    const Path saved = out.write("p.json", R"({"version": 1, "corrections": {"swap": true, "shift": 1.5}})");
+    const Path saved = out.write("p.json", R"({"version": 1, "corrections": {"swap": true, "shift": 0.25}})");
     QCOMPARE(cli({"match", right_, left_, "--preset", saved, "-o", out / "a.pfm"}).status, 0);
-    QCOMPARE(cli({"match", right_, left_, "--swap", "--shift", "1.5", "-o", out / "b.pfm"}).status, 0);
+    QCOMPARE(cli({"match", right_, left_, "--swap", "--shift", "0.25", "-o", out / "b.pfm"}).status, 0);
     QVERIFY(read_file(out / "a.pfm") == read_file(out / "b.pfm"));
   }
 

@@ -86,7 +86,7 @@ class CliScoringTest : public QObject {
         {{"match", left_, right_, "-o", png, "--truth", result_},
          1,
          "result.pfm' as ground truth: it is 4×1"},
-        {{"match", right_, left_, "-o", out / "d.pfm", "--error", png}, 1, "give --truth"},
+        {{"match", right_, left_, "--no-swap", "-o", out / "d.pfm", "--error", png}, 1, "give --truth"},
         {{"match", right_, left_, "-o", png, "--mask", mask_}, 1, "with --truth"}};
     for (const Case& bad : cases) {
       const ProgramRun run = cli(bad.arguments);

@@ -80,10 +80,11 @@ class CliTest : public QObject {
     };
     for (Case bad : cases) {
       bad.arguments.insert(bad.arguments.begin(),
-                           {"match", "-o", out / "d.png", "--outliers", out / "o.png"});
+                           {"match", "--no-swap", "-o", out / "d.png", "--outliers", out / "o.png"});
       const ProgramRun run = cli(bad.arguments);
       VERIFY_CONTAINS(run.error, bad.cause);
-      QCOMPARE(run.error.count('\n'), 1);
+      // The decoder has a line of its own for a damaged file.
+      QCOMPARE(QString(run.error).remove(QRegularExpression("^libpng .*\n")).count('\n'), 1);
       QCOMPARE(run.status, bad.status);
       QCOMPARE(out.names(), {});
     }

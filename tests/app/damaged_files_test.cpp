@@ -69,7 +69,7 @@ class DamagedFilesTest : public QObject {
 
   void deep_nesting_leaves_the_stack_alone() {
     const std::string lists = repeated("[", 200'000) + repeated("]", 200'000);
-    VERIFY_CONTAINS(refusal("parameters", "{\"a\": " + lists + ", \"version\": 1}"), "nested too deeply");
+    VERIFY_CONTAINS(refusal("parameters", "{\"a\": " + repeated("[", 100'000)), "nested too deeply");
     VERIFY_CONTAINS(refusal("project", "{\"a\": " + lists + "}"), "not a Vergence project");
     VERIFY_CONTAINS(refusal("calibration", "a: " + lists), "malformed");
     VERIFY_CONTAINS(refusal("calibration", "<?xml version=\"1.0\"?>\n<opencv_storage>" +

@@ -81,6 +81,9 @@ class InputTest : public QObject {
 
   void a_shift_undoes_an_offset_and_leaves_an_invalid_border() {
     const Frame frame = open({left_, low_right_}, {.corrections = {.shift = -6}});
+    qDebug() << frame.pair->corrections.shift << frame.notices.size()
+             << cv::countNonZero(frame.pair->right.valid == 0)
+             << cv::norm(frame.pair->right.to_bgr().rowRange(0, 140), sample_crop().right.rowRange(0, 140));
     QVERIFY(same_pixels(frame.pair->right.to_bgr().rowRange(0, 140), sample_crop().right.rowRange(0, 140)));
     QCOMPARE(frame.pair->right.valid(149, 100), 0);
   }
@@ -93,8 +96,9 @@ class InputTest : public QObject {
     const Frame ready = open({left_, right_}, {.camera = {.calibration = {rig_}}});
     VERIFY_CONTAINS(ready.rectification.c_str(), "Not rectified again");
     QVERIFY(same_pixels(ready.pair->right.to_bgr(), sample_crop().right));
-    const Frame forced = open({left_, right_}, {.camera = {.calibration = {rig_}},
-                                                .corrections = {.rectify = Rectify::Calibration}});
+    const Frame forced =
+        open({left_, right_}, {.camera = {.calibration = {rig_}},
+                               .corrections = {.rectify = Rectify::Calibration, .shift_is_given = true}});
     QVERIFY(row_misalignment(*forced.pair).value() > 4);
   }
 

@@ -20,6 +20,7 @@ std::vector<Parameters> settings_to_start_from() {
        "fill.vote_rounds=2", "refine.discontinuity=true", "filter.guided_median=5",
        "filter.smoothing=bilateral"},
       {"cost.type=learned", "cost.census_share=0.2", "check.right_view=match"},
+      {"refine.passes=1", "sgm.enabled=false", "check.enabled=false"},
       {"matcher=bp", "bp.edge_relax=3"},
       {"matcher=bp", "bp.data=census", "bp.precision=float", "bp.weight=0.7", "check.enabled=false"}};
   std::vector<Parameters> settings(variations.size());

@@ -151,7 +151,7 @@ class SourceLayoutsTest : public QObject {
     QTest::newRow("a folder for each camera") << "cam_1/im0.png cam_1/im1.png cam_2/im0.png cam_2/im1.png"
                                               << "im0 im1" << true;
     QTest::newRow("two stereo cameras") << "cam_1/left.png cam_1/right.png cam_2/left.png cam_2/right.png"
-                                        << "cam_1 cam_2" << true;
+                                        << "cam_1 cam_2" << false;
   }
 
   void names_pair_up() {

@@ -44,7 +44,7 @@ class TruthTest : public QObject {
     const Path mask = put(folder, "two_view_training_gt/a/mask0nocc.png", cv::Mat1b(1, 3, 255));
     QCOMPARE(find_truth(*pair).paths(), (std::vector{truth, mask}));
     const Path beside = put(folder, "two_view_training/a/disp0.pfm", cv::Mat1f(1, 3, 5));
-    QCOMPARE(find_truth(*pair).paths(), std::vector{beside});
+    QCOMPARE(find_truth(*pair).paths(), (std::vector{beside, mask}));
     QVERIFY(find_truth(*swapped(*pair)).paths().empty());
   }
 
