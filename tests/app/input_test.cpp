@@ -56,7 +56,8 @@ class InputTest : public QObject {
   Path left_ = folder_.write_image("l.png", sample_crop().left);
   Path right_ = folder_.write_image("r.png", sample_crop().right);
   Path low_right_ = folder_.write_image("low.png", moved_down(sample_crop().right, 6));
-  Path rig_ = folder_.write("rig.yml", rig_with_row_offset(6));
+  Scratch elsewhere_;  ///< A calibration beside the views would be applied unasked.
+  Path rig_ = elsewhere_.write("rig.yml", rig_with_row_offset(6));
 
   static Frame open(const std::vector<Path>& paths, const InputOptions& options = {}) {
     return Input(open_source(paths), options).frame(0);
@@ -81,9 +82,6 @@ class InputTest : public QObject {
 
   void a_shift_undoes_an_offset_and_leaves_an_invalid_border() {
     const Frame frame = open({left_, low_right_}, {.corrections = {.shift = -6}});
-    qDebug() << frame.pair->corrections.shift << frame.notices.size()
-             << cv::countNonZero(frame.pair->right.valid == 0)
-             << cv::norm(frame.pair->right.to_bgr().rowRange(0, 140), sample_crop().right.rowRange(0, 140));
     QVERIFY(same_pixels(frame.pair->right.to_bgr().rowRange(0, 140), sample_crop().right.rowRange(0, 140)));
     QCOMPARE(frame.pair->right.valid(149, 100), 0);
   }
