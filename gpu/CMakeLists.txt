@@ -34,10 +34,13 @@ set(portable_sources
   sgm/confidence.cpp
   sgm/path_plan.cpp
   sgm/sgm.cpp
+  stixels/evidence.cpp
   stixels/ground.cpp
   stixels/stixels.cpp
   superres/blur.cpp
   superres/btv.cpp
+  superres/flow.cpp
+  superres/frames.cpp
   superres/lbfgs.cpp
   superres/map.cpp
   superres/samples.cpp

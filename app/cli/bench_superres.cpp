@@ -20,7 +20,9 @@ struct BenchSuperresCommand {
   }
 
   void run() const {
-    const int frames = 2 * clip.parameters().integer(keys::kSuperresRadius) + 1;
+    const Parameters given = clip.parameters();
+    const int frames =
+        given.is_automatic(keys::kSuperresRadius) ? 9 : 2 * given.integer(keys::kSuperresRadius) + 1;
     const SuperresRequest request =
         clip.request_for(clip.inputs.empty() ? make_benchmark_clip({size[0], size[1]}, frames) : clip.open());
     Device device(device_options);

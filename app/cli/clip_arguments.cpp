@@ -16,7 +16,7 @@ void ClipArguments::add_to(CLI::App& command, bool required) {
       ->type_name("LAYOUT");
   command
       .add_option("--reference", reference,
-                  "The frame to rebuild, from 0; by default the middle; all writes a folder")
+                  "The frame to rebuild, from 0; by default the middle; all writes a video or a folder")
       ->type_name("K|all")
       ->check((CLI::Range(0, INT32_MAX) | CLI::IsMember({"all"})).description(""));
   command.add_option("--region", region, "Rebuild only this rectangle of the frame")

@@ -26,8 +26,10 @@ Json describe_parameter(const Parameter& parameter) {
 }
 
 std::string values_text(const Parameter& parameter) {
-  return parameter.domain.description() +
-         (parameter.unit.size() > 1 && parameter.unit != "×" ? " " + parameter.unit : "");
+  std::string text = parameter.domain.description();
+  if (parameter.unit.size() > 1 && parameter.unit != "×")
+    text.insert(std::min(text.find(", or auto"), text.size()), " " + parameter.unit);
+  return text;
 }
 
 void print_table_as_json() {

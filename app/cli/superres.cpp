@@ -3,6 +3,7 @@
 #include "app/cli/progress.h"
 #include "app/core/image_size.h"
 #include "app/jobs/clip_loop.h"
+#include "app/params/parameter_json.h"
 
 namespace vergence {
 namespace {
@@ -17,7 +18,9 @@ struct SuperresCommand {
 
   void add_to(CLI::App& command) {
     clip.add_to(command, true);
-    command.add_option("-o,--output", output, "A .png or .pfm file; with --reference all, a folder")
+    command
+        .add_option("-o,--output", output,
+                    "A .png or .pfm file; with --reference all, an .mp4 or .avi, or a folder")
         ->type_name("FILE")
         ->required();
     command.add_option("--bits", bits, "Of a PNG; by default 8")
@@ -34,17 +37,24 @@ struct SuperresCommand {
     const SharedSuperres& result = outcome.result;
     print_notices(result->notices);
     if (json) {
+      Json chosen = Json::object();
+      for (const Parameter& parameter : parameter_table()) {
+        if (result->request.parameters.is_automatic(parameter))
+          chosen[parameter.key] = json_of(parameter.domain, result->chosen.value(parameter));
+      }
       print_json({{"device", result->device},
                   {"width", result->image.cols},
                   {"height", result->image.rows},
                   {"reference", outcome.index},
                   {"frames_used", result->frames_used},
+                  {"chosen", chosen},
                   {"energies", result->energies},
                   {"motion_ms", result->motion_ms},
                   {"solve_ms", result->solve_ms},
                   {"total_ms", result->motion_ms + result->solve_ms}});
       return;
     }
+    print_notice(chosen_text(*result));
     const size_t used = result->frames_used.size();
     std::cout << fmt::format("Rebuilt frame {} at {} from {} {} in {:.0f} ms on the {}.\n", outcome.index,
                              size_text(result->image.size()), used, used == 1 ? "frame" : "frames",

@@ -2,6 +2,8 @@
 
 #include "app/core/failure.h"
 #include "app/params/parameter_file.h"
+#include "app/source/listing.h"
+#include "app/source/video_writer.h"
 #include "app/superres/superres_file.h"
 
 namespace vergence {
@@ -10,35 +12,44 @@ void export_clip(const ClipExport& job, SuperresRequest request,
                  const std::function<SharedSuperres(const SuperresRequest&)>& resolve,
                  const std::function<void(const ClipOutcome&)>& report) {
   const auto [first, last] = job.range.value_or(std::pair(request.reference, request.reference));
+  const bool is_video = job.range && has_video_extension(job.target) && !is_existing_folder(job.target);
+  const bool is_folder = job.range && !is_video;
   const Path parameter_file =
-      job.range ? job.target / "parameters.json" : Path(job.target.string() + ".json");
+      is_folder ? job.target / "parameters.json" : Path(job.target.string() + ".json");
   std::vector<Path> targets;
-  for (size_t frame = first; frame <= last; ++frame)
-    targets.push_back(job.range ? job.target / (request.source->describe(frame).name + job.extension)
+  for (size_t frame = first; frame <= (is_folder ? last : first); ++frame)
+    targets.push_back(is_folder ? job.target / (request.source->describe(frame).name + job.extension)
                                 : job.target);
-  check_superres_format(targets.front());
+  if (!is_video) check_superres_format(targets.front());
   if (job.parameters) targets.push_back(parameter_file);
   std::error_code error;
-  if (job.range) std::filesystem::create_directories(job.target, error);
+  if (is_folder) std::filesystem::create_directories(job.target, error);
   if (error) fail_to_write(job.target, error);
   std::vector<Path> inputs = files_read_for(request);
   if (!job.settings_file.empty()) inputs.push_back(job.settings_file);
   check_outputs(targets, inputs);
 
-  std::optional<Parameters> unsaved = job.parameters;
+  std::optional<VideoWriter> video;
+  if (is_video) video.emplace(job.target, request.source->frames_per_second);
+  bool has_frames = false;
   for (request.reference = first; request.reference <= last; ++request.reference) {
     ClipOutcome outcome{request.reference};
     outcome.failure = failure_of([&] { outcome.result = resolve(request); });
-    if (outcome.result) {
+    if (outcome.result && video) {
+      video->add(video_frame_of(*outcome.result));
+    } else if (outcome.result) {
       const Path& target = targets[request.reference - first];
       OutputFiles files;
       files.add(target, encode_superres(target, *outcome.result, job.bits));
-      if (unsaved) files.add(parameter_file, encode_parameters(*unsaved));
+      if (job.parameters && !has_frames) files.add(parameter_file, encode_parameters(*job.parameters));
       files.commit();
-      unsaved.reset();
     }
+    has_frames = has_frames || outcome.result;
     report(outcome);
   }
+  if (!video || !has_frames) return;
+  video->commit();
+  if (job.parameters) write_file(parameter_file, encode_parameters(*job.parameters));
 }
 
 }  // namespace vergence

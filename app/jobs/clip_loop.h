@@ -7,7 +7,7 @@ namespace vergence {
 
 /// Where super-resolved frames go.
 struct ClipExport {
-  Path target;  ///< The reference frame's file, or the folder for a range of frames.
+  Path target;  ///< The reference frame's file, or for a range of frames a video or a folder.
   int bits = 8;
   std::optional<std::pair<size_t, size_t>> range{};  ///< The first and the last frame.
   std::string extension{};                           ///< The extension of the files in the folder.

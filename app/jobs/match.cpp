@@ -58,7 +58,8 @@ MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& 
     fail_to_read(map, fmt::format("it is {} and the images are {}", size_text(disparity.size()),
                                   size_text(frame.pair->size())));
   return write_and_report(job, frame,
-                          Pipeline(device).find_stixels(frame.pair, disparity, job.settings.parameters));
+                          Pipeline(device).find_stixels(frame.pair, disparity, job.settings.parameters,
+                                                        !job.input.paths.empty()));
 }
 
 }  // namespace vergence

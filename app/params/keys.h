@@ -107,6 +107,9 @@ inline constexpr Key kStixelsHeight{"stixels.height"};
 inline constexpr Key kStixelsPitch{"stixels.pitch"};
 inline constexpr Key kStixelsRoll{"stixels.roll"};
 inline constexpr Key kStixelsWidth{"stixels.width"};
+inline constexpr Key kStixelsPlainContrast{"stixels.plain_contrast"};
+inline constexpr Key kStixelsGuessWeight{"stixels.guess_weight"};
+inline constexpr Key kStixelsBlindHeight{"stixels.blind_height"};
 inline constexpr Key kStixelsMargin{"stixels.margin"};
 inline constexpr Key kStixelsReduce{"stixels.reduce"};
 inline constexpr Key kStixelsDataWeight{"stixels.data_weight"};
@@ -178,6 +181,7 @@ inline constexpr Choice kStixelsGroundGiven{keys::kStixelsGround, "given"};
 inline constexpr Choice kStixelsReduceMean{keys::kStixelsReduce, "mean"};
 inline constexpr Choice kStixelsReduceMedian{keys::kStixelsReduce, "median"};
 
+inline constexpr Choice kSuperresMotionAuto{keys::kSuperresMotion, "auto"};
 inline constexpr Choice kSuperresMotionFlow{keys::kSuperresMotion, "flow"};
 inline constexpr Choice kSuperresMotionTranslation{keys::kSuperresMotion, "translation"};
 inline constexpr Choice kSuperresMotionAffine{keys::kSuperresMotion, "affine"};

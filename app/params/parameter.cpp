@@ -11,6 +11,7 @@
 namespace vergence {
 
 bool Domain::contains(double value) const {
+  if (is_automatic(value)) return true;
   return value >= min && value <= max && (kind == Kind::Real || std::fmod(value - min, step) == 0);
 }
 
@@ -20,7 +21,8 @@ std::string Domain::description() const {
   if (kind == Kind::Choice) return alternatives_text(choices);
   if (kind == Kind::Integer && min + step == max)
     return fmt::format("{} or {}", number_text(min), number_text(max));
-  const std::string bounds = " from " + number_text(min) + " to " + number_text(max);
+  const std::string bounds =
+      " from " + number_text(min) + " to " + number_text(max) + (may_be_automatic ? ", or auto" : "");
   if (kind == Kind::Real) return "a number" + bounds;
   return (step == 2 ? "an odd number" : "a whole number") + bounds;
 }
@@ -28,6 +30,7 @@ std::string Domain::description() const {
 std::string Domain::text_of(double value) const {
   if (kind == Kind::Switch) return value != 0 ? "true" : "false";
   if (kind == Kind::File) return {};
+  if (is_automatic(value)) return "auto";
   return kind == Kind::Choice ? choices.at(static_cast<size_t>(value)) : number_text(value);
 }
 

@@ -31,6 +31,9 @@ enum class Stage {
   Reconstruct,
 };
 
+/// A number has this value while it is left to be chosen from the input. Users write it as "auto".
+inline constexpr double kAutomatic = -1;
+
 /// The values that a parameter can take. Every value but a path is kept as a number: a switch as 0 or 1,
 /// and a choice as its position.
 struct Domain {
@@ -43,7 +46,11 @@ struct Domain {
   double slider_min;  ///< The slider covers the useful values; the others can be typed.
   double slider_max;
   std::vector<std::string> choices;
+  bool may_be_automatic = false;
 
+  bool is_automatic(double value) const {
+    return may_be_automatic && value == (kind == Kind::Choice ? 0 : kAutomatic);
+  }
   bool contains(double value) const;
   /// Describes the values for a message, such as "an odd number from 3 to 11".
   std::string description() const;

@@ -24,7 +24,9 @@ std::optional<double> parse_value(const Domain& domain, std::string_view text) {
     if (text == "true" || text == "on") return 1;
     if (text == "false" || text == "off") return 0;
   }
-  return parse_number(text);
+  if (domain.may_be_automatic && text == "auto") return kAutomatic;
+  const std::optional<double> number = parse_number(text);
+  return number && domain.is_automatic(*number) ? std::nullopt : number;
 }
 
 }  // namespace

@@ -18,6 +18,9 @@ class Parameters {
   int integer(const Parameter& parameter) const { return static_cast<int>(value(parameter)); }
   float real(const Parameter& parameter) const { return static_cast<float>(value(parameter)); }
   bool is_on(const Parameter& parameter) const { return value(parameter) != 0; }
+  bool is_automatic(const Parameter& parameter) const {
+    return parameter.domain.is_automatic(value(parameter));
+  }
   /// The value as `set_text` takes it; for a choice its name, and for a file its absolute path or nothing.
   std::string text(const Parameter& parameter) const;
   bool is(const Choice& choice) const { return text(choice.key) == choice.name; }

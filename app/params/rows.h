@@ -31,6 +31,12 @@ inline Domain with_slider(Domain domain, double min, double max) {
   return domain;
 }
 
+/// For a choice, "auto" must be the first.
+inline Domain or_automatic(Domain domain) {
+  domain.may_be_automatic = true;
+  return domain;
+}
+
 inline Domain one_of(const std::vector<Choice>& choices) {
   const auto last = static_cast<double>(choices.size() - 1);
   Domain domain{Domain::Kind::Choice, 0, last, 1, 0, last, {}};

@@ -12,7 +12,7 @@ bool solves_with_map(const Parameters& p) {
 }
 
 bool uses_other_frames(const Parameters& p) {
-  return p.integer(keys::kSuperresRadius) > 0;
+  return p.is_on(keys::kSuperresRadius);
 }
 
 bool has_given_motion(const Parameters& p) {
@@ -29,17 +29,17 @@ std::vector<Parameter> superres_rows() {
      .unit = "×", .domain = integers(2, 8), .initial = 2, .stage = Stage::Samples},
     {.key = keys::kSuperresRadius.name, .group = "Super-resolution", .label = "Radius",
      .help = "Frames used on each side of the reference. More give finer detail and less noise; 0 only deblurs.",
-     .unit = "frames", .domain = with_slider(integers(0, 50), 0, 20), .initial = 4, .stage = Stage::Samples},
+     .unit = "frames", .domain = or_automatic(with_slider(integers(0, 50), 0, 20)), .initial = kAutomatic, .stage = Stage::Samples},
     {.key = keys::kSuperresMotion.name, .group = "Super-resolution", .label = "Motion",
      .help = "Flow follows each pixel. The others move the whole frame, which is steadier on a flat, still scene.",
-     .domain = one_of({choices::kSuperresMotionFlow, choices::kSuperresMotionTranslation, choices::kSuperresMotionAffine, choices::kSuperresMotionHomography, choices::kSuperresMotionFile}), .initial = 0,
+     .domain = or_automatic(one_of({choices::kSuperresMotionAuto, choices::kSuperresMotionFlow, choices::kSuperresMotionTranslation, choices::kSuperresMotionAffine, choices::kSuperresMotionHomography, choices::kSuperresMotionFile})), .initial = 0,
      .stage = Stage::Samples, .applies = uses_other_frames},
     {.key = keys::kSuperresMotionFile.name, .group = "Super-resolution", .label = "Motion file",
      .help = "Nine numbers for each frame: the homography from its pixels to those of any one common view.",
      .domain = a_file(), .initial = 0, .stage = Stage::Samples, .applies = has_given_motion},
     {.key = keys::kSuperresTolerance.name, .group = "Super-resolution", .label = "Tolerance",
      .help = "How far another frame may differ from the reference and still count. Lower it against ghosts, raise it for noisy footage.",
-     .unit = "levels", .domain = with_slider(reals(0.5, 255, 0.5), 1, 64), .initial = 4,
+     .unit = "levels", .domain = or_automatic(with_slider(reals(0.5, 255, 0.5), 1, 64)), .initial = kAutomatic,
      .stage = Stage::Samples, .applies = uses_other_frames},
 
     {.key = keys::kSuperresMethod.name, .group = "Reconstruction", .label = "Method",
@@ -47,10 +47,10 @@ std::vector<Parameter> superres_rows() {
      .domain = one_of({choices::kSuperresMethodMap, choices::kSuperresMethodBtv}), .initial = 0, .stage = Stage::Reconstruct},
     {.key = keys::kSuperresPsfSigma.name, .group = "Reconstruction", .label = "Camera blur",
      .help = "The σ of the blur to undo, the pixel's own area included. Too much leaves halos around edges.",
-     .unit = "px", .domain = with_slider(reals(0.1, 2, 0.01), 0.2, 1), .initial = 0.38, .stage = Stage::Reconstruct},
+     .unit = "px", .domain = or_automatic(with_slider(reals(0.1, 2, 0.01), 0.2, 1)), .initial = kAutomatic, .stage = Stage::Reconstruct},
     {.key = keys::kSuperresLambda.name, .group = "Reconstruction", .label = "Smoothness λ",
      .help = "Higher values remove noise and ringing, and then detail.",
-     .domain = with_slider(reals(0, 100, 0.01), 0, 2), .initial = 0.1, .stage = Stage::Reconstruct},
+     .domain = or_automatic(with_slider(reals(0, 100, 0.01), 0, 2)), .initial = kAutomatic, .stage = Stage::Reconstruct},
     {.key = keys::kSuperresAlpha.name, .group = "Reconstruction", .label = "Edge scale α",
      .help = "Curvature above this share of white counts as an edge, and is smoothed less.",
      .domain = with_slider(reals(0.001, 10, 0.001), 0.005, 0.3), .initial = 0.1, .stage = Stage::Reconstruct,

@@ -2,16 +2,26 @@
 
 #include "app/pipeline/inspection.h"
 #include "app/stages/transfer.h"
-#include "app/stixels/stixel_stages.h"
 
 namespace vergence {
+
+StixelInputs declare_stixel_inputs(const StageContext& context, const StereoPair& pair,
+                                   const MatchOutputs& outputs) {
+  StixelInputs inputs{outputs.disparity, outputs.outliers, declare_left_grey(context, pair)};
+  if (!outputs.refined) return inputs;
+  inputs.confidence = {outputs.refined->key, [refined = *outputs.refined] {
+                         const std::shared_ptr<const RefinedMaps> maps = refined.get();
+                         return std::shared_ptr<const Image<float>>(maps, &maps->confidence);
+                       }};
+  return inputs;
+}
 
 MatchResult collect_match(const StageContext& context, const StereoPair& pair, const Extras& extras) {
   context.cache.begin_run();
   const MatchOutputs outputs = declare_match(context, pair, extras.confidence, !extras.probes.empty());
   std::optional<StixelStages> stixels;
   if (extras.stixels)
-    stixels.emplace(context, pair, context.parameters.range(), outputs.disparity, outputs.outliers);
+    stixels.emplace(context, pair, context.parameters.range(), declare_stixel_inputs(context, pair, outputs));
   context.cache.drop_undeclared();
 
   // Every stage runs before the first download, which would count as part of the next.

@@ -40,11 +40,14 @@ SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameter
     std::optional<MatchResult> whole = match_whole(*views, parameters, wanted);
     return whole ? std::move(*whole) : match_in_strips(device_, views, parameters, wanted);
   };
+  // The stixels of strips and of vertical rigs are found afterwards, and weigh the network's confidence too.
+  Extras needed = extras;
+  needed.confidence = extras.confidence || (extras.stixels && parameters.is_on(keys::kRefinePasses));
   MatchResult result =
-      pair->is_vertical ? match_columns(*pair, extras, match_rows) : match_rows(pair, extras);
+      pair->is_vertical ? match_columns(*pair, needed, match_rows) : match_rows(pair, needed);
   result.pair = pair;
   result.parameters = parameters;
-  if (extras.stixels && !result.stixels) add_stixels(result, parameters.range());
+  if (extras.stixels && !result.stixels) add_stixels(result, parameters.range(), true);
   return finish(std::move(result));
 }
 
@@ -63,22 +66,25 @@ std::optional<MatchResult> Pipeline::match_whole(const StereoPair& pair, const P
 }
 
 SharedResult Pipeline::find_stixels(const SharedPair& pair, const cv::Mat1f& disparity,
-                                    const Parameters& parameters) {
+                                    const Parameters& parameters, bool has_views) {
   MatchResult result;
   result.pair = pair;
   result.parameters = parameters;
   result.disparity = disparity.clone();
   result.outliers = cv::abs(disparity) <= FLT_MAX;
-  add_stixels(result, range_of_map(disparity, result.outliers));
+  add_stixels(result, range_of_map(disparity, result.outliers), has_views);
   return finish(std::move(result));
 }
 
-void Pipeline::add_stixels(MatchResult& result, DisparityRange range) {
+void Pipeline::add_stixels(MatchResult& result, DisparityRange range, bool has_views) {
   const StageContext context{cache_, device_, result.parameters};
   cache_.begin_run();
-  const auto map = declare_upload(context, stages::kUpload + " map", result.disparity);
-  const auto classes = declare_upload(context, stages::kUpload + " holes", result.outliers);
-  const StixelStages stixels(context, *result.pair, range, map, classes);
+  StixelInputs inputs{declare_upload(context, stages::kUpload + " map", result.disparity),
+                      declare_upload(context, stages::kUpload + " holes", result.outliers)};
+  if (has_views) inputs.grey = declare_left_grey(context, *result.pair);
+  if (result.parameters.is_on(keys::kRefinePasses) && !result.confidence.empty())
+    inputs.confidence = declare_upload(context, stages::kUpload + " confidence", result.confidence);
+  const StixelStages stixels(context, *result.pair, range, inputs);
   cache_.drop_undeclared();
   result.stixels = stixels.download();
   std::ranges::copy(cache_.finish_run(), std::back_inserter(result.stages));
@@ -102,12 +108,11 @@ Pipeline::Timing Pipeline::time_without_cache(const StereoPair& pair, const Para
 Pipeline::Timing Pipeline::time_stixels(const StereoPair& pair, const Parameters& parameters) {
   const StageContext context{cache_, device_, parameters};
   cache_.begin_run();
-  const MatchOutputs outputs = declare_match(context, pair);
+  const StixelInputs inputs = declare_stixel_inputs(context, pair, declare_match(context, pair));
   cache_.drop_undeclared();  // The stixel stages are not declared yet, so this makes them run anew.
-  outputs.disparity.get();
-  return time([&] {
-    StixelStages(context, pair, parameters.range(), outputs.disparity, outputs.outliers).compute();
-  });
+  inputs.disparity.get();
+  inputs.grey.get();
+  return time([&] { StixelStages(context, pair, parameters.range(), inputs).compute(); });
 }
 
 Pipeline::Timing Pipeline::time(const std::function<void()>& work) {

@@ -55,8 +55,10 @@ class Pipeline {
   /// and can be used again afterwards.
   SharedResult match(const SharedPair& pair, const Parameters& parameters, const Extras& extras = {});
 
-  /// Finds the stixels of another tool's map, which must have the pair's size.
-  SharedResult find_stixels(const SharedPair& pair, const cv::Mat1f& disparity, const Parameters& parameters);
+  /// Finds the stixels of another tool's map, which must have the pair's size. Without `has_views` the pair's
+  /// pictures are only stand-ins, and say nothing about texture.
+  SharedResult find_stixels(const SharedPair& pair, const cv::Mat1f& disparity, const Parameters& parameters,
+                            bool has_views);
 
   struct Timing {
     double total_ms;
@@ -74,7 +76,7 @@ class Pipeline {
  private:
   std::optional<MatchResult> match_whole(const StereoPair& pair, const Parameters& parameters,
                                          const Extras& extras);
-  void add_stixels(MatchResult& result, DisparityRange range);
+  void add_stixels(MatchResult& result, DisparityRange range, bool has_views);
   SharedResult finish(MatchResult result);
   Timing time(const std::function<void()>& work);
 

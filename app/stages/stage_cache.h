@@ -23,6 +23,12 @@ struct Lazy {
   std::function<std::shared_ptr<const T>()> get;
 };
 
+/// Stands for an input that a stage can do without.
+template <class T>
+Lazy<T> empty_stage() {
+  return {0, [] { return std::make_shared<const T>(); }};
+}
+
 /// Keeps each stage's latest result on the device. A run first declares all its stages, which drops
 /// the results that are out of date so that their memory serves the new ones, and then pulls on the last.
 class StageCache {

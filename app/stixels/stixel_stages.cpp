@@ -1,5 +1,6 @@
 #include "app/stixels/stixel_stages.h"
 
+#include "app/stages/transfer.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {
@@ -39,13 +40,21 @@ StixelSettings stixel_settings(const Parameters& p) {
           .p_order = p.real(keys::kStixelsPOrder),
           .p_float = p.real(keys::kStixelsPFloat),
           .p_sunk = p.real(keys::kStixelsPSunk),
-          .base_reach = p.integer(keys::kStixelsBaseReach)};
+          .base_reach = p.integer(keys::kStixelsBaseReach),
+          .blind_height = p.real(keys::kStixelsBlindHeight)};
 }
 
 }  // namespace
 
+Lazy<Picture> declare_left_grey(const StageContext& context, const StereoPair& pair) {
+  const auto copy = [&device = context.device, &pair] {
+    return to_grey(device, upload(device, pair.left.planes, pair.left.channels));
+  };
+  return context.cache.stage(stages::kUpload + " grey", {static_cast<double>(pair.id)}, copy);
+}
+
 StixelStages::StixelStages(const StageContext& context, const StereoPair& pair, DisparityRange range,
-                           const Lazy<DisparityMap>& disparity, const Lazy<OutlierMap>& outliers)
+                           const StixelInputs& inputs)
     : geometry_(pair.geometry),
       image_width_(pair.size().width),
       camera_(stixel_camera(pair, range)),
@@ -61,16 +70,21 @@ StixelStages::StixelStages(const StageContext& context, const StereoPair& pair, 
     return FittedGround{plane_of(
         {p.value(keys::kStixelsHeight), p.value(keys::kStixelsPitch), p.value(keys::kStixelsRoll)}, camera)};
   };
-  ground_ = context.cache.stage(stages::kGround, ground_key, find_ground, disparity, outliers);
+  ground_ = context.cache.stage(stages::kGround, ground_key, find_ground, inputs.disparity, inputs.outliers);
 
   // The priors need some room above the nearest disparity.
   const int span =
       std::clamp(range.max() + static_cast<int>(std::ceil(camera_.doffs)) + 1, 16, kMaxDisparityCount);
-  const auto segment = [&device, span, camera = camera_, settings = settings_](const DisparityMap& map,
-                                                                               const FittedGround& ground) {
-    return segment_columns(device, map, span, camera, ground.plane, settings);
+  const auto segment = [&device, &p, span, camera = camera_, settings = settings_](
+                           const DisparityMap& map, const FittedGround& ground, const Picture& grey,
+                           const OutlierMap& classes, const Image<float>& confidence) {
+    const Image<float> worth =
+        weigh_evidence(device, {grey, classes, confidence}, camera, ground.plane,
+                       {p.real(keys::kStixelsPlainContrast) / 100, p.real(keys::kStixelsGuessWeight)});
+    return segment_columns(device, map, worth, span, camera, ground.plane, settings);
   };
-  columns_ = context.cache.stage(stages::kStixels, p.values_for(Stage::Stixels), segment, disparity, ground_);
+  columns_ = context.cache.stage(stages::kStixels, p.values_for(Stage::Stixels), segment, inputs.disparity,
+                                 ground_, inputs.grey, inputs.outliers, inputs.confidence);
 }
 
 SharedStixels StixelStages::download() const {

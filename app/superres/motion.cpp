@@ -1,87 +1,69 @@
 #include "app/superres/motion.h"
 
-#include <opencv2/imgproc.hpp>
-#include <opencv2/video/tracking.hpp>
+#include <opencv2/core.hpp>
+
+#include "app/superres/quantile.h"
 
 namespace vergence {
 namespace {
 
-/// OpenCV's estimators fail on smaller frames.
-constexpr int kLeastMotionSide = 32;
 /// Flow can bend one scene into a rough likeness of another, but not into its fine detail.
-constexpr double kLeastDetailLikeness = 0.42;
+constexpr double kLeastDetailLikeness = 0.5;
 
-cv::Mat1b padded_for_motion(const cv::Mat1b& image) {
-  cv::Mat1b padded;
-  cv::copyMakeBorder(image, padded, 0, std::max(0, kLeastMotionSide - image.rows), 0,
-                     std::max(0, kLeastMotionSide - image.cols), cv::BORDER_REPLICATE);
-  return padded;
-}
-
-cv::Mat2f follow_flow(const cv::Mat1b& frame, const cv::Mat1b& reference) {
-  const auto estimator = cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_MEDIUM);
-  estimator->setFinestScale(0);
-  cv::Mat flow;
-  estimator->calc(padded_for_motion(frame), padded_for_motion(reference), flow);
-  return cv::Mat(flow(cv::Rect({}, frame.size())) + positions_under(cv::Matx33d::eye(), frame.size()));
-}
-
-/// ECC sees only a few pixels far, so it starts from the shift that phase correlation finds.
-cv::Mat2f align_whole(const cv::Mat1b& frame, const cv::Mat1b& reference, MotionModel model) {
-  const cv::Mat1f moving = padded_for_motion(frame);
-  const cv::Mat1f fixed = padded_for_motion(reference);
-  cv::Mat window;
-  cv::createHanningWindow(window, moving.size(), CV_32F);
-  const cv::Point2f shift = cv::phaseCorrelate(moving.clone(), fixed.clone(), window);
-  cv::Mat1f warp({3, 3}, {1, 0, shift.x, 0, 1, shift.y, 0, 0, 1});
-  const int kind = model == MotionModel::Translation ? cv::MOTION_TRANSLATION
-                   : model == MotionModel::Affine    ? cv::MOTION_AFFINE
-                                                     : cv::MOTION_HOMOGRAPHY;
-  try {
-    cv::findTransformECC(moving, fixed, warp.rowRange(0, model == MotionModel::Homography ? 3 : 2), kind,
-                         {cv::TermCriteria::COUNT | cv::TermCriteria::EPS, 60, 1e-6}, cv::noArray(), 3);
-  } catch (const cv::Exception&) {
-    return {};  // This is how ECC says that it did not converge.
+Alignment judge_warp(Device& device, const GreyFrame& frame, const GreyFrame& reference,
+                     const FrameWarp& warp, float reach) {
+  const std::vector<CellMatch> cells = match_cells(device, frame, reference, warp);
+  std::vector<float> differences(cells.size());
+  std::ranges::transform(cells, differences.begin(), &CellMatch::difference);
+  Alignment alignment{warp, reach, quantile_of_known(differences, 0.5)};
+  cv::Vec3d detail = cv::Vec3d::all(0);
+  for (const CellMatch& cell : cells) {
+    alignment.mismatch.push_back(cell.squared_difference +
+                                 alignment.exposure * (alignment.exposure - 2 * cell.difference));
+    if (!std::isnan(cell.difference))
+      detail += cv::Vec3d(cell.shared_detail, cell.own_detail, cell.other_detail);
   }
-  return positions_under(cv::Matx33d(cv::Mat1d(warp)), frame.size());
-}
-
-cv::Mat1f middle_detail(const cv::Mat1f& image) {
-  cv::Mat1f fine;
-  cv::Mat1f coarse;
-  cv::GaussianBlur(image, fine, {}, 0.7);
-  cv::GaussianBlur(image, coarse, {}, 1.5);
-  return fine - coarse;
-}
-
-/// The correlation of the two frames' detail once they are aligned; 1 where there is nothing to compare.
-double detail_likeness(const cv::Mat1b& frame, const cv::Mat1b& reference, const cv::Mat2f& positions) {
-  const cv::Mat1f own = middle_detail(frame);
-  cv::Mat1f other = own.clone();
-  cv::remap(middle_detail(reference), other, positions, cv::noArray(), cv::INTER_LINEAR,
-            cv::BORDER_TRANSPARENT);
-  const double noise = 0.1 * static_cast<double>(own.total());
-  return (own.dot(other) + noise) / (std::sqrt(own.dot(own) * other.dot(other)) + noise);
+  const double noise = 0.02 * static_cast<double>(cells.size() + 1);
+  alignment.likeness = (detail[0] + noise) / (std::sqrt(detail[1] * detail[2]) + noise);
+  return alignment;
 }
 
 }  // namespace
 
-Motion measure_motion(const cv::Mat1b& frame, const cv::Mat1b& reference, MotionModel model) {
-  const cv::Mat2f positions =
-      model == MotionModel::Flow ? follow_flow(frame, reference) : align_whole(frame, reference, model);
-  if (positions.empty()) return {.problem = "The alignment with the reference did not converge."};
-  if (detail_likeness(frame, reference, positions) < kLeastDetailLikeness)
-    return {.problem = "The picture is too unlike the reference, as after a cut."};
-  return {positions};
+Alignment align_by(Device& device, const GreyFrame& frame, const GreyFrame& reference,
+                   const cv::Matx33d& homography) {
+  FrameWarp warp;
+  std::ranges::copy(cv::Matx33f(homography * (1 / cv::norm(homography.row(2)))).val, warp.homography.begin());
+  // A homography may move the middle farther than the corners, so more than those are tried.
+  std::vector<cv::Point2d> points;
+  for (const double y : {0.0, 0.5, 1.0}) {
+    for (const double x : {0.0, 0.5, 1.0})
+      points.emplace_back(x * frame.values.width(), y * frame.values.height());
+  }
+  std::vector<cv::Point2d> moved;
+  cv::perspectiveTransform(points, moved, homography);
+  return judge_warp(device, frame, reference, warp,
+                    static_cast<float>(cv::norm(points, moved, cv::NORM_INF)));
 }
 
-cv::Mat2f positions_under(const cv::Matx33d& homography, cv::Size size) {
-  cv::Mat2f positions(size);
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) positions(y, x) = {static_cast<float>(x), static_cast<float>(y)};
+Motion measure_motion(Device& device, const GreyFrame& frame, const GreyFrame& reference, MotionModel model) {
+  Motion motion{track_patches(device, frame.pyramid, reference.pyramid)};
+  const std::vector<PatchFlow> patches = motion.patches.download();
+  const bool tries_all = model == MotionModel::Automatic;
+  if (tries_all || model == MotionModel::Flow) {
+    float reach = 0;
+    for (const PatchFlow& patch : patches) reach = std::max({reach, std::abs(patch.u), std::abs(patch.v)});
+    motion.alignments[MotionModel::Flow] =
+        judge_warp(device, frame, reference, {motion.patches.view()}, reach);
   }
-  cv::perspectiveTransform(positions, positions, homography);
-  return positions;
+  const cv::Size size(frame.values.width(), frame.values.height());
+  for (const MotionModel whole : kWholeFrameModels) {
+    if (tries_all || model == whole)
+      motion.alignments[whole] = align_by(device, frame, reference, fit_whole_frame(patches, size, whole));
+  }
+  if (motion.alignments.at(tries_all ? MotionModel::Flow : model).likeness < kLeastDetailLikeness)
+    return {.problem = "The picture is too unlike the reference, as after a cut."};
+  return motion;
 }
 
 }  // namespace vergence

@@ -1,10 +1,11 @@
 #include "app/superres/neighbourhood.h"
 
 #include <fmt/format.h>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
-#include "app/io/image_file.h"
+#include "app/core/image_size.h"
 #include "app/stages/transfer.h"
+#include "gpu/runtime/limits.h"
 
 namespace vergence {
 namespace {
@@ -26,29 +27,8 @@ bool is_really_grey(const HostPicture& picture) {
                                    cv::norm(picture.plane(0), picture.plane(2), cv::NORM_INF) == 0);
 }
 
-/// One channel of a rectangle, or its luma for a channel of −1, with `gain` as 1.
-cv::Mat1f values_of(const HostPicture& picture, cv::Rect area, int channel, double gain) {
-  cv::Mat1f values;
-  if (channel < 0 && !is_really_grey(picture)) {
-    return 0.299 * values_of(picture, area, 0, gain) + 0.587 * values_of(picture, area, 1, gain) +
-           0.114 * values_of(picture, area, 2, gain);
-  }
-  picture.plane(std::max(channel, 0) % picture.channels)(area).convertTo(values, CV_32F,
-                                                                         picture.gain / gain / UINT16_MAX);
-  return values;
-}
-
-cv::Mat1b grey_for_motion(const HostPicture& picture, double gain) {
-  cv::Mat1b grey;
-  values_of(picture, {{}, picture.size()}, -1, gain).convertTo(grey, CV_8U, UINT8_MAX);
-  return grey;
-}
-
-/// The pixels whose positions lie in `area`.
-cv::Rect part_that_shows(const cv::Mat2f& positions, cv::Rect area) {
-  cv::Mat1b inside;
-  cv::inRange(positions, cv::Scalar(area.x - 1, area.y - 1), cv::Scalar(area.br().x, area.br().y), inside);
-  return cv::boundingRect(inside);
+PixelArea pixel_area(cv::Rect rectangle) {
+  return {rectangle.x, rectangle.y, rectangle.width, rectangle.height};
 }
 
 std::string frame_text(const SuperresRequest& request, size_t index) {
@@ -71,7 +51,7 @@ bool Neighbourhood::load_given_motion(const SuperresRequest& request) {
   return true;
 }
 
-const HostPicture& Neighbourhood::move_to(const SuperresRequest& request) {
+const Neighbourhood::DeviceFrame& Neighbourhood::move_to(const SuperresRequest& request) {
   const size_t count = request.source->size();
   if (request.reference >= count) {
     throw Error(
@@ -79,79 +59,114 @@ const HostPicture& Neighbourhood::move_to(const SuperresRequest& request) {
   }
   const bool has_new_motion = load_given_motion(request);
   const bool is_same_clip = request.source == request_.source && request.camera == request_.camera;
-  if (!is_same_clip) pictures_.clear();
+  if (!is_same_clip) frames_.clear();
   if (!is_same_clip || request.reference != request_.reference || has_new_motion ||
       motion_model_of(request.parameters) != motion_model_of(request_.parameters)) {
     motions_.clear();
+    reference_grey_.reset();
     ++version_;
   }
   request_ = request;
 
-  const size_t radius = request.source->is_sequence ? request.parameters.integer(keys::kSuperresRadius) : 0;
-  const size_t first = request.reference - std::min(radius, request.reference);
-  const size_t last = std::min(count - 1, request.reference + radius);
-  if (first != first_ || last != last_) ++version_;
-  first_ = first;
-  last_ = last;
-  std::erase_if(pictures_, [&](const auto& held) {
-    return !motions_.contains(held.first) && (held.first < first || held.first > last);
+  const bool may_grow = request.parameters.is_automatic(keys::kSuperresRadius);
+  size_t radius = may_grow ? kFirstRadius : request.parameters.integer(keys::kSuperresRadius);
+  if (!request.source->is_sequence) radius = 0;
+  first_ = request.reference - std::min(radius, request.reference);
+  last_ = std::min(count - 1, request.reference + radius);
+  const size_t kept = may_grow ? kWidestRadius : radius;
+  std::erase_if(frames_, [&](const auto& held) {
+    return !motions_.contains(held.first) &&
+           (held.first + kept < request.reference || held.first > request.reference + kept);
   });
-
-  const HostPicture& reference = picture(request.reference);
-  channels_ = is_really_grey(reference) ? 1 : 3;
-  return reference;
+  return frame(request.reference);
 }
 
-const HostPicture& Neighbourhood::picture(size_t index) {
-  if (!pictures_.contains(index)) {
+const Neighbourhood::DeviceFrame& Neighbourhood::frame(size_t index) {
+  if (!frames_.contains(index)) {
     const SharedPair pair = request_.source->read(index);
-    pictures_[index] = request_.camera == Camera::Left ? pair->left : pair->right;
+    const HostPicture& host = request_.camera == Camera::Left ? pair->left : pair->right;
+    frames_.emplace(index, DeviceFrame{upload(device_, host.planes, host.channels), host.gain,
+                                       is_really_grey(host) ? 1 : 3});
   }
-  return pictures_[index];
+  return frames_.at(index);
 }
 
-void Neighbourhood::read_others(Device& device) {
-  const cv::Size size = picture(request_.reference).size();
-  for (size_t index = first_; index <= last_; ++index) {
-    device.throw_if_cancelled();
-    if (motions_.contains(index) && !pictures_.contains(index)) continue;
-    try {
-      if (picture(index).size() == size) continue;
-    } catch (const Error& error) {
-      motions_[index] = {.problem = error.what()};
-      continue;
-    }
-    throw Error(fmt::format("The frames must have one size, but {} is {} and {} is {}.",
-                            frame_text(request_, index), size_text(picture(index).size()),
-                            frame_text(request_, request_.reference), size_text(size)));
-  }
+Image<float> Neighbourhood::values_of(size_t index, cv::Rect part, int channels, float exposure) const {
+  const DeviceFrame& own = frames_.at(index);
+  const double gain = own.gain / frames_.at(request_.reference).gain / UINT16_MAX;
+  return frame_values(device_, own.picture, pixel_area(part), channels, static_cast<float>(gain),
+                      exposure / 255);
 }
 
-void Neighbourhood::align(Device& device) {
-  read_others(device);
-  std::vector<size_t> missing;
-  for (size_t index = first_; index <= last_; ++index) {
-    if (!motions_.contains(index)) missing.push_back(index);
-  }
-  if (missing.empty()) return;
+GreyFrame Neighbourhood::grey_of(size_t index) const {
+  Image<float> values = values_of(index, {{}, frames_.at(index).size()}, 1);
+  FlowPyramid pyramid = make_flow_pyramid(device_, values);
+  return {std::move(values), std::move(pyramid)};
+}
 
-  const HostPicture& reference = pictures_.at(request_.reference);
-  const cv::Mat1b grey = grey_for_motion(reference, reference.gain);
-  const auto motion_of = [&](size_t index) -> Motion {
-    if (index == request_.reference) return {positions_under(cv::Matx33d::eye(), grey.size())};
-    if (!given_motion_.empty())
-      return {positions_under(given_motion_[request_.reference].inv() * given_motion_[index], grey.size())};
-    return measure_motion(grey_for_motion(pictures_.at(index), reference.gain), grey,
-                          motion_model_of(request_.parameters));
-  };
-  std::mutex mutex;
-  device.parallel_for(static_cast<int>(missing.size()), [&](int begin, int end) {
-    for (int k = begin; k < end; ++k) {
-      Motion motion = motion_of(missing[k]);
-      const std::scoped_lock lock(mutex);
-      motions_[missing[k]] = std::move(motion);
-    }
+const Motion& Neighbourhood::motion_of(size_t index) {
+  if (motions_.contains(index)) return motions_.at(index);
+  device_.throw_if_cancelled();
+  try {
+    frame(index);
+  } catch (const OutOfMemory&) {
+    throw;
+  } catch (const Error& error) {
+    return motions_[index] = {.problem = error.what()};
+  }
+  const cv::Size size = frame(request_.reference).size();
+  if (frame(index).size() != size) {
+    const std::string problem = fmt::format("The frames must have one size, but {} is {} and {} is {}.",
+                                            frame_text(request_, index), size_text(frame(index).size()),
+                                            frame_text(request_, request_.reference), size_text(size));
+    // A frame that is only being tried just ends the search.
+    if (index < first_ || index > last_) return motions_[index] = {.problem = problem};
+    throw Error(problem);
+  }
+  if (!reference_grey_) reference_grey_ = grey_of(request_.reference);
+  Motion motion;
+  if (given_motion_.empty()) {
+    motion = measure_motion(device_, grey_of(index), *reference_grey_, motion_model_of(request_.parameters));
+  } else {
+    motion.alignments[MotionModel::File] =
+        align_by(device_, grey_of(index), *reference_grey_,
+                 given_motion_[request_.reference].inv() * given_motion_[index]);
+  }
+  return motions_[index] = std::move(motion);
+}
+
+Motions Neighbourhood::other_motions() const {
+  std::vector<size_t> indices = usable_frames();
+  std::erase(indices, request_.reference);
+  std::ranges::stable_sort(indices, {}, [&](size_t index) {
+    return std::max(index, request_.reference) - std::min(index, request_.reference);
   });
+  Motions motions;
+  for (const size_t index : indices) motions.push_back(&motions_.at(index));
+  return motions;
+}
+
+void Neighbourhood::take_more_frames() {
+  const Motions nearest = other_motions();
+  if (nearest.empty()) return;
+  const size_t wanted = frames_wanted(request_.parameters.integer(keys::kSuperresScale), noise());
+  for (size_t count = 0; count != frame_count() && frame_count() < wanted;) {
+    count = frame_count();
+    if (first_ > 0 && request_.reference - first_ < kWidestRadius &&
+        would_help(motion_of(first_ - 1), nearest, model_))
+      --first_;
+    if (last_ + 1 < request_.source->size() && last_ - request_.reference < kWidestRadius &&
+        would_help(motion_of(last_ + 1), nearest, model_))
+      ++last_;
+  }
+}
+
+void Neighbourhood::align() {
+  motions_.try_emplace(request_.reference);
+  for (size_t index = first_; index <= last_; ++index) motion_of(index);
+  model_ = motion_model_of(request_.parameters);
+  if (model_ == MotionModel::Automatic) model_ = simplest_motion(other_motions());
+  if (request_.parameters.is_automatic(keys::kSuperresRadius)) take_more_frames();
 }
 
 std::vector<size_t> Neighbourhood::usable_frames() const {
@@ -177,30 +192,23 @@ std::vector<std::string> Neighbourhood::notices() const {
   return sentences;
 }
 
-Image<float> Neighbourhood::upload_part(Device& device, const HostPicture& picture, cv::Rect area) const {
-  cv::Mat1f planes;
-  for (int channel = 0; channel < channels_; ++channel)
-    planes.push_back(
-        values_of(picture, area, channels_ == 1 ? -1 : channel, pictures_.at(request_.reference).gain));
-  return upload(device, planes, channels_);
+Image<float> Neighbourhood::reference_values(cv::Rect area) const {
+  return values_of(request_.reference, area, frames_.at(request_.reference).channels);
 }
 
-Image<float> Neighbourhood::upload_reference(Device& device, cv::Rect area) const {
-  return upload_part(device, pictures_.at(request_.reference), area);
-}
-
-std::vector<Observation> Neighbourhood::observe(Device& device, cv::Rect area) const {
+std::vector<Observation> Neighbourhood::observe(cv::Rect area) const {
+  const DeviceFrame& reference = frames_.at(request_.reference);
+  const Alignment in_place;
   std::vector<Observation> observations;
   for (const size_t index : usable_frames()) {
-    device.throw_if_cancelled();
-    const cv::Mat2f& positions = motions_.at(index).positions;
-    const cv::Rect part = part_that_shows(positions, area);
-    if (part.empty()) continue;
-    std::vector<cv::Mat> coordinates;
-    cv::split(positions(part) - cv::Scalar(area.x, area.y), coordinates);
-    cv::Mat1f planes;
-    cv::vconcat(coordinates, planes);
-    observations.push_back({upload_part(device, pictures_.at(index), part), upload(device, planes, 2)});
+    device_.throw_if_cancelled();
+    const Alignment& alignment =
+        index == request_.reference ? in_place : motions_.at(index).alignments.at(model_);
+    const int margin = cvCeil(std::fmin(alignment.reach, kMaxSide));
+    const cv::Rect part = (area - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin)) &
+                          cv::Rect({}, reference.size());
+    observations.push_back({values_of(index, part, reference.channels, alignment.exposure),
+                            frame_positions(device_, alignment.warp, pixel_area(part), area.x, area.y)});
   }
   return observations;
 }

@@ -67,43 +67,60 @@ Image<float> solve_with(Device& device, const Samples& samples, Image<float> sta
                    observe);
 }
 
-cv::Mat download_part(const Image<float>& image, cv::Rect part, int channels) {
-  cv::Mat1f planes(image.height() * image.channels(), image.width());
-  image.download(planes[0]);
-  std::vector<cv::Mat> blue_first;
-  for (int channel = channels - 1; channel >= 0; --channel)
-    blue_first.push_back(planes(part + cv::Point(0, channel % image.channels() * image.height())));
-  cv::Mat merged;
-  cv::merge(blue_first, merged);
-  cv::Mat values = merged.reshape(1);
-  cv::min(cv::max(values, 0), 1, values);
-  return merged;
+cv::Mat download_part(Device& device, const Image<float>& image, cv::Rect part, int channels) {
+  cv::Mat pixels(part.size(), CV_32FC(channels));
+  interleave_part(device, image, {part.x, part.y, part.width, part.height}, channels)
+      .download(pixels.ptr<float>());
+  return pixels;
+}
+
+/// Gives the parameters with a value for each that is automatic. The frames must be aligned.
+Parameters choose_parameters(Device& device, const Neighbourhood& frames, cv::Size size, Parameters p) {
+  const auto choose = [&p](const Parameter& parameter, const auto& rule) {
+    if (p.is_automatic(parameter)) p.set(parameter, std::round(100 * static_cast<double>(rule())) / 100);
+  };
+  const ClipNoise noise = frames.noise();
+  const size_t count = frames.usable_frames().size();
+  const int scale = p.integer(keys::kSuperresScale);
+  p.set(keys::kSuperresMotion, static_cast<int>(frames.model()));
+  choose(keys::kSuperresRadius, [&] { return frames.radius(); });
+  choose(keys::kSuperresTolerance, [&] { return choose_tolerance(noise, frames.model()); });
+  choose(keys::kSuperresLambda, [&] { return choose_lambda(noise, count, scale); });
+  choose(keys::kSuperresPsfSigma, [&] {
+    const cv::Size piece(std::min(size.width, 96), std::min(size.height, 96));
+    const cv::Rect middle(cv::Point(size - piece) / 2, piece);
+    return choose_blur(
+        device, frames.reference_values(middle), count, [&] { return frames.observe(middle); }, scale,
+        p.real(keys::kSuperresTolerance));
+  });
+  return p;
 }
 
 }  // namespace
 
 struct SuperResolver::Cache {
   Neighbourhood frames;
-  std::tuple<uint64_t, cv::Rect, int, float> samples_key;
-  Samples samples;
+  std::tuple<decltype(frames.version()), cv::Rect, int, float> samples_key{};
+  Samples samples{};
 
+  /// `p` has no automatic values.
   const Samples& samples_for(Device& device, const Image<float>& reference, cv::Rect area,
                              const Parameters& p) {
-    frames.align(device);
     const int scale = p.integer(keys::kSuperresScale);
     const float tolerance = p.real(keys::kSuperresTolerance);
     const auto key = std::tuple(frames.version(), area, scale, tolerance);
     if (key != samples_key) {
       samples_key = {};
       samples = {};
-      samples = gather_samples(device, reference, frames.observe(device, area), scale, tolerance);
+      samples = gather_samples(device, reference, frames.observe(area), scale, tolerance);
       samples_key = key;
     }
     return samples;
   }
 };
 
-SuperResolver::SuperResolver(Device& device) : device_(device), cache_(std::make_unique<Cache>()) {}
+SuperResolver::SuperResolver(Device& device)
+    : device_(device), cache_(std::make_unique<Cache>(Cache{Neighbourhood(device)})) {}
 
 SuperResolver::~SuperResolver() = default;
 
@@ -113,7 +130,8 @@ SharedSuperres SuperResolver::resolve(const SuperresRequest& request, const Repo
   const int scale = p.integer(keys::kSuperresScale);
   Neighbourhood& frames = cache_->frames;
   device_.memory().next_round();
-  const HostPicture& picture = frames.move_to(request);
+  const Neighbourhood::DeviceFrame& picture = frames.move_to(request);
+  const int channels = picture.picture.channels();
 
   SuperresResult result;
   result.request = request;
@@ -123,14 +141,19 @@ SharedSuperres SuperResolver::resolve(const SuperresRequest& request, const Repo
   result.device = device_.name();
   const cv::Rect area = with_region_margin(result.region, picture.size());
   const cv::Rect shown((result.region.tl() - area.tl()) * scale, result.region.size() * scale);
-  const Image<float> reference = frames.upload_reference(device_, area);
-  check_room_for_solve(device_, reference, frames.last() - frames.first() + 1, p);
+  const Image<float> reference = frames.reference_values(area);
+  check_room_for_solve(device_, reference, frames.frame_count(), p);
 
   Image<float> bicubic = enlarge(device_, reference, scale);
-  result.image = result.bicubic = download_part(bicubic, shown, picture.channels);
-  if (report) report(std::make_shared<const SuperresResult>(result));
+  if (report) {
+    result.image = result.bicubic = download_part(device_, bicubic, shown, channels);
+    report(std::make_shared<const SuperresResult>(result));
+  }
 
-  const Samples& samples = cache_->samples_for(device_, reference, area, p);
+  frames.align();
+  check_room_for_solve(device_, reference, frames.frame_count(), p);
+  result.chosen = choose_parameters(device_, frames, picture.size(), p);
+  const Samples& samples = cache_->samples_for(device_, reference, area, result.chosen);
   result.frames_used = frames.usable_frames();
   result.notices = frames.notices();
   result.motion_ms = milliseconds_since(start);
@@ -139,13 +162,13 @@ SharedSuperres SuperResolver::resolve(const SuperresRequest& request, const Repo
   const auto observe = [&](const Image<float>& estimate, double energy) {
     result.energies.push_back(energy);
     if (!report || milliseconds_since(last_report) < kReportIntervalMs) return;
-    result.image = download_part(estimate, shown, picture.channels);
+    result.image = download_part(device_, estimate, shown, channels);
     result.solve_ms = milliseconds_since(start) - result.motion_ms;
     report(std::make_shared<const SuperresResult>(result));
     last_report = SolveClock::now();
   };
-  result.image =
-      download_part(solve_with(device_, samples, std::move(bicubic), p, observe), shown, picture.channels);
+  result.image = download_part(
+      device_, solve_with(device_, samples, std::move(bicubic), result.chosen, observe), shown, channels);
   result.solve_ms = milliseconds_since(start) - result.motion_ms;
   result.is_final = true;
   return std::make_shared<const SuperresResult>(std::move(result));
@@ -154,17 +177,31 @@ SharedSuperres SuperResolver::resolve(const SuperresRequest& request, const Repo
 SuperResolver::Timing SuperResolver::time_solver(const SuperresRequest& request) {
   const cv::Size size = cache_->frames.move_to(request).size();
   const cv::Rect area = with_region_margin(region_within(request.region, size), size);
-  const Image<float> reference = cache_->frames.upload_reference(device_, area);
-  const Samples& samples = cache_->samples_for(device_, reference, area, request.parameters);
+  const Image<float> reference = cache_->frames.reference_values(area);
+  cache_->frames.align();
+  const Parameters chosen = choose_parameters(device_, cache_->frames, size, request.parameters);
+  const Samples& samples = cache_->samples_for(device_, reference, area, chosen);
   Image<float> bicubic = enlarge(device_, reference, samples.scale);
 
   int iterations = -1;
   Backend& clock = device_.backend();
   clock.mark_time(0);
-  solve_with(device_, samples, std::move(bicubic), request.parameters,
+  solve_with(device_, samples, std::move(bicubic), chosen,
              [&](const Image<float>&, double) { ++iterations; });
   clock.mark_time(1);
   return {clock.milliseconds_between(0, 1), iterations};
+}
+
+std::string chosen_text(const SuperresResult& result) {
+  std::vector<std::string> parts;
+  for (const Parameter& parameter : parameter_table()) {
+    if (!parameter.is_for_superres() || !result.request.parameters.is_automatic(parameter) ||
+        !result.chosen.applies(parameter))
+      continue;
+    parts.push_back(fmt::format("{}: {}{}{}", parameter.label, result.chosen.text(parameter),
+                                parameter.unit.empty() ? "" : " ", parameter.unit));
+  }
+  return parts.empty() ? "" : fmt::format("Chosen from the clip. {}.", fmt::join(parts, ". "));
 }
 
 }  // namespace vergence

@@ -25,10 +25,12 @@ struct SuperresResult {
   cv::Size frame_size;
   /// This is the request's region, cut to the frame. The images are `superres.scale` times its size.
   cv::Rect region;
-  cv::Mat image;    ///< It has grey or BGR floats from 0 to 1.
-  cv::Mat bicubic;  ///< This is the reference frame, merely enlarged, in the same format.
+  cv::Mat image;  ///< It has grey or BGR floats from 0 to 1.
+  cv::Mat
+      bicubic;  ///< This is the reference frame, merely enlarged. It is there only if reports were asked for.
   double gain = 1;  ///< This is the reference frame's HostPicture::gain.
 
+  Parameters chosen;             ///< These are the request's, with a value for each that was automatic.
   std::vector<double> energies;  ///< There is one for the start, and one for each iteration so far.
   bool is_final = false;
   std::vector<size_t> frames_used;
@@ -40,6 +42,9 @@ struct SuperresResult {
 };
 
 using SharedSuperres = std::shared_ptr<const SuperresResult>;
+
+/// Says which values were chosen for the automatic parameters. It is empty if there were none.
+std::string chosen_text(const SuperresResult& result);
 
 /// Rebuilds frames on a device. It keeps the decoded frames and the motion around the latest reference.
 class SuperResolver {

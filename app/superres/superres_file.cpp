@@ -1,6 +1,6 @@
 #include "app/superres/superres_file.h"
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 #include <set>
 
 #include "app/io/image_file.h"
@@ -22,6 +22,13 @@ std::vector<Path> files_read_for(const SuperresRequest& request) {
 void check_superres_format(const Path& path) {
   if (extension_of(path) != ".png" && extension_of(path) != ".pfm")
     fail_to_write(path, "a super-resolved frame is written as .png or .pfm");
+}
+
+cv::Mat3b video_frame_of(const SuperresResult& result) {
+  cv::Mat levels;
+  result.image.convertTo(levels, CV_8U, UINT8_MAX);
+  if (levels.channels() == 1) cv::cvtColor(levels, levels, cv::COLOR_GRAY2BGR);
+  return levels;
 }
 
 std::string encode_superres(const Path& path, const SuperresResult& result, int bits) {

@@ -13,4 +13,6 @@ void check_superres_format(const Path& path);
 /// The bytes of a PNG of 8 or 16 `bits`, or of a PFM, as the path's extension says.
 std::string encode_superres(const Path& path, const SuperresResult& result, int bits);
 
+cv::Mat3b video_frame_of(const SuperresResult& result);
+
 }  // namespace vergence

@@ -69,6 +69,53 @@ struct Backtrack {
   }
 };
 
+/// Ground can win a stretch in which nothing fits, such as the reflections on a black car. Free space must
+/// have been seen, so such a stretch of a column's lowest ground becomes an object that stands at its start.
+struct EndUnseenGround {
+  ProgrammeJob job;
+  ImageView<Segment> segments;
+  int* counts;
+
+  VERGENCE_HD std::optional<Segment> first_unseen(int column, const Segment& ground) const {
+    constexpr float kLeastRows = 8;
+    const StixelSettings& settings = job.model.settings;
+    const ColumnTables tables = job.tables(column);
+    Segment stretch{0, 0, StixelClass::Object, 0};
+    bool is_tall = false;
+    int doubt = 0;
+    for (int v = ground.first; v <= ground.last && (doubt > 0 || !is_tall); ++v) {
+      const RowFacts& row = tables.facts[v];
+      // Holes below the first valid row are the image's border.
+      const bool is_seen = row.value < 0
+                               ? tables.counts[v] == 0
+                               : std::abs(row.value - row.ground_disparity) < 2 * settings.ground_sigma;
+      if (!is_seen && doubt == 0) stretch = {static_cast<uint16_t>(v), 0, stretch.kind, row.ground_disparity};
+      if (!is_seen) stretch.last = static_cast<uint16_t>(v);
+      doubt = std::max(0, doubt + (is_seen ? -2 : 1));
+      const float rows = settings.blind_height * stretch.disparity / job.model.camera.baseline;
+      is_tall = is_tall || static_cast<float>(doubt) >= std::max(+kLeastRows, rows);
+    }
+    return is_tall ? std::optional(stretch) : std::nullopt;
+  }
+
+  VERGENCE_HD void operator()(int column, int /*y*/) const {
+    Segment* out = segments.row(column);
+    int count = counts[column] - 1;
+    const Segment ground = out[count];
+    if (ground.kind != StixelClass::Ground) return;
+    const std::optional<Segment> unseen = first_unseen(column, ground);
+    if (!unseen) return;
+    if (unseen->last < ground.last) {
+      out[count++] = {static_cast<uint16_t>(unseen->last + 1), ground.last, ground.kind,
+                      job.model.ground_at(column, unseen->last + 1)};
+    }
+    out[count++] = *unseen;
+    if (unseen->first > ground.first)
+      out[count++] = {ground.first, static_cast<uint16_t>(unseen->first - 1), ground.kind, ground.disparity};
+    counts[column] = count;
+  }
+};
+
 StixelModel make_model(const DisparityMap& disparity, int range, const StixelCamera& camera,
                        const std::optional<GroundPlane>& ground, const StixelSettings& settings) {
   return {.settings = settings,
@@ -90,13 +137,14 @@ StixelModel make_model(const DisparityMap& disparity, int range, const StixelCam
 
 }  // namespace
 
-StixelColumns segment_columns(Device& device, const DisparityMap& disparity, int range,
-                              const StixelCamera& camera, const std::optional<GroundPlane>& ground,
+StixelColumns segment_columns(Device& device, const DisparityMap& disparity, const Image<float>& worth,
+                              int range, const StixelCamera& camera, const std::optional<GroundPlane>& ground,
                               const StixelSettings& settings) {
   const int rows = disparity.height();
   const int columns = stixel_column_count(disparity.width(), settings);
   const int stride = round_up(range, kDisparityRun);
   Image<int> values(device, rows, columns);
+  Image<float> weights(device, rows, columns);
   Image<int> sums(device, rows + 1, columns);
   Image<int> counts(device, rows + 1, columns);
   Buffer<float> object_costs(device, sums.size() * stride);
@@ -116,14 +164,16 @@ StixelColumns segment_columns(Device& device, const DisparityMap& disparity, int
 
   has_holes.clear();
   for_each(device, columns, rows,
-           ReduceRows{job.model, disparity.view(), values.writable(), has_holes.data()});
-  for_each(device, rows, columns, GatherRowFacts{job, values.view(), has_holes.data()});
+           ReduceRows{job.model, disparity.view(), worth.view(), values.writable(), weights.writable(),
+                      has_holes.data()});
+  for_each(device, rows, columns, GatherRowFacts{job, values.view(), weights.view(), has_holes.data()});
   if (!device.is_cuda()) {
     for_each(device, stride / kDisparityRun + 1, columns,
-             AccumulateObjectCosts<kDisparityRun>{job, values.view(), has_holes.data()});
+             AccumulateObjectCosts<kDisparityRun>{job, values.view(), weights.view(), has_holes.data()});
     run_programme_on_cpu(device, job);
   } else if constexpr (kBuiltWithCuda) {
-    for_each(device, stride + 1, columns, AccumulateObjectCosts<1>{job, values.view(), has_holes.data()});
+    for_each(device, stride + 1, columns,
+             AccumulateObjectCosts<1>{job, values.view(), weights.view(), has_holes.data()});
     run_programme_on_gpu(device, job);
   }
 
@@ -133,6 +183,8 @@ StixelColumns segment_columns(Device& device, const DisparityMap& disparity, int
   result.segments.clear();
   for_each(device, columns, 1,
            Backtrack{job, result.segments.writable(), result.counts.data(), result.costs.data()});
+  if (settings.blind_height > 0)
+    for_each(device, columns, 1, EndUnseenGround{job, result.segments.writable(), result.counts.data()});
   return result;
 }
 

@@ -1,7 +1,7 @@
 // The multi-layer stixel world of Pfeiffer and Franke (2011).
 #pragma once
 
-#include "gpu/stixels/ground.h"
+#include "gpu/stixels/evidence.h"
 
 namespace vergence {
 
@@ -33,7 +33,8 @@ struct StixelSettings {
   float p_order = 0.2F;
   float p_float = 0.1F;
   float p_sunk = 0.04F;
-  int base_reach = 30;  ///< Rows by which an object's base may move to meet the ground.
+  int base_reach = 30;        ///< Rows by which an object's base may move to meet the ground.
+  float blind_height = 0.2F;  ///< In metres. Free space ends where an object this tall could hide; 0 is off.
 };
 
 /// Rows count from the bottom, both ends included.
@@ -58,9 +59,9 @@ inline int stixel_column_count(int image_width, const StixelSettings& settings) 
 }
 
 /// `range` is what the map's disparities plus doffs stay below. Without a ground there are only objects and
-/// sky.
-StixelColumns segment_columns(Device& device, const DisparityMap& disparity, int range,
-                              const StixelCamera& camera, const std::optional<GroundPlane>& ground,
+/// sky. `worth` comes from weigh_evidence.
+StixelColumns segment_columns(Device& device, const DisparityMap& disparity, const Image<float>& worth,
+                              int range, const StixelCamera& camera, const std::optional<GroundPlane>& ground,
                               const StixelSettings& settings);
 
 }  // namespace vergence

@@ -6,11 +6,14 @@
 
 namespace vergence {
 
-/// One value for each row of each column, in 1/kRowFraction px; −1 if the row has no valid pixel.
+/// One value for each row of each column, in 1/kRowFraction px, and the weight of its cost. The value is −1
+/// if the row has no valid pixel.
 struct ReduceRows {
   StixelModel model;
   ImageView<const float> disparity;
+  ImageView<const float> worth;
   ImageView<int> values;  ///< A row for each column.
+  ImageView<float> weights;
   int* has_holes;
 
   VERGENCE_HD static float median_of(const float* row, int first, int end, int count) {
@@ -25,12 +28,25 @@ struct ReduceRows {
 
   VERGENCE_HD void operator()(int column, int v) const {
     const float* row = disparity.row(model.rows - 1 - v);
+    const float* worths = worth.row(model.rows - 1 - v);
     float sum = 0;
+    float sum_of_worth = 0;
     int count = 0;
+    int sky = 0;
     for (int x = model.first_x(column); x < model.end_x(column); ++x) {
+      sky += worths[x] == kOpenSky ? 1 : 0;
       if (row[x] == kInvalidDisparity) continue;
       sum += row[x];
+      sum_of_worth += std::max(0.0F, worths[x]);
       ++count;
+    }
+    // A pole that fills less than half of the column is still there, so the sky must fill most of it.
+    const bool is_sky = 4 * sky > 3 * (model.end_x(column) - model.first_x(column));
+    weights(v, column) =
+        model.settings.data_weight * (is_sky || count == 0 ? 1 : sum_of_worth / static_cast<float>(count));
+    if (is_sky) {
+      values(v, column) = 0;
+      return;
     }
     if (count == 0) {
       values(v, column) = -1;
@@ -58,6 +74,7 @@ VERGENCE_HD inline float row_value(int stored) {
 struct GatherRowFacts {
   ProgrammeJob job;
   ImageView<const int> values;
+  ImageView<const float> weights;
   const int* has_holes;
 
   VERGENCE_HD void operator()(int v, int column) const {
@@ -70,9 +87,9 @@ struct GatherRowFacts {
     const float ground = std::max(0.0F, expected);
     job.facts[job.row(column, v)] = {
         expected,
-        settings.data_weight * model.ground_model(expected, holes).cost(value, expected),
-        settings.data_weight * model.sky_model(holes).cost(value, 0),
-        settings.data_weight * model.object_model(whole, holes).cost(value, whole),
+        weights(v, column) * model.ground_model(expected, holes).cost(value, expected),
+        weights(v, column) * model.sky_model(holes).cost(value, 0),
+        weights(v, column) * model.object_model(whole, holes).cost(value, whole),
         span_cost(static_cast<float>(model.rows - 1 - v)),
         model.floating + span_cost(static_cast<float>(model.range) - ground - settings.epsilon),
         model.sunk + span_cost(ground - settings.epsilon),
@@ -85,6 +102,7 @@ template <int Run>
 struct AccumulateObjectCosts {
   ProgrammeJob job;
   ImageView<const int> values;
+  ImageView<const float> weights;
   const int* has_holes;
 
   VERGENCE_HD void accumulate_values(int column) const {
@@ -119,13 +137,14 @@ struct AccumulateObjectCosts {
     VERGENCE_UNROLL_BY_8
     for (int v = 0; v < job.model.rows; ++v) {
       const float value = row_value(read_only(rows + v));
+      const float weight = read_only(weights.row(column) + v);
       out += job.stride;
       VERGENCE_VECTORISE
       for (int i = 0; i < Run; ++i) {
         const float error = value - static_cast<float>(first + i);
         const float likely = at_peak[i] + error * error * sharpness[i];
         const float fit = (likely < common.as_outlier ? likely : common.as_outlier) + common.as_valid;
-        out[i] = totals[i] += job.model.settings.data_weight * (value < 0 ? common.as_invalid : fit);
+        out[i] = totals[i] += weight * (value < 0 ? common.as_invalid : fit);
       }
     }
   }

@@ -14,22 +14,6 @@ constexpr float kMismatchSigma = 2;
 /// A sample below this changes nothing that can be seen, and is not kept.
 constexpr float kLeastTrust = 0.02F;
 
-VERGENCE_HD float bicubic_at(const ImageView<const float>& image, float x, float y, int channel) {
-  const float left = std::floor(x);
-  const float top = std::floor(y);
-  const CatmullRom across(x - left);
-  const CatmullRom down(y - top);
-  float sum = 0;
-  for (int j = 0; j < 4; ++j) {
-    const float* row = image.row(mirror_index(static_cast<int>(top) + j - 1, image.height), channel);
-    float row_sum = 0;
-    for (int i = 0; i < 4; ++i)
-      row_sum += across.weights[i] * row[mirror_index(static_cast<int>(left) + i - 1, image.width)];
-    sum += down.weights[j] * row_sum;
-  }
-  return sum;
-}
-
 struct Enlarge {
   ImageView<const float> small;
   ImageView<float> large;

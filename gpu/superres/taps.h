@@ -1,7 +1,7 @@
 // Which pixels a filter reads, and with what weights.
 #pragma once
 
-#include "gpu/runtime/portable.h"
+#include "gpu/runtime/image.h"
 
 namespace vergence {
 
@@ -26,5 +26,21 @@ struct CatmullRom {
       weights[i] = ((kCubic[i] * fraction + kSquare[i]) * fraction + kLinear[i]) * fraction + kConstant[i];
   }
 };
+
+VERGENCE_HD inline float bicubic_at(const ImageView<const float>& image, float x, float y, int channel) {
+  const float left = std::floor(x);
+  const float top = std::floor(y);
+  const CatmullRom across(x - left);
+  const CatmullRom down(y - top);
+  float sum = 0;
+  for (int j = 0; j < 4; ++j) {
+    const float* row = image.row(mirror_index(static_cast<int>(top) + j - 1, image.height), channel);
+    float row_sum = 0;
+    for (int i = 0; i < 4; ++i)
+      row_sum += across.weights[i] * row[mirror_index(static_cast<int>(left) + i - 1, image.width)];
+    sum += down.weights[j] * row_sum;
+  }
+  return sum;
+}
 
 }  // namespace vergence

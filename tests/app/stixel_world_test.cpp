@@ -93,12 +93,15 @@ class StixelWorldTest : public DeviceTest {
 
   void maps_without_ground_or_without_anything() {
     const SharedPair pair = street_pair({}, {7, 30});
-    const SharedStixels wall = Pipeline(device()).find_stixels(pair, cv::Mat1f(30, 7, 0.5F), {})->stixels;
+    const SharedStixels wall =
+        Pipeline(device()).find_stixels(pair, cv::Mat1f(30, 7, 0.5F), {}, false)->stixels;
     VERIFY_CONTAINS(wall->notices.at(0).c_str(), "No ground was found");
     QCOMPARE(encode_stixels("s.csv", *wall),
              "class,x,width,top,bottom,disparity,distance_m,height_m\n"
              "object,0,5,0,29,0.500,4.375,30.000\nobject,5,2,0,29,0.500,4.375,30.000\n");
-    QVERIFY(Pipeline(device()).find_stixels(pair, cv::Mat1f(30, 7, INFINITY), {})->stixels->stixels.empty());
+    QVERIFY(Pipeline(device())
+                .find_stixels(pair, cv::Mat1f(30, 7, INFINITY), {}, false)
+                ->stixels->stixels.empty());
   }
 };
 

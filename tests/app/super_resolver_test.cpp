@@ -22,7 +22,9 @@ SuperresRequest superres_of(std::vector<cv::Mat> frames, size_t reference,
 class SuperResolverTest : public DeviceTest {
   Q_OBJECT
 
-  SharedSuperres resolve(const SuperresRequest& request) { return SuperResolver(device()).resolve(request); }
+  SharedSuperres resolve(const SuperresRequest& request) {
+    return SuperResolver(device()).resolve(request, [](const SharedSuperres&) {});
+  }
 
   double gain(const DriftingClip& clip, size_t reference, const std::vector<std::string>& settings,
               cv::Rect area = {0, 0, 160, 120}) {
@@ -67,6 +69,54 @@ class SuperResolverTest : public DeviceTest {
                 .contains("63 numbers, and 3 frames"));
   }
 
+  void a_noisy_still_scene_gets_one_motion_more_frames_and_more_smoothing() {
+    const DriftingClip clip(25);
+    const auto chosen_with = [&](double noise, const std::vector<std::string>& settings) {
+      std::vector<cv::Mat> frames = clip.small();
+      cv::RNG random(1);
+      for (cv::Mat& frame : frames) {
+        cv::Mat1f grain(frame.size());
+        random.fill(grain, cv::RNG::NORMAL, 0, noise);
+        cv::add(frame, grain, frame, cv::noArray(), CV_8U);
+      }
+      return resolve(superres_of(frames, 12, settings))->chosen;
+    };
+    const Parameters clean = chosen_with(0.5, {});
+    const Parameters noisy = chosen_with(8, {});
+    QCOMPARE(noisy.text(keys::kSuperresMotion), "translation");
+    QCOMPARE(clean.integer(keys::kSuperresRadius), 4);
+    QCOMPARE(noisy.integer(keys::kSuperresRadius), 12);
+    QCOMPARE_GT(noisy.value(keys::kSuperresLambda), 3 * clean.value(keys::kSuperresLambda));
+    QCOMPARE_GT(noisy.value(keys::kSuperresTolerance), clean.value(keys::kSuperresTolerance));
+    const Parameters given = chosen_with(8, {"lambda=0.02", "radius=1"});
+    QCOMPARE(given.value(keys::kSuperresLambda), 0.02);
+    QCOMPARE(given.integer(keys::kSuperresRadius), 1);
+  }
+
+  void a_scene_whose_parts_move_apart_gets_the_flow() {
+    DriftingClip clip(5);
+    const DriftingClip other(5, {480, 300});
+    const cv::Rect middle(50, 0, 60, 120);
+    for (int k = 0; k < 5; ++k) other.sharp[4 - k](middle).copyTo(clip.sharp[k](middle));
+    QCOMPARE(resolve(superres_of(clip.small(), 2))->chosen.text(keys::kSuperresMotion), "flow");
+  }
+
+  void a_soft_camera_is_told_from_a_sharp_one() {
+    DriftingClip clip(13);
+    const auto blur = [&] {
+      return resolve(superres_of(clip.small(), 6, {"radius=6"}))->chosen.value(keys::kSuperresPsfSigma);
+    };
+    QCOMPARE(blur(), 0.38);
+  }
+
+  void flicker_does_no_harm() {
+    const DriftingClip clip(7);
+    std::vector<cv::Mat> frames = clip.small();
+    for (const int k : {0, 2, 4, 6}) frames[k] += k < 3 ? 6 : -5;
+    QCOMPARE_GT(clip.psnr(resolve(superres_of(frames, 3))->image, 3),
+                clip.psnr(resolve(superres_of(clip.small(), 3))->image, 3) - 0.3);
+  }
+
   void frames_across_a_cut_are_left_out() {
     DriftingClip clip(4);
     const cv::Mat before_the_cut = resolve(superres_of(clip.small(), 3))->image;
@@ -99,7 +149,9 @@ class SuperResolverTest : public DeviceTest {
   void each_parameter_changes_the_result() {
     SuperResolver resolver(device());
     for (const char* method : {"method=map", "method=btv"}) {
-      const SuperresRequest start = superres_of(DriftingClip(11).small(), 5, {method, "iterations=4"});
+      const SuperresRequest start = superres_of(
+          DriftingClip(11).small(), 5,
+          {method, "iterations=4", "radius=4", "motion=flow", "tolerance=4", "lambda=0.1", "psf_sigma=0.38"});
       const cv::Mat before = resolve(start)->image;
       for (const Parameter& parameter : parameter_table()) {
         if (!parameter.is_for_superres() || parameter.is_file()) continue;

@@ -147,11 +147,17 @@ Grid<float> box_on_road(int width, int height, int box_top) {
 class StixelsTest : public DeviceTest {
   Q_OBJECT
 
+  Image<float> even_worth(const Grid<float>& map, float worth) {
+    Grid<float> grid(map.width, map.height);
+    std::ranges::fill(grid.values, worth);
+    return to_image(device(), grid);
+  }
+
   /// "sky 0-29, object 30-120 at 20.0, …" from the top, for one column.
   QString describe(const Grid<float>& map, int column, const std::optional<GroundPlane>& plane,
                    const StixelSettings& settings = {}) {
-    const StixelColumns result =
-        segment_columns(device(), to_image(device(), map), 1024, {100, 0.5F, 0, 40}, plane, settings);
+    const StixelColumns result = segment_columns(device(), to_image(device(), map), even_worth(map, 1), 1024,
+                                                 {100, 0.5F, 0, 40}, plane, settings);
     const Grid<Segment> segments = to_grid(result.segments);
     QStringList parts;
     for (int i = 0; i < result.counts.download()[column]; ++i) {
@@ -180,6 +186,37 @@ class StixelsTest : public DeviceTest {
     VERIFY_CONTAINS(describe(map, 19, GroundPlane{0.25F, 0, 0}), "160-199 at 8");
   }
 
+  void free_space_ends_where_the_ground_is_not_seen() {
+    Grid<float> map = box_on_road(100, 200, 30);
+    map.each_pixel([&](int x, int y) { map(x, y) = y >= 150 && y <= 180 ? kInvalidDisparity : map(x, y); });
+    // On row 180 the road has a disparity of 35, at which the 31 rows are 0.44 m.
+    const GroundPlane road{0.25F, 0, 0};
+    QCOMPARE(describe(map, 19, road),
+             "sky 0-29, object 30-120 at 20, ground 121-149, object 150-180 at 35, ground 181-199");
+    QCOMPARE(describe(map, 19, road, {.blind_height = 0.5F}),
+             "sky 0-29, object 30-120 at 20, ground 121-199");
+  }
+
+  void evidence_by_hand() {
+    // The picture is plain above row 40, but for a stripe that cuts rows 28 to 39 off from the top.
+    Grid<uint16_t> grey(16, 60);
+    grey.each_pixel([&](int x, int y) { grey(x, y) = (y >= 40 && x % 4 < 2) || y / 4 == 5 ? 100 : 30000; });
+    Grid<uint8_t> classes(16, 60);
+    classes.each_pixel([&](int x, int y) { classes(x, y) = x == 0 ? kMismatched : kConsistent; });
+    const auto worth_with = [&](const Image<float>& confidence) {
+      return to_grid(weigh_evidence(device(),
+                                    {to_image(device(), grey), to_image(device(), classes), confidence},
+                                    {100, 0.5F, 0, 40}, GroundPlane{0.25F, 0, 0}, {.guess_worth = 0.25F}));
+    };
+    const Grid<float> worth = worth_with({});
+    QCOMPARE(worth(8, 19), kOpenSky);
+    QCOMPARE(worth(8, 21), 1.0F);
+    QCOMPARE(worth(8, 32), 0.25F);
+    QCOMPARE(worth(8, 50), 1.0F);
+    QCOMPARE(worth(0, 50), 0.25F);
+    QCOMPARE(worth_with(even_worth(worth, 0.5F))(0, 50), 0.625F);
+  }
+
   void without_ground_there_are_objects_and_sky() {
     QCOMPARE(describe(box_on_road(5, 100, 30), 0, std::nullopt), "sky 0-29, object 30-99 at 20");
     Grid<float> far_wall(1, 200);
@@ -205,7 +242,11 @@ class StixelsTest : public DeviceTest {
       const Grid<float> column = random_stixel_column(random, plane, seed % 3 == 0);
       Grid<float> map(100, column.height);
       column.each_pixel([&](int /*x*/, int y) { map(99, y) = column(0, y); });
-      const float cost = segment_columns(device(), to_image(device(), map), 64, kTestCamera, plane, settings)
+      // Half the worth and twice the weight cancel.
+      StixelSettings doubled = settings;
+      doubled.data_weight *= 2;
+      const float cost = segment_columns(device(), to_image(device(), map), even_worth(map, 0.5F), 64,
+                                         kTestCamera, plane, doubled)
                              .costs.download()[0];
       const double expected = PlainStixels(column, 64, plane, settings).least_cost();
       QVERIFY2(std::abs(cost - expected) < 2e-3,

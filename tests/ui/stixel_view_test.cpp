@@ -8,6 +8,7 @@
 #include "app/synthetic/street.h"
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
+#include "ui/features/stixels/stixel_plot_panes.h"
 #include "ui/features/stixels/stixel_sidebar.h"
 #include "ui/features/stixels/stixels_feature.h"
 
@@ -89,6 +90,27 @@ class StixelViewTest : public QObject {
     QCOMPARE(user.control<StixelSidebar>("stixel_sidebar").plots()->birds_eye->reach,
              plots->birds_eye->reach);
     QVERIFY(user.control<QWidget>("birds_eye").grab().toImage() != first);
+  }
+
+  void the_birds_eye_zooms_pans_and_shows_more_in_a_larger_window() {
+    WindowDriver user;
+    user.drop({user.street(1)});
+    user.press(Qt::Key_6);
+    auto& pane = dynamic_cast<BirdsEyePane&>(user.control<QWidget>("birds_eye"));
+    const QRectF start = pane.visible_metres();
+    WindowDriver::wheel(pane, {pane.width() / 2.0, 50}, 2);
+    const QRectF zoomed = pane.visible_metres();
+    QCOMPARE(zoomed.width(), start.width() / 1.25 / 1.25);
+    QCOMPARE(zoomed.bottom() - 50 * zoomed.width() / pane.width(),
+             start.bottom() - 50 * start.width() / pane.width());
+    WindowDriver::drag(pane, {100, 50}, {60, 50});
+    QCOMPARE(pane.visible_metres().left(), zoomed.left() + 40 * zoomed.width() / pane.width());
+    QTest::mouseDClick(&pane, Qt::LeftButton);
+    QCOMPARE(pane.visible_metres(), start);
+
+    user.window.resize(2560, 1440);
+    QTRY_VERIFY(pane.visible_metres().width() > start.width() &&
+                pane.visible_metres().height() > start.height());
   }
 
   void without_calibration_it_says_so_and_uses_disparities() {

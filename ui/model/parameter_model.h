@@ -34,6 +34,12 @@ class ParameterModel : public QObject {
   using EditHook = std::function<void(const Parameters& before, Parameters& edited)>;
   void add_edit_hook(EditHook hook) { edit_hooks_.push_back(std::move(hook)); }
 
+  /// The values that the latest result had for the automatic parameters, which their controls show.
+  const Parameters& chosen() const { return chosen_; }
+  void set_chosen(const Parameters& chosen) {
+    if (std::exchange(chosen_, chosen) != chosen) emit chosen_changed();
+  }
+
   /// The changes between these two are one step to undo.
   void begin_drag();
   void end_drag();
@@ -44,11 +50,13 @@ class ParameterModel : public QObject {
   /// The user has changed the range. This comes before changed().
   void range_edited();
   void drag_ended();
+  void chosen_changed();
 
  private:
   class Change;
 
   Parameters parameters_;
+  Parameters chosen_;
   std::vector<EditHook> edit_hooks_;
   QUndoStack history_;
   int drag_ = 0;

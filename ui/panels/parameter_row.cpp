@@ -68,6 +68,7 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model, co
     model_.set(parameter_, baseline_.value(parameter_));
   });
   layout->addWidget(reset_);
+  if (domain.may_be_automatic) connect(&model, &ParameterModel::chosen_changed, this, &ParameterRow::refresh);
 }
 
 void ParameterRow::refresh() {
@@ -139,9 +140,10 @@ void ParameterRow::add_slider(QBoxLayout& layout) {
   connect(slider, &QSlider::sliderReleased, &model_, &ParameterModel::end_drag);
   connect(slider, &QSlider::valueChanged, this,
           [this, &domain](int i) { model_.set(parameter_, value_at(domain, i)); });
-  displays_.emplace_back([slider, &domain](double value) {
+  displays_.emplace_back([this, slider, &domain](double value) {
     const QSignalBlocker quiet(slider);
-    slider->setValue(position_of(domain, value));
+    slider->setValue(
+        position_of(domain, domain.is_automatic(value) ? model_.chosen().value(parameter_) : value));
   });
 }
 
@@ -150,7 +152,9 @@ void ParameterRow::add_number_box(QBoxLayout& layout) {
   const bool is_real = domain.kind == Domain::Kind::Real;
   auto* box = new QDoubleSpinBox;
   box->setDecimals(decimals_of(parameter_));
-  box->setRange(domain.min, domain.max);
+  // A box shows its special text at its minimum, so "auto" is one step below the numbers.
+  box->setRange(domain.min - (domain.may_be_automatic ? domain.step : 0), domain.max);
+  if (domain.may_be_automatic) box->setSpecialValueText("auto");
   box->setSingleStep(domain.step);
   box->setKeyboardTracking(false);
   box->setButtonSymbols(QAbstractSpinBox::NoButtons);
@@ -160,7 +164,8 @@ void ParameterRow::add_number_box(QBoxLayout& layout) {
   ignore_wheel_until_focused(box);
   layout.addWidget(box);
   connect(box, &QDoubleSpinBox::valueChanged, this, [this, &domain, is_real](double value) {
-    model_.set(parameter_, is_real ? value : value_at(domain, position_of(domain, value)));
+    const double number = is_real ? value : value_at(domain, position_of(domain, value));
+    model_.set(parameter_, domain.may_be_automatic && value < domain.min ? kAutomatic : number);
     refresh();
   });
   displays_.emplace_back([box](double value) {

@@ -19,6 +19,8 @@
 namespace vergence {
 namespace {
 
+const QStringList kVideoFilters = {"MP4 (*.mp4)", "AVI (*.avi)"};
+
 struct FramesPrompt {
   QString title;
   QString label;  ///< Of the one choice beside the range.
@@ -107,6 +109,15 @@ std::optional<FrameExport> ask_for_frame_files(QWidget& window, Playhead& playhe
   return !folder.isEmpty() && may_write_into(window, *job, folder) ? job : std::nullopt;
 }
 
+std::optional<FrameExport> ask_for_video_file(QWidget& window, Playhead& playhead, const QString& title,
+                                              const QString& name) {
+  FramesPrompt prompt{title, "F&ormat", {"MP4", "AVI"}};
+  std::optional<FrameExport> job = ask_for_frames(window, playhead, prompt);
+  if (!job) return std::nullopt;
+  job->target = to_path(ask_where_to_save(window, title, name, {kVideoFilters.at(prompt.item)}));
+  return job->target.empty() ? std::nullopt : job;
+}
+
 void ask_to_export_frames(QWidget& window, Workbench& workbench) {
   const FaultAnswer answer = ask_about_fault(window, workbench);
   if (answer == FaultAnswer::Cancel) return;
@@ -129,8 +140,7 @@ void ask_to_export_video(QWidget& window, Workbench& workbench, ViewList views) 
   std::optional<FrameExport> job = ask_for_frames(window, workbench.input().playhead(), prompt);
   if (!job) return;
   const View* view = views.at(prompt.item);
-  job->target =
-      to_path(ask_where_to_save(window, "Export Video", view->name, {"MP4 (*.mp4)", "AVI (*.avi)"}));
+  job->target = to_path(ask_where_to_save(window, "Export Video", view->name, kVideoFilters));
   // The settings of what is shown carry the steady colour range.
   job->video = workbench.shown()->settings;
   job->video->view = view;

@@ -58,7 +58,7 @@ MainWindow::MainWindow(Workbench& workbench, ViewList views)
   stack->addWidget(pages_, 0, 0);
   stack->addLayout(badges_, 0, 0);
   badges_->addStretch();
-  images_->addLayout(stack, 1);
+  images_->addLayout(stack, 3);
   layout->addLayout(images_, 1);
   layout->addWidget(new Timeline(workbench));
   setCentralWidget(centre);
@@ -107,7 +107,7 @@ void MainWindow::add_badge(QWidget* badge) {
 }
 
 void MainWindow::add_sidebar(const View& view, QWidget* sidebar) {
-  images_->addWidget(sidebar);
+  images_->addWidget(sidebar, 1);
   sidebars_[&view] = sidebar;
 }
 

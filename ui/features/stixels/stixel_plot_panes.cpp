@@ -1,5 +1,6 @@
 #include "ui/features/stixels/stixel_plot_panes.h"
 
+#include <QKeyEvent>
 #include <QPainter>
 
 #include "ui/widgets/look.h"
@@ -28,17 +29,76 @@ void StixelPlotPane::paintEvent(QPaintEvent* /*event*/) {
   if (plots_) paint_plot(painter, *plots_);
 }
 
+QRectF BirdsEyePane::plot_area() const {
+  return rect().adjusted(0, 0, 0, -QFontMetrics(small_font(font())).height() - 4);
+}
+
+QRectF BirdsEyePane::visible_metres() const {
+  if (plots() == nullptr || !plots()->birds_eye) return {};
+  // A small pane shrinks the scene to fit. A large one does not enlarge it, but shows more of it.
+  const QSizeF area = plot_area().size();
+  const double line = fontMetrics().height();
+  const double reach_in_pixels =
+      std::max(line, std::min({area.height() - line, 1.25 * area.width(), 18 * line}));
+  const QSizeF metres = area * plots()->birds_eye->reach / (zoom_ * reach_in_pixels);
+  return {origin_ - QPointF(metres.width() / 2, 0), metres};
+}
+
+void BirdsEyePane::pan_by(QPointF pixels) {
+  origin_ -= QPointF(pixels.x(), -pixels.y()) * visible_metres().width() / plot_area().width();
+  update();
+}
+
+void BirdsEyePane::zoom_about(QPointF position, double factor) {
+  const QPointF from_origin = position - QPointF(plot_area().center().x(), plot_area().bottom());
+  pan_by(-from_origin);
+  zoom_ = std::clamp(zoom_ * factor, 4 / kWidestBirdsEye, 50.0);
+  pan_by(from_origin);
+}
+
+void BirdsEyePane::reset_view() {
+  zoom_ = 1;
+  origin_ = {};
+  update();
+}
+
+void BirdsEyePane::wheelEvent(QWheelEvent* event) {
+  zoom_about(event->position(), std::pow(1.25, event->angleDelta().y() / 120.0));
+}
+
+void BirdsEyePane::mousePressEvent(QMouseEvent* event) {
+  drag_.press(event->position());
+}
+
+void BirdsEyePane::mouseMoveEvent(QMouseEvent* event) {
+  if (const std::optional<QPointF> step = drag_.move(event->position())) pan_by(*step);
+}
+
+void BirdsEyePane::mouseReleaseEvent(QMouseEvent* /*event*/) {
+  drag_.release();
+}
+
+void BirdsEyePane::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+  reset_view();
+}
+
+void BirdsEyePane::keyPressEvent(QKeyEvent* event) {
+  if (const QPointF step = drag_of_arrow(event->key()); !step.isNull()) return pan_by(20 * step);
+  if (event->key() == Qt::Key_PageUp) return zoom_about(plot_area().center(), 1.25);
+  if (event->key() == Qt::Key_PageDown) return zoom_about(plot_area().center(), 0.8);
+  if (event->key() == Qt::Key_Home) return reset_view();
+  StixelPlotPane::keyPressEvent(event);
+}
+
 void BirdsEyePane::paint_plot(QPainter& painter, const StixelPlots& plots) const {
   if (!plots.birds_eye) return;
   const BirdsEye& plot = *plots.birds_eye;
-  const int text_height = painter.fontMetrics().height();
-  const QRectF area = rect().adjusted(0, 0, 0, -text_height - 4);
-  const double scale = (area.height() - text_height - 2) / plot.reach;
-  const double step = round_step(2.4 * text_height / scale);
-  const double half_width = area.width() / 2 / scale;
+  const QRectF area = plot_area();
+  const QRectF metres = visible_metres();
+  const double step = round_step(2.4 * painter.fontMetrics().height() * metres.width() / area.width());
   const PlotAxes axes{.area = area,
-                      .x = Scale::with_step(-half_width, half_width, step),
-                      .y = Scale::with_step(0, area.height() / scale, step, " m"),
+                      .x = Scale::with_step(metres.left(), metres.right(), step),
+                      .y = Scale::with_step(metres.top(), metres.bottom(), step, " m"),
                       .label_backing = kPlotLabelBacking};
   const QTransform to_pane = axes.transform();
   painter.setClipRect(area);

@@ -20,11 +20,20 @@ double birds_eye_reach(const Geometry& geometry, ValueRange range) {
   return std::ceil(wanted / step) * step;
 }
 
+/// A reflection can seem to lie far behind the ground at its base, but no ground was seen beyond that.
+float ground_distance(const StixelWorld& world, const Stixel& object) {
+  if (!world.ground) return INFINITY;
+  const StixelCamera& camera = world.camera;
+  const float disparity = world.ground->at(static_cast<float>(object.x) - camera.cx,
+                                           static_cast<float>(object.bottom) - camera.cy);
+  return disparity > 0 ? camera.focal * camera.baseline / disparity : INFINITY;
+}
+
 BirdsEye plot_birds_eye(const MatchResult& result, const Geometry& geometry, ValueRange range) {
   const StixelWorld& world = *result.stixels;
   BirdsEye plot;
   plot.reach = birds_eye_reach(geometry, range);
-  const double beyond = 2 * plot.reach;
+  const double beyond = kWidestBirdsEye * plot.reach;
   const auto place = [&](int column, double distance) {
     return QPointF((column - 0.5 - geometry.cx) / geometry.focal_px, 1) * std::min(distance, beyond);
   };
@@ -42,10 +51,10 @@ BirdsEye plot_birds_eye(const MatchResult& result, const Geometry& geometry, Val
     if (stixel.kind == StixelClass::Ground) free_ends.try_emplace(stixel.x, front(stixel, beyond));
     if (stixel.kind != StixelClass::Object) continue;
     // Each column is listed from the top down, so its lowest object has the last word.
-    free_ends[stixel.x] = front(stixel, stixel.distance_m);
+    free_ends[stixel.x] = front(stixel, std::min(stixel.distance_m, ground_distance(world, stixel)));
     // Those above it are faint, or a tree's crown would look like a wall across the road.
     const int alpha = stixel.bottom == base_rows[stixel.x] ? UINT8_MAX : 36;
-    plot.obstacles.push_back({free_ends[stixel.x], to_color(colors[i], alpha)});
+    plot.obstacles.push_back({front(stixel, stixel.distance_m), to_color(colors[i], alpha)});
   }
   if (!world.ground) return plot;
   plot.free_space << QPointF();

@@ -10,6 +10,9 @@
 
 namespace vergence {
 
+/// The plot holds what lies within this many times its reach, for those who zoom out.
+inline constexpr double kWidestBirdsEye = 20;
+
 /// The scene from above, in metres from the left camera, with x to the right and y ahead.
 struct BirdsEye {
   struct Obstacle {
@@ -17,7 +20,7 @@ struct BirdsEye {
     QColor color;
   };
 
-  double reach = 0;  ///< How far ahead the plot goes.
+  double reach = 0;  ///< How far ahead the plot goes at least, until it is zoomed.
   QPolygonF field_of_view;
   QPolygonF free_space;  ///< This is empty if there is no ground.
   std::vector<Obstacle> obstacles;

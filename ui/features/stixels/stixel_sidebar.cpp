@@ -40,9 +40,9 @@ StixelSidebar::StixelSidebar(Workbench& workbench)
   setObjectName("stixel_sidebar");
   birds_eye_->setObjectName("birds_eye");
   birds_eye_->setAccessibleName("Bird's-eye view");
-  birds_eye_->setToolTip(
-      tooltip_of("Obstacles from above, in the overlay's colours. The free space is grey, and all but each "
-                 "column's lowest object are faint."));
+  birds_eye_->setToolTip(tooltip_of(
+      "Obstacles from above, in the overlay's colours. The free space is grey, and all but each "
+      "column's lowest object are faint. The wheel zooms, a drag pans, and a double click resets."));
   birds_eye_->setMinimumHeight(120);
 
   // On the plot, so that a notice which comes and goes along a sequence moves nothing.
@@ -61,7 +61,7 @@ StixelSidebar::StixelSidebar(Workbench& workbench)
   layout->addWidget(make_ground());
   layout->addLayout(make_toggles());
   layout->addLayout(make_opacity());
-  setFixedWidth(std::max(layout->minimumSize().width(), fontMetrics().horizontalAdvance('n') * 32));
+  setMinimumWidth(std::max(layout->minimumSize().width(), fontMetrics().horizontalAdvance('n') * 32));
 
   workbench.watch(job_.worker());
   connect(&workbench, &Workbench::shown_changed, this, &StixelSidebar::start_plotting);

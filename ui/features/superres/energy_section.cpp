@@ -9,7 +9,10 @@
 namespace vergence {
 
 EnergySection::EnergySection(const SuperresModel& model)
-    : Section("Energy"), plot_(new LinePlot), notices_(make_plain_label("superres_notices")) {
+    : Section("Result"),
+      plot_(new LinePlot),
+      notices_(make_plain_label("superres_notices")),
+      chosen_(make_plain_label("superres_chosen")) {
   plot_->setObjectName("energy");
   plot_->setAccessibleName("Energy of each iteration");
   plot_->setToolTip(
@@ -18,6 +21,9 @@ EnergySection::EnergySection(const SuperresModel& model)
   plot_->setFixedHeight(9 * fontMetrics().height());
   notices_->setWordWrap(true);
   notices_->setContentsMargins(0, 6, 8, 0);
+  chosen_->setWordWrap(true);
+  chosen_->setContentsMargins(0, 0, 8, 6);
+  add(chosen_);
   add(plot_);
   add(notices_);
   connect(&model, &SuperresModel::shown_changed, this, [this, &model] { show_picture(*model.shown()); });
@@ -37,6 +43,7 @@ void EnergySection::show_picture(const SuperresPicture& picture) {
     for (const double energy : picture.result->energies)
       energies << QPointF(static_cast<double>(energies.size()), energy);
     notices << to_qt_list(picture.result->notices);
+    chosen_->setText(to_qt(chosen_text(*picture.result)));
   }
   plot_->show_curves({{energies}}, iterations, {});
   notices_->setText(notices.join('\n'));

@@ -21,6 +21,7 @@ class EnergySection : public Section {
 
   LinePlot* plot_;
   QLabel* notices_;
+  QLabel* chosen_;
 };
 
 }  // namespace vergence

@@ -35,16 +35,18 @@ Actions superres_export_actions(MainWindow& window, SuperresModel& model) {
       model.start_export(
           {job->target, png_bits_of(filter), std::pair(job->first, job->last), job->extension});
   };
+  const auto export_video = [&] {
+    if (const auto job = ask_for_video_file(window, playhead, "Export Super-resolved Video", "superres"))
+      model.start_export({.target = job->target, .range = std::pair(job->first, job->last)});
+  };
   const auto may_export = [&workbench] {
     return workbench.input().frame() && !workbench.frame_exporter().worker().is_busy();
   };
+  const auto may_export_many = [&playhead, may_export] { return may_export() && playhead.count() > 1; };
   return {
       {"&File", "Export Super-resolved Frame…", shortcuts("Ctrl+E"), export_frame, may_export},
-      {"&File",
-       "Export Super-resolved Frames…",
-       {},
-       export_frames,
-       [&playhead, may_export] { return may_export() && playhead.count() > 1; }},
+      {"&File", "Export Super-resolved Frames…", {}, export_frames, may_export_many},
+      {"&File", "Export Super-resolved Video…", {}, export_video, may_export_many},
       {"&File", ""},
   };
 }

@@ -119,6 +119,7 @@ QString SuperresModel::timing_text() const {
 void SuperresModel::adopt(const SharedSuperres& result) {
   if (finished() || !has_same_reference(result->request, request())) return;
   if (result->is_final) finished_ = result;
+  workbench_.model().set_chosen(result->chosen);
   render(result->request, result);
 }
 
