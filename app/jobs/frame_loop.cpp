@@ -13,10 +13,10 @@ namespace {
 using tbb::filter_mode;
 
 /// A step that passes over frames that have failed, and turns its own failure into the frame's.
-tbb::filter<FrameOutcome, FrameOutcome> frame_step(filter_mode mode,
-                                                   const std::function<void(FrameOutcome&)>& work) {
-  return {mode, [work](FrameOutcome outcome) {
-            if (outcome.failure.empty()) outcome.failure = failure_of([&] { work(outcome); });
+tbb::filter<FrameOutcome*, FrameOutcome*> frame_step(filter_mode mode,
+                                                     const std::function<void(FrameOutcome&)>& work) {
+  return {mode, [work](FrameOutcome* outcome) {
+            if (outcome->failure.empty()) outcome->failure = failure_of([&] { work(*outcome); });
             return outcome;
           }};
 }
@@ -24,11 +24,17 @@ tbb::filter<FrameOutcome, FrameOutcome> frame_step(filter_mode mode,
 }  // namespace
 
 void for_each_frame(const FrameLoop& loop) {
+  // The frames stay here, because oneTBB never frees what waits between two steps when the loop is cancelled.
+  std::vector<FrameOutcome> in_flight(2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()));
   size_t started = 0;
-  const auto start = [&](tbb::flow_control& flow) -> FrameOutcome {
-    if (started < loop.indices.size()) return {loop.indices[started++]};
-    flow.stop();
-    return {};
+  const auto start = [&](tbb::flow_control& flow) -> FrameOutcome* {
+    if (started == loop.indices.size()) {
+      flow.stop();
+      return nullptr;
+    }
+    FrameOutcome& outcome = in_flight[started % in_flight.size()];
+    outcome.index = loop.indices[started++];
+    return &outcome;
   };
   const auto read = [&](FrameOutcome& outcome) {
     outcome.frame = std::make_shared<const OpenFrame>(
@@ -47,19 +53,19 @@ void for_each_frame(const FrameLoop& loop) {
   const auto finish = [&](FrameOutcome& outcome) {
     if (loop.finish) loop.finish(outcome);
   };
-  const auto report = [&](const FrameOutcome& outcome) {
-    if (loop.report) loop.report(outcome);
+  const auto report = [&](FrameOutcome* outcome) {
+    if (loop.report) loop.report(*outcome);
+    *outcome = {};
   };
 
   const filter_mode read_mode =
       loop.input->source()->reads_in_order ? filter_mode::serial_in_order : filter_mode::parallel;
-  const size_t frames_in_flight = 2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency());
-  tbb::parallel_pipeline(frames_in_flight,
-                         tbb::make_filter<void, FrameOutcome>(filter_mode::serial_in_order, start) &
+  tbb::parallel_pipeline(in_flight.size(),
+                         tbb::make_filter<void, FrameOutcome*>(filter_mode::serial_in_order, start) &
                              frame_step(read_mode, read) & frame_step(filter_mode::parallel, choose_range) &
                              frame_step(filter_mode::serial_in_order, match) &
                              frame_step(filter_mode::parallel, finish) &
-                             tbb::make_filter<FrameOutcome, void>(filter_mode::serial_in_order, report));
+                             tbb::make_filter<FrameOutcome*, void>(filter_mode::serial_in_order, report));
 }
 
 std::vector<size_t> frames_between(size_t first, size_t last) {

@@ -3,6 +3,7 @@
 
 #include "app/io/pfm_file.h"
 #include "app/params/parameter_file.h"
+#include "app/source/single_view.h"
 #include "app/source/video_writer.h"
 #include "tests/app/superres_clips.h"
 #include "tests/support/program.h"
@@ -59,6 +60,16 @@ class CliSuperresTest : public QObject {
     QCOMPARE(run.json()["done"].toInt(), 5);
     QVERIFY(same_pixels(cv::imread(scratch_ / "all/000004.png"),
                         image_from({scratch_ / "clip.avi", "--reference", "4", "--method", "btv"})));
+  }
+
+  void all_frames_go_into_a_video() {
+    QCOMPARE(superres({write_folder("film", frames_), "--reference", "all"}, "film.mp4").json()["done"], 5);
+    const SharedSource video = open_single_view({scratch_ / "film.mp4"});
+    QCOMPARE(video->size(), 5U);
+    const cv::Mat last = image_from({scratch_ / "film", "--reference", "4"});
+    cv::Mat played;
+    cv::extractChannel(video->read(4)->left.to_bgr(), played, 1);
+    QCOMPARE_GT(cv::PSNR(played, last), 30);
   }
 
   void deep_outputs_keep_the_units_and_the_colours() {

@@ -107,6 +107,8 @@ class SuperResolverTest : public DeviceTest {
       return resolve(superres_of(clip.small(), 6, {"radius=6"}))->chosen.value(keys::kSuperresPsfSigma);
     };
     QCOMPARE(blur(), 0.38);
+    for (cv::Mat& frame : clip.sharp) cv::GaussianBlur(frame, frame, {}, 0.7);
+    QCOMPARE(blur(), 0.45);
   }
 
   void flicker_does_no_harm() {

@@ -25,7 +25,7 @@ class AskingTest : public QObject {
     std::filesystem::create_directory(user.folder / "elsewhere");
     return user.folder.write("elsewhere/q.yml",
                              "Q: !!opencv-matrix {rows: 4, cols: 4, dt: d,\n"
-                             "   data: [1,0,0,-100, 0,1,0,-60, 0,0,0,200, 0,0,0.008,0]}\n");
+                             "   data: [1,0,0,-130, 0,1,0,-75, 0,0,0,200, 0,0,0.008,0]}\n");
   }
 
  private slots:

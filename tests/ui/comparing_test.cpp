@@ -168,7 +168,10 @@ class ComparingTest : public QObject {
     user.click("go_to_frame");
     QVERIFY(user.picture().before && user.playhead().position() == 1);
 
-    user.workbench.input().edit_options([](InputOptions& options) { options.corrections.shift = 1; });
+    user.workbench.input().edit_options([](InputOptions& options) {
+      options.corrections.shift = 1;
+      options.corrections.shift_is_given = true;
+    });
     user.settle();
     VERIFY_CONTAINS(user.picture().note, "another right view");
     user.trigger("Swap Left and Right");

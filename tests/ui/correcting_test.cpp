@@ -49,7 +49,7 @@ class CorrectingTest : public QObject {
   void a_vertical_offset_is_shifted_away_and_the_shift_can_be_undone() {
     WindowDriver user;
     open_misaligned(user, 0, 3);
-    user.click("Shift");
+    VERIFY_CONTAINS(user.banner(), "The rows did not line up");
     QVERIFY(std::abs(corrections(user).shift + 3) < 0.3);
     QCOMPARE(finding(user, "vertical_offset"), "");
     user.trigger("Camera…");

@@ -133,8 +133,7 @@ class FailuresTest : public QObject {
       check_on_full_disk(user, out, to_qt("Cannot write '" + (out / name).string()), write, 0);
       // With room for the parameters, and for all but the video's end.
       QVERIFY(file_size(out / (name + ".json")) < file_size(out / name) * 9 / 10);
-      check_on_full_disk(user, out, to_qt(name + "': the video came out incomplete"), write,
-                         file_size(out / name) * 9 / 10);
+      check_on_full_disk(user, out, to_qt(name + "': file too large"), write, file_size(out / name) * 9 / 10);
     }
   }
 

@@ -1,4 +1,6 @@
+#include <QAbstractButton>
 #include <QDirIterator>
+#include <QMessageBox>
 #include <QProcess>
 
 #include "tests/support/suite.h"
@@ -89,6 +91,12 @@ class RecoveryTest : public QObject {
     QCOMPARE(user.parameters().integer(keys::kSgmP2), 444);
     QVERIFY(same_pixels(user.snapshots().at(0)->disparity, pinned));
     QVERIFY(user.window.windowTitle().startsWith("job.vergence") && user.window.isWindowModified());
+    // Another window may have saved the project since the crash, so saving asks first.
+    user.answer_next<QMessageBox>([](QMessageBox& box) {
+      for (QAbstractButton* button : box.buttons()) {
+        if (box.buttonRole(button) == QMessageBox::DestructiveRole) button->click();
+      }
+    });
     user.press(QKeySequence("Ctrl+Shift+S"));
     wait_for_autosave(user);
     QCOMPARE(autosave_count(), 0);

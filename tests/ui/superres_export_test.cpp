@@ -65,6 +65,17 @@ class SuperresExportTest : public QObject {
     QVERIFY(last.size() == cv::Size(192, 128) && last.depth() == CV_16U);
   }
 
+  void frames_go_into_a_video() {
+    WindowDriver user;
+    const Scratch out;
+    user.drop({user.clip(5)});
+    user.start_export("Export Super-resolved Video…", 1, 3, "MP4", out / "v.mp4");
+    user.settle();
+    QCOMPARE(out.names(), (QStringList{"v.mp4", "v.mp4.json"}));
+    user.drop({out / "v.mp4"});
+    QCOMPARE(user.playhead().count(), 3U);
+  }
+
   void a_cancelled_export_keeps_its_finished_files() {
     WindowDriver user({DeviceChoice::Cpu});
     const Scratch out;
