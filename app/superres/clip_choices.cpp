@@ -82,11 +82,12 @@ float choose_tolerance(const ClipNoise& noise, MotionModel model) {
   return std::round(std::clamp(levels, 4.0F, 64.0F));
 }
 
-float choose_lambda(const ClipNoise& noise, size_t frames, int scale) {
+float choose_lambda(const ClipNoise& noise, size_t frames) {
   // The constants were fitted to shrunken clips with 1 to 8 levels of noise. The floor covers what the model
-  // of the camera misses.
+  // of the camera misses, which many frames turn into a fine grid.
   const double lambda = 0.075 * noise.noise * noise.noise / std::pow(frames, 0.6);
-  return static_cast<float>(std::clamp(lambda, std::max(0.1, 0.04 * scale), 2.0));
+  const double least = std::clamp(0.01 * static_cast<double>(frames), 0.1, 0.16);
+  return static_cast<float>(std::clamp(lambda, least, 2.0));
 }
 
 float choose_blur(Device& device, const Image<float>& reference, size_t frames,

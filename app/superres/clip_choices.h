@@ -31,7 +31,7 @@ size_t frames_wanted(int scale, const ClipNoise& noise);
 bool would_help(const Motion& candidate, const Motions& taken, MotionModel model);
 
 float choose_tolerance(const ClipNoise& noise, MotionModel model);
-float choose_lambda(const ClipNoise& noise, size_t frames, int scale);
+float choose_lambda(const ClipNoise& noise, size_t frames);
 
 /// Chooses between a sharp and a soft camera, by how well each result predicts frames that it has not seen.
 /// `observe` is called only if there are enough frames to tell, and gives what they show of `reference`.

@@ -85,7 +85,7 @@ Parameters choose_parameters(Device& device, const Neighbourhood& frames, cv::Si
   p.set(keys::kSuperresMotion, static_cast<int>(frames.model()));
   choose(keys::kSuperresRadius, [&] { return frames.radius(); });
   choose(keys::kSuperresTolerance, [&] { return choose_tolerance(noise, frames.model()); });
-  choose(keys::kSuperresLambda, [&] { return choose_lambda(noise, count, scale); });
+  choose(keys::kSuperresLambda, [&] { return choose_lambda(noise, count); });
   choose(keys::kSuperresPsfSigma, [&] {
     const cv::Size piece(std::min(size.width, 96), std::min(size.height, 96));
     const cv::Rect middle(cv::Point(size - piece) / 2, piece);

@@ -78,6 +78,8 @@ struct EndUnseenGround {
 
   VERGENCE_HD std::optional<Segment> first_unseen(int column, const Segment& ground) const {
     constexpr float kLeastRows = 8;
+    // Verges and cambered roads lie above or below the plane by up to this share of the camera's height.
+    constexpr float kUnevenness = 0.25F;
     const StixelSettings& settings = job.model.settings;
     const ColumnTables tables = job.tables(column);
     Segment stretch{0, 0, StixelClass::Object, 0};
@@ -85,10 +87,10 @@ struct EndUnseenGround {
     int doubt = 0;
     for (int v = ground.first; v <= ground.last && (doubt > 0 || !is_tall); ++v) {
       const RowFacts& row = tables.facts[v];
+      const float allowed = std::max(2 * settings.ground_sigma, kUnevenness * row.ground_disparity);
       // Holes below the first valid row are the image's border.
-      const bool is_seen = row.value < 0
-                               ? tables.counts[v] == 0
-                               : std::abs(row.value - row.ground_disparity) < 2 * settings.ground_sigma;
+      const bool is_seen =
+          row.value < 0 ? tables.counts[v] == 0 : std::abs(row.value - row.ground_disparity) < allowed;
       if (!is_seen && doubt == 0) stretch = {static_cast<uint16_t>(v), 0, stretch.kind, row.ground_disparity};
       if (!is_seen) stretch.last = static_cast<uint16_t>(v);
       doubt = std::max(0, doubt + (is_seen ? -2 : 1));

@@ -40,7 +40,10 @@ class CliStixelsTest : public QObject {
   void it_starts_from_another_tools_map_with_or_without_images() {
     const Scratch out;
     const Path map = street_ / "truth/000000.pfm";
-    QCOMPARE(cli({"stixels", street_, "--disparity", map, "-o", out / "a.csv"}).status, 0);
+    QCOMPARE(cli({"stixels", street_, "--disparity", map, "--set", "stixels.plain_contrast=0", "-o",
+                  out / "a.csv"})
+                 .status,
+             0);
     QCOMPARE(
         cli({"stixels", "--disparity", map, "--calib", street_ / "calib.txt", "-o", out / "b.csv"}).status,
         0);

@@ -3,7 +3,7 @@
 
 #include "app/io/pfm_file.h"
 #include "app/params/parameter_file.h"
-#include "app/source/single_view.h"
+#include "app/source/source.h"
 #include "app/source/video_writer.h"
 #include "tests/app/superres_clips.h"
 #include "tests/support/program.h"
@@ -64,7 +64,7 @@ class CliSuperresTest : public QObject {
 
   void all_frames_go_into_a_video() {
     QCOMPARE(superres({write_folder("film", frames_), "--reference", "all"}, "film.mp4").json()["done"], 5);
-    const SharedSource video = open_single_view({scratch_ / "film.mp4"});
+    const SharedSource video = open_source({scratch_ / "film.mp4"}, {.layout = "single"});
     QCOMPARE(video->size(), 5U);
     const cv::Mat last = image_from({scratch_ / "film", "--reference", "4"});
     cv::Mat played;

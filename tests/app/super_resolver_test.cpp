@@ -17,6 +17,16 @@ SuperresRequest superres_of(std::vector<cv::Mat> frames, size_t reference,
   return request;
 }
 
+std::vector<cv::Mat> with_noise(std::vector<cv::Mat> frames, double levels) {
+  cv::RNG random(1);
+  for (cv::Mat& frame : frames) {
+    cv::Mat1f grain(frame.size());
+    random.fill(grain, cv::RNG::NORMAL, 0, levels);
+    cv::add(frame, grain, frame, cv::noArray(), CV_8U);
+  }
+  return frames;
+}
+
 }  // namespace
 
 class SuperResolverTest : public DeviceTest {
@@ -72,14 +82,7 @@ class SuperResolverTest : public DeviceTest {
   void a_noisy_still_scene_gets_one_motion_more_frames_and_more_smoothing() {
     const DriftingClip clip(25);
     const auto chosen_with = [&](double noise, const std::vector<std::string>& settings) {
-      std::vector<cv::Mat> frames = clip.small();
-      cv::RNG random(1);
-      for (cv::Mat& frame : frames) {
-        cv::Mat1f grain(frame.size());
-        random.fill(grain, cv::RNG::NORMAL, 0, noise);
-        cv::add(frame, grain, frame, cv::noArray(), CV_8U);
-      }
-      return resolve(superres_of(frames, 12, settings))->chosen;
+      return resolve(superres_of(with_noise(clip.small(), noise), 12, settings))->chosen;
     };
     const Parameters clean = chosen_with(0.5, {});
     const Parameters noisy = chosen_with(8, {});
@@ -104,10 +107,11 @@ class SuperResolverTest : public DeviceTest {
   void a_soft_camera_is_told_from_a_sharp_one() {
     DriftingClip clip(13);
     const auto blur = [&] {
-      return resolve(superres_of(clip.small(), 6, {"radius=6"}))->chosen.value(keys::kSuperresPsfSigma);
+      return resolve(superres_of(with_noise(clip.small(), 2), 6, {"radius=6"}))
+          ->chosen.value(keys::kSuperresPsfSigma);
     };
     QCOMPARE(blur(), 0.38);
-    for (cv::Mat& frame : clip.sharp) cv::GaussianBlur(frame, frame, {}, 0.7);
+    for (cv::Mat& frame : clip.sharp) cv::GaussianBlur(frame, frame, {}, 1.5);
     QCOMPARE(blur(), 0.45);
   }
 

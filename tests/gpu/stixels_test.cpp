@@ -242,10 +242,11 @@ class StixelsTest : public DeviceTest {
       const Grid<float> column = random_stixel_column(random, plane, seed % 3 == 0);
       Grid<float> map(100, column.height);
       column.each_pixel([&](int /*x*/, int y) { map(99, y) = column(0, y); });
-      // Half the worth and twice the weight cancel.
+      // Half the worth and twice the weight cancel, but for holes, which have no worth.
+      const float worth = seed % 3 == 0 ? 1 : 0.5F;
       StixelSettings doubled = settings;
-      doubled.data_weight *= 2;
-      const float cost = segment_columns(device(), to_image(device(), map), even_worth(map, 0.5F), 64,
+      doubled.data_weight /= worth;
+      const float cost = segment_columns(device(), to_image(device(), map), even_worth(map, worth), 64,
                                          kTestCamera, plane, doubled)
                              .costs.download()[0];
       const double expected = PlainStixels(column, 64, plane, settings).least_cost();
