@@ -24,7 +24,7 @@ target_link_libraries(vergence_app
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS VERGENCE_VERSION="${PROJECT_VERSION}")
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 embed_file(vergence_app bundled_refiner ${PROJECT_SOURCE_DIR}/resources/network/refiner.safetensors)
-compile_together(vergence_app 28 ${common_headers} <nlohmann/json.hpp>)
+compile_together(vergence_app 28)
 optimise_when_sanitized(vergence_app -O1)
 
 # What other programs link. Only what library/vergence.h declares is visible in it.
@@ -44,6 +44,6 @@ target_link_libraries(vergence_options PUBLIC vergence_app CLI11::CLI11)
 add_executable(vergence-cli ${cli_sources})
 target_link_libraries(vergence-cli PRIVATE vergence_options nlohmann_json::nlohmann_json)
 foreach(target vergence-cli vergence_options)
-  compile_together(${target} 0 ${common_headers} <CLI/CLI.hpp>)
+  compile_together(${target} 0)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)  # No pixel passes through these, and CLI11 is slow to optimise.
 endforeach()

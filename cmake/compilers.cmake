@@ -99,14 +99,8 @@ else()
 endif()
 
 # Headers take longer to compile than most of our files, so those are compiled `batch_size` at a time; 0 is all.
-# Any further arguments are the slowest headers, which are precompiled where each file is compiled on its own.
-set(common_headers <algorithm> <filesystem> <functional> <map> <memory> <opencv2/core.hpp> <fmt/format.h>)
 function(compile_together target batch_size)
-  if(VERGENCE_UNITS STREQUAL files)
-    # This finds the includes of our own headers that a neighbour in the batch would have supplied.
-    target_precompile_headers(${target} PRIVATE ${ARGN})
-    return()
-  elseif(VERGENCE_UNITS STREQUAL targets)
+  if(VERGENCE_UNITS STREQUAL targets)
     set(batch_size 0)
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})

@@ -8,12 +8,12 @@ target_link_libraries(vergence_test_support PUBLIC vergence_gpu Qt6::Test)
 
 # One program for a layer, and one CTest entry for each NAME_test.cpp in its folder.
 function(add_test_program layer)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES;HEADERS")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
   set(program vergence-${layer}-tests)
   file(GLOB suites CONFIGURE_DEPENDS ${layer}/*_test.cpp)
   add_executable(${program} ${ARG_SOURCES} ${suites})
   target_link_libraries(${program} PRIVATE vergence_test_support ${ARG_LIBRARIES})
-  compile_together(${program} 0 <QTest> ${ARG_HEADERS})
+  compile_together(${program} 0)
   target_compile_options(${program} PRIVATE $<IF:$<AND:$<STREQUAL:${layer},gpu>,$<CONFIG:Release>>,-O1,-O0>)  # Tests take longer to build than to run.
   # In a unity build, GCC takes each source for a header that misuses its anonymous namespace.
   target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
@@ -43,14 +43,12 @@ target_link_libraries(vergence_test_scenes PUBLIC vergence_app ${OpenCV_LIBS} Qt
 
 add_test_program(app
   SOURCES support/main.cpp ../app/library/vergence.cpp
-  LIBRARIES vergence_test_scenes
-  HEADERS ${common_headers})
+  LIBRARIES vergence_test_scenes)
 add_dependencies(vergence-app-tests vergence-cli)
 
 add_test_program(ui
   SOURCES ui/main.cpp ui/window_driver.cpp
-  LIBRARIES vergence_test_scenes vergence_ui
-  HEADERS ${common_headers} <QtWidgets>)
+  LIBRARIES vergence_test_scenes vergence_ui)
 add_dependencies(vergence-ui-tests vergence vergence-cli)
 
 # Only the tsan preset links it, but clang-tidy reads it too.

@@ -139,6 +139,7 @@ class CameraSetupTest : public QObject {
     const StereoPair pair = *shifted_noise(kSize, 3).pair();
     RawRig rig = rig_with({0, 0, 0, 0, 0}, false, {});
     rig.translation = {-120, 0, 0};
+    rig.right = rig.left;
     for (InputOptions options :
          {options_for(rig), InputOptions{.camera = {.focal_px = 200, .baseline = 120}}}) {
       const CameraSetup waiting = set_up_camera(pair, {}, options);

@@ -64,7 +64,7 @@ class CliSuperresTest : public QObject {
 
   void all_frames_go_into_a_video() {
     QCOMPARE(superres({write_folder("film", frames_), "--reference", "all"}, "film.mp4").json()["done"], 5);
-    const SharedSource video = open_source({scratch_ / "film.mp4"}, {.layout = "single"});
+    const SharedSource video = open_single_view({scratch_ / "film.mp4"});
     QCOMPARE(video->size(), 5U);
     const cv::Mat last = image_from({scratch_ / "film", "--reference", "4"});
     cv::Mat played;
