@@ -43,8 +43,7 @@ __device__ uint4 relu(uint4 piece) {
 /// A block computes one slab of outputs for a patch that is one tile wide, and a warp takes several of its
 /// rows, so that each input that it loads serves three of them. While one block waits for its next slab of
 /// inputs, the others on its multiprocessor compute.
-__global__ void __launch_bounds__(kPatchThreads, 3)
-    convolve_patch(const __grid_constant__ LayerWork work) {
+__global__ void __launch_bounds__(kPatchThreads, 3) convolve_patch(const __grid_constant__ LayerWork work) {
   constexpr int kRowPieces = (kTileRows + 2) * kPiecesInSlab;
   constexpr int kPatchRows = kPatchWarps * kWarpRows + 2;
   static_assert(kPatchThreads == kWeightPieces);
@@ -75,7 +74,7 @@ __global__ void __launch_bounds__(kPatchThreads, 3)
       for (int piece = 0; piece < kRowPieces; piece += kWarpSize) {
         if (row < kPatchRows && piece + threadIdx.x < kRowPieces)
           start_copy(&patch[row][piece + threadIdx.x], source + piece,
-                            is_inside(x - 1 + piece / kPiecesInSlab, top - 1 + row));
+                     is_inside(x - 1 + piece / kPiecesInSlab, top - 1 + row));
       }
     }
   };

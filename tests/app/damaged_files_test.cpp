@@ -71,11 +71,13 @@ class DamagedFilesTest : public QObject {
     const std::string lists = repeated("[", 200'000) + repeated("]", 200'000);
     VERIFY_CONTAINS(refusal("parameters", "{\"a\": " + repeated("[", 100'000)), "nested too deeply");
     VERIFY_CONTAINS(refusal("project", "{\"a\": " + lists + "}"), "not a Vergence project");
-    VERIFY_CONTAINS(refusal("calibration", "a: " + lists), "malformed");
+    // These stay below the size at which a calibration is refused unread.
+    VERIFY_CONTAINS(refusal("calibration", "a: " + repeated("[", 150'000) + repeated("]", 150'000)),
+                    "malformed");
     VERIFY_CONTAINS(refusal("calibration", "<?xml version=\"1.0\"?>\n<opencv_storage>" +
-                                               repeated("<a><!-- </a> -->", 200'000)),
+                                               repeated("<a><!-- </a> -->", 20'000)),
                     "cut short");
-    VERIFY_CONTAINS(refusal("calibration", repeated("<a>", 200'000) + repeated("</a>", 200'000)),
+    VERIFY_CONTAINS(refusal("calibration", repeated("<a>", 50'000) + repeated("</a>", 50'000)),
                     "none of the keys");
   }
 

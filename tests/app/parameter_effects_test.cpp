@@ -108,15 +108,20 @@ class ParameterEffectsTest : public DeviceTest {
                {"stixels.ground=given", "stixels.width=2", "stixels.height=1.7", "stixels.depth_gap=2",
                 "sgm.p2=30", "fill.occlusions=false", "fill.mismatches=false"}}
             .parameters({0, 48});
+    const Parameters filled =
+        Preset{"", "", {"stixels.width=2", "sgm.p2=20", "stixels.data_weight=1"}}.parameters({0, 48});
     Pipeline pipeline(device());
     const auto stixels_with = [&](const Parameters& parameters) {
       return encode_stixels("s.csv", *pipeline.match(pair, parameters, {.stixels = true})->stixels);
     };
     for (const Parameter& parameter : parameter_table()) {
       if (!parameter.is_for_stixels()) continue;
-      const std::string lowest = stixels_with(changed(start, parameter, parameter.domain.slider_min));
-      QVERIFY2(lowest != stixels_with(changed(start, parameter, parameter.domain.slider_max)),
-               parameter.key.c_str());
+      const auto has_effect = [&](const Parameters& others) {
+        return stixels_with(changed(others, parameter, parameter.domain.slider_min)) !=
+               stixels_with(changed(others, parameter, parameter.domain.slider_max));
+      };
+      // Some need a map with holes, and others one with guesses.
+      QVERIFY2(has_effect(start) || has_effect(filled), parameter.key.c_str());
     }
   }
 

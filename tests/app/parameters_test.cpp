@@ -69,7 +69,8 @@ class ParametersTest : public QObject {
   }
 
   void a_file_of_version_1_opens_whole() {
-    const auto [saved, has_range, corrections, camera] = read_parameter_file(kTestData / "parameters-v1.json");
+    const auto [saved, has_range, corrections, camera] =
+        read_parameter_file(kTestData / "parameters-v1.json");
     const QByteArray text = QByteArray::fromStdString(read_file(kTestData / "parameters-v1.json"));
     const QVariantMap values = QJsonDocument::fromJson(text).object().toVariantMap();
     QVERIFY(values.size() > 80);

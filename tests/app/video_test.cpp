@@ -227,7 +227,7 @@ class VideoTest : public QObject {
     QCOMPARE(starts.size(), 100U);
     const size_t length = bytes.find("\xFF\xD9", starts[60]) - starts[60];
     bytes.replace(starts[60], length, length, '\0');
-    const SharedSource source = open_source({tree.write("bad.avi", bytes.substr(0, starts[90] + 300)), good});
+    const SharedSource source = open_source({tree.write("bad.avi", bytes.substr(0, starts[91] - 20)), good});
     QCOMPARE(source->size(), 91U);
     VERIFY_CONTAINS(source->notices.at(0).c_str(), "bad.avi' is cut short");
     for (const size_t index : {59, 60, 61, 90, 89, 60, 0, 61}) {

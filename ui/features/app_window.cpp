@@ -11,8 +11,8 @@ namespace vergence {
 
 const ViewList& all_views() {
   static const ViewList views = {&kDisparityView, &kOutliersView, &kErrorView, &kConfidenceView,
-                              &kDepthView,     &kStixelsView,  &kInputView, &kSuperresView,
-                              &kCloudView,     &kCompareView};
+                                 &kDepthView,     &kStixelsView,  &kInputView, &kSuperresView,
+                                 &kCloudView,     &kCompareView};
   return views;
 }
 

@@ -1,8 +1,8 @@
 #include "ui/model/pixel_text.h"
 
+#include "app/render/pictures.h"
 #include "gpu/runtime/image.h"
 #include "ui/model/text.h"
-#include "app/render/pictures.h"
 
 namespace vergence {
 namespace {
