@@ -16,6 +16,7 @@ MATCHING = [
     "--set sgm.paths=8",
     "--preset accurate",
     "--preset learned",
+    "--preset neural",
     "--preset bp",
     "--preset bp --disparities 1024",
     "--set matcher=bp --set check.enabled=false",
