@@ -49,9 +49,9 @@ Parameters ClipArguments::parameters() const {
 SharedSource ClipArguments::open() const {
   const bool is_stereo =
       !camera.empty() || (source_options != SourceOptions{} && source_options.layout != kSingleViewLayout);
-  const SharedSource source = open_requested_source({.paths = {inputs.begin(), inputs.end()},
-                                                     .source = source_options,
-                                                     .expect = is_stereo ? Expect::Stereo : Expect::Clip});
+  SharedSource source = open_requested_source({.paths = {inputs.begin(), inputs.end()},
+                                               .source = source_options,
+                                               .expect = is_stereo ? Expect::Stereo : Expect::Clip});
   print_notices(source->notices);
   if (!source->has_one_view && camera.empty())
     print_notice(fmt::format("Using the left view of {}; --camera right or --layout single changes that.",

@@ -145,6 +145,30 @@ void CameraSetup::describe(StereoPair& pair) const {
   pair.is_vertical = is_vertical;
 }
 
+namespace {
+
+void set_up_rectifying_from_features(const StereoPair& pair, CameraSetup& setup) {
+  const auto [left, right] = rectify_from_features(setup.is_vertical ? transposed(pair) : pair);
+  const cv::Matx33d turn = setup.is_vertical ? cv::Matx33d(0, 1, 0, 1, 0, 0, 0, 0, 1) : cv::Matx33d::eye();
+  setup.warp = homography_warp(turn * left * turn, turn * right * turn, pair.size());
+  setup.geometry.reset();
+  setup.why_no_geometry = "rectifying from features gives no metres; rectify with a calibration";
+  setup.range.reset();
+  setup.rectification = "Rectified from feature matches, which gives no distances.";
+}
+
+/// Takes away all that is metric, until the user says in which unit the baseline is.
+void wait_for_unit(CameraSetup& setup) {
+  setup.unitless_baseline = setup.geometry->baseline_m;
+  setup.why_no_geometry =
+      fmt::format("the baseline of {:g} has no unit; give it with --baseline-unit m, cm or mm",
+                  setup.geometry->baseline_m);
+  setup.geometry.reset();
+  if (setup.warp) setup.warp->geometry.reset();
+}
+
+}  // namespace
+
 CameraSetup set_up_camera(const StereoPair& pair, const FrameInfo& info, const InputOptions& options) {
   const CameraOptions& camera = options.camera;
   CameraSetup setup;
@@ -166,13 +190,7 @@ CameraSetup set_up_camera(const StereoPair& pair, const FrameInfo& info, const I
                             in_quotes(calibration->files.front())));
   setup.is_vertical |= options.corrections.vertical;
   if (choice == Rectify::Features) {
-    const auto [left, right] = rectify_from_features(setup.is_vertical ? transposed(pair) : pair);
-    const cv::Matx33d turn = setup.is_vertical ? cv::Matx33d(0, 1, 0, 1, 0, 0, 0, 0, 1) : cv::Matx33d::eye();
-    setup.warp = homography_warp(turn * left * turn, turn * right * turn, pair.size());
-    setup.geometry.reset();
-    setup.why_no_geometry = "rectifying from features gives no metres; rectify with a calibration";
-    setup.range.reset();
-    setup.rectification = "Rectified from feature matches, which gives no distances.";
+    set_up_rectifying_from_features(pair, setup);
   } else if (calibration && calibration->is_for_raw_views()) {
     rectify_raw_views(pair, *calibration, choice, setup);
   } else if (choice == Rectify::Calibration) {
@@ -190,14 +208,7 @@ CameraSetup set_up_camera(const StereoPair& pair, const FrameInfo& info, const I
   if (setup.geometry) setup.geometry->is_vertical = setup.is_vertical;
   if (!setup.geometry && setup.has_rig && choice != Rectify::Features)
     setup.notices.push_back(fmt::format("There are no distances, because {}.", setup.why_no_geometry));
-  if (setup.geometry && !is_in_metres) {
-    setup.unitless_baseline = setup.geometry->baseline_m;
-    setup.why_no_geometry =
-        fmt::format("the baseline of {:g} has no unit; give it with --baseline-unit m, cm or mm",
-                    setup.geometry->baseline_m);
-    setup.geometry.reset();
-    if (setup.warp) setup.warp->geometry.reset();
-  }
+  if (setup.geometry && !is_in_metres) wait_for_unit(setup);
   return setup;
 }
 

@@ -37,7 +37,7 @@ std::unique_ptr<OIIO::ImageInput> reader_for(const Path& path) {
 }
 
 /// Returns OpenCV's depth for the stored type, and the type to ask the reader for.
-std::pair<int, OIIO::TypeDesc> depth_for(OIIO::TypeDesc stored) {
+std::pair<int, OIIO::TypeDesc> depth_for(const OIIO::TypeDesc& stored) {
   using Type = OIIO::TypeDesc;
   for (const auto& [depth, type] : {std::pair{CV_8U, Type::UINT8},
                                     {CV_8S, Type::INT8},

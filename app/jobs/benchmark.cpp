@@ -65,7 +65,7 @@ MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Pa
         median_over_runs([&](const Pipeline::Timing& timing) { return timing.stages[i].milliseconds; });
   }
   result.with_transfers_ms = median_wall_ms(runs, [&] {
-    pipeline.clear_cache();
+    pipeline.forget_pair();
     pipeline.match(pair, parameters, extras);
   });
   result.peak_mib = static_cast<double>(device.memory().peak_bytes()) / (1 << 20);

@@ -7,6 +7,20 @@
 #include "app/superres/superres_file.h"
 
 namespace vergence {
+namespace {
+
+/// Makes the folder if one is given, and checks that no output would replace a file that the job reads.
+void prepare_outputs(const ClipExport& job, const SuperresRequest& request, const std::vector<Path>& targets,
+                     const Path& folder) {
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  if (error) fail_to_write(folder, error);
+  std::vector<Path> inputs = files_read_for(request);
+  if (!job.settings_file.empty()) inputs.push_back(job.settings_file);
+  check_outputs(targets, inputs);
+}
+
+}  // namespace
 
 void export_clip(const ClipExport& job, SuperresRequest request,
                  const std::function<SharedSuperres(const SuperresRequest&)>& resolve,
@@ -22,12 +36,7 @@ void export_clip(const ClipExport& job, SuperresRequest request,
                                 : job.target);
   if (!is_video) check_superres_format(targets.front());
   if (job.parameters) targets.push_back(parameter_file);
-  std::error_code error;
-  if (is_folder) std::filesystem::create_directories(job.target, error);
-  if (error) fail_to_write(job.target, error);
-  std::vector<Path> inputs = files_read_for(request);
-  if (!job.settings_file.empty()) inputs.push_back(job.settings_file);
-  check_outputs(targets, inputs);
+  prepare_outputs(job, request, targets, is_folder ? job.target : Path());
 
   std::optional<VideoWriter> video;
   if (is_video) video.emplace(job.target, request.source->frames_per_second);

@@ -12,8 +12,7 @@ struct ClipExport {
   std::optional<std::pair<size_t, size_t>> range{};  ///< The first and the last frame.
   std::string extension{};                           ///< The extension of the files in the folder.
   std::optional<Parameters> parameters{};            ///< If given, they are saved beside the first frame.
-  Path
-      settings_file{};  ///< It is the parameter file that the request came from, which no output may replace.
+  Path settings_file{};  ///< No output may replace this file, from which the parameters came.
 };
 
 /// What became of one frame of a clip.

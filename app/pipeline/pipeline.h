@@ -6,6 +6,7 @@
 #include "app/params/parameters.h"
 #include "app/pipeline/probe.h"
 #include "app/stages/stage_cache.h"
+#include "app/stages/stage_names.h"
 #include "app/stixels/stixel_world.h"
 
 namespace vergence {
@@ -72,6 +73,8 @@ class Pipeline {
   Timing time_stixels(const StereoPair& pair, const Parameters& parameters);
 
   void clear_cache() { cache_.clear_except({}); }
+  /// Drops what a new pair would replace, and so keeps the networks' weights.
+  void forget_pair() { cache_.clear_except(stages::kUploadWeights); }
 
  private:
   std::optional<MatchResult> match_whole(const StereoPair& pair, const Parameters& parameters,

@@ -160,7 +160,7 @@ FrameList stereo_photos_in(const Listing& listing) {
 }
 
 FrameList search_to_depth(const Listing& listing, const GivenMarks& given, int depth) {
-  const FrameList in_cameras = pairs_in_camera_folders(listing, given);
+  FrameList in_cameras = pairs_in_camera_folders(listing, given);
   if (!in_cameras.frames.empty()) return in_cameras;
   FrameList among_files = pairs_among_files(listing, given);
   FrameList list = among_files.frames.empty() && !given ? stereo_photos_in(listing) : among_files;

@@ -105,13 +105,13 @@ Names take_truth_names(Names& names, bool have_extensions) {
   for (const std::string& name : names) {
     if (!has_truth_word(name)) subjects.insert(subject_of(name));
   }
-  const auto truth = std::ranges::stable_partition(names, [&](const std::string& name) {
+  const auto truth = std::stable_partition(names.begin(), names.end(), [&](const std::string& name) {
     if (!has_truth_word(name)) return true;
     const Names subject = subject_of(name);
     return !subjects.contains(subject) && !std::ranges::all_of(subject, is_side_or_number);
   });
-  Names taken(truth.begin(), truth.end());
-  names.erase(truth.begin(), truth.end());
+  Names taken(truth, names.end());
+  names.erase(truth, names.end());
   return taken;
 }
 

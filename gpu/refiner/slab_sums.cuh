@@ -50,7 +50,7 @@ struct SlabSums {
   }
 
   __device__ void add_piece(int half, uint4 piece) {
-    const __half* values = reinterpret_cast<const __half*>(&piece);
+    const auto* values = reinterpret_cast<const __half*>(&piece);
     VERGENCE_UNROLL
     for (int i = 0; i < 8; ++i) at(half, i) += __half2float(values[i]);
   }

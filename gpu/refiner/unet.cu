@@ -43,6 +43,7 @@ __device__ uint4 relu(uint4 piece) {
 /// A block computes one slab of outputs for a patch that is one tile wide, and a warp takes several of its
 /// rows, so that each input that it loads serves three of them. While one block waits for its next slab of
 /// inputs, the others on its multiprocessor compute.
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): its loops are unrolled, and share registers.
 __global__ void __launch_bounds__(kPatchThreads, 3) convolve_patch(const __grid_constant__ LayerWork work) {
   constexpr int kRowPieces = (kTileRows + 2) * kPiecesInSlab;
   constexpr int kPatchRows = kPatchWarps * kWarpRows + 2;

@@ -67,9 +67,7 @@ class CliSuperresTest : public QObject {
     const SharedSource video = open_single_view({scratch_ / "film.mp4"});
     QCOMPARE(video->size(), 5U);
     const cv::Mat last = image_from({scratch_ / "film", "--reference", "4"});
-    cv::Mat played;
-    cv::extractChannel(video->read(4)->left.to_bgr(), played, 1);
-    QCOMPARE_GT(cv::PSNR(played, last), 30);
+    QCOMPARE_GT(cv::PSNR(video->read(4)->left.to_bgr(), last), 30);
   }
 
   void deep_outputs_keep_the_units_and_the_colours() {

@@ -78,7 +78,7 @@ class DamagedFilesTest : public QObject {
                                                repeated("<a><!-- </a> -->", 20'000)),
                     "cut short");
     VERIFY_CONTAINS(refusal("calibration", repeated("<a>", 50'000) + repeated("</a>", 50'000)),
-                    "none of the keys");
+                    "camera matrices are missing");
   }
 
   void aliases_cannot_multiply_a_calibration() {

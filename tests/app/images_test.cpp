@@ -185,6 +185,4 @@ VERGENCE_SUITE(ImagesTest, "images");
 
 }  // namespace vergence::test
 
-#include <opencv2/core/utils/logger.hpp>
-
 #include "images_test.moc"

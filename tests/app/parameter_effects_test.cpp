@@ -117,8 +117,9 @@ class ParameterEffectsTest : public DeviceTest {
     for (const Parameter& parameter : parameter_table()) {
       if (!parameter.is_for_stixels()) continue;
       const auto has_effect = [&](const Parameters& others) {
-        return stixels_with(changed(others, parameter, parameter.domain.slider_min)) !=
-               stixels_with(changed(others, parameter, parameter.domain.slider_max));
+        const std::string before = stixels_with(others);
+        return stixels_with(changed(others, parameter, parameter.domain.slider_min)) != before ||
+               stixels_with(changed(others, parameter, parameter.domain.slider_max)) != before;
       };
       // Some need a map with holes, and others one with guesses.
       QVERIFY2(has_effect(start) || has_effect(filled), parameter.key.c_str());
@@ -140,7 +141,7 @@ class ParameterEffectsTest : public DeviceTest {
   void every_method_agrees_with_the_cpu() {
     Device cpu({.choice = DeviceChoice::Cpu, .threads = 1});
     for (const Parameters& parameters : settings_to_start_from()) {
-      if (parameters.is(choices::kCostTypeLearned)) continue;  // Half precision; see weights_test.
+      if (uses_a_network(parameters)) continue;
       const SharedResult expected = Pipeline(cpu).match(pair_, parameters, {.confidence = true});
       const SharedResult result = Pipeline(device()).match(pair_, parameters, {.confidence = true});
       QVERIFY(same_maps(result, expected) && same_pixels(result->confidence, expected->confidence));

@@ -73,7 +73,7 @@ class PipelineTest : public DeviceTest {
     std::vector<Parameters> settings = {parameters_with({-7, 83}, {"sgm.paths=8", "sgm.p2=500"})};
     for (const Preset& preset : presets()) settings.push_back(preset.parameters({0, 64}));
     for (const Parameters& parameters : settings) {
-      if (parameters.is(choices::kCostTypeLearned)) continue;  // Half precision; see weights_test.
+      if (uses_a_network(parameters)) continue;
       const SharedResult expected = Pipeline(cpu).match(pair, parameters);
       const SharedResult result = Pipeline(device()).match(pair, parameters);
       QVERIFY(same_pixels(result->outliers, expected->outliers));

@@ -104,7 +104,7 @@ class SafeguardsTest : public QObject {
     QVERIFY(share_like_the_clean_map(map_in(folder)) > 0.9);
   }
 
-  void a_black_border_has_no_disparity() {
+  void a_black_border_has_no_disparity() const {
     const Scratch folder;
     cv::Mat1b inside = cv::Mat1b::zeros(scene_.left.size());
     cv::ellipse(inside, cv::RotatedRect({240, 162}, {550, 340}, 0), 255, cv::FILLED);

@@ -30,6 +30,12 @@ Parameters preset_with_range(const std::string& name_or_file, DisparityRange ran
 
 bool same_pixels(const cv::Mat& a, const cv::Mat& b);
 
+/// The networks run in half precision on a GPU, so the devices agree only closely. Their own suites test
+/// that.
+inline bool uses_a_network(const Parameters& parameters) {
+  return parameters.applies(keys::kCostLearnedGain) || parameters.is_on(keys::kRefinePasses);
+}
+
 /// A folder that goes away with the test.
 class Scratch {
  public:

@@ -73,7 +73,7 @@ class SuperresViewTest : public QObject {
   void the_wipe_parts_bicubic_from_the_result() {
     WindowDriver user;
     user.drop({user.clip(3)});
-    SuperresPane& pane = user.control<SuperresPane>("superres_pane");
+    auto& pane = user.control<SuperresPane>("superres_pane");
     auto& wipe = user.control<QWidget>("wipe");
     // Whether a stretch of one row is on the screen as the layer has it.
     const auto shows = [&](const SharedLayer& layer, int from, int to) {
@@ -119,7 +119,7 @@ class SuperresViewTest : public QObject {
   void a_rectangle_limits_the_work() {
     WindowDriver user;
     user.drop({user.clip(3)});
-    SuperresPane& pane = user.control<SuperresPane>("superres_pane");
+    auto& pane = user.control<SuperresPane>("superres_pane");
     const auto drag = [&](Qt::KeyboardModifiers modifiers) {
       WindowDriver::drag(pane, place_of(user, 39.5, 29.5), place_of(user, 10.5, 8.5), modifiers);
       user.settle();

@@ -84,7 +84,7 @@ class WindowDriver {
   QString banner() { return window.banner().text(); }
   const Parameters& parameters() { return workbench.model().parameters(); }
   const MatchResult& result() const { return *workbench.shown()->result; }
-  const SuperresResult& superres() { return *superres_model.shown()->result; }
+  const SuperresResult& superres() const { return *superres_model.shown()->result; }
   ImagePane& pane(size_t index) { return window.panes().pane(index); }
 
   Scratch folder;

@@ -6,7 +6,7 @@
 
 namespace vergence {
 
-DeviceThread::DeviceThread(const DeviceOptions& options) : options_(options) {
+DeviceThread::DeviceThread(DeviceOptions options) : options_(std::move(options)) {
   options_.shared_usage = std::make_shared<std::atomic<size_t>>(0);
   // A GPU takes a moment to wake, which it can spend while the pair is read.
   jobs_.start([this](const LatestJob::Ticket&) {

@@ -13,7 +13,7 @@ class DeviceThread : public QObject {
   Q_OBJECT
 
  public:
-  explicit DeviceThread(const DeviceOptions& options);
+  explicit DeviceThread(DeviceOptions options);
 
   const DeviceOptions& options() const { return options_; }
   LatestJob& jobs() { return jobs_; }

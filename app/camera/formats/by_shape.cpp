@@ -240,7 +240,7 @@ std::optional<cv::Size> stated_size(const Parts& parts, cv::Point2d principal_po
     const double doubt = mentions(size.name(), {"new", "rect"}) ? 0.2 : 0;
     consider(width, height, doubt);
     consider(width / 2, height, doubt + 0.4);
-    if (size.hint == Part::Hint::Transposed) consider(height, width, doubt + 0.1);
+    if (size.hint == Part::Hint::Transposed) consider(size.values[1], size.values[0], doubt + 0.1);
     for (const Part& other : sizes) {
       if (parts.are_left_and_right(size, other))
         shared_size(*other.file, cv::Size2d(width, height), cv::Size2d(other.values[0], other.values[1]));

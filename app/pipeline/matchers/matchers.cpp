@@ -21,6 +21,7 @@ Lazy<LearnedFeatures> declare_features_by(const StageContext& context, const std
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-redundant-declaration): they are redundant only in a unity build.
 DeclareMatcher declare_sgm, declare_bp;
 
 const MatcherKind& matcher_of(const Parameters& parameters) {
