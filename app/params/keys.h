@@ -157,7 +157,6 @@ inline constexpr Choice kCostTypeCensus{keys::kCostType, "census"};
 inline constexpr Choice kCostTypeAd{keys::kCostType, "ad"};
 inline constexpr Choice kCostTypeAdCensus{keys::kCostType, "ad-census"};
 inline constexpr Choice kCostTypeLearned{keys::kCostType, "learned"};
-inline constexpr Choice kCostTypeNeural{keys::kCostType, "neural"};
 
 inline constexpr Choice kBpDataAd{keys::kBpData, "ad"};
 inline constexpr Choice kBpDataCensus{keys::kBpData, "census"};

@@ -15,10 +15,8 @@ namespace {
 bool uses_volume(const Parameters& p) { return p.is(choices::kMatcherSgm); }
 bool uses_bp(const Parameters& p) { return p.is(choices::kMatcherBp); }
 bool uses_learned_cost(const Parameters& p) { return uses_volume(p) && p.is(choices::kCostTypeLearned); }
-bool uses_neural_cost(const Parameters& p) { return uses_volume(p) && p.is(choices::kCostTypeNeural); }
-bool uses_network(const Parameters& p) { return uses_learned_cost(p) || uses_neural_cost(p); }
 bool uses_census(const Parameters& p) {
-  return uses_bp(p) ? p.is(choices::kBpDataCensus) : uses_network(p) ? p.is_on(keys::kCostCensusShare) : !p.is(choices::kCostTypeAd);
+  return uses_bp(p) ? p.is(choices::kBpDataCensus) : uses_learned_cost(p) ? p.is_on(keys::kCostCensusShare) : !p.is(choices::kCostTypeAd);
 }
 bool uses_ad(const Parameters& p) { return uses_volume(p) && p.is(choices::kCostTypeAd); }
 bool uses_ad_census(const Parameters& p) { return uses_volume(p) && p.is(choices::kCostTypeAdCensus); }
@@ -39,7 +37,6 @@ bool adjusts(const Parameters& p) { return uses_volume(p) && p.is_on(keys::kRefi
 bool guides(const Parameters& p) { return p.integer(keys::kFilterGuidedMedian) > 1; }
 bool smooths(const Parameters& p) { return !p.is(choices::kFilterSmoothingOff); }
 bool refines(const Parameters& p) { return p.is_on(keys::kRefinePasses); }
-bool uses_refiner(const Parameters& p) { return refines(p) || uses_neural_cost(p); }
 // clang-format on
 
 }  // namespace
@@ -63,18 +60,18 @@ std::vector<Parameter> matching_rows() {
      .help = "Evens out exposure between the views, which matters to absolute differences.",
      .domain = on_or_off(), .initial = 0, .stage = Stage::Layout, .rare = true},
     {.key = keys::kCostType.name, .group = "Cost", .label = "Type",
-     .help = "Census ignores exposure; absolute differences (ad) need equal exposure; learned is the most accurate, and neural is that with the features of the refining network.",
-     .domain = one_of({choices::kCostTypeCensus, choices::kCostTypeAd, choices::kCostTypeAdCensus, choices::kCostTypeLearned, choices::kCostTypeNeural}), .initial = 0, .stage = Stage::Cost,
+     .help = "Census ignores exposure; absolute differences (ad) need equal exposure; learned is the most accurate.",
+     .domain = one_of({choices::kCostTypeCensus, choices::kCostTypeAd, choices::kCostTypeAdCensus, choices::kCostTypeLearned}), .initial = 0, .stage = Stage::Cost,
      .applies = uses_volume},
     {.key = keys::kCostWeights.name, .group = "Cost", .label = "Weights",
      .help = "A network that you have trained; without one, the bundled network is used.",
      .domain = a_file(), .initial = 0, .stage = Stage::Cost, .applies = uses_learned_cost},
     {.key = keys::kCostLearnedGain.name, .group = "Cost", .label = "Gain",
      .help = "The cost of two unrelated pixels, before the cap. Higher makes slight differences count.",
-     .domain = with_slider(integers(1, 1000), 10, 150), .initial = 40, .stage = Stage::Cost, .applies = uses_network},
+     .domain = with_slider(integers(1, 1000), 10, 150), .initial = 40, .stage = Stage::Cost, .applies = uses_learned_cost},
     {.key = keys::kCostCensusShare.name, .group = "Cost", .label = "Census share",
      .help = "Mixes in the census cost, which keeps thin things and outlines sharper.",
-     .domain = reals(0, 0.9, 0.05), .initial = 0, .stage = Stage::Cost, .applies = uses_network},
+     .domain = reals(0, 0.9, 0.05), .initial = 0, .stage = Stage::Cost, .applies = uses_learned_cost},
     {.key = keys::kBpData.name, .group = "Cost", .label = "Type",
      .help = "Census ignores exposure; absolute differences (ad) need equal exposure.",
      .domain = one_of({choices::kBpDataAd, choices::kBpDataCensus}), .initial = 0, .stage = Stage::Cost, .applies = uses_bp},
@@ -278,7 +275,7 @@ std::vector<Parameter> matching_rows() {
      .domain = reals(0, 0.99, 0.01), .initial = 0, .stage = Stage::DropDoubtful, .applies = refines},
     {.key = keys::kRefineWeights.name, .group = "Refining network", .label = "Weights",
      .help = "A refining network that you have trained or fine-tuned; without one, the bundled network is used.",
-     .domain = a_file(), .initial = 0, .stage = Stage::Layout, .applies = uses_refiner},
+     .domain = a_file(), .initial = 0, .stage = Stage::Layout, .applies = refines},
   };
   // clang-format on
 }

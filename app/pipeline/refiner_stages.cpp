@@ -37,9 +37,8 @@ RefinerOutputs declare_refiner(const StageContext& context, const RefinerRequest
   const auto weights = load_refiner(p.text(keys::kRefineWeights));
   const auto network = cache.stage(stages::kUploadWeights + " of the refiner", {weights->id},
                                    [&device, weights] { return upload_unet(device, weights->network.unet); });
-  const bool shares_features = request.features && p.is(choices::kCostTypeNeural);
-  const auto similarity = declare_similarity(
-      context, shares_features ? *request.features : declare_refiner_features(context, request.grey));
+  const auto similarity =
+      declare_similarity(context, declare_refiner_features(context, request.grey, request.features));
   const auto appearance = declare_appearance(context, request);
   const auto close = [&](const DisparityMap& map, const OutlierMap& classes) {
     return close_holes(device, map, classes, p.range());

@@ -18,12 +18,16 @@ struct NetworkLayer {
   int dilation = 1;
   std::vector<float> weights;  ///< [output][input][row][column]
   std::vector<float> biases;
+
+  bool operator==(const NetworkLayer&) const = default;
 };
 
 /// At least two layers. The first has one input; every other side has `width` channels.
 struct Network {
   int width = kWideNetwork;
   std::vector<NetworkLayer> layers;
+
+  bool operator==(const Network&) const = default;
 };
 
 struct FirstLayer {

@@ -3,6 +3,7 @@
 
 #include "app/evaluate/evaluation.h"
 #include "app/input/input.h"
+#include "app/io/image_file.h"
 #include "app/io/pfm_file.h"
 #include "app/io/weights_file.h"
 #include "app/pipeline/pipeline.h"
@@ -144,6 +145,18 @@ class NeuralTest : public DeviceTest {
              Names{"drop doubtful"});
     QCOMPARE(stages_run(pipeline.match(pair, with_stored_network({"refine.passes=1", "filter.median=3"}))),
              (Names{"median", "close holes", "pass 1", "drop doubtful"}));
+  }
+
+  void the_cost_shares_its_features_only_with_a_refiner_that_has_the_same() {
+    const SharedPair pair = shifted_noise({40, 16}, 4).pair();
+    Parameters parameters = preset_with_range("neural", {0, 8});
+    const auto runs_its_own = [&] {
+      return std::ranges::count(stages_run(Pipeline(device()).match(pair, parameters)),
+                                stages::kRefinerFeatures);
+    };
+    QCOMPARE(runs_its_own(), 0);
+    parameters.set_text(keys::kRefineWeights, stored_.string());
+    QCOMPARE(runs_its_own(), 1);
   }
 
   void holes_and_borders_stay_invalid_and_the_threshold_adds_more() {

@@ -33,7 +33,7 @@ bool same_pixels(const cv::Mat& a, const cv::Mat& b);
 /// The networks run in half precision on a GPU, so the devices agree only closely. Their own suites test
 /// that.
 inline bool uses_a_network(const Parameters& parameters) {
-  return parameters.applies(keys::kCostLearnedGain) || parameters.is_on(keys::kRefinePasses);
+  return parameters.is(choices::kCostTypeLearned) || parameters.is_on(keys::kRefinePasses);
 }
 
 /// A folder that goes away with the test.

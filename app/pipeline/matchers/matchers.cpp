@@ -36,13 +36,16 @@ const MatcherKind& matcher_of(const Parameters& parameters) {
 std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey) {
   const Parameters& p = context.parameters;
   if (!p.applies(keys::kCostLearnedGain)) return std::nullopt;
-  if (p.is(choices::kCostTypeNeural)) return declare_refiner_features(context, grey);
   const auto weights = load_weights(p.text(keys::kCostWeights));
   return declare_features_by(context, stages::kFeatures, {weights, &weights->network}, weights->id, grey);
 }
 
-Lazy<LearnedFeatures> declare_refiner_features(const StageContext& context, const Lazy<Views>& grey) {
-  const auto weights = load_refiner(context.parameters.text(keys::kRefineWeights));
+Lazy<LearnedFeatures> declare_refiner_features(const StageContext& context, const Lazy<Views>& grey,
+                                               const std::optional<Lazy<LearnedFeatures>>& of_cost) {
+  const Parameters& p = context.parameters;
+  const auto weights = load_refiner(p.text(keys::kRefineWeights));
+  if (of_cost && load_weights(p.text(keys::kCostWeights))->network == weights->network.features)
+    return *of_cost;
   return declare_features_by(context, stages::kRefinerFeatures, {weights, &weights->network.features},
                              weights->id, grey);
 }

@@ -33,8 +33,10 @@ struct LearnedFeatures {
 /// too.
 std::optional<Lazy<LearnedFeatures>> declare_features(const StageContext& context, const Lazy<Views>& grey);
 
-/// Declares the features that the refining network was trained with.
-Lazy<LearnedFeatures> declare_refiner_features(const StageContext& context, const Lazy<Views>& grey);
+/// Declares the features that the refining network was trained with, or gives the cost's if they are the
+/// same.
+Lazy<LearnedFeatures> declare_refiner_features(const StageContext& context, const Lazy<Views>& grey,
+                                               const std::optional<Lazy<LearnedFeatures>>& of_cost);
 
 struct MatcherRequest {
   std::optional<Lazy<LearnedFeatures>> features;
