@@ -1,8 +1,9 @@
-find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d)
+find_package(OpenCV 4.6 REQUIRED COMPONENTS core imgproc imgcodecs calib3d features2d aruco)
 find_package(PkgConfig REQUIRED)
 # Its CMake package demands the command-line tools, which Debian ships apart.
 pkg_check_modules(OpenImageIO REQUIRED IMPORTED_TARGET OpenImageIO>=2.4)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat>=59 libavcodec libavutil libswscale)
+pkg_check_modules(AVDEVICE REQUIRED libavdevice)  # It is loaded at run time.
 find_package(yaml-cpp REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)

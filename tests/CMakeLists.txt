@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test Network)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 
@@ -37,9 +37,10 @@ add_test_program(gpu
   SOURCES support/main.cpp)
 
 find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc imgcodecs videoio calib3d)
-add_library(vergence_test_scenes STATIC support/scenes.cpp)
+add_library(vergence_test_scenes STATIC support/camera_server.cpp support/posters.cpp support/scenes.cpp)
+compile_together(vergence_test_scenes 0)
 target_compile_definitions(vergence_test_scenes PUBLIC VERGENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(vergence_test_scenes PUBLIC vergence_app ${OpenCV_LIBS} Qt6::Core)
+target_link_libraries(vergence_test_scenes PUBLIC vergence_app ${OpenCV_LIBS} Qt6::Network)
 
 add_test_program(app
   SOURCES support/main.cpp ../app/library/vergence.cpp

@@ -41,6 +41,7 @@ struct WindowCommand {
   DeviceOptions device_options;
   std::string view;
   std::string screenshot;
+  bool is_live = false;
 
   void add_to(CLI::App& program) {
     std::vector<std::string> views(all_views().size());
@@ -56,6 +57,9 @@ struct WindowCommand {
         ->check(CLI::IsMember(views));
     program.add_option("--screenshot", screenshot, "Save the window as PNG once it has a result, and exit")
         ->type_name("FILE");
+    program.add_flag("--live", is_live, "The input is a camera or a stream with both views, or one for each")
+        ->needs("input")
+        ->excludes("--screenshot");
     program.footer(
         "Example:\n  vergence left.png right.png --disparities 96 --view outliers\n  vergence drive/ --frame "
         "12 --view depth\n  vergence tuning.vergence");
@@ -112,7 +116,11 @@ struct WindowCommand {
     choose_view(workbench);
     if (request.paths.empty())
       request.paths = {sample_folder(workbench.is_matching() ? "motorcycle" : "street")};
-    if (names_project()) {
+    if (is_live) {
+      window.cameras().connect_to(
+          {{request.paths.begin(), request.paths.end()}, live_packing(request.source.layout)},
+          request.options);
+    } else if (names_project()) {
       window.project().open(request.paths.front(), [&] { choose_view(workbench); });
     } else {
       workbench.input().open(request);

@@ -3,6 +3,8 @@
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "app/camera/lens.h"
+
 namespace vergence {
 namespace {
 
@@ -13,52 +15,6 @@ cv::Matx33d rotation_about(const cv::Vec3d& axis_times_angle) {
   cv::Matx33d rotation;
   cv::Rodrigues(axis_times_angle, rotation);
   return rotation;
-}
-
-/// In Bouguet's method, each camera turns half of the way to the other, and then both turn until the baseline
-/// lies along an axis. The new camera keeps the resolution and the place of the image's middle, which also
-/// suits a fisheye, whose edges no pinhole can hold.
-std::array<ViewRectification, 2> plan_rectification(const RawRig& rig) {
-  if (rig.left.rectification && rig.right.rectification)
-    return {*rig.left.rectification, *rig.right.rectification};
-  cv::Vec3d turn;
-  cv::Rodrigues(rig.rotation, turn);
-  const cv::Matx33d half_back = rotation_about(turn * -0.5);
-  const cv::Vec3d baseline = cv::normalize(cv::Vec3d(half_back * rig.translation));
-  const cv::Vec3d goal = rig.is_vertical() ? cv::Vec3d(0, -1, 0) : cv::Vec3d(-1, 0, 0);
-  const cv::Vec3d axis = baseline.cross(goal);
-  const cv::Matx33d level =
-      rotation_about(cv::normalize(axis) * std::atan2(cv::norm(axis), baseline.dot(goal)));
-  const cv::Matx33d left = level * half_back.t();
-  const cv::Matx33d right = level * half_back;
-
-  const cv::Matx33d mean = (rig.left.matrix + rig.right.matrix) * 0.5;
-  cv::Vec2d focal(mean(0, 0), mean(1, 1));
-  // Pixels become square, unless the views were squeezed, when that would crop them.
-  if (std::abs(focal[0] / focal[1] - 1) < 0.1) focal = cv::Vec2d::all((focal[0] + focal[1]) / 2);
-  const cv::Vec3d optical_axis = (left + right) * cv::Vec3d(0, 0, 1);
-  const cv::Matx33d camera(focal[0], 0, mean(0, 2) - focal[0] * optical_axis[0] / optical_axis[2], 0,
-                           focal[1], mean(1, 2) - focal[1] * optical_axis[1] / optical_axis[2], 0, 0, 1);
-  return {{{left, camera}, {right, camera}}};
-}
-
-/// Beyond the calibrated field, a lens model turns back or meets a pole, and would show the image a second
-/// time. This returns the angle from the optical axis up to which its radius keeps growing.
-double widest_valid_angle(const Lens& lens) {
-  constexpr double kStep = 2e-4;
-  std::vector<double> k = lens.distortion;
-  k.resize(8);
-  double angle = 0;
-  for (double radius = 0; angle + kStep < CV_PI / 2; angle += kStep) {
-    const double x = lens.is_fisheye ? angle + kStep : std::tan(angle + kStep);
-    const double s = x * x;
-    const double numerator = lens.is_fisheye ? 1 + s * (k[0] + s * (k[1] + s * (k[2] + s * k[3])))
-                                             : 1 + s * (k[0] + s * (k[1] + s * k[4]));
-    const double denominator = 1 + s * (k[5] + s * (k[6] + s * k[7]));
-    if (denominator <= 0 || x * numerator / denominator <= radius) break;
-    radius = x * numerator / denominator;
-  }
-  return angle;
 }
 
 cv::Mat2f rectifying_map(const Lens& lens, const ViewRectification& goal, cv::Size size) {
@@ -84,20 +40,6 @@ cv::Mat2f rectifying_map(const Lens& lens, const ViewRectification& goal, cv::Si
     }
   }
   return map;
-}
-
-std::vector<cv::Point2d> rectified_view_points(const Lens& lens, const ViewRectification& goal,
-                                               const std::vector<cv::Point2d>& points) {
-  std::vector<cv::Point2d> moved;
-  if (points.empty()) return moved;
-  if (lens.is_fisheye) {
-    cv::fisheye::undistortPoints(points, moved, lens.matrix, lens.distortion, goal.rotation, goal.matrix);
-  } else {
-    // The default of five iterations is too few for a wide lens.
-    cv::undistortPoints(points, moved, lens.matrix, lens.distortion, goal.rotation, goal.matrix,
-                        {cv::TermCriteria::COUNT, 30, 0});
-  }
-  return moved;
 }
 
 cv::Mat2f homography_map(const cv::Matx33d& old_to_new, cv::Size size) {
@@ -135,6 +77,33 @@ HostPicture warped_picture(const HostPicture& picture, const cv::Mat2f& map) {
 
 }  // namespace
 
+/// In Bouguet's method, each camera turns half of the way to the other, and then both turn until the baseline
+/// lies along an axis. The new camera keeps the resolution and the place of the image's middle, which also
+/// suits a fisheye, whose edges no pinhole can hold.
+std::array<ViewRectification, 2> plan_rectification(const RawRig& rig) {
+  if (rig.left.rectification && rig.right.rectification)
+    return {*rig.left.rectification, *rig.right.rectification};
+  cv::Vec3d turn;
+  cv::Rodrigues(rig.rotation, turn);
+  const cv::Matx33d half_back = rotation_about(turn * -0.5);
+  const cv::Vec3d baseline = cv::normalize(cv::Vec3d(half_back * rig.translation));
+  const cv::Vec3d goal = rig.is_vertical() ? cv::Vec3d(0, -1, 0) : cv::Vec3d(-1, 0, 0);
+  const cv::Vec3d axis = baseline.cross(goal);
+  const cv::Matx33d level =
+      rotation_about(cv::normalize(axis) * std::atan2(cv::norm(axis), baseline.dot(goal)));
+  const cv::Matx33d left = level * half_back.t();
+  const cv::Matx33d right = level * half_back;
+
+  const cv::Matx33d mean = (rig.left.matrix + rig.right.matrix) * 0.5;
+  cv::Vec2d focal(mean(0, 0), mean(1, 1));
+  // Pixels become square, unless the views were squeezed, when that would crop them.
+  if (std::abs(focal[0] / focal[1] - 1) < 0.1) focal = cv::Vec2d::all((focal[0] + focal[1]) / 2);
+  const cv::Vec3d optical_axis = (left + right) * cv::Vec3d(0, 0, 1);
+  const cv::Matx33d camera(focal[0], 0, mean(0, 2) - focal[0] * optical_axis[0] / optical_axis[2], 0,
+                           focal[1], mean(1, 2) - focal[1] * optical_axis[1] / optical_axis[2], 0, 0, 1);
+  return {{{left, camera}, {right, camera}}};
+}
+
 Geometry rectified_geometry(const RawRig& rig) {
   const auto [left, right] = plan_rectification(rig);
   const int axis = rig.is_vertical() ? 1 : 0;
@@ -157,8 +126,7 @@ PairWarp rectifying_warp(const RawRig& rig, cv::Size size) {
 std::array<std::vector<cv::Point2d>, 2> rectified_points(
     const RawRig& rig, const std::array<std::vector<cv::Point2d>, 2>& points) {
   const auto [left, right] = plan_rectification(rig);
-  return {rectified_view_points(rig.left, left, points[0]),
-          rectified_view_points(rig.right, right, points[1])};
+  return {undistorted_points(rig.left, left, points[0]), undistorted_points(rig.right, right, points[1])};
 }
 
 bool has_one_rectified_focal_length(const RawRig& rig, cv::Size size) {

@@ -14,6 +14,9 @@ struct PairWarp {
   std::optional<Geometry> geometry;  ///< The camera of the resampled pair, if it is known.
 };
 
+/// How the left and the right camera are turned, and the ideal camera that takes their place.
+std::array<ViewRectification, 2> plan_rectification(const RawRig& rig);
+
 /// Rectifies raw pinhole or fisheye views, keeping their size. A vertical rig's columns line up.
 PairWarp rectifying_warp(const RawRig& rig, cv::Size size);
 

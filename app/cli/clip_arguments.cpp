@@ -1,7 +1,6 @@
 #include "app/cli/clip_arguments.h"
 
 #include "app/cli/commands.h"
-#include "gpu/runtime/limits.h"
 
 namespace vergence {
 
@@ -19,12 +18,7 @@ void ClipArguments::add_to(CLI::App& command, bool required) {
                   "The frame to rebuild, from 0; by default the middle; all writes a video or a folder")
       ->type_name("K|all")
       ->check((CLI::Range(0, INT32_MAX) | CLI::IsMember({"all"})).description(""));
-  command.add_option("--region", region, "Rebuild only this rectangle of the frame")
-      ->type_name("X,Y,W,H")
-      ->delimiter(',')
-      ->expected(4)
-      ->allow_extra_args(false)
-      ->check(CLI::Range(0, kMaxSide).description(""));
+  add_region_option(command, region, "Rebuild only this rectangle of the frame");
   for (const std::string name : {"scale", "method"}) {
     const Parameter& parameter = parameter_named("superres." + name);
     const auto remember = [this, name, &parameter](const std::string& text) {

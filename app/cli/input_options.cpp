@@ -65,7 +65,16 @@ void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_p
       ->check(CLI::IsMember(metres).description(""));
 }
 
-void InputArguments::add_to(CLI::App& command, bool required) {
+CLI::Option* add_region_option(CLI::App& command, std::vector<int>& region, const std::string& help) {
+  return command.add_option("--region", region, help)
+      ->type_name("X,Y,W,H")
+      ->delimiter(',')
+      ->expected(4)
+      ->allow_extra_args(false)
+      ->check(CLI::Range(0, kMaxSide).description(""));
+}
+
+void InputArguments::add_views_to(CLI::App& command, bool required) {
   const auto remember = [this](const std::vector<std::string>& texts) {
     given.paths.assign(texts.begin(), texts.end());
   };
@@ -79,19 +88,22 @@ void InputArguments::add_to(CLI::App& command, bool required) {
       .add_option("--layout", given.source.layout,
                   "side-by-side, top-bottom, or the parts LEFT,RIGHT in which names differ")
       ->type_name("LAYOUT");
+  command.add_flag_function(
+      "--swap,!--no-swap", [this](int64_t count) { swap = count > 0; }, "Exchange left and right");
+  add_choice_option(command, "--bayer", bayer, kBayerNames,
+                    "The pattern of a raw colour sensor; auto finds one, and gives grey")
+      ->type_name("PATTERN");
+}
+
+void InputArguments::add_to(CLI::App& command, bool required) {
+  add_views_to(command, required);
   command.add_option("--frame", given.frame, "The frame of a sequence or data set, from 0")
       ->type_name("K")
       ->check(CLI::Range(0, INT32_MAX).description(""));
   add_camera_options(command, given.options.camera);
-
-  command.add_flag_function(
-      "--swap,!--no-swap", [this](int64_t count) { swap = count > 0; }, "Exchange left and right");
   add_choice_option(command, "--rectify", rectify, kRectifyNames,
                     "How to rectify; auto uses a calibration of raw cameras")
       ->type_name("HOW");
-  add_choice_option(command, "--bayer", bayer, kBayerNames,
-                    "The pattern of a raw colour sensor; auto finds one, and gives grey")
-      ->type_name("PATTERN");
   command.add_flag("--vertical", is_vertical, "One camera is above the other, the upper one first");
   add_number_option(command, "--shift", shift, -kMaxSide, kMaxSide, "Move the right view down")
       ->type_name("ROWS");

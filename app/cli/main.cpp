@@ -11,6 +11,9 @@ int main(int argc, char** argv) {
   vergence::add_convert_command(program);
   vergence::add_check_command(program);
   vergence::add_calibration_command(program);
+  vergence::add_calibrate_command(program);
+  vergence::add_plane_command(program);
+  vergence::add_record_command(program);
   vergence::add_stixels_command(program);
   vergence::add_superres_command(program);
   vergence::add_batch_command(program);

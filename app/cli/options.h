@@ -34,12 +34,17 @@ struct InputArguments {
   bool skips_check = false;
 
   void add_to(CLI::App& command, bool required);
+  /// Adds only the options that find the raw views and their order.
+  void add_views_to(CLI::App& command, bool required);
 
   /// A correction that was not given is the one that the parameter file was saved with, and a notice says so.
   OpenRequest request(const Settings& settings) const;
 };
 
 void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_per_unit);
+
+/// Adds --region, which fills in X, Y, W and H.
+CLI::Option* add_region_option(CLI::App& command, std::vector<int>& region, const std::string& help);
 
 void add_device_options(CLI::App& command, DeviceOptions& options);
 

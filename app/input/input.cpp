@@ -88,6 +88,7 @@ RangeEstimate grown_to_fit(DisparityRange shared, const StereoPair& pair) {
 struct Input::Memo {
   std::mutex rigs_mutex;
   std::map<std::tuple<int, int, std::vector<Path>>, SharedRig> rigs;
+  int unexamined_frames = 0;
   std::mutex range_mutex;
   bool has_measured_range = false;
   std::optional<DisparityRange> range;
@@ -96,6 +97,11 @@ struct Input::Memo {
                             const InputOptions& options) {
     const std::scoped_lock lock(rigs_mutex);
     const std::tuple key(size.width, size.height, info.calibration);
+    // A camera's first pictures may be black, so it is examined again now and then, until one tells.
+    constexpr int kLivePatience = 30;
+    if (source.is_live && options.corrections.check && rigs.contains(key) &&
+        (!rigs[key] || !rigs[key]->screening.has_evidence) && ++unexamined_frames % kLivePatience == 0)
+      rigs.erase(key);
     if (!rigs.contains(key)) rigs.emplace(key, examine_sequence(source, info, size, options));
     return rigs[key];
   }
@@ -116,7 +122,7 @@ Frame Input::frame(size_t index) const {
 
   const FrameInfo info = source_->describe(index);
   const RawViews raw = read_raw_views(*source_, index, options.corrections);
-  SharedRig rig = source_->is_sequence && size() > 1
+  SharedRig rig = source_->is_live || (source_->is_sequence && size() > 1)
                       ? memo_->rig_of_sequence(*source_, info, raw.pair.size(), options)
                       : nullptr;
   const bool stands_alone = !rig;

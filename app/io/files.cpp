@@ -70,6 +70,12 @@ Path absolute_path(const Path& path) {
   return whole.has_filename() ? whole : whole.parent_path();
 }
 
+void make_folder(const Path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) fail_to_write(folder, error);
+}
+
 Path temporary_beside(const Path& target) {
   return target.parent_path() / fmt::format(".vergence-{}.tmp", std::random_device()());
 }

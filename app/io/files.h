@@ -28,6 +28,9 @@ Path with_links_followed(const Path& path);
 /// Returns an absolute path without a final slash, so that the folders it lies in have names.
 Path absolute_path(const Path& path);
 
+/// Makes the folder and those above it, unless it is there. Throws Error.
+void make_folder(const Path& folder);
+
 /// Returns a hidden, random name in the target's folder.
 Path temporary_beside(const Path& target);
 

@@ -12,9 +12,7 @@ namespace {
 /// Makes the folder if one is given, and checks that no output would replace a file that the job reads.
 void prepare_outputs(const ClipExport& job, const SuperresRequest& request, const std::vector<Path>& targets,
                      const Path& folder) {
-  std::error_code error;
-  if (!folder.empty()) std::filesystem::create_directories(folder, error);
-  if (error) fail_to_write(folder, error);
+  if (!folder.empty()) make_folder(folder);
   std::vector<Path> inputs = files_read_for(request);
   if (!job.settings_file.empty()) inputs.push_back(job.settings_file);
   check_outputs(targets, inputs);

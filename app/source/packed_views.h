@@ -8,6 +8,9 @@
 
 namespace vergence {
 
+inline constexpr std::array kPackingsOfOnePicture = {Packing::SideBySide, Packing::CrossEyed,
+                                                     Packing::TopBottom};
+
 /// Returns the name as --layout spells it.
 std::string packing_name(Packing packing);
 

@@ -15,7 +15,7 @@ namespace {
 SourceRequest request_for(const std::vector<Path>& inputs, std::string_view layout) {
   const std::string word = case_folded(trimmed(layout));
   if (word == "auto") return {inputs};
-  for (const Packing packing : {Packing::SideBySide, Packing::CrossEyed, Packing::TopBottom}) {
+  for (const Packing packing : kPackingsOfOnePicture) {
     if (word != packing_name(packing)) continue;
     if (inputs.size() == 1) return {inputs, packing};
     throw Error(fmt::format("--layout {} is for one input that holds both views, not two.", word));

@@ -40,6 +40,7 @@ class Source {
   bool reads_in_order = false;        ///< It is a video, which one thread had best decode in order.
   bool is_ordered_by_format = false;  ///< The format itself says which view is the left, as an MPO does.
   bool has_one_view = false;          ///< There is one camera, so each pair has the same picture twice.
+  bool is_live = false;  ///< Its one frame is a camera's newest, and so differs each time it is read.
   double frames_per_second = 10;
   std::vector<std::string> notices;  ///< They say what was left out or chosen.
   std::vector<Path>

@@ -56,9 +56,7 @@ class ExampleMaker {
 }  // namespace
 
 int make_training_data(const TrainingDataJob& job, const std::function<void(int)>& on_progress) {
-  std::error_code error;
-  std::filesystem::create_directories(job.folder, error);
-  if (error) fail_to_write(job.folder, error);
+  make_folder(job.folder);
   const std::vector<uint8_t> photographs = album_pixels(job.real_pairs);
 
   std::atomic<int> next = 0;

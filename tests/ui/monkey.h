@@ -148,8 +148,8 @@ class Monkey : public QObject {
   }
 
   void use_menu() {
-    // The samples are too large.
-    static const QStringList avoided = {"", "Quit", "Motorcycle", "Street Sequence"};
+    // The samples are too large, and a test has no business with the machine's cameras.
+    static const QStringList avoided = {"", "Quit", "Motorcycle", "Street Sequence", "Connect to Cameras…"};
     QList<QAction*> actions = user_.window.findChildren<QAction*>();
     actions.removeIf(
         [](const QAction* each) { return !each->isEnabled() || avoided.contains(each->objectName()); });

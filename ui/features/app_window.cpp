@@ -1,5 +1,7 @@
 #include "ui/features/app_window.h"
 
+#include "ui/features/accuracy/accuracy_feature.h"
+#include "ui/features/calibrate/calibrate_feature.h"
 #include "ui/features/cloud/cloud_feature.h"
 #include "ui/features/compare/compare_feature.h"
 #include "ui/features/probe/probe_feature.h"
@@ -21,9 +23,12 @@ AppWindow::AppWindow(Workbench& workbench) : MainWindow(workbench, all_views()) 
   add_stixels(*this);
   add_probing(*this);
   add_cloud_view(*this);
+  add_accuracy(*this);
   add_tuning(*this);
   Comparer& comparer = add_comparing(*this);
   SuperresModel& superres = add_superres(*this);
+  add_calibrating(*this);
+  cameras_ = &add_live_cameras(*this);
   projects_ = add_projects(*this, comparer, superres);
   finish_setup();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/features/live/live_feature.h"
 #include "ui/features/project/project_feature.h"
 
 namespace vergence {
@@ -12,10 +13,12 @@ class AppWindow : public MainWindow {
  public:
   explicit AppWindow(Workbench& workbench);
 
+  LiveModel& cameras() const { return *cameras_; }
   ProjectModel& project() const { return *projects_.model; }
   Recovery& recovery() const { return *projects_.recovery; }
 
  private:
+  LiveModel* cameras_ = nullptr;
   ProjectFeature projects_{};
 };
 

@@ -34,6 +34,23 @@ void InputModel::open(OpenRequest request) {
   });
 }
 
+void InputModel::open_live(const SharedSource& cameras, const InputOptions& options) {
+  playhead_.set_playing(false);
+  reader_.post([this, cameras, options, policy = policy_on_opening_, rigs = remembered_rigs()] {
+    return [this, input = open_with_known_rig(cameras, {.paths = {}, .options = options}, policy, rigs)] {
+      adopt_input({}, input, policy_on_opening_);
+    };
+  });
+}
+
+void InputModel::refresh_frame() {
+  reader_.post([this, input = frame_->input, index = frame_->index] {
+    return [this, frame = with_range(input, input->frame(index), RangePolicy::Fixed)] {
+      if (frame.input == frame_->input) adopt_frame(frame);
+    };
+  });
+}
+
 void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
                              GivenTruths truths) {
   const Source& source = *input.frame.input->source();

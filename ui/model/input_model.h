@@ -18,6 +18,10 @@ class InputModel : public QObject {
 
   /// Opens an input. If only the user can pair it, layout_unclear() is emitted instead.
   void open(OpenRequest request);
+  /// Opens cameras that have begun to send. Their request has no paths.
+  void open_live(const SharedSource& cameras, const InputOptions& options);
+  /// Reads the present frame anew, which for cameras gives their newest.
+  void refresh_frame();
   /// Takes an input that was read elsewhere, as a project's is.
   void adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
                    GivenTruths truths = {});
@@ -45,6 +49,7 @@ class InputModel : public QObject {
   /// The present frame, or null until something has been opened.
   const SharedFrame& frame() const { return frame_; }
   bool has_one_view() const { return frame_ && frame_->input->source()->has_one_view; }
+  bool is_live() const { return frame_ && frame_->input->source()->is_live; }
   /// What was opened, with the options that were last asked for and have not failed.
   const OpenRequest& request() const { return request_; }
   const GivenTruths& given_truths() const { return given_truths_; }

@@ -1,5 +1,6 @@
 #include "ui/model/pixel_text.h"
 
+#include "app/evaluate/plane.h"
 #include "app/render/pictures.h"
 #include "gpu/runtime/image.h"
 #include "ui/model/text.h"
@@ -25,7 +26,9 @@ QStringList truth_texts(const MatchResult& result, const Evaluation& evaluation,
 
 QStringList match_texts(const MatchResult& result, QPoint pixel) {
   QStringList texts = {"d " + disparity_text(result, pixel) + " px"};
-  if (result.pair->geometry) texts << depth_text(result, pixel) + " m";
+  const cv::Point at(pixel.x(), pixel.y());
+  if (const std::optional<Geometry>& camera = result.pair->geometry)
+    texts << length_text(camera->depth_of(result.disparity(at)), depth_margin(result, at));
   texts << to_qt(outlier_class(result.outliers(pixel.y(), pixel.x())).name);
   if (!result.confidence.empty())
     texts << "confidence " + pixels_text(result.confidence(pixel.y(), pixel.x()));
@@ -64,6 +67,14 @@ QString error_text(const Evaluation& evaluation, QPoint pixel) {
 QString metres_text(float metres) {
   if (!std::isfinite(metres)) return "–";
   return QString::number(metres, 'f', metres < 1 ? 3 : metres < 10 ? 2 : 1);
+}
+
+QString length_text(float metres, std::optional<double> margin) {
+  if (!margin) return metres_text(metres) + " m";
+  // A margin that starts with a 1 gets a second digit, or rounding could change it by half.
+  const int decimals =
+      std::clamp(static_cast<int>(std::ceil(-std::log10(std::max(*margin, 1e-9) / 2))), 0, 5);
+  return QString("%1 ± %2 m").arg(metres, 0, 'f', decimals).arg(*margin, 0, 'f', decimals);
 }
 
 QString depth_text(const MatchResult& result, QPoint pixel) {

@@ -16,6 +16,7 @@ constexpr std::pair<const char*, std::optional<double> CameraOptions::*> kRememb
     {"metres_per_unit", &CameraOptions::metres_per_unit}};
 
 Path folder_of_frame(const Source& source, size_t index) {
+  if (source.is_live) return source.layout;
   const std::vector<Path> files = source.describe(index).files;
   return files.empty() ? Path() : absolute_path(files.front()).parent_path();
 }
@@ -85,8 +86,9 @@ OpenedInput open_with_known_rig(const SharedSource& source, OpenRequest request,
                                  ? "the calibration " + in_quotes(camera.calibration.front().filename())
                              : camera.focal_px ? "the focal length and the baseline"
                                                : "the baseline's unit";
-    opened.notice = "This pair has " + what +
-                    " of the last one from its folder. The Camera dialog (Ctrl+K) changes that.";
+    opened.notice = (source->is_live ? "These cameras have " + what + " that they had last."
+                                     : "This pair has " + what + " of the last one from its folder.") +
+                    " The Camera dialog (Ctrl+K) changes that.";
   }
   return opened;
 }

@@ -6,7 +6,7 @@
 namespace vergence {
 
 struct KnownRig {
-  Path folder;  ///< It holds the left views.
+  Path folder;  ///< It holds the left views. For live cameras it is their address, without any password.
   cv::Size size;
   CameraOptions camera;
 };

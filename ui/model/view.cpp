@@ -43,17 +43,18 @@ const View kConfidenceView{
     .extras = {.confidence = true},
     .export_kind = &exports::kConfidence};
 
-const View kDepthView{.name = "depth",
-                      .title = "Depth",
-                      .render =
-                          [](const Presentation& shown, InputLayers&) {
-                            return depth_layer(shown.pictured, shown.settings.style, shown.color_range);
-                          },
-                      .placeholder =
-                          "Depth needs a calibration, and the unit of its baseline.\nDrop its file here, or "
-                          "enter the focal length and the baseline.",
-                      .export_kind = &exports::kDepth,
-                      .can_show_stage = true};
+const View kDepthView{
+    .name = "depth",
+    .title = "Depth",
+    .render =
+        [](const Presentation& shown, InputLayers&) {
+          return depth_layer(shown.pictured, shown.settings.style, shown.color_range);
+        },
+    .placeholder =
+        "Depth needs a calibration, and the unit of its baseline.\nDrop its file here, "
+        "enter the focal length and the baseline (Ctrl+K), or calibrate with a board (Ctrl+B).",
+    .export_kind = &exports::kDepth,
+    .can_show_stage = true};
 
 const View kInputView{.name = "input", .title = "Input", .render = render_input_view};
 

@@ -61,6 +61,11 @@ class Workbench : public QObject {
   void watch(const Worker& worker);
   /// Sets the pixels of the left view that every result explains from now on.
   void set_probes(std::vector<cv::Point> pixels);
+  /// The part of the left view that the user has marked as one flat surface. It may be empty.
+  cv::Rect flat_region() const { return flat_region_; }
+  void set_flat_region(cv::Rect region) {
+    if (std::exchange(flat_region_, region) != region) emit flat_region_changed();
+  }
   void set_preview_rule(const PreviewRule& rule) { previews_.set_rule(rule); }
 
   const ViewSettings& view_settings() const { return view_settings_; }
@@ -83,6 +88,7 @@ class Workbench : public QObject {
   /// The matcher or a task has a new picture of this frame. More will follow unless it is final.
   void frame_shown(const vergence::SharedFrame& frame, bool is_final);
   void task_edited();
+  void flat_region_changed();
   void view_settings_changed();
   void busy_changed();
   void device_opened(const QString& notice);
@@ -114,6 +120,7 @@ class Workbench : public QObject {
   /// The view to return to, if an input with one camera replaced it.
   const View* view_before_single_ = nullptr;
   std::vector<cv::Point> probes_;
+  cv::Rect flat_region_;
   std::vector<QPointer<const Worker>> watched_;
   Matched full_;
   /// A preview is of the same pair, and is kept only while a full run is pending or under way.

@@ -18,6 +18,7 @@ ImagePane::ImagePane(Viewport& viewport, QWidget* parent) : QWidget(parent), vie
   connect(&viewport, &Viewport::moved, this, qOverload<>(&QWidget::update));
   connect(&viewport, &Viewport::cursor_moved, this, qOverload<>(&QWidget::update));
   connect(&viewport, &Viewport::markers_changed, this, qOverload<>(&QWidget::update));
+  connect(&viewport, &Viewport::region_changed, this, qOverload<>(&QWidget::update));
   // Under three flashes a second, which is the limit for photosensitive eyes.
   constexpr int kFlickerMs = 350;
   flicker_.setInterval(kFlickerMs);
@@ -75,6 +76,8 @@ void ImagePane::paintEvent(QPaintEvent* /*event*/) {
   }
   paint_content(painter);
   if (has_row_guides_) paint_row_guides(painter);
+  if (!viewport_.region().isEmpty() && !layer_->is_right_view)
+    paint_outline(painter, image_transform().mapRect(QRectF(viewport_.region())));
   for (const Marker& marker : viewport_.markers())
     paint_marker(painter, marker, image_transform(), layer_->is_right_view);
   paint_cursor(painter);
@@ -165,11 +168,18 @@ void ImagePane::wheelEvent(QWheelEvent* event) {
 }
 
 void ImagePane::mousePressEvent(QMouseEvent* event) {
-  drag_.press(event->position());
+  const bool outlines = event->button() == Qt::LeftButton && event->modifiers().testFlag(Qt::ShiftModifier) &&
+                        layer_ && !layer_->is_right_view;
+  if (!outlines) return drag_.press(event->position());
+  region_start_ = image_transform().inverted().map(event->position());
+  viewport_.set_region({});
 }
 
 void ImagePane::mouseMoveEvent(QMouseEvent* event) {
-  if (const std::optional<QPointF> step = drag_.move(event->position())) {
+  if (region_start_) {
+    viewport_.set_region(
+        QRectF(*region_start_, image_transform().inverted().map(event->position())).normalized().toRect());
+  } else if (const std::optional<QPointF> step = drag_.move(event->position())) {
     setCursor(Qt::ClosedHandCursor);
     viewport_.pan_by(*step);
   }
@@ -178,6 +188,10 @@ void ImagePane::mouseMoveEvent(QMouseEvent* event) {
 
 void ImagePane::mouseReleaseEvent(QMouseEvent* event) {
   setCursor(Qt::CrossCursor);
+  if (std::exchange(region_start_, std::nullopt)) {
+    if (!viewport_.region().isEmpty()) emit viewport_.outlined();
+    return;
+  }
   if (!drag_.release() || event->button() != Qt::LeftButton) return;
   point_at(event->position());
   if (viewport_.cursor() && layer_->placeholder.isEmpty()) emit viewport_.clicked(event->modifiers());

@@ -47,6 +47,13 @@ void paint_marker(QPainter& painter, const Marker& marker, const QTransform& to_
   painter.restore();
 }
 
+void paint_outline(QPainter& painter, const QRectF& area) {
+  painter.setPen(Qt::black);
+  painter.drawRect(area);
+  painter.setPen(QPen(Qt::white, 1, Qt::DashLine));
+  painter.drawRect(area);
+}
+
 void paint_tag(QPainter& painter, QPointF top_left, const QString& text, QColor color) {
   const QRectF plate(top_left, painter.fontMetrics().size(0, text) + QSize(8, 2));
   painter.save();

@@ -26,6 +26,9 @@ struct Marker {
 
 void paint_marker(QPainter& painter, const Marker& marker, const QTransform& to_widget, bool in_right_view);
 
+/// Paints a rectangle in black and white, so that it can be seen on any picture.
+void paint_outline(QPainter& painter, const QRectF& area);
+
 /// Paints a text on a dark plate, so that it can be read on any picture.
 void paint_tag(QPainter& painter, QPointF top_left, const QString& text, QColor color = Qt::white);
 

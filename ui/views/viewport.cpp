@@ -13,6 +13,7 @@ constexpr double kMaxZoom = 160;
 void Viewport::set_image_size(QSize size) {
   if (size == image_size_) return;
   image_size_ = size;
+  set_region({});
   point_at(std::nullopt);
   fit();
 }
@@ -60,6 +61,11 @@ void Viewport::set_markers(std::vector<Marker> markers) {
   if (markers.empty() && markers_.empty()) return;
   markers_ = std::move(markers);
   emit markers_changed();
+}
+
+void Viewport::set_region(QRect region) {
+  const QRect inside = region & QRect({}, image_size_);
+  if (std::exchange(region_, inside) != inside) emit region_changed();
 }
 
 void Viewport::zoom_about(QPointF anchor, double zoom) {

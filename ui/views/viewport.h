@@ -25,6 +25,8 @@ class Viewport : public QObject {
   QSize image_size() const { return image_size_; }
 
   double zoom() const;
+  /// The zoom at which the whole image is in sight.
+  double fitting_zoom() const;
   /// The point of the image in the middle of the canvas.
   QPointF centre() const;
   /// The transform from image pixels to the canvas.
@@ -44,17 +46,23 @@ class Viewport : public QObject {
   const std::vector<Marker>& markers() const { return markers_; }
   void set_markers(std::vector<Marker> markers);
 
+  /// The pixels that were outlined with Shift held, if any.
+  QRect region() const { return region_; }
+  /// Keeps the part that lies in the image.
+  void set_region(QRect region);
+
  signals:
   void moved();
   void fitted();
   void markers_changed();
+  void region_changed();
+  /// The drag that outlines the region has ended.
+  void outlined();
   /// A pane was clicked, and not dragged, at the cursor.
   void clicked(Qt::KeyboardModifiers modifiers);
   void cursor_moved();
 
  private:
-  double fitting_zoom() const;
-
   QPointF canvas_centre() const { return QRectF({}, canvas_size_).center(); }
   void show(double zoom, QPointF centre);
 
@@ -66,6 +74,7 @@ class Viewport : public QObject {
   std::optional<QPoint> cursor_;
   bool cursor_in_right_view_ = false;
   std::vector<Marker> markers_;
+  QRect region_;
 };
 
 }  // namespace vergence

@@ -15,6 +15,7 @@ Actions open_actions(MainWindow& window) {
   return {
       {"&File", "&Open…", shortcuts("Ctrl+O"), [&files] { files.ask_to_open(); }},
       {"&File", "Open &Folder…", shortcuts("Ctrl+Shift+O"), [&files] { files.ask_to_open_folder(); }},
+      {"&File/Li&ve Cameras", "Li&ve Cameras"},
       {"&File/Open &Recent", "Open &Recent"},
       {"&File/Open Sa&mple", "&Motorcycle", {}, sample("motorcycle")},
       {"&File/Open Sa&mple", "&Street Sequence", {}, sample("street")},

@@ -16,7 +16,7 @@ void show_shortcuts(QWidget& window, const std::vector<Action>& table) {
   };
   add("Wheel", "Zoom about the pointer");
   add("Drag, arrows", "Pan; in 3D, orbit");
-  add("Shift+drag", "In 3D, pan; in super-resolution, select");
+  add("Shift+drag", "Outline a region; in 3D, pan");
   add("Click", "Probe a pixel; in 3D, measure");
   add("Ctrl+click", "Probe a pixel and pin it");
   add("Double click", "Fit");

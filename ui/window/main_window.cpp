@@ -10,6 +10,7 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
+#include "ui/model/text.h"
 #include "ui/panels/findings_strip.h"
 #include "ui/panels/parameter_panel.h"
 #include "ui/panels/preview_badge.h"
@@ -100,6 +101,10 @@ QDockWidget* MainWindow::add_dock(const QString& title, QWidget* content, Qt::Do
 
 bool MainWindow::is_suspended(const QDockWidget* dock) const {
   return !workbench_.is_matching() && dock != docks_.front();
+}
+
+void MainWindow::add_strip(QWidget* strip) {
+  centralWidget()->layout()->addWidget(strip);
 }
 
 void MainWindow::add_badge(QWidget* badge) {
@@ -211,7 +216,9 @@ void MainWindow::show_title() {
   // Doubled, the placeholder for unsaved changes stays text.
   const auto as_text = [](QString text) { return text.replace("[*]", "[*][*]"); };
   const QString project = project_name_.isEmpty() ? "" : as_text(project_name_) + "[*] — ";
-  setWindowTitle(project + as_text(input_title(workbench_.input().request().paths)));
+  const InputModel& input = workbench_.input();
+  setWindowTitle(project + as_text(input.is_live() ? to_qt(input.frame()->input->source()->layout)
+                                                   : input_title(input.request().paths)));
 }
 
 void MainWindow::show_camera_dialog() {

@@ -50,6 +50,8 @@ class MainWindow : public QMainWindow {
   const std::vector<QDockWidget*>& docks() const { return docks_; }
   /// Whether the dock is hidden for now because it is about matching, and a task's view is shown.
   bool is_suspended(const QDockWidget* dock) const;
+  /// Adds a line of controls under the images.
+  void add_strip(QWidget* strip);
   /// Adds a widget that floats over the foot of the images, so that they keep their place as it comes and
   /// goes.
   void add_badge(QWidget* badge);

@@ -23,6 +23,7 @@ QVariantMap recent_entry(const QVariant& stored) {
 
 void remember_input(const OpenRequest& request) {
   constexpr int kRecentCount = 8;
+  if (request.paths.empty()) return;  // Cameras are opened only through their own dialog.
   const QStringList paths = absolute_names(request.paths);
   QVariantList recent = QSettings().value("recent").toList();
   recent.removeIf(

@@ -1,9 +1,12 @@
 #include "app/source/video/ffmpeg.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "app/core/words.h"
 #include "app/io/files.h"
+#include "gpu/runtime/limits.h"
 
 namespace vergence {
 namespace {
@@ -43,6 +46,24 @@ AvOwned<AVCodecContext> make_codec_context(const AVCodec& codec) {
   return context;
 }
 
+AvOwned<AVCodecContext> open_decoder(const Path& path, const AVCodecParameters& track, int threading) {
+  const AVCodec* codec = avcodec_find_decoder(track.codec_id);
+  if (codec == nullptr) {
+    fail_to_read(
+        path,
+        fmt::format("this system's FFmpeg has no decoder for its codec ({}), so convert it to H.264 or FFV1",
+                    avcodec_get_name(track.codec_id)));
+  }
+  AvOwned<AVCodecContext> decoder = make_codec_context(*codec);
+  decoder->max_pixels = kMaxPixels;
+  decoder->thread_type = threading;
+  int status = avcodec_parameters_to_context(decoder.get(), &track);
+  if (status >= 0) status = avcodec_open2(decoder.get(), codec, nullptr);
+  if (status < 0)
+    fail_to_read(path, fmt::format("its {} decoder does not start ({})", codec->name, av_error_text(status)));
+  return decoder;
+}
+
 AvOwned<AVFrame> make_av_frame(cv::Size size, AVPixelFormat format) {
   AvOwned<AVFrame> frame = av_owned(av_frame_alloc());
   frame->width = size.width;
@@ -69,6 +90,19 @@ bool PixelConverter::convert(const AVFrame& from, AVFrame& to) {
   sws_setColorspaceDetails(scaler_.get(), sws_getCoefficients(from.colorspace), is_full_range(from),
                            sws_getCoefficients(to.colorspace), is_full_range(to), 0, kUnchanged, kUnchanged);
   return sws_scale(scaler_.get(), from.data, from.linesize, 0, from.height, to.data, to.linesize) > 0;
+}
+
+cv::Mat PixelConverter::image_of(const Path& path, const AVFrame& frame) {
+  const AVPixFmtDescriptor& stored = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+  const bool is_grey = is_grey_format(stored);
+  const bool is_deep = stored.comp[0].depth > 8;
+  const AVPixelFormat grey = is_deep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8;
+  const AVPixelFormat colour = is_deep ? AV_PIX_FMT_BGR48 : AV_PIX_FMT_BGR24;
+  // The converter may write past the end of a row, for which only FFmpeg's own frames have room.
+  const AvOwned<AVFrame> image = make_av_frame({frame.width, frame.height}, is_grey ? grey : colour);
+  if (!convert(frame, *image))
+    fail_to_read(path, fmt::format("FFmpeg cannot convert its pixel format, {}", stored.name));
+  return pixels_of(*image, CV_MAKETYPE(is_deep ? CV_16U : CV_8U, is_grey ? 1 : 3)).clone();
 }
 
 }  // namespace vergence

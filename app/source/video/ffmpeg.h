@@ -47,6 +47,15 @@ AvOwned<AVIOContext> open_av_file(const Path& path, int flags);
 /// Returns a context that prints nothing, whatever the process's log level, and that uses all cores.
 AvOwned<AVCodecContext> make_codec_context(const AVCodec& codec);
 
+/// `threading` holds FFmpeg's flags for the ways in which it may use threads. Throws Error.
+AvOwned<AVCodecContext> open_decoder(const Path& path, const AVCodecParameters& track,
+                                     int threading = FF_THREAD_FRAME | FF_THREAD_SLICE);
+
+/// A decoder paints over what it cannot read, and such a frame would give a wrong map.
+inline bool is_damaged(const AVFrame& frame) {
+  return frame.decode_error_flags != 0 || (frame.flags & AV_FRAME_FLAG_CORRUPT) != 0;
+}
+
 AvOwned<AVFrame> make_av_frame(cv::Size size, AVPixelFormat format);
 
 /// Returns an image that shares the pixels of a frame with one plane.
@@ -59,6 +68,8 @@ class PixelConverter {
  public:
   /// Returns false if FFmpeg has no such conversion.
   bool convert(const AVFrame& from, AVFrame& to);
+  /// Returns a decoded frame as grey or BGR, in 8 or 16 bits. Throws Error, which names `path`.
+  cv::Mat image_of(const Path& path, const AVFrame& frame);
 
  private:
   AvOwned<SwsContext> scaler_;

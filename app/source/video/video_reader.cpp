@@ -3,29 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/io/files.h"
-#include "gpu/runtime/limits.h"
 
 namespace vergence {
-namespace {
-
-AvOwned<AVCodecContext> open_decoder(const Path& path, const AVCodecParameters& track) {
-  const AVCodec* codec = avcodec_find_decoder(track.codec_id);
-  if (codec == nullptr) {
-    fail_to_read(
-        path,
-        fmt::format("this system's FFmpeg has no decoder for its codec ({}), so convert it to H.264 or FFV1",
-                    avcodec_get_name(track.codec_id)));
-  }
-  AvOwned<AVCodecContext> decoder = make_codec_context(*codec);
-  decoder->max_pixels = kMaxPixels;
-  int status = avcodec_parameters_to_context(decoder.get(), &track);
-  if (status >= 0) status = avcodec_open2(decoder.get(), codec, nullptr);
-  if (status < 0)
-    fail_to_read(path, fmt::format("its {} decoder does not start ({})", codec->name, av_error_text(status)));
-  return decoder;
-}
-
-}  // namespace
 
 VideoReader::VideoReader(Path path, int track)
     : path_(std::move(path)),
@@ -46,10 +25,9 @@ cv::Mat VideoReader::read(size_t number) {
   const KeyFrame& key = index_.start_for(wanted);
   if (decoded_ > wanted || key.packet > next_packet_) start_at(key);
   while (decoded_ < wanted) decode_next();
-  // A decoder paints over what it cannot read, and such a frame would give a wrong map.
-  if (decoded_ != wanted || frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0)
+  if (decoded_ != wanted || is_damaged(*frame_))
     fail_to_read(path_, fmt::format("frame {} is damaged or missing", number));
-  return orientation_.upright(decoded_image());
+  return orientation_.upright(converter_.image_of(path_, *frame_));
 }
 
 void VideoReader::start_at(const KeyFrame& key) {
@@ -108,19 +86,6 @@ void VideoReader::decode_next() {
     // By the time that a key frame comes out, so has every frame up to the last one decoded.
     decoded_ = index_.is_key_frame(frame_->pts) ? highest_label_ : decoded_ + 1;
   }
-}
-
-cv::Mat VideoReader::decoded_image() {
-  const AVPixFmtDescriptor& stored = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame_->format));
-  const bool is_grey = is_grey_format(stored);
-  const bool is_deep = stored.comp[0].depth > 8;
-  const AVPixelFormat grey = is_deep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8;
-  const AVPixelFormat colour = is_deep ? AV_PIX_FMT_BGR48 : AV_PIX_FMT_BGR24;
-  // The converter may write past the end of a row, for which only FFmpeg's own frames have room.
-  const AvOwned<AVFrame> image = make_av_frame({frame_->width, frame_->height}, is_grey ? grey : colour);
-  if (!converter_.convert(*frame_, *image))
-    fail_to_read(path_, fmt::format("FFmpeg cannot convert its pixel format, {}", stored.name));
-  return pixels_of(*image, CV_MAKETYPE(is_deep ? CV_16U : CV_8U, is_grey ? 1 : 3)).clone();
 }
 
 }  // namespace vergence

@@ -30,7 +30,6 @@ class VideoReader {
   bool seek_to(const KeyFrame& key);
   void send_packet();
   void decode_next();
-  cv::Mat decoded_image();
 
   Path path_;
   int track_;

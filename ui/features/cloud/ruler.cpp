@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <opencv2/core.hpp>
 
+#include "app/evaluate/plane.h"
 #include "ui/model/pixel_text.h"
 #include "ui/views/marker.h"
 
@@ -13,11 +14,13 @@ void Ruler::add_end(cv::Point pixel) {
   ends_.push_back(pixel);
 }
 
-QString Ruler::length_text(const CloudPicture& picture) const {
+QString Ruler::reading(const CloudPicture& picture) const {
   if (ends_.size() < 2) return {};
   const std::optional<cv::Vec3f> from = picture.point_of(ends_.front());
   const std::optional<cv::Vec3f> to = picture.point_of(ends_.back());
-  return from && to ? metres_text(static_cast<float>(cv::norm(*to - *from))) + " m" : "";
+  if (!from || !to) return {};
+  return length_text(static_cast<float>(cv::norm(*to - *from)),
+                     length_margin(*picture.request.result, ends_.front(), ends_.back()));
 }
 
 QString Ruler::text(const CloudPicture& picture) const {
@@ -25,7 +28,7 @@ QString Ruler::text(const CloudPicture& picture) const {
     return "The cameras are assumed. The ruler needs a calibration (Ctrl+K).";
   if (ends_.empty()) return "Click two points to measure.";
   if (ends_.size() == 1) return "Click the second point.";
-  const QString length = length_text(picture);
+  const QString length = reading(picture);
   return length.isEmpty() ? "An end of the ruler has no depth now." : "Ruler: " + length;
 }
 
@@ -46,7 +49,7 @@ void Ruler::paint(QPainter& painter, const CloudPicture& picture, QSizeF canvas)
     for (const QPointF place : places) painter.drawEllipse(place, 4, 4);
   }
   if (places.size() == 2)
-    paint_tag(painter, (places[0] + places[1]) / 2 + QPointF(8, 8), length_text(picture), yellow);
+    paint_tag(painter, (places[0] + places[1]) / 2 + QPointF(8, 8), reading(picture), yellow);
 }
 
 }  // namespace vergence

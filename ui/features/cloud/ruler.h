@@ -20,7 +20,7 @@ class Ruler {
 
  private:
   /// Returns the length, or nothing unless both ends have a depth.
-  QString length_text(const CloudPicture& picture) const;
+  QString reading(const CloudPicture& picture) const;
 
   std::vector<cv::Point> ends_;
 };

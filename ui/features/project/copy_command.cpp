@@ -43,6 +43,7 @@ CommandWords command_of_view(Workbench& workbench, Project project) {
 
 bool can_copy_command(Workbench& workbench) {
   const SharedFrame& frame = workbench.input().frame();
+  if (workbench.input().is_live()) return false;
   if (!frame || !workbench.is_matching()) return frame != nullptr;
   return workbench.shown() && workbench.shown_frame()->input->source() == frame->input->source();
 }

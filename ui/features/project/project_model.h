@@ -18,7 +18,8 @@ class ProjectModel : public QObject {
   bool has_changes() const { return has_changes_; }
   /// Whether another window or program has written the project's file since it was opened or saved here.
   bool was_changed_elsewhere() const;
-  bool can_save() const { return workbench_.input().frame() != nullptr; }
+  /// A project never names a camera, so opening one cannot start a camera, and no password is ever saved.
+  bool can_save() const { return workbench_.input().frame() != nullptr && !workbench_.input().is_live(); }
   Project capture() const { return capture_project(parts_); }
 
   /// Opens a project. `then` runs once it is shown.

@@ -12,6 +12,7 @@ SuperresModel::SuperresModel(const View& view, Workbench& workbench)
     camera_ = Camera::Left;
     region_ = {};
     finished_.reset();
+    live_pair_.reset();
     emit edited();
   });
   connect(&input_, &InputModel::frame_changed, this, [this] {
@@ -30,8 +31,9 @@ void SuperresModel::set_region(const QRect& region) {
 
 SuperresRequest SuperresModel::request() const {
   const OpenFrame& frame = *input_.frame();
-  const bool is_right = (camera_ == Camera::Right) != frame.input->options().corrections.swap;
-  return {.source = frame.input->source(),
+  const bool is_right =
+      (camera_ == Camera::Right) != (frame.input->options().corrections.swap && !live_pair_);
+  return {.source = live_pair_ ? live_pair_ : frame.input->source(),
           .camera = is_right ? Camera::Right : Camera::Left,
           .reference = frame.index,
           // Without the others, so that a change to the matching asks for nothing new.
@@ -44,13 +46,15 @@ SharedSuperres SuperresModel::finished() const {
 }
 
 void SuperresModel::start() {
+  if (input_.is_live() && (!live_pair_ || live_pair_->read(0) != input_.frame()->pair))
+    live_pair_ = open_input(input_.frame()->pair, {})->source();
   const SuperresRequest wanted = request();
   if (finished()) {
     workbench_.device().jobs().cancel();
     return render(wanted, finished_);
   }
   // Playback shows only finished frames, or it would pulse between soft and sharp.
-  const bool shows_progress = !input_.playhead().is_playing();
+  const bool shows_progress = !input_.playhead().is_playing() && !input_.is_live();
   if (shows_progress && !has_same_reference(wanted, rendered_)) render(wanted, nullptr);
   start_solving(wanted, shows_progress);
   if (!workbench_.model().is_dragging()) workbench_.device().jobs().cancel_superseded();

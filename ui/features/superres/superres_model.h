@@ -52,6 +52,8 @@ class SuperresModel : public ViewTask {
   std::atomic<bool> is_progress_queued_ = false;
   Camera camera_ = Camera::Left;
   QRect region_;
+  /// The solver keeps a source's frames, so each pair of live cameras is made a source of its own.
+  SharedSource live_pair_;
   SuperresRequest rendered_;
   SharedSuperres finished_;
   SharedSuperresPicture shown_;

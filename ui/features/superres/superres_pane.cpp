@@ -106,12 +106,7 @@ void SuperresPane::select(const QRectF& area) {
 void SuperresPane::paint_content(QPainter& painter) const {
   WipePane::paint_content(painter);
   const QRect region = band_ ? frame_pixels_in(*band_) : model_.region();
-  if (region.isEmpty()) return;
-  const QRectF outline = frame_transform().mapRect(QRectF(region));
-  painter.setPen(Qt::black);
-  painter.drawRect(outline);
-  painter.setPen(QPen(Qt::white, 1, Qt::DashLine));
-  painter.drawRect(outline);
+  if (!region.isEmpty()) paint_outline(painter, frame_transform().mapRect(QRectF(region)));
 }
 
 void SuperresPane::resizeEvent(QResizeEvent* event) {

@@ -14,6 +14,7 @@ struct Conditions {
   SharedFrame frame;
   Holes holes = Holes::Fill;
   RangePolicy range_policy = RangePolicy::Fixed;  ///< How the other frames get their range.
+  cv::Rect flat_region{};
 };
 
 /// Returns the present conditions. An input must be open.

@@ -33,14 +33,14 @@ QComboBox* make_narrow_menu(const QString& name, const QString& accessible_name)
   return menu;
 }
 
-QComboBox* make_score_menu(const QString& name, InputModel& input, bool offers_time) {
+QComboBox* make_score_menu(const QString& name, InputModel& input, bool is_for_sweep) {
   QComboBox* menu = make_narrow_menu(name, "Score");
   auto* items = new QStandardItemModel(menu);
   menu->setModel(items);
   menu->addItem("automatic");
   menu->setItemData(0, tooltip_of("bad-1, or D1 for sparse truth; the proxy without truth"), Qt::ToolTipRole);
   for (const ScoreKind& kind : score_kinds()) {
-    if (kind.key == kTimeScore && !offers_time) continue;
+    if ((kind.key == kTimeScore || kind.key == kPlaneScore) && !is_for_sweep) continue;
     menu->addItem(kind.label, to_qt(kind.key));
     menu->setItemData(menu->count() - 1, tooltip_of(kind.help), Qt::ToolTipRole);
   }

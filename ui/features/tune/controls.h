@@ -17,7 +17,7 @@ void show_note(QLabel& note, const QString& text);
 QComboBox* make_narrow_menu(const QString& name, const QString& accessible_name);
 
 /// Offers the scores that the present frame allows.
-QComboBox* make_score_menu(const QString& name, InputModel& input, bool offers_time);
+QComboBox* make_score_menu(const QString& name, InputModel& input, bool is_for_sweep);
 /// The key of the chosen score, which is empty for the automatic choice.
 std::string chosen_score(const QComboBox& menu);
 

@@ -6,13 +6,14 @@
 namespace vergence {
 
 QString ScoreKind::text(double value) const {
-  return std::isnan(value) ? "–" : (QString::number(value, 'f', 2) + " " + unit).trimmed();
+  return std::isnan(value) ? "–"
+                           : (QString::number(value, 'f', key == kPlaneScore ? 3 : 2) + " " + unit).trimmed();
 }
 
 const std::vector<ScoreKind>& score_kinds() {
   static const std::vector<ScoreKind> all = [] {
     std::vector<ScoreKind> kinds;
-    kinds.reserve(kMetrics.size() + 2);
+    kinds.reserve(kMetrics.size() + 3);
     for (const Metric& metric : kMetrics) {
       const QString label = metric.value == &Scores::mean_error ? "mean error" : to_qt(metric.label);
       kinds.push_back({std::string(metric.key), label, to_qt(metric.unit), to_qt(metric.help), true,
@@ -20,6 +21,8 @@ const std::vector<ScoreKind>& score_kinds() {
     }
     kinds.push_back({std::string(kProxyScore), "proxy", "",
                      "A guess at the error that needs no truth: how badly the two views agree with the map"});
+    kinds.push_back({std::string(kPlaneScore), "plane RMS", "px",
+                     "How far the valid pixels of the outlined flat surface lie from a plane"});
     kinds.push_back({std::string(kTimeScore), "time", "ms", "The time of a whole match"});
     return kinds;
   }();

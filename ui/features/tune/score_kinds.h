@@ -1,4 +1,4 @@
-// The scores that the tuning tools go by: the metrics, the proxy and time.
+// The scores that the tuning tools go by: the metrics, the proxy, flatness and time.
 #pragma once
 
 #include <QString>
@@ -10,6 +10,7 @@
 namespace vergence {
 
 inline constexpr std::string_view kTimeScore = "time";
+inline constexpr std::string_view kPlaneScore = "plane";
 
 struct ScoreKind {
   std::string key;

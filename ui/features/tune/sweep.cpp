@@ -3,6 +3,8 @@
 #include <numeric>
 #include <set>
 
+#include "app/core/failure.h"
+#include "app/evaluate/plane.h"
 #include "app/pipeline/matchers/matchers.h"
 #include "ui/model/text.h"
 
@@ -137,6 +139,10 @@ void Sweep::measure(Device& device, const std::function<void(size_t, const Measu
       }
       const SharedResult result = pipeline.match(conditions.frame->pair, parameters);
       measurement = measure_result(*result, conditions.frame->truth, conditions.holes);
+      // A point that leaves no plane to fit has no such score, but keeps the others.
+      failure_of([&] {
+        measurement.by_key.emplace(kPlaneScore, measure_plane(*result, conditions.flat_region).rms_px);
+      });
       measurement.by_key.emplace(kTimeScore, whole_match_ms(*result, stage_ms));
     } catch (const Error& error) {
       measurement.failure = to_qt(error.what());

@@ -36,6 +36,7 @@ SweepPage::SweepPage(Workbench& workbench)
 
   for (AxisForm* axis : {first_, second_})
     connect(axis, &AxisForm::parameter_chosen, this, &SweepPage::refresh);
+  connect(&workbench, &Workbench::flat_region_changed, this, &SweepPage::refresh);
   connect(score_, &QComboBox::activated, this, &SweepPage::refresh);
   connect(plot_, &SweepPlot::marked_point_changed, this, &SweepPage::refresh);
   connect(plot_, &SweepPlot::chosen, this, [this, &model = workbench.model()](size_t point) {
@@ -105,6 +106,7 @@ QStringList SweepPage::changes_since() const {
     return truth ? truth->files.paths() : std::vector<Path>();
   };
   if (files_of(now.frame->truth) != files_of(then.frame->truth)) changes << "the truth";
+  if (kind().key == kPlaneScore && now.flat_region != then.flat_region) changes << "the region";
   return changes;
 }
 
@@ -113,6 +115,8 @@ ToolPage::Status SweepPage::show_state() {
   plot_->show_sweep(sweep_, kind(), workbench().model().parameters());
   show_note(*legend_, sweep_ ? legend() : "");
   show_note(*proxy_note_, sweep_ && kind().key == kProxyScore ? kProxyNote : "");
+  if (kind().key == kPlaneScore && workbench().flat_region().empty())
+    return {.warning = "This score needs a flat surface. Outline one in the picture, with Shift held."};
   if (!sweep_) return {};
 
   Status status{0, static_cast<int>(sweep_->points.size()), "%v of %m", out_of_date_text(changes_since())};

@@ -1,0 +1,148 @@
+#include "app/jobs/calibrate.h"
+
+#include <fmt/format.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "app/calibrate/rig_file.h"
+#include "app/core/image_size.h"
+#include "app/io/files.h"
+#include "app/jobs/frame_loop.h"
+
+namespace vergence {
+namespace {
+
+cv::Mat1b grey_bytes_of(const HostPicture& picture) {
+  cv::Mat1b grey;
+  cv::cvtColor(picture.to_bgr(), grey, cv::COLOR_BGR2GRAY);
+  return grey;
+}
+
+std::vector<size_t> spread_indices(size_t count, size_t most) {
+  std::vector<size_t> indices(std::min(count, most));
+  for (size_t i = 0; i < indices.size(); ++i) indices[i] = i * count / indices.size();
+  return indices;
+}
+
+/// A detector that is asked for too small a board may find a different part of it in each view, which would
+/// give a wrong baseline without a word. So the corners are counted in a few frames.
+void check_chessboard_size(const Input& raw, const std::vector<size_t>& frames, const Board& board,
+                           bool was_found) {
+  const cv::Size given(std::max(board.size.width, board.size.height),
+                       std::min(board.size.width, board.size.height));
+  std::vector<cv::Size> counted;
+  for (const size_t sample : spread_indices(frames.size(), 7)) {
+    const std::optional<cv::Size> size =
+        count_chessboard(grey_bytes_of(raw.frame(frames[sample]).pair->left));
+    if (size == given) return;
+    // A board that is partly hidden counts as a smaller one.
+    if (size && (!was_found || size->area() > given.area())) counted.push_back(*size);
+  }
+  if (counted.empty()) return;
+  const cv::Size usual =
+      std::ranges::max(counted, {}, [&](cv::Size size) { return std::ranges::count(counted, size); });
+  throw Error(
+      fmt::format("The board in the pictures has {} inner corners, and not {}. Count the points where four "
+                  "squares meet, and give that size.",
+                  size_text(usual), size_text(board.size)));
+}
+
+std::vector<Path> paths_of(const RigOutputs& outputs) {
+  std::vector<Path> paths;
+  if (!outputs.ros_folder.empty())
+    paths = {outputs.ros_folder / "left.yaml", outputs.ros_folder / "right.yaml"};
+  if (!outputs.file.empty()) paths.push_back(outputs.file);
+  return paths;
+}
+
+}  // namespace
+
+SharedInput raw_input_of(const SharedSource& source, const Corrections& corrections) {
+  const Corrections kept{
+      .swap = corrections.swap, .rectify = Rectify::Off, .check = false, .bayer = corrections.bayer};
+  return std::make_shared<const Input>(source, InputOptions{.corrections = kept});
+}
+
+BoardPair look_for_board(const Frame& frame, const Board& board) {
+  const GreyViews views = {grey_bytes_of(frame.pair->left), grey_bytes_of(frame.pair->right)};
+  BoardPair pair{frame.name, board.is_charuco() ? find_charuco(views, board) : find_chessboard(views, board),
+                 views[0].size()};
+  if (pair.sighting.empty()) pair.left_out = "the board was not found in both views";
+  constexpr double kPreviewSide = 480;
+  const double scale = std::min(1.0, kPreviewSide / std::max(views[0].cols, views[0].rows));
+  for (size_t view = 0; view < 2; ++view)
+    cv::resize(views[view], pair.previews[view], {}, scale, scale, cv::INTER_AREA);
+  return pair;
+}
+
+BoardPairs find_boards(const SharedInput& raw, const Board& board,
+                       const std::function<void(size_t done, size_t total)>& report) {
+  constexpr size_t kMostFrames = 300;
+  check_board(board);
+  const std::vector<size_t> indices = spread_indices(raw->size(), kMostFrames);
+  BoardPairs boards{{}, std::vector<BoardPair>(indices.size())};
+  const auto pair_of = [&](const FrameOutcome& outcome) -> BoardPair& {
+    return boards.pairs[std::ranges::lower_bound(indices, outcome.index) - indices.begin()];
+  };
+  std::vector<size_t> readable;
+  std::vector<size_t> with_board;
+  size_t done = 0;
+  const auto search = [&](const FrameOutcome& outcome) {
+    pair_of(outcome) = look_for_board(*outcome.frame, board);
+  };
+  const auto tally = [&](const FrameOutcome& outcome) {
+    BoardPair& pair = pair_of(outcome);
+    if (outcome.failure.empty())
+      readable.push_back(outcome.index);
+    else
+      pair = {.name = raw->source()->describe(outcome.index).name, .left_out = outcome.failure};
+    if (!pair.sighting.empty()) {
+      if (with_board.empty()) boards.image = pair.image;
+      with_board.push_back(outcome.index);
+      if (pair.image != boards.image)
+        pair = {.name = pair.name, .left_out = "its size is not the first pair's"};
+    }
+    report(++done, indices.size());
+  };
+  const Settings unmatched{{}, RangePolicy::Fixed};
+  for_each_frame(
+      {.input = raw, .indices = indices, .settings = unmatched, .finish = search, .report = tally});
+
+  if (readable.empty()) throw Error(boards.pairs.front().left_out);
+  // A board of the wrong size is found in a few frames by chance, if at all.
+  const bool was_found = 4 * with_board.size() >= readable.size();
+  if (!board.is_charuco()) check_chessboard_size(*raw, was_found ? with_board : readable, board, was_found);
+  if (with_board.empty()) {
+    throw Error(fmt::format(
+        "No pair shows a {} of {} {} in both views. Check its kind and its size, and that it is sharp{}.",
+        board.is_charuco() ? "ChArUco board" : "chessboard", size_text(board.size),
+        board.is_charuco() ? "squares" : "inner corners", board.is_charuco() ? "" : " and whole"));
+  }
+  return boards;
+}
+
+void check_rig_outputs(const RigOutputs& outputs, const Source& source) {
+  if (!outputs.file.empty()) check_rig_format(outputs.file);
+  // An earlier calibration beside the views is not read, so a new one may replace it.
+  std::vector<Path> pictures;
+  for (size_t index = 0; index < source.size(); ++index)
+    std::ranges::copy(source.describe(index).files, std::back_inserter(pictures));
+  check_outputs(
+      paths_of({outputs.file, is_existing_folder(outputs.ros_folder) ? outputs.ros_folder : Path()}),
+      pictures);
+}
+
+std::vector<Path> write_rig(const RigOutputs& outputs, const RigCalibration& calibration) {
+  std::vector<Path> paths = paths_of(outputs);
+  OutputFiles files;
+  if (!outputs.file.empty()) files.add(outputs.file, encode_rig(outputs.file, calibration));
+  if (!outputs.ros_folder.empty()) {
+    make_folder(outputs.ros_folder);
+    const std::array<std::string, 2> texts = encode_ros_pair(calibration);
+    for (size_t view = 0; view < 2; ++view) files.add(paths[view], texts[view]);
+  }
+  files.commit();
+  return paths;
+}
+
+}  // namespace vergence

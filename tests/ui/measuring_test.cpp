@@ -1,0 +1,220 @@
+#include <QDialog>
+#include <QDockWidget>
+#include <QPushButton>
+#include <QSettings>
+#include <QTreeWidget>
+
+#include "app/io/files.h"
+#include "tests/support/camera_server.h"
+#include "tests/support/posters.h"
+#include "tests/support/suite.h"
+#include "tests/ui/window_driver.h"
+#include "ui/features/calibrate/board_pdf.h"
+#include "ui/features/calibrate/board_picture.h"
+#include "ui/features/tune/sweep_plot.h"
+#include "ui/model/pixel_text.h"
+#include "ui/model/text.h"
+#include "ui/widgets/line_plot.h"
+
+namespace vergence::test {
+
+/// Live cameras, calibrating and the Accuracy dock.
+class MeasuringTest : public QObject {
+  Q_OBJECT
+
+  static void connect_through_dialog(WindowDriver& user, const std::string& address) {
+    user.answer_next<QDialog>([&](QDialog& dialog) {
+      dialog.findChild<QComboBox*>("first_camera")->setCurrentText(to_qt(address));
+      QTest::keyClick(&dialog, Qt::Key_Return);
+    });
+    user.trigger("Connect to Cameras…");
+  }
+
+  /// Sends a pair, and waits until the window has done all that follows from it.
+  static void show_live(WindowDriver& user, CameraServer& camera, const ImagePair& views) {
+    const SharedFrame before = user.workbench.shown_frame();
+    camera.send(views);
+    QTRY_VERIFY_WITH_TIMEOUT(user.workbench.shown_frame() != before, kPatience);
+    user.settle();
+  }
+
+  static int disparity_in_middle(WindowDriver& user) { return cvRound(user.result().disparity(32, 80)); }
+
+  static void outline(WindowDriver& user, QRectF pixels) {
+    const QRectF area = user.pane(0).image_transform().mapRect(pixels);
+    WindowDriver::drag(user.pane(0), area.topLeft(), area.bottomRight(), Qt::ShiftModifier);
+    user.settle();
+  }
+
+ private slots:
+  void a_stream_of_boards_leads_to_a_measured_distance() {
+    WindowDriver user;
+    CameraServer camera;
+    PosterCamera rig(pinhole_rig());
+    const Poster board = poster_of({});
+    const std::vector<cv::Affine3d> poses = varied_poses(10, 0.5);
+    user.assign({"range.count=48"});
+    connect_through_dialog(user, camera.address());
+    show_live(user, camera, rig.photograph(board, poses[0]));
+    user.trigger("Calibrate…");
+    user.click("collect_poses");
+    const auto& pairs = user.control<QTreeWidget>("board_pairs");
+    for (int kept = 0; kept < std::ssize(poses); ++kept) {
+      // The first sight of a pose is that of a board that has just moved.
+      show_live(user, camera, rig.photograph(board, poses[kept]));
+      QCOMPARE(pairs.topLevelItemCount(), kept);
+      show_live(user, camera, rig.photograph(board, poses[kept]));
+    }
+    show_live(user, camera, rig.photograph(board, poses.back()));
+    QCOMPARE(pairs.topLevelItemCount(), 10);
+    QCOMPARE(user.control<BoardPicture>("board_picture").pair().sighting.on_board.size(), 54U);
+    VERIFY_CONTAINS(user.label("calibration_guidance"), "Next: ");
+
+    user.click("calibrate");
+    VERIFY_CONTAINS(user.label("calibration_guidance"), "A pinhole model from 10 pairs");
+    VERIFY_CONTAINS(pairs.topLevelItem(0)->text(1), " px");
+    QVERIFY(std::abs(user.result().pair->geometry.value().baseline_m / kRigBaseline - 1) < 0.003);
+    user.answer_file_dialog(user.folder / "rig.yaml");
+    user.click("save_rig");
+    QCOMPARE(read_file(user.folder / "rig.yaml"), read_file(user.result().pair->camera.calibration.at(0)));
+    user.click("close_calibration");
+
+    show_live(user, camera, rig.photograph(blotchy_wall(), {cv::Vec3d(), {0, 0, 1.5}}));
+    outline(user, {160, 120, 160, 120});
+    QCOMPARE(user.workbench.flat_region(), cv::Rect(160, 120, 160, 120));
+    VERIFY_CONTAINS(user.label("plane_figures"), QRegularExpression(R"(Distance.*1\.(49|50|51)\d m)"));
+    QVERIFY(std::abs(user.control<LinePlot>("resolution_plot").marks().at(0).x - 1.5) < 0.02);
+    VERIFY_CONTAINS(describe_pixel(user.result(), {240, 180}, false, nullptr),
+                    QRegularExpression(R"(1\.[45]\d+ ± 0\.0\d+ m)"));
+  }
+
+  void the_newest_pair_is_shown_unless_it_is_frozen_and_all_are_recorded() {
+    WindowDriver user;
+    CameraServer camera;
+    connect_through_dialog(user, camera.address());
+    show_live(user, camera, shifted_noise({128, 64}, 3));
+    QCOMPARE(disparity_in_middle(user), 3);
+    user.answer_file_dialog(user.folder / "");
+    user.click("live_record");
+    user.click("live_freeze");
+    for (int disparity = 4; disparity <= 9; ++disparity) camera.send(shifted_noise({128, 64}, disparity));
+    QTRY_VERIFY_WITH_TIMEOUT(user.window.cameras().status().endsWith("frozen   ·   6 recorded"), kPatience);
+    user.type_value("range.count", "32");
+    QCOMPARE(disparity_in_middle(user), 3);
+
+    std::set<int> shown;
+    connect(&user.workbench, &Workbench::shown_changed, &user.window,
+            [&] { shown.insert(disparity_in_middle(user)); });
+    user.click("live_freeze");
+    QTRY_COMPARE_WITH_TIMEOUT(shown, std::set{9}, kPatience);
+    user.click("live_record");
+    VERIFY_CONTAINS(user.banner(), "Recorded 6 pairs");
+
+    user.drop({user.folder / user.folder.names().filter("recording-").at(0).toStdString()});
+    QCOMPARE(user.playhead().count(), 6U);
+    QTRY_VERIFY_WITH_TIMEOUT(camera.is_released(), kPatience);
+  }
+
+  void super_resolution_follows_the_cameras_too() {
+    WindowDriver user;
+    CameraServer camera;
+    connect_through_dialog(user, camera.address());
+    const auto plain = [](uint8_t level) {
+      return ImagePair{cv::Mat1b(48, 64, level), cv::Mat1b(48, 64, level)};
+    };
+    show_live(user, camera, plain(50));
+    user.trigger("Super-resolution");
+    const auto level = [&] {
+      return qGray(user.superres_model.shown()->rebuilt->levels.front().pixel(20, 20));
+    };
+    QCOMPARE(level(), 50);
+    camera.send(plain(200));
+    QTRY_COMPARE_WITH_TIMEOUT(level(), 200, kPatience);
+  }
+
+  void an_unplugged_camera_gives_a_banner_and_no_password_is_kept() {
+    WindowDriver user;
+    CameraServer camera;
+    connect_through_dialog(user, "tcp://me:secret@" + camera.address().substr(6));
+    show_live(user, camera, shifted_noise({128, 64}, 3));
+    user.workbench.input().edit_options(
+        [](InputOptions& options) { options.camera = {.focal_px = 500, .baseline = 0.1}; });
+    user.settle();
+    const auto& trouble = user.control<Banner>("live_trouble");
+    camera.unplug();
+    QTRY_VERIFY_WITH_TIMEOUT(trouble.text().contains("No pictures come from 'tcp://127.0.0.1"), kPatience);
+    camera.send(shifted_noise({128, 64}, 7));
+    QTRY_VERIFY_WITH_TIMEOUT(trouble.isHidden() && disparity_in_middle(user) == 7, kPatience);
+
+    QVERIFY(!user.control<QAction>("Save Project").isEnabled());
+    QVERIFY(!user.window.windowTitle().contains("secret"));
+    QSettings().sync();
+    const QString stored = to_qt(read_file(to_path(QSettings().fileName())));
+    QVERIFY(stored.contains("127.0.0.1") && !QString(stored).remove("\\0").contains("secret"));
+
+    user.click("live_disconnect");
+    QTRY_VERIFY_WITH_TIMEOUT(camera.is_released(), kPatience);
+    camera.unplug();
+    connect_through_dialog(user, camera.address());
+    show_live(user, camera, shifted_noise({128, 64}, 5));
+    QCOMPARE(user.result().pair->geometry.value().focal_px, 500.0);
+  }
+
+  void swapped_files_are_calibrated_and_the_wrong_size_is_explained() {
+    WindowDriver user;
+    PosterCamera rig(pinhole_rig());
+    for (const char* side : {"boards/left", "boards/right"}) make_folder(user.folder / side);
+    int number = 0;
+    for (const cv::Affine3d& pose : varied_poses(9, 0.5)) {
+      const ImagePair views = rig.photograph(poster_of({}), pose);
+      user.folder.write_image("boards/left/" + std::to_string(++number) + ".png", views.right);
+      user.folder.write_image("boards/right/" + std::to_string(number) + ".png", views.left);
+    }
+    user.drop({user.folder / "boards"});
+    user.trigger("Calibrate…");
+    user.type("board_columns", "10");
+    user.click("calibrate");
+    VERIFY_CONTAINS(user.control<Banner>("calibration_banner").text(), "has 9×6 inner corners");
+    QVERIFY(!user.result().pair->geometry && !user.control<QPushButton>("save_rig").isEnabled());
+    user.type("board_columns", "9");
+    user.click("calibrate");
+    VERIFY_CONTAINS(user.label("calibration_guidance"), "swapped");
+    QVERIFY(user.result().pair->corrections.swap && user.result().pair->geometry);
+  }
+
+  void the_flat_surface_follows_the_sliders_and_scores_a_sweep() {
+    WindowDriver user;
+    user.press(QKeySequence("M"));
+    QVERIFY(user.control<QDockWidget>("Accuracy").isVisible());
+    const QString before = user.label("plane_figures");
+    VERIFY_CONTAINS(before, "Disparity");
+    VERIFY_CONTAINS(user.label("resolution_caption"), "needs a calibration");
+    user.type_value("sgm.p1", "1");
+    QVERIFY(user.label("plane_figures") != before);
+
+    Sweep sweep(conditions_of(user.workbench), {{&parameter_named("sgm.p1"), {1}}});
+    Device device;
+    sweep.measure(device,
+                  [&](size_t point, const Measurement& measurement) { sweep.points[point] = measurement; });
+    VERIFY_CONTAINS(user.label("plane_figures"),
+                    score_kind(kPlaneScore).text(sweep.score_at(0, score_kind(kPlaneScore))));
+    user.press(QKeySequence("Shift+M"));
+    VERIFY_CONTAINS(user.label("plane_figures"), "Hold Shift");
+  }
+
+  void a_board_is_saved_on_the_smallest_sheet_that_holds_it() {
+    const auto sheet = [](const Board& board) {
+      return QRegularExpression(R"(MediaBox \[0 0 (\d+))")
+          .match(QString::fromLatin1(QByteArray::fromStdString(encode_board_pdf(board))))
+          .captured(1);
+    };
+    QCOMPARE(sheet({{9, 6}, 0.025}), "842");  // That is A4 on its side, in points.
+    QCOMPARE(sheet({{9, 6}, 0.03}), "1191");
+  }
+};
+
+VERGENCE_SUITE(MeasuringTest, "measuring");
+
+}  // namespace vergence::test
+
+#include "measuring_test.moc"

@@ -1,0 +1,120 @@
+#include "ui/features/live/live_model.h"
+
+#include <QApplication>
+
+#include "app/core/failure.h"
+#include "ui/model/text.h"
+
+namespace vergence {
+
+LiveModel::LiveModel(Workbench& workbench, QObject* parent) : QObject(parent), workbench_(workbench) {
+  workbench.watch(closer_);
+  poll_timer_.setTimerType(Qt::PreciseTimer);
+  poll_timer_.setInterval(4);
+  rate_timer_.setInterval(1000);
+  connect(&poll_timer_, &QTimer::timeout, this, &LiveModel::poll);
+  connect(&rate_timer_, &QTimer::timeout, this, &LiveModel::count_rate);
+  connect(&workbench.input(), &InputModel::frame_changed, this,
+          [this, last = std::weak_ptr<const Source>()]() mutable {
+            const SharedSource& source = workbench_.input().frame()->input->source();
+            if (std::exchange(last, source).lock() == source) return;
+            if (!source->is_live) release_cameras();
+            emit changed();
+          });
+}
+
+LiveModel::~LiveModel() {
+  if (cameras_) cameras_->close();
+}
+
+void LiveModel::connect_to(const LiveRequest& request, const InputOptions& options) {
+  std::shared_ptr<LiveSource> cameras;
+  const std::string failure = failure_of([&] { cameras = std::make_shared<LiveSource>(request); });
+  if (!cameras) return emit workbench_.failed(to_qt(failure));
+  release_cameras();
+  cameras_ = cameras;
+  options_ = options;
+  pairs_when_read_ = pairs_when_counted_ = pairs_per_second_ = 0;
+  poll_timer_.start();
+  rate_timer_.start();
+  emit changed();
+}
+
+void LiveModel::release_cameras() {
+  if (!cameras_) return;
+  stop_recording();
+  poll_timer_.stop();
+  rate_timer_.stop();
+  cameras_->set_frozen(true);
+  closer_.post([cameras = std::exchange(cameras_, nullptr)] {
+    cameras->close();
+    return Worker::Delivery();
+  });
+  is_frozen_ = false;
+  trouble_.clear();
+  emit changed();
+}
+
+bool LiveModel::is_shown() const {
+  const SharedFrame& frame = workbench_.input().frame();
+  return frame && frame->input->source() == cameras_;
+}
+
+void LiveModel::set_frozen(bool is_frozen) {
+  if (!is_shown()) return;
+  cameras_->set_frozen(is_frozen_ = is_frozen);
+  // The search for a board may have read a later pair than the one in sight.
+  if (is_frozen) workbench_.input().refresh_frame();
+  emit changed();
+}
+
+void LiveModel::start_recording(const Path& folder) {
+  if (!cameras_ || recorder_) return;
+  const std::string failure = failure_of([&] { recorder_ = std::make_shared<Recorder>(folder); });
+  if (!recorder_) return emit workbench_.failed(to_qt(failure));
+  recording_folder_ = folder;
+  cameras_->set_tap([recorder = recorder_](const StoredViews& views) { recorder->add(views); });
+  emit changed();
+}
+
+void LiveModel::stop_recording() {
+  if (!recorder_) return;
+  cameras_->set_tap({});
+  closer_.post([this, recorder = std::exchange(recorder_, nullptr), folder = recording_folder_] {
+    return [this, folder, tally = recorder->finish()] {
+      if (tally.failure.empty()) return emit workbench_.noticed(to_qt(tally.text(folder)));
+      emit workbench_.failed(to_qt(tally.failure + " " + tally.text(folder)));
+    };
+  });
+  emit changed();
+}
+
+QString LiveModel::status() const {
+  if (!cameras_) return {};
+  QStringList parts = {to_qt(cameras_->layout)};
+  parts << (!is_shown()  ? "connecting…"
+            : is_frozen_ ? "frozen"
+                         : QString("%1 pairs a second").arg(pairs_per_second_));
+  if (recorder_) parts << QString("%1 recorded").arg(recorder_->tally().frames);
+  return parts.join("   ·   ");
+}
+
+void LiveModel::poll() {
+  const LiveSource::State state = cameras_->state();
+  if (std::exchange(trouble_, to_qt(state.trouble)) != trouble_) emit changed();
+  // A dialog, such as that of an export, is about the pair that was in sight when it opened.
+  if (is_frozen_ || state.pairs == pairs_when_read_ || workbench_.is_busy() ||
+      QApplication::activeModalWidget() != nullptr)
+    return;
+  pairs_when_read_ = state.pairs;
+  is_shown() ? workbench_.input().refresh_frame() : workbench_.input().open_live(cameras_, options_);
+}
+
+void LiveModel::count_rate() {
+  const uint64_t pairs = cameras_->state().pairs;
+  pairs_per_second_ = pairs - std::exchange(pairs_when_counted_, pairs);
+  if (recorder_ && !recorder_->tally().failure.empty()) stop_recording();
+  emit changed();
+}
+
+}  // namespace vergence
