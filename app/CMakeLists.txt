@@ -26,7 +26,6 @@ set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS VERG
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 embed_file(vergence_app bundled_refiner ${PROJECT_SOURCE_DIR}/resources/network/refiner.safetensors)
 compile_together(vergence_app 28)
-optimise_when_sanitized(vergence_app -O1)
 
 # What other programs link. Only what library/vergence.h declares is visible in it.
 add_library(vergence_library SHARED library/vergence.cpp)

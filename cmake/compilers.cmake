@@ -105,10 +105,3 @@ function(compile_together target batch_size)
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})
 endfunction()
-
-# Under a sanitizer, optimising takes longer than it saves, except where the pixels are worked on.
-function(optimise_when_sanitized target options)
-  if(VERGENCE_SANITIZERS)
-    target_compile_options(${target} PRIVATE ${options})
-  endif()
-endfunction()

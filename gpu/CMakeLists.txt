@@ -113,4 +113,8 @@ else()
   target_sources(vergence_gpu PRIVATE ${portable_sources})
 endif()
 compile_together(vergence_gpu 0)
-optimise_when_sanitized(vergence_gpu "-O2;-fno-sanitize=alignment")
+
+# Under a sanitizer, optimising takes longer than it saves, except here, where the pixels are worked on.
+if(VERGENCE_SANITIZERS)
+  target_compile_options(vergence_gpu PRIVATE -O2 -fno-sanitize=alignment)
+endif()

@@ -64,10 +64,12 @@ if(VERGENCE_SANITIZERS STREQUAL thread)
   endforeach()
 endif()
 
-# benchmarks/table.py builds and runs it.
-add_executable(slider-latency EXCLUDE_FROM_ALL ../benchmarks/slider_latency.cpp ui/window_driver.cpp)
-target_link_libraries(slider-latency PRIVATE vergence_test_scenes vergence_ui Qt6::Test)
-set_target_properties(slider-latency PROPERTIES AUTOMOC OFF UNITY_BUILD ON)
+# These benchmarks drive the window as the tests do.
+foreach(kind slider live)
+  add_executable(${kind}-latency EXCLUDE_FROM_ALL ../benchmarks/${kind}_latency.cpp ui/window_driver.cpp)
+  target_link_libraries(${kind}-latency PRIVATE vergence_test_scenes vergence_ui Qt6::Test)
+  set_target_properties(${kind}-latency PROPERTIES AUTOMOC OFF UNITY_BUILD ON)
+endforeach()
 
 if(VERGENCE_UNITS STREQUAL targets)
   # Only the fuzz preset can link it, but clang-tidy reads it too.

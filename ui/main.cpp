@@ -7,7 +7,7 @@
 #include "app/cli/options.h"
 #include "app/jobs/safeguards.h"
 #include "app/project/project_file.h"
-#include "app/source/truth_lookup.h"
+#include "app/source/codec_logs.h"
 #include "gpu/runtime/error.h"
 #include "ui/features/app_window.h"
 #include "ui/window/theme.h"
@@ -142,6 +142,7 @@ struct WindowCommand {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a misdeclared option throws here.
 int main(int argc, char** argv) {
+  vergence::quieten_codecs();
   CLI::App program("A workbench for stereo vision.", "vergence");
   vergence::WindowCommand command;
   command.add_to(program);

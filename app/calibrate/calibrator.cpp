@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
-#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <opencv2/core.hpp>
@@ -99,13 +98,15 @@ const RigFit& closest_fit(const std::vector<RigFit>& fits) {
 
 /// Gives each pair its error, leaves out those that stand out and takes back those that no longer do. It
 /// returns whether that changed which are used.
-bool sort_out_misfits(BoardPairs& boards, const RawRig& rig) {
+bool sort_out_misfits(BoardPairs& boards, const RawRig& rig, int round) {
   std::vector<double> errors;
   for (BoardPair& pair : boards.pairs) {
     if (pair.left_out.empty() || pair.left_out == kMisfit)
       errors.push_back(pair.error_px = sighting_error(rig, pair.sighting));
   }
-  const double limit = std::max(0.5, 3 * median_error(errors));
+  // Bad pairs hide each other at first. Later, a sound pair that went with them looks worse for being left
+  // out.
+  const double limit = std::max(0.5, (round < 2 ? 3 : 5) * median_error(errors));
   bool has_changed = false;
   for (BoardPair& pair : boards.pairs) {
     const std::string verdict = pair.error_px > limit ? kMisfit : "";
@@ -120,8 +121,7 @@ struct LeftOutErrors {
 };
 
 /// Cross-validation: each third of the pairs is measured under a fit to the others.
-LeftOutErrors errors_when_left_out(const std::vector<Sighting>& sightings, cv::Size image, LensTerms model,
-                                   size_t most_corners) {
+LeftOutErrors errors_when_left_out(const std::vector<Sighting>& sightings, cv::Size image, LensTerms model) {
   constexpr size_t kFolds = 3;
   std::array<std::optional<RigFit>, kFolds> fits;
   tbb::parallel_for(size_t{0}, kFolds, [&](size_t fold) {
@@ -129,7 +129,7 @@ LeftOutErrors errors_when_left_out(const std::vector<Sighting>& sightings, cv::S
     for (size_t i = 0; i < sightings.size(); ++i) {
       if (i % kFolds != fold) others.push_back(sightings[i]);
     }
-    fits[fold] = fit_rig(others, image, model, most_corners);
+    fits[fold] = fit_rig(others, image, model, kTrialCorners);
   });
   std::vector<double> corners;
   std::vector<double> rows;
@@ -142,28 +142,24 @@ LeftOutErrors errors_when_left_out(const std::vector<Sighting>& sightings, cv::S
   return {root_mean_square(corners), root_mean_square(rows)};
 }
 
-/// The trials are in the order of their simplicity, so a later one has to be clearly better.
-LensTerms best_model(const std::vector<RigFit>& trials, const BoardPairs& boards) {
-  LensTerms best = trials.front().model;
-  double least = INFINITY;
-  for (const RigFit& trial : trials) {
-    const double error =
-        errors_when_left_out(boards.sightings(), boards.image, trial.model, kTrialCorners).corners_px;
-    if (!(error < std::min(0.95 * least, least - 0.02))) continue;
-    least = error;
-    best = trial.model;
+/// The trials are in the order of their simplicity, so a later one has to be clearly better. The winner is
+/// fitted again with all corners.
+RigCalibration choose_model(const std::vector<RigFit>& trials, const BoardPairs& boards,
+                            bool views_are_swapped) {
+  const std::vector<Sighting> sightings = boards.sightings();
+  std::vector<LeftOutErrors> errors(trials.size());
+  tbb::parallel_for(size_t{0}, trials.size(), [&](size_t i) {
+    errors[i] = errors_when_left_out(sightings, boards.image, trials[i].model);
+  });
+  size_t best = 0;
+  for (size_t i = 1; i < trials.size(); ++i) {
+    const double least = errors[best].corners_px;
+    if (errors[i].corners_px < std::min(0.95 * least, least - 0.02)) best = i;
   }
-  return best;
-}
-
-RigCalibration final_fit(const BoardPairs& boards, LensTerms model, bool views_are_swapped) {
-  std::optional<RigFit> fit;
-  double row_error = INFINITY;
-  tbb::parallel_invoke(
-      [&] { fit = fit_rig(boards.sightings(), boards.image, model); },
-      [&] { row_error = errors_when_left_out(boards.sightings(), boards.image, model, SIZE_MAX).rows_px; });
-  if (!fit || !std::isfinite(row_error)) fail_to_fit("The fit is not stable, so it cannot be trusted");
-  return {*fit, boards, row_error, views_are_swapped};
+  const std::optional<RigFit> fit = fit_rig(sightings, boards.image, trials[best].model);
+  if (!fit || !std::isfinite(errors[best].rows_px))
+    fail_to_fit("The fit is not stable, so it cannot be trusted");
+  return {*fit, boards, errors[best].rows_px, views_are_swapped};
 }
 
 std::vector<std::string> notices_of(const RigCalibration& calibration) {
@@ -224,13 +220,14 @@ RigCalibration calibrate_rig(BoardPairs boards, std::optional<LensKind> kind) {
   }
 
   constexpr int kMostRounds = 4;
-  for (int round = 0; round < kMostRounds && sort_out_misfits(boards, closest_fit(fits).rig); ++round) {
+  for (int round = 0; round < kMostRounds && sort_out_misfits(boards, closest_fit(fits).rig, round);
+       ++round) {
     check_enough_poses(boards);
     fits = fit_each(boards, models);
   }
   check_tilts(closest_fit(fits).rig, boards.sightings());
 
-  RigCalibration calibration = final_fit(boards, best_model(fits, boards), are_swapped);
+  RigCalibration calibration = choose_model(fits, boards, are_swapped);
   const double most_px = 1.5 * std::max(1.0, std::max(boards.image.width, boards.image.height) / 1280.0);
   if (calibration.fit.rms_px > most_px)
     fail_to_fit(fmt::format("The {} model misses the corners by {:.1f} px",

@@ -118,16 +118,18 @@ PlaneReport measure_plane(const MatchResult& result, cv::Rect region) {
 }
 
 std::vector<std::pair<std::string, std::string>> plane_figures(const PlaneReport& plane) {
-  const std::string density = fmt::format("{:.1f} % valid, {:.1f} % matched", plane.density, plane.measured);
-  if (!plane.metres) {
-    return {{"Disparity", fmt::format("{:.2f} px", plane.disparity_px)},
-            {"RMS", fmt::format("{:.3f} px", plane.rms_px)},
-            {"Density", density}};
+  std::vector<std::pair<std::string, std::string>> figures;
+  if (plane.metres) {
+    figures = {{"Distance", fmt::format("{:.3f} m", plane.metres->distance_m)},
+               {"Tilt", fmt::format("{:.1f}°", plane.metres->tilt_deg)},
+               {"RMS", fmt::format("{:.1f} mm, {:.3f} px", 1000 * plane.metres->rms_m, plane.rms_px)}};
+  } else {
+    figures = {{"Disparity", fmt::format("{:.2f} px", plane.disparity_px)},
+               {"RMS", fmt::format("{:.3f} px", plane.rms_px)}};
   }
-  return {{"Distance", fmt::format("{:.3f} m", plane.metres->distance_m)},
-          {"Tilt", fmt::format("{:.1f}°", plane.metres->tilt_deg)},
-          {"RMS", fmt::format("{:.1f} mm, {:.3f} px", 1000 * plane.metres->rms_m, plane.rms_px)},
-          {"Density", density}};
+  figures.emplace_back("Density", fmt::format("{:.1f} %", plane.density));
+  figures.emplace_back("Not filled", fmt::format("{:.1f} %", plane.measured));
+  return figures;
 }
 
 std::optional<double> depth_margin(const MatchResult& result, cv::Point pixel) {

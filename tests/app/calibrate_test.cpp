@@ -38,8 +38,8 @@ class CalibrateTest : public QObject {
 
   static bool has_true_baseline(double metres) { return std::abs(metres / kRigBaseline - 1) < 0.003; }
 
-  ProgramRun calibrate(const std::string& size, std::vector<std::string> more) const {
-    more.insert(more.begin(), {"calibrate", folder_ / "boards", "--board", size, "--square", "0.025"});
+  ProgramRun calibrate(std::vector<std::string> more) const {
+    more.insert(more.begin(), {"calibrate", folder_ / "boards", "--board", "9x6", "--square", "0.025"});
     return run_program("vergence-cli", more);
   }
 
@@ -57,7 +57,7 @@ class CalibrateTest : public QObject {
 
   void a_pinhole_rig_is_measured_and_saved_for_us_opencv_and_ros() {
     const Scratch out;
-    const ProgramRun run = calibrate("9x6", {"-o", out / "rig.yaml", "--ros", out / "ros", "--json"});
+    const ProgramRun run = calibrate({"-o", out / "rig.yaml", "--ros", out / "ros", "--json"});
     const QJsonObject report = run.json();
     QVERIFY2(run.status == 0, qPrintable(run.error));
     QCOMPARE(report["model"].toString(), "pinhole");
@@ -146,11 +146,13 @@ class CalibrateTest : public QObject {
   void the_wrong_board_gets_advice_and_no_file() {
     const Scratch out;
     for (const char* size : {"10x7", "8x6"}) {
-      const ProgramRun run = calibrate(size, {"-o", out / "rig.yaml"});
+      const ProgramRun run = run_program(
+          "vergence-cli", {"calibrate", folder_ / "boards/left/0.png", folder_ / "boards/right/0.png",
+                           "--board", size, "--square", "0.025", "-o", out / "rig.yaml"});
       QCOMPARE(run.status, 1);
       VERIFY_CONTAINS(run.error, "has 9×6 inner corners");
     }
-    VERIFY_CONTAINS(calibrate("9x6", {"-o", out / "rig.txt"}).error, ".yaml");
+    VERIFY_CONTAINS(calibrate({"-o", out / "rig.txt"}).error, ".yaml");
     VERIFY_CONTAINS(error_of([] { check_board({{9, 6}, 25}); }), "25 mm is 0.025");
     QCOMPARE(out.names(), QStringList());
   }

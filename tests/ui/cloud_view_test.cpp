@@ -66,13 +66,13 @@ class CloudViewTest : public QObject {
     const auto& ruler = user.control<QLabel>("ruler");
     for (const cv::Point pixel : {cv::Point(40, 10), {80, 40}})
       QTest::mouseClick(&pane, Qt::LeftButton, {}, place_of(pane, pixel));
-    QCOMPARE(ruler.text(), "Ruler: 2.50 m");
+    QCOMPARE(ruler.text(), "Ruler: 2.50 ± 0.08 m");
     WindowDriver::hover(pane, place_of(pane, {50, 20}));
     VERIFY_CONTAINS(user.label("readout"), "x 50  y 20");
     user.type_value("range.count", "1");
     VERIFY_CONTAINS(ruler.text(), "no depth");
     user.type_value("range.min", "20");
-    QCOMPARE(ruler.text(), "Ruler: 1.25 m");
+    VERIFY_CONTAINS(ruler.text(), "Ruler: 1.25");
 
     user.press(QKeySequence(Qt::Key_Delete));
     user.press(QKeySequence("F"));

@@ -1,44 +1,22 @@
-#include <QDialog>
 #include <QDockWidget>
 #include <QPushButton>
-#include <QSettings>
 #include <QTreeWidget>
 
 #include "app/io/files.h"
-#include "tests/support/camera_server.h"
 #include "tests/support/posters.h"
 #include "tests/support/suite.h"
-#include "tests/ui/window_driver.h"
+#include "tests/ui/live_driver.h"
 #include "ui/features/calibrate/board_pdf.h"
 #include "ui/features/calibrate/board_picture.h"
 #include "ui/features/tune/sweep_plot.h"
 #include "ui/model/pixel_text.h"
-#include "ui/model/text.h"
 #include "ui/widgets/line_plot.h"
 
 namespace vergence::test {
 
-/// Live cameras, calibrating and the Accuracy dock.
+/// Calibrating, and the Accuracy dock.
 class MeasuringTest : public QObject {
   Q_OBJECT
-
-  static void connect_through_dialog(WindowDriver& user, const std::string& address) {
-    user.answer_next<QDialog>([&](QDialog& dialog) {
-      dialog.findChild<QComboBox*>("first_camera")->setCurrentText(to_qt(address));
-      QTest::keyClick(&dialog, Qt::Key_Return);
-    });
-    user.trigger("Connect to Cameras…");
-  }
-
-  /// Sends a pair, and waits until the window has done all that follows from it.
-  static void show_live(WindowDriver& user, CameraServer& camera, const ImagePair& views) {
-    const SharedFrame before = user.workbench.shown_frame();
-    camera.send(views);
-    QTRY_VERIFY_WITH_TIMEOUT(user.workbench.shown_frame() != before, kPatience);
-    user.settle();
-  }
-
-  static int disparity_in_middle(WindowDriver& user) { return cvRound(user.result().disparity(32, 80)); }
 
   static void outline(WindowDriver& user, QRectF pixels) {
     const QRectF area = user.pane(0).image_transform().mapRect(pixels);
@@ -86,78 +64,6 @@ class MeasuringTest : public QObject {
     QVERIFY(std::abs(user.control<LinePlot>("resolution_plot").marks().at(0).x - 1.5) < 0.02);
     VERIFY_CONTAINS(describe_pixel(user.result(), {240, 180}, false, nullptr),
                     QRegularExpression(R"(1\.[45]\d+ ± 0\.0\d+ m)"));
-  }
-
-  void the_newest_pair_is_shown_unless_it_is_frozen_and_all_are_recorded() {
-    WindowDriver user;
-    CameraServer camera;
-    connect_through_dialog(user, camera.address());
-    show_live(user, camera, shifted_noise({128, 64}, 3));
-    QCOMPARE(disparity_in_middle(user), 3);
-    user.answer_file_dialog(user.folder / "");
-    user.click("live_record");
-    user.click("live_freeze");
-    for (int disparity = 4; disparity <= 9; ++disparity) camera.send(shifted_noise({128, 64}, disparity));
-    QTRY_VERIFY_WITH_TIMEOUT(user.window.cameras().status().endsWith("frozen   ·   6 recorded"), kPatience);
-    user.type_value("range.count", "32");
-    QCOMPARE(disparity_in_middle(user), 3);
-
-    std::set<int> shown;
-    connect(&user.workbench, &Workbench::shown_changed, &user.window,
-            [&] { shown.insert(disparity_in_middle(user)); });
-    user.click("live_freeze");
-    QTRY_COMPARE_WITH_TIMEOUT(shown, std::set{9}, kPatience);
-    user.click("live_record");
-    VERIFY_CONTAINS(user.banner(), "Recorded 6 pairs");
-
-    user.drop({user.folder / user.folder.names().filter("recording-").at(0).toStdString()});
-    QCOMPARE(user.playhead().count(), 6U);
-    QTRY_VERIFY_WITH_TIMEOUT(camera.is_released(), kPatience);
-  }
-
-  void super_resolution_follows_the_cameras_too() {
-    WindowDriver user;
-    CameraServer camera;
-    connect_through_dialog(user, camera.address());
-    const auto plain = [](uint8_t level) {
-      return ImagePair{cv::Mat1b(48, 64, level), cv::Mat1b(48, 64, level)};
-    };
-    show_live(user, camera, plain(50));
-    user.trigger("Super-resolution");
-    const auto level = [&] {
-      return qGray(user.superres_model.shown()->rebuilt->levels.front().pixel(20, 20));
-    };
-    QCOMPARE(level(), 50);
-    camera.send(plain(200));
-    QTRY_COMPARE_WITH_TIMEOUT(level(), 200, kPatience);
-  }
-
-  void an_unplugged_camera_gives_a_banner_and_no_password_is_kept() {
-    WindowDriver user;
-    CameraServer camera;
-    connect_through_dialog(user, "tcp://me:secret@" + camera.address().substr(6));
-    show_live(user, camera, shifted_noise({128, 64}, 3));
-    user.workbench.input().edit_options(
-        [](InputOptions& options) { options.camera = {.focal_px = 500, .baseline = 0.1}; });
-    user.settle();
-    const auto& trouble = user.control<Banner>("live_trouble");
-    camera.unplug();
-    QTRY_VERIFY_WITH_TIMEOUT(trouble.text().contains("No pictures come from 'tcp://127.0.0.1"), kPatience);
-    camera.send(shifted_noise({128, 64}, 7));
-    QTRY_VERIFY_WITH_TIMEOUT(trouble.isHidden() && disparity_in_middle(user) == 7, kPatience);
-
-    QVERIFY(!user.control<QAction>("Save Project").isEnabled());
-    QVERIFY(!user.window.windowTitle().contains("secret"));
-    QSettings().sync();
-    const QString stored = to_qt(read_file(to_path(QSettings().fileName())));
-    QVERIFY(stored.contains("127.0.0.1") && !QString(stored).remove("\\0").contains("secret"));
-
-    user.click("live_disconnect");
-    QTRY_VERIFY_WITH_TIMEOUT(camera.is_released(), kPatience);
-    camera.unplug();
-    connect_through_dialog(user, camera.address());
-    show_live(user, camera, shifted_noise({128, 64}, 5));
-    QCOMPARE(user.result().pair->geometry.value().focal_px, 500.0);
   }
 
   void swapped_files_are_calibrated_and_the_wrong_size_is_explained() {

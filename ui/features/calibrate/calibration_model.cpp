@@ -64,7 +64,7 @@ void CalibrationModel::look_at_newest_pair() {
 
 void CalibrationModel::consider(BoardPair pair) {
   // Two cameras rarely expose at the same moment, so a board that moves would give a wrong baseline.
-  constexpr double kStill = 0.05;
+  constexpr double kStill = 0.03;
   if (!is_collecting_) return;
   const cv::Size image = pair.image;
   const Sighting before = std::exchange(in_sight_, pair).sighting;

@@ -92,9 +92,7 @@ void LiveModel::stop_recording() {
 QString LiveModel::status() const {
   if (!cameras_) return {};
   QStringList parts = {to_qt(cameras_->layout)};
-  parts << (!is_shown()  ? "connecting…"
-            : is_frozen_ ? "frozen"
-                         : QString("%1 pairs a second").arg(pairs_per_second_));
+  parts << (!is_shown() ? "connecting…" : is_frozen_ ? "frozen" : QString("%1 Hz").arg(pairs_per_second_));
   if (recorder_) parts << QString("%1 recorded").arg(recorder_->tally().frames);
   return parts.join("   ·   ");
 }
