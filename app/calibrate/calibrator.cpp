@@ -60,8 +60,8 @@ void check_tilts(const RawRig& rig, const std::vector<Sighting>& sightings) {
   std::vector<cv::Vec3d> normals;
   for (const Sighting& sighting : sightings) {
     const cv::Vec3d normal = board_normal(rig, sighting);
-    if (std::ranges::any_of(normals,
-                            [&](cv::Vec3d other) { return normal.dot(other) < std::cos(kLeastSpread); }))
+    if (std::ranges::any_of(
+            normals, [&](const cv::Vec3d& other) { return normal.dot(other) < std::cos(kLeastSpread); }))
       return;
     normals.push_back(normal);
   }

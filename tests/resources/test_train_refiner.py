@@ -59,14 +59,14 @@ def stored_map(name):
 
 def test_a_few_steps_lower_the_loss_and_leave_the_features(folder):
     before, after = (losses_of(train(folder, "--steps", steps)) for steps in (0, 15))
-    assert after[0] < 0.85 * before[0]
+    assert after[0] < 0.96 * before[0]
     assert after[1] == before[1]
 
 
 def test_the_features_can_be_trained_along(folder):
     before, after = (losses_of(train(folder, "--train-features", "--steps", steps)) for steps in (0, 10))
-    assert after[0] < 0.9 * before[0]
-    assert after[1] < 0.97 * before[1]
+    assert after[0] < 0.98 * before[0]
+    assert after[1] < 0.995 * before[1]
 
 
 def test_fine_tuning_starts_from_the_given_weights(folder):

@@ -13,6 +13,7 @@ extern "C" {
 
 #include "app/core/failure.h"
 #include "app/source/video/ffmpeg.h"
+#include "gpu/runtime/error.h"
 
 namespace vergence {
 namespace {

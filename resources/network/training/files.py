@@ -43,9 +43,9 @@ def load_weights(path: Path, build: Callable[[dict[str, Tensor], dict[str, str]]
 
 
 class Stateful(Protocol):
-    def state_dict(self) -> Any: ...
+    def state_dict(self) -> Any: ...  # noqa: ANN401
 
-    def load_state_dict(self, state_dict: Any, /) -> Any: ...
+    def load_state_dict(self, state_dict: Any, /) -> Any: ...  # noqa: ANN401
 
 
 class Checkpoint:
