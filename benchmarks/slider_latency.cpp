@@ -1,4 +1,5 @@
-// slider-latency LEFT RIGHT: drags P2 in the real window, and prints how long each move takes to be painted.
+// slider-latency LEFT RIGHT: drags P2 in the real window, and then orbits the 3D view. It prints how long
+// each move takes to be painted.
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QSlider>
@@ -6,6 +7,7 @@
 #include <iostream>
 
 #include "tests/ui/window_driver.h"
+#include "ui/features/cloud/cloud_pane.h"
 
 namespace {
 
@@ -54,8 +56,20 @@ int main(int argc, char** argv) {
     stages.push_back(user.result().total_ms);
     user.settle();
   }
+  user.press(Qt::Key_9);
+  auto& cloud = *user.window.findChild<vergence::CloudPane*>();
+  QElapsedTimer orbiting;
+  orbiting.start();
+  for (int move = 0; move < kMoves; ++move) {
+    const auto before = cloud.picture();
+    WindowDriver::drag(cloud, {100, 100}, {move % 20 < 10 ? 110.0 : 90.0, 100});
+    while (cloud.picture() == before) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    cloud.repaint();
+  }
+  const double orbit_ms = static_cast<double>(orbiting.elapsed()) / kMoves;
+
   std::ranges::sort(to_paint);
   std::ranges::sort(stages);
   std::cout << R"({"p95_ms": )" << to_paint[kMoves * 95 / 100] << R"(, "stages_ms": )" << stages[kMoves / 2]
-            << "}\n";
+            << R"(, "orbit_ms": )" << orbit_ms << "}\n";
 }

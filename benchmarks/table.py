@@ -73,6 +73,7 @@ def main() -> None:
 
     slider = json.loads(run(programs / "slider-latency", *(path.resolve() for path in options.pair)))
     print(f"| slider to paint, 95th percentile | {slider['p95_ms']:.3g} ms | | stages_ms {slider['stages_ms']:.3g} |")
+    print(f"| a step of orbiting the 3D view, mean | {slider['orbit_ms']:.3g} ms | | |")
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
         run(programs / "vergence", "--screenshot", Path(folder) / "window.png")

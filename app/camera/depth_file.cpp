@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
 #include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
 
@@ -82,34 +80,6 @@ std::string encode_depth(const Path& path, const cv::Mat1f& depth) {
     return fits_depth_png(metres) ? std::max(1L, std::lround(metres * 1000.0)) : 0;
   });
   return encode_image(path, stored);
-}
-
-void check_cloud_extension(const Path& path) {
-  if (extension_of(path) != ".ply") fail_to_write(path, "a point cloud's name must end in .ply");
-}
-
-std::string encode_cloud(const cv::Mat1f& disparity, const HostPicture& left, const Geometry& geometry) {
-  static_assert(std::endian::native == std::endian::little);
-  const cv::Mat3b colors = left.to_bgr();
-  std::string points;
-  size_t count = 0;
-  for (int y = 0; y < disparity.rows; ++y) {
-    for (int x = 0; x < disparity.cols; ++x) {
-      const float depth = geometry.depth_of(disparity(y, x));
-      if (!std::isfinite(depth) || (!left.valid.empty() && left.valid(y, x) == 0)) continue;
-      const cv::Vec3f point = geometry.point_at(x, y, depth);
-      const std::array place = {point[0], point[1], point[2]};
-      const auto bytes = std::bit_cast<std::array<char, sizeof place>>(place);
-      points.append(bytes.data(), bytes.size());
-      for (const int channel : {2, 1, 0}) points.push_back(static_cast<char>(colors(y, x)[channel]));
-      ++count;
-    }
-  }
-  return fmt::format(
-      "ply\nformat binary_little_endian 1.0\ncomment metres; x right, y down, z forward\nelement vertex {}\n"
-      "property float x\nproperty float y\nproperty float z\n"
-      "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n{}",
-      count, points);
 }
 
 }  // namespace vergence

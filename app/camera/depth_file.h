@@ -23,10 +23,4 @@ void check_depth_extension(const Path& path);
 /// The float formats get metres. A .png gets millimetres in 16 bits, where 0 means invalid or too far.
 std::string encode_depth(const Path& path, const cv::Mat1f& depth);
 
-/// Throws Error unless the path ends in .ply.
-void check_cloud_extension(const Path& path);
-
-/// Encodes a binary PLY file of coloured points, in metres in the left camera's frame.
-std::string encode_cloud(const cv::Mat1f& disparity, const HostPicture& left, const Geometry& geometry);
-
 }  // namespace vergence

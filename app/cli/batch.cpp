@@ -3,6 +3,8 @@
 #include "app/cli/options.h"
 #include "app/cli/progress.h"
 #include "app/cli/score_report.h"
+#include "app/core/failure.h"
+#include "app/evaluate/method_table.h"
 
 namespace vergence {
 namespace {
@@ -11,9 +13,10 @@ struct BatchCommand {
   InputArguments input_arguments;
   std::string folder;
   std::string format = "pfm";
-  std::string stixel_format;
+  std::vector<Export> also;
   std::vector<size_t> shard = {0, 1};
   Holes holes = Holes::Fill;
+  CloudFilter cloud;
   ParameterOptions parameter_options;
   DeviceOptions device_options;
   bool overwrite = false;
@@ -28,7 +31,22 @@ struct BatchCommand {
     command.add_option("--format", format, "The maps' format; by default pfm")
         ->type_name("NAME")
         ->check(CLI::IsMember({"pfm", "png", "tiff", "exr", "npy"}));
-    command.add_option("--stixels", stixel_format, "Also write NAME.stixels.json or .csv")
+    const auto add_kinds = [this](const std::vector<std::string>& words) {
+      const std::string failure =
+          failure_of([&] { std::ranges::transform(words, std::back_inserter(also), further_export); });
+      if (!failure.empty()) throw CLI::ValidationError("--also", failure);
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--also", add_kinds,
+            "More of match's exports for each frame, such as depth.png,cloud,rectified-left")
+        ->type_name("KIND,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command
+        .add_option_function<std::string>(
+            "--stixels", [add_kinds](const std::string& ending) { add_kinds({"stixels." + ending}); },
+            "Also write NAME.stixels.json or .csv")
         ->type_name("NAME")
         ->check(CLI::IsMember({"json", "csv"}));
     command.add_option("--shard", shard, "Do only part I, from 0, of N")
@@ -37,6 +55,7 @@ struct BatchCommand {
         ->expected(2)
         ->allow_extra_args(false);
     command.add_flag("--overwrite", overwrite, "Replace the results of another input");
+    add_cloud_options(command, cloud);
     add_holes_option(command, holes);
     parameter_options.add_to(command);
     add_device_options(command, device_options);
@@ -49,17 +68,20 @@ struct BatchCommand {
                        settings,
                        folder,
                        format,
-                       stixel_format,
+                       also,
                        {shard[0], shard[1]},
                        holes,
-                       overwrite};
+                       overwrite,
+                       cloud};
     Device device(device_options);
     print_notice(device.notice());
     Progress progress;
-    const std::vector<BatchRow> rows =
-        run_batch(device, job,
-                  {[&](const std::string& notice) { progress.say(notice); },
-                   [&](size_t done, size_t total) { progress.show(done, total); }});
+    std::vector<std::string> left_out;
+    const std::vector<BatchRow> rows = run_batch(
+        device, job,
+        {[&](const std::string& notice) { progress.say(notice); },
+         [&](size_t done, size_t total) { progress.show(done, total); },
+         [&](const Source& source) { left_out.assign(source.left_out.begin(), source.left_out.end()); }});
     progress.clear();
 
     const Path table = job.folder / job.shard.table_name();
@@ -70,10 +92,17 @@ struct BatchCommand {
     const auto skipped = count(BatchRow::Status::Skipped);
     const auto failed = count(BatchRow::Status::Failed);
     const double rate = static_cast<double>(done) / progress.seconds();
+    std::vector<ScoreSheet> sheets;
+    for (const BatchRow& row : rows) {
+      if (row.scores && row.status != BatchRow::Status::Failed) sheets.push_back(*row.scores);
+    }
     if (json) {
       print_json({{"done", done},
                   {"skipped", skipped},
                   {"failed", failed},
+                  {"left_out", left_out},
+                  {"scored", sheets.size()},
+                  {"mean", sheets.empty() ? Json() : json_of(mean_of(sheets))},
                   {"frames_per_second", rate},
                   {"device", device.name()},
                   {"table", table.string()}});
@@ -81,6 +110,10 @@ struct BatchCommand {
       std::cout << fmt::format(
           "{} done, {} skipped, {} failed; {:.1f} frames a second on the {}. The table is {}.\n", done,
           skipped, failed, rate, device.name(), in_quotes(table));
+      if (!sheets.empty()) {
+        std::cout << fmt::format("The mean of {} of {} frames:\n", sheets.size(), rows.size());
+        print_scores(mean_of(sheets));
+      }
     }
     if (failed > 0) throw CLI::RuntimeError(1);
   }

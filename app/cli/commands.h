@@ -53,6 +53,18 @@ inline void add_export_options(CLI::App& command, bool of_stixels, std::vector<E
   command.get_option("--output")->required();
 }
 
+inline void add_cloud_options(CLI::App& command, CloudFilter& filter) {
+  const auto is_distance = CLI::Range(0.0, 1e9).description("");
+  command.add_flag("--cloud-clean", filter.is_clean,
+                   "Drop the cloud's filled pixels, and its points between two surfaces");
+  command.add_option("--cloud-near", filter.nearest_m, "Drop the cloud's nearer points")
+      ->type_name("METRES")
+      ->check(is_distance);
+  command.add_option("--cloud-far", filter.farthest_m, "Drop the cloud's farther points")
+      ->type_name("METRES")
+      ->check(is_distance);
+}
+
 inline void print_json(const Json& report) {
   std::cout << report.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }

@@ -11,6 +11,7 @@ struct MatchCommand {
   InputArguments input_arguments;
   std::vector<Export> files;
   Holes holes = Holes::Fill;
+  CloudFilter cloud;
   ParameterOptions parameter_options;
   DeviceOptions device_options;
   bool json = false;
@@ -18,6 +19,7 @@ struct MatchCommand {
   void add_to(CLI::App& command) {
     input_arguments.add_to(command, true);
     add_export_options(command, false, files);
+    add_cloud_options(command, cloud);
     add_truth_options(command, "--truth", input_arguments.given.options.truth);
     add_holes_option(command, holes);
     parameter_options.add_to(command);
@@ -28,7 +30,7 @@ struct MatchCommand {
     const Settings settings = parameter_options.load();
     Device device(device_options);
     const auto [result, evaluation, notices] =
-        run_match(device, {input_arguments.request(settings), settings, files, holes});
+        run_match(device, {input_arguments.request(settings), settings, files, holes, cloud});
     print_notices(notices);
     print_notice(device.notice());
 

@@ -33,6 +33,7 @@ struct Snapshot {
   std::optional<Parameters> parameters{};  ///< Another tool's map has none.
   std::string origin{};                    ///< This says where another tool's map came from.
   std::optional<Scores> scores{};          ///< These are the headline scores at the time it was pinned.
+  Path folder{};  ///< If it is not empty, it has a map for each frame, and the snapshot follows the timeline.
 
   bool belongs_to(const Fingerprint& pair, cv::Size size) const {
     return fingerprint.left == pair.left && disparity.size() == size;

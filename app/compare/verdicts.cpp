@@ -1,7 +1,7 @@
 #include "app/compare/verdicts.h"
 
 #include <numeric>
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 namespace vergence {
 namespace {
@@ -11,6 +11,22 @@ PixelVerdict verdict_on(double before, double now, double truth, WrongBeyond rul
   const bool was_wrong = std::abs(before - truth) > allowed;
   if (std::abs(now - truth) > allowed) return was_wrong ? PixelVerdict::BothWrong : PixelVerdict::Worse;
   return was_wrong ? PixelVerdict::Better : PixelVerdict::BothRight;
+}
+
+/// A laser's truth is single pixels, which are too small to show a colour. So each change spreads into the
+/// unscored pixels around it.
+cv::Mat1b thickened(const cv::Mat1b& classes) {
+  const auto is = [&classes](PixelVerdict verdict) { return cv::Mat(classes == static_cast<int>(verdict)); };
+  const cv::Mat unscored = is(PixelVerdict::Unscored);
+  cv::Mat1b thick = classes.clone();
+  if (2 * cv::countNonZero(unscored) < unscored.size().area()) return thick;
+  for (const PixelVerdict verdict :
+       {PixelVerdict::BothRight, PixelVerdict::BothWrong, PixelVerdict::Better, PixelVerdict::Worse}) {
+    cv::Mat near;
+    cv::dilate(is(verdict), near, cv::Mat());
+    thick.setTo(static_cast<int>(verdict), near & unscored);
+  }
+  return thick;
 }
 
 }  // namespace
@@ -43,15 +59,14 @@ cv::Vec3b verdict_color(PixelVerdict verdict) {
 
 cv::Mat3b render_verdicts(const Verdicts& verdicts, const HostPicture& left) {
   const cv::Mat_<uint16_t> green = left.plane(left.channels / 2);
+  const cv::Mat1b classes = thickened(verdicts.classes);
   cv::Mat3b picture(green.size());
   for (int y = 0; y < picture.rows; ++y) {
-    std::transform(green[y], green[y] + green.cols, verdicts.classes[y], picture[y],
-                   [](int level, uint8_t value) {
-                     const auto verdict = static_cast<PixelVerdict>(value);
-                     if (verdict == PixelVerdict::Unscored) return cv::Vec3b::all(level >> 11);
-                     return verdict == PixelVerdict::BothRight ? cv::Vec3b::all(40 + (level >> 10))
-                                                               : verdict_color(verdict);
-                   });
+    std::transform(green[y], green[y] + green.cols, classes[y], picture[y], [](int level, uint8_t value) {
+      const auto verdict = static_cast<PixelVerdict>(value);
+      if (verdict == PixelVerdict::Unscored) return cv::Vec3b::all(level >> 11);
+      return verdict == PixelVerdict::BothRight ? cv::Vec3b::all(40 + (level >> 10)) : verdict_color(verdict);
+    });
   }
   return picture;
 }

@@ -13,7 +13,7 @@ struct WrongBeyond {
 };
 
 /// The rules of the first scores in kMetrics, in their order.
-inline constexpr std::array<WrongBeyond, 5> kWrongRules = {{{3, 0.05}, {0.5}, {1}, {2}, {4}}};
+inline constexpr std::array<WrongBeyond, 6> kWrongRules = {{{3, 0.05}, {0.5}, {1}, {2}, {3}, {4}}};
 
 enum class PixelVerdict : uint8_t { BothRight, BothWrong, Better, Worse, Unscored };
 

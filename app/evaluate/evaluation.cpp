@@ -12,9 +12,9 @@ class Tally {
     const double error = std::abs(static_cast<double>(scored) - truth);
     ++pixels_;
     valid_ += static_cast<int>(was_valid);
+    if (!std::isfinite(error)) return;
     d1_ += static_cast<int>(error > std::max(3.0, 0.05 * std::abs(truth)));
     for (size_t i = 0; i < kThresholds.size(); ++i) bad_[i] += static_cast<int>(error > kThresholds[i]);
-    if (!std::isfinite(error)) return;
     ++measured_;
     sum_ += error;
     sum_of_squares_ += error * error;
@@ -31,22 +31,24 @@ class Tally {
     return other;
   }
 
-  Scores scores() const {
-    const auto share = [this](int count) { return 100.0 * count / pixels_; };
+  Scores scores(Holes holes) const {
+    const int bad_holes = holes == Holes::Ignore ? 0 : pixels_ - measured_;
+    const auto share = [&](int count) { return 100.0 * (count + bad_holes) / (measured_ + bad_holes); };
     const auto mean = [this](double sum) { return measured_ > 0 ? sum / measured_ : NAN; };
     return {.d1 = share(d1_),
             .bad_half = share(bad_[0]),
             .bad_1 = share(bad_[1]),
             .bad_2 = share(bad_[2]),
-            .bad_4 = share(bad_[3]),
+            .bad_3 = share(bad_[3]),
+            .bad_4 = share(bad_[4]),
             .mean_error = mean(sum_),
             .rms = std::sqrt(mean(sum_of_squares_)),
-            .density = share(valid_),
+            .density = 100.0 * valid_ / pixels_,
             .pixels = pixels_};
   }
 
  private:
-  static constexpr std::array kThresholds = {0.5, 1.0, 2.0, 4.0};
+  static constexpr std::array kThresholds = {0.5, 1.0, 2.0, 3.0, 4.0};
 
   int pixels_ = 0;
   int valid_ = 0;
@@ -57,7 +59,7 @@ class Tally {
   double sum_of_squares_ = 0;
 };
 
-ScoreSheet score(const cv::Mat1f& disparity, const cv::Mat1f& scored, const GroundTruth& truth) {
+ScoreSheet score(const cv::Mat1f& disparity, const cv::Mat1f& scored, const GroundTruth& truth, Holes holes) {
   const bool has_mask = !truth.occluded.empty();
   Tally seen;
   Tally occluded;
@@ -70,10 +72,10 @@ ScoreSheet score(const cv::Mat1f& disparity, const cv::Mat1f& scored, const Grou
     }
   }
   ScoreSheet sheet;
-  if (has_mask || truth.lacks_occluded) sheet.non_occluded = seen.scores();
-  if (!truth.lacks_occluded) sheet.all = (seen + occluded).scores();
+  if (has_mask || truth.lacks_occluded) sheet.non_occluded = seen.scores(holes);
+  if (!truth.lacks_occluded) sheet.all = (seen + occluded).scores(holes);
   if (!truth.disparity_for_all.empty())
-    sheet.all = score(disparity, scored, {truth.disparity_for_all, {}}).all;
+    sheet.all = score(disparity, scored, {truth.disparity_for_all, {}}, holes).all;
   return sheet;
 }
 
@@ -83,7 +85,7 @@ SharedEvaluation evaluate(const cv::Mat1f& disparity, const SharedTruth& truth, 
   CV_Assert(disparity.size() == truth->disparity.size());
   const cv::Mat1f scored = holes == Holes::Fill ? fill_holes(disparity) : disparity;
   return std::make_shared<const Evaluation>(
-      Evaluation{truth, holes, scored, score(disparity, scored, *truth)});
+      Evaluation{truth, holes, scored, score(disparity, scored, *truth, holes)});
 }
 
 }  // namespace vergence

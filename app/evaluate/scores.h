@@ -13,6 +13,7 @@ struct Scores {
   double bad_half = 0;
   double bad_1 = 0;
   double bad_2 = 0;
+  double bad_3 = 0;
   double bad_4 = 0;
   double mean_error = 0;  ///< Unfilled holes are left out. It is NaN if there are only holes.
   double rms = 0;         ///< Likewise.
@@ -42,6 +43,7 @@ inline constexpr std::array kMetrics = {
     Metric{&Scores::bad_half, "bad_0.5", "bad-0.5", "%", "Pixels wrong by more than 0.5 px"},
     Metric{&Scores::bad_1, "bad_1", "bad-1", "%", "Pixels wrong by more than 1 px"},
     Metric{&Scores::bad_2, "bad_2", "bad-2", "%", "Pixels wrong by more than 2 px"},
+    Metric{&Scores::bad_3, "bad_3", "bad-3", "%", "Pixels wrong by more than 3 px"},
     Metric{&Scores::bad_4, "bad_4", "bad-4", "%", "Pixels wrong by more than 4 px"},
     Metric{&Scores::mean_error, "mean_error", "mean", "px", "The mean absolute error"},
     Metric{&Scores::rms, "rms", "RMS", "px", "The root of the mean squared error"},

@@ -37,6 +37,14 @@ std::string encode_confidence(const Path& path, const ExportContent& content) {
   return encode_image(path, levels);
 }
 
+std::string encode_view(const Path& path, const HostPicture& view) {
+  cv::Mat image = view.to_bgr();
+  if (view.channels == 1) cv::extractChannel(image, image, 0);
+  return encode_image(path, image);
+}
+
+}  // namespace
+
 void check_export_extension(const Export& file) {
   const std::string extension = extension_of(file.path);
   std::vector<std::string> allowed;
@@ -49,60 +57,70 @@ void check_export_extension(const Export& file) {
     fail_to_write(file.path, fmt::format("the name of this file must end in {}", alternatives_text(allowed)));
 }
 
-}  // namespace
-
 // clang-format off
 namespace exports {
 
 const ExportKind kDisparity{
     "-o,--output", "Disparity as .pfm, KITTI .png, .tiff, .exr or .npy",
-    "&Disparity", "disparity", kDisparityFormats, ExportNeed::Nothing,
+    "Disparity", "disparity", kDisparityFormats, ExportNeed::Nothing,
     [](const Path& path, const ExportContent& content) { return encode_disparity(path, content.result.disparity); }};
 
 const ExportKind kColor{
     "--color", "Disparity in jet colours, as .png",
-    "&Colour Picture", "disparity-colour", kPngFormat, ExportNeed::Nothing,
+    "Colour Picture", "disparity-colour", kPngFormat, ExportNeed::Nothing,
     [](const Path& path, const ExportContent& content) {
       return encode_image(path, render_disparity(content.result, content.style));
     }};
 
 const ExportKind kOutliers{
     "--outliers", "A .png with 255 consistent, 128 occluded, 0 mismatched",
-    "O&utlier Map", "outliers", kPngFormat, ExportNeed::Nothing,
+    "Outlier Map", "outliers", kPngFormat, ExportNeed::Nothing,
     [](const Path& path, const ExportContent& content) { return encode_image(path, content.result.outliers); }};
 
 const ExportKind kConfidence{
     "--confidence", "Confidence from 0 to 1 as floats, or to 255 as .png",
-    "Co&nfidence", "confidence", kConfidenceFormats, ExportNeed::Confidence, encode_confidence};
+    "Confidence", "confidence", kConfidenceFormats, ExportNeed::Confidence, encode_confidence};
 
 const ExportKind kErrorPicture{
     "--error", "The error against the truth in KITTI's colours, as .png",
-    "Error &Picture", "error", kPngFormat, ExportNeed::Truth,
+    "Error Picture", "error", kPngFormat, ExportNeed::Truth,
     [](const Path& path, const ExportContent& content) { return encode_image(path, render_error(*content.evaluation)); }};
 
 const ExportKind kDepth{
     "--depth", "Depth in metres as floats, or in millimetres as .png",
-    "Dept&h", "depth", kDepthFormats, ExportNeed::Metres,
+    "Depth", "depth", kDepthFormats, ExportNeed::Metres,
     [](const Path& path, const ExportContent& content) {
       return encode_depth(path, depth_map(content.result.disparity, content.result.pair->geometry.value()));
     }};
 
 const ExportKind kCloud{
     "--cloud", "A coloured point cloud, as .ply",
-    "Po&int Cloud", "cloud", kPlyFormat, ExportNeed::Metres,
+    "Point Cloud", "cloud", kPlyFormat, ExportNeed::Metres,
     [](const Path&, const ExportContent& content) {
-      const StereoPair& pair = *content.result.pair;
-      return encode_cloud(content.result.disparity, pair.left, pair.geometry.value());
+      const MatchResult& result = content.result;
+      const Geometry& camera = result.pair->geometry.value();
+      const cv::Mat1b selected = select_points(result.disparity, result.outliers, result.pair->left, camera, content.cloud);
+      return encode_cloud(result.disparity, selected, result.pair->left, camera);
     }};
+
+const ExportKind kRectifiedLeft{
+    "--rectified-left", "The left view as it was matched, as .png",
+    "Rectified Left View", "rectified-left", kPngFormat, ExportNeed::Nothing,
+    [](const Path& path, const ExportContent& content) { return encode_view(path, content.result.pair->left); }};
+
+const ExportKind kRectifiedRight{
+    "--rectified-right", "The right view as it was matched, as .png",
+    "Rectified Right View", "rectified-right", kPngFormat, ExportNeed::Nothing,
+    [](const Path& path, const ExportContent& content) { return encode_view(path, content.result.pair->right); }};
 
 const ExportKind kStixels{
     "-o,--output", "The stixels, as .json or .csv",
-    "Sti&xels", "stixels", kStixelFormats, ExportNeed::Stixels,
+    "Stixels", "stixels", kStixelFormats, ExportNeed::Stixels,
     [](const Path& path, const ExportContent& content) { return encode_stixels(path, *content.result.stixels); }};
 
 const ExportKind kStixelOverlay{
     "--overlay", "The stixels over the left image, as .png",
-    "Stixel Overla&y", "stixels", kPngFormat, ExportNeed::Stixels,
+    "Stixel Overlay", "stixels", kPngFormat, ExportNeed::Stixels,
     [](const Path& path, const ExportContent& content) {
       const ValueRange range = content.style.range_for(content.result.disparity);
       return encode_image(path, render_stixels(content.result, content.stixel_style, range));
@@ -121,8 +139,9 @@ const ExportKind kParameters{
 
 const std::vector<const ExportKind*>& export_kinds() {
   using namespace exports;
-  static const std::vector kinds = {&kDisparity, &kColor, &kOutliers, &kConfidence,   &kErrorPicture,
-                                    &kDepth,     &kCloud, &kStixels,  &kStixelOverlay};
+  static const std::vector kinds = {&kDisparity,      &kColor,   &kOutliers,     &kConfidence,
+                                    &kErrorPicture,   &kDepth,   &kCloud,        &kRectifiedLeft,
+                                    &kRectifiedRight, &kStixels, &kStixelOverlay};
   return kinds;
 }
 
@@ -152,27 +171,34 @@ void check_export_needs(const std::vector<Export>& files, const StereoPair& pair
   }
 }
 
-std::vector<std::string> write_exports(const std::vector<Export>& files, const ExportContent& content) {
+EncodedExports encode_exports(const std::vector<Export>& files, const ExportContent& content) {
   const MatchResult& result = content.result;
-  check_exports(files, input_files(*result.pair, content.evaluation ? content.evaluation->truth : nullptr));
-  check_exports(files, result.parameters.files());
   check_export_needs(files, *result.pair, content.evaluation != nullptr);
-  OutputFiles outputs;
-  std::vector<std::string> notices;
+  EncodedExports encoded;
   for (const auto& [kind, path] : files) {
     if (kind->need == ExportNeed::Confidence && result.confidence.empty())
       fail_to_write(path, "confidence is computed only while its view is shown");
     if (kind->need == ExportNeed::Stixels && !result.stixels)
       fail_to_write(path, "stixels are computed only while their view is shown");
-    outputs.add(path, kind->encode(path, content));
+    encoded.bytes.push_back(kind->encode(path, content));
     if (kind->need != ExportNeed::Metres) continue;
     for (const std::string& notice :
          depth_notices(path, result.disparity, require_geometry(*result.pair, path))) {
-      if (std::ranges::count(notices, notice) == 0) notices.push_back(notice);
+      if (std::ranges::count(encoded.notices, notice) == 0) encoded.notices.push_back(notice);
     }
   }
+  return encoded;
+}
+
+std::vector<std::string> write_exports(const std::vector<Export>& files, const ExportContent& content) {
+  const MatchResult& result = content.result;
+  check_exports(files, input_files(*result.pair, content.evaluation ? content.evaluation->truth : nullptr));
+  check_exports(files, result.parameters.files());
+  const EncodedExports encoded = encode_exports(files, content);
+  OutputFiles outputs;
+  for (size_t i = 0; i < files.size(); ++i) outputs.add(files[i].path, encoded.bytes[i]);
   outputs.commit();
-  return notices;
+  return encoded.notices;
 }
 
 }  // namespace vergence

@@ -13,6 +13,7 @@ struct ExportContent {
   SharedEvaluation evaluation{};  ///< The result's scores, or null if there is no truth.
   DisparityStyle style{};
   StixelStyle stixel_style{};
+  CloudFilter cloud{};
 };
 
 struct FileFormat {
@@ -24,24 +25,27 @@ struct FileFormat {
 /// What an export needs beside the disparity.
 enum class ExportNeed { Nothing, Confidence, Truth, Metres, Stixels };
 
-/// One row of the table of exports. The command line's flags and the window's menu are made from it.
+/// One row of the table of exports. The command line's flags and the window's dialog are made from it.
 struct ExportKind {
   const char* flag;        ///< The flag of `match`, or of `stixels` if it needs those. Null if it has none.
   const char* help;        ///< The flag's help.
-  const char* title;       ///< What follows "Export " in the window's menu. An & marks the access key.
+  const char* title;       ///< Its line in the window's Export dialog.
   const char* usual_name;  ///< The file name that is offered, without an extension.
   std::span<const FileFormat> formats;  ///< The first is the usual one.
   ExportNeed need;
   std::string (*encode)(const Path& path, const ExportContent& content);
+
+  /// Its word for --also, and in the names of a frame's files.
+  std::string name() const { return flag[1] == '-' ? flag + 2 : usual_name; }
 };
 
-/// The kinds that a user can ask for, in the order of the menu.
+/// The kinds that a user can ask for, in the order of the dialog.
 const std::vector<const ExportKind*>& export_kinds();
 
 // Only the kinds that other code refers to need to be named here.
 namespace exports {
-extern const ExportKind kDisparity, kColor, kOutliers, kConfidence, kErrorPicture, kDepth, kCloud, kStixels,
-    kStixelOverlay, kParameters;
+extern const ExportKind kDisparity, kColor, kOutliers, kConfidence, kErrorPicture, kDepth, kCloud,
+    kRectifiedLeft, kRectifiedRight, kStixels, kStixelOverlay, kParameters;
 }  // namespace exports
 
 struct Export {
@@ -52,11 +56,21 @@ struct Export {
 /// What the pipeline must compute so that these files can be written.
 Extras extras_for(const std::vector<Export>& files);
 
+/// Throws Error if the name does not suit the kind.
+void check_export_extension(const Export& file);
+
 /// Throws Error if a name does not suit its kind, cannot be written, or would replace an input.
 void check_exports(const std::vector<Export>& files, const std::vector<Path>& inputs);
 
 /// Throws Error if a file needs truth or metres that the pair lacks, so that no time is spent on matching it.
 void check_export_needs(const std::vector<Export>& files, const StereoPair& pair, bool has_truth);
+
+struct EncodedExports {
+  std::vector<std::string> bytes;    ///< Those of each file.
+  std::vector<std::string> notices;  ///< They say what the files could not hold.
+};
+
+EncodedExports encode_exports(const std::vector<Export>& files, const ExportContent& content);
 
 /// Writes all the files or none, and returns notices about what they could not hold.
 std::vector<std::string> write_exports(const std::vector<Export>& files, const ExportContent& content);

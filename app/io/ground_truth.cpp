@@ -60,13 +60,13 @@ std::vector<Path> TruthFiles::paths() const {
   return paths;
 }
 
-SharedTruth read_truth(const TruthFiles& files, cv::Size size) {
+SharedTruth read_truth(const TruthFiles& files, std::optional<cv::Size> size) {
   GroundTruth truth{
       files.read != nullptr ? files.read(files.disparity) : read_disparity(files.disparity, files.encoding),
       {},
       is_kitti_non_occluded(files.disparity),
       files};
-  check_size(files.disparity, "ground truth", truth.disparity.size(), size);
+  if (size) check_size(files.disparity, "ground truth", truth.disparity.size(), *size);
   if (cv::countNonZero(has_value(truth.disparity)) == 0)
     fail_to_use(files.disparity, "ground truth", "all its pixels are unknown, so choose another file");
   if (!files.mask.empty()) apply_mask(files.mask, truth);

@@ -33,7 +33,7 @@ struct GroundTruth {
 
 using SharedTruth = std::shared_ptr<const GroundTruth>;
 
-/// Throws Error unless the files are sound, have this size, and leave a pixel to score.
-SharedTruth read_truth(const TruthFiles& files, cv::Size size);
+/// Throws Error unless the files are sound, have this size if one is given, and leave a pixel to score.
+SharedTruth read_truth(const TruthFiles& files, std::optional<cv::Size> size);
 
 }  // namespace vergence

@@ -23,8 +23,9 @@ OpenFrame frame_for_map(const cv::Mat1f& disparity, OpenRequest request) {
 MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const SharedResult& result) {
   MatchReport report{result, frame.truth ? evaluate(result->disparity, frame.truth, job.holes) : nullptr,
                      frame.all_notices()};
-  std::ranges::copy(write_exports(job.files, {*result, report.evaluation}),
-                    std::back_inserter(report.notices));
+  std::ranges::copy(
+      write_exports(job.files, {.result = *result, .evaluation = report.evaluation, .cloud = job.cloud}),
+      std::back_inserter(report.notices));
   if (result->stixels) std::ranges::copy(result->stixels->notices, std::back_inserter(report.notices));
   if (result->strips > 1) {
     report.notices.push_back(

@@ -11,6 +11,7 @@ struct MatchJob {
   Settings settings{};
   std::vector<Export> files{};
   Holes holes = Holes::Fill;
+  CloudFilter cloud{};
 };
 
 struct MatchReport {

@@ -14,6 +14,16 @@ Parameters Preset::parameters(DisparityRange range) const {
   return result;
 }
 
+void suit_to_cost(Parameters& parameters) {
+  // Each cost but the census has a preset of its name.
+  const auto found = std::ranges::find(presets(), parameters.text(keys::kCostType), &Preset::name);
+  const Parameters suited = found != presets().end() ? found->parameters(parameters.range()) : Parameters();
+  for (const Parameter& parameter : parameter_table()) {
+    if (parameter.key.starts_with("cost.") && !parameter.is_file()) parameters.copy(parameter, suited);
+  }
+  for (const Key& penalty : {keys::kSgmP1, keys::kSgmP2}) parameters.copy(penalty, suited);
+}
+
 const std::vector<Preset>& presets() {
   static const std::vector<Preset> all = {
       {"default", "Census and semi-global matching: fast, and good on most scenes.", {}},
@@ -39,6 +49,12 @@ const std::vector<Preset>& presets() {
        {"cost.type=learned", "cost.census_share=0.2", "cost.census_width=7", "cost.census_height=3",
         "sgm.p1=18", "sgm.p2=150", "sgm.edge_relax=4", "sgm.edge_threshold=16", "sgm.ground_bias=2",
         "check.speckle_size=0", "filter.median=3", "refine.passes=3"}},
+      {"ad",
+       "Absolute differences, with penalties that suit them. They need equal exposures.",
+       {"cost.type=ad", "cost.ad_window=1", "cost.ad_limit=45", "cost.cap=63", "sgm.p1=45", "sgm.p2=192"}},
+      {"ad-census",
+       "The census with a little of the absolute differences.",
+       {"cost.type=ad-census", "cost.ad_lambda=80", "cost.cap=63"}},
       {"mccnn-census",
        "The census method of Žbontar and LeCun (2016), as they ran it on KITTI.",
        {"cost.census_width=9", "cost.census_height=9", "cost.cap=63", "aggregate.passes_before=4",

@@ -15,6 +15,10 @@ struct Preset {
 
 const std::vector<Preset>& presets();
 
+/// Gives the cost's own parameters and the penalties values that suit the type of cost, as a start for
+/// tuning.
+void suit_to_cost(Parameters& parameters);
+
 /// Loads the preset of that name, or else the parameter file at that path. Throws Error.
 LoadedPreset load_preset(const std::string& name_or_file);
 

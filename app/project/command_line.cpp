@@ -46,6 +46,13 @@ class CommandBuilder {
     }
   }
 
+  void add_cloud_filter() {
+    const CloudFilter& filter = project_.view.cloud.filter;
+    if (filter.is_clean) words.emplace_back("--cloud-clean");
+    if (filter.nearest_m > 0) add("--cloud-near", number_text(filter.nearest_m));
+    if (std::isfinite(filter.farthest_m)) add("--cloud-far", number_text(filter.farthest_m));
+  }
+
   void add_truth() {
     const TruthFiles& truth = project_.options.truth;
     add("--truth", plain_path(truth.disparity));
@@ -92,6 +99,7 @@ CommandWords match_command(const Project& project, const ExportKind* also) {
   command.add("-o", "disparity.pfm");
   if (also != nullptr)
     command.add(also->flag, std::string(also->usual_name) + also->formats.front().extension);
+  if (also == &exports::kCloud) command.add_cloud_filter();
   if (also != nullptr && also->need == ExportNeed::Truth) command.add_truth();
   return command.words;
 }

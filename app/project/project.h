@@ -22,6 +22,7 @@ struct ProjectView {
   std::string compare_mode{};
   std::string compare_score{};
   size_t snapshot = 0;
+  CloudStyle cloud{};
 };
 
 /// What the user has chosen for one frame in place of the truth that lies beside it.

@@ -110,6 +110,14 @@ class ProjectReader {
     return {end(0), end(1)};
   }
 
+  CloudStyle cloud(const ProjectField& saved) const {
+    return {{saved["clean"].flag(), saved["near"].number(0, 9999),
+             saved.number_if_given("far", 0, 9999).value_or(INFINITY)},
+            saved["coloring"].choice<CloudColoring>(kCloudColoringNames),
+            static_cast<float>(saved["point_size"].number(0.1, 10)),
+            saved["grid"].flag()};
+  }
+
   ProjectView view(const ProjectField& saved) const {
     const ProjectField stixels = saved["stixels"];
     ProjectView view{
@@ -126,6 +134,7 @@ class ProjectReader {
         .compare_score = saved["compare_score"].text(),
         .snapshot = static_cast<size_t>(saved["snapshot"].whole(0, INT32_MAX))};
     if (view.panes == 3) saved["panes"].refuse("is not 1, 2 or 4");
+    if (saved.has("cloud")) view.cloud = cloud(saved["cloud"]);
     if (saved.has("color_range")) view.style.locked_range = color_range(saved["color_range"]);
     return view;
   }
@@ -133,8 +142,9 @@ class ProjectReader {
   Scores scores(const ProjectField& saved) const {
     Scores values{.pixels = saved["pixels"].whole(0, kMaxPixels)};
     for (const Metric& metric : kMetrics) {
-      const ProjectField value = saved[std::string(metric.key)];
-      values.*metric.value = value.is_null() ? NAN : value.number(0, DBL_MAX);
+      // A snapshot has only the scores that there were when it was taken.
+      const std::string key(metric.key);
+      values.*metric.value = !saved.has(key) || saved[key].is_null() ? NAN : saved[key].number(0, DBL_MAX);
     }
     return values;
   }
@@ -166,6 +176,7 @@ class ProjectReader {
                       .frame = frame(saved["frame"]),
                       .fingerprint = {hash(saved["left_hash"]), hash(saved["right_hash"])},
                       .origin = saved["origin"].text()};
+    if (saved.has("folder")) snapshot.folder = path(saved["folder"]);
     if (saved.has("parameters")) snapshot.parameters = parameters(saved["parameters"]);
     if (saved.has("scores")) snapshot.scores = scores(saved["scores"]);
     return std::make_shared<const Snapshot>(std::move(snapshot));

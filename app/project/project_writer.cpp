@@ -92,6 +92,12 @@ class ProjectWriter {
                   {"compare_mode", view.compare_mode},
                   {"compare_score", view.compare_score},
                   {"snapshot", view.snapshot}};
+    saved["cloud"] = {{"coloring", kCloudColoringNames.at(static_cast<size_t>(view.cloud.coloring))},
+                      {"point_size", view.cloud.point_size},
+                      {"grid", view.cloud.has_grid},
+                      {"clean", view.cloud.filter.is_clean},
+                      {"near", view.cloud.filter.nearest_m}};
+    if (std::isfinite(view.cloud.filter.farthest_m)) saved["cloud"]["far"] = view.cloud.filter.farthest_m;
     if (const auto& range = view.style.locked_range) saved["color_range"] = {range->low, range->high};
     return saved;
   }
@@ -109,6 +115,7 @@ class ProjectWriter {
                   {"frame", write(snapshot->frame)},
                   {"left_hash", std::to_string(snapshot->fingerprint.left)},
                   {"right_hash", std::to_string(snapshot->fingerprint.right)}};
+    if (!snapshot->folder.empty()) saved["folder"] = write(snapshot->folder);
     if (snapshot->parameters) saved["parameters"] = write(*snapshot->parameters);
     if (snapshot->scores) saved["scores"] = write(*snapshot->scores);
     static_assert(std::endian::native == std::endian::little);

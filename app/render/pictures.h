@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "app/camera/cloud_file.h"
 #include "app/pipeline/pipeline.h"
 #include "app/render/color_map.h"
 
@@ -17,6 +18,21 @@ struct DisparityStyle {
     return locked_range ? *locked_range : automatic_range(disparity);
   }
   bool operator==(const DisparityStyle&) const = default;
+};
+
+enum class CloudColoring { Image, Depth, Height, Confidence };
+
+inline constexpr std::array<std::string_view, 4> kCloudColoringNames = {"image", "depth", "height",
+                                                                        "confidence"};
+
+/// How the window shows a point cloud. Only the filter also counts for the cloud's file.
+struct CloudStyle {
+  CloudFilter filter{.is_clean = true};
+  CloudColoring coloring = CloudColoring::Image;
+  float point_size = 1;
+  bool has_grid = true;
+
+  bool operator==(const CloudStyle&) const = default;
 };
 
 cv::Mat3b render_disparity(const MatchResult& result, const DisparityStyle& style);

@@ -2,6 +2,10 @@
 
 #include <fstream>
 
+#include <QJsonArray>
+
+#include "app/io/image_file.h"
+#include "app/jobs/batch/batch.h"
 #include "app/synthetic/street.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"
@@ -42,6 +46,31 @@ class BatchTest : public QObject {
     QCOMPARE(table.size(), 6);
     QCOMPARE(table[4].split(',')[table[0].split(',').indexOf("bad_1")],
              QString::number(one.json()["bad_1"].toDouble(), 'f', 3));
+  }
+
+  void it_writes_any_export_and_gives_the_means() {
+    const Scratch out;
+    const std::vector<std::string> words = {
+        "batch", street_, "-o", out / "o", "--also", "depth.png,confidence,rectified-left", "--json"};
+    const QJsonObject first = run_program("vergence-cli", words).json();
+    run_program("vergence-cli", {"match", street_, "--frame", "3", "-o", out / "d.pfm", "--depth",
+                                 out / "z.png", "--confidence", out / "c.png"});
+    QVERIFY(read_file(out / "z.png") == read_file(out / "o/000003.depth.png"));
+    QVERIFY(read_file(out / "c.png") == read_file(out / "o/000003.confidence.png"));
+    QVERIFY(same_pixels(read_image(out / "o/000003.rectified-left.png"),
+                        read_image(street_ / "left/000003.png")));
+
+    const QStringList table = table_of(out / "o/scores.csv");
+    double sum = 0;
+    for (int row = 1; row <= 5; ++row)
+      sum += table[row].split(',')[table[0].split(',').indexOf("all_bad_3")].toDouble();
+    QVERIFY(sum > 0 && std::abs(first["mean"]["all"]["bad_3"].toDouble() - sum / 5) < 1e-3);
+    const QJsonObject resumed = run_program("vergence-cli", words).json();
+    QCOMPARE(resumed["skipped"].toInt(), 5);
+    QCOMPARE(resumed["mean"], first["mean"]);
+    QCOMPARE(resumed["left_out"], QJsonValue(QJsonArray()));
+    VERIFY_CONTAINS(error_of([] { further_export("mesh"); }), "depth, cloud");
+    VERIFY_CONTAINS(error_of([] { further_export("cloud.png"); }), "must end in .ply");
   }
 
   void it_resumes_and_trusts_no_damaged_file() {
@@ -140,7 +169,7 @@ class BatchTest : public QObject {
 
   void names_stay_text_in_the_table() {
     const std::string table = encode_batch_table({{.name = "=1+1", .error = R"(say "no", twice)"}});
-    VERIFY_CONTAINS(table.c_str(), R"(0,'=1+1,failed,,,,,,,,,,,,"say ""no"", twice")");
+    VERIFY_CONTAINS(table.c_str(), R"(0,'=1+1,failed,,,,,,,,,,,,,"say ""no"", twice")");
   }
 };
 

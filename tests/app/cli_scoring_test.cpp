@@ -76,7 +76,7 @@ class CliScoringTest : public QObject {
     };
     const std::vector<Case> cases = {
         {{"eval", result_, truth_, "--error", png}, 1, "with --truth-scale"},
-        {{"eval", result_, left_, "--truth-scale", "1", "--error", png}, 1, "120×48 and the result is 4×1"},
+        {{"eval", result_, left_, "--truth-scale", "1", "--error", png}, 1, "it is 4×1 and the truth"},
         {{"eval", result_, result_, "--mask", mask_, "--error", mask_}, 1, "one of the inputs"},
         {{"eval", result_, truth_, "--truth-scale", "0"}, 2, "positive number"},
         {{"convert", result_, png}, 1, "so use .pfm"},

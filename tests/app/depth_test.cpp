@@ -51,7 +51,9 @@ class DepthTest : public QObject {
   void the_cloud_uses_both_focal_lengths() {
     const Geometry tall{.focal_px = 500, .baseline_m = 0.2, .cx = 2, .cy = -1, .aspect = 2};
     const MatchResult result = four_pixels(tall);
-    const std::string bytes = encode_cloud(result.disparity, result.pair->left, tall);
+    const std::string bytes =
+        encode_cloud(result.disparity, select_points(result.disparity, {}, result.pair->left, tall, {}),
+                     result.pair->left, tall);
     std::array<float, 3> first{};
     std::memcpy(first.data(), bytes.data() + bytes.find("end_header\n") + 11, sizeof first);
     QCOMPARE(first, (std::array{-0.01F, 0.0025F, 2.5F}));

@@ -14,6 +14,13 @@ class EvaluationTest : public QObject {
   }
 
  private slots:
+  void holes_can_be_ignored() {
+    const SharedTruth truth = truth_of(cv::Mat1f(1, 4, 10));
+    const Scores scores =
+        evaluate((cv::Mat1f(1, 4) << 10, 12, kNone, kNone), truth, Holes::Ignore)->scores.headline();
+    QCOMPARE((std::array{scores.bad_1, scores.density, scores.mean_error}), (std::array{50.0, 50.0, 1.0}));
+  }
+
   void scores_by_hand() {
     // The errors are 0.5, 1, 3, 4 (under 5 %), 6 (occluded), and one pixel without truth.
     const SharedTruth truth =
@@ -22,6 +29,7 @@ class EvaluationTest : public QObject {
     const Scores all = sheet.all.value();
     QCOMPARE((std::array{all.d1, all.bad_half, all.bad_1, all.bad_2, all.bad_4}),
              (std::array{20.0, 80.0, 60.0, 60.0, 20.0}));
+    QCOMPARE(all.bad_3, 40.0);
     QCOMPARE(all.mean_error, 2.9);
     QCOMPARE(all.rms, std::sqrt(62.25 / 5));
     QCOMPARE(all.density, 100.0);

@@ -35,10 +35,10 @@ class AskingTest : public QObject {
                user.folder.write("b.png", read_file(kSampleFolder / "im0.png"))});
     QString question;
     answer(user, "Cancel", question);
-    user.trigger("Export Disparity…");
+    user.in_export_dialog("Disparity", &QDialog::accept);
     VERIFY_CONTAINS(question, "swapped");
     answer(user, "Export Anyway", question);
-    user.trigger_with_file("Export Disparity…", user.folder / "d.pfm");
+    user.export_file("Disparity", user.folder / "d.pfm");
     QVERIFY(same_pixels(read_disparity(user.folder / "d.pfm"), user.result().disparity));
   }
 
@@ -73,7 +73,7 @@ class AskingTest : public QObject {
     user.drop({user.street(2)});
     QString question;
     answer(user, "No", question);
-    user.start_export("Export Frames…", 0, 1, "NumPy", out / "");
+    user.start_export("Disparity", 0, 1, "NumPy", out / "");
     user.settle();
     VERIFY_CONTAINS(question, "parameters.json");
     QCOMPARE(out.names(), QStringList("parameters.json"));

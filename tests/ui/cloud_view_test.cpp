@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
 #include "ui/features/cloud/cloud_pane.h"
+#include "ui/features/cloud/scenery.h"
 
 namespace vergence::test {
 
@@ -36,15 +37,25 @@ class CloudViewTest : public QObject {
     PointCloud cloud{
         {{{0.3F, 0, 3}, 0xff00ff00, 1}, {{0.6F, 0, 6}, 0xffff0000, 2}, {{0, 0, -2}, 0xff0000ff, 3}}};
     for (int order = 0; order < 2; ++order) {
-      const Splats splats = splat(cloud, framing, {0, 0}, {100, 100});
+      const Splats splats =
+          splat(cloud, framing, {framing, {0, 0}, {100, 100}}, 1, make_backdrop({100, 100}));
       QCOMPARE(splats.pixels(50, 60), 1);
-      QCOMPARE(splats.image.pixel(60, 50), 0xff00ff00);
+      QCOMPARE(splats.image.pixel(60, 50), qRgb(22, 255, 22));
       QCOMPARE(cv::countNonZero(splats.pixels > 1), 0);
       std::ranges::reverse(cloud.points);
     }
   }
 
-  void far_lone_and_filled_points_are_left_out() {
+  void a_point_behind_an_edge_is_darker() {
+    const CloudFraming framing{{100, 1, 0, 50, 50}, {85, 85}, {0, 0, 4}};
+    const PointCloud cloud{{{{0, 0, 3}, 0xffffffff, 1}, {{0.06F, 0, 6}, 0xffffffff, 2}}};
+    const QImage image =
+        splat(cloud, framing, {framing, {0, 0}, {100, 100}}, 0.7F, make_backdrop({100, 100})).image;
+    QCOMPARE(qGray(image.pixel(50, 50)), 255);
+    QVERIFY(qGray(image.pixel(51, 50)) < 160);
+  }
+
+  void lone_filled_and_cropped_points_are_left_out() {
     MatchResult result;
     result.pair = shifted_noise({20, 10}, 0).pair();
     result.disparity = cv::Mat1f(10, 20, 40.0F);
@@ -53,9 +64,14 @@ class CloudViewTest : public QObject {
     result.disparity(5, 5) = 30;
     result.disparity(9, 19) = INFINITY;
     result.outliers(2, 10) = kOccluded;
-    const CloudFraming framing = frame_cloud(result).value();
-    QCOMPARE(make_cloud(result, framing, false).points.size(), 193U);
-    QCOMPARE(make_cloud(result, framing, true).points.size(), 195U);
+    const auto count = [&](const CloudFilter& filter) {
+      return cv::countNonZero(
+          select_points(result.disparity, result.outliers, result.pair->left, {400, 0.1}, filter));
+    };
+    QCOMPARE(count({}), 199);
+    QCOMPARE(count({.is_clean = true}), 197);
+    QCOMPARE(count({.farthest_m = 9}), 195);
+    QCOMPARE(count({.nearest_m = 1.1}), 5);
     result.disparity = INFINITY;
     QVERIFY(!frame_cloud(result));
   }
@@ -117,7 +133,7 @@ class CloudViewTest : public QObject {
     CloudPane& pane = *user.window.findChild<CloudPane*>();
     const size_t trusted = pane.picture()->point_count;
     QVERIFY(trusted > user.result().disparity.total() / 2);
-    user.click("cloud_outliers");
+    user.click("cloud_clean");
     QVERIFY(pane.picture()->point_count > trusted);
     QTest::mouseClick(&pane, Qt::LeftButton);
     QVERIFY(pane.ruler().ends().empty());

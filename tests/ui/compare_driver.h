@@ -11,10 +11,10 @@ class CompareDriver : public WindowDriver {
  public:
   using WindowDriver::WindowDriver;
 
-  /// The bytes of the file that this action exports.
-  std::string exported(const QString& action, const std::string& name) {
+  /// The bytes of the file that this line of the Export dialog writes.
+  std::string exported(const QString& kind, const std::string& name) {
     const Scratch out;
-    trigger_with_file(action, out / name);
+    export_file(kind, out / name);
     return read_file(out / name);
   }
 

@@ -163,7 +163,7 @@ class ComparingTest : public QObject {
     QCOMPARE(user.snapshots().at(0)->scores.value().d1,
              user.workbench.shown()->evaluation->scores.headline().d1);
     user.press(Qt::Key_Period);
-    VERIFY_CONTAINS(user.compare_pane.layer()->placeholder, "belongs to another picture: frame 1");
+    VERIFY_CONTAINS(user.compare_pane.layer()->placeholder, "belongs to another picture, the frame '000001'");
     QCOMPARE(user.control<QTreeWidget>("compare_table").topLevelItemCount(), 0);
     user.click("go_to_frame");
     QVERIFY(user.picture().before && user.playhead().position() == 1);

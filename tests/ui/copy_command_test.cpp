@@ -11,7 +11,7 @@ class CopyCommandTest : public QObject {
   Q_OBJECT
 
   /// Copies the command, runs it in a shell, and holds its file against the window's export.
-  static void check_against(CompareDriver& user, const QString& action, const std::string& name) {
+  static void check_against(CompareDriver& user, const QString& kind, const std::string& name) {
     QGuiApplication::clipboard()->clear();
     user.press(QKeySequence("Ctrl+Shift+C"));
     const QString command = QGuiApplication::clipboard()->text();
@@ -21,7 +21,7 @@ class CopyCommandTest : public QObject {
     shell.start("sh", {"-c", command});
     QVERIFY(shell.waitForFinished(kPatience));
     QVERIFY2(shell.exitCode() == 0, qPrintable(command + "\n" + shell.readAllStandardError()));
-    QVERIFY2(read_file(out / name) == user.exported(action, name), qPrintable(command));
+    QVERIFY2(read_file(out / name) == user.exported(kind, name), qPrintable(command));
   }
 
  private slots:
@@ -41,7 +41,7 @@ class CopyCommandTest : public QObject {
     user.workbench.model().replace(parameters, "Tune");
     user.settle();
     QVERIFY(user.workbench.is_up_to_date());
-    check_against(user, "Export Disparity…", "disparity.pfm");
+    check_against(user, "Disparity", "disparity.pfm");
   }
 
   void each_view_writes_its_own_export() {
@@ -58,12 +58,12 @@ class CopyCommandTest : public QObject {
     user.click("holes_are_bad");
     user.workbench.model().set(parameter_named("stixels.width"), 7);
     const std::array<std::tuple<Qt::Key, const char*, const char*>, 6> views = {
-        {{Qt::Key_2, "Export Outlier Map…", "outliers.png"},
-         {Qt::Key_3, "Export Error Picture…", "error.png"},
-         {Qt::Key_4, "Export Confidence…", "confidence.png"},
-         {Qt::Key_5, "Export Depth…", "depth.pfm"},
-         {Qt::Key_6, "Export Stixels…", "stixels.json"},
-         {Qt::Key_9, "Export Point Cloud…", "cloud.ply"}}};
+        {{Qt::Key_2, "Outlier Map", "outliers.png"},
+         {Qt::Key_3, "Error Picture", "error.png"},
+         {Qt::Key_4, "Confidence", "confidence.png"},
+         {Qt::Key_5, "Depth", "depth.pfm"},
+         {Qt::Key_6, "Stixels", "stixels.json"},
+         {Qt::Key_9, "Point Cloud", "cloud.ply"}}};
     for (const auto& [key, action, name] : views) {
       user.press(key);
       check_against(user, action, name);
@@ -77,9 +77,9 @@ class CopyCommandTest : public QObject {
     user.press(Qt::Key_8);
     user.superres_model.set_region({40, 30, 48, 32});
     user.workbench.model().set(parameter_named("superres.scale"), 3);
-    check_against(user, "Export Super-resolved Frame…", "superres.png");
+    check_against(user, "Super-resolved Frame", "superres.png");
     user.drop({user.clip(4)});
-    check_against(user, "Export Super-resolved Frame…", "superres.png");
+    check_against(user, "Super-resolved Frame", "superres.png");
   }
 };
 

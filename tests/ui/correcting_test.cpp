@@ -130,7 +130,7 @@ class CorrectingTest : public QObject {
     WindowDriver user({}, RangePolicy::Default);
     user.trigger("Swap Left and Right");
     user.type_value("range.count", "99");
-    user.trigger_with_file("Export Disparity…", user.folder / "d.pfm");
+    user.export_file("Disparity", user.folder / "d.pfm");
     user.drop({user.left, user.right, user.folder / "d.pfm.json"});
     QVERIFY(same_pixels(user.result().disparity, read_disparity(user.folder / "d.pfm")));
   }

@@ -1,3 +1,5 @@
+#include <QClipboard>
+#include <QSpinBox>
 #include <QToolButton>
 #include <opencv2/videoio.hpp>
 
@@ -20,7 +22,7 @@ class ExportingTest : public QObject {
     user.press(Qt::Key_Period);
     const cv::Mat1f second = user.result().disparity;
 
-    user.start_export("Export Frames…", 1, 4, "NumPy", out / "");
+    user.start_export("Disparity", 1, 4, "NumPy", out / "");
     QVERIFY(user.control<QWidget>("export_progress").isVisible());
     user.type_value("sgm.p2", "900");
     QCOMPARE(user.result().parameters.integer(keys::kSgmP2), 900);
@@ -30,31 +32,57 @@ class ExportingTest : public QObject {
     QVERIFY(!user.control<QWidget>("export_progress").isVisible());
   }
 
-  void a_video_shows_the_chosen_view() {
+  void any_kind_can_go_to_a_folder() {
     WindowDriver user;
     const Scratch out;
-    user.drop({user.street(3)});
-    user.start_export("Export Video…", 0, 2, "Error", out / "error.avi");
-    user.settle();
-    cv::VideoCapture video(out / "error.avi");
-    QCOMPARE(video.get(cv::CAP_PROP_FRAME_COUNT), 3);
-    cv::Mat frame;
-    QVERIFY(video.read(frame));
-    const auto difference_from = [&](const ExportKind* kind) {
-      user.workbench.export_shown({kind, out / "still.png"});
+    user.drop({user.street(2)});
+    for (const char* kind : {"Depth", "Rectified Left View", "Stixels"}) {
+      user.press(Qt::Key_6);
+      user.start_export(kind, 0, 0, {}, out / "");
       user.settle();
-      return cv::norm(frame, read_image(out / "still.png"), cv::NORM_L1);
-    };
-    QVERIFY(difference_from(&exports::kErrorPicture) < difference_from(&exports::kColor) / 2);
+      user.activate();
+    }
+    QCOMPARE(out.names(), (QStringList{"000000.depth.pfm", "000000.rectified-left.png", "000000.stixels.json",
+                                       "parameters.json"}));
+    user.export_file("Depth", user.folder / "z.pfm");
+    QVERIFY(read_file(user.folder / "z.pfm") == read_file(out / "000000.depth.pfm"));
   }
 
-  void a_view_that_has_no_video_offers_that_of_the_disparity() {
+  void every_view_becomes_a_picture_and_a_video() {
     WindowDriver user;
     user.drop({user.street(2)});
-    user.press(Qt::Key_9);
-    user.start_export("Export Video…", 0, 1, "3D", user.folder / "v.avi");
-    user.settle();
-    QCOMPARE(cv::VideoCapture(user.folder / "v.avi").get(cv::CAP_PROP_FRAME_COUNT), 2);
+    user.press(Qt::Key_S);
+    std::set<std::string> pictures;
+    for (const View* view : user.window.views()) {
+      user.trigger(view->title);
+      const Path file = user.folder / view->name;
+      user.export_file("Picture of This View", file.string() + ".png");
+      QVERIFY2(pictures.insert(read_file(file.string() + ".png")).second, view->name);
+      if (!user.workbench.is_matching()) continue;
+      user.start_export("Picture of This View", 0, 0, "AVI video", file.string() + ".avi");
+      user.settle();
+      user.activate();
+      cv::Mat frame;
+      QVERIFY2(cv::VideoCapture(file.string() + ".avi").read(frame), view->name);
+      const cv::Mat still = read_image(file.string() + ".png");
+      QCOMPARE(still.cols, 720);
+      QVERIFY2(cv::PSNR(frame.rowRange(0, still.rows), still) > 18, view->name);
+    }
+  }
+
+  void a_picture_is_copied_at_the_chosen_width_with_its_colour_bar() {
+    WindowDriver user;
+    user.in_export_dialog("Picture of This View", [](QDialog& dialog) {
+      dialog.findChild<QSpinBox*>("width")->setValue(1440);
+      dialog.findChild<QAbstractButton*>("copy_picture")->click();
+    });
+    const QImage picture = QApplication::clipboard()->image();
+    QCOMPARE(picture.width(), 1440);
+    const cv::Size size = user.result().disparity.size();
+    cv::Mat darkest_red;
+    cv::inRange(to_bgr(picture).rowRange(0, picture.height() - 1440 * size.height / size.width - 1),
+                cv::Scalar(0, 0, 110), cv::Scalar(10, 10, 150), darkest_red);
+    QVERIFY(cv::countNonZero(darkest_red) > 20);
   }
 
   void a_cancelled_video_leaves_nothing() {
@@ -65,7 +93,7 @@ class ExportingTest : public QObject {
     connect(&user.workbench.frame_exporter(), &FrameExporter::progressed, cancel, [cancel](int done) {
       if (done == 2) QTest::mouseClick(cancel, Qt::LeftButton);
     });
-    user.start_export("Export Video…", 0, 1999, "Disparity", out / "d.mp4");
+    user.start_export("Picture of This View", 0, 1999, "MP4 video", out / "d.mp4");
     user.settle();
     VERIFY_CONTAINS(user.banner(), "cancelled");
     QCOMPARE(out.names(), {});
@@ -76,7 +104,7 @@ class ExportingTest : public QObject {
     const Path street = user.street(2);
     const std::string view = read_file(street / "left/000000.png");
     user.drop({street});
-    user.workbench.export_frames({0, 1, street / "left", ".png", {}});
+    user.workbench.export_frames({0, 1, street / "left", ".png"});
     user.settle();
     VERIFY_CONTAINS(user.banner(), "one of the inputs");
     QVERIFY(read_file(street / "left/000000.png") == view);
@@ -84,12 +112,12 @@ class ExportingTest : public QObject {
 
   void depth_and_clouds_need_a_camera() {
     WindowDriver user;
-    QVERIFY(!user.control<QAction>("Export Depth…").isEnabled());
+    VERIFY_CONTAINS(user.export_obstacle("Depth"), "needs a calibration");
     user.drop({user.street(1)});
-    user.trigger_with_file("Export Depth…", user.folder / "depth.pfm");
+    user.export_file("Depth", user.folder / "depth.pfm");
     QCOMPARE(read_disparity(user.folder / "depth.pfm")(110, 160),
              user.result().pair->geometry.value().depth_of(user.result().disparity(110, 160)));
-    user.trigger_with_file("Export Point Cloud…", user.folder / "cloud");
+    user.export_file("Point Cloud", user.folder / "cloud");
     QVERIFY(read_file(user.folder / "cloud.ply").starts_with("ply\n"));
   }
 };

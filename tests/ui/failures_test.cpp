@@ -73,7 +73,7 @@ class FailuresTest : public QObject {
   static void export_until_killed(const Path& street, const Path& out) {
     WindowDriver user;
     user.drop({street});
-    user.start_export("Export Frames…", 0, 999, "PFM", out);
+    user.start_export("Disparity", 0, 999, "PFM", out);
     user.settle();
   }
 
@@ -108,7 +108,7 @@ class FailuresTest : public QObject {
     check_on_full_disk(user, out, "mine.json': file too large",
                        [&] { user.workbench.save_parameters(out / "mine.json"); });
     check_on_full_disk(user, out, "000000.npy': file too large", [&] {
-      user.workbench.export_frames({0, 1, out / "", ".npy", {}});
+      user.workbench.export_frames({0, 1, out / "", ".npy"});
     });
     check_sliders_work(user);
   }
@@ -129,7 +129,10 @@ class FailuresTest : public QObject {
     const Scratch out;
     user.drop({user.street(8)});
     for (const std::string name : {"v.avi", "v.mp4"}) {
-      const auto write = [&] { user.workbench.export_frames({0, 7, out / name, "", ViewSettings()}); };
+      const auto write = [&] {
+        user.workbench.export_frames(
+            {.last = 7, .target = out / name, .figure = figure_of_pane, .width = 320});
+      };
       check_on_full_disk(user, out, to_qt("Cannot write '" + (out / name).string()), write, 0);
       // With room for the parameters, and for all but the video's end.
       QVERIFY(file_size(out / (name + ".json")) < file_size(out / name) * 9 / 10);
@@ -227,7 +230,7 @@ class FailuresTest : public QObject {
     user.press(Qt::Key_Space);
     VERIFY_CONTAINS(user.banner(), "left/000008.png': no such file");
 
-    user.start_export("Export Frames…", 7, 9, "PFM", out / "");
+    user.start_export("Disparity", 7, 9, "PFM", out / "");
     user.settle();
     VERIFY_CONTAINS(user.banner(), "left/000008.png': no such file");
     QCOMPARE(out.names(), (QStringList{"000007.pfm", "000009.pfm", "parameters.json"}));
@@ -244,7 +247,7 @@ class FailuresTest : public QObject {
     QTRY_VERIFY_WITH_TIMEOUT(user.playhead().unreadable().size() == 7, kPatience);
     QVERIFY(!user.playhead().is_playing());
     VERIFY_CONTAINS(user.banner(), "no such file");
-    user.start_export("Export Frames…", 0, 7, "PFM", out / "");
+    user.start_export("Disparity", 0, 7, "PFM", out / "");
     user.settle();
     VERIFY_CONTAINS(user.banner(), "No frame could be exported. Cannot read");
     QCOMPARE(out.names(), {});
@@ -257,7 +260,7 @@ class FailuresTest : public QObject {
     user.drop({user.street(2)});
     user.type_value("range.count", "2000");
     user.window.banner().hide();
-    user.start_export("Export Frames…", 0, 1, "PFM", out / "");
+    user.start_export("Disparity", 0, 1, "PFM", out / "");
     user.settle();
     VERIFY_CONTAINS(user.banner(), "too little memory");
     user.trigger("Super-resolution");

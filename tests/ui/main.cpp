@@ -3,6 +3,7 @@
 #include <QTemporaryDir>
 
 #include "tests/support/suite.h"
+#include "ui/window/theme.h"
 
 int main(int argc, char** argv) {
   // No display is needed, and the user's own settings and autosaves are left alone.
@@ -14,5 +15,6 @@ int main(int argc, char** argv) {
   QLoggingCategory::setFilterRules("default.warning=false");
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("Vergence");
+  vergence::set_theme(vergence::Theme::System);
   return vergence::test::run_suites(QApplication::arguments());
 }

@@ -6,6 +6,7 @@
 #include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QMessageBox>
 #include <QTimer>
 #include <opencv2/imgproc.hpp>
@@ -143,7 +144,7 @@ class Monkey : public QObject {
   void press_common_key() {
     static const QList<QKeySequence> common = shortcuts(
         "1; 1; 2; 3; 4; 5; 6; 7; 8; 8; 9; 0; Ctrl+Z; Ctrl+Z; Ctrl+Z; Ctrl+Y; Ctrl+Y; Space; Space; .; "
-        "Ctrl+Home; P; Shift+P; S; [; ]; V; Ctrl+1; Ctrl+2; Ctrl+4; Ctrl+R");
+        "Ctrl+Home; P; Shift+P; S; [; ]; V; Ctrl+1; Ctrl+2; Ctrl+4; Ctrl+R; Ctrl+E");
     press(one_in(60) ? QKeySequence(Qt::Key_Escape) : one_of(common));
   }
 
@@ -215,6 +216,10 @@ class Monkey : public QObject {
   void answer(QDialog& dialog) {
     if (auto* box = qobject_cast<QMessageBox*>(&dialog)) return one_of(box->buttons())->click();
     if (one_in(8)) return dialog.reject();
+    if (auto* kinds = dialog.findChild<QListWidget*>("export_kinds")) {
+      kinds->setCurrentRow(below(kinds->count()));
+      dialog.findChild<QComboBox*>("export_scope")->setCurrentIndex(below(2));
+    }
     auto* chooser = qobject_cast<QFileDialog*>(&dialog);
     if (chooser == nullptr) return dialog.accept();
     const bool saves = chooser->acceptMode() == QFileDialog::AcceptSave;

@@ -168,7 +168,7 @@ class MonkeyTest : public QObject {
         for (int action = 0; action < kActionsInRound; ++action) monkey.act();
         input = user.workbench.input().frame()->input;
         user.start_press(Qt::Key_Space);
-        user.workbench.export_frames({0, user.playhead().count() - 1, files.folder / "out", ".pfm", {}});
+        user.workbench.export_frames({0, user.playhead().count() - 1, files.folder / "out", ".pfm"});
         user.workbench.match();
         user.window.close();
       }

@@ -135,10 +135,10 @@ class OpeningTest : public QObject {
     const Scratch out;
     user.type_value("range.count", "70");
     user.type_value("sgm.edge_relax", "2.35");
-    user.trigger_with_file("Export Colour Picture…", out / "c.png");
-    user.trigger_with_file("Export Outlier Map…", out / "o.png");
+    user.export_file("Colour Picture", out / "c.png");
+    user.export_file("Outlier Map", out / "o.png");
     for (const std::string name : {"d.pfm", "d.png", "d.tiff", "d.exr", "d.npy"}) {
-      user.trigger_with_file("Export Disparity…", out / name);
+      user.export_file("Disparity", out / name);
       const ProgramRun run =
           run_program("vergence-cli", {"match", user.left, user.right, "--preset", out / (name + ".json"),
                                        "-o", user.folder / name, "--color", user.folder / "c.png",
@@ -154,7 +154,7 @@ class OpeningTest : public QObject {
     WindowDriver user;
     const Scratch out;
     user.type_value("range.min", "-200");
-    user.trigger_with_file("Export Disparity…", out / "d.png");
+    user.export_file("Disparity", out / "d.png");
     VERIFY_CONTAINS(user.banner(), "so use .pfm");
     QCOMPARE(out.names(), {});
   }

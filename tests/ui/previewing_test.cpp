@@ -28,14 +28,14 @@ class PreviewingTest : public QObject {
       QVERIFY(badge.isVisible());
       VERIFY_CONTAINS(user.label("timing"), "preview");
       QVERIFY(!user.workbench.is_up_to_date() && !user.workbench.is_idle());
-      QVERIFY(!user.control<QAction>("Export Disparity…").isEnabled());
+      QVERIFY(user.workbench.shown()->export_obstacle(exports::kDisparity).contains("preview"));
       QVERIFY(!user.control<QAction>("Pin Snapshot").isEnabled());
       user.workbench.export_shown({&exports::kDisparity, user.folder / "preview.pfm"});
     }
     user.settle();
     QVERIFY(!badge.isVisible() && user.workbench.is_up_to_date());
     QVERIFY(!std::filesystem::exists(user.folder / "preview.pfm"));
-    QVERIFY(user.control<QAction>("Export Disparity…").isEnabled());
+    QVERIFY(user.export_obstacle("Disparity").isEmpty());
     Device cpu({DeviceChoice::Cpu});
     QVERIFY(same_pixels(user.result().disparity,
                         Pipeline(cpu).match(user.result().pair, user.parameters())->disparity));

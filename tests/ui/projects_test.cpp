@@ -44,8 +44,8 @@ class ProjectsTest : public QObject {
     user.press(Qt::Key_0);
     user.click("compare_difference");
     user.trigger_with_file("Save Project", street / "job.vergence");
-    const std::string depth = user.exported("Export Depth…", "d.pfm");
-    const std::string error = user.exported("Export Error Picture…", "e.png");
+    const std::string depth = user.exported("Depth", "d.pfm");
+    const std::string error = user.exported("Error Picture", "e.png");
     std::filesystem::rename(street, elsewhere / "moved");
     // The frame is found by its name.
     for (const char* view : {"left", "right"})
@@ -53,8 +53,8 @@ class ProjectsTest : public QObject {
 
     CompareDriver later;
     later.drop({elsewhere / "moved/job.vergence"});
-    QVERIFY(later.exported("Export Depth…", "d.pfm") == depth);
-    QVERIFY(later.exported("Export Error Picture…", "e.png") == error);
+    QVERIFY(later.exported("Depth", "d.pfm") == depth);
+    QVERIFY(later.exported("Error Picture", "e.png") == error);
     QVERIFY(same_pixels(later.snapshots().at(0)->disparity, user.snapshots().at(0)->disparity));
     QCOMPARE(later.compare_pane.layer()->title, "Difference");
     QVERIFY(later.window.windowTitle().startsWith("job.vergence") && !later.window.isWindowModified());
@@ -181,10 +181,10 @@ class ProjectsTest : public QObject {
     user.drop({user.clip(4)});
     user.superres_model.set_region({8, 8, 32, 24});
     user.trigger_with_file("Save Project", user.folder / "clip.vergence");
-    const std::string frame = user.exported("Export Super-resolved Frame…", "s.png");
+    const std::string frame = user.exported("Super-resolved Frame", "s.png");
     CompareDriver later;
     later.drop({user.folder / "clip.vergence"});
-    QVERIFY(later.exported("Export Super-resolved Frame…", "s.png") == frame);
+    QVERIFY(later.exported("Super-resolved Frame", "s.png") == frame);
   }
 };
 

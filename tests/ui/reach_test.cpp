@@ -12,16 +12,8 @@ class ReachTest : public QObject {
  private slots:
   void no_two_actions_share_a_key() {
     WindowDriver user;
-    // Each view has an export of its own, and bars the other's.
-    const auto& disparity_export = user.control<QAction>("Export Disparity…");
-    const auto& superres_export = user.control<QAction>("Export Super-resolved Frame…");
-    QVERIFY(disparity_export.isEnabled() && !superres_export.isEnabled());
-    user.press(QKeySequence("8"));
-    QVERIFY(!disparity_export.isEnabled() && superres_export.isEnabled());
-
     QMap<QKeySequence, QString> owners;
     for (const QAction* action : user.window.findChildren<QAction*>()) {
-      if (action == &superres_export) continue;
       for (const QKeySequence& key : action->shortcuts()) {
         QVERIFY2(owners.value(key, action->text()) == action->text(),
                  qPrintable(key.toString() + ": " + owners.value(key) + " and " + action->text()));

@@ -39,7 +39,7 @@ class SequenceTest : public QObject {
     user.press(Qt::Key_Period);
     user.click("next_frame");
     QCOMPARE(shown_frame(user), 2);
-    QCOMPARE(user.label("frame_number"), "2 / 4");
+    QCOMPARE(user.label("frame_number"), "3 of 5");
     QCOMPARE(user.label("frame_name"), "000002");
     QCOMPARE(user.workbench.shown()->evaluation->truth->files.disparity.filename(), "000002.pfm");
     user.press(Qt::Key_Comma);
@@ -111,7 +111,7 @@ class SequenceTest : public QObject {
   void ten_thousand_frames_open_and_play_without_being_kept() {
     WindowDriver user;
     user.drop({user.long_street(10'000)});
-    QCOMPARE(user.label("frame_number"), "0 / 9999");
+    QCOMPARE(user.label("frame_number"), "1 of 10000");
     std::vector<std::weak_ptr<const StereoPair>> pairs;
     const QObject watching;
     connect(&user.workbench, &Workbench::shown_changed, &watching,

@@ -30,10 +30,11 @@ class SingleViewTest : public QObject {
     QVERIFY(!user.workbench.is_matching());
     const auto* tabs = user.window.findChild<QTabBar*>("views");
     QVERIFY(!tabs->isTabEnabled(0) && tabs->tabToolTip(0).contains("two views"));
-    for (const char* name : {"Depth", "Camera…", "Find Range", "Export Disparity…", "Open Ground Truth…"}) {
+    for (const char* name : {"Depth", "Camera…", "Find Range", "Open Ground Truth…"}) {
       QVERIFY2(!user.control<QAction>(name).isEnabled(), name);
       VERIFY_CONTAINS(user.control<QAction>(name).toolTip(), "two views");
     }
+    VERIFY_CONTAINS(user.export_obstacle("Disparity"), "two views");
     user.drop({kSampleFolder / "calib.txt"});
     VERIFY_CONTAINS(user.banner(), "two views");
 

@@ -41,7 +41,7 @@ class StageViewTest : public QObject {
     WindowDriver user;
     user.drop({user.street(1)});
     const QString score = user.label("score");
-    user.trigger_with_file("Export Disparity…", user.folder / "final.pfm");
+    user.export_file("Disparity", user.folder / "final.pfm");
     user.press(QKeySequence("3"));
     user.trigger("Stage Times");
     choose(user, "cost");
@@ -49,7 +49,7 @@ class StageViewTest : public QObject {
     QCOMPARE(user.label("score"), score);
     const QString badge = user.control_of<QLabel>("stage_badge").text();
     QVERIFY(badge.contains("D1") && !badge.contains(score));
-    user.trigger_with_file("Export Disparity…", user.folder / "staged.pfm");
+    user.export_file("Disparity", user.folder / "staged.pfm");
     QCOMPARE(read_file(user.folder / "staged.pfm"), read_file(user.folder / "final.pfm"));
   }
 

@@ -40,7 +40,7 @@ class StixelViewTest : public QObject {
     const auto shown_parts = [&] {
       return std::ranges::count(std::array{user.control<QWidget>("stixel_sidebar").isVisible(),
                                            user.control<QWidget>("stixels.width").isVisible(),
-                                           user.control<QAction>("Export Stixels…").isEnabled()},
+                                           user.export_obstacle("Stixels").isEmpty()},
                                 true);
     };
     QVERIFY(!user.result().stixels && shown_parts() == 0);
@@ -168,9 +168,9 @@ class StixelViewTest : public QObject {
     QVERIFY(user.workbench.shown()->settings.stixels == (StixelStyle{true, true, false, 1}));
     QCOMPARE(user.result().stixels, world);
 
-    user.trigger_with_file("Export Stixel Overlay…", user.folder / "s.png");
+    user.export_file("Stixel Overlay", user.folder / "s.png");
     QCOMPARE(QImage((user.folder / "s.png").c_str()).convertToFormat(QImage::Format_RGB32), overlay(user));
-    user.trigger_with_file("Export Stixels…", user.folder / "s.json");
+    user.export_file("Stixels", user.folder / "s.json");
     QCOMPARE(read_file(user.folder / "s.json"), encode_stixels("s.json", *world));
     QVERIFY(read_file(user.folder / "s.json.json").find("stixels.width") != std::string::npos);
   }
@@ -181,13 +181,17 @@ class StixelViewTest : public QObject {
     ViewSettings settings;
     settings.view = &kStixelsView;
     settings.stixels = {.ground = true, .opacity = 1};
-    user.workbench.export_frames({0, 1, user.folder / "s.avi", "", settings});
+    user.workbench.export_frames({.last = 1,
+                                  .target = user.folder / "s.avi",
+                                  .view = settings,
+                                  .figure = figure_of_pane,
+                                  .width = 320});
     user.settle();
     cv::VideoCapture video((user.folder / "s.avi").string());
     QCOMPARE(video.get(cv::CAP_PROP_FRAME_COUNT), 2.0);
     cv::Mat frame;
     QVERIFY(video.read(frame));
-    const cv::Vec3b road = frame.at<cv::Vec3b>(110, 160);
+    const cv::Vec3b road = frame.at<cv::Vec3b>(frame.rows - 10, 160);
     QVERIFY(road[0] > road[1] + 80 && road[2] > road[1] + 60);  // Purple.
   }
 };

@@ -19,11 +19,10 @@ class SuperresExportTest : public QObject {
     user.press(Qt::Key_Period);
     user.type_value("superres.lambda", "0.4");
     user.superres_model.set_region({10, 8, 30, 22});
-    for (const auto& [name, filter, bits] : {std::array<std::string, 3>{"a.png", "PNG, 8 bits (*.png)", "8"},
-                                             {"b.png", "PNG, 16 bits (*.png)", "16"},
-                                             {"c.pfm", "PFM (*.pfm)", "8"}}) {
-      user.answer_file_dialog(out / name, QString::fromStdString(filter));
-      user.trigger("Export Super-resolved Frame…");
+    for (const auto& [name, filter, bits] : {std::array<std::string, 3>{"a.png", "PNG, 8 bits", "8"},
+                                             {"b.png", "PNG, 16 bits", "16"},
+                                             {"c.pfm", "PFM", "8"}}) {
+      user.export_file("Super-resolved Frame", out / name, QString::fromStdString(filter));
       const ProgramRun run = run_program(
           "vergence-cli", {"superres", clip, "--preset", out / (name + ".json"), "--reference", "1",
                            "--region", "10,8,30,22", "--bits", bits, "-o", user.folder / name});
@@ -44,8 +43,7 @@ class SuperresExportTest : public QObject {
     user.settle();
     user.press(Qt::Key_F5);
     QVERIFY(user.superres().is_final);
-    user.answer_file_dialog(out / "late.pfm");
-    user.press(QKeySequence("Ctrl+E"));
+    user.export_file("Super-resolved Frame", out / "late.pfm");
     QVERIFY(read_file(out / "early.pfm") == read_file(out / "late.pfm"));
   }
 
@@ -56,7 +54,7 @@ class SuperresExportTest : public QObject {
     write_file(clip / "2.png", "damaged");
     user.drop({clip});
     user.type_value("superres.radius", "0");
-    user.start_export("Export Super-resolved Frames…", 1, 3, "PNG, 16 bits", out / "");
+    user.start_export("Super-resolved Frame", 1, 3, "PNG, 16 bits", out / "");
     QVERIFY(user.control<QWidget>("export_progress").isVisible());
     user.type_value("superres.scale", "3");
     VERIFY_CONTAINS(user.banner(), "and skipped 1.");
@@ -69,7 +67,7 @@ class SuperresExportTest : public QObject {
     WindowDriver user;
     const Scratch out;
     user.drop({user.clip(5)});
-    user.start_export("Export Super-resolved Video…", 1, 3, "MP4", out / "v.mp4");
+    user.start_export("Super-resolved Frame", 1, 3, "MP4 video", out / "v.mp4");
     user.settle();
     QCOMPARE(out.names(), (QStringList{"v.mp4", "v.mp4.json"}));
     user.drop({out / "v.mp4"});
@@ -87,7 +85,7 @@ class SuperresExportTest : public QObject {
     connect(&user.workbench.frame_exporter(), &FrameExporter::progressed, cancel, [cancel](int done) {
       if (done == 2) QTest::mouseClick(cancel, Qt::LeftButton);
     });
-    user.start_export("Export Super-resolved Frames…", 0, 299, "PFM", out / "");
+    user.start_export("Super-resolved Frame", 0, 299, "PFM", out / "");
     user.settle();
     VERIFY_CONTAINS(user.banner(), QString("cancelled after writing %1 frames").arg(out.names().size() - 1));
   }

@@ -216,7 +216,7 @@ class SuperresViewTest : public QObject {
     user.press(Qt::Key_Space);
     QTRY_VERIFY_WITH_TIMEOUT(!user.playhead().is_playing(), kPatience);
     QCOMPARE(shown, (std::vector<size_t>{1, 2, 3}));
-    QCOMPARE(user.label("frame_number"), "3 / 3");
+    QCOMPARE(user.label("frame_number"), "4 of 4");
   }
 
   void presets_keep_to_their_own_parameters() {

@@ -38,7 +38,7 @@ class ViewingTest : public QObject {
     QCOMPARE(user.pane(1).layer()->value_at({120, 70}),
              QString::number(user.result().confidence(70, 120), 'f', 2));
     QVERIFY(same_pixels(user.result().disparity, disparity));
-    user.trigger_with_file("Export Confidence…", user.folder / "c.png");
+    user.export_file("Confidence", user.folder / "c.png");
     QCOMPARE(QImage((user.folder / "c.png").c_str()).pixelColor(120, 70).red(),
              cvRound(255 * user.result().confidence(70, 120)));
   }

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QMimeData>
 #include <QSpinBox>
 #include <QStackedWidget>
@@ -92,17 +93,45 @@ void WindowDriver::answer_scale_dialog(const QString& scale) {
   });
 }
 
-void WindowDriver::start_export(const QString& action, int first, int last, const QString& choice,
+void WindowDriver::in_export_dialog(const QString& kind, const std::function<void(QDialog&)>& use) {
+  answer_next<QDialog>([=](QDialog& dialog) {
+    auto& kinds = *dialog.findChild<QListWidget*>();
+    kinds.setCurrentItem(kinds.findItems(kind, Qt::MatchExactly).at(0));
+    use(dialog);
+  });
+  control<QAction>("Export…").trigger();
+}
+
+QString WindowDriver::export_obstacle(const QString& kind) {
+  QString obstacle;
+  in_export_dialog(kind, [&](QDialog& dialog) {
+    obstacle = dialog.findChild<QLabel*>("export_preview")->text();
+    dialog.reject();
+  });
+  activate();
+  return obstacle;
+}
+
+void WindowDriver::export_file(const QString& kind, const Path& file, const QString& format) {
+  in_export_dialog(kind, [&](QDialog& dialog) {
+    dialog.findChild<QComboBox*>("export_format")->setCurrentText(format);
+    answer_file_dialog(file);
+    QTest::keyClick(&dialog, Qt::Key_Return);
+  });
+  settle();
+  activate();
+}
+
+void WindowDriver::start_export(const QString& kind, int first, int last, const QString& format,
                                 const Path& target) {
-  QTimer::singleShot(0, &window, [&] {
-    auto& dialog = control<QDialog>("frames");
-    dialog.findChild<QSpinBox*>("first")->setValue(first);
-    dialog.findChild<QSpinBox*>("last")->setValue(last);
-    dialog.findChild<QComboBox*>()->setCurrentText(choice);
+  in_export_dialog(kind, [&](QDialog& dialog) {
+    dialog.findChild<QComboBox*>("export_scope")->setCurrentIndex(1);
+    dialog.findChild<QSpinBox*>("first")->setValue(first + 1);
+    dialog.findChild<QSpinBox*>("last")->setValue(last + 1);
+    dialog.findChild<QComboBox*>("export_format")->setCurrentText(format);
     answer_file_dialog(target);
     QTest::keyClick(&dialog, Qt::Key_Return);
   });
-  control<QAction>(action).trigger();
 }
 
 void WindowDriver::click(const QString& button) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QApplication>
+#include <QDialog>
 #include <QLabel>
 #include <QSlider>
 #include <QTest>
@@ -37,8 +38,13 @@ class WindowDriver {
   void answer_file_dialog(const Path& file, const QString& filter = {});
   /// Answers the next question about a map's scale.
   void answer_scale_dialog(const QString& scale);
-  /// Triggers the action and answers both its dialogs, but does not wait for the export.
-  void start_export(const QString& action, int first, int last, const QString& choice, const Path& target);
+  /// Opens the Export dialog on that line of its list. `use` has to close it.
+  void in_export_dialog(const QString& kind, const std::function<void(QDialog&)>& use);
+  /// What the dialog says in place of a preview, which is nothing if the export is possible.
+  QString export_obstacle(const QString& kind);
+  void export_file(const QString& kind, const Path& file, const QString& format = {});
+  /// Exports frames, counted from 0, but does not wait for that.
+  void start_export(const QString& kind, int first, int last, const QString& format, const Path& target);
   void click(const QString& button);
   /// Into the number box of this name, without waiting for what follows.
   void type(const QString& name, const QString& text);

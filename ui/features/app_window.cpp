@@ -14,7 +14,7 @@ namespace vergence {
 const ViewList& all_views() {
   static const ViewList views = {&kDisparityView, &kOutliersView, &kErrorView, &kConfidenceView,
                                  &kDepthView,     &kStixelsView,  &kInputView, &kSuperresView,
-                                 &kCloudView,     &kCompareView};
+                                 &kCloudView,     &kCompareView,  &kTruthView};
   return views;
 }
 
@@ -24,8 +24,8 @@ AppWindow::AppWindow(Workbench& workbench) : MainWindow(workbench, all_views()) 
   add_probing(*this);
   add_cloud_view(*this);
   add_accuracy(*this);
-  add_tuning(*this);
   Comparer& comparer = add_comparing(*this);
+  add_tuning(*this, comparer.snapshots());
   SuperresModel& superres = add_superres(*this);
   add_calibrating(*this);
   cameras_ = &add_live_cameras(*this);

@@ -1,8 +1,8 @@
 #include "ui/model/frame_exporter.h"
 
-#include <opencv2/imgproc.hpp>
-
+#include "app/core/failure.h"
 #include "app/export/exports.h"
+#include "app/io/image_file.h"
 #include "app/jobs/frame_loop.h"
 #include "app/jobs/safeguards.h"
 #include "app/params/parameter_file.h"
@@ -20,18 +20,24 @@ namespace {
 class FrameSink : public ExportTally {
  public:
   FrameSink(const FrameExport& job, double frames_per_second) : ExportTally(job.target), job_(job) {
-    if (job.video) video_.emplace(job.target, frames_per_second);
+    if (job.is_video()) video_.emplace(job.target, frames_per_second);
   }
 
   void add(const OpenFrame& frame, const SharedResult& result) {
-    if (job_.video) return add_to_video(frame, result, *job_.video);
-    const Path file = job_.target / (frame.name + job_.extension);
-    std::vector<Export> files = {{&exports::kDisparity, file}};
+    const Path file = job_.target / (frame.name + job_.ending);
+    if (job_.figure) return add_figure(frame, result, file);
+    std::vector<Export> files = {{job_.kind, file}};
+    const std::string obstacle =
+        failure_of([&] { check_export_needs(files, *frame.pair, frame.truth != nullptr); });
+    if (!obstacle.empty()) return skip(to_qt(obstacle));
     // Frames that have a range of their own do not share their parameters.
     if (frame.range) files.push_back({&exports::kParameters, file.string() + ".json"});
     if (!frame.range && !wrote_any())
       files.push_back({&exports::kParameters, job_.target / kSharedParametersName});
-    write_exports(files, {*result});
+    const ViewSettings& view = job_.view;
+    const SharedEvaluation evaluation =
+        job_.kind->need == ExportNeed::Truth ? evaluate(result->disparity, frame.truth, view.holes) : nullptr;
+    write_exports(files, {*result, evaluation, view.style, view.stixels, view.cloud.filter});
     note_written();
   }
 
@@ -48,15 +54,13 @@ class FrameSink : public ExportTally {
   }
 
  private:
-  void add_to_video(const OpenFrame& frame, const SharedResult& result, ViewSettings settings) {
-    settings.pane_count = 1;
-    const SharedLayer layer = presenter_.present(result, settings, frame.truth)->layers.front();
-    if (!layer->placeholder.isEmpty()) return skip(layer->placeholder.section('\n', 0, 0));
-    QImage image = layer->levels.front();
+  void add_figure(const OpenFrame& frame, const SharedResult& result, const Path& file) {
     cv::Mat3b picture;
-    cv::cvtColor(cv::Mat(image.height(), image.width(), CV_8UC4, image.bits(), image.bytesPerLine()), picture,
-                 cv::COLOR_BGRA2BGR);
-    video_->add(picture);
+    const std::string obstacle = failure_of([&] {
+      picture = to_bgr(draw_figure(job_.figure, presenter_, {frame, result, job_.view}, job_.width));
+    });
+    if (!obstacle.empty()) return skip(to_qt(obstacle));
+    video_ ? video_->add(picture) : write_file(file, encode_image(file, picture));
     note_written();
   }
 
@@ -66,10 +70,10 @@ class FrameSink : public ExportTally {
 };
 
 std::vector<Path> files_written_by(const FrameExport& job, const Source& source) {
-  if (job.video) return {job.target, job.target.string() + ".json"};
+  if (job.is_video()) return {job.target, job.target.string() + ".json"};
   std::vector<Path> files = {job.target / kSharedParametersName};
   for (size_t index = job.first; index <= job.last; ++index) {
-    const Path map = job.target / (source.describe(index).name + job.extension);
+    const Path map = job.target / (source.describe(index).name + job.ending);
     files.insert(files.end(), {map, map.string() + ".json"});
   }
   return files;
@@ -96,9 +100,9 @@ void FrameExporter::start(size_t frames, Job job) {
 FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job, const SharedInput& input,
                                     const Settings& settings) {
   return [=, &device](const FrameExporter::Progress& progress) -> FrameExporter::Outcome {
-    const Extras extras = job.video ? job.video->view->extras : Extras();
+    const Extras extras = job.figure ? job.view.extras() : extras_for({{job.kind, {}}});
     std::error_code ignored;
-    if (job.video || std::filesystem::is_directory(job.target, ignored))
+    if (job.is_video() || std::filesystem::is_directory(job.target, ignored))
       check_outputs(files_written_by(job, *input->source()), files_in_use(*input, settings));
     FrameSink sink(job, input->source()->frames_per_second);
     const auto match = [&](const OpenFrame& frame, const Parameters& parameters) {
@@ -124,7 +128,7 @@ FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job
                       .report = write,
                       .accepts_faults = job.accepts_faults});
     } catch (const Cancelled&) {
-      return {job.video ? "The export was cancelled, and left no video." : sink.cancelled_text()};
+      return {job.is_video() ? "The export was cancelled, and left no video." : sink.cancelled_text()};
     }
     return {sink.finish(settings.parameters, input->options()), !sink.skipped_any()};
   };

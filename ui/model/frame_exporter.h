@@ -2,8 +2,8 @@
 
 #include "app/jobs/settings.h"
 #include "ui/model/device_thread.h"
+#include "ui/model/figure.h"
 #include "ui/model/opening.h"
-#include "ui/model/view_settings.h"
 
 namespace vergence {
 
@@ -13,10 +13,15 @@ inline constexpr const char* kSharedParametersName = "parameters.json";
 struct FrameExport {
   size_t first = 0;
   size_t last = 0;
-  Path target;                        ///< A folder, or the video.
-  std::string extension{};            ///< The extension of the disparity files in the folder.
-  std::optional<ViewSettings> video;  ///< What the video shows, if it is a video that is exported.
-  bool accepts_faults = false;        ///< Otherwise, a frame that fails the input check is skipped.
+  Path target;           ///< A folder, or the video.
+  std::string ending{};  ///< What follows a frame's name in the folder. It is empty for a video.
+  const ExportKind* kind = &exports::kDisparity;
+  ViewSettings view{};
+  FigureMaker figure{};         ///< If there is one, its pictures take the place of the kind's files.
+  int width = 0;                ///< The width of those pictures.
+  bool accepts_faults = false;  ///< Otherwise, a frame that fails the input check is skipped.
+
+  bool is_video() const { return ending.empty(); }
 };
 
 /// Runs a long export on a thread of its own, and reports its progress.

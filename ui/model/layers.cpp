@@ -26,8 +26,12 @@ QString green_text(const HostPicture& picture, QPoint pixel) {
 
 }  // namespace
 
+ColorBar value_bar(ColorMap map, ValueRange range, const QString& unit) {
+  return {to_image(color_table(map)), range, unit};
+}
+
 ColorBar disparity_bar(ColorMap map, ValueRange range) {
-  return {to_image(color_table(map)), range, "px"};
+  return value_bar(map, range, "px");
 }
 
 ColorBar depth_bar(ColorMap map, const Geometry& geometry, ValueRange disparities) {
@@ -83,7 +87,8 @@ SharedLayer disparity_layer(const SharedResult& result, DisparityStyle style, Va
       Layer{.title = "Disparity",
             .levels = levels_of(render_disparity(*result, style)),
             .color_bar = disparity_bar(style.map, range),
-            .value_at = [result](QPoint pixel) { return disparity_text(*result, pixel); }});
+            .value_at = [result](QPoint pixel) { return disparity_text(*result, pixel); },
+            .style_use = {true, true, true}});
 }
 
 SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueRange range) {
@@ -94,7 +99,8 @@ SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueR
       Layer{.title = "Depth",
             .levels = levels_of(render_depth(*result, geometry, style)),
             .color_bar = depth_bar(style.map, geometry, range),
-            .value_at = [result](QPoint pixel) { return depth_text(*result, pixel); }});
+            .value_at = [result](QPoint pixel) { return depth_text(*result, pixel); },
+            .style_use = {true, true, true}});
 }
 
 SharedLayer outlier_layer(const SharedResult& result) {
@@ -116,7 +122,7 @@ SharedLayer confidence_layer(const SharedResult& result) {
   return std::make_shared<Layer>(Layer{
       .title = "Confidence",
       .levels = levels_of(colorize(result->confidence, ColorMap::Viridis, {0, 1})),
-      .color_bar = ColorBar{to_image(color_table(ColorMap::Viridis)), {0, 1}, ""},
+      .color_bar = value_bar(ColorMap::Viridis, {0, 1}, ""),
       .value_at = [result](QPoint pixel) { return pixels_text(result->confidence(pixel.y(), pixel.x())); }});
 }
 
@@ -130,6 +136,18 @@ SharedLayer error_layer(const SharedEvaluation& evaluation) {
             .levels = levels_of(render_error(*evaluation)),
             .color_bar = bar,
             .value_at = [evaluation](QPoint pixel) { return error_text(*evaluation, pixel); }});
+}
+
+SharedLayer truth_layer(const SharedEvaluation& evaluation, ColorMap map, ValueRange range) {
+  if (!evaluation) return nullptr;
+  const cv::Mat1f truth = evaluation->truth->disparity;
+  return std::make_shared<Layer>(
+      Layer{.title = "Truth",
+            .subtitle = "black is unknown",
+            .levels = levels_of(colorize(truth, map, range)),
+            .color_bar = disparity_bar(map, range),
+            .value_at = [truth](QPoint pixel) { return pixels_text(truth(pixel.y(), pixel.x())); },
+            .style_use = {.colors = true, .range = true}});
 }
 
 SharedLayer intensity_layer(const QString& title, const cv::Mat& image, QPoint corner) {

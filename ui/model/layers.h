@@ -12,6 +12,7 @@ inline QColor to_color(const cv::Vec3b& bgr, int alpha = UINT8_MAX) {
 /// Makes Layer::levels from a picture.
 std::vector<QImage> levels_of(cv::Mat3b picture);
 
+ColorBar value_bar(ColorMap map, ValueRange range, const QString& unit);
 ColorBar disparity_bar(ColorMap map, ValueRange range);
 /// A colour bar for that range of disparities, labelled in metres.
 ColorBar depth_bar(ColorMap map, const Geometry& geometry, ValueRange disparities);
@@ -27,6 +28,7 @@ SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueR
 SharedLayer outlier_layer(const SharedResult& result);
 SharedLayer confidence_layer(const SharedResult& result);
 SharedLayer error_layer(const SharedEvaluation& evaluation);
+SharedLayer truth_layer(const SharedEvaluation& evaluation, ColorMap map, ValueRange range);
 
 /// Shows floats from 0 to 1, grey or BGR. Their first pixel lies at `corner` of the whole image.
 SharedLayer intensity_layer(const QString& title, const cv::Mat& image, QPoint corner);

@@ -1,5 +1,6 @@
 #include "ui/model/parameter_model.h"
 
+#include "app/params/presets.h"
 #include "ui/model/text.h"
 
 namespace vergence {
@@ -50,6 +51,7 @@ class ParameterModel::Change : public QUndoCommand {
 void ParameterModel::set(const Parameter& parameter, double value) {
   Parameters edited = parameters_;
   edited.set(parameter, value);
+  if (!edited.agrees_on(keys::kCostType, parameters_)) suit_to_cost(edited);
   for (const EditHook& hook : edit_hooks_) hook(parameters_, edited);
   replace(edited, to_qt(parameter.label));
 }

@@ -20,21 +20,16 @@ void choose_pictured(Presentation& presentation) {
 
 }  // namespace
 
-bool Presentation::can_export(const ExportKind& kind) const {
-  if (result->reduction > 1) return false;
-  switch (kind.need) {
-    case ExportNeed::Confidence:
-      return !result->confidence.empty();
-    case ExportNeed::Truth:
-      return evaluation != nullptr;
-    case ExportNeed::Metres:
-      return result->pair->geometry.has_value();
-    case ExportNeed::Stixels:
-      return result->stixels && settings.view->extras.stixels;
-    case ExportNeed::Nothing:
-      break;
-  }
-  return true;
+QString Presentation::export_obstacle(const ExportKind& kind) const {
+  if (result->reduction > 1) return "This is only a preview, so wait for the full result.";
+  if (kind.need == ExportNeed::Confidence && result->confidence.empty())
+    return "The confidence is computed only for its view, so go to that first.";
+  if (kind.need == ExportNeed::Truth && !evaluation) return "This needs ground truth.";
+  if (kind.need == ExportNeed::Metres && !result->pair->geometry)
+    return "This needs a calibration, and the unit of its baseline.";
+  if (kind.need == ExportNeed::Stixels && !(result->stixels && settings.view->extras.stixels))
+    return "Stixels are computed only for their view, so go to that first.";
+  return {};
 }
 
 void Presenter::Scored::update(const SharedResult& wanted, const SharedTruth& truth, Holes holes) {

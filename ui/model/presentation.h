@@ -24,6 +24,13 @@ struct Swatch {
   QString text;
 };
 
+/// Which parts of the disparity's style a picture depends on.
+struct StyleUse {
+  bool colors = false;
+  bool range = false;
+  bool opacity = false;
+};
+
 /// What one pane shows.
 struct Layer {
   QString title;
@@ -37,6 +44,7 @@ struct Layer {
   QString placeholder{};  ///< If there is a text here, it is shown, and the picture gives only the size.
   std::shared_ptr<const Layer> alternate{};  ///< The pane flickers between this layer and its alternate.
   QRect area{};  ///< The image's pixels that the picture is stretched over, if they are not its own.
+  StyleUse style_use{};
 
   QRect extent() const { return area.isNull() ? levels.front().rect() : area; }
 };
@@ -57,9 +65,11 @@ struct Presentation {
   SharedResult pictured{};
   SharedEvaluation pictured_evaluation{};
 
-  /// Whether it has all that this kind of export needs. A preview is never exported.
-  bool can_export(const ExportKind& kind) const;
-  ExportContent export_content() const { return {*result, evaluation, settings.style, settings.stixels}; }
+  /// Says what it lacks for this kind of export, if anything. A preview is never exported.
+  QString export_obstacle(const ExportKind& kind) const;
+  ExportContent export_content() const {
+    return {*result, evaluation, settings.style, settings.stixels, settings.cloud.filter};
+  }
 };
 
 using SharedPresentation = std::shared_ptr<const Presentation>;

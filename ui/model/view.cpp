@@ -58,6 +58,14 @@ const View kDepthView{
 
 const View kInputView{.name = "input", .title = "Input", .render = render_input_view};
 
+const View kTruthView{.name = "truth",
+                      .title = "Truth",
+                      .render =
+                          [](const Presentation& shown, InputLayers&) {
+                            return truth_layer(shown.evaluation, shown.settings.style.map, shown.color_range);
+                          },
+                      .placeholder = kErrorView.placeholder};
+
 const View* find_view(const ViewList& views, std::string_view name) {
   const auto found = std::ranges::find(views, name, &View::name);
   return found != views.end() ? *found : nullptr;

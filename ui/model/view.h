@@ -30,7 +30,6 @@ struct View {
   const ExportKind* export_kind = nullptr;
   bool can_show_stage = false;  ///< Whether it can show the map as it was after an earlier stage.
   bool allows_preview = true;   ///< Whether a drag may show a result of reduced size.
-  bool has_own_colors = false;  ///< Whether it ignores the disparity's colour map and opacity.
   bool has_own_page = false;    ///< Whether its feature shows a page in place of the grid of panes.
   bool shows_image = true;      ///< Whether it shows pixels, and so has a zoom in percent.
 };
@@ -44,6 +43,7 @@ extern const View kErrorView;
 extern const View kConfidenceView;
 extern const View kDepthView;
 extern const View kInputView;
+extern const View kTruthView;
 
 /// The `render` of the Disparity view, which views with a page of their own build on.
 std::shared_ptr<const Layer> render_disparity_view(const Presentation& shown, InputLayers& input);

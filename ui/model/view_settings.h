@@ -22,7 +22,14 @@ struct ViewSettings {
   Comparison comparison = Comparison::Separate;
   bool row_guides = false;  ///< Whether the Input view draws lines along some rows.
   std::string stage{};      ///< The stage after which the map is shown. It is empty for the final map.
+  CloudStyle cloud{};
 
+  /// What the matcher has to compute for these settings, beside the disparity.
+  Extras extras() const {
+    Extras wanted = view->extras;
+    wanted.confidence |= view->export_kind == &exports::kCloud && cloud.coloring == CloudColoring::Confidence;
+    return wanted;
+  }
   bool operator==(const ViewSettings&) const = default;
 };
 

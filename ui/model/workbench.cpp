@@ -172,7 +172,7 @@ void Workbench::export_frames(const FrameExport& job) {
 }
 
 Extras Workbench::wanted_extras() const {
-  Extras extras = view_settings_.view->extras;
+  Extras extras = view_settings_.extras();
   extras.probes = probes_;
   extras.map_after = view_settings_.stage;
   return extras;
@@ -264,8 +264,9 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
   input_.set_expectation(is_matching() ? Expect::StereoOrSingle : Expect::SingleIfUnclear);
   const bool changes_work = task() != task_of(before.view);
   if (changes_work) device_.jobs().cancel();
-  const bool needs_extras = (view_settings_.view != before.view && view_settings_.view->extras != Extras()) ||
-                            (view_settings_.stage != before.stage && !view_settings_.stage.empty());
+  const bool needs_extras =
+      (view_settings_.extras() != before.extras() && view_settings_.extras() != Extras()) ||
+      (view_settings_.stage != before.stage && !view_settings_.stage.empty());
   if (needs_extras || (changes_work && (!is_matching() || !has_final_match() || !probes_.empty()))) match();
   present();
   emit view_settings_changed();

@@ -10,10 +10,10 @@
 #include <set>
 
 #include "ui/model/text.h"
-#include "ui/panels/display_section.h"
 #include "ui/panels/parameter_row.h"
 #include "ui/panels/view_controls.h"
 #include "ui/widgets/basic_widgets.h"
+#include "ui/widgets/section.h"
 
 namespace vergence {
 
@@ -23,7 +23,6 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
       presets_(new QComboBox),
       neural_(new QToolButton),
       show_rare_(new QCheckBox("Advanced")),
-      display_(new DisplaySection(workbench)),
       sections_(new QVBoxLayout) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -39,7 +38,6 @@ ParameterPanel::ParameterPanel(Workbench& workbench)
     if (group == nullptr) sections_->addWidget(group = new Section(to_qt(parameter.group)));
     group->add(rows_.emplace_back(new ParameterRow(parameter, model_, baseline_)));
   }
-  sections_->addWidget(display_);
   sections_->addStretch();
 
   scroll_ = make_scroll_column(content);
@@ -155,7 +153,6 @@ void ParameterPanel::list_presets() {
 }
 
 void ParameterPanel::refresh() {
-  display_->setVisible(workbench_.is_matching());
   show_rare_->setVisible(std::ranges::any_of(parameter_table(), [this](const Parameter& parameter) {
     return parameter.rare && belongs_to_view(parameter);
   }));

@@ -46,7 +46,6 @@ class ParameterPanel : public QWidget {
   QToolButton* neural_;
   QCheckBox* show_rare_;
   QScrollArea* scroll_;
-  QWidget* display_;
   QVBoxLayout* sections_;
   std::vector<Preset> listed_presets_;
   const View* view_ = nullptr;

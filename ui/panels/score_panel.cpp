@@ -117,13 +117,13 @@ void ScorePanel::changeEvent(QEvent* event) {
 }
 
 void ScorePanel::resizeEvent(QResizeEvent* /*event*/) {
-  const bool is_narrow = width() < std::ssize(kMetrics) * fontMetrics().horizontalAdvance("100.00 % ▼10.00");
+  const bool is_narrow = width() < std::ssize(kMetrics) * fontMetrics().horizontalAdvance("10.00 % ▼10.00");
   if (std::exchange(is_narrow_, is_narrow) != is_narrow) refresh();
 }
 
 /// Beside a dock, the lesser scores give way to the changes of the others.
 bool ScorePanel::shows_column(size_t x) const {
-  constexpr std::array kLesser = {&Scores::bad_half, &Scores::bad_4, &Scores::rms};
+  constexpr std::array kLesser = {&Scores::bad_half, &Scores::bad_3, &Scores::bad_4, &Scores::rms};
   return !is_narrow_ || std::ranges::count(kLesser, kMetrics[x].value) == 0;
 }
 

@@ -33,7 +33,8 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
   setSizeGripEnabled(false);
   setMinimumHeight(progress_->sizeHint().height() + 6);
   readout_->setMinimumWidth(1);
-  addWidget(readout_, 1);
+  // As a permanent widget it is not covered by messages, which the window shows over the picture instead.
+  addPermanentWidget(readout_, 1000);
   addPermanentWidget(progress_);
   addPermanentWidget(new ExportProgress(workbench.frame_exporter()));
   addPermanentWidget(score_);

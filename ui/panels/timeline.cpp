@@ -26,7 +26,7 @@ Timeline::Timeline(Workbench& workbench)
   loop_->setFocusPolicy(Qt::TabFocus);
   number_->setObjectName("frame_number");
   number_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  number_->setToolTip("Frames count from 0, as --frame does");
+  number_->setToolTip("On the command line, frames count from 0");
 
   setObjectName("timeline");
   auto* layout = new QHBoxLayout(this);
@@ -63,12 +63,12 @@ void Timeline::show_playhead() {
 
 void Timeline::show_frame(const OpenFrame& frame) {
   constexpr int kWidestName = 200;
-  const QString last = QString::number(frame.input->size() - 1);
+  const QString last = QString::number(frame.input->size());
   const QString name = to_qt(frame.name);
   // The labels never shrink, or the slider would move under the pointer.
-  number_->setFixedWidth(fontMetrics().horizontalAdvance(last + " / " + last) + 4);
+  number_->setFixedWidth(fontMetrics().horizontalAdvance(last + " of " + last) + 4);
   name_->setFixedWidth(std::clamp(fontMetrics().horizontalAdvance(name) + 4, name_->width(), kWidestName));
-  number_->setText(QString::number(frame.index) + " / " + last);
+  number_->setText(QString::number(frame.index + 1) + " of " + last);
   name_->setText(fontMetrics().elidedText(name, Qt::ElideMiddle, kWidestName));
   name_->setToolTip(tooltip_of(name));
 }

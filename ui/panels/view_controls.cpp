@@ -29,10 +29,11 @@ QCheckBox* make_view_switch(Workbench& workbench, const char* name, const QStrin
   return box;
 }
 
-QSlider* make_opacity_slider(Workbench& workbench, const char* name, const ViewField<float>& field) {
+QSlider* make_percent_slider(Workbench& workbench, const char* name, const ViewField<float>& field, int least,
+                             int most) {
   auto* slider = new QSlider(Qt::Horizontal);
   slider->setObjectName(name);
-  slider->setRange(0, 100);
+  slider->setRange(least, most);
   QObject::connect(slider, &QSlider::valueChanged, slider, [&workbench, field](int percent) {
     workbench.edit_view_settings(
         [&](ViewSettings& view) { field(view) = static_cast<float>(percent) / 100; });

@@ -24,7 +24,8 @@ using ViewField = std::function<Value&(ViewSettings&)>;
 
 QCheckBox* make_view_switch(Workbench& workbench, const char* name, const QString& text,
                             const ViewField<bool>& field);
-QSlider* make_opacity_slider(Workbench& workbench, const char* name, const ViewField<float>& field);
+QSlider* make_percent_slider(Workbench& workbench, const char* name, const ViewField<float>& field,
+                             int least = 0, int most = 100);
 
 /// Makes a combo box for an enumeration. `entries` must be in the enumeration's order.
 template <class Choice, class Entries>

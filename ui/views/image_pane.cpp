@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "ui/views/pane_header.h"
+#include "ui/model/pane_header.h"
 #include "ui/widgets/look.h"
 
 namespace vergence {

@@ -102,8 +102,8 @@ Actions view_actions(MainWindow& window) {
 
   Actions actions;
   for (const View* view : window.views()) {
-    // The first ten views have the digits, in the keyboard's order.
-    const QString digit = QString("1234567890").mid(std::ssize(actions), 1);
+    // The first ten views have the digits, in the keyboard's order, and the truth has its letter.
+    const QString digit = QString("1234567890T").mid(std::ssize(actions), 1);
     actions.push_back(choice(view->title, digit, &ViewSettings::view, view));
     actions.back().disabled_reason = [&workbench, view] {
       return workbench.can_show(view) ? "" : kNeedsTwoViews;

@@ -1,5 +1,5 @@
 #include "ui/window/actions.h"
-#include "ui/window/frames_dialog.h"
+#include "ui/window/export_entries.h"
 #include "ui/window/main_window.h"
 #include "ui/window/save_commands.h"
 
@@ -46,42 +46,19 @@ Actions parameter_file_actions(MainWindow& window, Workbench& workbench) {
 }
 
 Actions export_actions(MainWindow& window) {
-  Workbench& workbench = window.workbench();
-  const SharedPresentation& shown = workbench.shown();
-  const auto may_export_frames = [&] {
-    return shown && workbench.input().playhead().count() > 1 &&
-           !workbench.frame_exporter().worker().is_busy();
-  };
-  Actions rows;
-  for (const ExportKind* kind : export_kinds()) {
-    rows.push_back({"&File",
-                    QString("Export %1…").arg(kind->title),
-                    {},
-                    [&, kind] { ask_to_export(window, workbench, *kind); },
-                    [&shown, kind] { return shown && shown->can_export(*kind); }});
-  }
-  rows.at(0).keys = shortcuts("Ctrl+E");
-  rows.at(1).keys = shortcuts("Ctrl+Shift+E");
-  const Actions sequence_rows = {
-      {"&File", ""},
-      {"&File", "Export Fr&ames…", {}, [&] { ask_to_export_frames(window, workbench); }, may_export_frames},
-      {"&File",
-       "Export &Video…",
-       {},
-       [&] { ask_to_export_video(window, workbench, window.views()); },
-       may_export_frames},
-      {"&File", ""},
-  };
-  return joined({rows, sequence_rows});
+  const auto has_input = [&window] { return window.workbench().input().frame() != nullptr; };
+  return {{"&File", "&Export…", shortcuts("Ctrl+E"),
+           [&window] { ask_to_export(window, export_entries(window)); }, has_input},
+          {"&File", ""}};
 }
 
 }  // namespace
 
 Actions file_actions(MainWindow& window) {
   Workbench& workbench = window.workbench();
-  return joined(
-      {open_actions(window), for_matching_views(workbench, truth_actions(workbench, window.files())),
-       parameter_file_actions(window, workbench), for_matching_views(workbench, export_actions(window))});
+  return joined({open_actions(window),
+                 for_matching_views(workbench, truth_actions(workbench, window.files())),
+                 parameter_file_actions(window, workbench), export_actions(window)});
 }
 
 }  // namespace vergence

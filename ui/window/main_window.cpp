@@ -5,6 +5,7 @@
 #include <QDropEvent>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QToolBar>
@@ -19,8 +20,10 @@
 #include "ui/panels/timeline.h"
 #include "ui/panels/unit_question.h"
 #include "ui/panels/view_tabs.h"
+#include "ui/widgets/basic_widgets.h"
 #include "ui/window/menus.h"
 #include "ui/window/recent_inputs.h"
+#include "ui/window/window_wording.h"
 
 namespace vergence {
 namespace {
@@ -38,6 +41,7 @@ QStringList local_files(const QMimeData& data) {
 MainWindow::MainWindow(Workbench& workbench, ViewList views)
     : workbench_(workbench),
       views_(std::move(views)),
+      display_bar_(new DisplayBar(workbench)),
       panes_(new PaneGrid),
       pages_(new QStackedWidget),
       images_(new QHBoxLayout),
@@ -53,6 +57,7 @@ MainWindow::MainWindow(Workbench& workbench, ViewList views)
   layout->addWidget(banner_);
   layout->addWidget(new FindingsStrip(workbench.input_checker()));
   layout->addWidget(make_unit_question(workbench.input()));
+  layout->addWidget(display_bar_);
   pages_->setObjectName("pages");
   pages_->addWidget(panes_);
   auto* stack = new QGridLayout;
@@ -76,6 +81,7 @@ MainWindow::MainWindow(Workbench& workbench, ViewList views)
     if (workbench_.input().has_one_view()) camera_->hide();
   });
   connect_banner();
+  add_toast();
   setAcceptDrops(true);
   resize(1340, 720);
 }
@@ -168,9 +174,35 @@ void MainWindow::add_menus() {
   connect(&workbench_.model().history(), &QUndoStack::indexChanged, menus_, &Menus::refresh);
 }
 
+void MainWindow::add_toast() {
+  QLabel* toast = make_plain_label("toast");
+  toast->setStyleSheet(
+      "background: rgba(20, 20, 24, 225); color: white; border-radius: 5px; margin: 6px; padding: 5px 10px");
+  toast->setAttribute(Qt::WA_TransparentForMouseEvents);
+  toast->setMinimumWidth(1);
+  toast->hide();
+  add_badge(toast);
+  connect(status_, &QStatusBar::messageChanged, toast, [this, toast](const QString& message) {
+    toast->setText(fontMetrics().elidedText(message, Qt::ElideMiddle, pages_->width() - 40));
+    toast->setHidden(message.isEmpty());
+  });
+}
+
+FigureMaker MainWindow::figure_maker(const View& view) const {
+  return figure_sources_.contains(&view) ? figure_sources_.at(&view)() : figure_of_pane;
+}
+
 void MainWindow::connect_banner() {
-  connect(&workbench_, &Workbench::failed, banner_, &Banner::show_error);
-  connect(&workbench_, &Workbench::noticed, banner_, &Banner::show_hint);
+  for (const auto& [signal, say] : {std::pair(&Workbench::failed, &Banner::show_error),
+                                    std::pair(&Workbench::noticed, &Banner::show_hint)}) {
+    connect(&workbench_, signal, banner_, [this, say = say](const QString& message) {
+      const WindowWording wording = window_wording(message);
+      (banner_->*say)(wording.text);
+      const InputModel& input = workbench_.input();
+      if (wording.is_about_camera && input.frame() && !input.has_one_view())
+        banner_->offer("Camera…", [this] { show_camera_dialog(); });
+    });
+  }
   // A message stands until the user does something that may have answered it.
   connect(&workbench_.input(), &InputModel::opened, banner_, &QWidget::hide);
   connect(&workbench_.input(), &InputModel::options_changed, banner_, &QWidget::hide);
@@ -252,7 +284,11 @@ void MainWindow::dropEvent(QDropEvent* event) {
 
 void MainWindow::restore_layout() {
   const QSettings settings;
-  restoreGeometry(settings.value("window/geometry").toByteArray());
+  if (!restoreGeometry(settings.value("window/geometry").toByteArray())) {
+    // A small screen is filled, and a large one keeps a margin.
+    const QSize room = screen()->availableSize();
+    resize(size().expandedTo(room * 0.8).boundedTo(room - QSize(0, 32)));
+  }
   restoreState(settings.value("window/docks").toByteArray());
   workbench_.edit_view_settings([&](ViewSettings& view) {
     const int panes = settings.value("window/panes").toInt();

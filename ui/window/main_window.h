@@ -3,10 +3,12 @@
 #include <QMainWindow>
 
 #include "ui/model/workbench.h"
+#include "ui/panels/display_bar.h"
 #include "ui/views/pane_grid.h"
 #include "ui/widgets/banner.h"
 #include "ui/window/actions.h"
 #include "ui/window/camera_dialog.h"
+#include "ui/window/export_dialog.h"
 #include "ui/window/open_commands.h"
 
 class QBoxLayout;
@@ -50,6 +52,15 @@ class MainWindow : public QMainWindow {
   const std::vector<QDockWidget*>& docks() const { return docks_; }
   /// Whether the dock is hidden for now because it is about matching, and a task's view is shown.
   bool is_suspended(const QDockWidget* dock) const;
+  DisplayBar& display_bar() { return *display_bar_; }
+  /// A view with a page of its own gives the makers of its figures with this. Each takes the page as it then
+  /// is.
+  void set_figure_source(const View& view, std::function<FigureMaker()> source) {
+    figure_sources_[&view] = std::move(source);
+  }
+  FigureMaker figure_maker(const View& view) const;
+  void add_export(const ExportEntry& entry) { feature_exports_.push_back(entry); }
+  const std::vector<ExportEntry>& feature_exports() const { return feature_exports_; }
   /// Adds a line of controls under the images.
   void add_strip(QWidget* strip);
   /// Adds a widget that floats over the foot of the images, so that they keep their place as it comes and
@@ -80,6 +91,7 @@ class MainWindow : public QMainWindow {
   void add_scores();
   void add_menus();
   void connect_banner();
+  void add_toast();
   void show_page(const View* view);
   void follow_view();
   void restore_docks();
@@ -95,7 +107,10 @@ class MainWindow : public QMainWindow {
   ViewList views_;
   std::map<const View*, Page> own_pages_;
   std::map<const View*, QWidget*> sidebars_;
+  std::map<const View*, std::function<FigureMaker()>> figure_sources_;
+  std::vector<ExportEntry> feature_exports_;
   Actions feature_actions_;
+  DisplayBar* display_bar_;
   PaneGrid* panes_;
   QStackedWidget* pages_;
   QBoxLayout* images_;

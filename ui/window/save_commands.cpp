@@ -35,12 +35,4 @@ FaultAnswer ask_about_fault(QWidget& window, Workbench& workbench) {
   return box.clickedButton() == anyway ? FaultAnswer::ExportAnyway : FaultAnswer::Cancel;
 }
 
-void ask_to_export(QWidget& window, Workbench& workbench, const ExportKind& kind) {
-  workbench.input().playhead().set_playing(false);  // The frame in sight is the one that is meant.
-  if (ask_about_fault(window, workbench) == FaultAnswer::Cancel) return;
-  const QString file = ask_where_to_save(window, "Export " + QString(kind.title).remove('&'), kind.usual_name,
-                                         name_filters(kind.formats));
-  if (!file.isEmpty()) workbench.export_shown({&kind, to_path(file)});
-}
-
 }  // namespace vergence

@@ -9,7 +9,6 @@ namespace vergence {
 
 void ask_to_load_parameters(QWidget& window, Workbench& workbench);
 void ask_to_save_parameters(QWidget& window, Workbench& workbench);
-void ask_to_export(QWidget& window, Workbench& workbench, const ExportKind& kind);
 
 enum class FaultAnswer { NoFault, ExportAnyway, Cancel };
 

@@ -9,7 +9,6 @@
 #include "app/jobs/frame_loop.h"
 #include "app/jobs/safeguards.h"
 #include "app/source/listing.h"
-#include "app/stixels/stixel_file.h"
 
 namespace vergence {
 namespace {
@@ -20,25 +19,42 @@ void write_batch_frame(const FrameOutcome& outcome, const BatchJob& job, Journal
   row.range = result.parameters.range();
   row.match_ms = result.total_ms;
   row.shift = frame.pair->corrections.shift;
-  const std::vector<Path> paths = job.outputs_of(row.name);
-  if (frame.truth) row.scores = evaluate(result.disparity, frame.truth, job.holes)->scores.headline();
-  std::vector<std::string> outputs = {encode_disparity(paths[0], result.disparity)};
-  if (result.stixels) outputs.push_back(encode_stixels(paths[1], *result.stixels));
-  journal.finish(frame.input->source()->describe(row.index), row, outputs);
+  const SharedEvaluation evaluation =
+      frame.truth ? evaluate(result.disparity, frame.truth, job.holes) : nullptr;
+  if (evaluation) row.scores = evaluation->scores;
+  EncodedExports encoded = encode_exports(job.outputs_of(row.name),
+                                          {.result = result, .evaluation = evaluation, .cloud = job.cloud});
+  journal.finish(frame.input->source()->describe(row.index), row, encoded.bytes);
+  row.notices = std::move(encoded.notices);
   row.status = BatchRow::Status::Done;
 }
 
 }  // namespace
 
-std::vector<Path> BatchJob::outputs_of(const std::string& name) const {
-  std::vector<Path> paths = {folder / (name + "." + format)};
-  if (!stixel_format.empty()) paths.push_back(folder / (name + ".stixels." + stixel_format));
-  return paths;
+Export further_export(const std::string& word) {
+  const std::string name = Path(word).stem();
+  std::vector<std::string> names;
+  for (const ExportKind* kind : export_kinds()) {
+    if (kind == &exports::kDisparity) continue;
+    names.push_back(kind->name());
+    if (name != names.back()) continue;
+    Export file{kind, name == word ? name + kind->formats.front().extension : word};
+    check_export_extension(file);
+    return file;
+  }
+  throw Error(fmt::format("'{}' is no kind of export; give {}.", word, alternatives_text(names)));
+}
+
+std::vector<Export> BatchJob::outputs_of(const std::string& name) const {
+  std::vector<Export> files = {{&exports::kDisparity, folder / (name + "." + format)}};
+  for (const auto& [kind, ending] : also) files.push_back({kind, folder / (name + "." + ending.string())});
+  return files;
 }
 
 std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const BatchListener& listener) {
   FrameLoop loop{open_input(job.input), {}, job.settings};
   const Source& source = *loop.input->source();
+  listener.opened(source);
   std::ranges::for_each(source.notices, listener.notice);
 
   refuse_faulty_sequence(*loop.input, job.settings);
@@ -46,7 +62,8 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
   const Path table = job.folder / job.shard.table_name();
   std::vector<Path> maps;
   for (size_t index = 0; index < source.size(); ++index)
-    std::ranges::copy(job.outputs_of(source.describe(index).name), std::back_inserter(maps));
+    std::ranges::transform(job.outputs_of(source.describe(index).name), std::back_inserter(maps),
+                           &Export::path);
   const std::vector<Path> inputs = files_in_use(*loop.input, job.settings);
   if (is_existing_folder(job.folder)) {
     check_outputs(maps, inputs);
@@ -75,7 +92,8 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
     return rows[outcome.index / job.shard.count];
   };
   loop.match = [&](const OpenFrame& frame, const Parameters& parameters) {
-    return pipeline.match(frame.pair, parameters, {.stixels = !job.stixel_format.empty()});
+    check_export_needs(job.outputs_of(frame.name), *frame.pair, frame.truth != nullptr);
+    return pipeline.match(frame.pair, parameters, extras_for(job.also));
   };
   loop.finish = [&](const FrameOutcome& outcome) {
     write_batch_frame(outcome, job, journal, row_of(outcome));
@@ -83,8 +101,8 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
   loop.report = [&](const FrameOutcome& outcome) {
     BatchRow& row = row_of(outcome);
     row.error = outcome.failure;
-    for (const std::string& notice :
-         outcome.frame ? outcome.frame->all_notices() : std::vector<std::string>()) {
+    if (outcome.frame) std::ranges::copy(outcome.frame->all_notices(), std::back_inserter(row.notices));
+    for (const std::string& notice : std::exchange(row.notices, {})) {
       if (said.insert(notice).second) listener.notice(notice);
     }
     if (!row.error.empty()) listener.notice(fmt::format("{}: {}", row.name, row.error));

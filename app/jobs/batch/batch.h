@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/evaluate/holes.h"
-#include "app/evaluate/scores.h"
+#include "app/export/exports.h"
 #include "app/jobs/open.h"
 #include "app/params/parameters.h"
 #include "gpu/runtime/device.h"
@@ -25,14 +24,19 @@ struct BatchJob {
   Settings settings{};
   Path folder{};
   std::string format = "pfm";
-  std::string stixel_format{};  ///< It is empty if no stixels are wanted.
+  std::vector<Export>
+      also{};  ///< More files for each frame. Each path is what follows "NAME." in their names.
   Shard shard{};
   Holes holes = Holes::Fill;
   bool overwrite = false;  ///< Whether to replace the results of another input.
+  CloudFilter cloud{};
 
   /// The files that are written for the frame of this name.
-  std::vector<Path> outputs_of(const std::string& name) const;
+  std::vector<Export> outputs_of(const std::string& name) const;
 };
+
+/// An entry of BatchJob::also, from a word such as "depth" or "depth.png". Throws Error.
+Export further_export(const std::string& word);
 
 struct BatchRow {
   enum class Status { Done, Skipped, Failed };
@@ -43,15 +47,17 @@ struct BatchRow {
   std::string error{};
   DisparityRange range{};
   double match_ms = 0;
-  std::optional<Scores> scores{};
-  double shift = 0;   ///< The right view was moved down by this many rows.
-  std::string run{};  ///< It is FolderClaim::run_id, by which `merge` tells runs apart.
+  std::optional<ScoreSheet> scores{};
+  double shift = 0;                    ///< The right view was moved down by this many rows.
+  std::string run{};                   ///< It is FolderClaim::run_id, by which `merge` tells runs apart.
+  std::vector<std::string> notices{};  ///< They say what the frame's files could not hold.
 };
 
 /// How a batch speaks while it runs. It calls these one at a time.
 struct BatchListener {
   std::function<void(const std::string&)> notice;  ///< Hears each different notice once, and every failure.
   std::function<void(size_t done, size_t total)> progress;
+  std::function<void(const Source&)> opened = [](const Source&) {};
 };
 
 /// Matches the shard's frames into the folder, and then writes their table. A bad frame fails only its own

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "app/camera/calibration.h"
+#include "app/core/numbers.h"
 #include "app/core/version.h"
 #include "app/params/parameter_file.h"
 #include "app/params/parameter_json.h"
@@ -24,14 +25,16 @@ Json record_of_batch(const BatchJob& job) {
   const InputOptions& options = job.input.options;
   const Settings& settings = job.settings;
   constexpr std::array kPolicyNames = {"fixed", "default", "auto"};
-  Json record = {{"version", program_version()},
-                 {"input", Json::array()},
-                 {"layout", job.input.source.layout},
-                 {"range", kPolicyNames.at(static_cast<size_t>(settings.range_policy))},
-                 {"fills_holes", job.holes == Holes::Fill},
-                 {"parameters",
-                  Json::parse(encode_parameters(settings.parameters, options.corrections, options.camera))},
-                 {"contents", Json::array()}};
+  Json record = {
+      {"version", program_version()},
+      {"input", Json::array()},
+      {"layout", job.input.source.layout},
+      {"range", kPolicyNames.at(static_cast<size_t>(settings.range_policy))},
+      {"holes", name_of(job.holes)},
+      {"cloud", {job.cloud.is_clean, number_text(job.cloud.nearest_m), number_text(job.cloud.farthest_m)}},
+      {"parameters",
+       Json::parse(encode_parameters(settings.parameters, options.corrections, options.camera))},
+      {"contents", Json::array()}};
   for (const Path& path : job.input.paths)
     record["input"].push_back(with_links_followed(absolute_path(path)).string());
   std::vector<Path> files = settings.parameters.files();

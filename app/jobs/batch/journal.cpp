@@ -16,6 +16,15 @@ std::string state_of_file(const Path& file) {
          std::to_string(std::filesystem::last_write_time(file, error).time_since_epoch().count()) + "\n";
 }
 
+Scores scores_from(const nlohmann::json& saved) {
+  Scores scores{.pixels = saved.at("pixels")};
+  for (const Metric& metric : kMetrics) {
+    const auto& value = saved.at(metric.key);
+    scores.*metric.value = value.is_null() ? NAN : value.get<double>();
+  }
+  return scores;
+}
+
 }  // namespace
 
 Journal::Journal(const BatchJob& job, std::string run_id)
@@ -47,12 +56,10 @@ void Journal::read_lines(const Path& file) {
                    .shift = entry.at("shift")};
       for (const auto& name : entry.at("files"))
         written_.insert(job_.folder / Path(name.get<std::string>()).filename());
-      if (entry.contains("scores")) {
-        Scores& scores = row.scores.emplace();
-        for (const Metric& metric : kMetrics) {
-          const auto& value = entry["scores"].at(metric.key);
-          scores.*metric.value = value.is_null() ? NAN : value.get<double>();
-        }
+      for (const Region& region : kRegions) {
+        if (!entry.contains(region.key)) continue;
+        if (!row.scores) row.scores.emplace();
+        (*row.scores).*region.scores = scores_from(entry[region.key]);
       }
       rows_by_stamp_[entry.at("stamp")] = row;
     } catch (const nlohmann::json::exception&) {  // NOLINT(bugprone-empty-catch): that frame is made again.
@@ -75,7 +82,7 @@ void Journal::remove_earlier_results(const std::vector<Path>& spared) {
 
 std::string Journal::stamp_of(const FrameInfo& info) const {
   std::string state = run_id_ + "\n" + info.name + "\n";
-  for (const Path& file : job_.outputs_of(info.name)) state += state_of_file(file);
+  for (const Export& file : job_.outputs_of(info.name)) state += state_of_file(file.path);
   for (const Path& file : info.files) state += state_of_file(file);
   for (const Path& file : truth_files_beside(info.files)) state += state_of_file(file);
   for (const Path& file : info.calibration) state += state_of_file(file);
@@ -89,7 +96,8 @@ std::optional<BatchRow> Journal::finished_row(const FrameInfo& info) const {
 }
 
 void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::vector<std::string>& outputs) {
-  const std::vector<Path> targets = job_.outputs_of(info.name);
+  std::vector<Path> targets;
+  std::ranges::transform(job_.outputs_of(info.name), std::back_inserter(targets), &Export::path);
   for (size_t i = 0; i < targets.size(); ++i) {
     const Path staged = own_folder_ / targets[i].filename();
     write_file(staged, outputs[i]);
@@ -104,8 +112,11 @@ void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::vect
                           {"ms", row.match_ms},
                           {"shift", row.shift}};
   for (const Path& target : targets) entry["files"].push_back(target.filename().string());
-  for (const Metric& metric : kMetrics) {
-    if (row.scores) entry["scores"][metric.key] = (*row.scores).*metric.value;
+  for (const Region& region : kRegions) {
+    const std::optional<Scores> scores = row.scores.value_or(ScoreSheet()).*region.scores;
+    if (!scores) continue;
+    entry[region.key]["pixels"] = scores->pixels;
+    for (const Metric& metric : kMetrics) entry[region.key][metric.key] = (*scores).*metric.value;
   }
   const std::scoped_lock lock(mutex_);
   lines_ << entry.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n' << std::flush;

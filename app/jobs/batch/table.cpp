@@ -1,24 +1,21 @@
 #include <fmt/format.h>
-#include <iomanip>
-#include <sstream>
 
 #include "app/core/numbers.h"
+#include "app/core/table_text.h"
 #include "app/jobs/batch/batch.h"
 
 namespace vergence {
 namespace {
 
-std::string csv_text(const std::string& text) {
-  // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
-  if (cell.find_first_of(",;\"\r\n") == std::string::npos) return cell;
-  std::ostringstream quoted;
-  quoted << std::quoted(cell, '"', '"');
-  return quoted.str();
-}
-
 std::string csv_number(double value) {
   return std::isfinite(value) ? fixed_text(value, 3) : "";
+}
+
+/// Each cell comes after a comma.
+std::string score_cells(const std::optional<Scores>& scores) {
+  std::string cells;
+  for (const Metric& metric : kMetrics) cells += "," + csv_number(scores ? (*scores).*metric.value : NAN);
+  return cells;
 }
 
 }  // namespace
@@ -26,16 +23,19 @@ std::string csv_number(double value) {
 std::string encode_batch_table(const std::vector<BatchRow>& rows) {
   std::string table = "frame,name,status,disparity_min,disparity_max,match_ms";
   for (const Metric& metric : kMetrics) table += "," + std::string(metric.key);
-  table += ",error,shift,run\n";
+  table += ",error";
+  for (const Metric& metric : kMetrics) table += ",all_" + std::string(metric.key);
+  table += ",shift,run\n";
   for (const BatchRow& row : rows) {
-    table += std::to_string(row.index) + "," + csv_text(row.name);
+    table += std::to_string(row.index) + "," + csv_cell(row.name);
     const bool failed = row.status == BatchRow::Status::Failed;
     table += failed ? ",failed,,,"
                     : ",done," + std::to_string(row.range.min) + "," + std::to_string(row.range.max()) + "," +
                           csv_number(row.match_ms);
-    for (const Metric& metric : kMetrics)
-      table += "," + csv_number(row.scores && !failed ? (*row.scores).*metric.value : NAN);
-    table += fmt::format(",{},{:g},{}\n", csv_text(row.error), row.shift, row.run);
+    const std::optional<ScoreSheet> sheet = failed ? std::nullopt : row.scores;
+    table +=
+        fmt::format("{},{}{},{:g},{}\n", score_cells(sheet ? std::optional(sheet->headline()) : std::nullopt),
+                    csv_cell(row.error), score_cells(sheet ? sheet->all : std::nullopt), row.shift, row.run);
   }
   return table;
 }

@@ -1,11 +1,10 @@
 #include "ui/features/cloud/cloud_feature.h"
 
-#include <QCheckBox>
 #include <QLabel>
 #include <QVBoxLayout>
 
-#include "ui/features/cloud/cloud_pane.h"
-#include "ui/views/pane_header.h"
+#include "ui/features/cloud/cloud_controls.h"
+#include "ui/model/pane_header.h"
 
 namespace vergence {
 namespace {
@@ -16,10 +15,6 @@ QWidget* make_cloud_header(CloudPane& pane) {
   ruler->setMinimumWidth(1);
   auto* count = new QLabel;
   count->setObjectName("point_count");
-  auto* outliers = new QCheckBox("Outliers");
-  outliers->setObjectName("cloud_outliers");
-  outliers->setToolTip("Also show the filled pixels, and lone points between two surfaces");
-  QObject::connect(outliers, &QCheckBox::toggled, &pane, &CloudPane::show_outliers);
   QObject::connect(&pane, &CloudPane::changed, ruler, [&pane, ruler, count] {
     if (!pane.picture()) return;
     ruler->setText(pane.ruler().text(*pane.picture()));
@@ -34,7 +29,6 @@ QWidget* make_cloud_header(CloudPane& pane) {
   line->addWidget(new QLabel("<b>3D</b>"));
   line->addWidget(ruler, 1);
   line->addWidget(count);
-  line->addWidget(outliers);
   return header;
 }
 
@@ -58,6 +52,8 @@ void add_cloud_view(MainWindow& window) {
   layout->addWidget(make_cloud_header(*pane));
   layout->addWidget(pane, 1);
   window.add_page(kCloudView, page, &pane->viewport());
+  add_cloud_controls(window.display_bar(), kCloudView, window.workbench(), *pane);
+  window.set_figure_source(kCloudView, [pane] { return pane->figure_maker(); });
 }
 
 }  // namespace vergence

@@ -3,9 +3,15 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "ui/model/pane_header.h"
 #include "ui/widgets/look.h"
 
 namespace vergence {
+namespace {
+
+constexpr const char* kNoPoints = "This result has no points to show.";
+
+}  // namespace
 
 CloudPane::CloudPane(Workbench& workbench, Viewport& panes) : workbench_(workbench), panes_(panes) {
   setAccessibleName("3D view");
@@ -26,13 +32,30 @@ CloudPane::CloudPane(Workbench& workbench, Viewport& panes) : workbench_(workben
   });
 }
 
-void CloudPane::show_outliers(bool shown) {
-  wanted_.has_outliers = shown;
-  redraw();
+void CloudPane::look_from(float yaw, float pitch, double zoom) {
+  wanted_.orbit = {yaw, pitch};
+  viewport_.zoom_about_centre(zoom);
+}
+
+FigureMaker CloudPane::figure_maker() const {
+  const double aspect = isVisible() ? 1.0 * height() / width() : 0.6;
+  // The drawer keeps its first framing, so that the cloud of a video holds still.
+  return [request = wanted_, aspect,
+          drawer = std::make_shared<CloudDrawer>()](const FigureSubject& subject) mutable {
+    request.show(*subject.shown);
+    request.size = QSize(subject.width, std::max(1, qRound(subject.width * aspect)));
+    const CloudPicture picture = drawer->draw(request);
+    const Layer layer{.title = "3D",
+                      .levels = {picture.splats.image},
+                      .color_bar = picture.color_bar,
+                      .placeholder = picture.point_count == 0 ? kNoPoints : ""};
+    return std::vector{std::make_shared<const Layer>(layer)};
+  };
 }
 
 void CloudPane::follow_result() {
-  const SharedResult before = std::exchange(wanted_.result, workbench_.shown()->pictured);
+  const SharedResult before = wanted_.result;
+  wanted_.show(*workbench_.shown());
   const SharedInput& input = workbench_.shown_frame()->input;
   const StereoPair& pair = *wanted_.result->pair;
   const bool is_same_scene = std::exchange(input_, input).lock() == input &&
@@ -56,10 +79,16 @@ void CloudPane::paintEvent(QPaintEvent* /*event*/) {
   if (!picture()) return;
   if (picture()->point_count == 0) {
     painter.setPen(kCanvasTextColor);
-    return painter.drawText(rect(), Qt::AlignCenter, "This result has no points to show.");
+    return painter.drawText(rect(), Qt::AlignCenter, kNoPoints);
   }
   painter.drawImage(rect(), picture()->splats.image);
   ruler_.paint(painter, *picture(), size());
+  if (picture()->color_bar) {
+    const int height = pane_header_height(fontMetrics());
+    paint_pane_header(painter, {width() - 326, this->height() - height - 6, 320, height},
+                      {.title = {}, .levels = {}, .color_bar = picture()->color_bar},
+                      QPalette(kCanvasColor, kCanvasColor));
+  }
   if (shows_crosshair_) paint_marker(painter, {rect().center(), Qt::white, {}, true}, {}, false);
   paint_tag(painter, {6, 6},
             shows_crosshair_ ? "Arrows orbit · Shift+arrows pan · Enter measures · F resets"

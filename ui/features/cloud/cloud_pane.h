@@ -21,7 +21,10 @@ class CloudPane : public QWidget {
   Viewport& viewport() { return viewport_; }
   const std::shared_ptr<const CloudPicture>& picture() const { return renderer_.picture(); }
   const Ruler& ruler() const { return ruler_; }
-  void show_outliers(bool shown);
+  /// Stands at these angles from the camera, with the cloud's centre in the middle.
+  void look_from(float yaw, float pitch, double zoom);
+  /// Draws results from the present viewpoint, in the pane's shape.
+  FigureMaker figure_maker() const;
 
  signals:
   /// The picture or the ruler has changed.

@@ -1,5 +1,7 @@
 #include "ui/features/cloud/cloud_renderer.h"
 
+#include "ui/features/cloud/scenery.h"
+
 namespace vergence {
 
 std::optional<cv::Point> CloudPicture::pick(QPoint place, int reach) const {
@@ -25,23 +27,38 @@ std::optional<cv::Vec3f> CloudPicture::point_of(cv::Point pixel) const {
   return framing->point_of(pixel, map(pixel));
 }
 
+void CloudRequest::show(const Presentation& shown) {
+  const CloudStyle& style = shown.settings.cloud;
+  result = shown.pictured;
+  look = {style.filter, style.coloring, shown.settings.style.map, shown.color_range};
+  point_size = style.point_size;
+  has_grid = style.has_grid;
+}
+
+CloudPicture CloudDrawer::draw(const CloudRequest& request) {
+  const bool is_framed = framing_ && request.framing_number == last_.framing_number;
+  if (!is_framed) framing_ = frame_cloud(*request.result);
+  if (!framing_) return {request};
+  if (!is_framed || request.result != last_.result || request.look != last_.look)
+    cloud_ = make_cloud(*request.result, *framing_, request.look);
+  last_ = request;
+
+  const bool has_grid = request.has_grid && request.result->pair->geometry;
+  const Projection projection(*framing_, request.orbit, request.size);
+  QImage backdrop = make_backdrop(request.size);
+  if (has_grid) paint_floor_grid(backdrop, *framing_, projection);
+  Splats splats = splat(cloud_, *framing_, projection, request.point_size, std::move(backdrop));
+  if (has_grid) paint_camera_and_distances(splats.image, *framing_, projection);
+  return {request, framing_, std::move(splats), cloud_.points.size(), cloud_.color_bar};
+}
+
 void CloudRenderer::request(const CloudRequest& request) {
   job_.start([this, request](const LatestJob::Ticket&) {
-    return [this, picture = std::make_shared<const CloudPicture>(draw(request))] {
+    return [this, picture = std::make_shared<const CloudPicture>(drawer_.draw(request))] {
       picture_ = picture;
       emit drawn();
     };
   });
-}
-
-CloudPicture CloudRenderer::draw(const CloudRequest& request) {
-  const bool is_framed = framing_ && request.framing_number == last_.framing_number;
-  if (!is_framed) framing_ = frame_cloud(*request.result);
-  if (!framing_) return {request};
-  if (!is_framed || request.result != last_.result || request.has_outliers != last_.has_outliers)
-    cloud_ = make_cloud(*request.result, *framing_, request.has_outliers);
-  last_ = request;
-  return {request, framing_, splat(cloud_, *framing_, request.orbit, request.size), cloud_.points.size()};
 }
 
 }  // namespace vergence

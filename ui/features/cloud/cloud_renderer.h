@@ -9,8 +9,13 @@ struct CloudRequest {
   SharedResult result;
   Orbit orbit;
   QSize size;  ///< The size is in physical pixels.
-  bool has_outliers = false;
+  CloudLook look;
+  float point_size = 1;
+  bool has_grid = true;
   int framing_number = 0;  ///< When this number changes, the cloud is framed anew.
+
+  /// Takes the result and the style, and keeps the viewpoint.
+  void show(const Presentation& shown);
 };
 
 struct CloudPicture {
@@ -19,11 +24,23 @@ struct CloudPicture {
   std::optional<CloudFraming> framing{};
   Splats splats{};
   size_t point_count = 0;
+  std::optional<ColorBar> color_bar{};
 
   /// The left view's pixel that is drawn at that place of the picture, or nearest to it within `reach`.
   std::optional<cv::Point> pick(QPoint place, int reach) const;
   /// Returns the pixel's point in space, or nothing if it has no depth or is not in this frame.
   std::optional<cv::Vec3f> point_of(cv::Point pixel) const;
+};
+
+/// Draws one request after another, and keeps the points while only the viewpoint changes.
+class CloudDrawer {
+ public:
+  CloudPicture draw(const CloudRequest& request);
+
+ private:
+  CloudRequest last_;
+  std::optional<CloudFraming> framing_;
+  PointCloud cloud_;
 };
 
 /// Makes and draws point clouds on a thread of its own. The latest request wins.
@@ -40,13 +57,8 @@ class CloudRenderer : public QObject {
   void drawn();
 
  private:
-  CloudPicture draw(const CloudRequest& request);
-
   std::shared_ptr<const CloudPicture> picture_;
-  // Only the job's thread uses these three.
-  CloudRequest last_;
-  std::optional<CloudFraming> framing_;
-  PointCloud cloud_;
+  CloudDrawer drawer_;  // Only the job's thread uses it.
   LatestJob job_;
 };
 

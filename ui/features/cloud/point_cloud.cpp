@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "app/render/depth_picture.h"
+#include "ui/model/layers.h"
+
 namespace vergence {
 namespace {
 
 constexpr double kMostPoints = 1.5e6;
-constexpr float kFarthestInMedians = 8;
 
 int stride_for(cv::Size size, double most) {
   return std::max(1, static_cast<int>(std::ceil(std::sqrt(size.area() / most))));
@@ -36,12 +38,44 @@ Geometry assumed_geometry(cv::Size size, const std::vector<float>& sorted) {
           .cy = size.height / 2.0};
 }
 
-bool hangs_between_surfaces(const cv::Mat1f& map, int x, int y) {
-  const auto is_apart = [&](int other_x, int other_y) {
-    return other_x >= 0 && other_y >= 0 && other_x < map.cols && other_y < map.rows &&
-           std::abs(map(other_y, other_x) - map(y, x)) > 1.5F;
-  };
-  return (is_apart(x - 1, y) && is_apart(x + 1, y)) || (is_apart(x, y - 1) && is_apart(x, y + 1));
+/// Each pixel's colour, and the bar that explains them if they are not the image's.
+std::pair<cv::Mat3b, std::optional<ColorBar>> colors_of(const MatchResult& result,
+                                                        const CloudFraming& framing, const CloudLook& look) {
+  const Geometry& camera = framing.geometry;
+  const bool is_metric = result.pair->geometry.has_value();
+  if (look.coloring == CloudColoring::Depth) {
+    const DisparityStyle style{look.map, look.disparities};
+    if (!is_metric) return {render_disparity(result, style), disparity_bar(look.map, look.disparities)};
+    return {render_depth(result, camera, style), depth_bar(look.map, camera, look.disparities)};
+  }
+  if (look.coloring == CloudColoring::Height) {
+    cv::Mat1f heights(result.disparity.size());
+    heights.forEach([&](float& height, const int* at) {
+      height =
+          framing.floor - camera.point_at(at[1], at[0], camera.depth_of(result.disparity(at[0], at[1])))[1];
+    });
+    const ValueRange range{0, std::max(framing.floor - framing.ceiling, 1e-3F)};
+    return {colorize(heights, look.map, range),
+            is_metric ? std::optional(value_bar(look.map, range, "m")) : std::nullopt};
+  }
+  if (look.coloring == CloudColoring::Confidence && !result.confidence.empty())
+    return {colorize(result.confidence, look.map, {0, 1}), value_bar(look.map, {0, 1}, "")};
+  return {result.pair->left.to_bgr(), std::nullopt};
+}
+
+/// Only the nearer points count, since the sky would be both above and below everything.
+void find_floor_and_ceiling(const cv::Mat1f& map, CloudFraming& framing) {
+  const int stride = stride_for(map.size(), 2e4);
+  std::vector<float> levels = {framing.centre[1]};
+  for (int y = 0; y < map.rows; y += stride) {
+    for (int x = 0; x < map.cols; x += stride) {
+      const std::optional<cv::Vec3f> point = framing.point_of({x, y}, map(y, x));
+      if (point && (*point)[2] < 2 * framing.centre[2]) levels.push_back((*point)[1]);
+    }
+  }
+  std::ranges::sort(levels);
+  framing.ceiling = levels[levels.size() / 50];
+  framing.floor = levels[levels.size() * 49 / 50];
 }
 
 }  // namespace
@@ -60,20 +94,22 @@ std::optional<CloudFraming> frame_cloud(const MatchResult& result) {
   std::erase_if(sorted, [&](float value) { return !std::isfinite(framing.geometry.depth_of(value)); });
   if (sorted.empty()) return std::nullopt;
   framing.centre = framing.point_of({size.width / 2, size.height / 2}, sorted[sorted.size() / 2]).value();
+  find_floor_and_ceiling(result.disparity, framing);
   return framing;
 }
 
-PointCloud make_cloud(const MatchResult& result, const CloudFraming& framing, bool has_outliers) {
+PointCloud make_cloud(const MatchResult& result, const CloudFraming& framing, const CloudLook& look) {
   const cv::Mat1f& map = result.disparity;
-  const cv::Mat3b colors = result.pair->left.to_bgr();
-  PointCloud cloud{{}, stride_for(map.size(), kMostPoints)};
+  const CloudFilter filter = result.pair->geometry ? look.filter : CloudFilter{look.filter.is_clean};
+  const cv::Mat1b selected = select_points(map, result.outliers, result.pair->left, framing.geometry, filter);
+  const auto [colors, bar] = colors_of(result, framing, look);
+  PointCloud cloud{{}, stride_for(map.size(), kMostPoints), bar};
   cloud.points.reserve(map.total() / cloud.stride / cloud.stride);
   for (int y = 0; y < map.rows; y += cloud.stride) {
     for (int x = 0; x < map.cols; x += cloud.stride) {
-      if (!has_outliers && (result.outliers(y, x) != kConsistent || hangs_between_surfaces(map, x, y)))
-        continue;
-      const std::optional<cv::Vec3f> place = framing.point_of({x, y}, map(y, x));
-      if (!place || (*place)[2] > kFarthestInMedians * framing.centre[2]) continue;
+      const std::optional<cv::Vec3f> place =
+          selected(y, x) != 0 ? framing.point_of({x, y}, map(y, x)) : std::nullopt;
+      if (!place) continue;
       const cv::Vec3b& color = colors(y, x);
       cloud.points.push_back({*place, qRgb(color[2], color[1], color[0]), y * map.cols + x});
     }

@@ -3,7 +3,7 @@
 #include <QRgb>
 #include <optional>
 
-#include "app/pipeline/pipeline.h"
+#include "ui/model/presentation.h"
 
 namespace vergence {
 
@@ -12,7 +12,9 @@ namespace vergence {
 struct CloudFraming {
   Geometry geometry;
   cv::Size image_size;
-  cv::Vec3f centre;  ///< The centre lies on the ray through the image's middle, at the median depth.
+  cv::Vec3f centre;   ///< The centre lies on the ray through the image's middle, at the median depth.
+  float floor = 0;    ///< The y of the lowest points, which is the largest, since y points down.
+  float ceiling = 0;  ///< The y of the highest.
 
   /// Returns the point in the left camera's frame (x right, y down, z ahead), or nothing if it has no depth.
   std::optional<cv::Vec3f> point_of(cv::Point pixel, float disparity) const;
@@ -31,10 +33,19 @@ struct CloudPoint {
 struct PointCloud {
   std::vector<CloudPoint> points;
   int stride = 1;  ///< The pixels from one point to the next. A large image is thinned out.
+  std::optional<ColorBar> color_bar{};
 };
 
-/// Leaves out what is far beyond the middle, and unless `has_outliers`, the outliers and the lone points that
-/// hang between two surfaces.
-PointCloud make_cloud(const MatchResult& result, const CloudFraming& framing, bool has_outliers);
+/// What decides the points and their colours.
+struct CloudLook {
+  CloudFilter filter{};  ///< Its distances count only for a pair with a camera.
+  CloudColoring coloring = CloudColoring::Image;
+  ColorMap map = ColorMap::Jet;
+  ValueRange disparities{};  ///< Colouring by depth spans these.
+
+  bool operator==(const CloudLook&) const = default;
+};
+
+PointCloud make_cloud(const MatchResult& result, const CloudFraming& framing, const CloudLook& look);
 
 }  // namespace vergence

@@ -11,7 +11,9 @@ struct Splats {
   cv::Mat1i pixels;  ///< For each pixel of the image, this holds the CloudPoint::pixel drawn there, or −1.
 };
 
-/// Draws each point as a square of the size that its pixel has in the scene. The nearest one wins.
-Splats splat(const PointCloud& cloud, const CloudFraming& framing, const Orbit& orbit, QSize size);
+/// Draws each point on the backdrop as a square. At a `point_size` of 1, that has the size of its pixel in
+/// the scene. The nearest point wins, and is darkened where it lies behind an edge of depth.
+Splats splat(const PointCloud& cloud, const CloudFraming& framing, const Projection& projection,
+             float point_size, QImage backdrop);
 
 }  // namespace vergence

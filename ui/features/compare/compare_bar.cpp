@@ -21,9 +21,10 @@ QComboBox* make_rule_box(Comparer& comparer) {
   const auto follow = [&comparer, rules] {
     rules->setCurrentIndex(static_cast<int>(comparer.settings().rule));
     rules->setToolTip(tooltip_of(to_qt(kMetrics.at(comparer.settings().rule).help)));
-    rules->setEnabled(comparer.settings().mode == CompareMode::Verdicts);
+    rules->setVisible(comparer.settings().mode == CompareMode::Verdicts);
   };
-  follow();
+  rules->hide();
+  rules->setCurrentIndex(static_cast<int>(comparer.settings().rule));
   QObject::connect(&comparer, &Comparer::settings_changed, rules, follow);
   QObject::connect(rules, &QComboBox::activated, rules, [&comparer](int rule) {
     comparer.set_settings({comparer.settings().mode, static_cast<size_t>(rule)});
@@ -56,10 +57,10 @@ QPushButton* make_frame_button(Comparer& comparer) {
 
 }  // namespace
 
-QWidget* make_compare_bar(Comparer& comparer) {
+void add_compare_controls(DisplayBar& display, Comparer& comparer) {
   auto* bar = new QWidget;
   auto* line = new QHBoxLayout(bar);
-  line->setContentsMargins(6, 4, 6, 2);
+  line->setContentsMargins({});
   line->setSpacing(2);
   auto* modes = new QButtonGroup(bar);
   for (const CompareModeName& mode : kCompareModes) {
@@ -81,10 +82,10 @@ QWidget* make_compare_bar(Comparer& comparer) {
   QObject::connect(modes, &QButtonGroup::idToggled, bar, [&comparer](int mode, bool is_on) {
     if (is_on) comparer.set_settings({static_cast<CompareMode>(mode), comparer.settings().rule});
   });
-  line->addWidget(make_rule_box(comparer));
-  line->addStretch();
-  line->addWidget(make_frame_button(comparer));
-  return bar;
+  display.add_group(kCompareView, {bar, make_rule_box(comparer), make_frame_button(comparer)});
+  QObject::connect(&comparer, &Comparer::shown_changed, &display, [&] {
+    if (comparer.shown()) display.offer(kCompareView, comparer.shown()->layer->style_use);
+  });
 }
 
 }  // namespace vergence

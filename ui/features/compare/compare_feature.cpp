@@ -5,6 +5,7 @@
 #include <QVBoxLayout>
 
 #include "ui/features/compare/compare_bar.h"
+#include "ui/features/compare/compare_figure.h"
 #include "ui/features/compare/compare_page.h"
 #include "ui/features/compare/compare_pane.h"
 #include "ui/features/compare/compare_table.h"
@@ -22,6 +23,14 @@ void ask_for_snapshot(MainWindow& window, Snapshots& snapshots) {
   const QString file = ask_for_file(window, "Snapshot from File", kMapFilter);
   if (file.isEmpty()) return;
   snapshots.read(to_path(file));
+  window.workbench().show_view(kCompareView);
+}
+
+void ask_for_snapshot_folder(MainWindow& window, Snapshots& snapshots) {
+  window.workbench().input().playhead().set_playing(false);
+  const QString folder = ask_for_folder(window, "Snapshot from Folder");
+  if (folder.isEmpty()) return;
+  snapshots.read_folder(to_path(folder));
   window.workbench().show_view(kCompareView);
 }
 
@@ -63,6 +72,8 @@ QWidget* make_snapshot_panel(MainWindow& window, Comparer& comparer) {
   Snapshots& snapshots = comparer.snapshots();
   auto* panel = new SnapshotPanel(comparer);
   QObject::connect(panel, &SnapshotPanel::file_wanted, panel, [&] { ask_for_snapshot(window, snapshots); });
+  QObject::connect(panel, &SnapshotPanel::folder_wanted, panel,
+                   [&] { ask_for_snapshot_folder(window, snapshots); });
   QObject::connect(panel, &SnapshotPanel::sgbm_wanted, panel, [&] { start_sgbm(window, snapshots); });
   QObject::connect(panel, &SnapshotPanel::deletion_wanted, panel,
                    [&] { delete_snapshot(window.banner(), snapshots); });
@@ -72,7 +83,6 @@ QWidget* make_snapshot_panel(MainWindow& window, Comparer& comparer) {
 QWidget* make_compare_page(MainWindow& window, Comparer& comparer) {
   auto* pane = new ComparePane(comparer, window.panes().viewport());
   auto* picture = new QVBoxLayout;
-  picture->addWidget(make_compare_bar(comparer));
   picture->addWidget(pane, 1);
   picture->addWidget(make_compare_note(comparer));
   auto* page = new ComparePage(picture, make_snapshot_panel(window, comparer), new CompareTable(comparer));
@@ -101,12 +111,15 @@ Comparer& add_comparing(MainWindow& window) {
   auto& comparer = *new Comparer(window.workbench(), &window);
   Snapshots& snapshots = comparer.snapshots();
   window.add_page(kCompareView, make_compare_page(window, comparer));
+  add_compare_controls(window.display_bar(), comparer);
+  window.set_figure_source(kCompareView, [&comparer] { return compare_figure(comparer); });
   connect_snapshots(window, snapshots);
   const auto can_add = [&snapshots] { return snapshots.can_add(); };
   window.add_actions(for_matching_views(
       window.workbench(),
       {{"&Tools", "Pin Snaps&hot", shortcuts("S"), [&snapshots] { snapshots.pin(); }, can_add},
        {"&Tools", "Snapshot from F&ile…", {}, [&] { ask_for_snapshot(window, snapshots); }, can_add},
+       {"&Tools", "Snapshot from Fol&der…", {}, [&] { ask_for_snapshot_folder(window, snapshots); }, can_add},
        {"&Tools", "Snapshot from &OpenCV's SGBM", {}, [&] { start_sgbm(window, snapshots); }, can_add},
        {"&Tools", ""}}));
   return comparer;

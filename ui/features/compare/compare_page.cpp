@@ -5,7 +5,11 @@
 namespace vergence {
 
 ComparePage::ComparePage(QLayout* picture, QWidget* snapshots, QWidget* table)
-    : picture_(picture), snapshots_(snapshots), whole_(new QHBoxLayout(this)), details_(new QVBoxLayout) {
+    : picture_(picture),
+      snapshots_(snapshots),
+      table_(table),
+      whole_(new QHBoxLayout(this)),
+      details_(new QVBoxLayout) {
   whole_->setContentsMargins({});
   whole_->setSpacing(0);
   whole_->addLayout(picture, 3);
@@ -25,7 +29,9 @@ QSize ComparePage::minimumSizeHint() const {
 void ComparePage::resizeEvent(QResizeEvent* /*event*/) {
   const bool is_narrow = width() < 3 * snapshots_->minimumSizeHint().width() + 60;
   whole_->setDirection(is_narrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
-  whole_->setStretchFactor(details_, is_narrow ? 2 : 0);
+  // Under the picture, the lists get no more than their few lines, and scroll.
+  const int most_height = is_narrow ? snapshots_->minimumSizeHint().height() : QWIDGETSIZE_MAX;
+  for (QWidget* part : {snapshots_, table_}) part->setMaximumHeight(most_height);
   details_->setDirection(is_narrow ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
 }
 

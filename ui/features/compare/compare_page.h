@@ -19,6 +19,7 @@ class ComparePage : public QWidget {
  private:
   QLayout* picture_;
   QWidget* snapshots_;
+  QWidget* table_;
   QBoxLayout* whole_;
   QBoxLayout* details_;
 };

@@ -2,6 +2,7 @@
 
 #include "app/compare/difference.h"
 #include "app/compare/verdicts.h"
+#include "app/core/failure.h"
 #include "ui/model/layers.h"
 #include "ui/model/pixel_text.h"
 #include "ui/model/text.h"
@@ -104,26 +105,45 @@ void ComparePresenter::add_evaluation(ComparePicture& picture) {
   picture.evaluation = evaluation_;
 }
 
-SharedComparePicture ComparePresenter::present(const SharedPresentation& live, const SharedSnapshot& snapshot,
-                                               CompareSettings settings) {
+SharedSnapshot ComparePresenter::snapshot_for(const SharedSnapshot& chosen, const OpenFrame& frame) {
+  if (!chosen || chosen->folder.empty()) return chosen;
+  if (chosen == followed_ && snapshot_ && snapshot_->frame.name == frame.name &&
+      snapshot_->fingerprint == fingerprint_)
+    return snapshot_;
+  const SharedSource& source = frame.input->source();
+  if (chosen != followed_ || source != followed_source_.lock()) maps_ = find_maps(chosen->folder, *source);
+  followed_ = chosen;
+  followed_source_ = source;
+  Snapshot here = *chosen;
+  here.disparity = read_frame_map(maps_, frame.name, frame.pair->size());
+  here.frame = {frame.index, frame.name};
+  here.fingerprint = fingerprint_;
+  return std::make_shared<const Snapshot>(std::move(here));
+}
+
+SharedComparePicture ComparePresenter::present(const SharedPresentation& live, const OpenFrame& frame,
+                                               const SharedSnapshot& chosen, CompareSettings settings) {
   const StereoPair& pair = *live->result->pair;
   if (std::exchange(pair_id_, pair.id) != pair.id) fingerprint_ = fingerprint_of(pair);
+  SharedSnapshot snapshot;
+  const std::string failure = failure_of([&] { snapshot = snapshot_for(chosen, frame); });
   if (std::exchange(snapshot_, snapshot) != snapshot) {
     evaluation_.reset();
     layer_.reset();
   }
   ComparePicture picture{live, snapshot, settings.mode, fingerprint_};
-  if (!snapshot) {
+  if (!failure.empty()) {
+    show_text(picture, to_qt(failure));
+  } else if (!snapshot) {
     show_text(picture,
               "There is no snapshot yet.\n\nPress S to pin the result, then change a parameter to see what "
               "that does.\n"
-              "Or compare with another tool's disparity file, or with OpenCV's SGBM.");
+              "Or compare with another tool's map or folder of maps, or with OpenCV's SGBM.");
   } else if (!snapshot->belongs_to(fingerprint_, pair.size())) {
-    show_text(picture, QString("'%1' belongs to another picture: frame %2 (%3).\n"
+    show_text(picture, QString("'%1' belongs to another picture, the frame '%2'.\n"
                                "Swapping or rectifying the views also makes another picture.\n\n"
                                "Go to that frame, choose another snapshot, or press S to pin this result.")
-                           .arg(to_qt(snapshot->name), QString::number(snapshot->frame.index),
-                                to_qt(snapshot->frame.name)));
+                           .arg(to_qt(snapshot->name), to_qt(snapshot->frame.name)));
   } else {
     add_maps(picture);
     add_evaluation(picture);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/compare/snapshot.h"
+#include "app/jobs/open.h"
+#include "app/source/map_folder.h"
 #include "ui/model/presentation.h"
 
 namespace vergence {
@@ -47,13 +49,18 @@ using SharedComparePicture = std::shared_ptr<const ComparePicture>;
 /// Renders comparisons away from the UI thread, and keeps what a slider does not change.
 class ComparePresenter {
  public:
-  SharedComparePicture present(const SharedPresentation& live, const SharedSnapshot& snapshot,
-                               CompareSettings settings);
+  SharedComparePicture present(const SharedPresentation& live, const OpenFrame& frame,
+                               const SharedSnapshot& chosen, CompareSettings settings);
 
  private:
+  /// For a folder of maps, this is a snapshot of its map for that frame. Throws Error if it has none.
+  SharedSnapshot snapshot_for(const SharedSnapshot& chosen, const OpenFrame& frame);
   void add_maps(ComparePicture& picture);
   void add_evaluation(ComparePicture& picture);
 
+  SharedSnapshot followed_;  ///< The folder whose maps were listed, for that source.
+  std::weak_ptr<const Source> followed_source_;
+  MapsByFrame maps_;
   uint64_t pair_id_ = 0;
   Fingerprint fingerprint_;
   SharedSnapshot snapshot_;  ///< The members below were made from this snapshot.

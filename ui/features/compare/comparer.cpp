@@ -24,9 +24,9 @@ void Comparer::set_settings(CompareSettings settings) {
 
 void Comparer::render() {
   if (!is_in_view() || !workbench_.shown()) return;
-  job_.start([this, live = workbench_.shown(), snapshot = snapshots_.chosen(),
-              settings = settings_](const LatestJob::Ticket&) {
-    return [this, picture = presenter_.present(live, snapshot, settings)] {
+  job_.start([this, live = workbench_.shown(), frame = workbench_.shown_frame(),
+              snapshot = snapshots_.chosen(), settings = settings_](const LatestJob::Ticket&) {
+    return [this, picture = presenter_.present(live, *frame, snapshot, settings)] {
       if (!is_in_view()) return;
       shown_ = picture;
       emit shown_changed();

@@ -29,8 +29,7 @@ QString pinned_score_text(const Snapshot& snapshot, const Metric& metric) {
 }
 
 QString snapshot_tooltip(const Snapshot& snapshot) {
-  QStringList lines = {to_qt(snapshot.name),
-                       QString("Frame %1 (%2)").arg(snapshot.frame.index).arg(to_qt(snapshot.frame.name))};
+  QStringList lines = {to_qt(snapshot.name), "Frame " + to_qt(snapshot.frame.name)};
   if (!snapshot.origin.empty()) lines << to_qt(snapshot.origin);
   if (snapshot.scores) {
     lines << "When it was taken:";
@@ -49,10 +48,12 @@ SnapshotPanel::SnapshotPanel(Comparer& comparer)
   auto* above = new QHBoxLayout;
   auto* below = new QHBoxLayout;
   layout->addLayout(above);
-  adding_ = {add_button(*above, "pin_snapshot", "Pin Result", "Keep the result to compare with (S)",
+  adding_ = {add_button(*above, "pin_snapshot", "Pin", "Keep the result to compare with (S)",
                         [this] { snapshots_.pin(); }),
-             add_button(*above, "read_snapshot", "From File…", "Compare with another tool's disparity file",
+             add_button(*above, "read_snapshot", "File…", "Compare with another tool's disparity file",
                         [this] { emit file_wanted(); }),
+             add_button(*above, "read_snapshot_folder", "Folder…",
+                        "Compare with another tool's maps of all frames", [this] { emit folder_wanted(); }),
              add_button(*above, "run_sgbm", "SGBM", "Compare with OpenCV's StereoSGBM, over the same range",
                         [this] { emit sgbm_wanted(); })};
   layout->addWidget(list_);
@@ -74,6 +75,7 @@ QPushButton* SnapshotPanel::add_button(QBoxLayout& line, const char* name, const
                                        const QString& help, const std::function<void()>& run) {
   auto* button = new QPushButton(text);
   button->setObjectName(name);
+  button->setMinimumWidth(fontMetrics().horizontalAdvance("Folder…") + 12);
   button->setToolTip(tooltip_of(help));
   button->setAccessibleDescription(help);
   connect(button, &QPushButton::clicked, this, run);
@@ -126,8 +128,9 @@ void SnapshotPanel::show_state() {
     const Snapshot& snapshot = *snapshots_.all()[row];
     const bool is_here =
         !picture || snapshot.belongs_to(picture->fingerprint, picture->live->result->pair->size());
-    list_->topLevelItem(row)->setText(
-        1, is_here ? pinned_score_text(snapshot, kMetrics.front()) : "another frame");
+    list_->topLevelItem(row)->setText(1, !snapshot.folder.empty() ? "every frame"
+                                         : is_here ? pinned_score_text(snapshot, kMetrics.front())
+                                                   : "another frame");
   }
 }
 

@@ -19,6 +19,7 @@ class SnapshotPanel : public QWidget {
 
  signals:
   void file_wanted();
+  void folder_wanted();
   void sgbm_wanted();
   void deletion_wanted();
 

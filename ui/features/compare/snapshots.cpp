@@ -2,6 +2,7 @@
 
 #include "app/compare/opencv_sgbm.h"
 #include "app/io/image_file.h"
+#include "app/source/map_folder.h"
 #include "ui/model/text.h"
 
 namespace vergence {
@@ -32,6 +33,16 @@ void Snapshots::read(const Path& file, const DisparityEncoding& encoding) {
         .name = file.filename(), .disparity = map, .origin = "Read from " + in_quotes(file.filename())};
   };
   add(from_file, file);
+}
+
+void Snapshots::read_folder(const Path& folder) {
+  add([folder = absolute_path(folder), frame = workbench_.shown_frame()](const MatchResult& result) {
+    return Snapshot{.name = folder.filename(),
+                    .disparity = read_frame_map(find_maps(folder, *frame->input->source()), frame->name,
+                                                result.pair->size()),
+                    .origin = "The maps in " + in_quotes(folder),
+                    .folder = folder};
+  });
 }
 
 void Snapshots::run_sgbm() {

@@ -23,6 +23,8 @@ class Snapshots : public QObject {
   void pin();
   /// Adds another tool's disparity file. If its encoding is unclear, encoding_unclear() is emitted instead.
   void read(const Path& file, const DisparityEncoding& encoding = {});
+  /// Adds another tool's folder of maps, which must have one for the frame that is shown.
+  void read_folder(const Path& folder);
   /// Adds the map of OpenCV's SGBM, over the range of the result that is shown.
   void run_sgbm();
 

@@ -35,7 +35,7 @@ CommandWords command_of_view(Workbench& workbench, Project project) {
   // The command computes the confidence for itself, but it cannot make up truth or metres.
   const ExportKind* also = view->export_kind;
   const bool is_possible =
-      also != nullptr && (also->need == ExportNeed::Confidence || shown.can_export(*also));
+      also != nullptr && (also->need == ExportNeed::Confidence || shown.export_obstacle(*also).isEmpty());
   return match_command(project, is_possible ? also : nullptr);
 }
 

@@ -19,7 +19,8 @@ ProjectView capture_view(const ProjectParts& parts) {
           .row_guides = view.row_guides,
           .compare_mode = kCompareModes.at(static_cast<size_t>(parts.comparer.settings().mode)).key,
           .compare_score = std::string(kMetrics.at(parts.comparer.settings().rule).key),
-          .snapshot = parts.comparer.snapshots().position()};
+          .snapshot = parts.comparer.snapshots().position(),
+          .cloud = view.cloud};
 }
 
 /// Leaves the choice as it is, unless a row has that name.
@@ -42,6 +43,7 @@ void show_view(const ProjectParts& parts, const ProjectView& saved) {
     view.pane_count = saved.panes;
     view.style = saved.style;
     view.stixels = saved.stixels;
+    view.cloud = saved.cloud;
     view.holes = saved.holes;
     view.row_guides = saved.row_guides;
   });

@@ -5,9 +5,9 @@
 #include <QLabel>
 
 #include "ui/features/stixels/stixel_plot_panes.h"
+#include "ui/model/pane_header.h"
 #include "ui/model/text.h"
 #include "ui/panels/view_controls.h"
-#include "ui/views/pane_header.h"
 #include "ui/widgets/basic_widgets.h"
 #include "ui/widgets/look.h"
 
@@ -118,7 +118,7 @@ QLayout* StixelSidebar::make_toggles() {
 }
 
 QLayout* StixelSidebar::make_opacity() {
-  QSlider* opacity = make_opacity_slider(
+  QSlider* opacity = make_percent_slider(
       workbench_, "stixel_opacity", [](ViewSettings & view) -> auto& { return view.stixels.opacity; });
   opacity->setAccessibleName("Opacity of the stixels");
   auto* line = new QHBoxLayout;

@@ -16,7 +16,8 @@ SharedLayer render_stixel_view(const Presentation& shown, InputLayers& /*input*/
             .levels = levels_of(render_stixels(result, shown.settings.stixels, shown.color_range)),
             .color_bar = geometry ? depth_bar(kStixelColorMap, *geometry, shown.color_range)
                                   : disparity_bar(kStixelColorMap, shown.color_range),
-            .value_at = [world = result.stixels](QPoint pixel) { return stixel_value_text(*world, pixel); }});
+            .value_at = [world = result.stixels](QPoint pixel) { return stixel_value_text(*world, pixel); },
+            .style_use = {.range = true}});
 }
 
 QString describe_stixel_pixel(const Presentation& shown, QPoint pixel) {
@@ -38,8 +39,7 @@ const View kStixelsView{.name = "stixels",
                         .describe_pixel = describe_stixel_pixel,
                         .extras = {.stixels = true},
                         .own_parameters = &Parameter::is_for_stixels,
-                        .allows_preview = false,
-                        .has_own_colors = true};
+                        .allows_preview = false};
 
 void add_stixels(MainWindow& window) {
   Workbench& workbench = window.workbench();

@@ -4,8 +4,6 @@
 #include "ui/features/superres/superres_pane.h"
 #include "ui/model/text.h"
 #include "ui/panels/parameter_panel.h"
-#include "ui/widgets/file_dialogs.h"
-#include "ui/window/frames_dialog.h"
 
 namespace vergence {
 namespace {
@@ -16,39 +14,33 @@ int png_bits_of(const QString& filter) {
   return filter == kSuperresFilters.at(1) ? 16 : 8;
 }
 
-Actions superres_export_actions(MainWindow& window, SuperresModel& model) {
-  Workbench& workbench = window.workbench();
-  Playhead& playhead = workbench.input().playhead();
-  const auto export_frame = [&] {
-    const size_t in_sight = playhead.shown_position();
-    playhead.set_playing(false);
-    playhead.seek(in_sight);
-    QString filter;
-    const QString file =
-        ask_where_to_save(window, "Export Super-resolved Frame", "superres", kSuperresFilters, &filter);
-    if (!file.isEmpty()) model.start_export({to_path(file), png_bits_of(filter)});
+FigureMaker superres_figure(const SuperresModel& model) {
+  return [picture = model.shown()](const FigureSubject&) {
+    if (!picture || !picture->rebuilt) throw Error("The frame has not been rebuilt yet.");
+    return std::vector{picture->bicubic, picture->rebuilt};
   };
-  const auto export_frames = [&] {
-    QString filter;
-    if (const auto job =
-            ask_for_frame_files(window, playhead, "Export Super-resolved Frames", kSuperresFilters, &filter))
-      model.start_export(
-          {job->target, png_bits_of(filter), std::pair(job->first, job->last), job->extension});
+}
+
+ExportEntry superres_export(Workbench& workbench, SuperresModel& model) {
+  const auto obstacle = [&workbench] {
+    return workbench.view_settings().view == &kSuperresView
+               ? ""
+               : "This belongs to the Super-resolution view, so go to that first.";
   };
-  const auto export_video = [&] {
-    if (const auto job = ask_for_video_file(window, playhead, "Export Super-resolved Video", "superres"))
-      model.start_export({.target = job->target, .range = std::pair(job->first, job->last)});
+  const auto preview = [&model](int width) {
+    return model.shown() && model.shown()->rebuilt ? compose_figure({model.shown()->rebuilt}, width)
+                                                   : QImage();
   };
-  const auto may_export = [&workbench] {
-    return workbench.input().frame() && !workbench.frame_exporter().worker().is_busy();
+  const auto run = [&model](const ExportChoice& choice) {
+    model.start_export({choice.target, png_bits_of(choice.filter), choice.frames, choice.ending});
   };
-  const auto may_export_many = [&playhead, may_export] { return may_export() && playhead.count() > 1; };
-  return {
-      {"&File", "Export Super-resolved Frame…", shortcuts("Ctrl+E"), export_frame, may_export},
-      {"&File", "Export Super-resolved Frames…", {}, export_frames, may_export_many},
-      {"&File", "Export Super-resolved Video…", {}, export_video, may_export_many},
-      {"&File", ""},
-  };
+  return {.title = "Super-resolved Frame",
+          .usual_name = "superres",
+          .filters = kSuperresFilters,
+          .has_video = true,
+          .obstacle = obstacle,
+          .preview = preview,
+          .run = run};
 }
 
 Actions region_actions(SuperresPane& pane, SuperresModel& model) {
@@ -76,9 +68,9 @@ SuperresModel& add_superres(MainWindow& window) {
   workbench.add_task(model);
   window.add_page(kSuperresView, pane, viewport);
   window.parameter_panel().add_section(kSuperresView, new EnergySection(model));
-  window.add_actions(
-      for_view(workbench, kSuperresView,
-               joined({superres_export_actions(window, model), region_actions(*pane, model)})));
+  window.add_export(superres_export(workbench, model));
+  window.set_figure_source(kSuperresView, [&model] { return superres_figure(model); });
+  window.add_actions(for_view(workbench, kSuperresView, region_actions(*pane, model)));
   return model;
 }
 

@@ -8,13 +8,8 @@
 namespace vergence {
 namespace {
 
-/// The columns after the name.
 constexpr std::array<std::string_view, 4> kFrameColumns = {"d1", "bad_1", "mean_error", kProxyScore};
 constexpr int kProxyColumn = kFrameColumns.size();
-
-const ScoreKind& kind_in_column(int column) {
-  return score_kind(kFrameColumns.at(column - 1));
-}
 
 }  // namespace
 
@@ -22,7 +17,8 @@ class FrameTable::Row : public QTreeWidgetItem {
  public:
   enum class Rank { Mean, EarlierMean, Failure, Frame };
 
-  Row(Rank rank, const FrameScore& frame) : rank_(rank), frame_(frame) {
+  Row(const std::vector<ScoreKind>& columns, Rank rank, const FrameScore& frame)
+      : columns_(columns), rank_(rank), frame_(frame) {
     const QString& failure = frame.measurement.failure;
     setText(0, failure.isEmpty() ? frame.name : "⚠ " + frame.name + ": " + failure);
     setToolTip(0, tooltip_of(failure.isEmpty() ? frame.name : failure));
@@ -31,7 +27,7 @@ class FrameTable::Row : public QTreeWidgetItem {
     setSizeHint(0, {0, QFontMetrics(font).height() * 3 / 2});
     font.setBold(rank == Rank::Mean);
     font.setItalic(rank == Rank::EarlierMean);
-    for (int column = 0; column <= kProxyColumn; ++column) {
+    for (int column = 0; column <= std::ssize(columns); ++column) {
       setFont(column, font);
       if (column > 0) setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     }
@@ -42,8 +38,8 @@ class FrameTable::Row : public QTreeWidgetItem {
   const FrameScore& frame() const { return frame_; }
 
   void show_measurement(const Measurement& measurement) {
-    for (int column = 1; column <= kProxyColumn; ++column)
-      setText(column, kind_in_column(column).text(measurement.of(kind_in_column(column).key)));
+    for (int column = 1; column <= std::ssize(columns_); ++column)
+      setText(column, columns_[column - 1].text(measurement.of(columns_[column - 1].key)));
   }
 
   bool operator<(const QTreeWidgetItem& item) const override {
@@ -57,10 +53,11 @@ class FrameTable::Row : public QTreeWidgetItem {
 
  private:
   double sort_value(int column) const {
-    const double value = column > 0 ? frame_.measurement.of(kind_in_column(column).key) : 0;
+    const double value = column > 0 ? frame_.measurement.of(columns_.at(column - 1).key) : 0;
     return std::isnan(value) ? -1 : value;
   }
 
+  const std::vector<ScoreKind>& columns_;
   Rank rank_;
   FrameScore frame_;
 };
@@ -72,16 +69,10 @@ FrameTable::FrameTable() {
   setUniformRowHeights(true);
   setAllColumnsShowFocus(true);
   setTextElideMode(Qt::ElideMiddle);
-  setColumnCount(kProxyColumn + 1);
-  headerItem()->setText(0, "frame");
   header()->setStretchLastSection(false);
-  header()->setSectionResizeMode(0, QHeaderView::Stretch);
-  for (int column = 1; column <= kProxyColumn; ++column) {
-    headerItem()->setText(column, kind_in_column(column).label.section(' ', -1));
-    headerItem()->setToolTip(column, tooltip_of(kind_in_column(column).help));
-    headerItem()->setTextAlignment(column, Qt::AlignCenter);
-    setColumnWidth(column, fontMetrics().horizontalAdvance("100.00 %") + 6);
-  }
+  header()->setMinimumSectionSize(fontMetrics().horizontalAdvance("100.00 %"));
+  header()->setTextElideMode(Qt::ElideMiddle);
+  restart(false, {});
   setSortingEnabled(true);
   connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* now) { choose(now); });
 }
@@ -99,11 +90,27 @@ Measurement FrameTable::means() const {
   return means;
 }
 
-void FrameTable::restart(bool keeps_means) {
+void FrameTable::restart(bool keeps_means, const QStringList& methods) {
   const QScopedValueRollback following(is_following_, true);
   clear();
-  if (keeps_means) addTopLevelItem(new Row(Row::Rank::EarlierMean, {0, "Mean before", means()}));
-  mean_row_ = new Row(Row::Rank::Mean, {0, "Mean"});
+  keeps_means = keeps_means && methods == methods_;
+  methods_ = methods;
+  columns_.clear();
+  for (const std::string_view key : kFrameColumns) columns_.push_back(score_kind(key));
+  for (const QString& name : methods.isEmpty() ? methods : methods + QStringList("Now"))
+    columns_.push_back({"method " + std::to_string(columns_.size()), name, "%", name});
+  setColumnCount(static_cast<int>(columns_.size()) + 1);
+  headerItem()->setText(0, "frame");
+  header()->setSectionResizeMode(0, QHeaderView::Stretch);
+  for (int column = 1; column < columnCount(); ++column) {
+    const ScoreKind& kind = columns_[column - 1];
+    headerItem()->setText(column, column > kProxyColumn ? kind.label : kind.label.section(' ', -1));
+    headerItem()->setToolTip(column, tooltip_of(kind.help));
+    headerItem()->setTextAlignment(column, Qt::AlignCenter);
+    setColumnWidth(column, fontMetrics().horizontalAdvance("100.00 %") + 6);
+  }
+  if (keeps_means) addTopLevelItem(new Row(columns_, Row::Rank::EarlierMean, {0, "Mean before", means()}));
+  mean_row_ = new Row(columns_, Row::Rank::Mean, {0, "Mean"});
   addTopLevelItem(mean_row_);
   rows_.clear();
   sums_.clear();
@@ -111,15 +118,53 @@ void FrameTable::restart(bool keeps_means) {
 }
 
 void FrameTable::sort_worst_first(const std::string& score) {
-  for (int column = 1; column <= kProxyColumn; ++column) {
-    setColumnHidden(column, (column == kProxyColumn) != (score == kProxyScore));
-    if (kind_in_column(column).key == score) sortByColumn(column, Qt::DescendingOrder);
+  score_ = score;
+  has_truth_ = score != kProxyScore;
+  lacks_truth_ = !has_truth_;
+  show_columns();
+  const auto sorted =
+      methods_.isEmpty() ? std::ranges::find(columns_, score, &ScoreKind::key) : columns_.end() - 1;
+  sortByColumn(static_cast<int>(sorted - columns_.begin()) + 1, Qt::DescendingOrder);
+  if (!methods_.isEmpty()) headerItem()->setText(0, score_kind(score).label);
+}
+
+void FrameTable::show_columns() {
+  for (int column = 1; column < columnCount(); ++column) {
+    const bool is_shown =
+        column == kProxyColumn ? lacks_truth_ : has_truth_ && (column > kProxyColumn || methods_.isEmpty());
+    setColumnHidden(column, !is_shown);
   }
 }
 
-void FrameTable::add(const FrameScore& frame) {
+const Metric& FrameTable::metric() const {
+  const bool is_metric = sortColumn() > 0 && sortColumn() < kProxyColumn;
+  const auto* found =
+      std::ranges::find(kMetrics, is_metric ? columns_[sortColumn() - 1].key : score_, &Metric::key);
+  return found != kMetrics.end() ? *found : kMetrics.front();
+}
+
+MethodTable FrameTable::methods() const {
+  MethodTable table;
+  for (const QString& name : methods_) table.methods.push_back({name.toStdString(), {}});
+  table.methods.push_back({"Now", {}});
+  for (const auto& [index, row] : rows_) {
+    const std::vector<std::optional<ScoreSheet>>& sheets = row->frame().sheets;
+    if (sheets.empty() || !has_truth_) continue;
+    table.scenes.push_back(row->frame().name.toStdString());
+    for (qsizetype i = 0; i < methods_.size(); ++i) table.methods[i].scenes.push_back(sheets[i]);
+    table.methods.back().scenes.push_back(sheets.back());
+  }
+  return table;
+}
+
+void FrameTable::add(FrameScore frame) {
+  for (size_t i = 0; i < frame.sheets.size() && !methods_.isEmpty(); ++i) {
+    if (const std::optional<ScoreSheet>& sheet = frame.sheets[i])
+      frame.measurement.by_key[columns_.at(kProxyColumn + i).key] = sheet->headline().*metric().value;
+  }
   const bool has_failed = !frame.measurement.failure.isEmpty();
-  Row* row = rows_[frame.index] = new Row(has_failed ? Row::Rank::Failure : Row::Rank::Frame, frame);
+  Row* row = rows_[frame.index] =
+      new Row(columns_, has_failed ? Row::Rank::Failure : Row::Rank::Frame, frame);
   addTopLevelItem(row);
   if (has_failed) return row->setFirstColumnSpanned(true);
 
@@ -132,8 +177,7 @@ void FrameTable::add(const FrameScore& frame) {
   } else {
     lacks_truth_ = true;
   }
-  for (int column = 1; column <= kProxyColumn; ++column)
-    setColumnHidden(column, !(column == kProxyColumn ? lacks_truth_ : has_truth_));
+  show_columns();
 }
 
 void FrameTable::show_frame(size_t index) {

@@ -2,15 +2,9 @@
 
 #include <QTreeWidget>
 
-#include "ui/features/tune/score_kinds.h"
+#include "ui/features/tune/frame_methods.h"
 
 namespace vergence {
-
-struct FrameScore {
-  size_t index;
-  QString name;
-  Measurement measurement{};
-};
 
 /// A row of scores for each frame. The means and the frames that failed stay on top, however it is sorted.
 class FrameTable : public QTreeWidget {
@@ -20,13 +14,18 @@ class FrameTable : public QTreeWidget {
   FrameTable();
 
   /// Empties the table. With `keeps_means`, the present means stay as a row to compare with.
-  void restart(bool keeps_means);
+  /// With methods, each gets a column of one score, in place of the several scores of the present parameters.
+  void restart(bool keeps_means, const QStringList& methods);
   void sort_worst_first(const std::string& score);
-  void add(const FrameScore& frame);
+  void add(FrameScore frame);
   /// Selects the frame's row, without choosing it.
   void show_frame(size_t index);
 
   int frame_count() const { return static_cast<int>(rows_.size()); }
+  bool has_truth() const { return has_truth_; }
+  /// The scores of the frames that have truth, and the score that the table is sorted by.
+  MethodTable methods() const;
+  const Metric& metric() const;
   bool shows_proxy() const { return lacks_truth_; }
 
  signals:
@@ -43,7 +42,11 @@ class FrameTable : public QTreeWidget {
 
   void choose(QTreeWidgetItem* item);
   Measurement means() const;
+  void show_columns();
 
+  std::vector<ScoreKind> columns_;  ///< They follow the name. Those of the methods come last.
+  QStringList methods_;
+  std::string score_;
   std::map<size_t, Row*> rows_;
   std::map<std::string, Sum> sums_;
   Row* mean_row_ = nullptr;

@@ -1,53 +1,32 @@
 #include "ui/features/tune/frames_page.h"
 
 #include <QLabel>
+#include <QPushButton>
 #include <QVBoxLayout>
 
-#include "app/jobs/frame_loop.h"
+#include "app/core/failure.h"
+#include "app/jobs/safeguards.h"
 #include "ui/features/tune/controls.h"
 #include "ui/features/tune/frame_table.h"
 #include "ui/model/text.h"
 #include "ui/model/workbench.h"
+#include "ui/widgets/file_dialogs.h"
 
 namespace vergence {
-namespace {
-
-void score_every_frame(Device& device, const Conditions& conditions,
-                       const std::function<void(const FrameScore&)>& report) {
-  const SharedInput& input = conditions.frame->input;
-  Pipeline pipeline(device);
-  const auto match = [&](const OpenFrame& frame, const Parameters& parameters) {
-    device.throw_if_cancelled();
-    return pipeline.match(frame.pair, parameters);
-  };
-  const auto score = [&](const FrameOutcome& outcome) {
-    Measurement measurement{.failure = to_qt(outcome.failure)};
-    if (outcome.result) {
-      // The frame in the window may have truth that the user opened.
-      const SharedFrame& frame = outcome.index == conditions.frame->index ? conditions.frame : outcome.frame;
-      measurement = measure_result(*outcome.result, frame->truth, conditions.holes);
-    }
-    report({outcome.index, to_qt(input->source()->describe(outcome.index).name), measurement});
-  };
-  const Settings settings{conditions.parameters, conditions.range_policy};
-  for_each_frame({.input = input,
-                  .indices = frames_between(0, input->size() - 1),
-                  .settings = settings,
-                  .match = match,
-                  .report = score,
-                  .accepts_faults = true});
-}
-
-}  // namespace
-
-FramesPage::FramesPage(Workbench& workbench)
+FramesPage::FramesPage(Workbench& workbench, Snapshots& snapshots)
     : ToolPage(workbench, "frame_scores", "Score All Frames"),
+      snapshots_(snapshots),
       table_(new FrameTable),
-      note_(make_note("frame_scores_note")) {
+      note_(make_note("frame_scores_note")),
+      export_(new QPushButton("Export Table…")) {
   // Above the warning, so that no row moves from under the pointer when that appears.
   column().insertWidget(1, table_, 1);
   column().insertWidget(2, note_);
+  column().insertWidget(3, export_, 0, Qt::AlignLeft);
   column().addStretch();
+  export_->setObjectName("export_table");
+  connect(export_, &QPushButton::clicked, this, &FramesPage::ask_to_export_table);
+  connect(&snapshots, &Snapshots::changed, this, &FramesPage::refresh);
   table_->hide();
 
   InputModel& input = workbench.input();
@@ -81,12 +60,15 @@ void FramesPage::start_if_needed() {
 DeviceJob::Work FramesPage::prepare() {
   const Conditions conditions = conditions_of(workbench());
   const bool is_comparable = is_complete() && !truth_has_changed_ && scored_under_->holes == conditions.holes;
-  table_->restart(is_comparable);
+  methods_ = methods_among(snapshots_.all());
+  QStringList names;
+  for (const SharedSnapshot& method : methods_) names << to_qt(method->name);
+  table_->restart(is_comparable, conditions.frame->truth ? names : QStringList());
   scored_under_ = conditions;
   truth_has_changed_ = false;
-  return [this, conditions](const DeviceJob::Context& job) {
+  return [this, conditions, methods = methods_](const DeviceJob::Context& job) {
     job.deliver([this, key = usual_score({{*conditions.frame, {}}})] { table_->sort_worst_first(key); });
-    score_every_frame(job.device, conditions, [&](const FrameScore& score) {
+    score_every_frame(job.device, conditions, methods, [&](const FrameScore& score) {
       job.deliver([this, score] {
         table_->add(score);
         if (score.index == workbench().input().playhead().position()) table_->show_frame(score.index);
@@ -105,18 +87,43 @@ QStringList FramesPage::changes_since() const {
   if (now.range_policy != scored_under_->range_policy && !changes.contains("the range"))
     changes << "the range";
   if (truth_has_changed_) changes << "the truth";
+  if (scored_under_->frame->truth && methods_ != methods_among(snapshots_.all())) changes << "the snapshots";
   return changes;
 }
 
+void FramesPage::ask_to_export_table() {
+  const Path file = to_path(ask_where_to_save(*this, "Export Table", "scores",
+                                              {"CSV (*.csv)", "Markdown (*.md)", "LaTeX (*.tex)"}));
+  if (file.empty() || !is_complete()) return;
+  const std::string failure = failure_of([&] {
+    check_outputs({file}, files_in_use(*workbench().input().frame(), workbench().settings()));
+    write_file(file, encode_method_table(file, table_->methods(), table_->metric()));
+  });
+  if (!failure.empty()) return emit workbench().failed(to_qt(failure));
+  emit workbench().saved(to_qt("Saved " + in_quotes(file) + "."));
+}
+
 ToolPage::Status FramesPage::show_state() {
+  export_->setVisible(is_complete() && table_->has_truth());
   table_->setVisible(scored_under_.has_value());
   if (!scored_under_) {
-    note_->setText("Matches every frame with your parameters, and lists the worst first.");
+    note_->setText(
+        "Matches every frame with your parameters, and lists the worst first. With ground truth, each "
+        "snapshot that is a setting or a folder gets a column too.");
     return {};
   }
   QString note = "Click a row to go to its frame.";
   if (table_->shows_proxy())
     note += " Without truth there is only the proxy, which ranks frames only roughly.";
+  const MethodTable methods = is_complete() ? table_->methods() : MethodTable();
+  for (const MethodScores& method : methods.methods) {
+    const QStringList missing = to_qt_list(methods.scenes_missing_from(method));
+    if (missing.isEmpty()) continue;
+    note +=
+        QString(" The mean of '%1' lacks %2 of %3 frames: %4%5")
+            .arg(to_qt(method.name), QString::number(missing.size()), QString::number(methods.scenes.size()),
+                 missing.mid(0, 8).join(", "), missing.size() > 8 ? "…" : ".");
+  }
   note_->setText(note);
   Status status{table_->frame_count(), static_cast<int>(scored_under_->frame->input->size()), "%v of %m",
                 out_of_date_text(changes_since())};

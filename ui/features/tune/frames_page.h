@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/features/compare/snapshots.h"
 #include "ui/features/tune/conditions.h"
 #include "ui/features/tune/tool_page.h"
 
@@ -7,12 +8,12 @@ namespace vergence {
 
 class FrameTable;
 
-/// Scores every frame of the input with the present parameters.
+/// Scores every frame of the input with the present parameters, beside the methods among the snapshots.
 class FramesPage : public ToolPage {
   Q_OBJECT
 
  public:
-  explicit FramesPage(Workbench& workbench);
+  FramesPage(Workbench& workbench, Snapshots& snapshots);
 
   /// Starts scoring, unless the table is up to date or is being filled.
   void start_if_needed();
@@ -25,9 +26,13 @@ class FramesPage : public ToolPage {
 
   bool is_complete() const;
   QStringList changes_since() const;
+  void ask_to_export_table();
 
+  Snapshots& snapshots_;
+  std::vector<SharedSnapshot> methods_;
   FrameTable* table_;
   QLabel* note_;
+  QPushButton* export_;
   std::optional<Conditions> scored_under_;
   bool truth_has_changed_ = false;
 };

@@ -38,11 +38,11 @@ void offer_sweep_on(ParameterRow& row, SweepPage& page, const Parameters& presen
 
 }  // namespace
 
-void add_tuning(MainWindow& window) {
+void add_tuning(MainWindow& window, Snapshots& snapshots) {
   Workbench& workbench = window.workbench();
   auto* tune = new AutoTunePage(workbench);
   auto* sweep = new SweepPage(workbench);
-  auto* frames = new FramesPage(workbench);
+  auto* frames = new FramesPage(workbench, snapshots);
   auto* tabs = new QTabWidget;
   tabs->setDocumentMode(true);
   tabs->addTab(tune, "Auto-tune");

@@ -1,4 +1,4 @@
-#include "ui/views/pane_header.h"
+#include "ui/model/pane_header.h"
 
 #include <cmath>
 

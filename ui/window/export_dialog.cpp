@@ -1,0 +1,202 @@
+#include "ui/window/export_dialog.h"
+
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QGuiApplication>
+#include <QListWidget>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include "app/core/failure.h"
+#include "ui/model/text.h"
+#include "ui/widgets/basic_widgets.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/window/main_window.h"
+#include "ui/window/save_commands.h"
+
+namespace vergence {
+namespace {
+
+const QStringList kVideoFilters = {"MP4 video (*.mp4)", "AVI video (*.avi)"};
+
+QSpinBox* make_export_box(const char* name, int least, int most, int value) {
+  auto* box = new QSpinBox;
+  box->setObjectName(name);
+  box->setAccessibleName(name);
+  box->setRange(least, most);
+  box->setValue(value);
+  box->setKeyboardTracking(false);
+  return box;
+}
+
+class ExportDialog : public QDialog {
+ public:
+  ExportDialog(QWidget& window, Workbench& workbench, const std::vector<ExportEntry>& entries)
+      : QDialog(&window), workbench_(workbench), entries_(entries) {
+    const auto count = static_cast<int>(workbench.input().playhead().count());
+    first_ = make_export_box("first", 1, count, 1);
+    last_ = make_export_box("last", 1, count, count);
+    setObjectName("export");
+    setWindowTitle("Export");
+    lay_out();
+    for (const ExportEntry& entry : entries) {
+      auto* item = new QListWidgetItem(entry.title, list_);
+      if (entry.obstacle().isEmpty()) {
+        if (list_->currentItem() == nullptr) list_->setCurrentItem(item);
+      } else {
+        item->setForeground(palette().brush(QPalette::Disabled, QPalette::Text));
+      }
+    }
+    list_->setCurrentRow(std::max(0, list_->currentRow()));
+    connect(list_, &QListWidget::currentRowChanged, this, &ExportDialog::show_entry);
+    connect(scope_, &QComboBox::currentIndexChanged, this, &ExportDialog::show_options);
+    connect(first_, &QSpinBox::valueChanged, last_, &QSpinBox::setMinimum);
+    connect(copy_, &QPushButton::clicked, this, &ExportDialog::copy_picture);
+    show_entry();
+  }
+
+  const ExportEntry& entry() const { return entries_.at(list_->currentRow()); }
+  bool can_export() const { return export_->isEnabled(); }
+
+  ExportChoice choice() const {
+    ExportChoice chosen{.target = {}, .filter = format_->currentData().toString(), .width = width_->value()};
+    if (is_range()) chosen.frames.emplace(first_->value() - 1, last_->value() - 1);
+    if (is_range() && !kVideoFilters.contains(chosen.filter))
+      chosen.ending = (entry().suffix + "." + suffix_of(chosen.filter)).toStdString();
+    return chosen;
+  }
+
+ private:
+  static constexpr QSize kPreviewSize{520, 300};
+
+  bool is_range() const { return scope_->isEnabled() && scope_->currentIndex() == 1; }
+
+  void lay_out() {
+    list_->setObjectName("export_kinds");
+    list_->setAccessibleName("What to export");
+    list_->setFixedWidth(fontMetrics().averageCharWidth() * 28);
+    preview_->setFixedSize(kPreviewSize);
+    preview_->setAlignment(Qt::AlignCenter);
+    preview_->setWordWrap(true);
+    preview_->setFrameShape(QFrame::StyledPanel);
+    scope_->setObjectName("export_scope");
+    scope_->setAccessibleName("Frames");
+    scope_->addItems({"The one that is shown", "A range"});
+    format_->setObjectName("export_format");
+    width_->setSuffix(" px");
+    auto* range = new QHBoxLayout;
+    range->addWidget(scope_, 2);
+    range->addWidget(first_, 1);
+    range->addWidget(new QLabel("to"));
+    range->addWidget(last_, 1);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    copy_ = buttons->addButton("&Copy", QDialogButtonBox::ActionRole);
+    copy_->setObjectName("copy_picture");
+    export_ = buttons->addButton("Export…", QDialogButtonBox::AcceptRole);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+    auto* form = new QFormLayout;
+    form->addRow(preview_);
+    form->addRow("Frames", range);
+    form->addRow("F&ormat", format_);
+    form->addRow("&Width", width_);
+    form->addRow(buttons);
+    auto* both = new QHBoxLayout(this);
+    both->addWidget(list_);
+    both->addLayout(form);
+    export_->setDefault(true);
+  }
+
+  void show_entry() {
+    QString obstacle =
+        workbench_.frame_exporter().worker().is_busy() ? "Another export is under way." : entry().obstacle();
+    QImage picture;
+    const QSize size = preview_->contentsRect().size() * devicePixelRatioF();
+    if (obstacle.isEmpty()) obstacle = to_qt(failure_of([&] { picture = entry().preview(size.width()); }));
+    if (picture.height() > size.height())
+      picture = picture.scaledToHeight(size.height(), Qt::SmoothTransformation);
+    picture.setDevicePixelRatio(devicePixelRatioF());
+    obstacle.isEmpty() ? preview_->setPixmap(QPixmap::fromImage(picture)) : preview_->setText(obstacle);
+    export_->setEnabled(obstacle.isEmpty());
+    for (QWidget* control : std::array<QWidget*, 2>{width_, copy_})
+      control->setEnabled(obstacle.isEmpty() && entry().usual_width > 0);
+    width_->setValue(entry().usual_width > 0 ? entry().usual_width
+                                             : workbench_.input().frame()->pair->size().width);
+    scope_->setEnabled(obstacle.isEmpty() && entry().has_range && last_->maximum() > 1);
+    format_->setEnabled(obstacle.isEmpty());
+    show_options();
+  }
+
+  void show_options() {
+    for (QSpinBox* box : {first_, last_}) box->setEnabled(is_range());
+    const QString before = format_->currentText();
+    format_->clear();
+    for (const QString& filter :
+         entry().filters + (is_range() && entry().has_video ? kVideoFilters : QStringList()))
+      format_->addItem(filter.section(" (", 0, 0), filter);
+    if (sender() == scope_) format_->setCurrentText(before);
+  }
+
+  void copy_picture() {
+    const std::string failure =
+        failure_of([this] { QGuiApplication::clipboard()->setImage(entry().preview(width_->value())); });
+    if (!failure.empty()) return preview_->setText(to_qt(failure));
+    emit workbench_.saved("Copied the picture.");
+    reject();
+  }
+
+  Workbench& workbench_;
+  const std::vector<ExportEntry>& entries_;
+  QListWidget* list_ = new QListWidget;
+  QLabel* preview_ = make_plain_label("export_preview");
+  QComboBox* scope_ = new QComboBox;
+  QSpinBox* first_;
+  QSpinBox* last_;
+  QComboBox* format_ = new QComboBox;
+  QSpinBox* width_ = make_export_box("width", 16, 16384, 16);
+  QPushButton* copy_ = nullptr;
+  QPushButton* export_ = nullptr;
+};
+
+QString ask_for_frames_folder(QWidget& window, const QString& ending) {
+  QString folder = ask_for_folder(window, "Export Frames Into", "save");
+  if (folder.isEmpty() ||
+      QDir(folder).entryList({"*" + ending, "*" + ending + ".json"}, QDir::Files).isEmpty())
+    return folder;
+  const QString question = "This folder already has " + ending +
+                           " files. Replace those that are named like a frame, and their parameters?";
+  return QMessageBox::question(&window, "Export", question) == QMessageBox::Yes ? folder : QString();
+}
+
+QString ask_for_target(QWidget& window, const ExportEntry& entry, const ExportChoice& choice) {
+  if (!choice.ending.empty()) return ask_for_frames_folder(window, to_qt(choice.ending));
+  return ask_where_to_save(window, "Export " + entry.title, entry.usual_name, {choice.filter});
+}
+
+}  // namespace
+
+void ask_to_export(MainWindow& window, const std::vector<ExportEntry>& entries) {
+  Workbench& workbench = window.workbench();
+  // The frame in sight is the one that is meant.
+  Playhead& playhead = workbench.input().playhead();
+  if (const size_t in_sight = playhead.shown_position(); playhead.is_playing()) {
+    playhead.set_playing(false);
+    playhead.seek(in_sight);
+  }
+  ExportDialog dialog(window, workbench, entries);
+  if (dialog.exec() != QDialog::Accepted || !dialog.can_export()) return;
+  const FaultAnswer answer =
+      workbench.is_matching() ? ask_about_fault(window, workbench) : FaultAnswer::NoFault;
+  if (answer == FaultAnswer::Cancel) return;
+  ExportChoice choice = dialog.choice();
+  choice.accepts_faults = answer == FaultAnswer::ExportAnyway;
+  choice.target = to_path(ask_for_target(window, dialog.entry(), choice));
+  if (!choice.target.empty()) dialog.entry().run(choice);
+}
+
+}  // namespace vergence
