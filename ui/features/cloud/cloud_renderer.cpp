@@ -48,7 +48,7 @@ CloudPicture CloudDrawer::draw(const CloudRequest& request) {
   QImage backdrop = make_backdrop(request.size);
   if (has_grid) paint_floor_grid(backdrop, *framing_, projection);
   Splats splats = splat(cloud_, *framing_, projection, request.point_size, std::move(backdrop));
-  if (has_grid) paint_camera_and_distances(splats.image, *framing_, projection);
+  if (has_grid) paint_camera_and_distances(splats, *framing_, projection);
   return {request, framing_, std::move(splats), cloud_.points.size(), cloud_.color_bar};
 }
 

@@ -52,7 +52,7 @@ QImage make_backdrop(QSize size) {
   for (int y = 0; y < size.height(); ++y) {
     const int lift = 40 * y / size.height();
     std::fill_n(reinterpret_cast<QRgb*>(image.scanLine(y)), size.width(),
-                qRgb(38 + lift, 52 + lift, 78 + lift));
+                qRgb(84 + lift, 106 + lift, 142 + lift));
   }
   return image;
 }
@@ -63,20 +63,28 @@ void paint_floor_grid(QImage& image, const CloudFraming& framing, const Projecti
     return cv::Vec3f(across * side, framing.floor, ahead * side);
   };
   SpacePainter painter(image, projection);
-  painter.setPen(QColor(255, 255, 255, 70));
+  painter.setPen(QColor(255, 255, 255, 110));
   for (int across = -kCellsAside; across <= kCellsAside; ++across)
     painter.line(corner(across, 0), corner(across, kCellsAhead));
   for (int ahead = 0; ahead <= kCellsAhead; ++ahead)
     painter.line(corner(-kCellsAside, ahead), corner(kCellsAside, ahead));
 }
 
-void paint_camera_and_distances(QImage& image, const CloudFraming& framing, const Projection& projection) {
+void paint_camera_and_distances(Splats& splats, const CloudFraming& framing, const Projection& projection) {
+  // A label on top of an object that hides its place would pass for that object's distance.
+  const auto is_in_sight = [&](const cv::Vec3f& point) {
+    const cv::Vec3f seen = projection.project(point).value_or(cv::Vec3f::all(-1));
+    const bool is_inside =
+        cv::Rect2f(0, 0, splats.depths.cols, splats.depths.rows).contains({seen[0], seen[1]});
+    return is_inside && splats.depths(cvFloor(seen[1]), cvFloor(seen[0])) > 0.85F * seen[2];
+  };
   const float side = cell_side(framing);
-  SpacePainter painter(image, projection);
+  SpacePainter painter(splats.image, projection);
   std::optional<QPointF> last;
   for (int ahead = 1; ahead <= kCellsAhead; ++ahead) {
-    const std::optional<QPointF> place = painter.place_of({0, framing.floor, ahead * side});
-    if (!place || (last && (*place - *last).manhattanLength() < 44)) continue;
+    const cv::Vec3f point(0, framing.floor, ahead * side);
+    const std::optional<QPointF> place = painter.place_of(point);
+    if (!place || !is_in_sight(point) || (last && (*place - *last).manhattanLength() < 44)) continue;
     paint_tag(painter, *place + QPointF(3, 3), QString("%1 m").arg(ahead * side, 0, 'g', 4), {220, 220, 226});
     last = place;
   }
@@ -90,7 +98,7 @@ void paint_camera_and_distances(QImage& image, const CloudFraming& framing, cons
     painter.line({}, corner(index));
     painter.line(corner(index), corner((index + 1) % 4));
   }
-  constexpr std::array kAxisColors = {QColor(255, 100, 90), QColor(110, 220, 110), QColor(130, 185, 255)};
+  constexpr std::array kAxisColors = {QColor(230, 40, 30), QColor(110, 220, 110), QColor(20, 50, 230)};
   for (int axis = 0; axis < 3; ++axis) {
     cv::Vec3f tip;
     tip[axis] = side / 2;

@@ -1,18 +1,16 @@
 // What the 3D view draws around the points, so that the eye can tell where they are and how large.
 #pragma once
 
-#include <QImage>
-
-#include "ui/features/cloud/orbit.h"
+#include "ui/features/cloud/splatter.h"
 
 namespace vergence {
 
-/// Its blue is lighter than asphalt and unlike any grey, so that neither vanishes into it.
+/// Its blue is lighter than asphalt in the shade and unlike any grey, so that neither vanishes into it.
 QImage make_backdrop(QSize size);
 
 void paint_floor_grid(QImage& image, const CloudFraming& framing, const Projection& projection);
 
 /// Draws the left camera with its axes, and labels the grid's lines with their distances from it.
-void paint_camera_and_distances(QImage& image, const CloudFraming& framing, const Projection& projection);
+void paint_camera_and_distances(Splats& splats, const CloudFraming& framing, const Projection& projection);
 
 }  // namespace vergence

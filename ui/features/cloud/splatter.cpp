@@ -19,12 +19,13 @@ void shade_depth_edges(QRgb* colors, const cv::Mat1f& depths) {
       const float* below = depths[std::min(y + reach, depths.rows - 1)];
       for (int x = 0; x < depths.cols; ++x) {
         const float depth = row[x];
-        if (depth == INFINITY) continue;
         float behind = 0;
         for (const float other :
              {above[x], below[x], row[std::max(x - reach, 0)], row[std::min(x + reach, depths.cols - 1)]})
-          behind += std::max(0.0F, depth * (1 - kNoise) - other);
-        const auto light = static_cast<int>(256 * (0.35F + 0.65F / (1 + kStrength * behind / depth)));
+          behind += other < depth ? std::max(0.0F, 1 - kNoise - other / depth) : 0;
+        // The backdrop is infinitely far, so it gets a dark line around the points.
+        if (depth == INFINITY && behind == 0) continue;
+        const auto light = static_cast<int>(256 * (0.35F + 0.65F / (1 + kStrength * behind)));
         const auto lit = [light](int level) { return (kLift + level * (255 - kLift) / 255) * light >> 8; };
         QRgb& color = colors[y * depths.cols + x];
         color = qRgb(lit(qRed(color)), lit(qGreen(color)), lit(qBlue(color)));
@@ -40,9 +41,9 @@ Splats splat(const PointCloud& cloud, const CloudFraming& framing, const Project
   constexpr float kOverlap = 1.4F;  // Closes the cracks in surfaces that are seen at a slant.
   constexpr float kWidest = 48;
   const cv::Size size(backdrop.width(), backdrop.height());
-  Splats splats{std::move(backdrop), cv::Mat1i(size, -1)};
+  Splats splats{std::move(backdrop), cv::Mat1i(size, -1), cv::Mat1f(size, INFINITY)};
   auto* colors = reinterpret_cast<QRgb*>(splats.image.bits());
-  cv::Mat1f depths(splats.pixels.size(), INFINITY);
+  cv::Mat1f& depths = splats.depths;
 
   const auto spread = static_cast<float>(point_size * kOverlap * cloud.stride * projection.focal() /
                                          framing.geometry.focal_px);

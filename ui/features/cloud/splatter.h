@@ -9,6 +9,7 @@ namespace vergence {
 struct Splats {
   QImage image;
   cv::Mat1i pixels;  ///< For each pixel of the image, this holds the CloudPoint::pixel drawn there, or −1.
+  cv::Mat1f depths;  ///< How far that point is from the viewer, or +infinity.
 };
 
 /// Draws each point on the backdrop as a square. At a `point_size` of 1, that has the size of its pixel in
