@@ -5,7 +5,6 @@
 #include <QJsonArray>
 
 #include "app/io/image_file.h"
-#include "app/jobs/batch/batch.h"
 #include "app/synthetic/street.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"

@@ -1,5 +1,7 @@
 #include "ui/widgets/flow_layout.h"
 
+#include <QWidget>
+
 namespace vergence {
 
 void FlowLayout::setGeometry(const QRect& area) {
@@ -10,9 +12,11 @@ void FlowLayout::setGeometry(const QRect& area) {
 int FlowLayout::arrange(const QRect& area, bool moves) const {
   constexpr int kLineGap = 2;
   const QRect inside = area - contentsMargins();
+  if (std::ranges::all_of(items_, &QLayoutItem::isEmpty)) return 0;
+  // Hidden widgets count too, so that a line keeps its height as they come and go.
   int line_height = 0;
-  for (const QLayoutItem* item : items_) line_height = std::max(line_height, item->sizeHint().height());
-  if (line_height <= 0) return 0;
+  for (const QLayoutItem* item : items_)
+    line_height = std::max(line_height, item->widget()->sizeHint().height());
   QPoint place = inside.topLeft();
   for (QLayoutItem* item : items_) {
     if (item->isEmpty()) continue;

@@ -7,7 +7,8 @@ namespace {
 
 /// Eye-dome lighting (Boucheny, 2009): a point is the darker, the farther it lies behind its neighbours in
 /// the picture. That outlines objects and shows relief, without any normals.
-void shade_depth_edges(QRgb* colors, const cv::Mat1f& depths) {
+void shade_depth_edges(QImage& image, const cv::Mat1f& depths) {
+  auto* colors = reinterpret_cast<QRgb*>(image.bits());
   constexpr float kStrength = 5;
   constexpr float kNoise = 0.012F;  // Smaller steps are the matcher's, and would speckle every road.
   constexpr int kLift = 22;         // Black would have no shades.
@@ -69,7 +70,7 @@ Splats splat(const PointCloud& cloud, const CloudFraming& framing, const Project
       }
     }
   }
-  shade_depth_edges(colors, depths);
+  shade_depth_edges(splats.image, depths);
   return splats;
 }
 

@@ -136,7 +136,7 @@ void FrameTable::show_columns() {
   }
 }
 
-const Metric& FrameTable::metric() const {
+const Metric& FrameTable::sorted_metric() const {
   const bool is_metric = sortColumn() > 0 && sortColumn() < kProxyColumn;
   const auto* found =
       std::ranges::find(kMetrics, is_metric ? columns_[sortColumn() - 1].key : score_, &Metric::key);
@@ -160,7 +160,7 @@ MethodTable FrameTable::methods() const {
 void FrameTable::add(FrameScore frame) {
   for (size_t i = 0; i < frame.sheets.size() && !methods_.isEmpty(); ++i) {
     if (const std::optional<ScoreSheet>& sheet = frame.sheets[i])
-      frame.measurement.by_key[columns_.at(kProxyColumn + i).key] = sheet->headline().*metric().value;
+      frame.measurement.by_key[columns_.at(kProxyColumn + i).key] = sheet->headline().*sorted_metric().value;
   }
   const bool has_failed = !frame.measurement.failure.isEmpty();
   Row* row = rows_[frame.index] =

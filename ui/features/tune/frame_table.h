@@ -25,7 +25,7 @@ class FrameTable : public QTreeWidget {
   bool has_truth() const { return has_truth_; }
   /// The scores of the frames that have truth, and the score that the table is sorted by.
   MethodTable methods() const;
-  const Metric& metric() const;
+  const Metric& sorted_metric() const;
   bool shows_proxy() const { return lacks_truth_; }
 
  signals:

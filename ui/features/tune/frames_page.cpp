@@ -97,7 +97,7 @@ void FramesPage::ask_to_export_table() {
   if (file.empty() || !is_complete()) return;
   const std::string failure = failure_of([&] {
     check_outputs({file}, files_in_use(*workbench().input().frame(), workbench().settings()));
-    write_file(file, encode_method_table(file, table_->methods(), table_->metric()));
+    write_file(file, encode_method_table(file, table_->methods(), table_->sorted_metric()));
   });
   if (!failure.empty()) return emit workbench().failed(to_qt(failure));
   emit workbench().saved(to_qt("Saved " + in_quotes(file) + "."));
