@@ -13,6 +13,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+include(cmake/libraries.cmake)
 include(cmake/compilers.cmake)
 include(cmake/embed.cmake)
 
@@ -21,6 +22,10 @@ add_custom_target(generated_sources)
 
 add_subdirectory(gpu)
 add_subdirectory(app)
+if(SKBUILD)
+  add_subdirectory(python)
+  return()
+endif()
 add_subdirectory(ui)
 add_subdirectory(resources)
 add_subdirectory(packaging)

@@ -1,6 +1,3 @@
-find_package(hwy 1.0 REQUIRED)
-find_package(TBB REQUIRED)
-
 set(host_sources
   cost/census.cpp
   network/network.cpp
@@ -9,6 +6,7 @@ set(host_sources
   runtime/cpu_backend.cpp
   runtime/device.cpp
   runtime/host_memory.cpp
+  runtime/lending_pool.cpp
   runtime/memory_pool.cpp
   superres/data_term.cpp
   trace/bvh.cpp)
@@ -21,7 +19,9 @@ set(portable_sources
   cost/absolute_difference.cpp
   cost/blend.cpp
   prepare/equalize.cpp
+  prepare/import.cpp
   prepare/prepare.cpp
+  prepare/resample.cpp
   refine/borders.cpp
   refine/check.cpp
   refine/discontinuity.cpp
@@ -29,6 +29,7 @@ set(portable_sources
   refine/guided_median.cpp
   refine/smooth.cpp
   refine/speckle.cpp
+  refine/triangulate.cpp
   refine/vote.cpp
   refiner/refiner.cpp
   sgm/confidence.cpp
@@ -70,6 +71,7 @@ set(cuda_sources
   network/correlate.cu
   refine/median.cu
   refine/rays.cu
+  refine/vote.cu
   refiner/pixel.cu
   refiner/similarity.cu
   refiner/unet.cu

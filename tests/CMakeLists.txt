@@ -43,14 +43,19 @@ target_compile_definitions(vergence_test_scenes PUBLIC VERGENCE_SOURCE_DIR="${PR
 target_link_libraries(vergence_test_scenes PUBLIC vergence_app ${OpenCV_LIBS} Qt6::Network)
 
 add_test_program(app
-  SOURCES support/main.cpp ../app/library/vergence.cpp
-  LIBRARIES vergence_test_scenes)
+  SOURCES support/main.cpp
+  LIBRARIES vergence_test_scenes vergence_interface)
 add_dependencies(vergence-app-tests vergence-cli)
 
 add_test_program(ui
   SOURCES ui/main.cpp ui/window_driver.cpp
   LIBRARIES vergence_test_scenes vergence_ui)
 add_dependencies(vergence-ui-tests vergence vergence-cli)
+
+if(NOT VERGENCE_SANITIZERS)
+  add_test(NAME python COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-python ${PROJECT_BINARY_DIR})
+  set_tests_properties(python PROPERTIES COST 1000)  # It is the longest, so it starts first.
+endif()
 
 # Only the tsan preset links it, but clang-tidy reads it too.
 add_library(vergence_tsan_hints OBJECT EXCLUDE_FROM_ALL support/qt_under_tsan.cpp)

@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "app/camera/lens.h"
+#include "gpu/prepare/resample.h"
 
 namespace vergence {
 namespace {
@@ -64,14 +65,18 @@ HostPicture warped_picture(const HostPicture& picture, const cv::Mat2f& map) {
     cv::remap(picture.valid != 0, coverage, map, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
     valid.setTo(0, coverage != UINT8_MAX);
   }
-  const cv::Mat1b invalid = valid == 0;
-  HostPicture result{cv::Mat_<uint16_t>(map.rows * picture.channels, map.cols), picture.channels};
-  for (int channel = 0; channel < picture.channels; ++channel) {
-    cv::Mat plane = result.plane(channel);
-    cv::remap(picture.plane(channel), plane, map, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
-    plane.setTo(0, invalid);
-  }
-  if (cv::countNonZero(invalid) > 0) result.valid = valid;
+  HostPicture result = picture;
+  result.planes = cv::Mat_<uint16_t>(map.rows * picture.channels, map.cols);
+  result.valid = cv::countNonZero(valid) < map.rows * map.cols ? valid : cv::Mat1b();
+  const Resample resample{{picture.planes[0], size.width, size.height, picture.channels},
+                          {map.ptr<Position>(), map.cols, map.rows},
+                          {valid[0], map.cols, map.rows},
+                          {result.planes[0], map.cols, map.rows, picture.channels}};
+  cv::parallel_for_({0, map.rows}, [resample](const cv::Range& rows) {
+    for (int y = rows.start; y < rows.end; ++y) {
+      for (int x = 0; x < resample.resampled.width; ++x) resample(x, y);
+    }
+  });
   return result;
 }
 

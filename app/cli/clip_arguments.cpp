@@ -1,6 +1,7 @@
 #include "app/cli/clip_arguments.h"
 
 #include "app/cli/commands.h"
+#include "app/jobs/open_clip.h"
 
 namespace vergence {
 
@@ -41,18 +42,9 @@ Parameters ClipArguments::parameters() const {
 }
 
 SharedSource ClipArguments::open() const {
-  const bool is_stereo =
-      !camera.empty() || (source_options != SourceOptions{} && source_options.layout != kSingleViewLayout);
-  SharedSource source = open_requested_source({.paths = {inputs.begin(), inputs.end()},
-                                               .source = source_options,
-                                               .expect = is_stereo ? Expect::Stereo : Expect::Clip});
-  print_notices(source->notices);
-  if (!source->has_one_view && camera.empty())
-    print_notice(fmt::format("Using the left view of {}; --camera right or --layout single changes that.",
-                             source->layout));
-  if (!source->is_sequence && source->size() > 1)
-    print_notice("These are separate scenes, not a sequence, so each is only deblurred.");
-  return source;
+  const OpenClip clip = open_clip({inputs.begin(), inputs.end()}, source_options, !camera.empty());
+  print_notices(clip.notices);
+  return clip.source;
 }
 
 SuperresRequest ClipArguments::request_for(const SharedSource& source) const {

@@ -41,10 +41,10 @@ void add_camera_options(CLI::App& command, CameraOptions& camera) {
       ->type_name("FILE")
       ->allow_extra_args(false);
   add_baseline_unit_option(command, camera.metres_per_unit);
-  CLI::Option* focal =
-      add_number_option(command, "--focal", camera.focal_px, 1, 1e7, "The focal length of a rectified pair");
+  CLI::Option* focal = add_number_option(command, "--focal", camera.focal_px, kFocalLimits[0],
+                                         kFocalLimits[1], "The focal length of a rectified pair");
   CLI::Option* baseline =
-      add_number_option(command, "--baseline", camera.baseline, 1e-6, 1e6,
+      add_number_option(command, "--baseline", camera.baseline, kBaselineLimits[0], kBaselineLimits[1],
                         "The distance between its cameras, in metres or in --baseline-unit");
   focal->type_name("PIXELS")->needs(baseline);
   baseline->type_name("LENGTH")->needs(focal);
@@ -100,7 +100,7 @@ void InputArguments::add_to(CLI::App& command, bool required) {
   command.add_option("--frame", given.frame, "The frame of a sequence or data set, from 0")
       ->type_name("K")
       ->check(CLI::Range(0, INT32_MAX).description(""));
-  add_camera_options(command, given.options.camera);
+  add_camera_options(command, camera);
   add_choice_option(command, "--rectify", rectify, kRectifyNames,
                     "How to rectify; auto uses a calibration of raw cameras")
       ->type_name("HOW");
@@ -111,34 +111,10 @@ void InputArguments::add_to(CLI::App& command, bool required) {
 }
 
 OpenRequest InputArguments::request(const Settings& settings) const {
-  // A flag takes the place of what the parameter file says.
-  InputOptions saved = settings.saved;
-  if (swap) saved.corrections.swap = saved.corrections.order_is_given = false;
-  if (bayer) saved.corrections.bayer = Bayer::Auto;
-  if (rectify) saved.corrections.rectify = Rectify::Auto;
-  if (shift) {
-    saved.corrections.shift = 0;
-    saved.corrections.shift_is_given = false;
-  }
-  const CameraOptions& camera = given.options.camera;
-  const bool names_camera = !camera.calibration.empty() || camera.focal_px;
-  if (names_camera) saved.camera = {};
-  if (camera.metres_per_unit) saved.camera.metres_per_unit.reset();
-  if (const std::string notice = saved_options_notice(saved); !notice.empty()) std::cerr << notice << '\n';
-
+  if (const std::string notice = notice_of(settings.saved); !notice.empty()) std::cerr << notice << '\n';
   OpenRequest resolved = given;
-  InputOptions& options = resolved.options;
-  if (!names_camera) options.camera = saved.camera;
-  if (camera.metres_per_unit) options.camera.metres_per_unit = camera.metres_per_unit;
-  Corrections& corrections = options.corrections = saved.corrections;
-  corrections.swap = swap.value_or(corrections.swap);
-  corrections.rectify = rectify.value_or(corrections.rectify);
-  corrections.shift = shift.value_or(corrections.shift);
-  corrections.bayer = bayer.value_or(corrections.bayer);
-  corrections.check &= !skips_check;
-  corrections.vertical |= is_vertical;
-  corrections.order_is_given |= swap == false;
-  corrections.shift_is_given |= shift.has_value();
+  resolved.options = over(settings.saved);
+  resolved.options.truth = given.options.truth;
   return resolved;
 }
 

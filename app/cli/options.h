@@ -24,14 +24,8 @@ struct ParameterOptions {
 };
 
 /// What to open, and what is known of its cameras.
-struct InputArguments {
-  OpenRequest given{};
-  std::optional<bool> swap;
-  std::optional<Rectify> rectify;
-  std::optional<double> shift;
-  std::optional<Bayer> bayer;
-  bool is_vertical = false;
-  bool skips_check = false;
+struct InputArguments : GivenOptions {
+  OpenRequest given{};  ///< Of its options, only the truth is used.
 
   void add_to(CLI::App& command, bool required);
   /// Adds only the options that find the raw views and their order.

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <opencv2/calib3d.hpp>
-#include <opencv2/imgproc.hpp>
 
 #include "gpu/runtime/error.h"
 
@@ -11,12 +10,6 @@ namespace {
 
 constexpr int kSgbmBlock = 5;
 constexpr int kSgbmSteps = cv::StereoMatcher::DISP_SCALE;
-
-cv::Mat grey_bytes(const HostPicture& picture) {
-  cv::Mat grey;
-  cv::cvtColor(picture.to_bgr(), grey, cv::COLOR_BGR2GRAY);
-  return grey;
-}
 
 }  // namespace
 
@@ -31,8 +24,8 @@ std::string OpenCvSgbm::obstacle(cv::Size size, DisparityRange range) {
 }
 
 OpenCvSgbm::OpenCvSgbm(const StereoPair& pair, DisparityRange range)
-    : left_(grey_bytes(along_rows(pair).left)),
-      right_(grey_bytes(along_rows(pair).right)),
+    : left_(along_rows(pair).left.to_grey_bytes()),
+      right_(along_rows(pair).right.to_grey_bytes()),
       valid_(pair.left.valid),
       is_vertical_(pair.is_vertical) {
   const std::string problem = obstacle(left_.size(), range);

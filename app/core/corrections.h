@@ -60,6 +60,10 @@ inline constexpr std::array<LengthUnit, 4> kLengthUnits = {{{"m", "Metres", 1},
                                                             {"mm", "Millimetres", 0.001},
                                                             {"in", "Inches", 0.0254}}};
 
+/// The least and the most that may be typed.
+inline constexpr std::array kFocalLimits = {1.0, 1e7};
+inline constexpr std::array kBaselineLimits = {1e-6, 1e6};
+
 /// A typed baseline above this is more likely in centimetres or millimetres than in metres.
 inline constexpr double kLongestBaselineWithoutUnit = 10;
 

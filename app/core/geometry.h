@@ -3,6 +3,8 @@
 #include <cmath>
 #include <opencv2/core/matx.hpp>
 
+#include "gpu/refine/triangulate.h"
+
 namespace vergence {
 
 /// The camera of a rectified pair, which turns disparities into metres.
@@ -20,17 +22,17 @@ struct Geometry {
   /// The product f·B, with the focal length along the baseline.
   double focal_times_baseline() const { return (is_vertical ? focal_y_px() : focal_px) * baseline_m; }
 
-  /// Returns the depth in metres, or +infinity if the disparity is invalid or lies at or beyond infinity.
-  float depth_of(float disparity) const {
-    const double shift = disparity + doffs;
-    return std::isfinite(disparity) && shift > 0 ? static_cast<float>(focal_times_baseline() / shift)
-                                                 : INFINITY;
+  Triangulation triangulation() const {
+    return {focal_px, focal_y_px(), focal_times_baseline(), doffs, cx, cy};
   }
+
+  /// Returns the depth in metres, or +infinity if the disparity is invalid or lies at or beyond infinity.
+  float depth_of(float disparity) const { return triangulation().depth_of(disparity); }
 
   /// Returns the point that a pixel shows at this depth, in the left camera's frame.
   cv::Vec3f point_at(double x, double y, float depth) const {
-    return {static_cast<float>((x - cx) * depth / focal_px),
-            static_cast<float>((y - cy) * depth / focal_y_px()), depth};
+    const ScenePoint point = triangulation().point_at(x, y, depth);
+    return {point.x, point.y, point.z};
   }
 
   bool operator==(const Geometry&) const = default;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "app/core/image_size.h"
 #include "gpu/runtime/error.h"
@@ -18,10 +18,38 @@ Levels levels_for(std::initializer_list<cv::Mat> views, Levels clip) {
   return clip;
 }
 
+double range_of_type(int depth) {
+  return depth >= CV_32F ? 1 : CV_ELEM_SIZE1(depth) == 1 ? UINT8_MAX : UINT16_MAX;
+}
+
+/// Nearly all footage has 8 bits, which need only one pass.
+template <int Channels>
+void widen_bytes(const cv::Mat& image, HostPicture& picture) {
+  const int width = image.cols;
+  for (int y = 0; y < image.rows; ++y) {
+    const uint8_t* bytes = image.ptr(y);
+    uint16_t* red = picture.planes[y];
+    const size_t plane = image.total();
+    VERGENCE_VECTORISE
+    for (int x = 0; x < width; ++x) {
+      red[x] = bytes[Channels * x + Channels - 1] * kGreyLevel;
+      if constexpr (Channels == 3) {
+        red[plane + x] = bytes[Channels * x + 1] * kGreyLevel;
+        red[2 * plane + x] = bytes[Channels * x] * kGreyLevel;
+      }
+    }
+  }
+}
+
 HostPicture to_picture(const cv::Mat& image, const Levels& levels) {
-  const LevelRange range = levels.range_for(image.depth());
-  const double type_range = is_float(image) ? 1 : image.elemSize1() == 1 ? UINT8_MAX : UINT16_MAX;
   HostPicture picture{cv::Mat_<uint16_t>(image.rows * image.channels(), image.cols), image.channels()};
+  picture.depth = image.depth();
+  if (image.type() == CV_8UC1 || image.type() == CV_8UC3) {
+    (image.channels() == 1 ? widen_bytes<1> : widen_bytes<3>)(image, picture);
+    return picture;
+  }
+  const LevelRange range = levels.range_for(image.depth());
+  const double type_range = range_of_type(image.depth());
   picture.gain = (range.white - range.black) / type_range;
   picture.black = range.black / type_range;
   const double scale = UINT16_MAX / (range.white - range.black);
@@ -62,14 +90,36 @@ cv::Mat3b HostPicture::to_bgr() const {
   return bgr;
 }
 
+cv::Mat1b HostPicture::to_grey_bytes() const {
+  cv::Mat1b grey;
+  cv::cvtColor(to_bgr(), grey, cv::COLOR_BGR2GRAY);
+  return grey;
+}
+
+cv::Mat HostPicture::as_stored() const {
+  const double type_range = range_of_type(depth);
+  std::vector<cv::Mat> blue_first(channels);
+  for (int channel = 0; channel < channels; ++channel) {
+    plane(channel).convertTo(blue_first[channels - 1 - channel],
+                             depth == CV_8U || depth == CV_16U ? depth : CV_32F,
+                             gain * type_range / UINT16_MAX, black * type_range);
+  }
+  cv::Mat image;
+  cv::merge(blue_first, image);
+  return image;
+}
+
+void check_same_size(cv::Size left, cv::Size right, const std::vector<Path>& files) {
+  if (left == right) return;
+  const bool named = files.size() == 2;
+  throw Error(fmt::format("The views must have the same size, but {} is {} and {} is {}.",
+                          named ? in_quotes(files[0]) : "the left", size_text(left),
+                          named ? in_quotes(files[1]) : "the right", size_text(right)));
+}
+
 SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files,
                             const Levels& clip) {
-  if (left.size() != right.size()) {
-    const bool named = files.size() == 2;
-    throw Error(fmt::format("The views must have the same size, but {} is {} and {} is {}.",
-                            named ? in_quotes(files[0]) : "the left", size_text(left.size()),
-                            named ? in_quotes(files[1]) : "the right", size_text(right.size())));
-  }
+  check_same_size(left.size(), right.size(), files);
   const Levels levels = levels_for({left, right}, clip);
   return std::make_shared<const StereoPair>(
       StereoPair{to_picture(left, levels), to_picture(right, levels), files, next_pair_id()});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <optional>
@@ -9,6 +10,7 @@
 #include "app/core/geometry.h"
 #include "app/core/levels.h"
 #include "app/core/path.h"
+#include "gpu/runtime/image.h"
 
 namespace vergence {
 
@@ -19,12 +21,24 @@ struct HostPicture {
   cv::Mat1b valid{};  ///< 0 where rectification left no image; empty if all is valid.
   double gain = 1;    ///< What 65535 was in the file, as a share of its type's range: 1/16 for 12 bits in 16.
   double black = 0;   ///< What 0 was in the file, in the same unit. The gain counts from it.
+  int depth = CV_8U;  ///< That of the file's values.
 
   cv::Size size() const { return {planes.cols, planes.rows / channels}; }
   cv::Mat_<uint16_t> plane(int channel) const {
     return planes.rowRange(channel * size().height, (channel + 1) * size().height);
   }
   cv::Mat3b to_bgr() const;
+  cv::Mat1b to_grey_bytes() const;
+  /// Grey or BGR in the file's own values, of 8 or 16 bits or else as floats.
+  cv::Mat as_stored() const;
+  /// A continuous copy of `valid`, which is never empty.
+  cv::Mat1b mask() const { return valid.empty() ? cv::Mat1b(size(), UINT8_MAX) : valid.clone(); }
+};
+
+/// A pair's pixels in a device's lent memory. The masks are empty if all is valid.
+struct DeviceViews {
+  std::array<Picture, 2> pictures;
+  std::array<Image<uint8_t>, 2> masks;
 };
 
 struct StereoPair {
@@ -43,13 +57,24 @@ struct StereoPair {
 
   bool is_vertical = false;  ///< The "left" view is the upper one, so disparities run along columns.
 
-  cv::Size size() const { return left.size(); }
+  /// The frames that a program brings to a GPU lie here, and their views have no planes. Only Pipeline and
+  /// on_host take such a pair.
+  std::shared_ptr<const DeviceViews> on_device{};
+
+  cv::Size size() const {
+    return on_device ? cv::Size(on_device->pictures[0].width(), on_device->pictures[0].height())
+                     : left.size();
+  }
+  bool has_invalid_pixels() const { return !left.valid.empty() || !right.valid.empty(); }
 };
 
 using SharedPair = std::shared_ptr<const StereoPair>;
 
 /// An id for a pair whose pixels are new.
 uint64_t next_pair_id();
+
+/// Throws Error, naming the files if there are two, unless the views have one size.
+void check_same_size(cv::Size left, cv::Size right, const std::vector<Path>& files = {});
 
 /// Takes grey or BGR images of any depth. Those that are not 8-bit are scaled by the range that is really in
 /// use, so that thresholds in grey levels keep their meaning. That is the range in `clip`, unless it would

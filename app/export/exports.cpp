@@ -145,6 +145,14 @@ const std::vector<const ExportKind*>& export_kinds() {
   return kinds;
 }
 
+const ExportKind& export_kind_named(const std::string& name, const std::vector<const ExportKind*>& kinds) {
+  std::vector<std::string> names;
+  for (const ExportKind* kind : kinds) {
+    if (names.emplace_back(kind->name()) == name) return *kind;
+  }
+  throw Error(fmt::format("'{}' is no kind of export; give {}.", name, alternatives_text(names)));
+}
+
 Extras extras_for(const std::vector<Export>& files) {
   const auto is_needed = [&](ExportNeed need) {
     return std::ranges::any_of(files, [&](const Export& file) { return file.kind->need == need; });

@@ -42,6 +42,9 @@ struct ExportKind {
 /// The kinds that a user can ask for, in the order of the dialog.
 const std::vector<const ExportKind*>& export_kinds();
 
+/// Throws Error if none of the kinds has this name.
+const ExportKind& export_kind_named(const std::string& name, const std::vector<const ExportKind*>& kinds);
+
 // Only the kinds that other code refers to need to be named here.
 namespace exports {
 extern const ExportKind kDisparity, kColor, kOutliers, kConfidence, kErrorPicture, kDepth, kCloud,

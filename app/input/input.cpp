@@ -4,10 +4,8 @@
 #include <map>
 #include <mutex>
 
-#include "app/check/black_borders.h"
 #include "app/core/failure.h"
 #include "app/input/rig.h"
-#include "app/source/bayer.h"
 #include "app/source/truth_lookup.h"
 #include "gpu/runtime/limits.h"
 
@@ -15,23 +13,6 @@ namespace vergence {
 namespace {
 
 using SharedRig = std::shared_ptr<const Rig>;
-
-/// A frame's views, demosaiced and in the right order, with any black border marked.
-struct RawViews {
-  StereoPair pair;
-  bool was_mosaic = false;
-  bool has_black_border = false;
-};
-
-RawViews read_raw_views(const Source& source, size_t index, const Corrections& corrections) {
-  const SharedPair stored = source.read(index);
-  const SharedPair developed = demosaiced(stored, corrections.bayer);
-  RawViews raw{corrections.swap ? *swapped(*developed) : *developed, developed != stored};
-  if (!corrections.check) return raw;
-  for (HostPicture* view : {&raw.pair.left, &raw.pair.right})
-    raw.has_black_border |= mark_black_border(*view);
-  return raw;
-}
 
 /// A few of the items: the first, and then others that are spread over the rest.
 std::vector<size_t> samples_of(const std::vector<size_t>& items) {
@@ -56,7 +37,7 @@ SharedRig examine_sequence(const Source& source, const FrameInfo& info, cv::Size
   for (const size_t index : samples_of(frames)) {
     RawViews raw;
     // A frame that cannot be read is reported when it is asked for.
-    if (!failure_of([&] { raw = read_raw_views(source, index, options.corrections); }).empty()) continue;
+    if (!failure_of([&] { raw = develop(source.read(index), options.corrections); }).empty()) continue;
     if (raw.pair.size() != size) continue;
     auto rig = std::make_shared<const Rig>(examine_rig(raw.pair, source.describe(index), options));
     if (!options.corrections.check || (rig->screening.has_evidence && !rig->screening.fault)) return rig;
@@ -121,7 +102,7 @@ Frame Input::frame(size_t index) const {
   if (source_->is_ordered_by_format && !options.corrections.swap) options.corrections.order_is_given = true;
 
   const FrameInfo info = source_->describe(index);
-  const RawViews raw = read_raw_views(*source_, index, options.corrections);
+  const RawViews raw = develop(source_->read(index), options.corrections);
   SharedRig rig = source_->is_live || (source_->is_sequence && size() > 1)
                       ? memo_->rig_of_sequence(*source_, info, raw.pair.size(), options)
                       : nullptr;
@@ -143,6 +124,7 @@ Frame Input::frame(size_t index) const {
               camera.rectification,
               camera.notices,
               rig->screening.fault};
+  frame.rig = rig;
   if (stands_alone) frame.measured_range = rig->screening.range;
   if (raw.was_mosaic && options.corrections.bayer == Bayer::Auto)
     frame.notices.emplace_back(

@@ -19,6 +19,8 @@ enum class RangePolicy {
   Automatic,  ///< The range is measured, whatever the data set says.
 };
 
+struct Rig;
+
 /// A pair that is ready to match.
 struct Frame {
   size_t index = 0;
@@ -32,6 +34,7 @@ struct Frame {
   std::vector<std::string> notices;  ///< They tell, for example, of a calibration that cannot be used.
   std::optional<Finding> fault{};    ///< This is what the input check found and could not mend.
   std::optional<RangeEstimate> measured_range{};  ///< It is there if the check measured it on the way.
+  std::shared_ptr<const Rig> rig{};               ///< How the views were corrected.
 };
 
 /// Turns a source's pairs into frames: corrected, rectified, and with their geometry and truth. It is cheap

@@ -1,6 +1,18 @@
 #include "app/input/rig.h"
 
+#include "app/check/black_borders.h"
+#include "app/source/bayer.h"
+
 namespace vergence {
+
+RawViews develop(const SharedPair& stored, const Corrections& corrections) {
+  const SharedPair developed = demosaiced(stored, corrections.bayer);
+  RawViews raw{corrections.swap ? *swapped(*developed) : *developed, developed != stored};
+  if (!corrections.check) return raw;
+  for (HostPicture* view : {&raw.pair.left, &raw.pair.right})
+    raw.has_black_border |= mark_black_border(*view);
+  return raw;
+}
 
 StereoPair Rig::apply_to(const StereoPair& raw) const {
   StereoPair pair = camera.warp ? warped(raw, *camera.warp) : raw;

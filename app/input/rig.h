@@ -5,6 +5,15 @@
 
 namespace vergence {
 
+/// A frame's views, demosaiced and in the right order, with any black border marked.
+struct RawViews {
+  StereoPair pair;
+  bool was_mosaic = false;
+  bool has_black_border = false;
+};
+
+RawViews develop(const SharedPair& stored, const Corrections& corrections);
+
 /// What holds for every frame of one rig: how its views are corrected, and what is wrong with them.
 struct Rig {
   CameraSetup camera;

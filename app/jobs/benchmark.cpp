@@ -7,6 +7,7 @@
 #include "app/compare/opencv_sgbm.h"
 
 #include "app/core/image_size.h"
+#include "app/jobs/rig_matcher.h"
 #include "app/pipeline/matchers/matchers.h"
 #include "app/synthetic/street.h"
 
@@ -64,9 +65,13 @@ MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Pa
     result.stages[i].milliseconds =
         median_over_runs([&](const Pipeline::Timing& timing) { return timing.stages[i].milliseconds; });
   }
+  // The views start as a camera or a decoder leaves them, in ordinary memory, and as a program brings them.
+  const HostViews views = {pair->left.as_stored(), pair->right.as_stored()};
+  InputOptions options{.corrections = {.check = false, .vertical = pair->is_vertical, .bayer = Bayer::Off}};
+  if (pair->geometry) options.camera = {{}, 1, pair->geometry->focal_px, pair->geometry->baseline_m};
+  RigMatcher matcher(device, pipeline);
   result.with_transfers_ms = median_wall_ms(runs, [&] {
-    pipeline.forget_pair();
-    pipeline.match(pair, parameters, extras);
+    matcher.match(views, {parameters, RangePolicy::Fixed}, options, extras);
   });
   result.peak_mib = static_cast<double>(device.memory().peak_bytes()) / (1 << 20);
   return result;

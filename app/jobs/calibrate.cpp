@@ -12,12 +12,6 @@
 namespace vergence {
 namespace {
 
-cv::Mat1b grey_bytes_of(const HostPicture& picture) {
-  cv::Mat1b grey;
-  cv::cvtColor(picture.to_bgr(), grey, cv::COLOR_BGR2GRAY);
-  return grey;
-}
-
 std::vector<size_t> spread_indices(size_t count, size_t most) {
   std::vector<size_t> indices(std::min(count, most));
   for (size_t i = 0; i < indices.size(); ++i) indices[i] = i * count / indices.size();
@@ -33,7 +27,7 @@ void check_chessboard_size(const Input& raw, const std::vector<size_t>& frames, 
   std::vector<cv::Size> counted;
   for (const size_t sample : spread_indices(frames.size(), 7)) {
     const std::optional<cv::Size> size =
-        count_chessboard(grey_bytes_of(raw.frame(frames[sample]).pair->left));
+        count_chessboard(raw.frame(frames[sample]).pair->left.to_grey_bytes());
     if (size == given) return;
     // A board that is partly hidden counts as a smaller one.
     if (size && (!was_found || size->area() > given.area())) counted.push_back(*size);
@@ -64,7 +58,7 @@ SharedInput raw_input_of(const SharedSource& source, const Corrections& correcti
 }
 
 BoardPair look_for_board(const Frame& frame, const Board& board) {
-  const GreyViews views = {grey_bytes_of(frame.pair->left), grey_bytes_of(frame.pair->right)};
+  const GreyViews views = {frame.pair->left.to_grey_bytes(), frame.pair->right.to_grey_bytes()};
   BoardPair pair{frame.name, board.is_charuco() ? find_charuco(views, board) : find_chessboard(views, board),
                  views[0].size()};
   if (pair.sighting.empty()) pair.left_out = "the board was not found in both views";

@@ -46,6 +46,12 @@ void refuse_faulty(const Frame& frame, const Settings& settings) {
   throw Error(fmt::format("Cannot match {}. {} {}", names, fault->message, ways_on(frame, *fault)));
 }
 
+void refuse_faulty_in_program(const Frame& frame, const Settings& settings) {
+  if (const std::optional<Finding> fault = unsettled_fault(frame, settings))
+    throw Error(fault->message +
+                " Correct the views, or turn the input check off to match them as they are.");
+}
+
 void refuse_faulty_sequence(const Input& input, const Settings& settings) {
   if (!input.source()->is_sequence) return;
   Frame frame;

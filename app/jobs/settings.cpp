@@ -6,6 +6,43 @@
 #include "app/params/presets.h"
 
 namespace vergence {
+namespace {
+
+InputOptions not_replaced(InputOptions saved, const GivenOptions& given) {
+  Corrections& corrections = saved.corrections;
+  if (given.swap) corrections.swap = corrections.order_is_given = false;
+  if (given.bayer) corrections.bayer = Bayer::Auto;
+  if (given.rectify) corrections.rectify = Rectify::Auto;
+  if (given.shift) {
+    corrections.shift = 0;
+    corrections.shift_is_given = false;
+  }
+  if (!given.camera.calibration.empty() || given.camera.focal_px) saved.camera = {};
+  if (given.camera.metres_per_unit) saved.camera.metres_per_unit.reset();
+  return saved;
+}
+
+}  // namespace
+
+InputOptions GivenOptions::over(const InputOptions& saved) const {
+  InputOptions options = not_replaced(saved, *this);
+  if (!camera.calibration.empty() || camera.focal_px) options.camera = camera;
+  if (camera.metres_per_unit) options.camera.metres_per_unit = camera.metres_per_unit;
+  Corrections& corrections = options.corrections;
+  corrections.swap = swap.value_or(corrections.swap);
+  corrections.rectify = rectify.value_or(corrections.rectify);
+  corrections.shift = shift.value_or(corrections.shift);
+  corrections.bayer = bayer.value_or(corrections.bayer);
+  corrections.check &= !skips_check;
+  corrections.vertical |= is_vertical;
+  corrections.order_is_given |= swap == false;
+  corrections.shift_is_given |= shift.has_value();
+  return options;
+}
+
+std::string GivenOptions::notice_of(const InputOptions& saved) const {
+  return saved_options_notice(not_replaced(saved, *this));
+}
 
 void Settings::set(const Parameter& parameter, std::string_view value) {
   parameters.set_text(parameter, value);

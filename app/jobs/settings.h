@@ -16,6 +16,23 @@ struct Settings {
   void set(const Parameter& parameter, std::string_view value);
 };
 
+/// What the user says of the views, by flags or in a program. Each takes the place of what a parameter file
+/// says.
+struct GivenOptions {
+  CameraOptions camera{};
+  std::optional<bool> swap{};
+  std::optional<Rectify> rectify{};
+  std::optional<double> shift{};
+  std::optional<Bayer> bayer{};
+  bool is_vertical = false;
+  bool skips_check = false;
+
+  InputOptions over(const InputOptions& saved) const;
+
+  /// Says what else the parameter file does to the views. It is empty if it does nothing.
+  std::string notice_of(const InputOptions& saved) const;
+};
+
 /// Says what a parameter file does to the views. It is empty if it does nothing.
 std::string saved_options_notice(const InputOptions& saved);
 

@@ -1,14 +1,49 @@
 // Vergence for other programs. This header is the whole interface, and needs only the standard library.
+// Every failure is a std::runtime_error with a sentence for the user, and leaves all objects usable.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace vergence {
+
+enum class PixelType { UInt8, UInt16, Float32 };
+
+/// An image or a map. Those that you give are read during the call, and those that you get keep themselves
+/// alive.
+struct Pixels {
+  /// Bytes from one row, pixel or channel to the next. They may be negative.
+  struct Steps {
+    std::ptrdiff_t row;
+    std::ptrdiff_t pixel;
+    std::ptrdiff_t channel;
+  };
+
+  const void* data = nullptr;
+  int width = 0;
+  int height = 0;
+  int channels = 1;  ///< 1 for grey, or 3 for blue, green and red, as in OpenCV.
+  PixelType type = PixelType::UInt8;
+  std::optional<Steps> steps{};  ///< Without them the values lie row by row with no gap, as all results do.
+  bool is_on_gpu = false;        ///< `data` points into the memory of the matcher's GPU.
+  std::shared_ptr<const void> owner{};
+
+  template <class Value>
+  const Value* values() const {
+    return static_cast<const Value*>(data);
+  }
+
+  /// Writes an image on the host as .png or .tiff.
+  void save(const std::filesystem::path& file) const;
+};
 
 /// An 8-bit image that the caller owns.
 struct PixelRows {
@@ -30,8 +65,145 @@ struct Disparities {
   void save(const std::filesystem::path& file) const;
 };
 
-/// Gives the same maps as `vergence-cli match`. One thread uses it. Every failure is a std::runtime_error
-/// with a sentence for the user, and the matcher can be used again afterwards.
+/// What is known of the cameras, and what is done to the views. Each member means what the flag of its name
+/// means, and takes the place of what a parameter file says.
+struct ViewOptions {
+  std::vector<std::filesystem::path> calibration{};  ///< Its files, or their folder.
+  std::string baseline_unit{};                       ///< "m", "cm", "mm" or "in".
+  std::optional<double> focal{};                     ///< With the baseline, it describes a rectified pair.
+  std::optional<double> baseline{};
+  std::string rectify{};  ///< "auto", "calibration", "features" or "off".
+  std::string bayer{};    ///< "auto", "off", "rggb", "bggr", "grbg" or "gbrg".
+  std::optional<bool> swap{};
+  std::optional<double> shift{};
+  bool vertical = false;
+};
+
+/// What a calibration says, as `vergence-cli calibration` shows it.
+struct CalibrationSummary {
+  std::string format;
+  bool is_rectified = true;  ///< Whether it describes views that need no rectifying.
+  std::optional<double> focal_px;
+  std::optional<double> baseline_m;  ///< It is empty as long as its unit is unknown.
+  std::vector<std::string> notices;
+};
+
+CalibrationSummary summarise_calibration(const std::vector<std::filesystem::path>& files,
+                                         const std::string& baseline_unit = {});
+
+/// The scores under the names of `vergence-cli eval --json`, such as "d1". A region that the truth does not
+/// tell apart has none.
+struct MapScores {
+  std::map<std::string, double> non_occluded;
+  std::map<std::string, double> all;
+};
+
+/// The left view's ground truth.
+class TrueDisparity {
+ public:
+  /// Copies floats, of which those that are not finite are unknown. `occluded` has 8 bits, and is not 0 where
+  /// the right view does not see a pixel.
+  explicit TrueDisparity(const Pixels& values, const std::optional<Pixels>& occluded = {});
+  /// Reads what --truth and --mask take.
+  static TrueDisparity load(const std::filesystem::path& file, const std::filesystem::path& mask = {});
+
+  Pixels values() const;
+
+  /// `holes` is "fill", "bad" or "ignore".
+  MapScores score(const Pixels& disparity, const std::string& holes = "fill") const;
+
+ private:
+  friend class StereoFrames;
+  struct State;
+  explicit TrueDisparity(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  std::shared_ptr<const State> state_;
+};
+
+/// A pair as it was recorded.
+struct StereoFrame {
+  std::string name;
+  Pixels left;
+  Pixels right;
+  std::optional<TrueDisparity> truth;
+  std::vector<std::string> notices;
+};
+
+/// Anything that the command line opens: two images, videos or folders, or one that holds both views.
+class StereoFrames {
+ public:
+  explicit StereoFrames(const std::vector<std::filesystem::path>& inputs, const std::string& layout = "auto");
+
+  std::size_t size() const;
+  StereoFrame read(std::size_t index) const;
+  /// They say what was left out or chosen.
+  const std::vector<std::string>& notices() const;
+
+ private:
+  friend class StereoMatcher;
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+/// One stixel, with the columns of a stixel file. What is not known is NaN.
+struct StixelBox {
+  std::string kind;  ///< "ground", "object" or "sky".
+  int x;
+  int width;
+  int top;
+  int bottom;
+  float disparity;
+  float distance_m;
+  float height_m;
+};
+
+/// Which points a cloud file keeps, as --cloud-clean, --cloud-near and --cloud-far say it.
+struct CloudOptions {
+  bool clean = false;
+  std::optional<double> nearest_m{};
+  std::optional<double> farthest_m{};
+};
+
+/// All that follows from one pair. The maps lie where the views lay, on the host or on the GPU. What goes
+/// beyond disparity and outliers is computed when you ask, with the parameters of the time of the match.
+class StereoResult {
+ public:
+  Pixels disparity() const;   ///< Floats in pixels; +infinity where there is none.
+  Pixels outliers() const;    ///< 255 consistent, 128 occluded, 0 mismatched.
+  Pixels confidence() const;  ///< Floats from 0 to 1.
+  Pixels depth() const;       ///< Floats in metres; +infinity where there is none. It needs a camera.
+  Pixels points() const;      ///< Likewise X, Y and Z, in the frame of the rectified left camera.
+  std::vector<StixelBox> stixels() const;
+
+  /// Both views as they were matched, on the host.
+  std::array<Pixels, 2> views() const;
+
+  /// Writes what the command line would. `kind` is "disparity", or a word of --also, such as "depth".
+  void save(const std::filesystem::path& file, const std::string& kind = "disparity",
+            const CloudOptions& cloud = {}) const;
+
+  /// Returns once the GPU has finished the maps that you have asked for. Work on their stream needs no such
+  /// wait.
+  void wait() const;
+
+  /// What there is to say about the pair, and about all that you have asked for so far.
+  std::vector<std::string> notices() const;
+
+ private:
+  friend class StereoMatcher;
+  struct State;
+  explicit StereoResult(std::shared_ptr<State> state) : state_(std::move(state)) {}
+  std::shared_ptr<State> state_;
+};
+
+/// Which frame of a clip to rebuild, as the flags of `vergence-cli superres` say it.
+struct ClipOptions {
+  std::optional<std::size_t> reference{};      ///< By default it is the middle one.
+  std::optional<std::array<int, 4>> region{};  ///< X, Y, width and height.
+  std::string camera{};                        ///< For stereo files, "left" or "right".
+  std::string layout = "auto";
+};
+
+/// Gives the same results as `vergence-cli`. It does one thing at a time, so other threads wait their turn.
 class StereoMatcher {
  public:
   /// `device` is "auto", "cuda" or "cpu".
@@ -49,22 +221,41 @@ class StereoMatcher {
   /// As `--set KEY=VALUE`. Until range.min or range.count is set, each pair gets a range of its own.
   void set(const std::string& key, const std::string& value);
 
-  /// Each pair goes through the input check, as on the command line: a row offset is mended, and swapped,
-  /// identical or unrectified views are refused. Turn it off once you trust the rig, to save its time.
+  void set_view_options(const ViewOptions& options);
+
+  /// Pairs go through the input check, as on the command line: a row offset is mended, and swapped, identical
+  /// or unrectified views are refused.
   void set_input_check(bool is_on);
 
-  /// What there is to say about the last pair, such as that its rows were lined up.
+  /// Long work asks `should_stop` now and then, from any of its threads, and fails once it is true.
+  void set_stop_check(std::function<bool()> should_stop);
+
+  /// What there is to say about the last pair or clip, such as that its rows were lined up.
   const std::vector<std::string>& notices() const;
 
-  /// Uses the calibration that lies beside the files, if there is one.
-  Disparities match(const std::filesystem::path& left, const std::filesystem::path& right);
+  /// Once the range is set, pairs of one size and type are taken for the frames of one rig, and only the
+  /// first is examined. Views on the GPU are worked on in `stream`, a cudaStream_t, and the call does not
+  /// wait.
+  StereoResult run(const Pixels& left, const Pixels& right, void* stream = nullptr);
 
-  /// Takes a rectified pair, or a raw one if the parameter file names its calibration.
+  /// Uses the calibration that lies beside the files, if there is one.
+  StereoResult run(const StereoFrames& frames, std::size_t index = 0);
+
+  /// Gives the views as run() would match them, on the host.
+  std::array<Pixels, 2> rectify(const Pixels& left, const Pixels& right);
+
+  /// Rebuilds one frame from those around it. The result has their type.
+  Pixels super_resolve(const std::vector<Pixels>& frames, const ClipOptions& options = {});
+  Pixels super_resolve(const std::vector<std::filesystem::path>& inputs, const ClipOptions& options = {});
+
+  /// The short forms of run(). They copy the map, and check every pair.
+  Disparities match(const std::filesystem::path& left, const std::filesystem::path& right);
   Disparities match(const PixelRows& left, const PixelRows& right);
 
  private:
+  friend class StereoResult;
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace vergence

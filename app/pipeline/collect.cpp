@@ -28,11 +28,17 @@ MatchResult collect_match(const StageContext& context, const StereoPair& pair, c
   outputs.disparity.get();
   if (stixels) stixels->compute();
   MatchResult result;
-  result.disparity = download(*outputs.disparity.get());
-  result.outliers = download(*outputs.outliers.get());
-  if (extras.confidence) {
-    result.confidence =
-        download(outputs.refined ? outputs.refined->get()->confidence : outputs.winners.get()->confidence);
+  const Image<float> none;
+  const Image<float>& confidence = !extras.confidence ? none
+                                   : outputs.refined  ? outputs.refined->get()->confidence
+                                                      : outputs.winners.get()->confidence;
+  if (extras.stays_on_device) {
+    result.on_device = std::make_shared<const DeviceMaps>(
+        DeviceMaps{outputs.disparity.get()->shared(), outputs.outliers.get()->shared(), confidence.shared()});
+  } else {
+    result.disparity = download(*outputs.disparity.get());
+    result.outliers = download(*outputs.outliers.get());
+    if (extras.confidence) result.confidence = download(confidence);
   }
   if (stixels) result.stixels = stixels->download();
   result.map_stages = map_stages_of(outputs);

@@ -27,6 +27,12 @@ DisparityRange range_of_map(const cv::Mat1f& disparity, const cv::Mat1b& valid) 
   return {min, cvCeil(std::clamp<double>(most, min, kMaxSide)) - min + 1};
 }
 
+std::shared_ptr<const DeviceMaps> uploaded_maps(Device& device, const MatchResult& result) {
+  DeviceMaps maps{upload(device, result.disparity).shared(), upload(device, result.outliers).shared(), {}};
+  if (!result.confidence.empty()) maps.confidence = upload(device, result.confidence).shared();
+  return std::make_shared<const DeviceMaps>(std::move(maps));
+}
+
 /// SGM holds at least three volumes of bytes, so a pair for which those do not fit need not be tried whole.
 bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, const MemoryPool& memory) {
   const size_t least = 3 * static_cast<size_t>(pair.size().area()) * parameters.range().count;
@@ -38,16 +44,18 @@ bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, 
 SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameters, const Extras& extras) {
   const auto match_rows = [&](const SharedPair& views, const Extras& wanted) {
     std::optional<MatchResult> whole = match_whole(*views, parameters, wanted);
-    return whole ? std::move(*whole) : match_in_strips(device_, views, parameters, wanted);
+    return whole ? std::move(*whole) : match_in_strips(device_, on_host(views), parameters, wanted);
   };
   // The stixels of strips and of vertical rigs are found afterwards, and weigh the network's confidence too.
   Extras needed = extras;
   needed.confidence = extras.confidence || (extras.stixels && parameters.is_on(keys::kRefinePasses));
+  needed.stays_on_device = extras.stays_on_device && !pair->is_vertical;
   MatchResult result =
       pair->is_vertical ? match_columns(*pair, needed, match_rows) : match_rows(pair, needed);
   result.pair = pair;
   result.parameters = parameters;
   if (extras.stixels && !result.stixels) add_stixels(result, parameters.range(), true);
+  if (extras.stays_on_device && !result.on_device) result.on_device = uploaded_maps(device_, result);
   return finish(std::move(result));
 }
 
@@ -56,7 +64,8 @@ std::optional<MatchResult> Pipeline::match_whole(const StereoPair& pair, const P
   if (!is_plainly_too_large(pair, parameters, device_.memory())) {
     try {
       MatchResult result = collect_match({cache_, device_, parameters}, pair, extras);
-      result.stages = cache_.finish_run();
+      if (!extras.stays_on_device) result.stages = cache_.wait_for_times();
+      cache_.finish_run();
       return result;
     } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): strips come next.
     }
@@ -87,7 +96,8 @@ void Pipeline::add_stixels(MatchResult& result, DisparityRange range, bool has_v
   const StixelStages stixels(context, *result.pair, range, inputs);
   cache_.drop_undeclared();
   result.stixels = stixels.download();
-  std::ranges::copy(cache_.finish_run(), std::back_inserter(result.stages));
+  std::ranges::copy(cache_.wait_for_times(), std::back_inserter(result.stages));
+  cache_.finish_run();
 }
 
 SharedResult Pipeline::finish(MatchResult result) {
@@ -120,7 +130,8 @@ Pipeline::Timing Pipeline::time(const std::function<void()>& work) {
   clock.mark_time(0);
   work();
   clock.mark_time(1);
-  Timing timing{clock.milliseconds_between(0, 1), cache_.finish_run()};
+  Timing timing{clock.milliseconds_between(0, 1), cache_.wait_for_times()};
+  cache_.finish_run();
   std::erase_if(timing.stages, [](const StageTime& stage) { return stage.cached; });
   return timing;
 }

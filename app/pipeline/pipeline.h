@@ -8,8 +8,16 @@
 #include "app/stages/stage_cache.h"
 #include "app/stages/stage_names.h"
 #include "app/stixels/stixel_world.h"
+#include "gpu/refine/maps.h"
 
 namespace vergence {
+
+/// A result's maps in a device's lent memory.
+struct DeviceMaps {
+  DisparityMap disparity;
+  OutlierMap outliers;
+  Image<float> confidence;
+};
 
 /// Everything about one run, so that what is shown and what is exported always belong together.
 struct MatchResult {
@@ -19,6 +27,8 @@ struct MatchResult {
   cv::Mat1b outliers;     ///< Each pixel holds a PixelClass.
   cv::Mat1f confidence;   ///< It runs from 0 to 1, and is empty unless it was asked for.
   SharedStixels stixels;  ///< It is null unless stixels were asked for.
+  /// It takes the place of the three maps above if they were to stay on the device.
+  std::shared_ptr<const DeviceMaps> on_device;
 
   std::vector<PixelProbe> probes;       ///< There is one for each probed pixel that lies in the image.
   std::vector<std::string> map_stages;  ///< The stages after which there is a map, in order.
@@ -40,7 +50,8 @@ struct Extras {
   bool confidence = false;
   bool stixels = false;
   std::vector<cv::Point> probes{};
-  std::string map_after{};  ///< It names one of MatchResult::map_stages, whose map is then kept.
+  std::string map_after{};       ///< It names one of MatchResult::map_stages, whose map is then kept.
+  bool stays_on_device = false;  ///< The run is then neither waited for nor timed.
 
   bool operator==(const Extras&) const = default;
 };
@@ -73,8 +84,6 @@ class Pipeline {
   Timing time_stixels(const StereoPair& pair, const Parameters& parameters);
 
   void clear_cache() { cache_.clear_except({}); }
-  /// Drops what a new pair would replace, and so keeps the networks' weights.
-  void forget_pair() { cache_.clear_except(stages::kUploadWeights); }
 
  private:
   std::optional<MatchResult> match_whole(const StereoPair& pair, const Parameters& parameters,

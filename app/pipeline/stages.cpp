@@ -23,25 +23,18 @@ struct Masks {
   size_t bytes() const { return left.bytes() + right.bytes(); }
 };
 
-Image<uint8_t> upload_mask(Device& device, const HostPicture& host) {
-  const cv::Mat1b valid = host.valid.empty() ? cv::Mat1b(host.size(), UINT8_MAX) : host.valid.clone();
-  return upload(device, valid);
-}
-
 std::optional<Lazy<Masks>> declare_masks(const StageContext& context, const StereoPair& pair) {
-  if (pair.left.valid.empty() && pair.right.valid.empty()) return std::nullopt;
+  if (!pair.has_invalid_pixels()) return std::nullopt;
   const auto copy = [&device = context.device, &pair] {
-    return Masks{upload_mask(device, pair.left), upload_mask(device, pair.right)};
+    if (pair.on_device) return Masks{pair.on_device->masks[0].shared(), pair.on_device->masks[1].shared()};
+    return Masks{upload(device, pair.left.mask()), upload(device, pair.right.mask())};
   };
   return context.cache.stage(stages::kMasks, {static_cast<double>(pair.id)}, copy);
 }
 
 Lazy<Views> declare_pictures(const StageContext& context, const StereoPair& pair) {
   Device& device = context.device;
-  const auto copy = [&] {
-    return Views{upload(device, pair.left.planes, pair.left.channels),
-                 upload(device, pair.right.planes, pair.right.channels)};
-  };
+  const auto copy = [&] { return Views{view_on_device(device, pair, 0), view_on_device(device, pair, 1)}; };
   auto pictures = context.cache.stage(stages::kUpload, {static_cast<double>(pair.id)}, copy);
   if (!context.parameters.is_on(keys::kPrepareEqualize)) return pictures;
   const auto spread = [&](const Views& views) {

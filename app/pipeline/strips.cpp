@@ -46,8 +46,7 @@ class StripMatcher {
       Picture picture = upload(device, views_[view].planes, views_[view].channels);
       if (parameters.is_on(keys::kPrepareEqualize)) {
         picture = equalize(device, picture);
-        views_[view].planes = cv::Mat_<uint16_t>(views_[view].planes.size());
-        picture.download(views_[view].planes[0]);
+        views_[view].planes = download(picture);
       }
       moments_[view] = grey_moments(device, to_grey(device, picture));
     }
@@ -58,7 +57,8 @@ class StripMatcher {
     for (cv::Point& probe : extras.probes) probe.y -= rows.start;
     const StereoPair strip{rows_of(views_[0], rows), rows_of(views_[1], rows), {}, next_pair_id()};
     MatchResult result = collect_match({cache_, device_, parameters_, &moments_}, strip, extras);
-    result.stages = cache_.finish_run();
+    result.stages = cache_.wait_for_times();
+    cache_.finish_run();
     return result;
   }
 
@@ -91,7 +91,7 @@ class StripMatcher {
 MatchResult match_in_strips(Device& device, const SharedPair& pair, const Parameters& parameters,
                             const Extras& extras) {
   Extras of_strip = extras;
-  of_strip.stixels = false;
+  of_strip.stixels = of_strip.stays_on_device = false;
   StripMatcher matcher(device, *pair, parameters);
   const int height = pair->size().height;
   const int most_rows = matcher.rows_that_fit(of_strip);

@@ -38,11 +38,9 @@ class CommandBuilder {
 
   /// Adds --set for each wanted parameter that is not at its default.
   void add_settings(bool (Parameter::*is_wanted)() const) {
-    Parameters unsaid;
-    unsaid.set_range(project_.parameters.range());
-    for (const Parameter& parameter : parameter_table()) {
-      if ((parameter.*is_wanted)() && !unsaid.agrees_on(parameter, project_.parameters))
-        add("--set", parameter.key + "=" + project_.parameters.text(parameter));
+    for (const Parameter* parameter : changed_parameters(project_)) {
+      if ((parameter->*is_wanted)())
+        add("--set", parameter->key + "=" + project_.parameters.text(*parameter));
     }
   }
 
@@ -114,8 +112,8 @@ CommandWords stixels_command(const Project& project) {
 
 CommandWords superres_command(const Project& project) {
   CommandBuilder command("superres", project);
-  const bool is_right = (project.superres_camera == Camera::Right) != project.options.corrections.swap;
-  if (project.source.layout != kSingleViewLayout) command.add("--camera", is_right ? "right" : "left");
+  if (const std::optional<Camera> camera = recorded_camera(project))
+    command.add("--camera", std::string(kCameraNames.at(static_cast<size_t>(*camera))));
   command.add("--reference", std::to_string(project.frame.index));
   if (const cv::Rect& region = project.superres_region; !region.empty())
     command.add("--region", cv::format("%d,%d,%d,%d", region.x, region.y, region.width, region.height));

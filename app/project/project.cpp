@@ -17,6 +17,22 @@ auto choices_in(const Project& project) {
 
 }  // namespace
 
+std::vector<const Parameter*> changed_parameters(const Project& project) {
+  const Parameters defaults;
+  std::vector<const Parameter*> changed;
+  for (const Parameter& parameter : parameter_table()) {
+    if (!parameter.is_for_range() && !defaults.agrees_on(parameter, project.parameters))
+      changed.push_back(&parameter);
+  }
+  return changed;
+}
+
+std::optional<Camera> recorded_camera(const Project& project) {
+  if (project.source.layout == kSingleViewLayout) return std::nullopt;
+  return (project.superres_camera == Camera::Right) != project.options.corrections.swap ? Camera::Right
+                                                                                        : Camera::Left;
+}
+
 bool is_same_work(const Project& one, const Project& other) {
   Parameters parameters = one.parameters;
   if (one.range_follows_frame && other.range_follows_frame) parameters.set_range(other.parameters.range());

@@ -47,6 +47,12 @@ struct Project {
   Path unsaved_changes_of{};  ///< In an autosave, the project that was open, if any.
 };
 
+/// The parameters that are not at their defaults, apart from the range.
+std::vector<const Parameter*> changed_parameters(const Project& project);
+
+/// The camera to super-resolve, as the files have it before any swap. It is empty if there is only one.
+std::optional<Camera> recorded_camera(const Project& project);
+
 /// Whether they differ in no more than where the user is looking: the frame and the view.
 bool is_same_work(const Project& one, const Project& other);
 

@@ -14,6 +14,7 @@ struct SourceRequest {
   GivenMarks marks{};
 };
 
+SharedSource refuse_ros_bag(const SourceRequest& request);
 SharedSource open_folder(const SourceRequest& request);
 SharedSource open_two_folders(const SourceRequest& request);
 SharedSource open_video(const SourceRequest& request);
@@ -23,8 +24,8 @@ SharedSource open_packed_image(const SourceRequest& request);
 SharedSource open_two_images(const SourceRequest& request);
 
 /// The first kind that takes a request opens it. Images come last, because they may have any name.
-inline constexpr std::array kSourceKinds = {open_folder,     open_two_folders,          open_video,
-                                            open_two_videos, open_images_of_one_camera, open_packed_image,
-                                            open_two_images};
+inline constexpr std::array kSourceKinds = {refuse_ros_bag,    open_folder,     open_two_folders,
+                                            open_video,        open_two_videos, open_images_of_one_camera,
+                                            open_packed_image, open_two_images};
 
 }  // namespace vergence

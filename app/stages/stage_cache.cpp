@@ -49,18 +49,18 @@ void StageCache::finish(Entry& entry, std::shared_ptr<const void> value, size_t 
   entry.bytes = bytes;
 }
 
-std::vector<StageTime> StageCache::finish_run() {
+std::vector<StageTime> StageCache::wait_for_times() {
+  device_.wait();
   std::vector<StageTime> times;
   for (const Entry& entry : entries_) {
     const size_t slot = entry.timer_slot;
     times.push_back(
         {entry.name, slot == 0 ? 0 : device_.backend().milliseconds_between(slot, slot + 1), slot == 0});
   }
-  keep_to_budget();
   return times;
 }
 
-void StageCache::keep_to_budget() {
+void StageCache::finish_run() {
   MemoryPool& memory = device_.memory();
   if (memory.held_bytes() > budget_) memory.release_idle();
   while (memory.held_bytes() > budget_) {

@@ -60,8 +60,10 @@ class StageCache {
   /// Drops the results of stages that this run has not declared.
   void drop_undeclared();
 
-  /// Waits for the run, and keeps to the budget by dropping the largest results.
-  std::vector<StageTime> finish_run();
+  std::vector<StageTime> wait_for_times();
+
+  /// Keeps to the budget by dropping the largest results.
+  void finish_run();
 
   /// Drops every result but those of the stages whose names start with `name`, unless that is empty.
   void clear_except(const std::string& name);
@@ -80,7 +82,6 @@ class StageCache {
                  std::initializer_list<size_t> input_keys);
   void start_timing(Entry& entry);
   void finish(Entry& entry, std::shared_ptr<const void> value, size_t bytes);
-  void keep_to_budget();
 
   Device& device_;
   size_t budget_;

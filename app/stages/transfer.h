@@ -1,9 +1,7 @@
 // Copies between the host's images and a device's.
 #pragma once
 
-#include <opencv2/core/mat.hpp>
-
-#include "gpu/runtime/image.h"
+#include "app/core/stereo_pair.h"
 
 namespace vergence {
 
@@ -15,11 +13,24 @@ Image<T> upload(Device& device, const cv::Mat_<T>& host, int channels = 1) {
   return image;
 }
 
+/// An image that keeps `memory` alive.
+cv::Mat image_in(const std::shared_ptr<void>& memory, cv::Size size, int type);
+
+/// The channels are stacked as planes. A GPU writes straight into the result, as long as there is pinned
+/// memory to spare.
 template <class T>
 cv::Mat_<T> download(const Image<T>& image) {
-  cv::Mat_<T> host(image.height(), image.width());
+  const cv::Size size(image.width(), image.height() * image.channels());
+  const std::shared_ptr<void> pinned = image.device().backend().lend_pinned(image.bytes());
+  cv::Mat_<T> host = pinned ? image_in(pinned, size, cv::traits::Type<T>::value) : cv::Mat_<T>(size);
   image.download(host[0]);
   return host;
 }
+
+/// The left (0) or right (1) view, for reading only. It is copied only if the device cannot reach it.
+Picture view_on_device(Device& device, const StereoPair& pair, size_t side);
+
+/// The same pair, with its pixels on the host.
+SharedPair on_host(const SharedPair& pair);
 
 }  // namespace vergence

@@ -48,7 +48,7 @@ StixelSettings stixel_settings(const Parameters& p) {
 
 Lazy<Picture> declare_left_grey(const StageContext& context, const StereoPair& pair) {
   const auto copy = [&device = context.device, &pair] {
-    return to_grey(device, upload(device, pair.left.planes, pair.left.channels));
+    return to_grey(device, view_on_device(device, pair, 0));
   };
   return context.cache.stage(stages::kUpload + " grey", {static_cast<double>(pair.id)}, copy);
 }

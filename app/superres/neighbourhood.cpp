@@ -85,7 +85,7 @@ const Neighbourhood::DeviceFrame& Neighbourhood::frame(size_t index) {
   if (!frames_.contains(index)) {
     const SharedPair pair = request_.source->read(index);
     const HostPicture& host = request_.camera == Camera::Left ? pair->left : pair->right;
-    frames_.emplace(index, DeviceFrame{upload(device_, host.planes, host.channels), host.gain,
+    frames_.emplace(index, DeviceFrame{upload(device_, host.planes, host.channels), host.gain, host.depth,
                                        is_really_grey(host) ? 1 : 3});
   }
   return frames_.at(index);

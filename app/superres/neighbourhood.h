@@ -13,7 +13,8 @@ class Neighbourhood {
  public:
   struct DeviceFrame {
     Picture picture;
-    double gain;   ///< This is HostPicture::gain.
+    double gain;  ///< This is HostPicture::gain.
+    int depth;
     int channels;  ///< It is 1 if the frame is grey, however it is stored.
 
     cv::Size size() const { return {picture.width(), picture.height()}; }

@@ -138,6 +138,7 @@ SharedSuperres SuperResolver::resolve(const SuperresRequest& request, const Repo
   result.frame_size = picture.size();
   result.region = region_within(request.region, picture.size());
   result.gain = picture.gain;
+  result.depth = picture.depth;
   result.device = device_.name();
   const cv::Rect area = with_region_margin(result.region, picture.size());
   const cv::Rect shown((result.region.tl() - area.tl()) * scale, result.region.size() * scale);

@@ -10,6 +10,8 @@ namespace vergence {
 
 enum class Camera { Left, Right };
 
+inline constexpr std::array<std::string_view, 2> kCameraNames = {"left", "right"};
+
 struct SuperresRequest {
   SharedSource source;  ///< Its frames are used as they were recorded: neither swapped nor rectified.
   Camera camera = Camera::Left;
@@ -28,7 +30,8 @@ struct SuperresResult {
   cv::Mat image;  ///< It has grey or BGR floats from 0 to 1.
   cv::Mat
       bicubic;  ///< This is the reference frame, merely enlarged. It is there only if reports were asked for.
-  double gain = 1;  ///< This is the reference frame's HostPicture::gain.
+  double gain = 1;    ///< This is the reference frame's HostPicture::gain.
+  int depth = CV_8U;  ///< And this is its HostPicture::depth.
 
   Parameters chosen;             ///< These are the request's, with a value for each that was automatic.
   std::vector<double> energies;  ///< There is one for the start, and one for each iteration so far.

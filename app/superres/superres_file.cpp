@@ -24,21 +24,24 @@ void check_superres_format(const Path& path) {
     fail_to_write(path, "a super-resolved frame is written as .png or .pfm");
 }
 
-cv::Mat3b video_frame_of(const SuperresResult& result) {
+cv::Mat superres_values(const SuperresResult& result, int depth) {
+  if (depth != CV_8U && depth != CV_16U) return result.image * result.gain;
   cv::Mat levels;
-  result.image.convertTo(levels, CV_8U, UINT8_MAX);
+  result.image.convertTo(levels, depth,
+                         depth == CV_16U ? UINT16_MAX * std::min(result.gain, 1.0) : UINT8_MAX);
+  return levels;
+}
+
+cv::Mat3b video_frame_of(const SuperresResult& result) {
+  cv::Mat levels = superres_values(result, CV_8U);
   if (levels.channels() == 1) cv::cvtColor(levels, levels, cv::COLOR_GRAY2BGR);
   return levels;
 }
 
 std::string encode_superres(const Path& path, const SuperresResult& result, int bits) {
   check_superres_format(path);
-  if (extension_of(path) == ".pfm") return encode_pfm_image(result.image * result.gain);
-  // Sixteen bits keep the frames' own units, where those fit.
-  cv::Mat levels;
-  result.image.convertTo(levels, bits == 16 ? CV_16U : CV_8U,
-                         bits == 16 ? UINT16_MAX * std::min(result.gain, 1.0) : UINT8_MAX);
-  return encode_image(path, levels);
+  if (extension_of(path) == ".pfm") return encode_pfm_image(superres_values(result, CV_32F));
+  return encode_image(path, superres_values(result, bits == 16 ? CV_16U : CV_8U));
 }
 
 }  // namespace vergence

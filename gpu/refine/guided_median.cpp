@@ -24,85 +24,106 @@ VERGENCE_HD float value_of(int key) {
 
 struct alignas(8) GuidedPixel {
   int key;
-  uint8_t colour[4];
+  uint32_t colour;  ///< A byte for each channel.
 };
 
-/// Puts what a neighbour contributes into one load.
+VERGENCE_HD int colour_distance(uint32_t one, uint32_t other) {
+#ifdef __CUDA_ARCH__
+  return static_cast<int>(__vsadu4(one, other));
+#else
+  int distance = 0;
+  for (int shift = 0; shift < 24; shift += 8)
+    distance += std::abs(static_cast<int>(one >> shift & 0xFF) - static_cast<int>(other >> shift & 0xFF));
+  return distance;
+#endif
+}
+
+/// Puts what a neighbour contributes into one load, and a border of invalid pixels around the map.
 struct PackGuidedPixels {
   ImageView<const float> disparity;
   ImageView<const uint16_t> guide;
+  int radius;
   ImageView<GuidedPixel> samples;
 
-  VERGENCE_HD void operator()(int x, int y) const {
-    GuidedPixel sample{key_of(disparity(x, y)), {}};
-    for (int i = 0; i < 3; ++i) sample.colour[i] = guide(x, y, i % guide.channels) >> 8;
-    samples(x, y) = sample;
+  VERGENCE_HD void operator()(int column, int row) const {
+    const int x = column - radius;
+    const int y = row - radius;
+    GuidedPixel sample{key_of(disparity.contains(x, y) ? disparity(x, y) : kInvalidDisparity), 0};
+    for (int i = 0; i < 3; ++i) sample.colour |= (guide.clamped(x, y, i % guide.channels) >> 8) << 8 * i;
+    samples(column, row) = sample;
   }
 };
 
-template <int MaxWindow>
+/// With a `FixedWindow` the loops unroll, and a GPU keeps all neighbours in registers. With 0 it takes any.
+template <int FixedWindow>
 struct WeightedMedian {
   [[maybe_unused]] static constexpr int kBlockRows = 4;
+  static constexpr int kLargest = FixedWindow > 0 ? FixedWindow : kMaxGuidedWindow;
+
   ImageView<const GuidedPixel> samples;
   const uint16_t* weight_by_distance;
-  int radius;
+  int any_window;
   ImageView<float> filtered;
 
-  struct Neighbours {
-    int keys[MaxWindow * MaxWindow];
-    uint16_t weights[MaxWindow * MaxWindow];
-    int count = 0;
+  VERGENCE_HD void operator()(int x, int y) const {
+    const int window = FixedWindow > 0 ? FixedWindow : any_window;
+    const GuidedPixel centre = samples(x + window / 2, y + window / 2);
+    int keys[kLargest * kLargest];
+    int weights[kLargest * kLargest];
     int total = 0;
-    int low = INT32_MAX;
-    int high = INT32_MIN;
-  };
-
-  VERGENCE_HD void gather(int x, int y, Neighbours& near) const {
-    const GuidedPixel centre = samples(x, y);
-    for (int v = std::max(0, y - radius); v <= std::min(samples.height - 1, y + radius); ++v) {
-      for (int u = std::max(0, x - radius); u <= std::min(samples.width - 1, x + radius); ++u) {
-        const GuidedPixel sample = samples(u, v);
-        if (sample.key == key_of(kInvalidDisparity)) continue;
-        int distance = 0;
-        for (int i = 0; i < 3; ++i) distance += std::abs(sample.colour[i] - centre.colour[i]);
-        near.keys[near.count] = sample.key;
-        near.total += near.weights[near.count++] = weight_by_distance[distance];
-        near.low = std::min(near.low, sample.key);
-        near.high = std::max(near.high, sample.key);
+    int low = centre.key;
+    int high = centre.key;
+    VERGENCE_UNROLL
+    for (int v = 0; v < window; ++v) {
+      const GuidedPixel* row = &samples(x, y + v);
+      VERGENCE_UNROLL
+      for (int u = 0; u < window; ++u) {
+        const GuidedPixel sample = row[u];
+        const bool is_valid = sample.key != key_of(kInvalidDisparity);
+        const int key = keys[v * window + u] = is_valid ? sample.key : centre.key;
+        const int weight = weight_by_distance[colour_distance(sample.colour, centre.colour)];
+        total += weights[v * window + u] = is_valid ? weight : 0;
+        low = std::min(low, key);
+        high = std::max(high, key);
       }
     }
-  }
-
-  VERGENCE_HD void operator()(int x, int y) const {
-    filtered(x, y) = kInvalidDisparity;
-    if (samples(x, y).key == key_of(kInvalidDisparity)) return;
-    Neighbours near;
-    gather(x, y, near);
+    if (centre.key == key_of(kInvalidDisparity)) low = centre.key;
 
     // Bisection whose ends move to the nearest samples, so that it takes a few passes and moves nothing.
-    int low = near.low;
-    int high = near.high;
     while (low < high) {
       const int middle = std::max(low, std::min(high - 1, key_of((value_of(low) + value_of(high)) / 2)));
+      // Counted from just above the middle and without a sign, the nearest keys are the least and the most.
+      const uint32_t origin = middle + 1;
+      uint32_t above = UINT32_MAX;
+      uint32_t below = 0;
       int weight = 0;
-      int below = low;
-      int above = high;
-      for (int i = 0; i < near.count; ++i) {
-        const int key = near.keys[i];
-        const int is_below = key <= middle ? -1 : 0;
-        weight += near.weights[i] & is_below;
-        below = std::max(below, (key & is_below) | (low & ~is_below));
-        above = std::min(above, (high & is_below) | (key & ~is_below));
+      VERGENCE_UNROLL
+      for (int i = 0; i < window * window; ++i) {
+        above = std::min(above, keys[i] - origin);
+        below = std::max(below, keys[i] - origin);
+        weight += weights[i] & (keys[i] <= middle ? -1 : 0);
       }
-      if (2 * weight >= near.total) {
-        high = below;
+      if (2 * weight >= total) {
+        high = static_cast<int>(origin + below);
       } else {
-        low = above;
+        low = static_cast<int>(origin + above);
       }
     }
     filtered(x, y) = value_of(low);
   }
 };
+
+/// Windows of up to 9 pixels fit the registers.
+template <int Window = 3>
+void take_weighted_medians(Device& device, ImageView<const GuidedPixel> samples, const uint16_t* weights,
+                           int window, ImageView<float> filtered) {
+  if constexpr (Window > 0) {
+    if (window != Window)
+      return take_weighted_medians<(Window < 9 ? Window + 2 : 0)>(device, samples, weights, window, filtered);
+  }
+  for_each(device, filtered.width, filtered.height,
+           WeightedMedian<Window>{samples, weights, window, filtered});
+}
 
 }  // namespace
 
@@ -117,19 +138,11 @@ DisparityMap guided_median(Device& device, const DisparityMap& disparity, const 
 
   const int width = disparity.width();
   const int height = disparity.height();
-  Image<GuidedPixel> samples(device, width, height);
+  Image<GuidedPixel> samples(device, width + window - 1, height + window - 1);
   DisparityMap filtered(device, width, height);
-  for_each(device, width, height, PackGuidedPixels{disparity.view(), guide.view(), samples.writable()});
-  // A GPU reserves the arrays for all its threads, so the usual windows get smaller ones.
-  constexpr int kUsualWindow = 9;
-  if (window <= kUsualWindow) {
-    for_each(device, width, height,
-             WeightedMedian<kUsualWindow>{samples.view(), weights.data(), window / 2, filtered.writable()});
-  } else {
-    for_each(
-        device, width, height,
-        WeightedMedian<kMaxGuidedWindow>{samples.view(), weights.data(), window / 2, filtered.writable()});
-  }
+  for_each(device, samples.width(), samples.height(),
+           PackGuidedPixels{disparity.view(), guide.view(), window / 2, samples.writable()});
+  take_weighted_medians(device, samples.view(), weights.data(), window, filtered.writable());
   return filtered;
 }
 

@@ -40,6 +40,16 @@ VERGENCE_HD inline void atomic_add(int64_t& cell, int64_t value) {
 #endif
 }
 
+/// Stores `value` if the cell holds less.
+VERGENCE_HD inline void atomic_raise(int& cell, int value) {
+  int held = atomic_load(cell);
+#ifdef __CUDA_ARCH__
+  if (held < value) atomicMax(&cell, value);
+#else
+  while (held < value && !std::atomic_ref(cell).compare_exchange_weak(held, value)) continue;
+#endif
+}
+
 /// Stores `value` if the cell holds `expected`, and returns what it held.
 VERGENCE_HD inline int atomic_replace(int& cell, int expected, int value) {
 #ifdef __CUDA_ARCH__

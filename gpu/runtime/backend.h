@@ -1,10 +1,18 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
 namespace vergence {
+
+/// A cudaStream_t of the program that uses the library.
+using StreamHandle = uintptr_t;
+
+/// This is cudaStreamPerThread, on which work runs unless it is told otherwise.
+inline constexpr StreamHandle kOwnStream = 2;
 
 /// The memory and the clock of one kind of processor. Work on a backend runs in the order given.
 class Backend {
@@ -18,9 +26,28 @@ class Backend {
   virtual void* allocate(size_t bytes) = 0;
   virtual void release(void* memory) noexcept = 0;
 
-  /// Either side may be host memory; such a copy is done with it on return.
-  virtual void copy(void* to, const void* from, size_t bytes) = 0;
+  /// Memory that any thread may drop, even after the backend has gone. It is null when there is no room.
+  virtual std::shared_ptr<void> lend(size_t bytes) = 0;
+  /// Likewise, but host memory that a GPU reaches at full speed and by itself. There is little of it, and a
+  /// CPU has none.
+  virtual std::shared_ptr<void> lend_pinned(size_t bytes) = 0;
+  /// Whether another program's pointer leads into this processor's memory.
+  virtual bool holds(const void* memory) const = 0;
+
+  /// Either side may be host memory. A source in ordinary host memory has been read on return; any other
+  /// host memory is in use until wait() returns.
+  virtual void start_copy(void* to, const void* from, size_t bytes) = 0;
   virtual void clear(void* memory, size_t bytes) = 0;
+  /// Returns once all work given so far is done.
+  virtual void wait() = 0;
+
+  void copy(void* to, const void* from, size_t bytes) {
+    start_copy(to, from, bytes);
+    wait();
+  }
+
+  /// Calls `work`, and puts all that it gives to this backend on `stream`.
+  virtual void run_on(StreamHandle stream, const std::function<void()>& work) = 0;
 
   /// Notes in `slot` the moment at which all work given so far is done.
   virtual void mark_time(size_t slot) = 0;

@@ -14,6 +14,9 @@ class Buffer {
   Buffer() = default;
   Buffer(Device& device, size_t size)
       : memory_(static_cast<T*>(device.memory().take(size * sizeof(T))), GiveBack{&device}), size_(size) {}
+  /// Shares `lent` memory, and so may be dropped on any thread and after the device has gone.
+  Buffer(Device& device, size_t size, const std::shared_ptr<void>& lent)
+      : memory_(static_cast<T*>(lent.get()), GiveBack{&device, lent}), size_(size) {}
 
   T* data() { return memory_.get(); }
   const T* data() const { return memory_.get(); }
@@ -21,9 +24,13 @@ class Buffer {
   size_t bytes() const { return size_ * sizeof(T); }
   bool empty() const { return !memory_; }
 
-  void clear() { backend().clear(data(), bytes()); }
-  void upload(const T* host) { backend().copy(data(), host, bytes()); }
-  void download(T* host) const { backend().copy(host, data(), bytes()); }
+  Device& device() const { return *memory_.get_deleter().device; }
+  /// It is null if the memory is the pool's.
+  const std::shared_ptr<void>& lent_memory() const { return memory_.get_deleter().lent; }
+
+  void clear() { device().backend().clear(data(), bytes()); }
+  void upload(const T* host) { device().upload(data(), host, bytes()); }
+  void download(T* host) const { device().backend().copy(host, data(), bytes()); }
 
   std::vector<T> download() const {
     std::vector<T> host(size_);
@@ -34,10 +41,12 @@ class Buffer {
  private:
   struct GiveBack {
     Device* device;
-    void operator()(T* memory) const noexcept { device->memory().give_back(memory); }
-  };
+    std::shared_ptr<void> lent{};
 
-  Backend& backend() const { return memory_.get_deleter().device->backend(); }
+    void operator()(T* memory) const noexcept {
+      if (!lent) device->memory().give_back(memory);
+    }
+  };
 
   std::unique_ptr<T, GiveBack> memory_{nullptr, GiveBack{nullptr}};
   size_t size_ = 0;

@@ -30,8 +30,15 @@ class CpuBackend final : public Backend {
   }
 
   void release(void* memory) noexcept override { std::free(memory); }
-  void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
+
+  std::shared_ptr<void> lend(size_t bytes) override { return {allocate(bytes), std::free}; }
+  std::shared_ptr<void> lend_pinned(size_t /*bytes*/) override { return nullptr; }
+  bool holds(const void* /*memory*/) const override { return true; }
+
+  void start_copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void clear(void* memory, size_t bytes) override { std::memset(memory, 0, bytes); }
+  void wait() override {}
+  void run_on(StreamHandle /*stream*/, const std::function<void()>& work) override { work(); }
 
   void mark_time(size_t slot) override {
     marks_.resize(std::max(marks_.size(), slot + 1));

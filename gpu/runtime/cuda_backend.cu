@@ -1,15 +1,56 @@
+#include <fstream>
+#include <utility>
 #include <vector>
 
-#include <fstream>
 #include "gpu/runtime/backend.h"
 #include "gpu/runtime/host_memory.h"
 #include "gpu/runtime/launch.cuh"
+#include "gpu/runtime/lending_pool.h"
 
 namespace vergence {
 namespace {
 
 /// Loading this kernel shows whether the build has code for the GPU.
 __global__ void probe() {}
+
+/// Pinned memory cannot be swapped out, and a program may keep any number of results.
+constexpr size_t kMostPinnedBytes = size_t{256} << 20;
+
+void* allocate_on_gpu(size_t bytes) {
+  void* memory = nullptr;
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) return nullptr;
+  check_cuda(status);
+  return memory;
+}
+
+void* allocate_pinned(size_t bytes) {
+  void* memory = nullptr;
+  return cudaMallocHost(&memory, bytes) == cudaSuccess ? memory : nullptr;
+}
+
+/// Makes a GPU and a stream the thread's present ones for a while. The program around the library may have
+/// chosen others.
+class StreamScope {
+ public:
+  StreamScope(int gpu, cudaStream_t stream) : gpu_(gpu) {
+    check_cuda(cudaGetDevice(&outer_gpu_));
+    if (gpu_ != outer_gpu_) check_cuda(cudaSetDevice(gpu_));
+    outer_stream_ = std::exchange(current_stream, stream);
+  }
+  StreamScope(const StreamScope&) = delete;
+  StreamScope& operator=(const StreamScope&) = delete;
+
+  ~StreamScope() {
+    current_stream = outer_stream_;
+    if (gpu_ != outer_gpu_) cudaSetDevice(outer_gpu_);
+  }
+
+ private:
+  int gpu_;
+  int outer_gpu_ = 0;
+  cudaStream_t outer_stream_ = nullptr;
+};
 
 class CudaBackend final : public Backend {
  public:
@@ -26,7 +67,8 @@ class CudaBackend final : public Backend {
     if (count == 0) throw Error("no NVIDIA GPU was found");
 
     cudaDeviceProp properties{};
-    check_cuda(cudaGetDeviceProperties(&properties, 0));
+    check_cuda(cudaGetDevice(&gpu_));
+    check_cuda(cudaGetDeviceProperties(&properties, gpu_));
     name_ = properties.name;
     shares_host_memory_ = properties.integrated != 0;
     cudaFuncAttributes attributes{};
@@ -56,24 +98,37 @@ class CudaBackend final : public Backend {
     return free;
   }
 
-  void* allocate(size_t bytes) override {
-    void* memory = nullptr;
-    const cudaError_t status = cudaMalloc(&memory, bytes);
-    if (status == cudaErrorMemoryAllocation) return nullptr;
-    check_cuda(status);
-    return memory;
-  }
+  void* allocate(size_t bytes) override { return allocate_on_gpu(bytes); }
 
   // A failure here is an earlier kernel's, and the next checked call reports it.
   void release(void* memory) noexcept override { cudaFree(memory); }
 
-  void copy(void* to, const void* from, size_t bytes) override {
-    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread));
-    check_cuda(cudaStreamSynchronize(cudaStreamPerThread));
+  std::shared_ptr<void> lend(size_t bytes) override { return lent_->lend(bytes); }
+  std::shared_ptr<void> lend_pinned(size_t bytes) override { return pinned_->lend(bytes); }
+
+  bool holds(const void* memory) const override {
+    cudaPointerAttributes attributes{};
+    check_cuda(cudaPointerGetAttributes(&attributes, memory));
+    return attributes.type == cudaMemoryTypeManaged ||
+           (attributes.type == cudaMemoryTypeDevice && attributes.device == gpu_);
+  }
+
+  void start_copy(void* to, const void* from, size_t bytes) override {
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, current_stream));
   }
 
   void clear(void* memory, size_t bytes) override {
-    check_cuda(cudaMemsetAsync(memory, 0, bytes, cudaStreamPerThread));
+    check_cuda(cudaMemsetAsync(memory, 0, bytes, current_stream));
+  }
+
+  void wait() override { check_cuda(cudaStreamSynchronize(current_stream)); }
+
+  void run_on(StreamHandle stream, const std::function<void()>& work) override {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): DLPack hands streams over as integers.
+    const StreamScope scope(gpu_, reinterpret_cast<cudaStream_t>(stream));
+    // Memory is reused in the order of one stream, and the last one may be gone, so nothing can wait for it.
+    if (std::exchange(last_stream_, stream) != stream) check_cuda(cudaDeviceSynchronize());
+    work();
   }
 
   void mark_time(size_t slot) override {
@@ -82,7 +137,7 @@ class CudaBackend final : public Backend {
       check_cuda(cudaEventCreate(&mark));
       marks_.push_back(mark);
     }
-    check_cuda(cudaEventRecord(marks_[slot], cudaStreamPerThread));
+    check_cuda(cudaEventRecord(marks_[slot], current_stream));
   }
 
   double milliseconds_between(size_t earlier_slot, size_t later_slot) override {
@@ -93,9 +148,15 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  int gpu_ = 0;
   std::string name_;
   bool shares_host_memory_ = false;
   std::vector<cudaEvent_t> marks_;
+  StreamHandle last_stream_ = kOwnStream;
+  std::shared_ptr<LendingPool> lent_ = std::make_shared<LendingPool>(
+      allocate_on_gpu, [](void* memory) { cudaFree(memory); }, SIZE_MAX / 2);
+  std::shared_ptr<LendingPool> pinned_ = std::make_shared<LendingPool>(
+      allocate_pinned, [](void* memory) { cudaFreeHost(memory); }, kMostPinnedBytes);
 };
 
 std::string cuda_version_text(int version) {

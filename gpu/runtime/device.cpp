@@ -4,6 +4,8 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <cstring>
+
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/portable.h"
 
@@ -51,6 +53,33 @@ Device::~Device() = default;
 
 int Device::threads() const {
   return threads_->arena.max_concurrency();
+}
+
+std::shared_ptr<void> Device::lend(size_t bytes) {
+  std::shared_ptr<void> memory = backend_->lend(bytes);
+  if (!memory) throw OutOfMemory("There is too little memory on the " + name() + "; keep fewer results.");
+  return memory;
+}
+
+/// The driver would do the same, but copies to its pinned memory with one thread.
+void Device::upload(void* to, const void* from, size_t bytes) {
+  constexpr size_t kPieceBytes = size_t{128} << 10;
+  constexpr size_t kMostUploading = 8;
+  if (uploading_.size() == kMostUploading && bytes >= kPieceBytes) wait();
+  const std::shared_ptr<void> pinned = bytes >= kPieceBytes ? backend_->lend_pinned(bytes) : nullptr;
+  if (!pinned) return backend_->start_copy(to, from, bytes);
+  parallel_for(static_cast<int>((bytes + kPieceBytes - 1) / kPieceBytes), [&](int begin, int end) {
+    const size_t first = begin * kPieceBytes;
+    std::memcpy(static_cast<std::byte*>(pinned.get()) + first, static_cast<const std::byte*>(from) + first,
+                std::min(end * kPieceBytes, bytes) - first);
+  });
+  uploading_.push_back(pinned);
+  backend_->start_copy(to, pinned.get(), bytes);
+}
+
+void Device::wait() {
+  backend_->wait();
+  uploading_.clear();
 }
 
 void Device::parallel_for(int count, const std::function<void(int, int)>& body) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "gpu/runtime/backend.h"
 #include "gpu/runtime/memory_pool.h"
@@ -39,6 +40,15 @@ class Device {
   Backend& backend() { return *backend_; }
   MemoryPool& memory() { return *memory_; }
 
+  /// Memory that any thread may drop, even after the device has gone. Throws OutOfMemory.
+  std::shared_ptr<void> lend(size_t bytes);
+
+  /// Copies from ordinary host memory, which has been read on return. It does not wait for the device.
+  void upload(void* to, const void* from, size_t bytes);
+
+  /// Returns once all work given so far is done.
+  void wait();
+
   /// Runs `body(begin, end)` over pieces of [0, count) on the CPU's threads.
   void parallel_for(int count, const std::function<void(int, int)>& body);
 
@@ -55,6 +65,7 @@ class Device {
   std::unique_ptr<MemoryPool> memory_;
   std::unique_ptr<Threads> threads_;
   std::function<bool()> is_cancelled_;
+  std::vector<std::shared_ptr<void>> uploading_;  ///< Pinned blocks that the GPU may still be reading.
 };
 
 }  // namespace vergence

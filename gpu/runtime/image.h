@@ -36,6 +36,25 @@ class Image : public Buffer<T> {
         width_(width),
         height_(height),
         channels_(channels) {}
+  Image(Device& device, int width, int height, int channels, const std::shared_ptr<void>& memory)
+      : Buffer<T>(device, static_cast<size_t>(width) * height * channels, memory),
+        width_(width),
+        height_(height),
+        channels_(channels) {}
+
+  /// An image in lent memory, which may leave the device's thread and outlive the device.
+  static Image lent(Device& device, int width, int height, int channels = 1) {
+    return {device, width, height, channels, device.lend(sizeof(T) * width * height * channels)};
+  }
+
+  /// The same pixels in lent memory. They are copied only if they are not in it yet.
+  Image shared() const {
+    if (this->empty()) return {};
+    if (this->lent_memory()) return {this->device(), width_, height_, channels_, this->lent_memory()};
+    Image copy = lent(this->device(), width_, height_, channels_);
+    this->device().backend().start_copy(copy.data(), this->data(), this->bytes());
+    return copy;
+  }
 
   int width() const { return width_; }
   int height() const { return height_; }

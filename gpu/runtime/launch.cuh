@@ -35,9 +35,11 @@ __device__ inline void wait_for_earlier_kernels() {
 #endif
 }
 
-/// On the calling thread's stream, which is the one that the backend uses.
+/// The stream of this thread's launches and copies. Only Backend::run_on changes it.
+inline thread_local cudaStream_t current_stream = cudaStreamPerThread;
+
 inline cudaLaunchConfig_t launch_config(dim3 blocks, dim3 threads, size_t shared_bytes = 0) {
-  return {blocks, threads, shared_bytes, cudaStreamPerThread, nullptr, 0};
+  return {blocks, threads, shared_bytes, current_stream, nullptr, 0};
 }
 
 template <class... Parameters, class... Arguments>

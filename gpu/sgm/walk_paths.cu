@@ -17,11 +17,7 @@ __global__ void __launch_bounds__(kLinesPerBlock* kWarpSize)
   }
   if (plane < 0) return;
 
-  const Direction& direction = job.directions[plane];
-  const LaneShare<K> share(planes);
-  WarpPath<K> path(share, planes.range.count);
-  walk_and_store<EdgesInBoth>(job, direction, share, line, line_length(direction, planes), path,
-                              planes.plane(plane));
+  walk_and_store<EdgesInBoth>(job, job.directions[plane], LaneShare<K>(planes), line, planes.plane(plane));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "gpu/runtime/launch.cuh"
+#include "gpu/runtime/warp.cuh"
 #include "gpu/sgm/sgm_kernels.h"
 
 namespace vergence {
@@ -19,17 +19,6 @@ void with_lane_share(int stride, const Function& function) {
 
 __device__ inline uint32_t both_halves(uint32_t value) {
   return value * 0x10001U;
-}
-
-__device__ inline uint32_t warp_min(uint32_t value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_min_sync(kAllLanes, value);
-#else
-  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
-    value = std::min(value, __shfl_xor_sync(kAllLanes, value, distance));
-  }
-  return value;
-#endif
 }
 
 /// A lane's cells of one pixel as they lie in memory, aligned for the widest loads.
@@ -132,6 +121,20 @@ class WarpPath {
     for (int i = 0; i < K; ++i) {
       if (share.first_index + i >= count) padding_[i / 4] |= 0x40U << (i % 4 * 8);
     }
+  }
+
+  /// Stores all that the path remembers. Only differences matter, and those fit a byte.
+  __device__ void save(uint8_t* cells) const {
+    uint32_t differences[K / 2];
+#pragma unroll
+    for (int i = 0; i < K / 2; ++i) differences[i] = pairs[i] - least_;
+    LaneCells<K, uint8_t>::store(differences, cells);
+  }
+
+  __device__ void resume(const LaneCells<K, uint8_t>& saved) {
+#pragma unroll
+    for (int i = 0; i < K / 2; ++i) pairs[i] = saved.pair(i, padding_[i / 2]);
+    least_ = 0;
   }
 
   /// Moves on by one pixel. `penalties_of(i)` gives the PairPenalties of pair i.

@@ -80,6 +80,38 @@ class LibraryTest : public QObject {
     VERIFY_CONTAINS(QString::fromStdString(matcher.notices().at(0)), "swap");
   }
 
+  void a_result_has_metres_stixels_and_scores() {
+    const ImagePair views = shifted_noise({120, 48}, 6, CV_16UC1);
+    StereoMatcher matcher;
+    matcher.set("refine.subpixel", "false");
+    matcher.set("range.count", "16");
+    matcher.set_view_options({.focal = 600, .baseline = 0.1});
+    const StereoResult result = matcher.run({views.left.data, 120, 48, 1, PixelType::UInt16},
+                                            {views.right.data, 120, 48, 1, PixelType::UInt16});
+    constexpr size_t kPixel = 20 * 120 + 90;
+    QCOMPARE(result.depth().values<float>()[kPixel], 10.0F);
+    QCOMPARE(result.points().values<float>()[3 * kPixel], (90 - 59.5F) / 60);
+    QVERIFY(result.confidence().values<float>()[kPixel] > 0.5F);
+    QCOMPARE(result.stixels().back().distance_m, 10.0F);
+    const cv::Mat1f truth(48, 120, 7.5F);
+    const MapScores scores =
+        TrueDisparity({truth.data, 120, 48, 1, PixelType::Float32}).score(result.disparity());
+    QCOMPARE(std::round(scores.all.at("bad_1")), 100);
+    QCOMPARE(std::round(scores.all.at("bad_2")), 0);
+  }
+
+  void a_clip_is_rebuilt_unless_the_work_is_stopped() {
+    const cv::Mat1b frame(16, 20, 100);
+    const std::vector<Pixels> clip(3, {frame.data, 20, 16});
+    StereoMatcher matcher;
+    matcher.set("superres.scale", "3");
+    const Pixels sharp = matcher.super_resolve(clip);
+    QCOMPARE(cv::Size(sharp.width, sharp.height), cv::Size(60, 48));
+    QCOMPARE(sharp.values<uint8_t>()[1000], 100);
+    matcher.set_stop_check([] { return true; });
+    VERIFY_CONTAINS(runtime_error_of([&] { matcher.super_resolve(clip); }), "stopped");
+  }
+
   void failures_are_sentences() {
     const Scratch folder;
     const cv::Mat1b image(8, 8, 100);

@@ -1,5 +1,7 @@
 #include "gpu/prepare/prepare.h"
 #include "gpu/prepare/equalize.h"
+#include "gpu/prepare/import.h"
+#include "gpu/prepare/resample.h"
 #include "tests/gpu/grids.h"
 #include "tests/support/device_test.h"
 
@@ -8,7 +10,33 @@ namespace vergence::test {
 class PrepareTest : public DeviceTest {
   Q_OBJECT
 
+  /// Imports the values as one row of grey, from the last to the first.
+  template <class Sample>
+  std::vector<uint16_t> imported_backwards(const std::vector<Sample>& values, SampleType type) {
+    const Image<Sample> row = to_image(device(), Grid<Sample>{values});
+    const auto* last = reinterpret_cast<const std::byte*>(row.data() + row.size() - 1);
+    const StridedPixels pixels{last, row.width(), 1, 1, type, 0, -ptrdiff_t{sizeof(Sample)}, 0};
+    return import_views(device(), {pixels, pixels})[1].download();
+  }
+
  private slots:
+  void imported_pixels_fill_the_range_that_is_in_use() {
+    using Levels = std::vector<uint16_t>;
+    QCOMPARE(imported_backwards<uint8_t>({0, 1, 100}, SampleType::UInt8), (Levels{25700, 257, 0}));
+    QCOMPARE(imported_backwards<uint16_t>({0, 1365, 2730}, SampleType::UInt16), (Levels{43690, 21845, 0}));
+    QCOMPARE(imported_backwards<float>({NAN, 1, 3}, SampleType::Float32), (Levels{65535, 21845, 0}));
+    QCOMPARE(imported_backwards<float>({-1, INFINITY, 2}, SampleType::Float32), (Levels{65535, 21845, 0}));
+    QCOMPARE(imported_backwards<float>({0, 0}, SampleType::Float32), (Levels{0, 0}));
+  }
+
+  void resampling_by_hand() {
+    const Picture picture = to_image(device(), Grid<uint16_t>{{0, 400}, {800, 65535}});
+    const Grid<Position> places = {{{0.25F, 0}, {0.5F, 0.5F}, {7, 7}, {-3, 0.5F}, {NAN, NAN}, {1, 1}}};
+    const Image<uint8_t> valid = to_image(device(), Grid<uint8_t>{{1, 1, 1, 1, 1, 0}});
+    COMPARE_GRIDS(to_grid(resample(device(), picture, to_image(device(), places), valid)),
+                  {{100, 16684, 65535, 400, 0, 0}});
+  }
+
   void grey_by_hand() {
     Grid<uint16_t> colour(4, 1, 3);
     colour.values = {25600, 0, 0, 1234, 0, 25600, 0, 1234, 0, 0, 25600, 1234};

@@ -1,6 +1,8 @@
 #include <atomic>
+#include <numeric>
 
-#include "gpu/runtime/buffer.h"
+#include "gpu/runtime/image.h"
+#include "gpu/runtime/lending_pool.h"
 #include "tests/support/device_test.h"
 
 namespace vergence::test {
@@ -16,6 +18,45 @@ class RuntimeTest : public DeviceTest {
     QCOMPARE(buffer.download(), values);
     buffer.clear();
     QCOMPARE(buffer.download(), std::vector<int>(3));
+  }
+
+  void large_uploads_have_read_their_source_on_return() {
+    std::vector<int> values(300'001);
+    std::vector<Buffer<int>> buffers;
+    for (int first = 0; first < 20; ++first) {
+      std::iota(values.begin(), values.end(), first);
+      buffers.emplace_back(device(), values.size()).upload(values.data());
+    }
+    for (int first = 0; first < 20; ++first) {
+      std::iota(values.begin(), values.end(), first);
+      QVERIFY(buffers[first].download() == values);
+    }
+  }
+
+  void a_shared_image_is_copied_once_and_outlives_its_device() {
+    Image<int> kept;
+    {
+      Device own({.choice = device().is_cuda() ? DeviceChoice::Cuda : DeviceChoice::Cpu});
+      Image<int> image(own, 1, 1);
+      image.upload(std::array{7}.data());
+      kept = image.shared();
+      QVERIFY(kept.data() != image.data());
+      QCOMPARE(kept.shared().data(), kept.data());
+      own.wait();
+    }
+    int value = 0;
+    device().backend().copy(&value, kept.data(), sizeof(value));
+    QCOMPARE(value, 7);
+  }
+
+  void lent_memory_is_reused_within_its_limit() {
+    const auto pool = std::make_shared<LendingPool>(std::malloc, std::free, 300);
+    const void* const first = pool->lend(200).get();
+    std::shared_ptr<void> again = pool->lend(200);
+    QCOMPARE(again.get(), first);
+    QVERIFY(pool->lend(200) == nullptr);
+    again.reset();
+    QVERIFY(pool->lend(300) != nullptr);
   }
 
   void returned_memory_is_reused() {

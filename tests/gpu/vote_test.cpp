@@ -43,6 +43,44 @@ class VoteTest : public DeviceTest {
                                            grey, {{20, 5}, 1, 0, 0});
     QCOMPARE(to_grid(maps.disparity)(4, 0), 2.0F);
   }
+
+  void matches_a_plain_count() {
+    for (unsigned seed = 0; seed < 20; ++seed) {
+      Random random(seed);
+      Grid<float> map(random.between(1, 90), random.between(1, 70));
+      Grid<uint8_t> classes(map.width, map.height);
+      float value = 0;
+      map.each_pixel([&](int x, int y) {
+        if (random.between(0, 5) == 0) value = random.one_of({-300.F, 2.4F, 2.6F, 3.F, 258.F, 900.F});
+        map(x, y) = value;
+        classes(x, y) = random.between(0, 9) == 0 ? kOccluded : kConsistent;
+      });
+      const Picture grey =
+          to_image(device(), Grid<uint16_t>(map.width, map.height).randomise(random, 0, 21, kGreyLevel));
+      const VoteSettings settings{{20, random.between(1, kMaxArm)}, 1, 6, 0.3F};
+      const Grid<uint8_t> arms = to_grid(find_arms(device(), grey, settings.arms));
+
+      Grid<float> expected = map;
+      map.each_pixel([&](int x, int y) {
+        if (classes(x, y) == kConsistent) return;
+        std::map<int, int> votes;
+        int total = 0;
+        for (int v = y - arms(x, y, kUpArm); v <= y + arms(x, y, kDownArm); ++v) {
+          for (int u = x - arms.clamped(x, v, kLeftArm); u <= x + arms.clamped(x, v, kRightArm); ++u) {
+            if (!map.contains(u, v) || classes(u, v) != kConsistent) continue;
+            ++votes[whole_disparity(map(u, v))];
+            ++total;
+          }
+        }
+        const auto best = std::ranges::max_element(votes, {}, [](const auto& entry) { return entry.second; });
+        if (total > 6 && best->second > 0.3F * total) expected(x, y) = best->first;
+      });
+      COMPARE_GRIDS(to_grid(vote_in_regions(device(), to_image(device(), map), to_image(device(), classes),
+                                            grey, settings)
+                                .disparity),
+                    expected);
+    }
+  }
 };
 
 VERGENCE_SUITE(VoteTest, "vote");

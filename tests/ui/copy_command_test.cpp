@@ -70,6 +70,44 @@ class CopyCommandTest : public QObject {
     }
   }
 
+  void python_has_the_same_settings() {
+    CompareDriver user;
+    user.drop({user.folder.write_image("l \"1\\.png", sample_crop().left),
+               user.folder.write_image("r \"1\\.png", sample_crop().right)});
+    user.workbench.input().edit_options([](InputOptions& options) {
+      options.camera = {.focal_px = 300.25, .baseline = 0.5};
+      options.corrections.shift = -0.25;
+    });
+    user.settle();
+    Parameters parameters;
+    parameters.set_range({-3, 50});
+    for (const char* setting : {"cost.type=ad", "sgm.p2=333", "fill.occlusions=false", "superres.scale=3"})
+      parameters.assign(setting);
+    user.workbench.model().replace(parameters, "Tune");
+    user.press(Qt::Key_5);
+    user.settle();
+    const auto copied = [&] {
+      user.trigger("Copy as Python");
+      return QGuiApplication::clipboard()->text().remove(to_qt((user.folder / "").string())).simplified();
+    };
+    const QString script = copied();
+    for (const char* line :
+         {"vergence.Matcher(disparities=(-3, 46), focal=300.25, baseline=0.5, shift=-0.25)",
+          "matcher.set(\"cost.type\", \"ad\") matcher.set(\"sgm.p2\", 333) matcher.set(\"fill.occlusions\", "
+          "False)",
+          "vergence.open(\"l \\\"1\\\\.png\", \"r \\\"1\\\\.png\")", "result.save(\"depth.pfm\", \"depth\")"})
+      VERIFY_CONTAINS(script, line);
+    QVERIFY(!script.contains("superres"));
+    user.press(Qt::Key_8);
+    VERIFY_CONTAINS(copied(), "parameters={\"superres.scale\": 3}");
+  }
+
+  void a_bag_is_told_how_to_be_unpacked() {
+    CompareDriver user;
+    user.drop({user.folder.write("drive.bag", "#ROSBAG V2.0\n")});
+    VERIFY_CONTAINS(user.banner(), "vergence-bag BAG -o FOLDER");
+  }
+
   void super_resolution_keeps_its_camera_frame_and_region() {
     CompareDriver user;
     user.drop({user.street(3)});

@@ -33,16 +33,12 @@ void write_batch_frame(const FrameOutcome& outcome, const BatchJob& job, Journal
 
 Export further_export(const std::string& word) {
   const std::string name = Path(word).stem();
-  std::vector<std::string> names;
-  for (const ExportKind* kind : export_kinds()) {
-    if (kind == &exports::kDisparity) continue;
-    names.push_back(kind->name());
-    if (name != names.back()) continue;
-    Export file{kind, name == word ? name + kind->formats.front().extension : word};
-    check_export_extension(file);
-    return file;
-  }
-  throw Error(fmt::format("'{}' is no kind of export; give {}.", word, alternatives_text(names)));
+  std::vector<const ExportKind*> further = export_kinds();
+  std::erase(further, &exports::kDisparity);
+  const ExportKind& kind = export_kind_named(name, further);
+  Export file{&kind, name == word ? name + kind.formats.front().extension : word};
+  check_export_extension(file);
+  return file;
 }
 
 std::vector<Export> BatchJob::outputs_of(const std::string& name) const {

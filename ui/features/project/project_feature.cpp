@@ -30,6 +30,9 @@ ProjectFeature add_projects(MainWindow& window, Comparer& comparer, SuperresMode
       {"&Edit", "&Copy as Command Line", shortcuts("Ctrl+Shift+C"),
        [&] { copy_command_line(workbench, project.capture()); },
        [&workbench] { return can_copy_command(workbench); }},
+      {"&Edit", "Copy as P&ython", shortcuts("Ctrl+Shift+Y"),
+       [&] { copy_python(workbench, project.capture()); },
+       [&workbench] { return can_copy_command(workbench); }},
   });
   return {&project, &recovery};
 }

@@ -10,7 +10,7 @@ struct ProjectFeature {
   Recovery* recovery;
 };
 
-/// Adds project files, the recovery of unsaved work, and Copy as Command Line.
+/// Adds project files, the recovery of unsaved work, and Copy as Command Line or as Python.
 ProjectFeature add_projects(MainWindow& window, Comparer& comparer, SuperresModel& superres);
 
 }  // namespace vergence

@@ -1,0 +1,173 @@
+#include "app/jobs/open_clip.h"
+#include "app/jobs/safeguards.h"
+#include "app/library/arguments.h"
+#include "app/library/states.h"
+#include "app/superres/superres_file.h"
+
+namespace vergence {
+namespace {
+
+/// cudaStreamLegacy, which is what a null stream means to a program that does not say otherwise.
+constexpr StreamHandle kDefaultStream = 1;
+
+Disparities copy_of_maps(const StereoResult& result) {
+  const Pixels map = result.disparity();
+  const Pixels classes = result.outliers();
+  const size_t count = static_cast<size_t>(map.width) * map.height;
+  return {map.width,
+          map.height,
+          {map.values<float>(), map.values<float>() + count},
+          {classes.values<uint8_t>(), classes.values<uint8_t>() + count}};
+}
+
+Pixels pixels_of_rows(const PixelRows& rows, const std::string& view) {
+  Pixels pixels{rows.data, rows.width, rows.height, rows.channels};
+  if (rows.stride == 0) return pixels;
+  pixels.steps = {static_cast<ptrdiff_t>(rows.stride), rows.channels, 1};
+  if (pixels.steps->row < ptrdiff_t{rows.width} * rows.channels)
+    throw std::runtime_error("Cannot use the " + view + " view: its stride is shorter than a row.");
+  return pixels;
+}
+
+std::vector<std::string> with_saved_options(std::vector<std::string> notices, const GivenOptions& given,
+                                            const Settings& settings) {
+  if (std::string notice = given.notice_of(settings.saved); !notice.empty())
+    notices.push_back(std::move(notice));
+  return notices;
+}
+
+std::optional<Camera> camera_of(const ClipOptions& options) {
+  return library::choice_of<Camera>("camera", kCameraNames, options.camera);
+}
+
+Pixels rebuild(Device& device, const SharedSource& clip, const Parameters& parameters,
+               const ClipOptions& options, std::vector<std::string>& notices) {
+  SuperresRequest request{clip, camera_of(options).value_or(Camera::Left),
+                          options.reference.value_or(clip->size() / 2), parameters};
+  if (options.region) {
+    const auto [x, y, width, height] = *options.region;
+    request.region = {x, y, width, height};
+    if (request.region.empty()) throw Error("The region's width and height must be at least 1.");
+  }
+  const SharedSuperres result = SuperResolver(device).resolve(request);
+  std::ranges::copy(result->notices, std::back_inserter(notices));
+  return library::pixels_of(superres_values(*result, result->depth));
+}
+
+}  // namespace
+
+StereoMatcher::StereoMatcher(const std::string& device)
+    : state_(with_plain_errors([&] { return std::make_shared<State>(device_choice_named(device)); })) {}
+
+StereoMatcher::StereoMatcher(StereoMatcher&&) noexcept = default;
+StereoMatcher& StereoMatcher::operator=(StereoMatcher&&) noexcept = default;
+StereoMatcher::~StereoMatcher() = default;
+
+std::string StereoMatcher::device() const {
+  return state_->device.name();
+}
+
+void StereoMatcher::load_preset(const std::string& name_or_file) {
+  state_->change_options([&] { state_->settings = load_settings(name_or_file); });
+}
+
+void StereoMatcher::set(const std::string& key, const std::string& value) {
+  const std::scoped_lock lock(state_->mutex);
+  with_plain_errors([&] { state_->settings.set(parameter_named(key), value); });
+}
+
+void StereoMatcher::set_view_options(const ViewOptions& options) {
+  state_->change_options([&] {
+    GivenOptions given = library::given_options_of(options);
+    given.skips_check = state_->given.skips_check;
+    state_->given = given;
+  });
+}
+
+void StereoMatcher::set_input_check(bool is_on) {
+  state_->change_options([&] { state_->given.skips_check = !is_on; });
+}
+
+void StereoMatcher::set_stop_check(std::function<bool()> should_stop) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->device.set_cancel_check(std::move(should_stop));
+}
+
+const std::vector<std::string>& StereoMatcher::notices() const {
+  return state_->notices;
+}
+
+StereoResult StereoMatcher::run(const Pixels& left, const Pixels& right, void* stream) {
+  State& state = *state_;
+  const StreamHandle handle =
+      left.is_on_gpu ? std::max(reinterpret_cast<StreamHandle>(stream), kDefaultStream) : kOwnStream;
+  const auto work = [&] {
+    const SharedResult result = state.rig_matcher.match(library::views_of(left, right, state.device),
+                                                        state.settings, state.input_options());
+    state.notices = with_saved_options(state.rig_matcher.notices(), state.given, state.settings);
+    return std::shared_ptr<StereoResult::State>(
+        new StereoResult::State{state_, result, handle, state.notices, state.settings});
+  };
+  return StereoResult(state.use(work, handle));
+}
+
+StereoResult StereoMatcher::run(const StereoFrames& frames, size_t index) {
+  State& state = *state_;
+  return StereoResult(state.use([&] {
+    const SharedSource& source = frames.state_->source;
+    if (!state.last_input || state.last_input->source() != source)
+      state.last_input = std::make_shared<const Input>(source, state.input_options());
+    const OpenFrame frame =
+        with_range(state.last_input, state.last_input->frame(index), state.settings.range_policy);
+    state.notices = with_saved_options(frame.all_notices(), state.given, state.settings);
+    refuse_faulty_in_program(frame, state.settings);
+    const SharedResult result =
+        state.pipeline.match(frame.pair, frame.with_own_range(state.settings.parameters));
+    return std::shared_ptr<StereoResult::State>(new StereoResult::State{
+        state_, result, kOwnStream, state.notices, state.settings, state.last_input, frame.truth});
+  }));
+}
+
+std::array<Pixels, 2> StereoMatcher::rectify(const Pixels& left, const Pixels& right) {
+  State& state = *state_;
+  return state.use([&] {
+    const HostViews views = {library::host_image_of(left, "the left view"),
+                             library::host_image_of(right, "the right view")};
+    check_same_size(views[0].size(), views[1].size());
+    const SharedPair pair = state.rig_matcher.prepare(views, state.settings, state.input_options());
+    state.notices = with_saved_options(state.rig_matcher.notices(), state.given, state.settings);
+    return library::pixels_of(pair);
+  });
+}
+
+Pixels StereoMatcher::super_resolve(const std::vector<Pixels>& frames, const ClipOptions& options) {
+  State& state = *state_;
+  return state.use([&] {
+    std::vector<cv::Mat> images;
+    images.reserve(frames.size());
+    for (const Pixels& frame : frames)
+      images.push_back(library::host_image_of(frame, fmt::format("frame {}", images.size())));
+    state.notices.clear();
+    return rebuild(state.device, open_clip(images), state.settings.parameters, options, state.notices);
+  });
+}
+
+Pixels StereoMatcher::super_resolve(const std::vector<Path>& inputs, const ClipOptions& options) {
+  State& state = *state_;
+  return state.use([&] {
+    OpenClip clip = open_clip(inputs, {options.layout}, camera_of(options).has_value());
+    state.notices = std::move(clip.notices);
+    return rebuild(state.device, clip.source, state.settings.parameters, options, state.notices);
+  });
+}
+
+Disparities StereoMatcher::match(const Path& left, const Path& right) {
+  return copy_of_maps(run(StereoFrames({left, right})));
+}
+
+Disparities StereoMatcher::match(const PixelRows& left, const PixelRows& right) {
+  if (state_->input_options().corrections.check) state_->change_options([] {});
+  return copy_of_maps(run(pixels_of_rows(left, "left"), pixels_of_rows(right, "right")));
+}
+
+}  // namespace vergence

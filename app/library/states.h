@@ -1,0 +1,96 @@
+// What the classes of vergence.h hold, and what their files share.
+#pragma once
+
+#include <future>
+#include <mutex>
+
+#include "app/core/failure.h"
+#include "app/jobs/rig_matcher.h"
+#include "app/library/vergence.h"
+
+namespace vergence {
+
+/// Keeps the exceptions of our own layers, and of OpenCV, out of the interface.
+template <class Work>
+auto with_plain_errors(const Work& work) {
+  try {
+    return work();
+  } catch (const Cancelled&) {
+    throw std::runtime_error("The work was stopped.");
+  } catch (const std::exception& failure) {
+    throw std::runtime_error(failure_text(failure));
+  }
+}
+
+struct StereoMatcher::State {
+  explicit State(DeviceChoice choice) : device({.choice = choice}) {}
+
+  /// Gives `work` this state to itself, and puts what it asks of the device on `stream`.
+  template <class Work>
+  auto use(const Work& work, StreamHandle stream = kOwnStream) {
+    const std::scoped_lock lock(mutex);
+    return with_plain_errors([&] {
+      std::packaged_task<std::invoke_result_t<Work>()> task(work);
+      device.backend().run_on(stream, std::ref(task));
+      return task.get_future().get();
+    });
+  }
+
+  /// Likewise for a change that makes all that was found out about the rig void.
+  void change_options(const std::function<void()>& change) {
+    use([&] {
+      change();
+      rig_matcher.forget_rig();
+      last_input.reset();
+    });
+  }
+
+  InputOptions input_options() const { return given.over(settings.saved); }
+
+  std::mutex mutex;
+  Device device;
+  Pipeline pipeline{device};
+  RigMatcher rig_matcher{device, pipeline};
+  Settings settings;
+  GivenOptions given;
+  SharedInput last_input;  ///< It remembers the rig and the range of a sequence of files.
+  std::vector<std::string> notices;
+};
+
+struct StereoResult::State {
+  std::shared_ptr<StereoMatcher::State> matcher;
+  SharedResult result;
+  StreamHandle stream = kOwnStream;
+  std::vector<std::string> notices{};
+  Settings settings{};
+  SharedInput input{};  ///< It is null for views in memory.
+  SharedTruth truth{};
+  std::mutex notices_mutex{};  ///< Reading the notices need not wait for the matcher.
+
+  template <class Work>
+  auto use(const Work& work) {
+    return matcher->use(work, stream);
+  }
+
+  /// Matches the pair again, for what the first time left out. Stages that are still cached do not run.
+  SharedResult with(const Extras& extras) const {
+    return matcher->pipeline.match(result->pair, result->parameters, extras);
+  }
+
+  void add_notices(const std::vector<std::string>& more) {
+    const std::scoped_lock lock(notices_mutex);
+    for (const std::string& notice : more) {
+      if (std::ranges::count(notices, notice) == 0) notices.push_back(notice);
+    }
+  }
+};
+
+struct StereoFrames::State {
+  SharedSource source;
+};
+
+struct TrueDisparity::State {
+  SharedTruth truth;
+};
+
+}  // namespace vergence

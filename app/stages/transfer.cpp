@@ -1,0 +1,56 @@
+#include "app/stages/transfer.h"
+
+namespace vergence {
+namespace {
+
+/// Lets an image's last user drop the memory that image_in gave it.
+class SharedMemoryKeeper final : public cv::MatAllocator {
+ public:
+  cv::UMatData* allocate(int dims, const int* sizes, int type, void* data, size_t* steps,
+                         cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
+    return cv::Mat::getStdAllocator()->allocate(dims, sizes, type, data, steps, flags, usage);
+  }
+
+  bool allocate(cv::UMatData* /*data*/, cv::AccessFlag /*flags*/,
+                cv::UMatUsageFlags /*usage*/) const override {
+    return true;
+  }
+
+  void deallocate(cv::UMatData* data) const override {
+    delete static_cast<std::shared_ptr<void>*>(data->userdata);
+    delete data;
+  }
+};
+
+}  // namespace
+
+cv::Mat image_in(const std::shared_ptr<void>& memory, cv::Size size, int type) {
+  // It is never destroyed, because a program's static images may outlive ours.
+  static const auto* const keeper = new SharedMemoryKeeper;
+  cv::Mat image(size, type, memory.get());
+  image.u = new cv::UMatData(keeper);
+  image.u->data = image.u->origdata = image.data;
+  image.u->size = image.total() * image.elemSize();
+  image.u->userdata = new std::shared_ptr<void>(memory);
+  image.addref();
+  return image;
+}
+
+Picture view_on_device(Device& device, const StereoPair& pair, size_t side) {
+  if (pair.on_device) return pair.on_device->pictures.at(side).shared();
+  const HostPicture& view = side == 0 ? pair.left : pair.right;
+  if (device.is_cuda()) return upload(device, view.planes, view.channels);
+  const std::shared_ptr<void> planes(std::make_shared<cv::Mat>(view.planes), view.planes.data);
+  return {device, view.size().width, view.size().height, view.channels, planes};
+}
+
+SharedPair on_host(const SharedPair& pair) {
+  if (!pair->on_device) return pair;
+  StereoPair copy = *pair;
+  copy.left.planes = download(pair->on_device->pictures[0]);
+  copy.right.planes = download(pair->on_device->pictures[1]);
+  copy.on_device = nullptr;
+  return std::make_shared<const StereoPair>(std::move(copy));
+}
+
+}  // namespace vergence

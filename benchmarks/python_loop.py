@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+"""Time a loop over pairs in Python, beside the pipeline alone."""
+
+import argparse
+import json
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import vergence
+
+DISPARITIES = 128
+
+
+def median_ms(work: Callable[[], object], runs: int) -> float:
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pair", nargs=2, type=Path, help="the left and right images")
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    options = parser.parse_args()
+    command = ["vergence-cli", "bench", "match", *options.pair, "--device", options.device, "--json"]
+    print(f"the pipeline: {json.loads(subprocess.check_output(command))['total_ms']:.3f} ms")
+
+    (frame,) = vergence.open(*options.pair)
+    matcher = vergence.Matcher(device=options.device, disparities=DISPARITIES)
+    print(f"NumPy arrays: {median_ms(lambda: matcher.match(frame.left, frame.right).disparity, 101):.3f} ms")
+    if options.device == "cpu":
+        return
+
+    import torch
+
+    tensors = torch.from_numpy(frame.left).cuda(), torch.from_numpy(frame.right).cuda()
+
+    def loop(pairs: int) -> None:
+        for _ in range(pairs):
+            assert matcher.match(*tensors).disparity.is_cuda
+        torch.cuda.synchronize()
+
+    print(f"tensors, in a loop: {median_ms(lambda: loop(100), 7) / 100:.3f} ms")
+    print(f"tensors, waiting for each: {median_ms(lambda: loop(1), 101):.3f} ms")
+
+
+if __name__ == "__main__":
+    main()

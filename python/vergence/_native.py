@@ -1,0 +1,38 @@
+"""Loads the compiled module, and passes on its notices."""
+
+import inspect
+import os
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+try:
+    import vergence._core as core
+    from vergence._core import Error
+except ImportError as failure:
+    packages = Path(__file__).with_name("system-packages.txt").read_text()
+    raise ImportError(
+        f"Vergence needs a system library that is missing ({failure}). "
+        f"On the Debian or Ubuntu that this package was built for, run: sudo apt-get install {packages}"
+    ) from None
+
+__all__ = ["Error", "FileName", "Notice", "core", "is_file_name", "warn_of"]
+
+FileName = str | os.PathLike[str]
+
+
+class Notice(UserWarning):
+    """Something that Vergence did or chose, and that the command line would print."""
+
+
+def is_file_name(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def warn_of(notices: Iterable[str]) -> None:
+    """Warns in the name of the caller's own line, so that a loop hears each notice once."""
+    for notice in notices:
+        level, frame = 1, inspect.currentframe()
+        while frame is not None and frame.f_globals.get("__package__") == __package__:
+            level, frame = level + 1, frame.f_back
+        warnings.warn(notice, Notice, stacklevel=level)

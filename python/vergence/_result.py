@@ -1,0 +1,99 @@
+from typing import NamedTuple
+
+import numpy as np
+
+from ._arrays import Array, GpuPlace
+from ._native import FileName, core, warn_of
+
+
+class Stixel(NamedTuple):
+    """A strip of one column, with its rows counted from the top and both ends included. NaN is unknown."""
+
+    #: "ground", "object" or "sky".
+    kind: str
+    x: int
+    width: int
+    top: int
+    bottom: int
+    disparity: float
+    distance_m: float
+    height_m: float
+
+
+class Result:
+    """All that follows from one pair, for the left view as it was matched.
+
+    The maps are NumPy arrays, or CUDA arrays of the library that the views came from. Those beyond disparity
+    and outliers are computed when you first ask, with the parameters of the time of the match.
+    """
+
+    def __init__(self, native: core.StereoResult, place: GpuPlace | None = None) -> None:
+        self._native = native
+        self._place = place
+        self._maps: dict[str, Array] = {}
+        self._notices_given = 0
+        self._warn()
+
+    @property
+    def disparity(self) -> Array:
+        """In pixels, as float32; +inf where invalid."""
+        return self._map("disparity")
+
+    @property
+    def outliers(self) -> Array:
+        """As uint8: 255 consistent, 128 occluded, 0 mismatched."""
+        return self._map("outliers")
+
+    @property
+    def confidence(self) -> Array:
+        """From 0 to 1, as float32."""
+        return self._map("confidence")
+
+    @property
+    def depth(self) -> Array:
+        """In metres, as float32; +inf where there is none. It needs a calibration."""
+        return self._map("depth")
+
+    @property
+    def points(self) -> Array:
+        """X (right), Y (down) and Z in metres, of shape (height, width, 3); +inf where there is no depth."""
+        return self._map("points")
+
+    def rectified(self) -> tuple[np.ndarray, np.ndarray]:
+        """Returns both views as they were matched, on the host. The left one gives the points their colours."""
+        left, right = self._native.views()
+        return left.to_numpy(), right.to_numpy()
+
+    def stixels(self) -> list[Stixel]:
+        """Returns the stixels from left to right, and from the top down in each column."""
+        rows = self._native.stixels()
+        self._warn()
+        return [Stixel(*row) for row in rows]
+
+    def save(
+        self,
+        file: FileName,
+        kind: str = "disparity",
+        *,
+        cloud_clean: bool = False,
+        cloud_near: float | None = None,
+        cloud_far: float | None = None,
+    ) -> None:
+        """Writes what the command line would, in the format that the name's extension says.
+
+        `kind` is "disparity", or a word of `batch --also`, such as "depth", "cloud", "color" or "stixels".
+        """
+        self._native.save(file, kind, core.CloudOptions(cloud_clean, cloud_near, cloud_far))
+        self._warn()
+
+    def _map(self, name: str) -> Array:
+        if name not in self._maps:
+            pixels = getattr(self._native, name)()
+            self._maps[name] = pixels.to_numpy() if self._place is None else self._place.array_of(pixels, self._native)
+            self._warn()
+        return self._maps[name]
+
+    def _warn(self) -> None:
+        fresh = self._native.notices()[self._notices_given :]
+        self._notices_given += len(fresh)
+        warn_of(fresh)

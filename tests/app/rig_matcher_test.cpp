@@ -1,0 +1,101 @@
+#include "app/jobs/rig_matcher.h"
+
+#include "app/stages/transfer.h"
+#include "tests/support/device_test.h"
+#include "tests/support/scenes.h"
+
+namespace vergence::test {
+
+/// On the CPU, "the device's memory" is the host's, so the way of a GPU's arrays is tested there too.
+class RigMatcherTest : public DeviceTest {
+  Q_OBJECT
+
+  static Settings fixed_range() { return load_settings("default", "64"); }
+
+  /// What a new matcher makes of this pair alone, on the CPU.
+  static SharedResult examined(const ImagePair& views, const InputOptions& options) {
+    Device cpu({.choice = DeviceChoice::Cpu});
+    return Pipeline(cpu).match(open_input(views.pair(), options)->frame(0).pair, fixed_range().parameters);
+  }
+
+  StridedPixels on_device(const cv::Mat& view) {
+    const cv::Mat dense = view.clone();
+    Buffer<std::byte> bytes(device(), dense.total() * dense.elemSize());
+    bytes.upload(dense.ptr<std::byte>());
+    const SampleType type = dense.depth() == CV_8U ? SampleType::UInt8 : SampleType::UInt16;
+    const auto steps = [](size_t step) { return static_cast<ptrdiff_t>(step); };
+    return {buffers_.emplace_back(std::move(bytes)).data(),
+            dense.cols,
+            dense.rows,
+            dense.channels(),
+            type,
+            steps(dense.step),
+            steps(dense.elemSize()),
+            steps(dense.elemSize1())};
+  }
+
+  std::vector<Buffer<std::byte>> buffers_;
+
+ private slots:
+  void cleanup() { buffers_.clear(); }
+
+  void later_frames_get_the_corrections_of_the_first() {
+    const Scratch folder;
+    const ImagePair views = sample_crop();
+    const Path rig =
+        folder.write("rig.json", R"({"K1": [300, 0, 130, 0, 300, 75, 0, 0, 1], "D1": [-0.2, 0, 0, 0, 0],
+        "K2": [300, 0, 130, 0, 300, 75, 0, 0, 1], "D2": [0.3, 0, 0, 0, 0], "R": [0.01, 0, 0.02], "T": [-0.1, 0, 0]})");
+    const std::vector<InputOptions> cases = {
+        {.corrections = {.check = false}},
+        {.corrections = {.swap = true, .shift = 1.25, .check = false}},
+        {.corrections = {.check = false, .vertical = true}},
+        {.camera = {{rig}}, .corrections = {.rectify = Rectify::Calibration, .shift = -0.5, .check = false}}};
+    for (const InputOptions& options : cases) {
+      const cv::Mat1f expected = examined(views, options)->disparity;
+      Pipeline pipeline(device());
+      RigMatcher matcher(device(), pipeline);
+      matcher.match(HostViews{views.right, views.left}, fixed_range(), options);
+      QVERIFY(same_pixels(
+          matcher.match(HostViews{views.left, views.right}, fixed_range(), options)->disparity, expected));
+
+      matcher.match(GpuViews{on_device(views.right), on_device(views.left)}, fixed_range(), options);
+      const SharedResult result =
+          matcher.match(GpuViews{on_device(views.left), on_device(views.right)}, fixed_range(), options);
+      QVERIFY(same_pixels(download(result->on_device->disparity), expected));
+      QCOMPARE(result->pair->on_device == nullptr, options.corrections.vertical);
+    }
+  }
+
+  void a_pair_on_the_device_is_matched_in_strips_if_it_must() {
+    const ImagePair views = shifted_noise({400, 600}, 9, CV_16UC1);
+    Device small(
+        {.choice = device().is_cuda() ? DeviceChoice::Cuda : DeviceChoice::Cpu, .memory_limit = 30 << 20});
+    Pipeline pipeline(small);
+    RigMatcher matcher(small, pipeline);
+    const GpuViews there = {on_device(views.left), on_device(views.right)};
+    device().wait();
+    for (int frame = 0; frame < 2; ++frame) {
+      const SharedResult result = matcher.match(there, fixed_range(), {.corrections = {.check = false}});
+      QVERIFY(result->strips > 1);
+      QCOMPARE(std::round(download(result->on_device->disparity)(500, 200)), 9);
+    }
+  }
+
+  void a_black_frame_does_not_speak_for_the_rig() {
+    const ImagePair views = sample_crop();
+    const cv::Mat black = cv::Mat::zeros(views.left.size(), views.left.type());
+    Pipeline pipeline(device());
+    RigMatcher matcher(device(), pipeline);
+    matcher.match(HostViews{black, black}, fixed_range(), {});
+    VERIFY_CONTAINS(error_of([&] {
+                      matcher.match(HostViews{views.left, views.left}, fixed_range(), {});
+                    }),
+                    "Correct the views");
+  }
+};
+
+VERGENCE_SUITE(RigMatcherTest, "rig_matcher");
+
+}  // namespace vergence::test
+
+#include "rig_matcher_test.moc"
