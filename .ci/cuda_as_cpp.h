@@ -20,6 +20,7 @@ void __syncwarp();
 int min(int a, int b);
 int max(int a, int b);
 int atomicAdd(int* cell, int value);
+uint32_t atomicMin(uint32_t* cell, uint32_t value);
 uint32_t __ballot_sync(unsigned lanes, int predicate);
 int __popcll(uint64_t bits);
 uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t selector);

@@ -77,7 +77,8 @@ set(cuda_sources
   refiner/unet.cu
   runtime/cuda_backend.cu
   sgm/select.cu
-  sgm/walk_pairs.cu
+  sgm/sweep.cu
+  sgm/walk_columns.cu
   sgm/walk_paths.cu
   stixels/programme.cu
   superres/data_term.cu)

@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "gpu/runtime/image.h"
+#include "gpu/prepare/prepare.h"
 
 namespace vergence {
 namespace {
@@ -15,21 +15,26 @@ cv::Size reduced_grey_size(cv::Size size, int max_pixels) {
   return {reduce(size.width), reduce(size.height)};
 }
 
+cv::Mat_<uint16_t> grey_plane(const HostPicture& picture) {
+  if (picture.channels == 1) return picture.planes;
+  cv::Mat_<uint16_t> grey(picture.size());
+  const size_t count = grey.total();
+  const uint16_t* red = picture.planes[0];
+  uint16_t* levels = grey[0];
+  VERGENCE_VECTORISE
+  for (size_t i = 0; i < count; ++i) levels[i] = luma(red[i], red[count + i], red[2 * count + i]);
+  return grey;
+}
+
 }  // namespace
 
 GreyView reduced_grey(const HostPicture& picture, int max_pixels) {
   const cv::Size full = picture.size();
   const cv::Size size = reduced_grey_size(full, max_pixels);
-  GreyView view{cv::Mat1f(size, 0),
-                cv::Mat1b(size, 255),
-                {1.0 * full.width / size.width, 1.0 * full.height / size.height}};
-  constexpr std::array kLuma = {0.299, 0.587, 0.114};
-  for (int channel = 0; channel < picture.channels; ++channel) {
-    cv::Mat plane;
-    cv::resize(picture.plane(channel), plane, size, 0, 0, cv::INTER_AREA);
-    const double weight = picture.channels == 3 ? kLuma[channel] : 1;
-    cv::addWeighted(view.levels, 1, plane, weight / kGreyLevel, 0, view.levels, CV_32F);
-  }
+  GreyView view{{}, cv::Mat1b(size, 255), {1.0 * full.width / size.width, 1.0 * full.height / size.height}};
+  cv::Mat reduced;
+  cv::resize(grey_plane(picture), reduced, size, 0, 0, cv::INTER_AREA);
+  reduced.convertTo(view.levels, CV_32F, 1.0 / kGreyLevel);
   if (!picture.valid.empty()) {
     cv::resize(picture.valid != 0, view.valid, size, 0, 0, cv::INTER_AREA);
     cv::erode(view.valid == 255, view.valid, cv::Mat1b(7, 7, 1));

@@ -33,9 +33,9 @@ std::shared_ptr<const DeviceMaps> uploaded_maps(Device& device, const MatchResul
   return std::make_shared<const DeviceMaps>(std::move(maps));
 }
 
-/// SGM holds at least three volumes of bytes, so a pair for which those do not fit need not be tried whole.
+/// SGM holds at least two volumes of bytes, so a pair for which those do not fit need not be tried whole.
 bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, const MemoryPool& memory) {
-  const size_t least = 3 * static_cast<size_t>(pair.size().area()) * parameters.range().count;
+  const size_t least = 2 * static_cast<size_t>(pair.size().area()) * parameters.range().count;
   return matcher_of(parameters).has_volume && least > memory.held_bytes() && least > memory.capacity();
 }
 

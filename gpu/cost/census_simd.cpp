@@ -93,7 +93,8 @@ class NibblePlanes {
     for (int byte = 0; byte < bytes_; ++byte) {
       const auto* from = reinterpret_cast<const uint8_t*>(right.row(y, byte / 8)) + byte % 8;
       uint8_t* low = &planes_[2 * byte * pitch_];
-      for (int i = first; i <= last; ++i) low[i] = from[8 * (last_match - i)];
+#pragma GCC unroll 8
+      for (ptrdiff_t i = first; i <= last; ++i) low[i] = from[8 * (last_match - i)];
       for (int i = 0; i < pitch_; i += static_cast<int>(hn::Lanes(d))) {
         const auto both = hn::LoadU(d, low + i);
         hn::StoreU(hn::ShiftRight<4>(both), d, low + pitch_ + i);
@@ -102,10 +103,18 @@ class NibblePlanes {
     }
   }
 
-  int pitch() const { return pitch_; }
-  int bytes() const { return bytes_; }
-  const uint8_t* matches_of(int x) const { return &planes_[width_ - 1 - x]; }
-  const uint8_t* outside_mask_of(int x) const { return &outside_[width_ - 1 - x]; }
+  int pitch() const {
+    return pitch_;
+  }
+  int bytes() const {
+    return bytes_;
+  }
+  const uint8_t* matches_of(int x) const {
+    return &planes_[width_ - 1 - x];
+  }
+  const uint8_t* outside_mask_of(int x) const {
+    return &outside_[width_ - 1 - x];
+  }
 
  private:
   int pitch_;
@@ -116,9 +125,22 @@ class NibblePlanes {
   std::vector<uint8_t> outside_;
 };
 
-/// Writes `Vectors` vectors of one pixel's costs, from disparity `index` on.
+/// For each nibble of each descriptor in a row, gives the offset of its row in kNibbleDistances.
+void split_nibbles(const ImageView<const uint64_t> descriptors, int y, uint8_t* offsets) {
+  const hn::Full128<uint8_t> d;
+  for (int x = 0; x < descriptors.width; ++x) {
+    for (int word = 0; word < descriptors.channels; ++word, offsets += 16) {
+      const auto bytes = hn::BitCast(d, hn::Set(hn::Full128<uint64_t>(), descriptors(x, y, word)));
+      hn::StoreU(hn::InterleaveLower(d, hn::ShiftLeft<4>(bytes), hn::And(bytes, hn::Set(d, 0xF0))), d,
+                 offsets);
+    }
+  }
+}
+
+/// Writes `Vectors` vectors of one pixel's costs, from disparity `index` on. `left` comes from split_nibbles.
 template <int Vectors>
-HWY_INLINE void hamming_cells(const HammingJob& job, const NibblePlanes& right, int x, int y, int index) {
+HWY_INLINE void hamming_cells(const HammingJob& job, const uint8_t* left, const NibblePlanes& right, int x,
+                              int y, int index) {
   const hn::ScalableTag<uint8_t> d;
   const hn::ScalableTag<int16_t> wide;
   const size_t lanes = hn::Lanes(d);
@@ -126,15 +148,16 @@ HWY_INLINE void hamming_cells(const HammingJob& job, const NibblePlanes& right, 
   for (auto& sum : distance) sum = hn::Zero(d);
 
   const uint8_t* plane = right.matches_of(x) + index;
-  const int pitch = right.pitch();
-  for (int word = 0; word < job.left.channels; ++word) {
-    uint64_t left = job.left(x, y, word);
-    for (int n = std::min(16, 2 * right.bytes() - 16 * word); n > 0; --n, left >>= 4, plane += pitch) {
-      const auto table = hn::LoadDup128(d, kNibbleDistances[left & 15].data());
-      for (int v = 0; v < Vectors; ++v) {
-        distance[v] = hn::Add(distance[v], hn::TableLookupBytes(table, hn::LoadU(d, plane + v * lanes)));
-      }
-    }
+  const ptrdiff_t pitch = right.pitch();
+  const auto* const tables = reinterpret_cast<const uint8_t*>(kNibbleDistances.data());
+  const auto add_nibble = [&](uint8_t table_offset, const uint8_t* others) HWY_ATTR {
+    const auto table = hn::LoadDup128(d, tables + table_offset);
+    for (int v = 0; v < Vectors; ++v)
+      distance[v] = hn::Add(distance[v], hn::TableLookupBytes(table, hn::LoadU(d, others + v * lanes)));
+  };
+  for (const uint8_t* const end = left + 2 * right.bytes(); left < end; left += 2, plane += 2 * pitch) {
+    add_nibble(left[0], plane);
+    add_nibble(left[1], plane + pitch);
   }
 
   const auto scale = hn::Set(wide, job.scale);
@@ -155,16 +178,20 @@ void hamming_rows(const HammingJob& shared_job, int begin, int end) {
   const HammingJob job = shared_job;
   const int lanes = static_cast<int>(hn::Lanes(hn::ScalableTag<uint8_t>()));
   NibblePlanes right(job);
+  const size_t nibbles = size_t{16} * job.left.channels;
+  std::vector<uint8_t> left_row(nibbles * job.cost.width);
   for (int y = begin; y < end; ++y) {
     right.fill(job.right, y);
-    for (int x = 0; x < job.cost.width; ++x) {
+    split_nibbles(job.left, y, left_row.data());
+    const uint8_t* left = left_row.data();
+    for (int x = 0; x < job.cost.width; ++x, left += nibbles) {
       int index = 0;
       for (; index + 4 * lanes <= job.cost.stride; index += 4 * lanes)
-        hamming_cells<4>(job, right, x, y, index);
+        hamming_cells<4>(job, left, right, x, y, index);
       const int rest = (job.cost.stride - index) / lanes;
-      if (rest == 3) hamming_cells<3>(job, right, x, y, index);
-      if (rest == 2) hamming_cells<2>(job, right, x, y, index);
-      if (rest == 1) hamming_cells<1>(job, right, x, y, index);
+      if (rest == 3) hamming_cells<3>(job, left, right, x, y, index);
+      if (rest == 2) hamming_cells<2>(job, left, right, x, y, index);
+      if (rest == 1) hamming_cells<1>(job, left, right, x, y, index);
     }
   }
   hwy::FlushStream();

@@ -11,10 +11,8 @@ struct Luma {
   ImageView<uint16_t> grey;
 
   VERGENCE_HD void operator()(int x, int y) const {
-    // The weights sum to 256, so a grey image saved as colour comes out unchanged.
-    grey(x, y) = picture.channels == 1
-                     ? picture(x, y)
-                     : (77 * picture(x, y, 0) + 150 * picture(x, y, 1) + 29 * picture(x, y, 2) + 128) >> 8;
+    grey(x, y) =
+        picture.channels == 1 ? picture(x, y) : luma(picture(x, y, 0), picture(x, y, 1), picture(x, y, 2));
   }
 };
 

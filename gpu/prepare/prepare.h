@@ -4,7 +4,12 @@
 
 namespace vergence {
 
-/// Rec. 601 luma, in the picture's full 16 bits.
+/// Rec. 601. The weights sum to 256, so a grey image saved as colour comes out unchanged.
+VERGENCE_HD inline uint16_t luma(int red, int green, int blue) {
+  return (77 * red + 150 * green + 29 * blue + 128) >> 8;
+}
+
+/// The luma, in the picture's full 16 bits.
 Picture to_grey(Device& device, const Picture& picture);
 
 /// In a Picture's units.

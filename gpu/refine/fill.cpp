@@ -1,7 +1,7 @@
 #include "gpu/refine/fill.h"
 
+#include "gpu/refine/consistent.h"
 #include "gpu/refine/rays.h"
-#include "gpu/runtime/for_each.h"
 
 namespace vergence {
 namespace {
@@ -22,22 +22,6 @@ struct IndexToDisparity {
   VERGENCE_HD void operator()(int x, int y) const {
     disparity(x, y) =
         static_cast<float>(min_disparity + indices(x, y)) + (subpixel ? even_fraction(offset(x, y)) : 0.0F);
-  }
-};
-
-/// A bit for each consistent pixel, so that a search along the row skips 32 at a time.
-struct PackConsistent {
-  ImageView<const uint8_t> classes;
-  ImageView<uint32_t> words;
-
-  VERGENCE_HD void operator()(int word, int y) const {
-    uint32_t bits = 0;
-    VERGENCE_UNROLL
-    for (int bit = 0; bit < 32; ++bit) {
-      const int x = 32 * word + bit;
-      if (x < classes.width) bits |= static_cast<uint32_t>(classes(x, y) == kConsistent) << bit;
-    }
-    words(word, y) = bits;
   }
 };
 
@@ -84,9 +68,8 @@ DisparityMap fill_outliers(Device& device, const DisparityMap& disparity, const 
                            const FillSettings& settings) {
   const int width = disparity.width();
   const int height = disparity.height();
-  Image<uint32_t> consistent(device, divide_up(width, 32), height);
+  const Bitmap consistent = mark_consistent(device, classes);
   DisparityMap filled(device, width, height);
-  for_each(device, consistent.width(), height, PackConsistent{classes.view(), consistent.writable()});
   for_each(device, width, height,
            FillOcclusions{disparity.view(), classes.view(), consistent.view(), settings, filled.writable()});
   if (!settings.mismatches) return filled;

@@ -1,26 +1,64 @@
-// Connected patches by lock-free union-find over short horizontal runs.
+// Connected patches by lock-free union-find over horizontal runs, which are cut at the words of a Bitmap.
 #include "gpu/refine/check.h"
+#include "gpu/refine/consistent.h"
 #include "gpu/runtime/atomics.h"
-#include "gpu/runtime/for_each.h"
 
 namespace vergence {
 namespace {
 
-/// Runs are cut at multiples of this, so that one thread can find them.
-constexpr int kSegment = 16;
+/// Whether a pixel is within one disparity of its neighbour. The first row is its own upper neighbour.
+struct IsNear {
+  ImageView<const int16_t> indices;
+  int dx;
+  int dy;
 
+  VERGENCE_HD bool operator()(int x, int y) const {
+    return static_cast<uint16_t>(indices.row(y)[x] - indices.row(std::max(0, y + dy))[x + dx] + 1) <= 2;
+  }
+};
+
+struct FindRuns {
+  ImageView<const uint32_t> consistent;
+  ImageView<const uint32_t> near_left;
+  ImageView<const uint32_t> near_above;
+  ImageView<uint32_t> starts;
+  ImageView<uint32_t> links;  ///< The pixels that must unite their run with another.
+
+  VERGENCE_HD uint32_t joins_left(int word, int y) const {
+    const uint32_t before = word > 0 ? consistent(word - 1, y) >> (kWordPixels - 1) : 0;
+    return consistent(word, y) & (consistent(word, y) << 1 | before) & near_left(word, y);
+  }
+
+  VERGENCE_HD void operator()(int word, int y) const {
+    const uint32_t left = joins_left(word, y);
+    starts(word, y) = consistent(word, y) & ~(left & ~1U);
+    links(word, y) = left & 1;
+    if (y == 0) return;
+    const uint32_t above = consistent(word, y) & consistent(word, y - 1) & near_above(word, y);
+    const uint32_t left_pixel_does_it = left & above << 1 & joins_left(word, y - 1);
+    links(word, y) |= above & ~left_pixel_does_it;
+  }
+};
+
+/// A run is known by the pixel number of its start.
 struct Patches {
   ImageView<const int16_t> indices;
+  ImageView<const uint32_t> consistent;
+  ImageView<const uint32_t> starts;
+  ImageView<int> parents;  ///< An earlier run of the patch; a root has itself.
+  ImageView<int> sizes;    ///< A run's length; later, at a root, the patch's.
   ImageView<uint8_t> classes;
-  ImageView<int> parents;  ///< The pixel number of an earlier pixel of the patch; a root has its own.
-  ImageView<int> sizes;    ///< At the first pixel of a run, its length; later, at a root, the patch's.
-  ImageView<uint32_t> run_starts;  ///< A bit for each pixel of a segment that starts a run, and for its end.
   int min_size;
 
-  VERGENCE_HD bool joined(int pixel, int other) const {
-    const bool are_near = std::abs(indices.data[pixel] - indices.data[other]) <= 1;
-    const bool are_consistent = (classes.data[pixel] & classes.data[other]) == kConsistent;
-    return are_near && are_consistent;
+  VERGENCE_HD int run_of(int x, int y) const {
+    const int bit = x % kWordPixels;
+    return y * classes.width + x - bit + highest_bit(starts(x / kWordPixels, y) & ((2U << bit) - 1));
+  }
+
+  VERGENCE_HD int length_from(int x, int y) const {
+    const int word = x / kWordPixels;
+    const uint32_t ends = (starts(word, y) | ~consistent(word, y)) >> 1 | 1U << (kWordPixels - 1);
+    return lowest_bit(ends >> x % kWordPixels) + 1;
   }
 
   VERGENCE_HD int root_of(int pixel) const {
@@ -46,59 +84,41 @@ struct Patches {
   }
 };
 
-struct FindRuns : Patches {
-  VERGENCE_HD void operator()(int segment, int y) const {
-    const int first = y * classes.width + segment * kSegment;
-    const int length = std::min(int{kSegment}, classes.width - segment * kSegment);
-
-    uint32_t starts = 1U | 1U << length;
-    VERGENCE_UNROLL
-    for (int i = 1; i < kSegment; ++i) {
-      const int pixel = first + std::min(i, length - 1);
-      starts |= (joined(pixel, std::max(first, pixel - 1)) ? 0U : 1U) << i;
-    }
-    run_starts(segment, y) = starts;
-  }
-};
-
-struct LabelRuns : Patches {
+struct LabelRun : Patches {
   VERGENCE_HD void operator()(int x, int y) const {
-    const uint32_t starts = run_starts(x / kSegment, y);
-    const int i = x % kSegment;
-    parents(x, y) = y * classes.width + x - i + highest_bit(starts & ((2U << i) - 1));
-    sizes(x, y) = static_cast<int>(starts >> i & 1) * (lowest_bit(starts >> (i + 1)) + 1);
+    parents(x, y) = y * classes.width + x;
+    sizes(x, y) = length_from(x, y);
   }
 };
 
 struct UniteRuns : Patches {
   VERGENCE_HD void operator()(int x, int y) const {
-    const int pixel = y * classes.width + x;
-    const int above = pixel - classes.width;
-    const bool joins_left = x > 0 && joined(pixel, pixel - 1);
-    if (joins_left && x % kSegment == 0) unite(pixel, pixel - 1);
-    if (y == 0 || !joined(pixel, above)) return;
-    const bool left_pixel_does_it = joins_left && joined(pixel - 1, above - 1) && joined(above, above - 1);
-    if (!left_pixel_does_it) unite(pixel, above);
+    const auto unite_with = [&](int dx, int dy) {
+      if (classes.contains(x + dx, y + dy) && classes(x + dx, y + dy) == kConsistent &&
+          IsNear{indices, dx, dy}(x, y))
+        unite(run_of(x, y), run_of(x + dx, y + dy));
+    };
+    if (x % kWordPixels == 0) unite_with(-1, 0);
+    unite_with(0, -1);
   }
 };
 
-struct AddRunsToRoots : Patches {
+struct AddRunToRoot : Patches {
   VERGENCE_HD void operator()(int x, int y) const {
-    const int length = atomic_load(sizes(x, y));
-    if (length == 0) return;
-    const int pixel = y * classes.width + x;
-    const int root = root_of(pixel);
+    const int run = y * classes.width + x;
+    const int root = root_of(run);
     // Counting stops at the size that matters, or every run of a large patch would queue at its root.
-    if (root != pixel && atomic_load(sizes.data[root]) < min_size) atomic_add(sizes.data[root], length);
+    if (root != run && atomic_load(sizes.data[root]) < min_size)
+      atomic_add(sizes.data[root], length_from(x, y));
   }
 };
 
-struct MarkSmallPatches : Patches {
+struct MarkRunIfSmall : Patches {
   VERGENCE_HD void operator()(int x, int y) const {
-    if (classes(x, y) != kConsistent) return;
     int root = parents(x, y);
     while (parents.data[root] != root) root = parents.data[root];
-    if (sizes.data[root] < min_size) classes(x, y) = kMismatched;
+    if (sizes.data[root] >= min_size) return;
+    for (int i = length_from(x, y) - 1; i >= 0; --i) classes(x + i, y) = kMismatched;
   }
 };
 
@@ -108,16 +128,23 @@ void remove_speckles(Device& device, const Image<int16_t>& indices, int min_size
   if (min_size <= 1) return;
   const int width = classes.width();
   const int height = classes.height();
+  const Bitmap consistent = mark_consistent(device, classes);
+  const Bitmap near_left = mark_pixels(device, 1, width, height, IsNear{indices.view(), -1, 0});
+  const Bitmap near_above = mark_pixels(device, 0, width, height, IsNear{indices.view(), 0, -1});
+  Bitmap starts(device, consistent.width(), height);
+  Bitmap links(device, consistent.width(), height);
+  for_each(
+      device, consistent.width(), height,
+      FindRuns{consistent.view(), near_left.view(), near_above.view(), starts.writable(), links.writable()});
+
   Image<int> parents(device, width, height);
   Image<int> sizes(device, width, height);
-  Image<uint32_t> run_starts(device, divide_up(width, kSegment), height);
-  const Patches patches{indices.view(),   classes.writable(),    parents.writable(),
-                        sizes.writable(), run_starts.writable(), min_size};
-  for_each(device, run_starts.width(), height, FindRuns{patches});
-  for_each(device, width, height, LabelRuns{patches});
-  for_each(device, width, height, UniteRuns{patches});
-  for_each(device, width, height, AddRunsToRoots{patches});
-  for_each(device, width, height, MarkSmallPatches{patches});
+  const Patches patches{indices.view(),   consistent.view(),  starts.view(), parents.writable(),
+                        sizes.writable(), classes.writable(), min_size};
+  for_each_marked(device, starts, LabelRun{patches});
+  for_each_marked(device, links, UniteRuns{patches});
+  for_each_marked(device, starts, AddRunToRoot{patches});
+  for_each_marked(device, starts, MarkRunIfSmall{patches});
 }
 
 }  // namespace vergence

@@ -15,23 +15,6 @@ VERGENCE_HD inline int line_length(const Direction& direction, const VolumeShape
   return direction.dy == 0 ? shape.width : shape.height;
 }
 
-/// What decides the penalties of the step into a pixel.
-struct Arrival {
-  bool starts_path;
-  uint8_t edge_flags;
-
-  __device__ static Arrival at(const PathJob& job, const Direction& direction, int x, int y) {
-    return {!job.left_edges.contains(x - direction.dx, y - direction.dy),
-            job.left_edges.clamped(x + direction.edge_dx, y + direction.edge_dy)};
-  }
-
-  /// `other_edges` is 1 for the disparities at which the right image has an edge.
-  __device__ PairPenalties penalties(const Direction& direction, int other_edges = 0) const {
-    const int edges = ((edge_flags & direction.edge_bit) != 0 ? 1 : 0) + other_edges;
-    return PairPenalties::of(direction.penalties[edges], starts_path);
-  }
-};
-
 /// The next `Steps` pixels of a line. Lane j looks after step j's position and edge. Steps beyond the line's
 /// ends repeat its first or last pixel.
 template <int K, int Steps>
@@ -77,21 +60,6 @@ __device__ inline PairPenalties by_right_edges(const uint8_t* flags, int bit, co
           pick(relaxed.jump, plain.jump)};
 }
 
-/// Calls `walk(stretch)` along the line, up to step `end`. Loading a whole stretch ahead hides the memory's
-/// latency behind the chain of steps. The first stretch is the short one, since a path's first step can be
-/// repeated.
-template <int Steps, int K, class Walk>
-__device__ void for_stretches(const PathJob& job, const Direction& direction, const LaneShare<K>& share,
-                              int line, int end, const Walk& walk) {
-  int first_step = end - round_up(end, Steps);
-  Stretch<K, Steps> next(job, direction, share, line, first_step);
-  for (; first_step < end; first_step += Steps) {
-    const Stretch<K, Steps> stretch = next;
-    if (first_step + Steps < end) next = Stretch<K, Steps>(job, direction, share, line, first_step + Steps);
-    walk(stretch);
-  }
-}
-
 /// Walks a whole line, and stores the path's costs in `plane`.
 template <bool EdgesInBoth, int K, class Cell>
 __device__ void walk_and_store(const PathJob& job, const Direction& direction, const LaneShare<K>& share,
@@ -99,7 +67,14 @@ __device__ void walk_and_store(const PathJob& job, const Direction& direction, c
   constexpr int kSteps = std::max(1, (EdgesInBoth ? 32 : 64) / K);
   WarpPath<K> path(share, job.cost.range.count);
   const int end = line_length(direction, job.cost);
-  for_stretches<kSteps>(job, direction, share, line, end, [&](const Stretch<K, kSteps>& stretch) {
+  // Loading a whole stretch ahead hides the memory's latency behind the chain of steps. The first stretch is
+  // the short one, since a path's first step can be repeated.
+  int first_step = end - round_up(end, kSteps);
+  Stretch<K, kSteps> next(job, direction, share, line, first_step);
+  for (; first_step < end; first_step += kSteps) {
+    const Stretch<K, kSteps> stretch = next;
+    if (first_step + kSteps < end)
+      next = Stretch<K, kSteps>(job, direction, share, line, first_step + kSteps);
     const PairPenalties lane_penalties = stretch.arrival.penalties(direction);
     const PairPenalties lane_relaxed = stretch.arrival.penalties(direction, 1);
 #pragma unroll
@@ -110,15 +85,16 @@ __device__ void walk_and_store(const PathJob& job, const Direction& direction, c
         const uint8_t* flags =
             share.offset + job.right_edges_at(direction, __shfl_sync(kAllLanes, stretch.x, j),
                                               __shfl_sync(kAllLanes, stretch.y, j));
-        path.step(stretch.costs[j],
-                  [&](int i) { return by_right_edges(flags + 2 * i, direction.edge_bit, relaxed, plain); });
+        path.step_with(stretch.costs[j], [&](int i) {
+          return by_right_edges(flags + 2 * i, direction.edge_bit, relaxed, plain);
+        });
       } else {
-        path.step(stretch.costs[j], [&](int) { return plain; });
+        path.step(stretch.costs[j], plain);
       }
       Cell* const cells = plane + share.offset + stretch.offset_of(j, job.cost.stride);
       if (share.is_stored) LaneCells<K, Cell>::store(path.pairs, cells);
     }
-  });
+  }
 }
 
 }  // namespace vergence

@@ -9,37 +9,74 @@ namespace {
 // A pixel's flags describe its neighbours to the left and above. The opposite steps read the neighbour's.
 enum EdgeBit : uint8_t { kLeftEdge = 1, kUpEdge = 2, kUpLeftEdge = 4, kUpRightEdge = 8 };
 
-struct EdgeFinder {
+struct FlagEdges {
   ImageView<const uint16_t> picture;
   int threshold;
   bool diagonals;
+  ImageView<uint8_t> edges;
 
-  VERGENCE_HD bool differs(int x, int y, int dx, int dy) const {
-    return picture.contains(x + dx, y + dy) && colour_step(picture, x, y, x + dx, y + dy) >= threshold;
+  template <class Visit>
+  VERGENCE_HD void for_neighbours(const Visit& visit) const {
+    visit(-1, 0, kLeftEdge);
+    visit(0, -1, kUpEdge);
+    if (!diagonals) return;
+    visit(-1, -1, kUpLeftEdge);
+    visit(1, -1, kUpRightEdge);
   }
 
-  VERGENCE_HD uint8_t flags(int x, int y) const {
-    int bits = differs(x, y, -1, 0) * kLeftEdge + differs(x, y, 0, -1) * kUpEdge;
-    if (diagonals) bits += differs(x, y, -1, -1) * kUpLeftEdge + differs(x, y, 1, -1) * kUpRightEdge;
-    return bits;
+  VERGENCE_HD void operator()(int x, int y) const {
+    int bits = 0;
+    for_neighbours([&](int dx, int dy, EdgeBit bit) {
+      if (picture.contains(x + dx, y + dy) && colour_step(picture, x, y, x + dx, y + dy) >= threshold)
+        bits |= bit;
+    });
+    edges(x, y) = bits;
+  }
+
+  /// The same for a whole row, in loops that vectorise.
+  void flag_row(int y) const {
+    uint8_t* const flags = edges.row(y);
+    std::fill_n(flags, edges.width, 0);
+    if (threshold > UINT16_MAX) return;
+    for_neighbours([&](int dx, int dy, EdgeBit bit) {
+      const auto least = static_cast<uint16_t>(threshold);
+      const int end = edges.width - std::max(0, dx);
+      for (int channel = 0; channel < picture.channels && y + dy >= 0; ++channel) {
+        const uint16_t* own = picture.row(y, channel);
+        const uint16_t* other = picture.row(y + dy, channel);
+        VERGENCE_VECTORISE
+        for (int x = std::max(0, -dx); x < end; ++x) {
+          const uint16_t a = own[x];
+          const uint16_t b = other[x + dx];
+          flags[x] |= static_cast<uint16_t>(a > b ? a - b : b - a) >= least ? bit : 0;
+        }
+      }
+    });
   }
 };
 
-struct FlagLeftEdges {
-  EdgeFinder finder;
-  ImageView<uint8_t> edges;
+Image<uint8_t> find_edges(Device& device, const Picture& picture, const SgmSettings& settings) {
+  Image<uint8_t> edges(device, picture.width(), picture.height());
+  const FlagEdges step{picture.view(), settings.edge_threshold * kGreyLevel, settings.paths == kMaxPaths,
+                       edges.writable()};
+  if (device.is_cuda()) {
+    for_each(device, edges.width(), edges.height(), step);
+  } else {
+    device.parallel_for(edges.height(), [&](int begin, int end) {
+      for (int y = begin; y < end; ++y) step.flag_row(y);
+    });
+  }
+  return edges;
+}
 
-  VERGENCE_HD void operator()(int x, int y) const { edges(x, y) = finder.flags(x, y); }
-};
-
-struct FlagRightEdges {
-  EdgeFinder finder;
-  ImageView<uint8_t> edges;
+struct ArrangeRightEdges {
+  ImageView<const uint8_t> edges;
   int min_disparity;
+  ImageView<uint8_t> arranged;
 
   VERGENCE_HD void operator()(int column, int y) const {
-    const int x = finder.picture.width - min_disparity - column;
-    edges(column, y) = finder.picture.has_column(x) ? finder.flags(x, y) : 0;
+    const int x = edges.width - min_disparity - column;
+    arranged(column, y) = edges.has_column(x) ? edges(x, y) : 0;
   }
 };
 
@@ -71,16 +108,12 @@ Direction make_direction(int dx, int dy, const SgmSettings& settings) {
 
 PathPlan::PathPlan(Device& device, const CostVolume& cost, const Picture& left, const Picture& right,
                    const SgmSettings& settings)
-    : left_edges_(device, left.width(), left.height()) {
-  const int threshold = settings.edge_threshold * kGreyLevel;
-  const bool diagonals = settings.paths == kMaxPaths;
-  for_each(device, left.width(), left.height(),
-           FlagLeftEdges{{left.view(), threshold, diagonals}, left_edges_.writable()});
+    : left_edges_(find_edges(device, left, settings)) {
   if (settings.edges_in_both) {
+    const Image<uint8_t> edges = find_edges(device, right, settings);
     right_edges_ = Image<uint8_t>(device, right.width() + cost.shape().stride + 1, right.height());
     for_each(device, right_edges_.width(), right.height(),
-             FlagRightEdges{
-                 {right.view(), threshold, diagonals}, right_edges_.writable(), cost.shape().range.min});
+             ArrangeRightEdges{edges.view(), cost.shape().range.min, right_edges_.writable()});
   }
 
   job_.cost = cost.view();

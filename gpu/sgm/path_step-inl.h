@@ -25,13 +25,9 @@ HWY_INLINE hn::Vec<D> spread_min(D d, hn::Vec<D> v) {
   return v;
 }
 
-/// Asks for the cells that a walk to the right (1) or left (-1) will soon need, since hardware prefetching
-/// stops at each 4 KiB page. A request beyond the volume does no harm.
-template <class Cell>
-HWY_INLINE void prefetch_ahead(const Cell* cells, int count, int heading) {
-  constexpr int kAhead = 2048 / sizeof(Cell);
-  prefetch_cells(cells + heading * kAhead, count);
-}
+/// Hardware prefetching stops at each 4 KiB page, so a walk asks for the cells this far ahead. A request
+/// beyond the volume does no harm.
+inline constexpr int kPrefetchBytes = 2048;
 
 /// `value` in the cells of a pixel that are beyond the range, and 0 in the others.
 template <class T>
@@ -63,48 +59,75 @@ class PathStepper {
   /// What comes before a path's first pixel; its minimum is 0.
   const Cell* start() const { return start_.get(); }
 
-  /// Writes the path's costs at (x, y) to `out`, which may be `before`, and returns their minimum.
-  HWY_INLINE Vector step(int x, int y, const Cell* before, Vector least_before, Cell* out) const {
-    const Tag d;
-    constexpr int kLanes = HWY_MAX_BYTES / sizeof(Cell);
-    const int stride = job_.cost.stride;
-    const uint8_t* cost = job_.cost.at(x, y);
-    prefetch_ahead(cost, stride, direction_.dy == 0 ? direction_.dx : 1);
-    const Cell* padding = padding_.get();
-    const int edges = job_.has_left_edge(direction_, x, y) ? 1 : 0;
-    const VectorPenalties plain = penalties_[edges];
-    const uint8_t* right_edges = sizeof(Cell) > 1 && job_.right_edges.data != nullptr
-                                     ? job_.right_edges_at(direction_, x, y)
-                                     : nullptr;
+  /// All that the steps into one row need. Bytes may alias anything, so only such a local copy stays in
+  /// registers.
+  struct Row {
+    const PathStepper* stepper;
+    int y;
+    const uint8_t* costs;
+    const uint8_t* edge_flags;
+    const Cell* padding;
+    ptrdiff_t stride;
+    int edge_dx;
+    int edge_bit;
 
-    const Vector infinity = hn::Set(d, hwy::LimitsMax<Cell>());
-    Vector least = infinity;
-    Vector same = hn::Load(d, before);
-    Vector below = blocks_between(infinity, same, infinity);
-    for (int i = 0; i < stride; i += kLanes) {
-      const Vector next = i + kLanes < stride ? hn::Load(d, before + i + kLanes) : infinity;
-      const Vector above = blocks_between(same, next, next);
-      const Vector lower = hn::CombineShiftRightBytes<16 - sizeof(Cell)>(d, same, below);
-      const Vector higher = hn::CombineShiftRightBytes<sizeof(Cell)>(d, above, same);
+    /// Writes the path's costs at x to `out`, which may be `before`, and returns their minimum. With
+    /// `IsStreamed`, they also go to `plane`, past the cache.
+    template <int Heading, bool IsStreamed = false>
+    HWY_INLINE Vector step(int x, bool starts, const Cell* before, Vector least_before, Cell* out,
+                           Cell* plane = nullptr) const {
+      const Tag d;
+      constexpr int kLanes = HWY_MAX_BYTES / sizeof(Cell);
+      const uint8_t* const cost = costs + x * stride;
+      const int edges = !starts && (edge_flags[x + edge_dx] & edge_bit) != 0 ? 1 : 0;
+      const VectorPenalties plain = stepper->penalties_[edges];
+      const uint8_t* const right_edges = sizeof(Cell) > 1 && stepper->job_.right_edges.data != nullptr
+                                             ? stepper->job_.right_edges_at(stepper->direction_, x, y)
+                                             : nullptr;
 
-      VectorPenalties penalties = plain;
-      if (right_edges != nullptr) {
-        const auto at_edge = hn::TestBit(load_cells(d, right_edges + i), hn::Set(d, direction_.edge_bit));
-        const VectorPenalties& relaxed = penalties_[edges + 1];
-        penalties = {hn::IfThenElse(at_edge, relaxed.from_lower, plain.from_lower),
-                     hn::IfThenElse(at_edge, relaxed.from_higher, plain.from_higher),
-                     hn::IfThenElse(at_edge, relaxed.jump, plain.jump)};
-      }
-      const Vector best = hn::Min(same, hn::Min(hn::SaturatedAdd(lower, penalties.from_lower),
-                                                hn::SaturatedAdd(higher, penalties.from_higher)));
-      const Vector own = hn::Or(load_cells(d, cost + i), hn::Load(d, padding + i));
-      const Vector path = hn::SaturatedAdd(own, hn::Min(hn::Sub(best, least_before), penalties.jump));
-      hn::Store(path, d, out + i);
-      least = hn::Min(least, path);
-      below = HWY_MAX_BYTES > 16 ? above : same;
-      same = next;
+      const Vector infinity = hn::Set(d, hwy::LimitsMax<Cell>());
+      Vector least = infinity;
+      Vector same = hn::Load(d, before);
+      Vector below = blocks_between(infinity, same, infinity);
+      const auto take = [&](ptrdiff_t i, Vector next) HWY_ATTR {
+        const Vector above = blocks_between(same, next, next);
+        const Vector lower = hn::CombineShiftRightBytes<16 - sizeof(Cell)>(d, same, below);
+        const Vector higher = hn::CombineShiftRightBytes<sizeof(Cell)>(d, above, same);
+        VectorPenalties penalties = plain;
+        if (right_edges != nullptr) {
+          const auto at_edge = hn::TestBit(load_cells(d, right_edges + i), hn::Set(d, edge_bit));
+          const VectorPenalties& relaxed = stepper->penalties_[edges + 1];
+          penalties = {hn::IfThenElse(at_edge, relaxed.from_lower, plain.from_lower),
+                       hn::IfThenElse(at_edge, relaxed.from_higher, plain.from_higher),
+                       hn::IfThenElse(at_edge, relaxed.jump, plain.jump)};
+        }
+        const Vector best = hn::Min(same, hn::Min(hn::SaturatedAdd(lower, penalties.from_lower),
+                                                  hn::SaturatedAdd(higher, penalties.from_higher)));
+        const Vector own = hn::Or(load_cells(d, cost + i), hn::Load(d, padding + i));
+        const Vector path = hn::SaturatedAdd(own, hn::Min(hn::Sub(best, least_before), penalties.jump));
+        hwy::Prefetch(cost + i + Heading * kPrefetchBytes);
+        hn::Store(path, d, out + i);
+        if constexpr (IsStreamed) hn::Stream(path, d, plane + i);
+        least = hn::Min(least, path);
+        below = HWY_MAX_BYTES > 16 ? above : same;
+        same = next;
+      };
+      const ptrdiff_t last = stride - kLanes;
+      for (ptrdiff_t i = 0; i < last; i += kLanes) take(i, hn::Load(d, before + i + kLanes));
+      take(last, infinity);
+      return spread_min(d, least);
     }
-    return spread_min(d, least);
+  };
+
+  Row row(int y) const {
+    return {this,
+            y,
+            job_.cost.at(0, y),
+            job_.left_edges.row(clamp_index(y + direction_.edge_dy, job_.cost.height)),
+            padding_.get(),
+            job_.cost.stride,
+            direction_.edge_dx,
+            direction_.edge_bit};
   }
 
  private:
@@ -135,11 +158,15 @@ HWY_NOINLINE void walk_row(const PathStepper<Cell>& leftward, const PathStepper<
   const Cell* from_left = rightward.start();
   auto least_from_right = hn::Zero(hn::ScalableTag<Cell>());
   auto least_from_left = least_from_right;
+  const auto left_steps = leftward.row(y);
+  const auto right_steps = rightward.row(y);
+  const ptrdiff_t stride = shape.stride;
   for (int x = 0, mirrored = shape.width - 1; mirrored >= 0; ++x, --mirrored) {
-    Cell* const leftward_cells = leftward_row + shape.offset(mirrored, 0);
-    Cell* const rightward_cells = rightward_row + shape.offset(x, 0);
-    least_from_right = leftward.step(mirrored, y, from_right, least_from_right, leftward_cells);
-    least_from_left = rightward.step(x, y, from_left, least_from_left, rightward_cells);
+    Cell* const leftward_cells = leftward_row + mirrored * stride;
+    Cell* const rightward_cells = rightward_row + x * stride;
+    least_from_right =
+        left_steps.template step<-1>(mirrored, x == 0, from_right, least_from_right, leftward_cells);
+    least_from_left = right_steps.template step<1>(x, x == 0, from_left, least_from_left, rightward_cells);
     from_right = leftward_cells;
     from_left = rightward_cells;
   }

@@ -1,252 +1,99 @@
-// Picks both views' winners with a warp for each row, walking the last path on the way if asked to.
-#include "gpu/sgm/warp_path.cuh"
+// Picks the winners with a block for each row: from stored sums, or as the second pass of SGM, which walks
+// the two paths along the row on the way.
+#include "gpu/sgm/both_ways.cuh"
+#include "gpu/sgm/partial_sums.cuh"
+#include "gpu/sgm/row_selector.cuh"
 
 namespace vergence {
 namespace {
 
-/// Takes a row's summed costs from left to right. A *key* is cost << 16 | index, so that the least
-/// key is the cheapest disparity, and the lowest on a tie.
-template <int K, int Steps>
-class RowSelector {
- public:
-  struct Shared {
-    alignas(16) uint16_t sums[Steps][K * kWarpSize];
-    uint32_t left_keys[Steps];
-    uint32_t right_keys[Steps];
-  };
-
-  __device__ RowSelector(Shared& shared, const VolumeShape& shape, const LaneShare<K>& share,
-                         const WinnerViews& winners, int y)
-      : shared_(shared), share_(share), range_(shape.range), winners_(winners), y_(y) {
-#pragma unroll
-    for (int i = 0; i < K; ++i) {
-      right_[i] = kNoKey;
-      index_[i] = share.first_index + i < range_.count ? share.first_index + i : kNoKey;
-    }
-    for (int x = share.lane; x < shape.width; x += kWarpSize) {
-      if (x + range_.min >= shape.width || x + range_.min + kLastSlot < 0) winners_.right(x, y) = -1;
-    }
-  }
-
-  /// Takes step `j` of the current stretch.
-  __device__ void take(int j, const uint32_t (&sums)[K / 2]) {
-    LaneCells<K, uint16_t>::store(sums, &shared_.sums[j][share_.first_index]);
-    // The right pixel that index i pointed at a step ago is now at i + 1, so its best key moves along.
-    const uint32_t handed_up = __shfl_up_sync(kAllLanes, right_[K - 1], 1);
-    uint32_t least = kNoKey;
-#pragma unroll
-    for (int i = K - 1; i >= 0; --i) {
-      const uint32_t key = (i % 2 == 0 ? sums[i / 2] << 16 : sums[i / 2] & 0xFFFF0000U) | index_[i];
-      least = std::min(least, key);
-      right_[i] =
-          std::min(key, i > 0 ? right_[(i + K - 1) % K] : handed_up | (share_.lane == 0 ? kNoKey : 0));
-    }
-    least = warp_min(least);
-    if (share_.lane == kWarpSize - 1) {
-      shared_.left_keys[j] = least;
-      shared_.right_keys[j] = right_[K - 1];
-    }
-  }
-
-  /// Writes out the stretch, a pixel on each lane.
-  __device__ void finish_stretch(int first_x, int steps) {
-    __syncwarp();
-    if (share_.lane < steps) {
-      const int x = first_x + share_.lane;
-      const int index = static_cast<int>(shared_.left_keys[share_.lane] & 0xFFFF);
-      const uint16_t* sum = &shared_.sums[share_.lane][index];
-      const bool has_neighbours = index > 0 && index < range_.count - 1;
-      winners_.left(x, y_) = static_cast<int16_t>(index);
-      winners_.offset(x, y_) = has_neighbours ? parabola_offset(sum[-1], sum[0], sum[1]) : 0.0F;
-      write_right(x - range_.min - kLastSlot, shared_.right_keys[share_.lane]);
-    }
-    __syncwarp();
-  }
-
-  __device__ void finish_row() {
-#pragma unroll
-    for (int i = 0; i < K; ++i) {
-      const int slot = share_.first_index + i;
-      if (slot < kLastSlot) write_right(winners_.left.width - 1 - range_.min - slot, right_[i]);
-    }
-  }
-
- private:
-  static constexpr uint32_t kNoKey = 0xFFFFFFFFU;
-  static constexpr int kLastSlot = K * kWarpSize - 1;
-
-  __device__ void write_right(int x, uint32_t key) {
-    if (winners_.right.has_column(x)) winners_.right(x, y_) = static_cast<int16_t>(key);
-  }
-
-  Shared& shared_;
-  LaneShare<K> share_;
-  DisparityRange range_;
-  WinnerViews winners_;
-  int y_;
-  uint32_t index_[K];  ///< kNoKey beyond the range.
-  uint32_t right_[K];
-};
-
-/// The next `Steps` pixels of a row in several volumes.
-template <int K, class Cell, int Steps, int Count>
-struct RowStretch {
-  LaneCells<K, Cell> cells[Count][Steps];
-
-  __device__ RowStretch(const Cell* const (&rows)[Count], const VolumeShape& shape, int first_x) {
-#pragma unroll
-    for (int j = 0; j < Steps; ++j) {
-      const uint32_t offset = std::min(first_x + j, shape.width - 1) * shape.stride;
-#pragma unroll
-      for (int i = 0; i < Count; ++i) cells[i][j] = LaneCells<K, Cell>::load(rows[i] + offset);
-    }
-  }
-};
-
-/// The same of the cost and the paired planes, with the latter's carries.
-template <int K, int Steps, int Pairs>
-struct PairedStretch : RowStretch<K, uint8_t, Steps, Pairs + 2> {
-  LaneCarries<K> carries[Pairs][Steps];
-
-  __device__ PairedStretch(const uint8_t* const (&rows)[Pairs + 2], const PairedPlanes& planes, int first_x,
-                           int y)
-      : RowStretch<K, uint8_t, Steps, Pairs + 2>(rows, planes, first_x) {
-#pragma unroll
-    for (int i = 0; i < Pairs; ++i) {
-      const LaneCarries<K>* row =
-          LaneCarries<K>::in(planes, i) + static_cast<size_t>(y * planes.width) * kWarpSize + threadIdx.x;
-#pragma unroll
-      for (int j = 0; j < Steps; ++j)
-        carries[i][j] = row[static_cast<uint32_t>(std::min(first_x + j, planes.width - 1) * kWarpSize)];
-    }
-  }
-
-  /// Of all the stored directions.
-  __device__ uint32_t sum(int j, int pair) const {
-    uint32_t upper = 0;
-    uint32_t total = 0;
-#pragma unroll
-    for (int i = 0; i < Pairs; ++i) {
-      upper += carries[i][j].upper_bytes(pair / 2);
-      total += this->cells[1 + i][j].pair(pair);
-    }
-    return total + this->cells[1 + Pairs][j].pair(pair, upper);
-  }
-};
-
-/// Brings up to 32 cache lines from `first` on into the L2 cache, as far as they lie before `end`.
-__device__ void prefetch_lines([[maybe_unused]] const uint8_t* row, int first, int end) {
-  constexpr int kLineBytes = 128;
-  const int offset = first + static_cast<int>(threadIdx.x) * kLineBytes;
-  if (offset >= end) return;
-#ifdef __CUDA_ARCH__
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(row + offset));
-#endif
-}
-
-/// Runs `step(j)` for j below `steps`. Whole stretches have no branches, so their steps can overlap.
-template <int Steps, class Step>
-__device__ void for_steps(int steps, const Step& step) {
-  if (steps == Steps) {
-#pragma unroll
-    for (int j = 0; j < Steps; ++j) step(j);
-  } else {
-#pragma unroll
-    for (int j = 0; j < Steps - 1; ++j) {
-      if (j < steps) step(j);
-    }
-  }
-}
+template <int K>
+constexpr int kRowSteps = std::max(1, 32 / K);
 
 template <int K, int Paths>
-__global__ void __launch_bounds__(kWarpSize)
-    finish_kernel(const __grid_constant__ PathJob job, const PairedPlanes planes, const WinnerViews winners) {
-  constexpr int kSteps = std::max(1, 256 / (K * Paths));
-  constexpr int kPairs = Paths / 2 - 1;
-  using Stretch = PairedStretch<K, kSteps, kPairs>;
-  __shared__ typename RowSelector<K, kSteps>::Shared shared;
-
-  const int y = blockIdx.x;
-  const LaneShare<K> share(planes);
-  const uint8_t* rows[kPairs + 2];
-  rows[0] = job.cost.at(0, y) + share.offset;
+__global__ void __launch_bounds__(2 * kWarpSize, kBlocksPerProcessor<K>)
+    finish_kernel(const __grid_constant__ PathJob job, const PartialSums<K, Paths> partial,
+                  uint8_t* checkpoints, const __grid_constant__ WinnerViews winners) {
+  constexpr int kSteps = kRowSteps<K>;
+  __shared__ RowMemory<K, kSteps> memory;
+  memory.begin(job.cost, winners);
+  const LaneShare<K> share(job.cost);
+  BothWays<K, kSteps> row(job, &job.directions[Paths - 2], share, checkpoints);
+  const StraightLine& line = row.line();
+  select_outwards(memory, job.cost, share, winners, [&](auto& selector, int heading) {
+    row.walk_on([&](int first_step, const auto& walk) {
+      // These are not needed before the opposite path has been walked, by when they have arrived.
+      typename PartialSums<K, Paths>::Loaded others[kSteps];
 #pragma unroll
-  for (int i = 1; i < kPairs + 2; ++i) rows[i] = planes.plane(i - 1) + planes.offset(0, y) + share.offset;
-
-  const Direction& direction = job.directions[Paths - 1];
-  WarpPath<K> path(share, planes.range.count);
-  RowSelector<K, kSteps> selector(shared, planes, share, winners, y);
-  Stretch next(rows, planes, 0, y);
-  uint8_t next_flags = job.left_edges.clamped(share.lane, y);
-  for (int first_x = 0; first_x < planes.width; first_x += kSteps) {
-    const Stretch stretch = next;
-    const auto lane_penalties =
-        PairPenalties::of(direction.penalties[(next_flags & direction.edge_bit) != 0], false);
-    next = Stretch(rows, planes, first_x + kSteps, y);
-    next_flags = job.left_edges.clamped(first_x + kSteps + share.lane, y);
-    // There are too few rows, and registers, to keep the memory busy with loads alone.
-    const int soon = first_x + 3 * kSteps;
-    const int soon_end = std::min(soon + kSteps, planes.width);
-#pragma unroll
-    for (int i = 0; i < kPairs + 2; ++i)
-      prefetch_lines(rows[i] - share.offset, soon * planes.stride, soon_end * planes.stride);
-#pragma unroll
-    for (int i = 0; i < kPairs; ++i) {
-      constexpr int kPixelBytes = kWarpSize * sizeof(LaneCarries<K>);
-      const auto* carries = reinterpret_cast<const uint8_t*>(LaneCarries<K>::in(planes, i));
-      prefetch_lines(carries + static_cast<size_t>(y * planes.width) * kPixelBytes, soon * kPixelBytes,
-                     soon_end * kPixelBytes);
-    }
-
-    const int steps = std::min(int{kSteps}, planes.width - first_x);
-    for_steps<kSteps>(steps, [&](int j) {
-      const PairPenalties penalties = lane_penalties.from_lane(j);
-      path.step(stretch.cells[0][j], [&](int) { return penalties; });
-      uint32_t sums[K / 2];
-#pragma unroll
-      for (int pair = 0; pair < K / 2; ++pair) sums[pair] = path.pairs[pair] + stretch.sum(j, pair);
-      selector.take(j, sums);
+      for (int j = 0; j < kSteps; ++j) others[j] = partial.load(line.pixel_at(first_step + j), share);
+      if (const int soon = first_step + kSteps; soon + kSteps <= line.length)
+        partial.template prefetch<kSteps>(line.pixel_at(heading > 0 ? soon : soon + kSteps - 1), share);
+      walk([&](int j, uint32_t(&sums)[K / 2]) {
+        others[j].add_to(sums);
+        selector.take(j, sums);
+      });
+      selector.finish_stretch(heading > 0 ? first_step : line.length - 1 - first_step);
     });
-    selector.finish_stretch(first_x, steps);
-  }
-  selector.finish_row();
+  });
 }
 
 template <int K>
-__global__ void __launch_bounds__(kWarpSize)
-    select_kernel(const VolumeView<const uint16_t> volume, const WinnerViews winners) {
+__global__ void __launch_bounds__(2 * kWarpSize)
+    select_kernel(const __grid_constant__ VolumeView<const uint16_t> volume,
+                  const __grid_constant__ WinnerViews winners) {
   constexpr int kSteps = std::max(1, 64 / K);
-  using Stretch = RowStretch<K, uint16_t, kSteps, 1>;
-  __shared__ typename RowSelector<K, kSteps>::Shared shared;
-
-  const int y = blockIdx.x;
+  __shared__ RowMemory<K, kSteps> memory;
+  memory.begin(volume, winners);
+  __syncthreads();
   const LaneShare<K> share(volume);
-  const uint16_t* const rows[1] = {volume.at(0, y) + share.offset};
-  RowSelector<K, kSteps> selector(shared, volume, share, winners, y);
-  Stretch next(rows, volume, 0);
-  for (int first_x = 0; first_x < volume.width; first_x += kSteps) {
-    const Stretch stretch = next;
-    next = Stretch(rows, volume, first_x + kSteps);
-    const int steps = std::min(int{kSteps}, volume.width - first_x);
-    for_steps<kSteps>(steps, [&](int j) { selector.take(j, stretch.cells[0][j].words); });
-    selector.finish_stretch(first_x, steps);
-  }
-  selector.finish_row();
+  select_outwards(memory, volume, share, winners, [&](auto& selector, int heading) {
+    struct Stretch {
+      LaneCells<K, uint16_t> sums[kSteps];
+    };
+    const auto load = [&](int first_x) {
+      Stretch stretch;
+#pragma unroll
+      for (int j = 0; j < kSteps; ++j) {
+        const int x = clamp_index(first_x + heading * j, volume.width);
+        stretch.sums[j] =
+            LaneCells<K, uint16_t>::load(volume.at(x, static_cast<int>(blockIdx.x)) + share.offset);
+      }
+      return stretch;
+    };
+    int first_x = memory.middle(volume) - (heading > 0 ? 0 : 1);
+    Stretch next = load(first_x);
+    for (; winners.left.has_column(first_x); first_x += heading * kSteps) {
+      const Stretch stretch = next;
+      next = load(first_x + heading * kSteps);
+      for_steps<kSteps>(heading > 0 ? volume.width - first_x : first_x + 1,
+                        [&](int j) { selector.take(j, stretch.sums[j].words); });
+      selector.finish_stretch(first_x);
+    }
+  });
+}
+
+template <int K, int Paths>
+void match_with_paths(Device& device, const PathJob& job, const WinnerViews& winners) {
+  Buffer<uint8_t> partial(device, PartialSums<K, Paths>::bytes(job.cost));
+  (Paths == 4 ? walk_columns_on_gpu : sweep_on_gpu)(device, job, partial.data());
+  Buffer<uint8_t> checkpoints(device,
+                              BothWays<K, kRowSteps<K>>::checkpoint_bytes(job.cost.height, job.cost.width));
+  launch(finish_kernel<K, Paths>, job.cost.height, 2 * kWarpSize, job,
+         PartialSums<K, Paths>(job.cost, partial.data()), checkpoints.data(), winners);
 }
 
 }  // namespace
 
-void finish_paths_on_gpu(const PathJob& job, const PairedPlanes& planes, const WinnerViews& winners) {
-  with_lane_share(planes.stride, [&](auto share) {
+void match_on_gpu(Device& device, const PathJob& job, const WinnerViews& winners) {
+  with_lane_share(job.cost.stride, [&](auto share) {
     constexpr int kShare = decltype(share)::value;
-    launch(job.paths == 4 ? finish_kernel<kShare, 4> : finish_kernel<kShare, 8>, planes.height, kWarpSize,
-           job, planes, winners);
+    (job.paths == 4 ? match_with_paths<kShare, 4> : match_with_paths<kShare, 8>)(device, job, winners);
   });
 }
 
 void select_on_gpu(const VolumeView<const uint16_t>& sums, const WinnerViews& winners) {
   with_lane_share(sums.stride, [&](auto share) {
-    launch(select_kernel<decltype(share)::value>, sums.height, kWarpSize, sums, winners);
+    launch(select_kernel<decltype(share)::value>, sums.height, 2 * kWarpSize, sums, winners);
   });
 }
 

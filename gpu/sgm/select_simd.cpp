@@ -1,6 +1,8 @@
 #include <array>
+#include <cstring>
 #include <vector>
 
+#include "gpu/runtime/branchless.h"
 #include "gpu/sgm/sgm_kernels.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -19,9 +21,12 @@ class RowSelector {
       : shape_(shape),
         winners_(winners),
         padding_(padding_cells<int16_t>(shape, kNoCost)),
-        sums_(hwy::AllocateAligned<int16_t>(shape.stride)),
+        sums_(hwy::AllocateAligned<int16_t>(shape.stride + 2 * kMargin)),
+        around_(shape.width),
         right_costs_(shape.width + shape.stride),
-        right_indices_(shape.width + shape.stride) {}
+        right_indices_(shape.width + shape.stride) {
+    std::fill_n(sums_.get(), shape.stride + 2 * kMargin, 0);
+  }
 
   template <class Cell, size_t Count>
   HWY_NOINLINE void select(const std::array<const Cell*, Count> rows, int y) {
@@ -29,21 +34,24 @@ class RowSelector {
     const int lanes = static_cast<int>(hn::Lanes(d));
     const VolumeShape shape = shape_;
     const int16_t* padding = padding_.get();
-    int16_t* sums = sums_.get();
+    int16_t* sums = sums_.get() + kMargin;
+    int16_t* const winners = winners_.left.row(y);
+    Around* const around = around_.data();
+    int16_t* const right_costs = &right_costs_[shape.width - 1];
+    int16_t* const right_indices = &right_indices_[shape.width - 1];
     const auto no_cost = hn::Set(d, kNoCost);
     std::ranges::fill(right_costs_, kNoCost);
     std::ranges::fill(right_indices_, -1);
 
     for (int x = 0; x < shape.width; ++x) {
       // The right row is mirrored, so that growing disparities are growing addresses.
-      int16_t* right_cost = &right_costs_[shape.width - 1 - x];
-      int16_t* right_index = &right_indices_[shape.width - 1 - x];
+      int16_t* right_cost = right_costs - x;
+      int16_t* right_index = right_indices - x;
       const size_t offset = shape.offset(x, 0);
-      for (const Cell* row : rows) prefetch_ahead(row + offset, shape.stride, 1);
       auto index = hn::Iota(d, 0);
       auto least = no_cost;
       auto least_index = index;
-      for (int i = 0; i < shape.stride; i += lanes) {
+      const auto take = [&](ptrdiff_t i) HWY_ATTR {
         auto sum = load_cells(d, rows[0] + offset + i);
         for (size_t row = 1; row < Count; ++row) sum = hn::Add(sum, load_cells(d, rows[row] + offset + i));
         sum = hn::Max(sum, hn::Load(d, padding + i));
@@ -57,13 +65,26 @@ class RowSelector {
                    right_index + i);
         hn::StoreU(hn::Min(sum, right), d, right_cost + i);
         index = hn::Add(index, hn::Set(d, lanes));
+      };
+      for (ptrdiff_t i = 0; i < shape.stride; i += 2 * lanes) {
+        // The first two of several rows were walked just now, and are in the cache.
+        for (size_t row = Count > 1 ? 2 : 0; row < Count; ++row)
+          hwy::Prefetch(rows[row] + offset + i + kPrefetchBytes / sizeof(Cell));
+        take(i);
+        take(i + lanes);
       }
       const auto is_least = hn::Eq(least, spread_min(d, least));
       const int best = hn::GetLane(spread_min(d, hn::IfThenElse(is_least, least_index, no_cost)));
-      const bool has_neighbours = best > 0 && best < shape.range.count - 1;
-      winners_.left(x, y) = static_cast<int16_t>(best);
-      winners_.offset(x, y) =
-          has_neighbours ? parabola_offset(sums[best - 1], sums[best], sums[best + 1]) : 0.0F;
+      winners[x] = static_cast<int16_t>(best);
+      std::memcpy(&around[x], sums + best - 1, sizeof(Around));
+    }
+
+    // In a loop of their own, the divisions do not hold up the next pixel.
+    float* const offsets = winners_.offset.row(y);
+    VERGENCE_VECTORISE
+    for (int x = 0; x < shape.width; ++x) {
+      const float offset = parabola_offset(around[x].before, around[x].at, around[x].after);
+      offsets[x] = either((winners[x] > 0) & (winners[x] < shape.range.count - 1), offset, 0.0F);
     }
 
     for (int x = 0; x < shape.width; ++x) {
@@ -74,11 +95,21 @@ class RowSelector {
 
  private:
   static constexpr int16_t kNoCost = INT16_MAX;
+  static constexpr int kMargin = 16;  ///< The sums may be read a little beyond both ends.
+
+  /// The sums around a winner.
+  struct Around {
+    int16_t before;
+    int16_t at;
+    int16_t after;
+    int16_t unused;
+  };
 
   VolumeShape shape_;
   WinnerViews winners_;
   hwy::AlignedFreeUniquePtr<int16_t[]> padding_;
   hwy::AlignedFreeUniquePtr<int16_t[]> sums_;
+  std::vector<Around> around_;
   std::vector<int16_t> right_costs_;
   std::vector<int16_t> right_indices_;
 };

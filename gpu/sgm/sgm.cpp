@@ -111,11 +111,7 @@ Winners semi_global_match(Device& device, const CostVolume& cost, const Picture&
     finish_paths_on_cpu(device, job, WalkedPaths<uint8_t>(device, job, job.paths - 2).planes(),
                         views_of(winners));
   } else if constexpr (kBuiltWithCuda) {
-    const int count = job.paths / 2;
-    Buffer<uint8_t> storage(device, count * job.cost.cells() + (count - 1) * carry_bytes_of_pair(job.cost));
-    const PairedPlanes planes{{job.cost, storage.data(), count}, storage.data() + count * job.cost.cells()};
-    walk_pairs_on_gpu(job, planes);
-    finish_paths_on_gpu(job, planes, views_of(winners));
+    match_on_gpu(device, job, views_of(winners));
   }
   return winners;
 }

@@ -33,10 +33,6 @@ struct PathJob {
   Direction directions[kMaxPaths];  ///< Opposite ones together, and the horizontal ones last.
   int paths;
 
-  VERGENCE_HD bool has_left_edge(const Direction& direction, int x, int y) const {
-    return (left_edges.clamped(x + direction.edge_dx, y + direction.edge_dy) & direction.edge_bit) != 0;
-  }
-
   /// The right image's flags for the step into (x, y), by disparity index.
   VERGENCE_HD const uint8_t* right_edges_at(const Direction& direction, int x, int y) const {
     return &right_edges(cost.width - x - direction.edge_dx, clamp_index(y + direction.edge_dy, cost.height));
@@ -52,12 +48,6 @@ struct Planes : VolumeShape {
   VERGENCE_HD Cell* plane(int index) const { return data + index * cells(); }
 };
 
-/// Each plane but the last has the low bytes of the sum of two opposite directions, whose ninth bits lie
-/// apart. The last has the leftward direction.
-struct PairedPlanes : Planes<uint8_t> {
-  uint8_t* carries;
-};
-
 struct WinnerViews {
   ImageView<int16_t> left;
   ImageView<int16_t> right;
@@ -70,14 +60,15 @@ void walk_paths_on_cpu(Device& device, const PathJob& job, const Planes<uint16_t
 template <class Cell>
 void walk_paths_on_gpu(const PathJob& job, const Planes<Cell>& planes);
 
-size_t carry_bytes_of_pair(const VolumeShape& shape);
-void walk_pairs_on_gpu(const PathJob& job, const PairedPlanes& planes);
-
-// Walks the directions that the planes leave over (two on the CPU, one on the GPU), and picks winners.
+// Walks the two directions that the planes leave over, and picks winners.
 template <class Cell>
 void finish_paths_on_cpu(Device& device, const PathJob& job, const Planes<Cell>& planes,
                          const WinnerViews& winners);
-void finish_paths_on_gpu(const PathJob& job, const PairedPlanes& planes, const WinnerViews& winners);
+
+// All of SGM for paths of 8 bits. It begins with one of the other two, which fill PartialSums.
+void match_on_gpu(Device& device, const PathJob& job, const WinnerViews& winners);
+void walk_columns_on_gpu(Device& device, const PathJob& job, uint8_t* partial_sums);
+void sweep_on_gpu(Device& device, const PathJob& job, uint8_t* partial_sums);
 
 // Picks winners from stored sums.
 void select_on_cpu(Device& device, const VolumeView<const uint16_t>& sums, const WinnerViews& winners);

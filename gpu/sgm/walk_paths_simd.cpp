@@ -27,13 +27,16 @@ void walk_lines(const PathJob& job, const Direction& direction, Cell* plane, int
     const int y = direction.dy > 0 ? step : shape.height - 1 - step;
     const int entry = direction.dx > 0 ? 0 : direction.dx < 0 ? shape.width - 1 : -1;
     int x = ((begin + step * direction.dx) % shape.width + shape.width) % shape.width;
+    const auto row = stepper.row(y);
+    Cell* const plane_row = plane + shape.offset(0, y);
     Cell* state = states.get();
     for (int line = begin; line < end; ++line, state += pitch) {
       const bool starts = step == 0 || x == entry;
-      const auto least = starts ? hn::Zero(d) : hn::Load(d, state + shape.stride);
-      hn::Store(stepper.step(x, y, starts ? stepper.start() : state, least, state), d, state + shape.stride);
-      Cell* const out = plane + shape.offset(x, y);
-      for (int i = 0; i < shape.stride; i += lanes) hn::Stream(hn::Load(d, state + i), d, out + i);
+      if (starts) std::fill_n(state, pitch, 0);
+      Cell* const least = state + row.stride;
+      hn::Store(
+          row.template step<1, true>(x, starts, state, hn::Load(d, least), state, plane_row + x * row.stride),
+          d, least);
       if (++x == shape.width) x = 0;
     }
   }

@@ -18,7 +18,7 @@ SgmCase random_sgm_case(unsigned seed) {
   Random random(seed);
   const DisparityRange range = random.range();
   const int width = random.one_of({1, 2, 5, 16, 37, 70});
-  const int height = random.one_of({1, 2, 7, range.count > 300 ? 3 : 35});
+  const int height = random.one_of({1, 2, 7, range.count > 300 ? 9 : 35, range.count > 130 ? 3 : 110});
   const int channels = random.one_of({1, 3});
   SgmCase c{{width, height, range.count}, {width, height, channels}, {width, height, channels}, range.min};
   c.cost.randomise(random, random.one_of({0, 60}), kMaxCost);

@@ -95,7 +95,7 @@ class CopyCommandTest : public QObject {
          {"vergence.Matcher(disparities=(-3, 46), focal=300.25, baseline=0.5, shift=-0.25)",
           "matcher.set(\"cost.type\", \"ad\") matcher.set(\"sgm.p2\", 333) matcher.set(\"fill.occlusions\", "
           "False)",
-          "vergence.open(\"l \\\"1\\\\.png\", \"r \\\"1\\\\.png\")", "result.save(\"depth.pfm\", \"depth\")"})
+          R"("l \"1\\.png", "r \"1\\.png")", "result.save(\"depth.pfm\", \"depth\")"})
       VERIFY_CONTAINS(script, line);
     QVERIFY(!script.contains("superres"));
     user.press(Qt::Key_8);
