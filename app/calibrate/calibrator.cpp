@@ -7,6 +7,7 @@
 #include <opencv2/core.hpp>
 
 #include "app/calibrate/poses.h"
+#include "app/core/quantile.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
@@ -19,9 +20,7 @@ constexpr size_t kTrialCorners = 30;
 const std::string kMisfit = "it does not fit the others, as when the board moved or is blurred";
 
 double median_error(std::vector<double> errors) {
-  const auto middle = errors.begin() + std::ssize(errors) / 2;
-  std::nth_element(errors.begin(), middle, errors.end());
-  return *middle;
+  return quantile(std::move(errors), 0.5);
 }
 
 double root_mean_square(const std::vector<double>& values) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "app/core/quantile.h"
 #include "app/core/stereo_pair.h"
 
 namespace vergence {
@@ -46,9 +47,7 @@ double match_quantile(const PointMatches& matches, double share, Measure measure
   std::vector<double> values;
   values.reserve(matches.size());
   for (const PointMatch& match : matches) values.push_back(std::invoke(measure, match));
-  const auto nth = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, nth);
-  return *nth;
+  return quantile(std::move(values), share);
 }
 
 }  // namespace vergence

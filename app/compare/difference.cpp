@@ -2,6 +2,8 @@
 
 #include <opencv2/core.hpp>
 
+#include "app/core/quantile.h"
+
 namespace vergence {
 namespace {
 
@@ -10,9 +12,7 @@ constexpr int kDifferenceSteps = 127;  // There are this many colours to each si
 /// Occlusions and strays differ by the whole range, and would flatten the rest.
 float limit_around(std::vector<float> magnitudes) {
   if (magnitudes.empty()) return 1;
-  const auto most = magnitudes.begin() + static_cast<ptrdiff_t>(magnitudes.size() * 9 / 10);
-  std::ranges::nth_element(magnitudes, most);
-  return std::max(1.0F, std::ceil(*most));
+  return std::max(1.0F, std::ceil(quantile(std::move(magnitudes), 0.9)));
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <bit>
 #include <opencv2/imgproc.hpp>
 
+#include "app/core/quantile.h"
+
 namespace vergence {
 namespace {
 
@@ -30,12 +32,9 @@ LevelRange connected_extremes(const cv::Mat& values) {
   // A value for "no data", such as −9999, may fill any share of the image.
   if (all.black < 0) std::erase(bulk, all.black);
   if (bulk.empty()) return all;
-  const auto ranked = [&](size_t rank) {
-    std::ranges::nth_element(bulk, bulk.begin() + static_cast<ptrdiff_t>(rank));
-    return bulk[rank];
-  };
   const size_t outliers = bulk.size() / kOutliersOneIn;
-  LevelRange range{all.black < 0 ? ranked(outliers) : all.black, ranked(bulk.size() - 1 - outliers)};
+  LevelRange range{all.black < 0 ? ranked(bulk, outliers) : all.black,
+                   ranked(bulk, bulk.size() - 1 - outliers)};
   const double gap = (range.white - std::min(range.black, 0.0)) / 4;
   if (gap == 0) return all;
 

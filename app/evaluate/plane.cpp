@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 
 #include "app/core/image_size.h"
+#include "app/core/quantile.h"
 #include "gpu/refine/maps.h"
 
 namespace vergence {
@@ -37,9 +38,7 @@ DisparityPlane fit_disparity_plane(const std::vector<cv::Vec3f>& samples) {
   std::vector<float> values(samples.size());
   const auto median_of = [&](const auto& value_of) {
     std::ranges::transform(samples, values.begin(), value_of);
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
+    return ranked(values, values.size() / 2);
   };
   DisparityPlane plane{{0, 0, median_of([](const cv::Vec3f& sample) { return sample[2]; })}, 0};
   for (int round = 0; round < kRounds; ++round) {

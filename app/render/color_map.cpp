@@ -3,6 +3,8 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "app/core/quantile.h"
+
 namespace vergence {
 
 cv::Mat3b color_table(ColorMap map) {
@@ -29,14 +31,9 @@ ValueRange automatic_range(const cv::Mat1f& values) {
     }
   }
   if (samples.empty()) return {};
-  const auto nth = [&](size_t rank) {
-    const auto at = samples.begin() + static_cast<ptrdiff_t>(rank);
-    std::ranges::nth_element(samples, at);
-    return *at;
-  };
   const size_t strays = samples.size() / 200;
-  const float low = std::floor(nth(strays));
-  return {low, std::max(low + 1, std::ceil(nth(samples.size() - 1 - strays)))};
+  const float low = std::floor(ranked(samples, strays));
+  return {low, std::max(low + 1, std::ceil(ranked(samples, samples.size() - 1 - strays)))};
 }
 
 cv::Mat3b colorize(const cv::Mat1f& values, ColorMap map, ValueRange range) {

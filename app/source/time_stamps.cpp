@@ -5,6 +5,8 @@
 #include <cmath>
 #include <regex>
 
+#include "app/core/quantile.h"
+
 namespace vergence {
 namespace {
 
@@ -14,9 +16,7 @@ long double median_interval(const Times& times) {
     if (times[i] > times[i - 1]) intervals.push_back(times[i] - times[i - 1]);
   }
   if (intervals.empty()) return INFINITY;
-  const auto middle = intervals.begin() + (std::ssize(intervals) - 1) / 2;
-  std::ranges::nth_element(intervals, middle);
-  return *middle;
+  return ranked(intervals, (intervals.size() - 1) / 2);
 }
 
 size_t nearest_index(const Times& times, long double time) {

@@ -1,6 +1,6 @@
 #include "app/superres/clip_choices.h"
 
-#include "app/superres/quantile.h"
+#include "app/core/quantile.h"
 #include "gpu/superres/data_term.h"
 #include "gpu/superres/solver.h"
 

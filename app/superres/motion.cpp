@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "app/superres/quantile.h"
+#include "app/core/quantile.h"
 
 namespace vergence {
 namespace {

@@ -1,7 +1,7 @@
 #include <opencv2/core.hpp>
 
+#include "app/core/quantile.h"
 #include "app/superres/motion.h"
-#include "app/superres/quantile.h"
 
 namespace vergence {
 namespace {

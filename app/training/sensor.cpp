@@ -5,6 +5,8 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
+#include "app/core/quantile.h"
+
 namespace vergence {
 namespace {
 
@@ -27,9 +29,7 @@ float green_quantile(const cv::Mat3f& light, float share) {
   for (int y = 0; y < light.rows; y += 8) {
     for (int x = 0; x < light.cols; x += 8) greens.push_back(light(y, x)[1]);
   }
-  const auto chosen = greens.begin() + static_cast<int>(share * static_cast<float>(greens.size()));
-  std::ranges::nth_element(greens, chosen);
-  return *chosen;
+  return ranked(greens, static_cast<size_t>(share * static_cast<float>(greens.size())));
 }
 
 Sensor random_sensor(const cv::Mat3f& light, Footage footage, Random& random) {

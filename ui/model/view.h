@@ -11,6 +11,7 @@ namespace vergence {
 class InputLayers;
 struct Layer;
 struct Presentation;
+struct ViewSettings;
 
 /// One row of the table of views, which is one tab of the window. Views are compared by their addresses.
 struct View {
@@ -24,6 +25,8 @@ struct View {
   QString (*describe_pixel)(const Presentation&, QPoint) = nullptr;
   /// What the matcher has to compute for this view, beside the disparity.
   Extras extras{};
+  /// Adds what it needs only with some display settings.
+  void (*add_extras)(const ViewSettings&, Extras&) = nullptr;
   /// Picks out the parameters that the panel shows only with this view.
   bool (Parameter::*own_parameters)() const = nullptr;
   /// The file that holds what this view shows, if that is not the disparity.

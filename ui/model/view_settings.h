@@ -27,7 +27,7 @@ struct ViewSettings {
   /// What the matcher has to compute for these settings, beside the disparity.
   Extras extras() const {
     Extras wanted = view->extras;
-    wanted.confidence |= view->export_kind == &exports::kCloud && cloud.coloring == CloudColoring::Confidence;
+    if (view->add_extras != nullptr) view->add_extras(*this, wanted);
     return wanted;
   }
   bool operator==(const ViewSettings&) const = default;

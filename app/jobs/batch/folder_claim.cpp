@@ -50,9 +50,8 @@ Json record_of_batch(const BatchJob& job) {
 }
 
 Path made_hidden_folder(const Path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder / ".vergence", error);
-  if (error) fail_to_write(folder, fmt::format("this folder cannot be made ({})", error.message()));
+  make_folder(folder);
+  make_folder(folder / ".vergence");
   return folder / ".vergence";
 }
 

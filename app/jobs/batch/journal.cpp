@@ -32,8 +32,7 @@ Journal::Journal(const BatchJob& job, std::string run_id)
       run_id_(std::move(run_id)),
       own_folder_(job.folder / ".vergence" / ("batch" + job.shard.suffix())) {
   std::error_code error;
-  std::filesystem::create_directories(own_folder_, error);
-  if (error) fail_to_write(job.folder, fmt::format("this folder cannot be made ({})", error.message()));
+  make_folder(own_folder_);
   // Every shard's lines count, so that the work can go on under another split.
   for (const auto& shard : std::filesystem::directory_iterator(own_folder_.parent_path()))
     read_lines(shard.path() / kJournalName);

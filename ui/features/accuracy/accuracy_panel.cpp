@@ -3,6 +3,7 @@
 #include <QVBoxLayout>
 
 #include "app/core/failure.h"
+#include "app/core/quantile.h"
 #include "ui/model/text.h"
 #include "ui/widgets/basic_widgets.h"
 #include "ui/widgets/plot_axes.h"
@@ -19,10 +20,7 @@ double far_depth_of(const cv::Mat1f& disparity, const Geometry& camera) {
       if (const float depth = camera.depth_of(disparity(y, x)); std::isfinite(depth)) depths.push_back(depth);
     }
   }
-  if (depths.empty()) return 0;
-  const auto far = depths.begin() + 9 * std::ssize(depths) / 10;
-  std::nth_element(depths.begin(), far, depths.end());
-  return *far;
+  return quantile_of_known(std::move(depths), 0.9);
 }
 
 }  // namespace

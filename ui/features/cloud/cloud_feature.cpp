@@ -32,11 +32,16 @@ QWidget* make_cloud_header(CloudPane& pane) {
   return header;
 }
 
+void ask_for_confidence_if_shown(const ViewSettings& settings, Extras& extras) {
+  extras.confidence = settings.cloud.coloring == CloudColoring::Confidence;
+}
+
 }  // namespace
 
 const View kCloudView{.name = "3d",
                       .title = "3D",
                       .render = render_disparity_view,
+                      .add_extras = ask_for_confidence_if_shown,
                       .export_kind = &exports::kCloud,
                       .can_show_stage = true,
                       .has_own_page = true,
