@@ -29,11 +29,16 @@ def main() -> None:
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     options = parser.parse_args()
     command = ["vergence-cli", "bench", "match", *options.pair, "--device", options.device, "--json"]
-    print(f"the pipeline: {json.loads(subprocess.check_output(command))['total_ms']:.3f} ms")
-
     (frame,) = vergence.open(*options.pair)
     matcher = vergence.Matcher(device=options.device, disparities=DISPARITIES)
-    print(f"NumPy arrays: {median_ms(lambda: matcher.match(frame.left, frame.right).disparity, 101):.3f} ms")
+
+    # The two take turns, because a machine's speed drifts by more than they differ.
+    pipeline, arrays = [], []
+    for _ in range(5):
+        pipeline.append(json.loads(subprocess.check_output([*command, "--runs", "21"]))["total_ms"])
+        arrays.append(median_ms(lambda: matcher.match(frame.left, frame.right).disparity, 21))
+    print(f"the pipeline: {statistics.median(pipeline):.3f} ms")
+    print(f"NumPy arrays: {statistics.median(arrays):.3f} ms")
     if options.device == "cpu":
         return
 

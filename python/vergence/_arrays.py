@@ -32,6 +32,7 @@ class GpuPlace:
         """Takes the present stream of the array's library, unless one is given."""
         gpu = array.__dlpack_device__()[1]
         packages = [kind.__module__.partition(".")[0] for kind in type(array).__mro__]
+        library: Any
         if "torch" in packages:
             library = sys.modules["torch"]
             present = library.cuda.current_stream(gpu).cuda_stream
@@ -84,7 +85,8 @@ def to_host(array: Array, role: str) -> np.ndarray:
     if array is None:
         raise Error(f"Cannot use {role}: it is None, which is what OpenCV gives for a file that it cannot read.")
     try:
-        return np.from_dlpack(array, device="cpu") if is_on_gpu(array) else np.asarray(array)
+        # NumPy before 2.1 has no `device`, and its TypeError says so.
+        return np.from_dlpack(array, device="cpu") if is_on_gpu(array) else np.asarray(array)  # type: ignore[call-arg]
     except (BufferError, RuntimeError, TypeError, ValueError) as failure:
         raise Error(f"Cannot use {role}: {failure}") from failure
 

@@ -69,7 +69,9 @@ class Matcher:
             value = "true" if value else "false"
         self._native.set(key, os.fspath(value) if isinstance(value, os.PathLike) else str(value))
 
-    def match(self, left: Array | FileName | Frame, right: Array | FileName = None, *, stream: int | None = None) -> Result:
+    def match(
+        self, left: Array | FileName | Frame, right: Array | FileName = None, *, stream: int | None = None
+    ) -> Result:
         """Matches two arrays, two files, one file that holds both views, or a frame from `open`.
 
         Arrays are grey or BGR, in 8 bits, 16 bits or floats. CUDA arrays stay on their GPU, and the call does not

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeGuard
 
 try:
     import vergence._core as core
@@ -25,7 +26,7 @@ class Notice(UserWarning):
     """Something that Vergence did or chose, and that the command line would print."""
 
 
-def is_file_name(value: object) -> bool:
+def is_file_name(value: object) -> TypeGuard[FileName]:
     return isinstance(value, str | os.PathLike)
 
 

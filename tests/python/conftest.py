@@ -34,7 +34,9 @@ def shifted_noise(disparity, shape=(48, 120)):
 @pytest.fixture(scope="session")
 def views():
     """The sample at a third of its size, where its disparities are below 24."""
-    return tuple(cv2.resize(read(SAMPLE / name), (248, 166), interpolation=cv2.INTER_AREA) for name in ("im0.png", "im1.png"))
+    return tuple(
+        cv2.resize(read(SAMPLE / name), (248, 166), interpolation=cv2.INTER_AREA) for name in ("im0.png", "im1.png")
+    )
 
 
 @pytest.fixture(scope="session")

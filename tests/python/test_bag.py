@@ -62,7 +62,9 @@ class Bag:
 
 def add_rig(bag, calibration):
     rig, size = np.load(calibration), (248, 166)
-    turns_and_projections = cv2.stereoRectify(rig["K1"], rig["D1"], rig["K2"], rig["D2"], size, rig["R"], rig["T"].reshape(3, 1))
+    turns_and_projections = cv2.stereoRectify(
+        rig["K1"], rig["D1"], rig["K2"], rig["D2"], size, rig["R"], rig["T"].reshape(3, 1)
+    )
     for index, side in enumerate(("left", "right")):
         turn, projection = turns_and_projections[index : index + 3 : 2]
         bag.add_info(f"/stereo/{side}/camera_info", size, K=rig["K1"], D=rig["D1"], R=turn, P=projection)
@@ -137,7 +139,10 @@ def test_encodings(encoding, sent, saved, tmp_path):
     ("pair", "others"),
     [
         (("/camera/infra1/image_rect_raw", "/camera/infra2/image_rect_raw"), ["/camera/depth/image_rect_raw"]),
-        (("/zed/left/image_rect_color", "/zed/right/image_rect_color"), ["/zed/left_raw/image", "/zed/right_raw/image"]),
+        (
+            ("/zed/left/image_rect_color", "/zed/right/image_rect_color"),
+            ["/zed/left_raw/image", "/zed/right_raw/image"],
+        ),
         (("/camLeft/image", "/camRight/image"), ["/camLeft/depth", "/camRight/depth"]),
         (("/cam0/image_raw", "/cam1/image_raw"), ["/cam2/image_raw"]),
     ],
@@ -154,7 +159,9 @@ def test_each_view_gets_its_own_camera_info():
 
 def test_the_command_names_the_cause_and_loses_nothing(tmp_path):
     def run(*arguments):
-        done = subprocess.run([sys.executable, "-m", "vergence.bag", *arguments], cwd=tmp_path, capture_output=True, text=True)
+        done = subprocess.run(
+            [sys.executable, "-m", "vergence.bag", *arguments], cwd=tmp_path, capture_output=True, text=True
+        )
         return done.returncode, done.stdout + done.stderr
 
     with Bag(tmp_path, ".bag") as bag:

@@ -57,7 +57,10 @@ def test_scores_worked_out_by_hand():
 
 def test_super_resolution_gives_the_frame_of_the_command_line(tmp_path):
     sharp = read(SAMPLE / "im0.png")
-    frames = [cv2.resize(sharp[100 + i : 228 + i, 300 + 2 * i : 460 + 2 * i], (80, 64), interpolation=cv2.INTER_AREA) for i in range(5)]
+    frames = [
+        cv2.resize(sharp[100 + i : 228 + i, 300 + 2 * i : 460 + 2 * i], (80, 64), interpolation=cv2.INTER_AREA)
+        for i in range(5)
+    ]
     files = [tmp_path / f"{index}.png" for index in range(len(frames))]
     for file, frame in zip(files, frames, strict=True):
         cv2.imwrite(str(file), frame)

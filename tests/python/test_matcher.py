@@ -52,7 +52,9 @@ def test_every_frame_of_a_raw_rig_gives_the_bytes_of_the_command_line(preset, ra
 def test_files_use_the_calibration_beside_them(tmp_path):
     result = vergence.Matcher().match(SAMPLE / "im0.png", str(SAMPLE / "im1.png"))
     kinds = {"depth": "d.pfm", "cloud": "c.ply", "confidence": "c.pfm", "error": "e.png", "rectified-left": "l.png"}
-    run_cli("match", SAMPLE, "-o", tmp_path / "map.pfm", *(f"--{kind}={tmp_path / name}" for kind, name in kinds.items()))
+    run_cli(
+        "match", SAMPLE, "-o", tmp_path / "map.pfm", *(f"--{kind}={tmp_path / name}" for kind, name in kinds.items())
+    )
     for kind, name in {**kinds, "disparity": "map.pfm"}.items():
         result.save(tmp_path / f"own-{name}", kind)
         assert (tmp_path / f"own-{name}").read_bytes() == (tmp_path / name).read_bytes(), kind

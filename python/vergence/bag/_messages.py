@@ -44,7 +44,8 @@ def pixels_of(image: Message) -> np.ndarray:
     if not image.width or not image.height or len(image.data) < step * (image.height - 1) + row_bytes:
         raise UnusableImage("Its pixels end early.")
     shape = (image.height, image.width, channels)
-    values = np.ndarray(shape, dtype, image.data, strides=(step, channels * dtype.itemsize, dtype.itemsize))
+    strides = (step, channels * dtype.itemsize, dtype.itemsize)
+    values: np.ndarray = np.ndarray(shape, dtype, image.data, strides=strides)
     if encoding in LUMA_OF_PACKED_YUV:
         return values[:, :, LUMA_OF_PACKED_YUV[encoding]]
     return values[:, :, 2::-1] if encoding.startswith("rgb") else values
@@ -94,5 +95,10 @@ def calibration_text(info: Message, name: str, views_are_rectified: bool) -> str
         ("rectification_matrix", rotation),
         ("projection_matrix", projection),
     ):
-        lines += [f"{key}:", f"  rows: {len(matrix)}", f"  cols: {matrix.shape[1]}", f"  data: {matrix.ravel().tolist()}"]
+        lines += [
+            f"{key}:",
+            f"  rows: {len(matrix)}",
+            f"  cols: {matrix.shape[1]}",
+            f"  data: {matrix.ravel().tolist()}",
+        ]
     return "\n".join(lines) + "\n"

@@ -17,7 +17,9 @@ def is_rectified(topic: str) -> bool:
 
 def side_rank(left: str, right: str) -> int | None:
     """The place in SIDES of the mark by which the two names differ, if they differ in nothing else."""
-    lefts, rights = (re.findall(r"[a-z]+|\d+|.", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()) for name in (left, right))
+    lefts, rights = (
+        re.findall(r"[a-z]+|\d+|.", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()) for name in (left, right)
+    )
     marks = {pair for pair in zip(lefts, rights, strict=False) if pair[0] != pair[1]}
     if len(lefts) != len(rights) or not marks or not marks <= set(SIDES):
         return None
@@ -52,7 +54,10 @@ def choose_views(images: Collection[str], left: str | None, right: str | None) -
 
 def info_topic_of(image: str, other_image: str, infos: Collection[str]) -> str | None:
     """The camera_info in the deepest namespace around the image topic, unless the other view shares that."""
-    shared = len(commonprefix([image, other_image]))
-    own = [info for info in infos if len(commonprefix([info, image])) > shared]
+
+    def letters_in_common(topic: str) -> int:
+        return len(commonprefix([topic, image]))  # noqa: RUF071 (topics are not paths)
+
+    own = [info for info in infos if letters_in_common(info) > letters_in_common(other_image)]
     around = [info for info in own if image.startswith(info.rpartition("/")[0] + "/")]
-    return max(around, key=lambda info: len(commonprefix([info, image])), default=None)
+    return max(around, key=letters_in_common, default=None)
