@@ -50,18 +50,18 @@ set(portable_sources
 set(simd_sources
   aggregate/aggregate_simd.cpp
   bp/messages_simd.cpp
-  cost/census_simd.cpp
   refine/median_simd.cpp
   refine/rays_simd.cpp
-  sgm/select_simd.cpp
-  sgm/walk_paths_simd.cpp
   stixels/programme_simd.cpp)
 
-set(float_simd_sources
+set(wide_simd_sources
+  cost/census_simd.cpp
   network/network_simd.cpp
   refiner/pixel_simd.cpp
   refiner/similarity_simd.cpp
-  refiner/unet_simd.cpp)
+  refiner/unet_simd.cpp
+  sgm/select_simd.cpp
+  sgm/walk_paths_simd.cpp)
 
 set(cuda_sources
   aggregate/aggregate.cu
@@ -91,7 +91,7 @@ function(join_for_nvcc name)
   target_sources(vergence_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
 endfunction()
 
-add_library(vergence_gpu STATIC ${host_sources} ${simd_sources} ${float_simd_sources})
+add_library(vergence_gpu STATIC ${host_sources} ${simd_sources} ${wide_simd_sources})
 target_include_directories(vergence_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(vergence_gpu PUBLIC VERGENCE_WITH_CUDA=$<BOOL:${VERGENCE_WITH_CUDA}>)
 target_link_libraries(vergence_gpu PRIVATE hwy::hwy TBB::tbb)
@@ -101,8 +101,8 @@ set_source_files_properties(${simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX2-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
-# The networks' sums of floats gain from AVX-512 too.
-set_source_files_properties(${float_simd_sources} PROPERTIES
+# The default matcher and the networks also have bodies for AVX-512.
+set_source_files_properties(${wide_simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 

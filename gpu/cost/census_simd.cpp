@@ -201,6 +201,8 @@ void hamming_rows(const HammingJob& shared_job, int begin, int end) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "gpu/runtime/cell_dispatch.h"
+
 namespace vergence {
 
 HWY_EXPORT(census_rows);
@@ -215,7 +217,7 @@ void census_on_cpu(Device& device, ImageView<const uint16_t> grey, CensusWindow 
 
 void hamming_on_cpu(Device& device, const HammingJob& job) {
   device.parallel_for(job.cost.height, [&](int begin, int end) {
-    HWY_DYNAMIC_DISPATCH(hamming_rows)(job, begin, end);
+    VERGENCE_DISPATCH_CELLS(hamming_rows, job.cost)(job, begin, end);
   });
 }
 

@@ -1,4 +1,4 @@
-// One SGM step in SIMD vectors of 16 or 32 bytes. Highway includes this once for each instruction set.
+// One SGM step in SIMD vectors of 16, 32 or 64 bytes. Highway includes this once for each instruction set.
 #if defined(VERGENCE_PATH_STEP_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef VERGENCE_PATH_STEP_INL_H
 #undef VERGENCE_PATH_STEP_INL_H
@@ -9,7 +9,7 @@
 #include <hwy/aligned_allocator.h>
 
 #include "gpu/runtime/cells-inl.h"
-#include "gpu/sgm/sgm_kernels.h"
+#include "gpu/sgm/half_paths.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vergence::HWY_NAMESPACE {
@@ -18,6 +18,9 @@ namespace vergence::HWY_NAMESPACE {
 template <class D>
 HWY_INLINE hn::Vec<D> spread_min(D d, hn::Vec<D> v) {
   if constexpr (HWY_MAX_BYTES > 16) v = hn::Min(v, hn::ConcatLowerUpper(d, v, v));
+#if HWY_MAX_BYTES > 32
+  v = hn::Min(v, hn::SwapAdjacentBlocks(v));
+#endif
   v = hn::Min(v, hn::CombineShiftRightBytes<8>(d, v, v));
   v = hn::Min(v, hn::CombineShiftRightBytes<4>(d, v, v));
   v = hn::Min(v, hn::CombineShiftRightBytes<2>(d, v, v));
@@ -88,9 +91,9 @@ class PathStepper {
       const Vector infinity = hn::Set(d, hwy::LimitsMax<Cell>());
       Vector least = infinity;
       Vector same = hn::Load(d, before);
-      Vector below = blocks_between(infinity, same, infinity);
+      Vector below = blocks_below(infinity, same);
       const auto take = [&](ptrdiff_t i, Vector next) HWY_ATTR {
-        const Vector above = blocks_between(same, next, next);
+        const Vector above = blocks_above(same, next);
         const Vector lower = hn::CombineShiftRightBytes<16 - sizeof(Cell)>(d, same, below);
         const Vector higher = hn::CombineShiftRightBytes<sizeof(Cell)>(d, above, same);
         VectorPenalties penalties = plain;
@@ -109,7 +112,7 @@ class PathStepper {
         hn::Store(path, d, out + i);
         if constexpr (IsStreamed) hn::Stream(path, d, plane + i);
         least = hn::Min(least, path);
-        below = HWY_MAX_BYTES > 16 ? above : same;
+        below = blocks_below(same, next);
         same = next;
       };
       const ptrdiff_t last = stride - kLanes;
@@ -130,6 +133,26 @@ class PathStepper {
             direction_.edge_bit};
   }
 
+  /// Takes `step` on those of the lines from `begin` to `end` that cross its row. With `IsStreamed`, their
+  /// costs also go to `plane`.
+  template <bool IsStreamed = false>
+  HWY_NOINLINE void advance(const PathFront<Cell> front, int step, int begin, int end,
+                            Cell* plane = nullptr) const {
+    const VolumeShape shape = job_.cost;
+    const int first = PathFront<Cell>::first_line(shape, direction_, step);
+    const int entry = direction_.dx > 0 ? 0 : direction_.dx < 0 ? shape.width - 1 : -1;
+    const Row steps = row(row_at_step(shape, direction_, step));
+    for (int line = std::max(begin, first); line < std::min(end, first + shape.width); ++line) {
+      const int x = line - first;
+      const bool starts = step == 0 || x == entry;
+      Cell* const costs = front.costs + line * steps.stride;
+      Cell* const stored = IsStreamed ? plane + shape.offset(x, steps.y) : nullptr;
+      const Vector least = hn::Set(Tag(), starts ? 0 : front.least[line]);
+      front.least[line] = hn::GetLane(
+          steps.template step<1, IsStreamed>(x, starts, starts ? start() : costs, least, costs, stored));
+    }
+  }
+
  private:
   struct VectorPenalties {
     Vector from_lower;
@@ -137,10 +160,23 @@ class PathStepper {
     Vector jump;
   };
 
-  /// Byte shifts work within blocks of 16, and take the incoming cell from the neighbouring block.
-  /// With two blocks in a vector, the neighbours are the two in the middle of `first` and `second`.
-  static HWY_INLINE Vector blocks_between(Vector first, Vector second, Vector single_block) {
-    return HWY_MAX_BYTES > 16 ? hn::ConcatLowerUpper(Tag(), second, first) : single_block;
+  /// Byte shifts work within blocks of 16, and take the incoming cell from the neighbouring block. These give
+  /// the lower neighbours of the blocks in `second`, and the upper neighbours of those in `first`.
+  static HWY_INLINE Vector blocks_below(Vector first, Vector second) {
+    return blocks_from<HWY_MAX_BYTES / 16 - 1>(first, second);
+  }
+  static HWY_INLINE Vector blocks_above(Vector first, Vector second) { return blocks_from<1>(first, second); }
+
+  /// One vector's worth of the blocks of `first` and `second`, from number `Block` on.
+  template <int Block>
+  static HWY_INLINE Vector blocks_from(Vector first, Vector second) {
+#if HWY_MAX_BYTES > 32
+    return {_mm512_maskz_alignr_epi64(0xFF, second.raw, first.raw, 2 * Block)};
+#elif HWY_MAX_BYTES > 16
+    return hn::ConcatLowerUpper(Tag(), second, first);
+#else
+    return Block == 0 ? first : second;
+#endif
   }
 
   PathJob job_;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "gpu/runtime/branchless.h"
-#include "gpu/sgm/sgm_kernels.h"
+#include "gpu/sgm/half_paths.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/sgm/select_simd.cpp"
@@ -28,7 +28,8 @@ class RowSelector {
     std::fill_n(sums_.get(), shape.stride + 2 * kMargin, 0);
   }
 
-  template <class Cell, size_t Count>
+  /// The first `Stored` rows come from memory, and the others are in the cache.
+  template <int Stored, class Cell, size_t Count>
   HWY_NOINLINE void select(const std::array<const Cell*, Count> rows, int y) {
     const hn::ScalableTag<int16_t> d;
     const int lanes = static_cast<int>(hn::Lanes(d));
@@ -67,8 +68,7 @@ class RowSelector {
         index = hn::Add(index, hn::Set(d, lanes));
       };
       for (ptrdiff_t i = 0; i < shape.stride; i += 2 * lanes) {
-        // The first two of several rows were walked just now, and are in the cache.
-        for (size_t row = Count > 1 ? 2 : 0; row < Count; ++row)
+        for (int row = 0; row < Stored; ++row)
           hwy::Prefetch(rows[row] + offset + i + kPrefetchBytes / sizeof(Cell));
         take(i);
         take(i + lanes);
@@ -95,7 +95,7 @@ class RowSelector {
 
  private:
   static constexpr int16_t kNoCost = INT16_MAX;
-  static constexpr int kMargin = 16;  ///< The sums may be read a little beyond both ends.
+  static constexpr int kMargin = 32;  ///< The sums may be read a little beyond both ends.
 
   /// The sums around a winner.
   struct Around {
@@ -114,67 +114,81 @@ class RowSelector {
   std::vector<int16_t> right_indices_;
 };
 
+/// Finishes a band of the lower half from the top, or with `rising` 1, a band of the upper half from the
+/// bottom.
 template <int Paths, class Cell>
-void finish_rows(const PathJob& job, const Planes<Cell>& planes, const WinnerViews& winners, int begin,
-                 int end) {
+void finish_band(const Device& device, const PathJob& job, HalfPaths<Cell>& halves, int rising, int band,
+                 const WinnerViews& winners) {
+  constexpr int kPairs = Paths / 2 - 1;
+  const VolumeShape& shape = job.cost;
   const PathStepper<Cell> leftward(job, job.directions[Paths - 2]);
   const PathStepper<Cell> rightward(job, job.directions[Paths - 1]);
-  const size_t row_cells = planes.offset(0, 1);
+  const size_t row_cells = shape.offset(0, 1);
   const auto walked = hwy::AllocateAligned<Cell>(2 * row_cells);
-  RowSelector selector(planes, winners);
-  for (int y = begin; y < end; ++y) {
-    walk_row(leftward, rightward, planes, y, walked.get(), walked.get() + row_cells);
-    std::array<const Cell*, Paths> rows{walked.get(), walked.get() + row_cells};
-    for (int i = 2; i < Paths; ++i) rows[i] = planes.plane(i - 2) + planes.offset(0, y);
-    selector.select(rows, y);
+  RowSelector selector(shape, winners);
+  for (int step = halves.first_step(rising, band); step < halves.first_step(rising, band + 1); ++step) {
+    device.throw_if_cancelled();
+    const int y = row_at_step(shape, job.directions[rising], step);
+    std::array<const Cell*, Paths> rows;
+    for (int pair = 0; pair < kPairs; ++pair) {
+      const int direction = 2 * pair + rising;
+      const PathFront<Cell> front = halves.front(direction, band);
+      const int first = PathFront<Cell>::first_line(shape, job.directions[direction], step);
+      PathStepper<Cell>(job, job.directions[direction]).advance(front, step, first, first + shape.width);
+      rows[pair] = halves.plane(direction) + shape.offset(0, y);
+      rows[kPairs + pair] = front.costs + shape.offset(first, 0);
+    }
+    walk_row(leftward, rightward, shape, y, walked.get(), walked.get() + row_cells);
+    rows[Paths - 2] = walked.get();
+    rows[Paths - 1] = walked.get() + row_cells;
+    selector.select<kPairs>(rows, y);
   }
+}
+
+template <class Cell>
+void finish_paths(Device& device, const PathJob& job, HalfPaths<Cell>& halves, const WinnerViews& winners) {
+  const auto finish = job.paths == 4 ? finish_band<4, Cell> : finish_band<8, Cell>;
+  device.parallel_for(2 * halves.bands(), [&](int begin, int end) {
+    for (int task = begin; task < end; ++task) finish(device, job, halves, task % 2, task / 2, winners);
+  });
 }
 
 void select_rows(const VolumeView<const uint16_t>& volume, const WinnerViews& winners, int begin, int end) {
   RowSelector selector(volume, winners);
-  for (int y = begin; y < end; ++y) selector.select(std::array{volume.at(0, y)}, y);
+  for (int y = begin; y < end; ++y) selector.select<1>(std::array{volume.at(0, y)}, y);
 }
 
-void finish_narrow_rows(const PathJob& job, const Planes<uint8_t>& planes, const WinnerViews& winners,
-                        int begin, int end) {
-  (job.paths == 4 ? finish_rows<4, uint8_t> : finish_rows<8, uint8_t>)(job, planes, winners, begin, end);
-}
-
-void finish_wide_rows(const PathJob& job, const Planes<uint16_t>& planes, const WinnerViews& winners,
-                      int begin, int end) {
-  (job.paths == 4 ? finish_rows<4, uint16_t> : finish_rows<8, uint16_t>)(job, planes, winners, begin, end);
-}
+// Highway dispatches to plain names.
+constexpr auto& finish_narrow_paths = finish_paths<uint8_t>;
+constexpr auto& finish_wide_paths = finish_paths<uint16_t>;
 
 }  // namespace vergence::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "gpu/runtime/cell_dispatch.h"
+
 namespace vergence {
 
-HWY_EXPORT(finish_narrow_rows);
-HWY_EXPORT(finish_wide_rows);
+HWY_EXPORT(finish_narrow_paths);
+HWY_EXPORT(finish_wide_paths);
 HWY_EXPORT(select_rows);
 
-template <class Cell>
-void finish_paths_on_cpu(Device& device, const PathJob& job, const Planes<Cell>& planes,
+void finish_paths_on_cpu(Device& device, const PathJob& job, HalfPaths<uint8_t>& halves,
                          const WinnerViews& winners) {
-  device.parallel_for(planes.height, [&](int begin, int end) {
-    if constexpr (sizeof(Cell) == 1) {
-      HWY_DYNAMIC_DISPATCH(finish_narrow_rows)(job, planes, winners, begin, end);
-    } else {
-      HWY_DYNAMIC_DISPATCH(finish_wide_rows)(job, planes, winners, begin, end);
-    }
-  });
+  VERGENCE_DISPATCH_CELLS(finish_narrow_paths, job.cost)(device, job, halves, winners);
+}
+
+void finish_paths_on_cpu(Device& device, const PathJob& job, HalfPaths<uint16_t>& halves,
+                         const WinnerViews& winners) {
+  VERGENCE_DISPATCH_CELLS(finish_wide_paths, job.cost)(device, job, halves, winners);
 }
 
 void select_on_cpu(Device& device, const VolumeView<const uint16_t>& sums, const WinnerViews& winners) {
   device.parallel_for(sums.height, [&](int begin, int end) {
-    HWY_DYNAMIC_DISPATCH(select_rows)(sums, winners, begin, end);
+    VERGENCE_DISPATCH_CELLS(select_rows, sums)(sums, winners, begin, end);
   });
 }
-
-template void finish_paths_on_cpu(Device&, const PathJob&, const Planes<uint8_t>&, const WinnerViews&);
-template void finish_paths_on_cpu(Device&, const PathJob&, const Planes<uint16_t>&, const WinnerViews&);
 
 }  // namespace vergence
 #endif

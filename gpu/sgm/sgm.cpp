@@ -2,6 +2,7 @@
 
 #include "gpu/runtime/cell_group.h"
 #include "gpu/runtime/for_each.h"
+#include "gpu/sgm/half_paths.h"
 #include "gpu/sgm/path_plan.h"
 
 namespace vergence {
@@ -11,25 +12,6 @@ namespace {
 bool fits_narrow_paths(const SgmSettings& settings) {
   return kMaxCost + settings.p2 <= UINT8_MAX && !settings.edges_in_both;
 }
-
-template <class Cell>
-class WalkedPaths {
- public:
-  WalkedPaths(Device& device, const PathJob& job, int count)
-      : storage_(device, job.cost.cells() * count), planes_{job.cost, storage_.data(), count} {
-    if (!device.is_cuda()) {
-      walk_paths_on_cpu(device, job, planes_);
-    } else if constexpr (kBuiltWithCuda) {
-      walk_paths_on_gpu(job, planes_);
-    }
-  }
-
-  const Planes<Cell>& planes() const { return planes_; }
-
- private:
-  Buffer<Cell> storage_;
-  Planes<Cell> planes_;
-};
 
 template <class Cell>
 struct AddPlanes {
@@ -57,7 +39,22 @@ SumVolume add_planes(Device& device, const VolumeShape& shape, const Cell* plane
 
 template <class Cell>
 SumVolume walk_and_add(Device& device, const PathJob& job) {
-  return add_planes(device, job.cost, WalkedPaths<Cell>(device, job, job.paths).planes().data, job.paths);
+  Buffer<Cell> storage(device, job.cost.cells() * job.paths);
+  const Planes<Cell> planes{job.cost, storage.data(), job.paths};
+  if (!device.is_cuda()) {
+    walk_paths_on_cpu(device, job, planes);
+  } else if constexpr (kBuiltWithCuda) {
+    walk_paths_on_gpu(job, planes);
+  }
+  return add_planes(device, job.cost, storage.data(), job.paths);
+}
+
+template <class Cell>
+void match_on_cpu(Device& device, const PathJob& job, const WinnerViews& winners) {
+  const int bands = device.threads() <= 2 ? 1 : std::clamp(job.cost.height / 16, 1, device.threads());
+  HalfPaths<Cell> halves(device, job, bands);
+  walk_halves_on_cpu(device, job, halves);
+  finish_paths_on_cpu(device, job, halves, winners);
 }
 
 Winners make_winners(Device& device, const VolumeShape& shape) {
@@ -104,12 +101,8 @@ Winners semi_global_match(Device& device, const CostVolume& cost, const Picture&
   const PathPlan plan(device, cost, left, right, settings);
   const PathJob& job = plan.job();
   Winners winners = make_winners(device, job.cost);
-  if (!narrow) {
-    finish_paths_on_cpu(device, job, WalkedPaths<uint16_t>(device, job, job.paths - 2).planes(),
-                        views_of(winners));
-  } else if (!device.is_cuda()) {
-    finish_paths_on_cpu(device, job, WalkedPaths<uint8_t>(device, job, job.paths - 2).planes(),
-                        views_of(winners));
+  if (!device.is_cuda()) {
+    (narrow ? match_on_cpu<uint8_t> : match_on_cpu<uint16_t>)(device, job, views_of(winners));
   } else if constexpr (kBuiltWithCuda) {
     match_on_gpu(device, job, views_of(winners));
   }

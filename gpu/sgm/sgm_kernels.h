@@ -1,5 +1,4 @@
-// What the tuned bodies of SGM are given. Some directions are walked into stored planes; the
-// remaining horizontal ones are walked by the pass that sums the planes and picks the winners.
+// What the tuned bodies of SGM are given.
 #pragma once
 
 #include "gpu/sgm/sgm.h"
@@ -30,7 +29,8 @@ struct PathJob {
   ImageView<const uint8_t> left_edges;
   /// Null unless edges are tested in both images. Mirrored and padded: see right_edges_at.
   ImageView<const uint8_t> right_edges;
-  Direction directions[kMaxPaths];  ///< Opposite ones together, and the horizontal ones last.
+  Direction
+      directions[kMaxPaths];  ///< In opposite pairs, the falling one first; the horizontal pair is last.
   int paths;
 
   /// The right image's flags for the step into (x, y), by disparity index.
@@ -54,16 +54,11 @@ struct WinnerViews {
   ImageView<float> offset;
 };
 
-// Walks the first planes.count directions.
+// Walks each direction into a plane of its own.
 void walk_paths_on_cpu(Device& device, const PathJob& job, const Planes<uint8_t>& planes);
 void walk_paths_on_cpu(Device& device, const PathJob& job, const Planes<uint16_t>& planes);
 template <class Cell>
 void walk_paths_on_gpu(const PathJob& job, const Planes<Cell>& planes);
-
-// Walks the two directions that the planes leave over, and picks winners.
-template <class Cell>
-void finish_paths_on_cpu(Device& device, const PathJob& job, const Planes<Cell>& planes,
-                         const WinnerViews& winners);
 
 // All of SGM for paths of 8 bits. It begins with one of the other two, which fill PartialSums.
 void match_on_gpu(Device& device, const PathJob& job, const WinnerViews& winners);

@@ -24,8 +24,8 @@ class StripsTest : public DeviceTest {
   void strips_leave_no_seam() {
     using Case = std::tuple<std::string, size_t, std::vector<std::string>>;
     for (const auto& [preset, mib, settings] :
-         {Case{"default", 80, {"prepare.equalize=on", "sgm.edge_deviations=0.3"}},
-          Case{"default", 150, {"sgm.paths=8"}}, Case{"accurate", 200, {}}, Case{"learned", 330, {}},
+         {Case{"default", 64, {"prepare.equalize=on", "sgm.edge_deviations=0.3"}},
+          Case{"default", 110, {"sgm.paths=8"}}, Case{"accurate", 200, {}}, Case{"learned", 330, {}},
           Case{"bp", 70, {}}}) {
       Parameters parameters = preset_with_range(preset, {0, 70});
       for (const std::string& setting : settings) parameters.assign(setting);

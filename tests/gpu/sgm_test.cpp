@@ -1,5 +1,7 @@
 #include "gpu/sgm/sgm.h"
 
+#include "gpu/sgm/half_paths.h"
+#include "gpu/sgm/path_plan.h"
 #include "tests/gpu/grids.h"
 #include "tests/support/device_test.h"
 
@@ -167,6 +169,22 @@ class SgmTest : public DeviceTest {
                    select_winners(device(), widen(device(), to_volume(device(), c.cost, c.min_disparity))),
                    c.cost),
                "");
+    }
+  }
+
+  /// A machine with two cores would never use more than one band.
+  void any_number_of_bands_gives_the_same_winners() {
+    Device cpu({.choice = DeviceChoice::Cpu});
+    for (unsigned seed = 0; seed < 30; ++seed) {
+      const SgmCase c = random_sgm_case(seed);
+      const CostVolume cost = to_volume(cpu, c.cost, c.min_disparity);
+      const PathPlan plan(cpu, cost, to_image(cpu, c.left), to_image(cpu, c.right), c.settings);
+      HalfPaths<uint16_t> halves(cpu, plan.job(), 2 + static_cast<int>(seed % 4));
+      Winners winners = select_winners(cpu, widen(cpu, cost));
+      walk_halves_on_cpu(cpu, plan.job(), halves);
+      finish_paths_on_cpu(cpu, plan.job(), halves,
+                          {winners.left.writable(), winners.right.writable(), winners.offset.writable()});
+      QCOMPARE(winners_difference(winners, plain_sgm(c)), "");
     }
   }
 
