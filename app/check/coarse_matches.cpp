@@ -28,7 +28,7 @@ SharedResult match_grey_views(const GreyView& left, const GreyView& right, Dispa
   parameters.set(keys::kFillMismatches, 0);
   parameters.set(keys::kFilterMedian, 1);
   Device device({.choice = DeviceChoice::Cpu});
-  return Pipeline(device).match(make_stereo_pair(left.levels, right.levels), parameters);
+  return Pipeline(device, SIZE_MAX).match(make_stereo_pair(left.levels, right.levels), parameters);
 }
 
 /// The right view's values at the left view's pixels, and 0 where it has none.

@@ -36,7 +36,7 @@ std::shared_ptr<const DeviceMaps> uploaded_maps(Device& device, const MatchResul
 /// SGM holds at least two volumes of bytes, so a pair for which those do not fit need not be tried whole.
 bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, const MemoryPool& memory) {
   const size_t least = 2 * static_cast<size_t>(pair.size().area()) * parameters.range().count;
-  return matcher_of(parameters).has_volume && least > memory.held_bytes() && least > memory.capacity();
+  return matcher_of(parameters).has_volume && least > memory.held_bytes() && !memory.can_hold(least);
 }
 
 }  // namespace

@@ -56,6 +56,12 @@ size_t MemoryPool::capacity() const {
   return limit_ == 0 ? possible : std::min(std::max(held_, limit_ - held_by_others), possible);
 }
 
+/// Asking the system what is free takes longer than matching a small pair, so a little is taken on trust.
+bool MemoryPool::can_hold(size_t bytes) const {
+  constexpr size_t kTrustedBytes = 32 * kMebibyte;
+  return (limit_ == 0 && bytes <= kTrustedBytes) || bytes <= capacity();
+}
+
 void MemoryPool::release_idle_before(size_t round) {
   std::erase_if(blocks_, [&](const Block& block) {
     if (block.in_use || block.last_round >= round) return false;
@@ -67,7 +73,7 @@ void MemoryPool::release_idle_before(size_t round) {
 }
 
 void* MemoryPool::allocate(size_t bytes) {
-  return held_ + bytes <= capacity() ? backend_.allocate(bytes) : nullptr;
+  return can_hold(held_ + bytes) ? backend_.allocate(bytes) : nullptr;
 }
 
 }  // namespace vergence

@@ -41,6 +41,7 @@ class MemoryPool {
 
   /// What the pool could hold now, its own blocks included.
   size_t capacity() const;
+  bool can_hold(size_t bytes) const;
   size_t held_bytes() const { return held_; }
   size_t peak_bytes() const { return peak_; }
   size_t allocation_count() const { return allocation_count_; }

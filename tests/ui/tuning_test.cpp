@@ -129,7 +129,7 @@ class TuningTest : public QObject {
   }
 
   void a_pair_that_does_not_fit_whole_is_matched_in_strips() {
-    WindowDriver user({.memory_limit = 40 << 20});
+    WindowDriver user({.memory_limit = 30 << 20});
     QVERIFY(!user.label("timing").contains("strips"));
     user.type_value("range.count", "512");
     QVERIFY(user.workbench.is_up_to_date() && user.result().strips > 1);
