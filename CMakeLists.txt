@@ -5,6 +5,7 @@ option(VERGENCE_CUDA "Build the CUDA path when nvcc 12 or newer is found" ON)
 option(VERGENCE_ALL_GPUS "Build for every GPU generation from compute capability 7.5 on" OFF)
 set(VERGENCE_UNITS batches CACHE STRING "What the compiler gets at a time: batches of files, or whole targets")
 option(BUILD_TESTING "Build the tests" ON)
+set(VERGENCE_SUITES "." CACHE STRING "A regular expression for the test suites to build, such as ^ui/monkey$")
 set(VERGENCE_SANITIZERS "" CACHE STRING "What to pass to -fsanitize, in a build without CUDA")
 
 set(CMAKE_CXX_STANDARD 20)

@@ -28,6 +28,7 @@ MADE_UP = [
     "--size 1756x530 --disparities 256",
     "--size 2778x838 --disparities 256",
     "--size 3928x1186",
+    "--size 1920x1080 --disparities 256",
     "--size 1920x1080 --disparities 256 --set sgm.paths=8",
 ]
 LARGE = "--size 6000x4000 --disparities 320 --memory 4096 --runs 1"
@@ -38,6 +39,19 @@ def run(*command: object) -> str:
     if done.returncode:
         sys.exit(done.stderr.strip())
     return done.stdout
+
+
+def frames_per_second(cli: Path, pair: list[Path], count: int, flags: str) -> float:
+    """Times a whole batch over copies of one pair, the program's start included."""
+    with tempfile.TemporaryDirectory() as scratch:
+        frames = Path(scratch, "frames")
+        for side, view in zip(("left", "right"), pair, strict=True):
+            (frames / side).mkdir(parents=True)
+            for index in range(count):
+                (frames / side / f"{index}{view.suffix}").symlink_to(view.resolve())
+        start = time.perf_counter()
+        run(cli, "batch", frames, "-o", Path(scratch, "maps"), *flags.split())
+        return count / (time.perf_counter() - start)
 
 
 def main() -> None:
@@ -52,24 +66,30 @@ def main() -> None:
 
     def bench(what: str, flags: str, *inputs: object) -> Any:  # noqa: ANN401
         report = json.loads(run(programs / "vergence-cli", "bench", what, *inputs, *runs, *flags.split(), "--json"))
-        beside = {key: report.get(key) for key in ("with_transfers_ms", "iteration_ms", "opencv_sgbm_ms")}
+        beside = {key: report.get(key) for key in ("iteration_ms", "opencv_sgbm_ms")}
         notes = ", ".join(f"{key} {value:.4g}" for key, value in beside.items() if value)
-        print(f"| {what} {flags} | {report['total_ms']:.4g} ms | {report['peak_mib']:.0f} MiB | {notes} |", flush=True)
+        times = f"{report['total_ms']:.4g} ms | host to host {report['with_transfers_ms']:.4g} ms"
+        print(f"| {what} {flags} | {times} | {report['peak_mib']:.0f} MiB | {notes} |", flush=True)
         return report
 
     runs: list[str] = []
     device = bench("match", MATCHING[0], *options.pair)["device"]
-    runs = ["--runs", "1" if device == "CPU" else "7"]
+    runs = ["--runs", "3" if device == "CPU" else "21"]
     for flags in MATCHING[1:]:
         bench("match", flags, *options.pair)
     for flags in ("", "--set stixels.ground=given"):
         bench("stixels", flags, *options.pair, "--calib", options.calibration)
     for method in ("btv", "map"):
         bench("superres", f"--scale 4 --method {method}")
+    runs = ["--runs", "3" if device == "CPU" else "7"]
     for flags in MADE_UP:
         bench("match", flags)
     runs = []
     bench("match", LARGE)
+
+    for flags in ("", "--disparities 128"):
+        rate = frames_per_second(programs / "vergence-cli", options.pair, 100 if device == "CPU" else 2000, flags)
+        print(f"| batch {flags} | {rate:.0f} frames a second | | |", flush=True)
 
     slider = json.loads(run(programs / "slider-latency", *(path.resolve() for path in options.pair)))
     print(f"| slider to paint, 95th percentile | {slider['p95_ms']:.3g} ms | | stages_ms {slider['stages_ms']:.3g} |")

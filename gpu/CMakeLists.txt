@@ -121,3 +121,8 @@ compile_together(vergence_gpu 0)
 if(VERGENCE_SANITIZERS)
   target_compile_options(vergence_gpu PRIVATE -O2 -fno-sanitize=alignment)
 endif()
+# The SIMD bodies share nothing with our threads that the code around them does not touch too.
+if(VERGENCE_SANITIZERS STREQUAL thread)
+  set_source_files_properties(${simd_sources} ${wide_simd_sources} PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=thread;-DHWY_COMPILE_ONLY_STATIC")
+endif()

@@ -28,10 +28,11 @@ std::array<Pixels, 2> pixels_of(const SharedPair& pair);
 template <class T>
 Pixels pixels_of(const Image<T>& image) {
   const bool has_bytes = sizeof(T) == 1;
+  const size_t value_bytes = has_bytes ? 1 : sizeof(float);
   return {image.data(),
           image.width(),
           image.height(),
-          has_bytes ? 1 : static_cast<int>(sizeof(T) / sizeof(float)),
+          static_cast<int>(sizeof(T) / value_bytes),
           has_bytes ? PixelType::UInt8 : PixelType::Float32,
           std::nullopt,
           true,

@@ -105,8 +105,7 @@ StereoResult StereoMatcher::run(const Pixels& left, const Pixels& right, void* s
     const SharedResult result = state.rig_matcher.match(library::views_of(left, right, state.device),
                                                         state.settings, state.input_options());
     state.notices = with_saved_options(state.rig_matcher.notices(), state.given, state.settings);
-    return std::shared_ptr<StereoResult::State>(
-        new StereoResult::State{state_, result, handle, state.notices, state.settings});
+    return std::make_shared<StereoResult::State>(state_, result, handle);
   };
   return StereoResult(state.use(work, handle));
 }
@@ -123,8 +122,10 @@ StereoResult StereoMatcher::run(const StereoFrames& frames, size_t index) {
     refuse_faulty_in_program(frame, state.settings);
     const SharedResult result =
         state.pipeline.match(frame.pair, frame.with_own_range(state.settings.parameters));
-    return std::shared_ptr<StereoResult::State>(new StereoResult::State{
-        state_, result, kOwnStream, state.notices, state.settings, state.last_input, frame.truth});
+    auto outcome = std::make_shared<StereoResult::State>(state_, result, kOwnStream);
+    outcome->input = state.last_input;
+    outcome->truth = frame.truth;
+    return outcome;
   }));
 }
 

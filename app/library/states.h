@@ -60,12 +60,15 @@ struct StereoMatcher::State {
 struct StereoResult::State {
   std::shared_ptr<StereoMatcher::State> matcher;
   SharedResult result;
-  StreamHandle stream = kOwnStream;
-  std::vector<std::string> notices{};
-  Settings settings{};
-  SharedInput input{};  ///< It is null for views in memory.
-  SharedTruth truth{};
-  std::mutex notices_mutex{};  ///< Reading the notices need not wait for the matcher.
+  StreamHandle stream;
+  std::vector<std::string> notices = matcher->notices;
+  Settings settings = matcher->settings;
+  SharedInput input;  ///< It is null for views in memory.
+  SharedTruth truth;
+  std::mutex notices_mutex;  ///< Reading the notices need not wait for the matcher.
+
+  State(std::shared_ptr<StereoMatcher::State> source, SharedResult matched, StreamHandle used_stream)
+      : matcher(std::move(source)), result(std::move(matched)), stream(used_stream) {}
 
   template <class Work>
   auto use(const Work& work) {

@@ -13,6 +13,17 @@ class VoteTest : public DeviceTest {
                            settings);
   }
 
+  static std::map<int, int> votes_around(int x, int y, const Grid<float>& map, const Grid<uint8_t>& classes,
+                                         const Grid<uint8_t>& arms) {
+    std::map<int, int> votes;
+    for (int v = y - arms(x, y, kUpArm); v <= y + arms(x, y, kDownArm); ++v) {
+      for (int u = x - arms.clamped(x, v, kLeftArm); u <= x + arms.clamped(x, v, kRightArm); ++u) {
+        if (map.contains(u, v) && classes(u, v) == kConsistent) ++votes[whole_disparity(map(u, v))];
+      }
+    }
+    return votes;
+  }
+
  private slots:
   void the_commonest_disparity_wins() {
     const Grid<float> disparity{{500.4F, -70, 9, 499.6F, 3}};
@@ -63,15 +74,9 @@ class VoteTest : public DeviceTest {
       Grid<float> expected = map;
       map.each_pixel([&](int x, int y) {
         if (classes(x, y) == kConsistent) return;
-        std::map<int, int> votes;
+        const std::map<int, int> votes = votes_around(x, y, map, classes, arms);
         int total = 0;
-        for (int v = y - arms(x, y, kUpArm); v <= y + arms(x, y, kDownArm); ++v) {
-          for (int u = x - arms.clamped(x, v, kLeftArm); u <= x + arms.clamped(x, v, kRightArm); ++u) {
-            if (!map.contains(u, v) || classes(u, v) != kConsistent) continue;
-            ++votes[whole_disparity(map(u, v))];
-            ++total;
-          }
-        }
+        for (const auto& [disparity, count] : votes) total += count;
         const auto best = std::ranges::max_element(votes, {}, [](const auto& entry) { return entry.second; });
         if (total > 6 && best->second > 0.3F * total) expected(x, y) = best->first;
       });
