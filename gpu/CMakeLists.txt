@@ -50,13 +50,13 @@ set(portable_sources
 set(simd_sources
   aggregate/aggregate_simd.cpp
   bp/messages_simd.cpp
-  refine/median_simd.cpp
   refine/rays_simd.cpp
   stixels/programme_simd.cpp)
 
 set(wide_simd_sources
   cost/census_simd.cpp
   network/network_simd.cpp
+  refine/median_simd.cpp
   refiner/pixel_simd.cpp
   refiner/similarity_simd.cpp
   refiner/unet_simd.cpp

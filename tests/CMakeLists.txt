@@ -53,9 +53,10 @@ add_dependencies(vergence-app-tests vergence-cli)
 add_test_program(ui
   SOURCES ui/main.cpp ui/window_driver.cpp
   LIBRARIES vergence_test_scenes vergence_ui)
-add_dependencies(vergence-ui-tests vergence vergence-cli)
+add_dependencies(vergence-ui-tests vergence-cli)
 
 if(NOT VERGENCE_SANITIZERS)
+  add_dependencies(vergence-ui-tests vergence)  # None of the sanitizers' suites starts it.
   add_test(NAME python COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-python ${PROJECT_BINARY_DIR})
   set_tests_properties(python PROPERTIES COST 1000)  # It is the longest, so it starts first.
 endif()

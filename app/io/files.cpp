@@ -118,6 +118,17 @@ void check_outputs(const std::vector<Path>& outputs, const std::vector<Path>& in
   }
 }
 
+void write_temporary(const Path& temporary, const Path& target, const std::string& bytes) {
+  const File file(std::fopen(temporary.c_str(), "wbx"));
+  if (!file) fail_to_write(target, last_system_error());
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0) {
+    const std::error_code cause = last_system_error();
+    unlink(temporary.c_str());
+    fail_to_write(target, cause);
+  }
+}
+
 OutputFiles::~OutputFiles() {
   for (const Pending& file : pending_) unlink(file.temporary.c_str());
 }
@@ -126,13 +137,8 @@ void OutputFiles::add(const Path& path, const std::string& bytes) {
   check_outputs({path});
   const Path target = with_links_followed(path);
   const Path temporary = temporary_beside(target);
-  const File file(std::fopen(temporary.c_str(), "wbx"));
-  if (!file) fail_to_write(path, last_system_error());
+  write_temporary(temporary, path, bytes);
   pending_.push_back({temporary, target});
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0) {
-    fail_to_write(path, last_system_error());
-  }
 }
 
 void OutputFiles::commit() {

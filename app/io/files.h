@@ -65,4 +65,7 @@ class OutputFiles {
 
 void write_file(const Path& path, const std::string& bytes);
 
+/// Writes `temporary`, which must not exist, through to the disk. A failure leaves none, and names `target`.
+void write_temporary(const Path& temporary, const Path& target, const std::string& bytes);
+
 }  // namespace vergence

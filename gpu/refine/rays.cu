@@ -1,8 +1,22 @@
 #include "gpu/refine/rays.h"
+#include "gpu/refine/sorting_network.h"
 #include "gpu/runtime/for_each.h"
 
 namespace vergence {
 namespace {
+
+/// The lower median of what the rays found, or `otherwise` if they found nothing.
+VERGENCE_HD float median_of_rays(float (&found)[kRays], float otherwise) {
+  int count = 0;
+  VERGENCE_UNROLL
+  for (const float value : found) count += value != kInvalidDisparity ? 1 : 0;
+  if (count == 0) return otherwise;
+  sort_values(found);
+  float median = found[0];
+  VERGENCE_UNROLL
+  for (int i = 1; i < kRays / 2; ++i) median = i == (count - 1) / 2 ? found[i] : median;
+  return median;
+}
 
 struct FillMismatches {
   ImageView<const uint8_t> classes;

@@ -4,11 +4,11 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/refine/rays_simd.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "gpu/refine/sort_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vergence::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 HWY_INLINE auto mismatched_at(const uint8_t* classes) {
   const hn::ScalableTag<uint8_t> d;
@@ -30,6 +30,40 @@ HWY_INLINE void measure_ray(const uint8_t* classes, const int* offsets, uint8_t*
   hn::StoreU(length, d, lengths);
 }
 
+/// Gathers what the rays of scattered pixels found, until there are enough pixels to fill a vector.
+class RayMedians {
+ public:
+  template <class Find>
+  HWY_INLINE void add(float* pixel, const Find& found_by) {
+    for (int ray = 0; ray < kRays; ++ray) found_[ray][count_] = found_by(ray);
+    pixels_[count_] = pixel;
+    if (++count_ == kLanes) write();
+  }
+
+  /// Gives each pixel the lower median of what its rays found, if they found anything.
+  HWY_NOINLINE void write() {
+    const hn::ScalableTag<float> d;
+    hn::Vec<decltype(d)> sorted[kRays];
+    for (int ray = 0; ray < kRays; ++ray) sorted[ray] = hn::LoadU(d, found_[ray]);
+    sort_vectors(sorted);
+    auto median = sorted[0];
+    for (int i = 1; i < kRays / 2; ++i)
+      median = hn::IfThenElse(hn::Eq(sorted[2 * i], hn::Set(d, kInvalidDisparity)), median, sorted[i]);
+    hn::StoreU(median, d, found_[0]);
+    for (int i = 0; i < count_; ++i) {
+      if (found_[0][i] != kInvalidDisparity) *pixels_[i] = found_[0][i];
+    }
+    count_ = 0;
+  }
+
+ private:
+  static constexpr int kLanes = HWY_MAX_BYTES / sizeof(float);
+
+  float found_[kRays][kLanes] = {};
+  float* pixels_[kLanes] = {};
+  int count_ = 0;
+};
+
 /// Follows each ray for a vector of neighbouring pixels at once. The images have a margin that stops every
 /// ray.
 void follow_rays(ImageView<const uint8_t> classes, const float* sources, ImageView<float> filled, int begin,
@@ -42,6 +76,7 @@ void follow_rays(ImageView<const uint8_t> classes, const float* sources, ImageVi
     offsets[i % kRays][i / kRays] = i / kRays * ray.dy / 2 * classes.width + i / kRays * ray.dx / 2;
   }
 
+  RayMedians medians;
   for (int y = begin; y < end; ++y) {
     for (int x = 0; x < filled.width; x += kLanes) {
       const int first = (y + kRayReach) * classes.width + kRayReach + x;
@@ -53,13 +88,12 @@ void follow_rays(ImageView<const uint8_t> classes, const float* sources, ImageVi
       hn::StoreMaskBits(d, mismatched, reinterpret_cast<uint8_t*>(lanes));
       for (; lanes[0] != 0; lanes[0] &= lanes[0] - 1) {
         const int lane = lowest_bit(lanes[0]);
-        float found[kRays];
-        for (int ray = 0; ray < kRays; ++ray)
-          found[ray] = sources[first + lane + offsets[ray][lengths[ray][lane]]];
-        filled(x + lane, y) = median_of_rays(found, filled(x + lane, y));
+        medians.add(&filled(x + lane, y),
+                    [&](int ray) { return sources[first + lane + offsets[ray][lengths[ray][lane]]]; });
       }
     }
   }
+  medians.write();
 }
 
 }  // namespace vergence::HWY_NAMESPACE

@@ -41,8 +41,16 @@ Grid<float> random_map(Random& random, int width, int height, DisparityRange ran
 }
 
 Grid<float> cells_of(const Similarity& similarity) {
-  const std::vector<int16_t> cells = similarity.cells.download();
-  const SimilarityView<const int16_t> view{similarity.shape, cells.data()};
+  // The cells beyond the range are never written, and compute-sanitizer would object to a copy of them.
+  const VolumeShape& shape = similarity.shape;
+  std::vector<int16_t> cells(shape.cells());
+  Device& device = similarity.best.device();
+  for (size_t tile = 0; tile < cells.size(); tile += size_t{kSimilarityTile} * shape.stride) {
+    device.backend().start_copy(&cells[tile], similarity.cells.data() + tile,
+                                sizeof(int16_t) * kSimilarityTile * shape.range.count);
+  }
+  device.wait();
+  const SimilarityView<const int16_t> view{shape, cells.data()};
   Grid<float> grid(similarity.best.width(), similarity.best.height(), view.range.count);
   grid.each_cell([&](int x, int y, int index) {
     grid(x, y, index) = static_cast<float>(view.at(x, y)[index * kSimilarityTile]) / kSimilarityScale;

@@ -99,7 +99,7 @@ void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::vect
   std::ranges::transform(job_.outputs_of(info.name), std::back_inserter(targets), &Export::path);
   for (size_t i = 0; i < targets.size(); ++i) {
     const Path staged = own_folder_ / targets[i].filename();
-    write_file(staged, outputs[i]);
+    write_temporary(staged, targets[i], outputs[i]);
     std::error_code error;
     std::filesystem::rename(staged, targets[i], error);
     if (error) fail_to_write(targets[i], error);
