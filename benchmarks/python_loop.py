@@ -34,11 +34,12 @@ def main() -> None:
 
     # The two take turns, because a machine's speed drifts by more than they differ.
     pipeline, arrays = [], []
-    for _ in range(5):
-        pipeline.append(json.loads(subprocess.check_output([*command, "--runs", "21"]))["total_ms"])
-        arrays.append(median_ms(lambda: matcher.match(frame.left, frame.right).disparity, 21))
+    for _ in range(31):
+        pipeline.append(json.loads(subprocess.check_output([*command, "--runs", "5"]))["total_ms"])
+        arrays.append(median_ms(lambda: matcher.match(frame.left, frame.right).disparity, 7))
     print(f"the pipeline: {statistics.median(pipeline):.3f} ms")
-    print(f"NumPy arrays: {statistics.median(arrays):.3f} ms")
+    more = statistics.median(whole - part for whole, part in zip(arrays, pipeline, strict=True))
+    print(f"NumPy arrays: {statistics.median(arrays):.3f} ms, and {more:.3f} ms more in the median turn")
     if options.device == "cpu":
         return
 
