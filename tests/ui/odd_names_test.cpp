@@ -20,9 +20,10 @@ namespace vergence::test {
 class OddNamesTest : public QObject {
   Q_OBJECT
 
-  /// Its middle survives any mangling, and so tells where the name is shown.
-  static inline const QString kName = "<b>&lt;&%1Qz'[*]";
-  static inline const QString kMiddle = "Qz";
+  /// Its middle survives any mangling, and so tells where the name is shown. The underscore keeps
+  /// the random letters of a temporary folder from spelling it.
+  static inline const QString kName = "<b>&lt;&%1Q_z'[*]";
+  static inline const QString kMiddle = "Q_z";
 
   static QString as_shown(const QString& text, Qt::TextFormat format = Qt::AutoText) {
     if (format == Qt::PlainText || (format == Qt::AutoText && !Qt::mightBeRichText(text))) return text;
