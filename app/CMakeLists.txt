@@ -2,7 +2,7 @@ file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 file(GLOB library_sources CONFIGURE_DEPENDS library/*.cpp)
 list(REMOVE_ITEM app_sources ${cli_sources} ${library_sources})
-list(FILTER cli_sources EXCLUDE REGEX "options.cpp$")
+list(FILTER cli_sources EXCLUDE REGEX "(notices|options).cpp$")
 
 add_library(vergence_app STATIC ${app_sources})
 target_link_libraries(vergence_app
@@ -29,7 +29,7 @@ if(SKBUILD)
 endif()
 set_target_properties(vergence_library PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-add_library(vergence_options STATIC cli/input_options.cpp cli/options.cpp)
+add_library(vergence_options STATIC cli/input_options.cpp cli/notices.cpp cli/options.cpp)
 target_compile_definitions(vergence_options
   PUBLIC VERGENCE_VERSION="${PROJECT_VERSION}"
   PRIVATE VERGENCE_BUILD="$<CONFIG>, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")

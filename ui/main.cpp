@@ -18,14 +18,17 @@ namespace {
 /// Waits until the window has nothing left to do, and throws its first failure.
 void wait_for_result(Workbench& workbench) {
   QEventLoop loop;
-  QString failure;
-  QObject::connect(&workbench, &Workbench::failed, &loop, [&](const QString& sentence) {
-    if (failure.isEmpty()) failure = sentence;
-  });
+  std::optional<Error> failure;
+  QObject::connect(&workbench, &Workbench::failed, &loop,
+                   [&](const QString& sentence, const Remedies& remedies) {
+                     if (!failure) failure = Error(sentence.toStdString(), remedies);
+                   });
   QObject::connect(&workbench.input(), &InputModel::layout_unclear, &loop,
-                   [&](const LayoutQuestion& question) { failure = question.sentence; });
+                   [&](const LayoutQuestion& question) {
+                     failure = Error(question.sentence.toStdString(), {{"layout"}});
+                   });
   while (!workbench.is_idle()) loop.processEvents(QEventLoop::WaitForMoreEvents);
-  if (!failure.isEmpty()) throw Error(failure.toStdString());
+  if (failure) throw Error(*failure);
 }
 
 void save_screenshot(QWidget& window, const Path& path) {

@@ -1,4 +1,4 @@
-// Finding a board's corners in both views of a pair.
+// PairFault a board's corners in both views of a pair.
 #pragma once
 
 #include <array>

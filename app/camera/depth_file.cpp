@@ -22,7 +22,7 @@ const Geometry& require_geometry(const StereoPair& pair, const Path& output) {
                             : pair.why_no_geometry);
 }
 
-std::optional<std::string> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry) {
+std::optional<Finding> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry) {
   // The sky lies at infinity, and noise puts half of it a little beyond.
   constexpr double kNoise = 1;
   constexpr double kNotableShare = 0.1;
@@ -32,15 +32,17 @@ std::optional<std::string> beyond_infinity_notice(const cv::Mat1f& disparities, 
                                     [&](float value) { return value + geometry.doffs < -kNoise; });
   const double share = static_cast<double>(beyond) / static_cast<double>(std::max<ptrdiff_t>(valid, 1));
   if (share < kNotableShare) return std::nullopt;
-  return fmt::format(
-      "The calibration puts {:.0f} % of the scene beyond infinity, so all distances are too large. "
-      "Check that it belongs to these views, or calibrate the rig again.",
-      100 * share);
+  return Finding{
+      "beyond_infinity",
+      fmt::format(
+          "The calibration puts {:.0f} % of the scene beyond infinity, so all distances are too large. "
+          "Check that it belongs to these views, or calibrate the rig again.",
+          100 * share),
+      Severity::Warning};
 }
 
-std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& disparity,
-                                       const Geometry& geometry) {
-  std::vector<std::string> notices;
+Findings depth_notices(const Path& path, const cv::Mat1f& disparity, const Geometry& geometry) {
+  Findings notices;
   if (const auto notice = beyond_infinity_notice(disparity, geometry)) notices.push_back(*notice);
   if (extension_of(path) != ".png") return notices;
   const auto too_far = std::count_if(disparity.begin(), disparity.end(), [&](float value) {
@@ -48,9 +50,11 @@ std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& dispar
     return std::isfinite(depth) && !fits_depth_png(depth);
   });
   if (too_far > 0) {
-    notices.push_back(fmt::format(
-        "{} cannot hold depths beyond 65.535 m, so it has 0 at {} of {} pixels; a .pfm or .tiff keeps them.",
-        in_quotes(path), too_far, disparity.total()));
+    notices.push_back({"too_far_for_png",
+                       fmt::format("{} cannot hold depths beyond 65.535 m, so it has 0 at {} of {} pixels; a "
+                                   ".pfm or .tiff keeps them.",
+                                   in_quotes(path), too_far, disparity.total()),
+                       Severity::Warning});
   }
   return notices;
 }

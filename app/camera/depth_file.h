@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/finding.h"
 #include "app/core/stereo_pair.h"
 
 namespace vergence {
@@ -8,11 +9,10 @@ namespace vergence {
 const Geometry& require_geometry(const StereoPair& pair, const Path& output);
 
 /// Returns a notice if many of these disparities lie beyond infinity, which no true calibration allows.
-std::optional<std::string> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry);
+std::optional<Finding> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry);
 
 /// Says which valid pixels a depth file or a point cloud at `path` lacks.
-std::vector<std::string> depth_notices(const Path& path, const cv::Mat1f& disparity,
-                                       const Geometry& geometry);
+Findings depth_notices(const Path& path, const cv::Mat1f& disparity, const Geometry& geometry);
 
 /// Returns the depth of each pixel in metres, and +infinity where it has none.
 cv::Mat1f depth_map(const cv::Mat1f& disparity, const Geometry& geometry);

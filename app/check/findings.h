@@ -23,19 +23,19 @@ double row_spread(const PointMatches& matches);
 inline constexpr double kAllowedSpread = 2.4;
 
 // These judge the matches. All but `find_identical` need at least one.
-std::optional<Finding> find_identical(const StereoPair& pair, const PointMatches& features);
-std::optional<Finding> find_not_rectified(const PointMatches& features, cv::Size size);
-std::optional<Finding> find_vertical_offset(double offset, cv::Size size);
-std::optional<Finding> find_swapped(const GreyView& left, const GreyView& right, const PointMatches& scene,
-                                    cv::Size size);
-std::optional<Finding> find_range_too_small(const PointMatches& scene, cv::Size size, DisparityRange used,
-                                            DisparityRange needed);
+std::optional<PairFault> find_identical(const StereoPair& pair, const PointMatches& features);
+std::optional<PairFault> find_not_rectified(const PointMatches& features, cv::Size size);
+std::optional<PairFault> find_vertical_offset(double offset, cv::Size size);
+std::optional<PairFault> find_swapped(const GreyView& left, const GreyView& right, const PointMatches& scene,
+                                      cv::Size size);
+std::optional<PairFault> find_range_too_small(const PointMatches& scene, cv::Size size, DisparityRange used,
+                                              DisparityRange needed);
 
 // These judge the grey levels.
-std::optional<Finding> find_unequal_exposure(const GreyView& left, const GreyView& right,
-                                             const PointMatches& scene);
+std::optional<PairFault> find_unequal_exposure(const GreyView& left, const GreyView& right,
+                                               const PointMatches& scene);
 /// Views that have texture but no match at all do not belong together.
-std::optional<Finding> find_nothing_in_common(const GreyView& left, const GreyView& right);
-std::optional<Finding> find_low_texture(const GreyView& left, const GreyView& right);
+std::optional<PairFault> find_nothing_in_common(const GreyView& left, const GreyView& right);
+std::optional<PairFault> find_low_texture(const GreyView& left, const GreyView& right);
 
 }  // namespace vergence

@@ -26,9 +26,10 @@ PairEvidence gather_evidence(const StereoPair& pair) {
 }
 
 /// A fault that makes the offset and the range meaningless until it is mended.
-std::optional<Finding> find_root_cause(const StereoPair& pair, const PairEvidence& found, bool trust_order) {
+std::optional<PairFault> find_root_cause(const StereoPair& pair, const PairEvidence& found,
+                                         bool trust_order) {
   if (auto finding = find_identical(pair, found.features)) return finding;
-  std::optional<Finding> misaligned;
+  std::optional<PairFault> misaligned;
   if (found.scene.empty()) misaligned = find_nothing_in_common(found.left, found.right);
   if (!found.features.empty()) misaligned = find_not_rectified(found.features, pair.size());
   if (misaligned) return find_vertical_rig(pair).value_or(*misaligned);
@@ -48,7 +49,7 @@ InputReport check_pair(const StereoPair& pair, std::optional<DisparityRange> ran
   if (!found.features.empty()) {
     report.vertical_offset_px = match_quantile(found.features, 0.5, &PointMatch::row_offset);
   }
-  const auto note = [&](const std::optional<Finding>& finding) {
+  const auto note = [&](const std::optional<PairFault>& finding) {
     if (finding) report.findings.push_back(*finding);
     return finding.has_value();
   };

@@ -8,7 +8,7 @@
 
 namespace vergence {
 
-struct Finding {
+struct PairFault {
   enum class Fix { None, Swap, Shift, Rectify, Widen, Vertical };
 
   /// swapped, vertical_offset, not_rectified, vertical, identical, range_too_small, exposure or low_texture.
@@ -24,7 +24,7 @@ struct RangeEstimate {
 };
 
 struct InputReport {
-  std::vector<Finding> findings;
+  std::vector<PairFault> findings;
   std::optional<double> vertical_offset_px;  ///< The median of y_left − y_right: the shift that corrects it.
   RangeEstimate estimate;
 };

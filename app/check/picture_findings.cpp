@@ -33,31 +33,31 @@ double plain_share(const GreyView& view) {
 
 }  // namespace
 
-std::optional<Finding> find_unequal_exposure(const GreyView& left, const GreyView& right,
-                                             const PointMatches& scene) {
+std::optional<PairFault> find_unequal_exposure(const GreyView& left, const GreyView& right,
+                                               const PointMatches& scene) {
   const double left_level = view_brightness(left, scene, &PointMatch::left);
   const double right_level = view_brightness(right, scene, &PointMatch::right);
   const auto [dark, bright] = std::minmax(left_level, right_level);
   if (bright < kMaxExposureRatio * dark || bright - dark < kMinExposureGap) return {};
-  return Finding{"exposure", fmt::format("The views are exposed differently: the {} one is {} % darker.",
-                                         left_level < right_level ? "left" : "right",
-                                         fixed_text(100 * (1 - dark / bright), 0))};
+  return PairFault{"exposure", fmt::format("The views are exposed differently: the {} one is {} % darker.",
+                                           left_level < right_level ? "left" : "right",
+                                           fixed_text(100 * (1 - dark / bright), 0))};
 }
 
-std::optional<Finding> find_nothing_in_common(const GreyView& left, const GreyView& right) {
+std::optional<PairFault> find_nothing_in_common(const GreyView& left, const GreyView& right) {
   const bool is_tiny = std::min(left.levels.cols, left.levels.rows) < 64;
   if (is_tiny || std::max(plain_share(left), plain_share(right)) >= kMaxPlainShare) return {};
-  return Finding{"not_rectified",
-                 "Almost nothing in one view is found in the other, so they may not be a stereo pair."};
+  return PairFault{"not_rectified",
+                   "Almost nothing in one view is found in the other, so they may not be a stereo pair."};
 }
 
-std::optional<Finding> find_low_texture(const GreyView& left, const GreyView& right) {
+std::optional<PairFault> find_low_texture(const GreyView& left, const GreyView& right) {
   const double left_share = plain_share(left);
   const double right_share = plain_share(right);
   const auto [least, plain] = std::minmax(left_share, right_share);
   if (plain < kMaxPlainShare) return {};
   const std::string side = left_share > right_share ? "left view" : "right view";
-  return Finding{
+  return PairFault{
       "low_texture",
       fmt::format("There is too little texture: {} % of the {} is plain, and disparities there are guesses.",
                   fixed_text(100 * plain, 0), least < kMaxPlainShare ? side : "picture")};

@@ -19,7 +19,7 @@ bool corners_look_sound(const StereoPair& pair, const PointMatches& corners) {
 }
 
 /// A handful of features, as a nearly plain picture gives, can scatter over a few rows by chance.
-std::optional<Finding> find_clearly_not_rectified(const PointMatches& features, cv::Size size) {
+std::optional<PairFault> find_clearly_not_rectified(const PointMatches& features, cv::Size size) {
   constexpr size_t kPlentyOfFeatures = 30;
   if (features.size() < kPlentyOfFeatures &&
       row_spread(features) < 3 * kAllowedSpread * allowed_row_offset(size))
@@ -76,7 +76,7 @@ Screening screen_pair(const StereoPair& pair, Settled settled) {
   Screening screening{.has_evidence = true, .range = range_around(scene, pair.size())};
   if (!points.empty()) {
     screening.fault = find_identical(pair, points);
-    const std::optional<Finding> not_rectified = find_clearly_not_rectified(points, pair.size());
+    const std::optional<PairFault> not_rectified = find_clearly_not_rectified(points, pair.size());
     if (!screening.fault && !settled.rectification) screening.fault = not_rectified;
     // Without lined-up rows, neither the order nor a single offset can be judged.
     if (screening.fault || not_rectified) return screening;
@@ -88,11 +88,11 @@ Screening screen_pair(const StereoPair& pair, Settled settled) {
   return screening;
 }
 
-std::optional<Finding> find_vertical_rig(const StereoPair& pair) {
+std::optional<PairFault> find_vertical_rig(const StereoPair& pair) {
   const Screening turned = screen_pair(transposed(pair), {.order = true});
   if (!turned.has_evidence || turned.fault) return std::nullopt;
-  return Finding{"vertical", "The columns line up and the rows do not, so one camera is above the other.",
-                 Finding::Fix::Vertical};
+  return PairFault{"vertical", "The columns line up and the rows do not, so one camera is above the other.",
+                   PairFault::Fix::Vertical};
 }
 
 }  // namespace vergence

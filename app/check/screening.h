@@ -13,8 +13,8 @@ struct Settled {
 
 struct Screening {
   bool has_evidence = false;  ///< Whether the pair shows enough to speak for its rig. A black frame does not.
-  std::optional<Finding> fault{};  ///< The views are identical, swapped or not rectified.
-  double row_offset = 0;           ///< If it is not 0, moving the right view down by this lines up the rows.
+  std::optional<PairFault> fault{};  ///< The views are identical, swapped or not rectified.
+  double row_offset = 0;  ///< If it is not 0, moving the right view down by this lines up the rows.
   std::optional<RangeEstimate> range{};  ///< It comes for free where the rows line up.
 };
 
@@ -23,6 +23,6 @@ struct Screening {
 Screening screen_pair(const StereoPair& pair, Settled settled);
 
 /// Tells whether a pair whose rows do not line up is a sound one from two cameras above each other.
-std::optional<Finding> find_vertical_rig(const StereoPair& pair);
+std::optional<PairFault> find_vertical_rig(const StereoPair& pair);
 
 }  // namespace vergence

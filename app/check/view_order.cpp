@@ -61,8 +61,8 @@ double outlines_at_near_ends(const GreyView& left, const GreyView& right, const 
 
 }  // namespace
 
-std::optional<Finding> find_swapped(const GreyView& left, const GreyView& right, const PointMatches& scene,
-                                    cv::Size size) {
+std::optional<PairFault> find_swapped(const GreyView& left, const GreyView& right, const PointMatches& scene,
+                                      cv::Size size) {
   const auto disparity = [&](double share) { return match_quantile(scene, share, &PointMatch::disparity); };
   const double low = disparity(0.02);
   const double noise = disparity_noise(size);
@@ -71,12 +71,12 @@ std::optional<Finding> find_swapped(const GreyView& left, const GreyView& right,
   const double outlines = outlines_at_near_ends(left, right, scene);
   const bool is_swapped = is_negative ? ground + outlines < 0.2 : ground < -0.15 && outlines < -0.3;
   if (!is_swapped) return {};
-  return Finding{"swapped",
-                 fmt::format("The left and right views seem to be swapped: {}{} px.",
-                             is_negative ? "the disparities are negative, from "
-                                         : "near things come out as far ones, with disparities from ",
-                             span_text(low, disparity(0.98))),
-                 Finding::Fix::Swap};
+  return PairFault{"swapped",
+                   fmt::format("The left and right views seem to be swapped: {}{} px.",
+                               is_negative ? "the disparities are negative, from "
+                                           : "near things come out as far ones, with disparities from ",
+                               span_text(low, disparity(0.98))),
+                   PairFault::Fix::Swap};
 }
 
 }  // namespace vergence

@@ -74,12 +74,15 @@ struct BatchCommand {
                        overwrite,
                        cloud};
     Device device(device_options);
-    print_notice(device.notice());
+    print_notices(notices_of(device));
     Progress progress;
     std::vector<std::string> left_out;
     const std::vector<BatchRow> rows = run_batch(
         device, job,
-        {[&](const std::string& notice) { progress.say(notice); },
+        {[&](const Finding& notice) {
+           progress.clear();
+           print_notice(notice);
+         },
          [&](size_t done, size_t total) { progress.show(done, total); },
          [&](const Source& source) { left_out.assign(source.left_out.begin(), source.left_out.end()); }});
     progress.clear();

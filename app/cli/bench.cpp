@@ -45,7 +45,7 @@ struct BenchCommand {
     const std::optional<double> opencv_ms =
         OfStixels ? std::nullopt : benchmark_opencv_sgbm(*pair, parameters.range(), device.threads(), runs);
 
-    print_notice(device.notice());
+    print_notices(notices_of(device));
     if (json) {
       Json stages = Json::object();
       for (const StageTime& stage : result.stages) stages[stage.name] = stage.milliseconds;

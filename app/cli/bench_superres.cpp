@@ -28,7 +28,7 @@ struct BenchSuperresCommand {
     Device device(device_options);
     const SuperresBenchmark result = benchmark_superres(device, request, runs);
     const double iteration_ms = result.solver_ms / std::max(1, result.iterations);
-    print_notice(device.notice());
+    print_notices(notices_of(device));
     if (json) {
       print_json({{"device", device.name()},
                   {"threads", device.threads()},

@@ -36,9 +36,9 @@ void print_pairs_left_out(const BoardPairs& boards) {
   }
   for (const auto& [reason, some] : names) {
     const size_t named = std::min(some.size(), kMostNamed);
-    print_notice(fmt::format("Left out {}{}: {}{}", fmt::join(some.begin(), some.begin() + named, ", "),
-                             named < some.size() ? fmt::format(" and {} more", some.size() - named) : "",
-                             reason, reason.ends_with('.') ? "" : "."));
+    print_sentence(fmt::format("Left out {}{}: {}{}", fmt::join(some.begin(), some.begin() + named, ", "),
+                               named < some.size() ? fmt::format(" and {} more", some.size() - named) : "",
+                               reason, reason.ends_with('.') ? "" : "."));
   }
 }
 
@@ -91,7 +91,7 @@ struct CalibrateCommand {
     write_rig(outputs, calibration);
 
     print_pairs_left_out(calibration.boards);
-    print_notices(calibration.notices);
+    print_sentences(calibration.notices);
     if (json) return print_json(json_of_rig(calibration));
     std::cout << calibration.summary() << '\n';
   }

@@ -34,11 +34,11 @@ struct CalibrationCommand {
   void run() {
     if (!size.empty()) options.size = cv::Size(size[0], size[1]);
     const Calibration found = read_calibration({files.begin(), files.end()}, options);
-    print_notices(found.notices);
-    print_notice(found.guess);
-    if (!found.geometry) print_notice("Remap tables give metres only with the matrix Q.");
+    for (const std::string& notice : found.notices) print_sentence(notice);
+    print_sentence(found.guess);
+    if (!found.geometry) print_sentence("Remap tables give metres only with the matrix Q.");
     if (!found.is_in_metres)
-      print_notice("The baseline has no unit; give it with --baseline-unit m, cm or mm.");
+      print_sentence("The baseline has no unit; give it with --baseline-unit m, cm or mm.");
     if (json) {
       print_json(report_of(found));
     } else {

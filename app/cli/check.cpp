@@ -10,19 +10,19 @@ std::string range_option_text(DisparityRange range) {
 }
 
 /// The option that fixes a finding, on top of the corrections that were given; empty if there is none.
-std::string fixing_option(const Finding& finding, const InputReport& report, const Corrections& given) {
+std::string fixing_option(const PairFault& finding, const InputReport& report, const Corrections& given) {
   switch (finding.fix) {
-    case Finding::Fix::Swap:
+    case PairFault::Fix::Swap:
       return given.swap ? "--no-swap" : "--swap";
-    case Finding::Fix::Shift:
+    case PairFault::Fix::Shift:
       return "--shift " + fixed_text(given.shift + report.vertical_offset_px.value_or(0), 2);
-    case Finding::Fix::Rectify:
+    case PairFault::Fix::Rectify:
       return "--rectify features";
-    case Finding::Fix::Widen:
+    case PairFault::Fix::Widen:
       return "--disparities " + range_option_text(report.estimate.range);
-    case Finding::Fix::Vertical:
+    case PairFault::Fix::Vertical:
       return "--vertical";
-    case Finding::Fix::None:
+    case PairFault::Fix::None:
       break;
   }
   return {};
@@ -54,7 +54,7 @@ struct CheckCommand {
     print_notices(opened.all_notices());
     if (json) {
       Json findings = Json::array();
-      for (const Finding& finding : report.findings) {
+      for (const PairFault& finding : report.findings) {
         const std::string fix = fixing_option(finding, report, pair.corrections);
         findings.push_back(
             {{"id", finding.id}, {"message", finding.message}, {"fix", fix.empty() ? Json() : Json(fix)}});
@@ -67,7 +67,7 @@ struct CheckCommand {
            {"frames", opened.input->size()}});
       return;
     }
-    for (const Finding& finding : report.findings) {
+    for (const PairFault& finding : report.findings) {
       const std::string fix = fixing_option(finding, report, pair.corrections);
       std::cout << finding.id << ": " << finding.message << (fix.empty() ? "" : " Fix: " + fix) << '\n';
     }

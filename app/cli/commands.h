@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include "app/cli/notices.h"
 #include "app/cli/options.h"
 #include "app/export/exports.h"
+#include "app/jobs/device_notices.h"
 #include "app/params/parameter_json.h"
 
 namespace vergence {
@@ -65,16 +67,22 @@ inline void add_cloud_options(CLI::App& command, CloudFilter& filter) {
       ->check(is_distance);
 }
 
-inline void print_json(const Json& report) {
+/// Prints the report, with all that went to standard error.
+inline void print_json(Json report) {
+  report["notices"] = Json::array();
+  for (const Finding& notice : printed_notices()) {
+    report["notices"].push_back(
+        {{"id", notice.id}, {"severity", name_of(notice.severity)}, {"message", notice.worded(flag_of)}});
+  }
   std::cout << report.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
-inline void print_notice(const std::string& notice) {
-  if (!notice.empty()) std::cerr << notice << '\n';
+// These two are only for calibrate, whose notices are not findings yet.
+inline void print_sentence(const std::string& notice) {
+  if (!notice.empty()) print_notice({"calibration", notice});
 }
-
-inline void print_notices(const std::vector<std::string>& notices) {
-  std::ranges::for_each(notices, print_notice);
+inline void print_sentences(const std::vector<std::string>& notices) {
+  std::ranges::for_each(notices, print_sentence);
 }
 
 inline Json json_of(DisparityRange range) {

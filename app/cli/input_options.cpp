@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
-#include <iostream>
 
+#include "app/cli/notices.h"
 #include "app/cli/options.h"
 #include "app/core/numbers.h"
 #include "app/params/parameter_file.h"
@@ -111,7 +111,7 @@ void InputArguments::add_to(CLI::App& command, bool required) {
 }
 
 OpenRequest InputArguments::request(const Settings& settings) const {
-  if (const std::string notice = notice_of(settings.saved); !notice.empty()) std::cerr << notice << '\n';
+  print_notices(notices_of(settings.saved));
   OpenRequest resolved = given;
   resolved.options = over(settings.saved);
   resolved.options.truth = given.options.truth;

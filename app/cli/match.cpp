@@ -32,7 +32,7 @@ struct MatchCommand {
     const auto [result, evaluation, notices] =
         run_match(device, {input_arguments.request(settings), settings, files, holes, cloud});
     print_notices(notices);
-    print_notice(device.notice());
+    print_notices(notices_of(device));
 
     const cv::Size size = result->pair->size();
     const DisparityRange range = result->parameters.range();
@@ -43,8 +43,7 @@ struct MatchCommand {
                      {"disparity_range", json_of(range)},
                      {"total_ms", result->total_ms},
                      {"strips", result->strips},
-                     {"shift", result->pair->corrections.shift},
-                     {"notices", notices}};
+                     {"shift", result->pair->corrections.shift}};
       if (evaluation) report.update(json_of(*evaluation));
       print_json(report);
     } else {

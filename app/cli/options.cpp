@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "app/cli/notices.h"
 #include "app/core/failure.h"
 #include "app/core/numbers.h"
 #include "gpu/runtime/error.h"
@@ -91,12 +92,12 @@ void add_encoding_options(CLI::App& command, const std::string& what, DisparityE
   };
   const auto scale = [&encoding](const std::string& text) { encoding.scale = parse_scale(text); };
   command
-      .add_option_function<std::string>(encoding.format_option, choose,
+      .add_option_function<std::string>("--" + encoding.format_setting, choose,
                                         "The format of " + what + ": " + alternatives_text(names))
       ->type_name("NAME")
       ->check(CLI::IsMember(names).description(""));
   command
-      .add_option_function<std::string>(encoding.scale_option, scale,
+      .add_option_function<std::string>("--" + encoding.scale_setting, scale,
                                         "What to divide " + what + " by, if it is an 8-bit image")
       ->type_name("S")
       ->check(parsed_by(parse_scale));
@@ -130,7 +131,7 @@ int run_command_line(CLI::App& program, int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& failure) {
-    std::cerr << program.get_name() << ": " << failure_text(failure) << '\n';
+    std::cerr << program.get_name() << ": " << finding_of(failure).worded(flag_of) << '\n';
     return 1;
   }
 }

@@ -45,7 +45,7 @@ struct StixelsCommand {
                                : run_stixels_of_map(device, job, disparity_file, encoding);
     const StixelWorld& world = *result->stixels;
     print_notices(notices);
-    print_notice(device.notice());
+    print_notices(notices_of(device));
     const auto objects = std::ranges::count(world.stixels, StixelClass::Object, &Stixel::kind);
     if (json) {
       print_json({{"device", result->device},

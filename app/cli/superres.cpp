@@ -54,7 +54,7 @@ struct SuperresCommand {
                   {"total_ms", result->motion_ms + result->solve_ms}});
       return;
     }
-    print_notice(chosen_text(*result));
+    if (const std::string chosen = chosen_text(*result); !chosen.empty()) print_notice({"chosen", chosen});
     const size_t used = result->frames_used.size();
     std::cout << fmt::format("Rebuilt frame {} at {} from {} {} in {:.0f} ms on the {}.\n", outcome.index,
                              size_text(result->image.size()), used, used == 1 ? "frame" : "frames",
@@ -64,7 +64,7 @@ struct SuperresCommand {
   void run() const {
     const SuperresRequest request = clip.request_for(clip.open());
     Device device(device_options);
-    print_notice(device.notice());
+    print_notices(notices_of(device));
     SuperResolver resolver(device);
     const auto resolve = [&](const SuperresRequest& frame) { return resolver.resolve(frame); };
     ClipExport job{.target = output,
@@ -80,9 +80,12 @@ struct SuperresCommand {
     job.range = {0, frames - 1};
     export_clip(job, request, resolve, [&](const ClipOutcome& outcome) {
       if (outcome.result) ++done;
-      for (const std::string& notice :
-           outcome.result ? outcome.result->notices : std::vector{outcome.failure})
-        progress.say(fmt::format("Frame {}: {}", outcome.index, notice));
+      progress.clear();
+      for (Finding notice : outcome.result ? outcome.result->notices
+                                           : Findings{{"frame_skipped", outcome.failure, Severity::Error}}) {
+        notice.message = fmt::format("Frame {}: {}", outcome.index, notice.message);
+        print_notice(notice);
+      }
       progress.show(outcome.index + 1, frames);
     });
     progress.clear();

@@ -48,7 +48,7 @@ struct TrainingDataCommand {
     const size_t before = job.real_pairs.size();
     for (size_t index = 0; index < input.size(); ++index) {
       const Frame frame = input.frame(index);
-      std::ranges::for_each(frame.notices, print_notice);
+      for (const std::string& notice : frame.notices) print_sentence(notice);
       if (frame.truth)
         job.real_pairs.push_back(
             {frame.pair->left.to_bgr(), frame.pair->right.to_bgr(), frame.truth->disparity});

@@ -134,11 +134,11 @@ struct TuneCommand {
     print_notices(input->source()->notices);
     const TuneRequest request = make_request(input, settings);
     Device device(device_options);
-    print_notice(device.notice());
+    print_notices(notices_of(device));
     if (request.score == kProxyScore)
-      print_notice(
-          "Tuning without ground truth, on a proxy of left-right agreement, photometric error and "
-          "smoothness; look at the result.");
+      print_notice({"no_truth",
+                    "Tuning without ground truth, on a proxy of left-right agreement, photometric error and "
+                    "smoothness; look at the result."});
     const TuneState state = search(device, request);
 
     // The range belongs to a scene, so the file has one only if the user gave it.

@@ -17,15 +17,24 @@ std::string failure_text(const std::exception& failure) {
   return "Something unexpected went wrong: " + std::string(trimmed(failure.what()));
 }
 
-std::string failure_of(const std::function<void()>& work) {
+Finding finding_of(const std::exception& failure) {
+  const auto* error = dynamic_cast<const Error*>(&failure);
+  return {"failed", failure_text(failure), Severity::Error, error != nullptr ? error->remedies : Remedies()};
+}
+
+std::optional<Finding> fault_of(const std::function<void()>& work) {
   try {
     work();
     return {};
   } catch (const Cancelled&) {
     throw;
   } catch (const std::exception& failure) {
-    return failure_text(failure);
+    return finding_of(failure);
   }
+}
+
+std::string failure_of(const std::function<void()>& work) {
+  return fault_of(work).value_or(Finding()).message;
 }
 
 }  // namespace vergence

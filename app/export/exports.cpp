@@ -172,7 +172,7 @@ void check_exports(const std::vector<Export>& files, const std::vector<Path>& in
 void check_export_needs(const std::vector<Export>& files, const StereoPair& pair, bool has_truth) {
   for (const auto& [kind, path] : files) {
     if (kind->need == ExportNeed::Truth && !has_truth)
-      fail_to_write(path, "it needs ground truth, so give --truth");
+      fail_to_write(path, "it needs ground truth", {{"truth"}});
     // Stixels can do without a camera, but whoever gave one expects their metres.
     if (kind->need == ExportNeed::Metres || (kind->need == ExportNeed::Stixels && pair.unitless_baseline))
       require_geometry(pair, path);
@@ -190,15 +190,12 @@ EncodedExports encode_exports(const std::vector<Export>& files, const ExportCont
       fail_to_write(path, "stixels are computed only while their view is shown");
     encoded.bytes.push_back(kind->encode(path, content));
     if (kind->need != ExportNeed::Metres) continue;
-    for (const std::string& notice :
-         depth_notices(path, result.disparity, require_geometry(*result.pair, path))) {
-      if (std::ranges::count(encoded.notices, notice) == 0) encoded.notices.push_back(notice);
-    }
+    add_new(encoded.notices, depth_notices(path, result.disparity, require_geometry(*result.pair, path)));
   }
   return encoded;
 }
 
-std::vector<std::string> write_exports(const std::vector<Export>& files, const ExportContent& content) {
+Findings write_exports(const std::vector<Export>& files, const ExportContent& content) {
   const MatchResult& result = content.result;
   check_exports(files, input_files(*result.pair, content.evaluation ? content.evaluation->truth : nullptr));
   check_exports(files, result.parameters.files());

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "app/core/finding.h"
 #include "app/evaluate/evaluation.h"
 #include "app/render/stixel_picture.h"
 
@@ -69,13 +70,13 @@ void check_exports(const std::vector<Export>& files, const std::vector<Path>& in
 void check_export_needs(const std::vector<Export>& files, const StereoPair& pair, bool has_truth);
 
 struct EncodedExports {
-  std::vector<std::string> bytes;    ///< Those of each file.
-  std::vector<std::string> notices;  ///< They say what the files could not hold.
+  std::vector<std::string> bytes;  ///< Those of each file.
+  Findings notices;                ///< They say what the files could not hold.
 };
 
 EncodedExports encode_exports(const std::vector<Export>& files, const ExportContent& content);
 
 /// Writes all the files or none, and returns notices about what they could not hold.
-std::vector<std::string> write_exports(const std::vector<Export>& files, const ExportContent& content);
+Findings write_exports(const std::vector<Export>& files, const ExportContent& content);
 
 }  // namespace vergence

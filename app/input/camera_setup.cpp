@@ -71,7 +71,7 @@ void judge_calibration(const PointMatches& rectified, cv::Size size, CameraSetup
   for (const PointMatch& match : rectified)
     disparities.push_back(static_cast<float>(setup.is_vertical ? match.row_offset() : match.disparity()));
   if (const auto notice = beyond_infinity_notice(disparities, *setup.geometry))
-    setup.notices.push_back(*notice);
+    setup.notices.push_back(notice->message);
 }
 
 /// Someone else rectified the views, so their camera is known only if the file states it, or if there is

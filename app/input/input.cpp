@@ -143,7 +143,7 @@ Frame Input::frame(size_t index) const {
   if (!camera.warp || !options_.truth.disparity.empty()) {
     const PairTruth found = read_truth_of(pair, options_.truth);
     frame.truth = found.truth;
-    if (!found.notice.empty()) frame.notices.push_back(found.notice);
+    for (const Finding& notice : found.notices) frame.notices.push_back(notice.message);
   }
   frame.pair = std::make_shared<const StereoPair>(std::move(pair));
   return frame;

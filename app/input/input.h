@@ -32,7 +32,7 @@ struct Frame {
   std::string
       rectification;  ///< Whether it was rectified and why, as a sentence; empty if there was no choice.
   std::vector<std::string> notices;  ///< They tell, for example, of a calibration that cannot be used.
-  std::optional<Finding> fault{};    ///< This is what the input check found and could not mend.
+  std::optional<PairFault> fault{};  ///< This is what the input check found and could not mend.
   std::optional<RangeEstimate> measured_range{};  ///< It is there if the check measured it on the way.
   std::shared_ptr<const Rig> rig{};               ///< How the views were corrected.
 };

@@ -36,8 +36,8 @@ Rig examine_rig(const StereoPair& raw, const FrameInfo& info, const InputOptions
     rig.shift += rig.screening.row_offset;
     rig.screening = screen_pair(along_rows(rig.apply_to(raw)), settled);
   }
-  std::optional<Finding>& fault = rig.screening.fault;
-  if (fault && fault->fix == Finding::Fix::Rectify && !rig.camera.has_rig && !rig.camera.is_vertical)
+  std::optional<PairFault>& fault = rig.screening.fault;
+  if (fault && fault->fix == PairFault::Fix::Rectify && !rig.camera.has_rig && !rig.camera.is_vertical)
     fault = find_vertical_rig(raw).value_or(*fault);
   return rig;
 }

@@ -19,14 +19,15 @@ inline constexpr std::array<std::string_view, 9> kDisparityFormatNames = {
 struct DisparityEncoding {
   DisparityFormat format = DisparityFormat::Auto;
   std::optional<double> scale{};  ///< Whole numbers are divided by it.
-  /// Messages name the options with which the user gives the two above.
-  std::string format_option = "--from";
-  std::string scale_option = "--scale";
+  /// The settings with which the user gives the two above.
+  std::string format_setting = "from";
+  std::string scale_setting = "scale";
 };
 
 /// The file is sound, but only the user knows how to read it.
 struct UnclearEncoding : Error {
-  UnclearEncoding(const std::string& sentence, DisparityFormat format) : Error(sentence), likely(format) {}
+  UnclearEncoding(const std::string& sentence, const Remedy& remedy, DisparityFormat format)
+      : Error(sentence, {remedy}), likely(format) {}
 
   DisparityFormat likely;  ///< It is Scaled or Sintel.
 };

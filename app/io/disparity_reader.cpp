@@ -21,19 +21,16 @@ std::string values_description(const cv::Mat& values) {
                      values.channels() == 1 ? "whole numbers" : "colours");
 }
 
-[[noreturn]] void fail_as_unclear(const Path& path, const std::string& cause, DisparityFormat likely) {
-  throw UnclearEncoding(fmt::format("Cannot read {}: {}.", in_quotes(path), cause), likely);
+[[noreturn]] void fail_as_unclear(const Path& path, const std::string& cause, const Remedy& remedy,
+                                  DisparityFormat likely) {
+  throw UnclearEncoding(fmt::format("Cannot read {}: {}.", in_quotes(path), cause), remedy, likely);
 }
 
 DisparityFormat recognise(const Path& path, const cv::Mat& values, const DisparityEncoding& encoding) {
   if (values.depth() == CV_8U && path_is_like(path, "*/disparities/*/frame_*.png")) return Sintel;
   if (values.type() == CV_8UC3) {
-    fail_as_unclear(
-        path,
-        fmt::format(
-            "it is a colour picture, which holds disparities only if it is Sintel's; if so, give {} sintel",
-            encoding.format_option),
-        Sintel);
+    fail_as_unclear(path, "it is a colour picture, which holds disparities only if it is Sintel's",
+                    {encoding.format_setting, {"sintel"}, "if it is"}, Sintel);
   }
   if (values.channels() > 1)
     fail_to_read(
@@ -74,18 +71,16 @@ cv::Mat1f read_disparity(const Path& path, const DisparityEncoding& encoding) {
   const std::string held = values_description(values);
   if (!can_be(format, values)) {
     fail_to_read(path,
-                 fmt::format("it holds {}, unlike the format '{}', so leave out {}", held,
-                             kDisparityFormatNames.at(static_cast<size_t>(format)), encoding.format_option));
+                 fmt::format("it holds {}, unlike the format '{}'", held,
+                             kDisparityFormatNames.at(static_cast<size_t>(format))),
+                 {{encoding.format_setting, {"auto"}}});
   }
   if (format == Scaled) {
     if (encoding.scale) return from_whole_numbers(values, *encoding.scale);
-    fail_as_unclear(path,
-                    fmt::format("it holds {} of unknown scale, so give what to divide them by with {}", held,
-                                encoding.scale_option),
-                    Scaled);
+    fail_as_unclear(path, fmt::format("it holds {} of unknown scale", held),
+                    {encoding.scale_setting, {}, "with what to divide them by"}, Scaled);
   }
-  if (encoding.scale)
-    fail_to_read(path, fmt::format("its format fixes the scale, so leave out {}", encoding.scale_option));
+  if (encoding.scale) fail_to_read(path, "its format fixes the scale, so give none");
   if (format == Kitti) return from_whole_numbers(values, 256);
   if (format == Cityscapes) return from_whole_numbers(values, 256, 1);
   if (format == Sintel) return from_sintel(values);

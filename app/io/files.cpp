@@ -42,12 +42,12 @@ bool is_existing_folder(const Path& path) {
   return fs::is_directory(path, error);
 }
 
-void fail_to_read(const Path& path, const std::string& cause) {
-  throw Error(fmt::format("Cannot read {}: {}.", in_quotes(path), cause));
+void fail_to_read(const Path& path, const std::string& cause, const Remedies& remedies) {
+  throw Error(fmt::format("Cannot read {}: {}.", in_quotes(path), cause), remedies);
 }
 
-void fail_to_write(const Path& path, const std::string& cause) {
-  throw Error(fmt::format("Cannot write {}: {}.", in_quotes(path), cause));
+void fail_to_write(const Path& path, const std::string& cause, const Remedies& remedies) {
+  throw Error(fmt::format("Cannot write {}: {}.", in_quotes(path), cause), remedies);
 }
 
 void fail_to_read(const Path& path, const std::error_code& cause) {

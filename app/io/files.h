@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/core/path.h"
+#include "gpu/runtime/error.h"
 
 namespace vergence {
 
@@ -15,11 +16,11 @@ bool is_existing_file(const Path& path);
 bool is_existing_folder(const Path& path);
 
 /// Throws "Cannot read 'path': cause."
-[[noreturn]] void fail_to_read(const Path& path, const std::string& cause);
+[[noreturn]] void fail_to_read(const Path& path, const std::string& cause, const Remedies& remedies = {});
 [[noreturn]] void fail_to_read(const Path& path, const std::error_code& cause);
 
 /// Throws "Cannot write 'path': cause."
-[[noreturn]] void fail_to_write(const Path& path, const std::string& cause);
+[[noreturn]] void fail_to_write(const Path& path, const std::string& cause, const Remedies& remedies = {});
 [[noreturn]] void fail_to_write(const Path& path, const std::error_code& cause);
 
 /// Returns an absolute path without links, so that renaming to it replaces the file and not a link to it.

@@ -12,7 +12,7 @@ using TruthReader = cv::Mat1f (*)(const Path& file);
 struct TruthFiles {
   Path disparity{};
   Path mask{};  ///< It may be empty.
-  DisparityEncoding encoding{.format_option = "--truth-format", .scale_option = "--truth-scale"};
+  DisparityEncoding encoding{.format_setting = "truth-format", .scale_setting = "truth-scale"};
   TruthReader read = nullptr;  ///< If it is not null, it takes the place of the encoding.
 
   std::vector<Path> paths() const;

@@ -16,7 +16,11 @@ using tbb::filter_mode;
 tbb::filter<FrameOutcome*, FrameOutcome*> frame_step(filter_mode mode,
                                                      const std::function<void(FrameOutcome&)>& work) {
   return {mode, [work](FrameOutcome* outcome) {
-            if (outcome->failure.empty()) outcome->failure = failure_of([&] { work(*outcome); });
+            if (!outcome->failure.empty()) return outcome;
+            if (const std::optional<Finding> fault = fault_of([&] { work(*outcome); })) {
+              outcome->failure = fault->message;
+              outcome->remedies = fault->remedies;
+            }
             return outcome;
           }};
 }

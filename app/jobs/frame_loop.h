@@ -12,6 +12,12 @@ struct FrameOutcome {
   SharedFrame frame{};    ///< It is null if the frame could not be read.
   SharedResult result{};  ///< It is null if the frame could not be read or matched.
   std::string failure{};  ///< Why the frame was skipped, as a sentence. It is empty if all went well.
+  Remedies remedies{};    ///< Those of the failure.
+
+  /// The failure, after words that say what became of the frame.
+  Finding skipped(const std::string& lead) const {
+    return {"frame_skipped", lead + failure, Severity::Error, remedies};
+  }
 };
 
 struct FrameLoop {

@@ -29,8 +29,9 @@ MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const 
   if (result->stixels) std::ranges::copy(result->stixels->notices, std::back_inserter(report.notices));
   if (result->strips > 1) {
     report.notices.push_back(
-        fmt::format("The pair does not fit the memory whole, so it was matched in {} overlapping strips.",
-                    result->strips));
+        {"strips",
+         fmt::format("The pair does not fit the memory whole, so it was matched in {} overlapping strips.",
+                     result->strips)});
   }
   return report;
 }

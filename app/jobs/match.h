@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/finding.h"
 #include "app/export/exports.h"
 #include "app/jobs/open.h"
 
@@ -17,7 +18,7 @@ struct MatchJob {
 struct MatchReport {
   SharedResult result;
   SharedEvaluation evaluation{};  ///< It is null if there is no truth.
-  std::vector<std::string> notices{};
+  Findings notices{};
 };
 
 /// Refuses whatever it can before it matches, and writes all the files or none. Throws Error.

@@ -68,10 +68,11 @@ Parameters OpenFrame::with_own_range(Parameters parameters) const {
   return parameters;
 }
 
-std::vector<std::string> OpenFrame::all_notices() const {
-  std::vector<std::string> all = notices;
-  if (!rectification.empty()) all.push_back(rectification);
-  if (range && !range->notice.empty()) all.push_back(range->notice);
+Findings OpenFrame::all_notices() const {
+  Findings all;
+  for (const std::string& notice : notices) all.push_back({"input", notice});
+  if (!rectification.empty()) all.push_back({"rectification", rectification});
+  if (range && !range->notice.empty()) all.push_back({"range", range->notice});
   return all;
 }
 
@@ -83,7 +84,8 @@ OpenFrame with_range(const SharedInput& input, Frame frame, RangePolicy policy) 
 OpenFrame open_frame(const OpenRequest& request, RangePolicy policy) {
   const SharedInput input = open_input(request);
   OpenFrame frame = with_range(input, input->frame(request.frame), policy);
-  std::vector<std::string> of_source = input->source()->notices;
+  std::vector<std::string> of_source;
+  for (const Finding& notice : input->source()->notices) of_source.push_back(notice.message);
   if (input->size() > 1) {
     of_source.push_back(fmt::format("This is frame {} ({}) of 0 to {}; --frame picks another.", frame.index,
                                     frame.name, input->size() - 1));

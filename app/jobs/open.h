@@ -41,7 +41,7 @@ struct OpenFrame : Frame {
   Parameters with_own_range(Parameters parameters) const;
 
   /// All that the user should be told about this frame and its range.
-  std::vector<std::string> all_notices() const;
+  Findings all_notices() const;
 };
 
 using SharedFrame = std::shared_ptr<const OpenFrame>;

@@ -33,10 +33,14 @@ OpenClip open_clip(const std::vector<Path>& inputs, const SourceOptions& options
       {.paths = inputs, .source = options, .expect = is_stereo ? Expect::Stereo : Expect::Clip});
   OpenClip clip{source, source->notices};
   if (!source->has_one_view && !names_camera)
-    clip.notices.push_back(fmt::format(
-        "Using the left view of {}; --camera right or --layout single changes that.", source->layout));
+    clip.notices.push_back(
+        {"cameras_chosen",
+         fmt::format("Using the left view of {}.", source->layout),
+         Severity::Info,
+         {{"camera", {"right"}, "for the other"}, {"layout", {"single"}, "for the whole picture"}}});
   if (!source->is_sequence && source->size() > 1)
-    clip.notices.emplace_back("These are separate scenes, not a sequence, so each is only deblurred.");
+    clip.notices.push_back(
+        {"separate_scenes", "These are separate scenes, not a sequence, so each is only deblurred."});
   return clip;
 }
 

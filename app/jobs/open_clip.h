@@ -1,13 +1,14 @@
 // The ways to the frames that super-resolution takes.
 #pragma once
 
+#include "app/core/finding.h"
 #include "app/source/source.h"
 
 namespace vergence {
 
 struct OpenClip {
   SharedSource source;
-  std::vector<std::string> notices;
+  Findings notices;
 };
 
 /// The files are one camera's wherever they can be, unless a camera or a stereo layout is named. Throws

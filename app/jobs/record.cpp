@@ -5,7 +5,7 @@
 namespace vergence {
 
 Recorder::Tally record(const RecordJob& job, const std::function<bool()>& is_stopped,
-                       const std::function<void(const std::string&)>& say) {
+                       const FindingListener& say) {
   using Clock = std::chrono::steady_clock;
   const auto seconds_since = [](Clock::time_point time) {
     return std::chrono::duration<double>(Clock::now() - time).count();
@@ -27,7 +27,8 @@ Recorder::Tally record(const RecordJob& job, const std::function<bool()>& is_sto
     if (before.pairs == 0) first_pair = Clock::now();
     if (state.pairs != before.pairs) last_pair = Clock::now();
     if (before.pairs > 0 && state.trouble.empty() != before.trouble.empty())
-      say(state.trouble.empty() ? "The pictures come again." : state.trouble);
+      say(state.trouble.empty() ? Finding{"stream_resumed", "The pictures come again."}
+                                : Finding{"stream_stalled", state.trouble, Severity::Warning});
   }
 
   // Without a limit, the end of the stream is the end of the recording.

@@ -16,6 +16,6 @@ struct RecordJob {
 /// Records until a limit is reached or `is_stopped` says so. `say` hears when the cameras stop and come back.
 /// What was written stays, also if the tally has a failure. Throws Error if the job cannot start.
 Recorder::Tally record(const RecordJob& job, const std::function<bool()>& is_stopped,
-                       const std::function<void(const std::string&)>& say);
+                       const FindingListener& say);
 
 }  // namespace vergence

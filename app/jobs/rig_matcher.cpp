@@ -64,8 +64,8 @@ OpenFrame RigMatcher::examine(const ViewsInMemory& views, const Settings& settin
   const bool is_on_gpu = std::holds_alternative<GpuViews>(views);
   if (settings.range_policy != RangePolicy::Fixed) {
     if (is_on_gpu)
-      notices_.emplace_back(
-          "Until range.count is set, each pair is copied to the host to measure its range.");
+      notices_.push_back({"copied_to_host",
+                          "Until range.count is set, each pair is copied to the host to measure its range."});
     return frame;
   }
   // A black frame says nothing about its rig.
@@ -78,7 +78,8 @@ OpenFrame RigMatcher::examine(const ViewsInMemory& views, const Settings& settin
   const bool suits_gpu = is_on_gpu || (device_.is_cuda() && std::get<HostViews>(views)[0].depth() == CV_8U);
   if (suits_gpu && !needs_host) known_->on_device.emplace(device_, frame);
   if (is_on_gpu && needs_host)
-    notices_.emplace_back("Bayer mosaics and the views of a vertical rig are copied to the host.");
+    notices_.push_back(
+        {"copied_to_host", "Bayer mosaics and the views of a vertical rig are copied to the host."});
   return frame;
 }
 

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "app/core/finding.h"
 #include "app/input/device_rig.h"
 #include "app/input/rig.h"
 #include "app/jobs/open.h"
@@ -39,7 +40,7 @@ class RigMatcher {
   void forget_rig() { known_.reset(); }
 
   /// What there is to say about the pair that was last examined.
-  const std::vector<std::string>& notices() const { return notices_; }
+  const Findings& notices() const { return notices_; }
 
  private:
   /// The width, the height, both views' channels, their type and their place.
@@ -63,7 +64,7 @@ class RigMatcher {
   Device& device_;
   Pipeline& pipeline_;
   std::unique_ptr<KnownRig> known_;
-  std::vector<std::string> notices_;
+  Findings notices_;
 };
 
 }  // namespace vergence

@@ -9,14 +9,14 @@
 namespace vergence {
 namespace {
 
-const char* ways_on(const Frame& frame, const Finding& fault) {
-  if (fault.fix == Finding::Fix::Swap) {
+const char* ways_on(const Frame& frame, const PairFault& fault) {
+  if (fault.fix == PairFault::Fix::Swap) {
     return frame.pair->corrections.swap
                ? "They were swapped on request, so give --no-swap; or --no-check, if this order is right."
                : "Give --swap; or, if the cameras converge, --no-swap or a range with negative disparities.";
   }
-  if (fault.fix == Finding::Fix::Vertical) return "Give --vertical, with the upper camera first.";
-  if (fault.fix != Finding::Fix::Rectify)
+  if (fault.fix == PairFault::Fix::Vertical) return "Give --vertical, with the upper camera first.";
+  if (fault.fix != PairFault::Fix::Rectify)
     return "Give the two views of one moment, or --no-check to match these as they are.";
   if (frame.has_rig) {
     return "That is so even with the calibration, which may be stale or another rig's. Give --swap if the "
@@ -30,15 +30,15 @@ const char* ways_on(const Frame& frame, const Finding& fault) {
 
 }  // namespace
 
-std::optional<Finding> unsettled_fault(const Frame& frame, const Settings& settings) {
+std::optional<PairFault> unsettled_fault(const Frame& frame, const Settings& settings) {
   const bool order_is_settled =
       settings.range_policy == RangePolicy::Fixed && settings.parameters.range().min < 0;
-  if (frame.fault && frame.fault->fix == Finding::Fix::Swap && order_is_settled) return std::nullopt;
+  if (frame.fault && frame.fault->fix == PairFault::Fix::Swap && order_is_settled) return std::nullopt;
   return frame.fault;
 }
 
 void refuse_faulty(const Frame& frame, const Settings& settings) {
-  const std::optional<Finding> fault = unsettled_fault(frame, settings);
+  const std::optional<PairFault> fault = unsettled_fault(frame, settings);
   if (!fault) return;
   const std::vector<Path>& files = frame.pair->files;
   std::string names = files.empty() ? "the pair" : in_quotes(files.front());
@@ -47,7 +47,7 @@ void refuse_faulty(const Frame& frame, const Settings& settings) {
 }
 
 void refuse_faulty_in_program(const Frame& frame, const Settings& settings) {
-  if (const std::optional<Finding> fault = unsettled_fault(frame, settings))
+  if (const std::optional<PairFault> fault = unsettled_fault(frame, settings))
     throw Error(fault->message +
                 " Correct the views, or turn the input check off to match them as they are.");
 }

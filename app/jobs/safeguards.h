@@ -7,7 +7,7 @@ namespace vergence {
 
 /// The frame's fault, unless the settings settle it: a range that was given with negative disparities vouches
 /// for the order of the views.
-std::optional<Finding> unsettled_fault(const Frame& frame, const Settings& settings);
+std::optional<PairFault> unsettled_fault(const Frame& frame, const Settings& settings);
 
 /// Throws Error for an unsettled fault. The sentence names the options with which to go on.
 void refuse_faulty(const Frame& frame, const Settings& settings);

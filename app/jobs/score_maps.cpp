@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <set>
-
 #include "app/core/failure.h"
 #include "app/jobs/frame_loop.h"
 #include "app/source/map_folder.h"
@@ -14,12 +12,14 @@ namespace vergence {
 namespace {
 
 SharedEvaluation score_stored_map(const Path& file, const DisparityEncoding& encoding,
-                                  const SharedTruth& truth, Holes holes, const NoticeListener& say) {
+                                  const SharedTruth& truth, Holes holes, const FindingListener& say) {
   const cv::Mat1f stored = read_disparity(file, encoding);
   const cv::Mat1f map =
       fitted_to(stored, truth->disparity.size(), file, "the truth " + in_quotes(truth->files.disparity));
   if (map.size() != stored.size())
-    say("A map that is smaller than the truth is scaled up to it, so its errors are in the truth's pixels.");
+    say({"map_scaled",
+         "A map that is smaller than the truth is scaled up to it, so its errors are in the truth's "
+         "pixels."});
   return evaluate(map, truth, holes);
 }
 
@@ -42,40 +42,40 @@ void check_table_output(const Path& table, const Source& source) {
 }
 
 std::optional<ScoreSheet> score_frame(const Frame& frame, const MapsByFrame& maps, const FolderScoring& job,
-                                      const NoticeListener& say) {
+                                      const FindingListener& say) {
   std::optional<ScoreSheet> sheet;
-  if (maps.contains(frame.name))
-    say(failure_of([&] {
-      sheet = score_stored_map(map_of_frame(maps, frame.name), job.map_encoding, frame.truth, job.holes, say)
-                  ->scores;
-    }));
+  if (!maps.contains(frame.name)) return sheet;
+  const std::optional<Finding> fault = fault_of([&] {
+    sheet = score_stored_map(map_of_frame(maps, frame.name), job.map_encoding, frame.truth, job.holes, say)
+                ->scores;
+  });
+  if (fault) say(*fault);
   return sheet;
 }
 
-void report_missing_maps(const MethodTable& table, const FolderScoring& job, const NoticeListener& say) {
+void report_missing_maps(const MethodTable& table, const FolderScoring& job, const FindingListener& say) {
   for (size_t i = 0; i < table.methods.size(); ++i) {
     const std::vector<std::string> missing = table.scenes_missing_from(table.methods[i]);
     if (missing.size() == table.scenes.size())
       fail_to_read(job.folders[i], fmt::format("it has no usable map with a frame's name, such as '{}.pfm'",
                                                missing.front()));
     if (missing.empty()) continue;
-    say(fmt::format("The mean of '{}' lacks {} of {} frames: {}.", table.methods[i].name, missing.size(),
-                    table.scenes.size(), fmt::join(missing, ", ")));
+    say({"maps_missing",
+         fmt::format("The mean of '{}' lacks {} of {} frames: {}.", table.methods[i].name, missing.size(),
+                     table.scenes.size(), fmt::join(missing, ", ")),
+         Severity::Warning});
   }
 }
 
 }  // namespace
 
 SharedEvaluation score_map(const Path& map, const DisparityEncoding& encoding, const TruthFiles& truth,
-                           Holes holes, const NoticeListener& say) {
+                           Holes holes, const FindingListener& say) {
   return score_stored_map(map, encoding, read_truth(truth, std::nullopt), holes, say);
 }
 
-ScoredFolders score_folders(const FolderScoring& job, const NoticeListener& say) {
-  std::set<std::string> said = {""};
-  const NoticeListener say_once = [&](const std::string& notice) {
-    if (said.insert(notice).second) say(notice);
-  };
+ScoredFolders score_folders(const FolderScoring& job, const FindingListener& say) {
+  const FindingListener say_once = without_repeats(say);
   const InputOptions as_stored{.corrections = {.rectify = Rectify::Off, .check = false},
                                .truth = {.encoding = job.truth_encoding}};
   FrameLoop loop{open_input({.paths = {job.data_set}, .options = as_stored}), {}, {}};
@@ -92,8 +92,8 @@ ScoredFolders score_folders(const FolderScoring& job, const NoticeListener& say)
   std::string score = job.score;
   std::vector<std::string> without_truth;
   loop.report = [&](const FrameOutcome& outcome) {
-    say_once(outcome.failure);
-    if (outcome.frame) std::ranges::for_each(outcome.frame->notices, say_once);
+    if (!outcome.failure.empty()) say_once(outcome.skipped(""));
+    if (outcome.frame) std::ranges::for_each(outcome.frame->all_notices(), say_once);
     if (!outcome.frame || !outcome.frame->truth)
       return without_truth.push_back(source.describe(outcome.index).name);
     if (score.empty()) score = usual_score({{*outcome.frame, {}}});
@@ -106,8 +106,10 @@ ScoredFolders score_folders(const FolderScoring& job, const NoticeListener& say)
   if (table.scenes.empty())
     fail_to_read(job.data_set, "none of its frames has ground truth that can be used");
   if (!without_truth.empty())
-    say(fmt::format("These frames have no usable ground truth, and are left out: {}.",
-                    fmt::join(without_truth, ", ")));
+    say({"frames_left_out",
+         fmt::format("These frames have no usable ground truth, and are left out: {}.",
+                     fmt::join(without_truth, ", ")),
+         Severity::Warning});
   report_missing_maps(table, job, say);
   const Metric& metric = *std::ranges::find(kMetrics, score, &Metric::key);
   if (!job.table_file.empty()) write_file(job.table_file, encode_method_table(job.table_file, table, metric));

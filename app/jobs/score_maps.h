@@ -3,16 +3,15 @@
 
 #include <functional>
 
+#include "app/core/finding.h"
 #include "app/evaluate/evaluation.h"
 #include "app/evaluate/method_table.h"
 
 namespace vergence {
 
-using NoticeListener = std::function<void(const std::string&)>;
-
 /// A map of half or a quarter of the truth's size is scaled up, as Middlebury does. Throws Error.
 SharedEvaluation score_map(const Path& map, const DisparityEncoding& encoding, const TruthFiles& truth,
-                           Holes holes, const NoticeListener& say);
+                           Holes holes, const FindingListener& say);
 
 struct FolderScoring {
   std::vector<Path> folders;  ///< Each holds one method's maps.
@@ -32,6 +31,6 @@ struct ScoredFolders {
 
 /// Scores every frame that has truth, and writes the table. `say` hears of every frame that is left out.
 /// Throws Error if no frame has truth, or if a folder has no usable map at all.
-ScoredFolders score_folders(const FolderScoring& job, const NoticeListener& say);
+ScoredFolders score_folders(const FolderScoring& job, const FindingListener& say);
 
 }  // namespace vergence

@@ -40,8 +40,8 @@ InputOptions GivenOptions::over(const InputOptions& saved) const {
   return options;
 }
 
-std::string GivenOptions::notice_of(const InputOptions& saved) const {
-  return saved_options_notice(not_replaced(saved, *this));
+Findings GivenOptions::notices_of(const InputOptions& saved) const {
+  return saved_options_notices(not_replaced(saved, *this));
 }
 
 void Settings::set(const Parameter& parameter, std::string_view value) {
@@ -49,17 +49,18 @@ void Settings::set(const Parameter& parameter, std::string_view value) {
   if (parameter.is_for_range()) range_policy = RangePolicy::Fixed;
 }
 
-std::string saved_options_notice(const InputOptions& saved) {
+Findings saved_options_notices(const InputOptions& saved) {
   const Corrections& corrections = saved.corrections;
   std::vector<std::string> effects;
   if (corrections.swap) effects.emplace_back("swaps the views");
   if (corrections.rectify != Rectify::Auto)
-    effects.push_back(fmt::format("sets --rectify {}", name_of(corrections.rectify)));
+    effects.push_back(fmt::format("sets rectifying to '{}'", name_of(corrections.rectify)));
   if (corrections.shift != 0)
     effects.push_back(fmt::format("shifts the right view by {:g} rows", corrections.shift));
   if (corrections.vertical) effects.emplace_back("has one camera above the other");
-  if (corrections.bayer != Bayer::Auto) effects.push_back("sets --bayer " + name_of(corrections.bayer));
-  if (corrections.order_is_given) effects.emplace_back("vouches for the order of the views");
+  if (corrections.bayer != Bayer::Auto)
+    effects.push_back(fmt::format("sets the Bayer pattern to '{}'", name_of(corrections.bayer)));
+  if (corrections.order_is_given) effects.emplace_back("confirms the order of the views");
   if (corrections.shift_is_given && corrections.shift == 0)
     effects.emplace_back("keeps the rows as they are");
   if (!corrections.check) effects.emplace_back("turns the input check off");
@@ -67,7 +68,8 @@ std::string saved_options_notice(const InputOptions& saved) {
     effects.push_back("uses the calibration " + in_quotes(file));
   if (saved.camera.focal_px) effects.emplace_back("gives a focal length and a baseline");
   if (saved.camera.metres_per_unit) effects.emplace_back("gives the baseline's unit");
-  return effects.empty() ? "" : fmt::format("The parameter file also {}.", fmt::join(effects, ", and "));
+  if (effects.empty()) return {};
+  return {{"saved_options", fmt::format("The parameter file also {}.", fmt::join(effects, ", and "))}};
 }
 
 Settings load_settings(const std::string& preset, const std::string& disparities,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/finding.h"
 #include "app/input/input.h"
 #include "app/params/parameters.h"
 
@@ -30,11 +31,11 @@ struct GivenOptions {
   InputOptions over(const InputOptions& saved) const;
 
   /// Says what else the parameter file does to the views. It is empty if it does nothing.
-  std::string notice_of(const InputOptions& saved) const;
+  Findings notices_of(const InputOptions& saved) const;
 };
 
 /// Says what a parameter file does to the views. It is empty if it does nothing.
-std::string saved_options_notice(const InputOptions& saved);
+Findings saved_options_notices(const InputOptions& saved);
 
 /// Starts from a preset's name or a parameter file, then takes the range as --disparities does, and then
 /// each KEY=VALUE. Throws Error.

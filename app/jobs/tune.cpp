@@ -1,7 +1,5 @@
 #include "app/jobs/tune.h"
 
-#include <set>
-
 #include "app/jobs/frame_loop.h"
 #include "app/jobs/safeguards.h"
 
@@ -14,20 +12,17 @@ std::vector<size_t> spread_frames(const Input& input, size_t most) {
 }
 
 std::vector<TrialScene> read_trial_scenes(const SharedInput& input, const std::vector<size_t>& indices,
-                                          const Settings& settings,
-                                          const std::function<void(const std::string&)>& say) {
+                                          const Settings& settings, const FindingListener& say) {
   refuse_faulty_sequence(*input, settings);
   std::vector<TrialScene> scenes;
-  std::set<std::string> said;
+  const FindingListener say_once = without_repeats(say);
   const auto keep = [&](const FrameOutcome& outcome) {
     if (outcome.failure.empty()) {
-      for (const std::string& notice : outcome.frame->all_notices()) {
-        if (said.insert(notice).second) say(notice);
-      }
+      std::ranges::for_each(outcome.frame->all_notices(), say_once);
       return scenes.push_back({*outcome.frame, outcome.frame->with_own_range(settings.parameters).range()});
     }
-    if (scenes.empty() && outcome.index == indices.back()) throw Error(outcome.failure);
-    say("Left out a frame. " + outcome.failure);
+    if (scenes.empty() && outcome.index == indices.back()) throw Error(outcome.failure, outcome.remedies);
+    say(outcome.skipped("Left out a frame. "));
   };
   for_each_frame({.input = input, .indices = indices, .settings = settings, .report = keep});
   return scenes;

@@ -92,8 +92,8 @@ size_t StereoFrames::size() const {
   return state_->source->size();
 }
 
-const std::vector<std::string>& StereoFrames::notices() const {
-  return state_->source->notices;
+std::vector<std::string> StereoFrames::notices() const {
+  return sentences_of(state_->source->notices);
 }
 
 StereoFrame StereoFrames::read(size_t index) const {
@@ -106,7 +106,7 @@ StereoFrame StereoFrames::read(size_t index) const {
     if (found.truth)
       frame.truth =
           TrueDisparity(std::make_shared<const TrueDisparity::State>(TrueDisparity::State{found.truth}));
-    if (!found.notice.empty()) frame.notices.push_back(found.notice);
+    frame.notices = sentences_of(found.notices);
     return frame;
   });
 }

@@ -29,11 +29,10 @@ Pixels pixels_of_rows(const PixelRows& rows, const std::string& view) {
   return pixels;
 }
 
-std::vector<std::string> with_saved_options(std::vector<std::string> notices, const GivenOptions& given,
+std::vector<std::string> with_saved_options(Findings notices, const GivenOptions& given,
                                             const Settings& settings) {
-  if (std::string notice = given.notice_of(settings.saved); !notice.empty())
-    notices.push_back(std::move(notice));
-  return notices;
+  add_new(notices, given.notices_of(settings.saved));
+  return sentences_of(notices);
 }
 
 std::optional<Camera> camera_of(const ClipOptions& options) {
@@ -50,7 +49,7 @@ Pixels rebuild(Device& device, const SharedSource& clip, const Parameters& param
     if (request.region.empty()) throw Error("The region's width and height must be at least 1.");
   }
   const SharedSuperres result = SuperResolver(device).resolve(request);
-  std::ranges::copy(result->notices, std::back_inserter(notices));
+  std::ranges::copy(sentences_of(result->notices), std::back_inserter(notices));
   return library::pixels_of(superres_values(*result, result->depth));
 }
 
@@ -157,7 +156,7 @@ Pixels StereoMatcher::super_resolve(const std::vector<Path>& inputs, const ClipO
   State& state = *state_;
   return state.use([&] {
     OpenClip clip = open_clip(inputs, {options.layout}, camera_of(options).has_value());
-    state.notices = std::move(clip.notices);
+    state.notices = sentences_of(clip.notices);
     return rebuild(state.device, clip.source, state.settings.parameters, options, state.notices);
   });
 }

@@ -17,9 +17,9 @@ const Geometry& camera_for_metres(const StereoPair& pair) {
 }
 
 std::vector<std::string> notices_on_distances(const MatchResult& result) {
-  const std::optional<std::string> notice =
+  const std::optional<Finding> notice =
       beyond_infinity_notice(result.disparity, camera_for_metres(*result.pair));
-  return notice ? std::vector{*notice} : std::vector<std::string>();
+  return notice ? std::vector{notice->message} : std::vector<std::string>();
 }
 
 cv::Mat3f point_map(const cv::Mat1f& disparity, const Triangulation& camera) {
@@ -91,7 +91,7 @@ std::vector<StixelBox> StereoResult::stixels() const {
     // Stixels can do without a camera, but whoever gave one expects their metres.
     if (state_->result->pair->unitless_baseline) camera_for_metres(*state_->result->pair);
     const SharedStixels world = state_->with({.stixels = true})->stixels;
-    state_->add_notices(world->notices);
+    state_->add_notices(sentences_of(world->notices));
     std::vector<StixelBox> boxes;
     for (const Stixel& stixel : world->stixels) {
       boxes.push_back({std::string(kStixelClassNames.at(static_cast<size_t>(stixel.kind))), stixel.x,
@@ -116,10 +116,10 @@ void StereoResult::save(const std::filesystem::path& file, const std::string& ki
     MatchResult result =
         *(extras != Extras() || state_->result->on_device ? state_->with(extras) : state_->result);
     result.pair = on_host(result.pair);
-    state_->add_notices(write_exports(
+    state_->add_notices(sentences_of(write_exports(
         files, {.result = result,
                 .evaluation = state_->truth ? evaluate(result.disparity, state_->truth) : nullptr,
-                .cloud = {cloud.clean, cloud.nearest_m.value_or(0), cloud.farthest_m.value_or(INFINITY)}}));
+                .cloud = {cloud.clean, cloud.nearest_m.value_or(0), cloud.farthest_m.value_or(INFINITY)}})));
   });
 }
 

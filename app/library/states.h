@@ -22,6 +22,12 @@ auto with_plain_errors(const Work& work) {
   }
 }
 
+inline std::vector<std::string> sentences_of(const Findings& findings) {
+  std::vector<std::string> sentences;
+  for (const Finding& finding : findings) sentences.push_back(finding.message);
+  return sentences;
+}
+
 struct StereoMatcher::State {
   explicit State(DeviceChoice choice) : device({.choice = choice}) {}
 

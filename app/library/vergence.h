@@ -136,7 +136,7 @@ class StereoFrames {
   std::size_t size() const;
   StereoFrame read(std::size_t index) const;
   /// They say what was left out or chosen.
-  const std::vector<std::string>& notices() const;
+  std::vector<std::string> notices() const;
 
  private:
   friend class StereoMatcher;

@@ -104,7 +104,7 @@ SharedPair demosaiced(const SharedPair& pair, Bayer pattern) {
   if (pattern == Bayer::Off || std::min(pair->size().width, pair->size().height) < 3) return pair;
   if (pattern == Bayer::Auto && !is_bayer_mosaic(pair->left) && !is_bayer_mosaic(pair->right)) return pair;
   if (pattern != Bayer::Auto && !(is_grey_view(pair->left) && is_grey_view(pair->right)))
-    throw Error(fmt::format("The views are in colour already, so leave out --bayer {}.", name_of(pattern)));
+    throw Error("The views are in colour already, so they have no Bayer pattern.", {{"bayer", {"auto"}}});
   StereoPair result = *pair;
   for (HostPicture* view : {&result.left, &result.right}) {
     if (is_grey_view(*view)) *view = developed(*view, pattern);

@@ -46,8 +46,7 @@ void scale_as_middlebury_2006(TruthFiles& files, cv::Size size) {
 cv::Mat1f read_instereo_truth(const Path& file) {
   const cv::Mat values = read_values(file);
   if (values.type() != CV_16UC1)
-    fail_to_read(file,
-                 "it is not 16-bit grey as InStereo2K's truth is, so give its scale with --truth-scale");
+    fail_to_read(file, "it is not 16-bit grey as InStereo2K's truth is", {{"truth-scale"}});
   return unknown_where_not_positive(cv::Mat1f(values) / 100);
 }
 

@@ -11,9 +11,8 @@
 namespace vergence {
 namespace {
 
-std::string layout_option(const ViewMarks& marks) {
-  const std::string value = marks.left + "," + marks.right;
-  return fmt::format("--layout {0}{1}{0}", value.find(' ') == std::string::npos ? "" : "'", value);
+std::string layout_of(const ViewMarks& marks) {
+  return marks.left + "," + marks.right;
 }
 
 bool has_subfolder(const Listing& listing, const std::string& name) {
@@ -126,10 +125,14 @@ FrameList pairs_in_camera_folders(const Listing& listing, const GivenMarks& give
   FrameList list = pair_folders_to_depth(listing.folder / ways[0].left, listing.folder / ways[0].right, given,
                                          kSearchDepth);
   if (list.frames.empty())
-    list.notices = {why_folders_do_not_pair(listing.folder / ways[0].left, listing.folder / ways[0].right)};
+    list.notices = {{"no_pairs",
+                     why_folders_do_not_pair(listing.folder / ways[0].left, listing.folder / ways[0].right),
+                     Severity::Error}};
   if (ways.size() > 1) {
-    list.notices.push_back(fmt::format("The views come from {} and {}; {} opens the other cameras.",
-                                       ways[0].left, ways[0].right, layout_option(ways[1])));
+    list.notices.push_back({"cameras_chosen",
+                            fmt::format("The views come from {} and {}.", ways[0].left, ways[0].right),
+                            Severity::Info,
+                            {{"layout", {layout_of(ways[1])}, "for the other cameras"}}});
   }
   return list;
 }
@@ -168,12 +171,13 @@ FrameList search_to_depth(const Listing& listing, const GivenMarks& given, int d
 
   if (has_subfolder(listing, "training") && has_subfolder(listing, "testing")) {
     list = search_to_depth(list_folder(listing.folder / "training"), given, depth - 1);
-    list.notices.push_back(fmt::format("These are the training pairs; open {} for the others.",
-                                       in_quotes(listing.folder / "testing")));
+    list.notices.push_back(
+        {"training_pairs", fmt::format("These are the training pairs; open {} for the others.",
+                                       in_quotes(listing.folder / "testing"))});
     if (!list.frames.empty()) return list;
   }
   std::vector<SubfolderFrames> parts = {{"", std::move(among_files)}};
-  Names failures = in_cameras.notices;
+  Findings failures = in_cameras.notices;
   for (const Names* names : {&listing.folders, &listing.truth_folders}) {
     for (const std::string& name : *names) {
       const Listing inner = list_folder(listing.folder / name);
@@ -230,8 +234,8 @@ FrameList pair_with_sibling(const Path& folder) {
       const Path right = absolute_path(camera.parent_path() / names.right / whole.lexically_relative(camera));
       if (!is_existing_folder(left) || !is_existing_folder(right)) continue;
       FrameList list = pair_folders(left, right, {});
-      list.notices.push_back(
-          fmt::format("The other view comes from {}.", in_quotes(left == whole ? right : left)));
+      list.notices.push_back({"cameras_chosen", fmt::format("The other view comes from {}.",
+                                                            in_quotes(left == whole ? right : left))});
       return list;
     }
   }
@@ -241,16 +245,14 @@ FrameList pair_with_sibling(const Path& folder) {
 void ask_for_marks(const Path& folder, const std::vector<ViewMarks>& ways) {
   constexpr size_t kMostOffered = 6;
   std::vector<UnclearLayout::Candidate> candidates;
-  std::vector<std::string> options;
+
   for (const ViewMarks& marks : ways) {
     if (candidates.size() == kMostOffered) break;
-    candidates.push_back(
-        {fmt::format("Left: {}, right: {}", marks.left, marks.right), {marks.left + "," + marks.right}});
-    options.push_back(layout_option(marks));
+    candidates.push_back({fmt::format("Left: {}, right: {}", marks.left, marks.right), {layout_of(marks)}});
   }
-  throw UnclearLayout(fmt::format("It is not clear which are the left and right views in {}; give {}.",
-                                  in_quotes(folder), alternatives_text(options)),
-                      candidates);
+  throw UnclearLayout(
+      fmt::format("It is not clear which are the left and right views in {}.", in_quotes(folder)),
+      candidates);
 }
 
 }  // namespace vergence

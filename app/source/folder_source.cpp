@@ -84,14 +84,15 @@ SharedSource open_named_videos(const Listing& listing, const GivenMarks& given) 
 }
 
 [[noreturn]] void fail_for_lack_of_pairs(const Listing& listing, FrameList found) {
-  if (!found.notices.empty()) throw NoSecondView(found.notices[0]);
+  if (!found.notices.empty()) throw NoSecondView(found.notices[0].message);
   add_unused_views(found, listing.folder, usual_marks(), false);
   if (!found.left_out.empty()) {
     // No pairs were opened that these could fail to belong with.
     for (LeftOut& entry : found.left_out)
       entry.reason = entry.reason == LeftOut::Elsewhere ? LeftOut::NoPartner : entry.reason;
-    throw NoSecondView(fmt::format("There is no stereo pair in {}. {}", in_quotes(listing.folder),
-                                   fmt::join(left_out_notices(found), " ")));
+    std::string message = fmt::format("There is no stereo pair in {}.", in_quotes(listing.folder));
+    for (const Finding& notice : left_out_notices(found)) message += " " + notice.message;
+    throw NoSecondView(message);
   }
   if (listing.videos.size() > 1) {
     throw Error(
@@ -100,9 +101,9 @@ SharedSource open_named_videos(const Listing& listing, const GivenMarks& given) 
                     in_quotes(listing.folder), listing.videos.size()));
   }
   throw NoSecondView(
-      fmt::format("There is no stereo pair in {}; name the views' files or folders left and right, or give "
-                  "--layout LEFT,RIGHT with the parts in which their names differ.",
-                  in_quotes(listing.folder)));
+      fmt::format("There is no stereo pair in {}; name the views' files or folders left and right.",
+                  in_quotes(listing.folder)),
+      {{"layout", {"LEFT,RIGHT"}, "with the parts in which their names differ"}});
 }
 
 /// A single image beside a video is its cover.
@@ -146,9 +147,9 @@ SharedSource open_folder(const SourceRequest& request) {
     return source_of_list(std::move(siblings));
   if (SharedSource videos = open_named_videos(listing, request.marks)) return videos;
   if (!request.marks) return open_by_content(listing, list);
-  if (!list.notices.empty()) throw Error(list.notices[0]);
+  if (!list.notices.empty()) throw Error(list.notices[0].message);
   throw Error(
-      fmt::format("No two files or folders in {} have names that differ in '{}' and '{}'; check --layout.",
+      fmt::format("No two files or folders in {} have names that differ in '{}' and '{}'; check the layout.",
                   in_quotes(folder), request.marks->left, request.marks->right));
 }
 

@@ -61,8 +61,10 @@ void unfold_stacks(FrameList& list) {
     const int right = frame.packing == Packing::TwoFiles ? pages_of(frame.files[1]) : left;
     if (left != right) {
       list.notices.push_back(
-          fmt::format("{} has {} pages and {} has {}; those at the end without a partner are left out.",
-                      in_quotes(frame.files[0]), left, in_quotes(frame.files[1]), right));
+          {"frames_left_out",
+           fmt::format("{} has {} pages and {} has {}; those at the end without a partner are left out.",
+                       in_quotes(frame.files[0]), left, in_quotes(frame.files[1]), right),
+           Severity::Warning});
     }
     const std::string prefix = list.frames.size() > 1 ? frame.name + "_" : "";
     for (; frame.page < std::min(left, right); ++frame.page) {
@@ -119,9 +121,7 @@ FrameList joined_lists(std::vector<SubfolderFrames> parts) {
       if (needs_prefix && frame.name != part.folder) frame.name = part.folder + "_" + frame.name;
       all.frames.push_back(std::move(frame));
     }
-    for (const std::string& notice : list.notices) {
-      if (std::ranges::count(all.notices, notice) == 0) all.notices.push_back(notice);
-    }
+    add_new(all.notices, list.notices);
   }
   return all;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/finding.h"
 #include "app/source/source.h"
 
 namespace vergence {
@@ -30,7 +31,7 @@ struct FrameList {
   bool is_data_set = false;
   double frames_per_second = 10;
   std::vector<LeftOut> left_out{};
-  std::vector<std::string> notices{};
+  Findings notices{};
 };
 
 struct SubfolderFrames {

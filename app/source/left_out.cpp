@@ -71,7 +71,7 @@ std::string shortened_list(const std::vector<std::string>& items) {
                      items.size() > kMostShown ? fmt::format("{} more", items.size() - shown) : items.back());
 }
 
-std::vector<std::string> left_out_notices(const FrameList& list) {
+Findings left_out_notices(const FrameList& list) {
   static constexpr std::array kReasons = {
       std::pair{LeftOut::NoPartner, "Left out for lack of a partner in the other view: {}."},
       std::pair{
@@ -81,13 +81,15 @@ std::vector<std::string> left_out_notices(const FrameList& list) {
                 "Left out as ground truth or masks, to judge by the names: {}. To match two of them, give "
                 "them as the input."},
       std::pair{LeftOut::Unreadable, "Left out because the folder cannot be read: {}."}};
-  std::vector<std::string> notices;
+  Findings notices;
   for (const auto& [reason, sentence] : kReasons) {
     std::vector<std::string> names;
     for (const LeftOut& entry : list.left_out) {
       if (entry.reason == reason) names.push_back(in_quotes(entry.file));
     }
-    if (!names.empty()) notices.push_back(fmt::format(fmt::runtime(sentence), shortened_list(names)));
+    if (!names.empty())
+      notices.push_back(
+          {"files_left_out", fmt::format(fmt::runtime(sentence), shortened_list(names)), Severity::Warning});
   }
   return notices;
 }

@@ -15,6 +15,6 @@ void add_unused_views(FrameList& list, const Path& folder, const std::vector<Vie
 std::string shortened_list(const std::vector<std::string>& items);
 
 /// Returns a sentence for each reason for which files of the list are left out.
-std::vector<std::string> left_out_notices(const FrameList& list);
+Findings left_out_notices(const FrameList& list);
 
 }  // namespace vergence

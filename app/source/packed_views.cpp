@@ -33,9 +33,8 @@ std::optional<double> likeness_of_halves(const cv::Mat& picture, Packing packing
                                                       {"Top and bottom", {packing_name(Packing::TopBottom)}}};
   if (is_top_bottom_likelier) std::swap(candidates[0], candidates[1]);
   throw UnclearLayout(
-      fmt::format("It is not clear whether {} holds both views; give --layout {} or --layout {} if it does, "
-                  "or else the other view as well.",
-                  in_quotes(input), candidates[0].options.layout, candidates[1].options.layout),
+      fmt::format("It is not clear whether {} holds both views. If it does not, give the other view as well.",
+                  in_quotes(input)),
       candidates);
 }
 
@@ -95,9 +94,8 @@ std::optional<Packing> detect_packing_of_images(const Path& input, const std::ve
 
 void fail_as_single_view(const Path& file) {
   throw NoSecondView(
-      fmt::format("{} seems to hold only one view; give the other as well, or --layout side-by-side or "
-                  "--layout top-bottom if it holds both.",
-                  in_quotes(file)));
+      fmt::format("{} seems to hold only one view, so give the other as well.", in_quotes(file)),
+      {{"layout", {"side-by-side", "top-bottom"}, "if it holds both"}});
 }
 
 }  // namespace vergence

@@ -18,19 +18,19 @@ SourceRequest request_for(const std::vector<Path>& inputs, std::string_view layo
   for (const Packing packing : kPackingsOfOnePicture) {
     if (word != packing_name(packing)) continue;
     if (inputs.size() == 1) return {inputs, packing};
-    throw Error(fmt::format("--layout {} is for one input that holds both views, not two.", word));
+    throw Error(fmt::format("The layout {} is for one input that holds both views, not two.", word));
   }
   const size_t comma = std::min(layout.find(','), layout.size());
   const ViewMarks marks{std::string(trimmed(layout.substr(0, comma))),
                         std::string(trimmed(layout.substr(std::min(comma + 1, layout.size()))))};
   if (marks.left.empty() || marks.right.empty() || marks.left == marks.right) {
-    throw Error(
-        fmt::format("--layout must be auto, side-by-side, cross-eyed, top-bottom, or two different names as "
-                    "LEFT,RIGHT, not '{}'.",
-                    layout));
+    throw Error(fmt::format(
+        "The layout must be auto, side-by-side, cross-eyed, top-bottom, or two different names as "
+        "LEFT,RIGHT, not '{}'.",
+        layout));
   }
   if (inputs.size() == 1 && !is_existing_folder(inputs[0]))
-    throw Error(fmt::format("--layout LEFT,RIGHT is for folders, and {} is not one.", in_quotes(inputs[0])));
+    throw Error(fmt::format("A layout LEFT,RIGHT is for folders, and {} is not one.", in_quotes(inputs[0])));
   return {inputs, {}, marks};
 }
 

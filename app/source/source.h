@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/finding.h"
 #include "app/core/stereo_pair.h"
 #include "gpu/runtime/error.h"
 
@@ -42,7 +43,7 @@ class Source {
   bool has_one_view = false;          ///< There is one camera, so each pair has the same picture twice.
   bool is_live = false;  ///< Its one frame is a camera's newest, and so differs each time it is read.
   double frames_per_second = 10;
-  std::vector<std::string> notices;  ///< They say what was left out or chosen.
+  Findings notices;  ///< They say what was left out or chosen.
   std::vector<Path>
       left_out;  ///< Every file that looks like a view and is in no frame, however many they are.
 };
@@ -52,7 +53,7 @@ using SharedSource = std::shared_ptr<const Source>;
 /// Lists every file that the source reads or leaves out: views, calibrations, and the truth of data sets.
 std::vector<Path> files_of(const Source& source);
 
-/// The input can be paired in several ways. The sentence names the option that settles it.
+/// The input can be paired in several ways. Its remedy names the layouts.
 class UnclearLayout : public Error {
  public:
   struct Candidate {
@@ -61,7 +62,9 @@ class UnclearLayout : public Error {
   };
 
   UnclearLayout(const std::string& sentence, std::vector<Candidate> ways)
-      : Error(sentence), candidates(std::move(ways)) {}
+      : Error(sentence, {{"layout"}}), candidates(std::move(ways)) {
+    for (const Candidate& candidate : candidates) remedies[0].values.push_back(candidate.options.layout);
+  }
 
   std::vector<Candidate> candidates;  ///< The likeliest comes first.
 };

@@ -19,8 +19,7 @@ PairTruth read_truth_of(const StereoPair& pair, const TruthFiles& given) {
   TruthFiles files = find_truth(pair);
   const bool has_encoding = given.encoding.scale || given.encoding.format != DisparityFormat::Auto;
   if (has_encoding || !given.mask.empty()) {
-    if (files.disparity.empty())
-      throw Error("No ground truth lies beside this pair, so give it with --truth.");
+    if (files.disparity.empty()) throw Error("No ground truth lies beside this pair.", {{"truth"}});
     if (has_encoding) files = {files.disparity, files.mask, given.encoding};
     if (!given.mask.empty()) files.mask = given.mask;
     return {read_truth(files, pair.size())};
@@ -29,7 +28,9 @@ PairTruth read_truth_of(const StereoPair& pair, const TruthFiles& given) {
   try {
     return {read_truth(files, pair.size())};
   } catch (const Error& error) {
-    return {.notice = fmt::format("The ground truth beside this pair is left out. {}", error.what())};
+    return {.notices = {{"truth_left_out",
+                         fmt::format("The ground truth beside this pair is left out. {}", error.what()),
+                         Severity::Warning, error.remedies}}};
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/finding.h"
 #include "app/core/stereo_pair.h"
 #include "app/io/ground_truth.h"
 
@@ -12,8 +13,8 @@ TruthFiles find_truth(const StereoPair& pair);
 std::vector<Path> truth_files_beside(const std::vector<Path>& views);
 
 struct PairTruth {
-  SharedTruth truth{};   ///< It is null if there is none.
-  std::string notice{};  ///< Says why truth that was found is not used.
+  SharedTruth truth{};  ///< It is null if there is none.
+  Findings notices{};   ///< They say why truth that was found is not used.
 };
 
 /// Reads the truth that is given, or else what lies beside the pair, with the given mask and encoding.

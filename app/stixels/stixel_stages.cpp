@@ -92,9 +92,12 @@ SharedStixels StixelStages::download() const {
   auto world = std::make_shared<StixelWorld>(
       StixelWorld{{}, geometry_.has_value(), camera_, ground_.get()->plane, {}});
   if (!geometry_)
-    world->notices.emplace_back(
-        "There is no calibration, so stixels have disparities but no distances or heights.");
-  if (!world->ground) world->notices.emplace_back("No ground was found, so there are only objects and sky.");
+    world->notices.push_back(
+        {"no_calibration",
+         "There is no calibration, so stixels have disparities but no distances or heights."});
+  if (!world->ground)
+    world->notices.push_back(
+        {"no_ground", "No ground was found, so there are only objects and sky.", Severity::Warning});
 
   const std::vector<int> counts = columns->counts.download();
   const std::vector<Segment> segments = columns->segments.download();

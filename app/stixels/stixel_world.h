@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/core/finding.h"
 #include "gpu/stixels/stixels.h"
 
 namespace vergence {
@@ -26,7 +27,7 @@ struct StixelWorld {
   bool is_calibrated = false;
   StixelCamera camera;  ///< Without a calibration this is a stand-in, whose metres mean nothing.
   std::optional<GroundPlane> ground;
-  std::vector<std::string> notices;  ///< They say what is missing, such as a calibration or a ground.
+  Findings notices;  ///< They say what is missing, such as a calibration or a ground.
 
   /// The pose is empty if no ground was found. Without a calibration, only its roll is true.
   std::optional<GroundPose> pose() const {

@@ -177,19 +177,19 @@ std::vector<size_t> Neighbourhood::usable_frames() const {
   return usable;
 }
 
-std::vector<std::string> Neighbourhood::notices() const {
+Findings Neighbourhood::notices() const {
   std::map<std::string, std::vector<size_t>> by_problem;
   for (size_t index = first_; index <= last_; ++index)
     by_problem[motions_.at(index).problem].push_back(index);
   by_problem.erase("");
-  std::vector<std::string> sentences;
+  Findings notices;
   for (const auto& [problem, frames] : by_problem) {
-    std::string& sentence = sentences.emplace_back(frames.size() == 1 ? "Left out frame" : "Left out frames");
+    std::string sentence = frames.size() == 1 ? "Left out frame" : "Left out frames";
     for (const size_t index : frames)
       sentence += (index == frames.front() ? " " : ", ") + std::to_string(index);
-    sentence += ". " + problem;
+    notices.push_back({"frames_left_out", sentence.append(". ").append(problem)});
   }
-  return sentences;
+  return notices;
 }
 
 Image<float> Neighbourhood::reference_values(cv::Rect area) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "app/core/finding.h"
 #include "app/superres/clip_choices.h"
 #include "app/superres/super_resolver.h"
 
@@ -35,7 +36,7 @@ class Neighbourhood {
   MotionModel model() const { return model_; }
   ClipNoise noise() const { return measure_noise(other_motions(), model_); }
   std::vector<size_t> usable_frames() const;
-  std::vector<std::string> notices() const;
+  Findings notices() const;
 
   /// A rectangle of the reference.
   Image<float> reference_values(cv::Rect area) const;

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "app/core/finding.h"
 #include "app/params/parameters.h"
 #include "app/source/source.h"
 #include "gpu/runtime/device.h"
@@ -37,7 +38,7 @@ struct SuperresResult {
   std::vector<double> energies;  ///< There is one for the start, and one for each iteration so far.
   bool is_final = false;
   std::vector<size_t> frames_used;
-  std::vector<std::string> notices;  ///< Which frames were left out, and why.
+  Findings notices;  ///< Which frames were left out, and why.
 
   std::string device;
   double motion_ms = 0;  ///< It covers reading frames and measuring motion, which may be cached.

@@ -61,9 +61,9 @@ class DepthTest : public QObject {
 
   void what_a_depth_file_lacks_is_said() {
     const cv::Mat1f disparity = (cv::Mat1f(1, 5) << 40, -9, -9, -12, INFINITY);
-    const std::vector<std::string> notices = depth_notices("z.png", disparity, kRig);
-    VERIFY_CONTAINS(notices.at(0).c_str(), "25 % of the scene beyond infinity");
-    VERIFY_CONTAINS(notices.at(1).c_str(), "0 at 2 of 5 pixels");
+    const Findings notices = depth_notices("z.png", disparity, kRig);
+    VERIFY_CONTAINS(notices.at(0).message.c_str(), "25 % of the scene beyond infinity");
+    VERIFY_CONTAINS(notices.at(1).message.c_str(), "0 at 2 of 5 pixels");
     QVERIFY(depth_notices("z.pfm", disparity.colRange(0, 3), kRig).empty());
   }
 

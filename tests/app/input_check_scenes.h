@@ -9,7 +9,7 @@ namespace vergence::test {
 
 inline QString finding_ids(const InputReport& report) {
   QStringList ids;
-  for (const Finding& finding : report.findings) ids << finding.id.c_str();
+  for (const PairFault& finding : report.findings) ids << finding.id.c_str();
   return ids.join(' ');
 }
 

@@ -29,7 +29,7 @@ class InputCheckTest : public QObject {
     const SharedPair pair = make_stereo_pair(right_, left_);
     const InputReport report = check_pair(*pair, {{0, 64}});
     QCOMPARE(finding_ids(report), "swapped");
-    QCOMPARE(report.findings[0].fix, Finding::Fix::Swap);
+    QCOMPARE(report.findings[0].fix, PairFault::Fix::Swap);
     QCOMPARE(finding_ids(check_pair(*pair, {}, true)), "");
     QCOMPARE(finding_ids(check_pair(*shifted_noise({200, 120}, -6).pair())), "swapped");
   }
@@ -58,7 +58,7 @@ class InputCheckTest : public QObject {
     for (const double down : {-2.0, 1.5, 30.0}) {
       const InputReport report = with_right(moved_view(right_, {0, down}), {});
       QCOMPARE(finding_ids(report), "vertical_offset");
-      QCOMPARE(report.findings[0].fix, Finding::Fix::Shift);
+      QCOMPARE(report.findings[0].fix, PairFault::Fix::Shift);
       VERIFY_CONTAINS(report.findings[0].message.c_str(), down > 0 ? "px lower" : "px higher");
       QVERIFY(std::abs(report.vertical_offset_px.value() + down) < 0.3);
     }
@@ -82,7 +82,7 @@ class InputCheckTest : public QObject {
       const SharedPair pair = make_stereo_pair(left_, moved_view(right_, {0, 6}, degrees));
       const InputReport report = check_pair(*pair, {{0, 16}});
       QCOMPARE(finding_ids(report), "not_rectified");
-      QCOMPARE(report.findings[0].fix, Finding::Fix::Rectify);
+      QCOMPARE(report.findings[0].fix, PairFault::Fix::Rectify);
 
       const SharedPair mended = rectified_by_features(*pair);
       QVERIFY(row_misalignment(*mended).value() < 0.3);
@@ -111,14 +111,14 @@ class InputCheckTest : public QObject {
   void unrelated_pictures_get_no_fix() {
     const InputReport report = with_right(shifted_noise(left_.size(), 0).left);
     QCOMPARE(finding_ids(report), "not_rectified");
-    QCOMPARE(report.findings[0].fix, Finding::Fix::None);
+    QCOMPARE(report.findings[0].fix, PairFault::Fix::None);
   }
 
   void a_range_can_be_too_small_at_either_end() {
     for (const DisparityRange range : {DisparityRange{0, 48}, DisparityRange{20, 100}}) {
       const InputReport report = with_right(right_, range);
       QCOMPARE(finding_ids(report), "range_too_small");
-      QCOMPARE(report.findings[0].fix, Finding::Fix::Widen);
+      QCOMPARE(report.findings[0].fix, PairFault::Fix::Widen);
       QCOMPARE(finding_ids(with_right(right_, report.estimate.range)), "");
     }
   }
@@ -167,7 +167,7 @@ class InputCheckTest : public QObject {
          {cv::Size(1, 1), {2, 2}, {9, 9}, {17, 16}, {5000, 1}, {1, 5000}, {9000, 20}, {20, 9000}}) {
       const SharedPair pair = shifted_noise(size, 1).pair();
       const InputReport report = check_pair(*pair, {{0, 16}});
-      for (const Finding& finding : report.findings) QCOMPARE(finding.fix, Finding::Fix::None);
+      for (const PairFault& finding : report.findings) QCOMPARE(finding.fix, PairFault::Fix::None);
       QVERIFY(report.estimate.range.count >= 1 && report.estimate.range.count <= size.width);
     }
   }

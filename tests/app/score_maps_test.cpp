@@ -28,7 +28,8 @@ class ScoreMapsTest : public QObject {
         .folders = {}, .data_set = folder_ / "set", .table_file = table.empty() ? Path() : folder_ / table};
     for (const std::string& method : methods) job.folders.push_back(folder_ / method);
     said_.clear();
-    return score_folders(job, [this](const std::string& notice) { said_ += QString::fromStdString(notice); });
+    return score_folders(job,
+                         [this](const Finding& notice) { said_ += QString::fromStdString(notice.message); });
   }
 
  private slots:
@@ -86,7 +87,7 @@ class ScoreMapsTest : public QObject {
     cv::Mat1f half(10, 20, 4);
     half.col(0) = 4.75;
     const Path map = folder_.write("half.pfm", encode_disparity("half.pfm", half));
-    const auto say = [this](const std::string& notice) { said_ = QString::fromStdString(notice); };
+    const auto say = [this](const Finding& notice) { said_ = QString::fromStdString(notice.message); };
     const Scores scores =
         score_map(map, {}, {folder_ / "set/Art/disp0GT.pfm"}, Holes::Fill, say)->scores.headline();
     QCOMPARE((std::array{scores.bad_1, scores.bad_2}), (std::array{5.0, 0.0}));

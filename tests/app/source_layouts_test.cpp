@@ -105,7 +105,7 @@ class SourceLayoutsTest : public QObject {
 
   void grey_cameras_are_offered_and_marked() {
     const FileTree tree("image_0/1_10.png image_1/1_10.png colored_0/1_10.png colored_1/1_10.png");
-    VERIFY_CONTAINS(tree.open()->notices.at(0).c_str(), "--layout image_0,image_1");
+    QCOMPARE(tree.open()->notices.at(0).remedies.at(0).values.at(0), "image_0,image_1");
     QVERIFY(tree.open("", "image_0,image_1")->describe(0).grey_cameras);
   }
 
@@ -168,7 +168,8 @@ class SourceLayoutsTest : public QObject {
     const SharedSource source = open_source({tree / "a", tree / "b"});
     QCOMPARE(frame_names(source), "1 4");
     QCOMPARE(source->notices.size(), 1U);
-    VERIFY_CONTAINS(source->notices[0].c_str(), QRegularExpression("lack of a partner.*a/2.png.*b/3.png"));
+    VERIFY_CONTAINS(source->notices[0].message.c_str(),
+                    QRegularExpression("lack of a partner.*a/2.png.*b/3.png"));
     VERIFY_CONTAINS(error_of([&] { open_source({tree / "a", tree / "c"}); }), "has a partner");
     VERIFY_CONTAINS(error_of([&] { open_source({tree / "a", tree / "gone"}); }), "gone': no such file");
   }
@@ -199,7 +200,7 @@ class SourceLayoutsTest : public QObject {
     for (const int i : {0, 1})
       QCOMPARE(tree.text(source->describe(i).files),
                left.split(' ')[i] + ".png " + right.split(' ')[i] + ".png");
-    VERIFY_CONTAINS(source->notices.at(0).c_str(), left.split(' ')[2]);
+    VERIFY_CONTAINS(source->notices.at(0).message.c_str(), left.split(' ')[2]);
   }
 
   void a_counter_that_is_nearly_right_is_another_frame() {
@@ -236,7 +237,7 @@ class SourceLayoutsTest : public QObject {
     QCOMPARE(source->size(), 1U);
     QCOMPARE(tree.text(source->describe(0).files), used);
     QString said;
-    for (const std::string& notice : source->notices) said += notice.c_str();
+    for (const Finding& notice : source->notices) said += notice.message.c_str();
     for (const QString& name : left_out.split(' ')) VERIFY_CONTAINS(said, name);
     QCOMPARE(std::ssize(files_of(*source)), 2 + left_out.split(' ').size());
   }

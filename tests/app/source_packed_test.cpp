@@ -97,7 +97,7 @@ class SourcePackedTest : public QObject {
       QCOMPARE(frame_names(source), "000000 000001 000002 000003 000004");
       QVERIFY(source->is_sequence);
       QCOMPARE(source->read(3)->right.planes(0, 0), 3 * 257);
-      VERIFY_CONTAINS(source->notices.at(0).c_str(), "has 6");
+      VERIFY_CONTAINS(source->notices.at(0).message.c_str(), "has 6");
     }
     QCOMPARE(open_single_view({tree / "right.tif"})->size(), 6U);
 

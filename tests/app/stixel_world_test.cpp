@@ -86,7 +86,7 @@ class StixelWorldTest : public DeviceTest {
     const StreetFrame frame = render_street({400, 150}, street_boxes(0));
     const SharedStixels world = stixels_of(make_stereo_pair(frame.left, frame.right));
     QVERIFY(world->ground.has_value());
-    VERIFY_CONTAINS(world->notices.at(0).c_str(), "no calibration");
+    VERIFY_CONTAINS(world->notices.at(0).message.c_str(), "no calibration");
     const Stixel car = object_at(*world, street_boxes(0)[0]);
     QVERIFY(std::abs(car.disparity - 125.0 / 15) < 0.4 && std::isnan(car.distance_m));
   }
@@ -95,7 +95,7 @@ class StixelWorldTest : public DeviceTest {
     const SharedPair pair = street_pair({}, {7, 30});
     const SharedStixels wall =
         Pipeline(device()).find_stixels(pair, cv::Mat1f(30, 7, 0.5F), {}, false)->stixels;
-    VERIFY_CONTAINS(wall->notices.at(0).c_str(), "No ground was found");
+    VERIFY_CONTAINS(wall->notices.at(0).message.c_str(), "No ground was found");
     QCOMPARE(encode_stixels("s.csv", *wall),
              "class,x,width,top,bottom,disparity,distance_m,height_m\n"
              "object,0,5,0,29,0.500,4.375,30.000\nobject,5,2,0,29,0.500,4.375,30.000\n");

@@ -129,7 +129,7 @@ class SuperResolverTest : public DeviceTest {
     std::ranges::copy(DriftingClip(3, {480, 300}).sharp, std::back_inserter(clip.sharp));
     const SharedSuperres result = resolve(superres_of(clip.small(), 3));
     QCOMPARE(result->frames_used, (std::vector<size_t>{0, 1, 2, 3}));
-    QVERIFY(result->notices.at(0).starts_with("Left out frames 4, 5, 6"));
+    QVERIFY(result->notices.at(0).message.starts_with("Left out frames 4, 5, 6"));
     QVERIFY(same_pixels(result->image, before_the_cut));
   }
 

@@ -59,7 +59,7 @@ class TruthTest : public QObject {
     QCOMPARE(found_at({50, 50}, {.encoding = {.scale = 6}}).truth->disparity(0, 0), 10.0F);
     const PairTruth unclear = found_at({50, 50});
     QVERIFY(!unclear.truth);
-    VERIFY_CONTAINS(QString::fromStdString(unclear.notice), "--truth-scale");
+    QCOMPARE(unclear.notices.at(0).remedies.at(0).setting, "truth-scale");
   }
 
   void other_data_sets_give_their_truth_in_pixels() {

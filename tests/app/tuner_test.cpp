@@ -94,7 +94,7 @@ class TunerTest : public QObject {
     std::string said;
     const SharedInput input = open_input({{scratch_ / "damaged"}});
     QCOMPARE(read_trial_scenes(input, spread_frames(*input, 9), {},
-                               [&](const std::string& sentence) { said = sentence; })
+                               [&](const Finding& notice) { said = notice.message; })
                  .size(),
              2U);
     VERIFY_CONTAINS(QString::fromStdString(said), "s0/im1.png");

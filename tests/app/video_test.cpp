@@ -97,8 +97,8 @@ class VideoTest : public QObject {
              (std::vector<size_t>{2, 3, 4, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16, 17, 18, 19}));
     for (size_t i = 0; i < source->size(); ++i)
       QCOMPARE(number_in(source->read(i)->right), number_in(source->read(i)->left));
-    VERIFY_CONTAINS(source->notices.at(0).c_str(), "frame 0 to 1 and 11.");
-    VERIFY_CONTAINS(source->notices.at(1).c_str(), "frame 3.");
+    VERIFY_CONTAINS(source->notices.at(0).message.c_str(), "frame 0 to 1 and 11.");
+    VERIFY_CONTAINS(source->notices.at(1).message.c_str(), "frame 3.");
     QCOMPARE(number_in(open_source({tree / "left.mkv", tree / "other_clock.ts"})->read(5)->right), 6U);
     QCOMPARE(tree.open("both.mkv")->layout, "two videos");
   }
@@ -180,7 +180,7 @@ class VideoTest : public QObject {
     QCOMPARE(source->size(), 200U);
     QVERIFY(source->is_sequence && source->reads_in_order);
     QVERIFY(std::abs(source->frames_per_second - 29.97) < 0.01);
-    VERIFY_CONTAINS(source->notices.at(0).c_str(), "frame 200 to 202.");
+    VERIFY_CONTAINS(source->notices.at(0).message.c_str(), "frame 200 to 202.");
     QCOMPARE(source->describe(12).name, "000012");
     const auto count_wrong = [&](size_t step) {
       int wrong = 0;
@@ -229,7 +229,7 @@ class VideoTest : public QObject {
     bytes.replace(starts[60], length, length, '\0');
     const SharedSource source = open_source({tree.write("bad.avi", bytes.substr(0, starts[91] - 20)), good});
     QCOMPARE(source->size(), 91U);
-    VERIFY_CONTAINS(source->notices.at(0).c_str(), "bad.avi' is cut short");
+    VERIFY_CONTAINS(source->notices.at(0).message.c_str(), "bad.avi' is cut short");
     for (const size_t index : {59, 60, 61, 90, 89, 60, 0, 61}) {
       if (index == 60 || index == 90) {
         VERIFY_CONTAINS(error_of([&] { source->read(index); }), QString("bad.avi': frame %1 is").arg(index));

@@ -31,7 +31,12 @@ QString error_of(const std::function<void()>& work) {
   try {
     work();
   } catch (const Error& error) {
-    return error.what();
+    QString text = error.what();
+    for (const Remedy& remedy : error.remedies) {
+      text += QString::fromStdString(" --" + remedy.setting);
+      for (const std::string& value : remedy.values) text += QString::fromStdString(" " + value);
+    }
+    return text;
   }
   return "no error";
 }

@@ -16,7 +16,7 @@ std::map<QString, SuiteFactory>& suites();
 /// Runs the suite that the first argument names, or else all; the other arguments are Qt Test's.
 int run_suites(QStringList arguments);
 
-/// The sentence of the Error that `work` throws, or "no error".
+/// The sentence of the Error that `work` throws, followed by its remedies as flags; or "no error".
 QString error_of(const std::function<void()>& work);
 
 /// Empty if `text` contains `part`.

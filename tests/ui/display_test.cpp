@@ -5,7 +5,6 @@
 
 #include "tests/support/suite.h"
 #include "tests/ui/window_driver.h"
-#include "ui/window/window_wording.h"
 
 namespace vergence::test {
 
@@ -72,18 +71,8 @@ class DisplayTest : public QObject {
   }
 
   void a_banner_offers_a_button_in_place_of_a_flag() {
-    const auto text = [](const char* message) { return window_wording(message).text; };
-    QCOMPARE(text("Cannot write 'a': it needs a calibration, so give --calib, or --focal and --baseline."),
-             "Cannot write 'a': it needs a calibration.");
-    QCOMPARE(text("These are mosaics. Name the pattern with --bayer for colour. It is 0.5 px."),
-             "These are mosaics. It is 0.5 px.");
-    QCOMPARE(text("It is taken as 0.1 m; --baseline-unit gives another. Next."),
-             "It is taken as 0.1 m. Next.");
-    QCOMPARE(text("Cannot read 'a; b --c.png': the file's end is missing."),
-             "Cannot read 'a; b --c.png': the file's end is missing.");
-
     WindowDriver user;
-    emit user.workbench.failed("A baseline of 9 m is unusual; check --baseline-unit.");
+    emit user.workbench.failed("A baseline of 9 m is unusual.", {{"baseline-unit"}});
     QCOMPARE(user.banner(), "A baseline of 9 m is unusual.");
     QApplication::processEvents();
     QTest::mouseClick(user.window.banner().findChild<QAbstractButton*>("Camera…"), Qt::LeftButton);

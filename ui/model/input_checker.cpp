@@ -36,9 +36,9 @@ void InputChecker::check_if_needed() {
   });
 }
 
-std::vector<Finding> InputChecker::findings() const {
-  std::vector<Finding> findings = report_.findings;
-  std::erase_if(findings, [this](const Finding& finding) { return dismissed_.contains(finding.id); });
+std::vector<PairFault> InputChecker::findings() const {
+  std::vector<PairFault> findings = report_.findings;
+  std::erase_if(findings, [this](const PairFault& finding) { return dismissed_.contains(finding.id); });
   return findings;
 }
 
@@ -47,29 +47,29 @@ void InputChecker::dismiss(const std::string& id) {
   emit findings_changed();
 }
 
-void InputChecker::fix(Finding::Fix fix) {
+void InputChecker::fix(PairFault::Fix fix) {
   // The findings go at once, so that a second click cannot apply the fix twice.
   const InputReport report = report_;
   forget();
   switch (fix) {
-    case Finding::Fix::Swap:
+    case PairFault::Fix::Swap:
       return input_.swap_views();
-    case Finding::Fix::Shift:
+    case PairFault::Fix::Shift:
       return input_.edit_options([&](InputOptions& options) {
         // Rounded as the Camera dialog shows it, so that --shift can repeat it.
         const double shift = input_.frame()->pair->corrections.shift + report.vertical_offset_px.value_or(0);
         options.corrections.shift = std::round(shift * 100) / 100;
       });
-    case Finding::Fix::Rectify:
+    case PairFault::Fix::Rectify:
       return input_.edit_options([](InputOptions& options) {
         options.corrections.rectify = Rectify::Features;
         options.corrections.shift = 0;
       });
-    case Finding::Fix::Widen:
+    case PairFault::Fix::Widen:
       return model_.set_range(report.estimate.range, "Widen Range");
-    case Finding::Fix::Vertical:
+    case PairFault::Fix::Vertical:
       return input_.edit_options([](InputOptions& options) { options.corrections.vertical = true; });
-    case Finding::Fix::None:
+    case PairFault::Fix::None:
       return;
   }
 }

@@ -20,9 +20,9 @@ class InputChecker : public QObject {
   void check_if_needed();
 
   /// The findings that have not been dismissed.
-  std::vector<Finding> findings() const;
+  std::vector<PairFault> findings() const;
   void dismiss(const std::string& id);
-  void fix(Finding::Fix fix);
+  void fix(PairFault::Fix fix);
 
   const Worker& worker() const { return job_.worker(); }
 

@@ -66,7 +66,8 @@ void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& inpu
   playhead_.reset(source, input.frame.index, input.unreadable);
   emit opened();
 
-  std::vector<std::string> notices = source.notices;
+  std::vector<std::string> notices;
+  for (const Finding& notice : source.notices) notices.push_back(notice.message);
   if (!input.unreadable.empty())
     notices.push_back("A frame is skipped. " + input.unreadable.begin()->second.toStdString());
   if (!input.notice.empty()) notices.push_back(input.notice);

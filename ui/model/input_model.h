@@ -67,8 +67,8 @@ class InputModel : public QObject {
   void layout_unclear(const vergence::LayoutQuestion& question);
   /// The files can be opened once the user has given a scale, or has confirmed the format.
   void truth_unclear(const vergence::TruthFiles& files, vergence::DisparityFormat likely);
-  void noticed(const QString& sentence);
-  void failed(const QString& sentence);
+  void noticed(const QString& sentence, const vergence::Remedies& remedies = {});
+  void failed(const QString& sentence, const vergence::Remedies& remedies = {});
 
  private:
   void adopt_options(const OpenFrame& frame, const std::string& notice);

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "app/core/finding.h"
+
 namespace vergence {
 
 inline QString to_qt(std::string_view text) {
@@ -14,6 +16,12 @@ inline QString to_qt(std::string_view text) {
 inline QStringList to_qt_list(const std::vector<std::string>& texts) {
   QStringList list;
   for (const std::string& text : texts) list << to_qt(text);
+  return list;
+}
+
+inline QStringList messages_of(const Findings& findings) {
+  QStringList list;
+  for (const Finding& finding : findings) list << to_qt(finding.message);
   return list;
 }
 

@@ -139,8 +139,9 @@ void Workbench::load_parameters(const Path& path) {
           (options.corrections == present.corrections && options.camera == present.camera))
         return;
       input_.keep_range();
-      input_.edit_options([&](InputOptions& edited) { edited = options; },
-                          saved_options_notice({loaded.camera, loaded.corrections}));
+      input_.edit_options(
+          [&](InputOptions& edited) { edited = options; },
+          messages_of(saved_options_notices({loaded.camera, loaded.corrections})).join(' ').toStdString());
     };
   });
 }
@@ -160,7 +161,7 @@ void Workbench::export_shown(const Export& file) {
     check_exports(files, files_in_use(*frame, {shown->result->parameters}));
     return [this, file, notices = write_exports(files, shown->export_content())] {
       emit saved(to_qt("Exported " + in_quotes(file.path) + ", with its parameters."));
-      if (!notices.empty()) emit noticed(to_qt_list(notices).join(' '));
+      if (!notices.empty()) emit noticed(messages_of(notices).join(' '));
     };
   });
 }

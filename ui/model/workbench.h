@@ -93,8 +93,8 @@ class Workbench : public QObject {
   void busy_changed();
   void device_opened(const QString& notice);
   void saved(const QString& sentence);
-  void noticed(const QString& sentence);
-  void failed(const QString& sentence);
+  void noticed(const QString& sentence, const vergence::Remedies& remedies = {});
+  void failed(const QString& sentence, const vergence::Remedies& remedies = {});
 
  private:
   struct Matched {

@@ -17,19 +17,19 @@ FindingsStrip::FindingsStrip(InputChecker& checker) : checker_(checker) {
 }
 
 void FindingsStrip::refresh() {
-  // In the order of Finding::Fix.
+  // In the order of PairFault::Fix.
   constexpr std::array kFixLabels = {"", "Swap", "Shift", "Rectify", "Widen", "Match Vertically"};
   for (Banner* line : findChildren<Banner*>()) {
     line->setParent(nullptr);
     line->deleteLater();  // This may be inside a click on one of its buttons.
   }
-  const std::vector<Finding> findings = checker_.findings();
-  for (const Finding& finding : findings) {
+  const std::vector<PairFault> findings = checker_.findings();
+  for (const PairFault& finding : findings) {
     auto* line = new Banner;
     line->setObjectName(to_qt(finding.id));
     layout()->addWidget(line);
     line->show_warning(to_qt(finding.message));
-    if (finding.fix != Finding::Fix::None) {
+    if (finding.fix != PairFault::Fix::None) {
       line->offer(kFixLabels.at(static_cast<size_t>(finding.fix)),
                   [this, fix = finding.fix] { checker_.fix(fix); });
     }

@@ -23,7 +23,6 @@
 #include "ui/widgets/basic_widgets.h"
 #include "ui/window/menus.h"
 #include "ui/window/recent_inputs.h"
-#include "ui/window/window_wording.h"
 
 namespace vergence {
 namespace {
@@ -195,13 +194,13 @@ FigureMaker MainWindow::figure_maker(const View& view) const {
 void MainWindow::connect_banner() {
   for (const auto& [signal, say] : {std::pair(&Workbench::failed, &Banner::show_error),
                                     std::pair(&Workbench::noticed, &Banner::show_hint)}) {
-    connect(&workbench_, signal, banner_, [this, say = say](const QString& message) {
-      const WindowWording wording = window_wording(message);
-      (banner_->*say)(wording.text);
-      const InputModel& input = workbench_.input();
-      if (wording.is_about_camera && input.frame() && !input.has_one_view())
-        banner_->offer("Camera…", [this] { show_camera_dialog(); });
-    });
+    connect(&workbench_, signal, banner_,
+            [this, say = say](const QString& message, const Remedies& remedies) {
+              (banner_->*say)(message);
+              const InputModel& input = workbench_.input();
+              if (!remedies.empty() && input.frame() && !input.has_one_view())
+                banner_->offer("Camera…", [this] { show_camera_dialog(); });
+            });
   }
   // A message stands until the user does something that may have answered it.
   connect(&workbench_.input(), &InputModel::opened, banner_, &QWidget::hide);

@@ -81,7 +81,9 @@ Worker::Delivery Worker::attempt(const Job& job) {
   } catch (const Cancelled&) {
     return {};
   } catch (const std::exception& failure) {
-    return [this, sentence = QString::fromStdString(failure_text(failure))] { emit failed(sentence); };
+    return [this, fault = finding_of(failure)] {
+      emit failed(QString::fromStdString(fault.message), fault.remedies);
+    };
   }
 }
 

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <thread>
 
+#include "gpu/runtime/error.h"
+
 namespace vergence {
 
 /// Runs jobs in order on a thread of its own. Everything else about it belongs to the UI thread.
@@ -35,7 +37,7 @@ class Worker : public QObject {
 
  signals:
   void busy_changed();
-  void failed(const QString& sentence);
+  void failed(const QString& sentence, const vergence::Remedies& remedies = {});
 
  private:
   void work();

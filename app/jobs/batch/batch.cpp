@@ -1,7 +1,6 @@
 #include "app/jobs/batch/batch.h"
 
 #include <fmt/format.h>
-#include <set>
 
 #include "app/evaluate/evaluation.h"
 #include "app/jobs/batch/folder_claim.h"
@@ -82,7 +81,7 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
   if (!loop.indices.empty()) std::filesystem::remove(table, ignored);
 
   Pipeline pipeline(device);
-  std::set<std::string> said;
+  const FindingListener say_once = without_repeats(listener.notice);
   size_t done = 0;
   const auto row_of = [&](const FrameOutcome& outcome) -> BatchRow& {
     return rows[outcome.index / job.shard.count];
@@ -98,10 +97,8 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
     BatchRow& row = row_of(outcome);
     row.error = outcome.failure;
     if (outcome.frame) std::ranges::copy(outcome.frame->all_notices(), std::back_inserter(row.notices));
-    for (const std::string& notice : std::exchange(row.notices, {})) {
-      if (said.insert(notice).second) listener.notice(notice);
-    }
-    if (!row.error.empty()) listener.notice(fmt::format("{}: {}", row.name, row.error));
+    std::ranges::for_each(std::exchange(row.notices, {}), say_once);
+    if (!row.error.empty()) listener.notice(outcome.skipped(row.name + ": "));
     listener.progress(++done, loop.indices.size());
   };
   for_each_frame(loop);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/core/finding.h"
 #include "app/export/exports.h"
 #include "app/jobs/open.h"
 #include "app/params/parameters.h"
@@ -48,14 +49,14 @@ struct BatchRow {
   DisparityRange range{};
   double match_ms = 0;
   std::optional<ScoreSheet> scores{};
-  double shift = 0;                    ///< The right view was moved down by this many rows.
-  std::string run{};                   ///< It is FolderClaim::run_id, by which `merge` tells runs apart.
-  std::vector<std::string> notices{};  ///< They say what the frame's files could not hold.
+  double shift = 0;    ///< The right view was moved down by this many rows.
+  std::string run{};   ///< It is FolderClaim::run_id, by which `merge` tells runs apart.
+  Findings notices{};  ///< They say what the frame's files could not hold.
 };
 
 /// How a batch speaks while it runs. It calls these one at a time.
 struct BatchListener {
-  std::function<void(const std::string&)> notice;  ///< Hears each different notice once, and every failure.
+  FindingListener notice;  ///< Hears each different notice once, and every failure.
   std::function<void(size_t done, size_t total)> progress;
   std::function<void(const Source&)> opened = [](const Source&) {};
 };

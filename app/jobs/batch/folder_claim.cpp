@@ -92,9 +92,10 @@ FolderClaim::FolderClaim(const BatchJob& job, const std::vector<Path>& maps)
   if (!job.overwrite && (replaces_other_input_ || present != maps.end())) {
     fail_to_write(
         job.folder,
-        fmt::format("it holds {}; choose another folder, or give --overwrite to replace them",
+        fmt::format("it holds {}, so choose another folder",
                     has_record ? "the results of " + found["input"].dump()
-                               : "maps of an unknown input, such as " + in_quotes(present->filename())));
+                               : "maps of an unknown input, such as " + in_quotes(present->filename())),
+        {{"overwrite", {}, "to replace them"}});
   }
   if (found != record) write_file(record_file, record.dump(2) + "\n");
   run_lock_.take(LOCK_SH);

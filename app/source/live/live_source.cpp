@@ -9,7 +9,7 @@ Packing live_packing(std::string_view layout) {
   for (const Packing packing : kPackingsOfOnePicture) {
     if (layout == packing_name(packing)) return packing;
   }
-  throw Error("For a camera, --layout must be side-by-side, cross-eyed or top-bottom.");
+  throw Error("For a camera, the layout must be side-by-side, cross-eyed or top-bottom.");
 }
 
 LiveSource::LiveSource(const LiveRequest& request, Tap tap) : tap_(std::move(tap)) {

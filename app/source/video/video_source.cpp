@@ -52,7 +52,9 @@ class VideoSource : public DecodingSource {
   void note_if_cut_short(const VideoReader& video) {
     if (video.index().is_cut_short)
       notices.push_back(
-          fmt::format("{} is cut short, within frame {}.", in_quotes(video.path()), video.size() - 1));
+          {"cut_short",
+           fmt::format("{} is cut short, within frame {}.", in_quotes(video.path()), video.size() - 1),
+           Severity::Warning});
   }
 };
 
@@ -107,8 +109,10 @@ class TwoVideos final : public VideoSource {
     const std::vector<std::string> runs = unpaired_runs(pairs_, side, video.size());
     if (runs.empty()) return;
     notices.push_back(
-        fmt::format("Left out of {} for lack of a partner at the same time in the other video: frame {}.",
-                    in_quotes(video.path()), shortened_list(runs)));
+        {"frames_left_out",
+         fmt::format("Left out of {} for lack of a partner at the same time in the other video: frame {}.",
+                     in_quotes(video.path()), shortened_list(runs)),
+         Severity::Warning});
   }
 
   std::unique_ptr<VideoReader> left_;

@@ -147,7 +147,7 @@ void StixelSidebar::show_stixels(const MatchResult& result) {
   const StixelWorld none;
   const StixelWorld& world = plots_ ? *result.stixels : none;
 
-  notices_->setText(to_qt_list(world.notices).join("\n\n"));
+  notices_->setText(messages_of(world.notices).join("\n\n"));
   notices_->setVisible(!world.notices.empty());
 
   const std::optional<GroundPose> pose = world.pose();

@@ -42,7 +42,7 @@ void EnergySection::show_picture(const SuperresPicture& picture) {
     iterations.includes = {picture.result->request.parameters.value(keys::kSuperresIterations)};
     for (const double energy : picture.result->energies)
       energies << QPointF(static_cast<double>(energies.size()), energy);
-    notices << to_qt_list(picture.result->notices);
+    notices << messages_of(picture.result->notices);
     chosen_->setText(to_qt(chosen_text(*picture.result)));
   }
   plot_->show_curves({{energies}}, iterations, {});

@@ -17,7 +17,7 @@ namespace vergence {
 namespace {
 
 std::vector<TrialScene> scenes_to_tune_on(const Conditions& conditions, bool all_frames,
-                                          const std::function<void(const std::string&)>& left_out) {
+                                          const FindingListener& left_out) {
   constexpr size_t kMostScenes = 8;
   const DisparityRange range = conditions.parameters.range();
   if (!all_frames) return {{*conditions.frame, range}};
@@ -87,8 +87,8 @@ DeviceJob::Work AutoTunePage::prepare() {
   return [this, conditions, wish = options_->request(conditions.parameters),
           all_frames = options_->uses_all_frames()](const DeviceJob::Context& job) {
     TuneRequest request = wish;
-    request.scenes = scenes_to_tune_on(conditions, all_frames, [&](const std::string& sentence) {
-      job.deliver([this, text = to_qt(sentence)] { left_out_ << text; });
+    request.scenes = scenes_to_tune_on(conditions, all_frames, [&](const Finding& notice) {
+      job.deliver([this, text = to_qt(notice.message)] { left_out_ << text; });
     });
     if (request.score.empty()) request.score = usual_score(request.scenes);
     search(request, job,

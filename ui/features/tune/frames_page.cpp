@@ -34,7 +34,8 @@ FramesPage::FramesPage(Workbench& workbench, Snapshots& snapshots)
     input.playhead().set_playing(false);
     input.playhead().seek(index);
   });
-  connect(table_, &FrameTable::failure_chosen, &workbench, &Workbench::noticed);
+  connect(table_, &FrameTable::failure_chosen, &workbench,
+          [&workbench](const QString& failure) { emit workbench.noticed(failure); });
   connect(&input.playhead(), &Playhead::changed, this,
           [this, &input] { table_->show_frame(input.playhead().position()); });
   connect(&input, &InputModel::truth_changed, this, [this] {
