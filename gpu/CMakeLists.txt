@@ -6,8 +6,8 @@ set(host_sources
   runtime/cpu_backend.cpp
   runtime/device.cpp
   runtime/host_memory.cpp
-  runtime/lending_pool.cpp
   runtime/memory_pool.cpp
+  runtime/shared_pool.cpp
   superres/data_term.cpp
   trace/bvh.cpp)
 
@@ -76,6 +76,7 @@ set(cuda_sources
   refiner/similarity.cu
   refiner/unet.cu
   runtime/cuda_backend.cu
+  runtime/gpu_scope.cu
   sgm/select.cu
   sgm/sweep.cu
   sgm/walk_columns.cu

@@ -21,7 +21,7 @@ cv::Mat image_in(const std::shared_ptr<void>& memory, cv::Size size, int type);
 template <class T>
 cv::Mat_<T> download(const Image<T>& image) {
   const cv::Size size(image.width(), image.height() * image.channels());
-  const std::shared_ptr<void> pinned = image.device().backend().lend_pinned(image.bytes());
+  const std::shared_ptr<void> pinned = image.device().backend().allocate_pinned(image.bytes());
   cv::Mat_<T> host = pinned ? image_in(pinned, size, cv::traits::Type<T>::value) : cv::Mat_<T>(size);
   image.download(host[0]);
   return host;

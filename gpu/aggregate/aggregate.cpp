@@ -37,7 +37,7 @@ Volume<Cell> square_passes(Device& device, const Volume<Cell>& volume, int passe
     if (!device.is_cuda()) {
       square_pass_on_cpu(device, from, to);
     } else if constexpr (kBuiltWithCuda) {
-      square_pass_on_gpu(from, to);
+      square_pass_on_gpu(device, from, to);
     }
   });
 }
@@ -55,7 +55,7 @@ Volume<Cell> cross_passes(Device& device, const Volume<Cell>& volume, const Imag
     if (!device.is_cuda()) {
       cross_pass_on_cpu(device, job, from.data, to);
     } else if constexpr (kBuiltWithCuda) {
-      cross_pass_on_gpu(job, from.data, to);
+      cross_pass_on_gpu(device, job, from.data, to);
     }
   });
 }

@@ -83,10 +83,10 @@ __global__ void __launch_bounds__(kLineThreads)
 }
 
 template <bool Vertical, class In, class Out>
-void sum_lines(const CrossJob& job, const In* from, Out* to) {
+void sum_lines(Device& device, const CrossJob& job, const In* from, Out* to) {
   const int threads = (Vertical ? job.shape.width : job.shape.height) * job.shape.stride;
   const size_t ring_bytes = (Vertical ? 2 : 1) * job.ring_size() * kLineThreads * sizeof(uint32_t);
-  launch_with_shared(line_kernel<Vertical, In, Out>, divide_up(threads, kLineThreads), kLineThreads,
+  launch_with_shared(device, line_kernel<Vertical, In, Out>, divide_up(threads, kLineThreads), kLineThreads,
                      ring_bytes, job, from, to);
 }
 
@@ -125,20 +125,20 @@ struct SquareMean {
 }  // namespace
 
 template <class Cell>
-void cross_pass_on_gpu(const CrossJob& job, const Cell* from, Cell* to) {
-  sum_lines<false>(job, from, job.row_sums);
-  sum_lines<true>(job, job.row_sums, to);
+void cross_pass_on_gpu(Device& device, const CrossJob& job, const Cell* from, Cell* to) {
+  sum_lines<false>(device, job, from, job.row_sums);
+  sum_lines<true>(device, job, job.row_sums, to);
 }
 
 template <class Cell>
-void square_pass_on_gpu(const VolumeView<const Cell>& from, Cell* to) {
-  for_each_on_gpu(from.width * from.stride / kGroupCells, divide_up(from.height, SquareMean<Cell>::kRows),
-                  SquareMean<Cell>{from, to});
+void square_pass_on_gpu(Device& device, const VolumeView<const Cell>& from, Cell* to) {
+  for_each_on_gpu(device, from.width * from.stride / kGroupCells,
+                  divide_up(from.height, SquareMean<Cell>::kRows), SquareMean<Cell>{from, to});
 }
 
-template void cross_pass_on_gpu(const CrossJob&, const uint8_t*, uint8_t*);
-template void cross_pass_on_gpu(const CrossJob&, const uint16_t*, uint16_t*);
-template void square_pass_on_gpu(const VolumeView<const uint8_t>&, uint8_t*);
-template void square_pass_on_gpu(const VolumeView<const uint16_t>&, uint16_t*);
+template void cross_pass_on_gpu(Device&, const CrossJob&, const uint8_t*, uint8_t*);
+template void cross_pass_on_gpu(Device&, const CrossJob&, const uint16_t*, uint16_t*);
+template void square_pass_on_gpu(Device&, const VolumeView<const uint8_t>&, uint8_t*);
+template void square_pass_on_gpu(Device&, const VolumeView<const uint16_t>&, uint16_t*);
 
 }  // namespace vergence

@@ -28,12 +28,12 @@ struct CrossJob {
 void cross_pass_on_cpu(Device& device, const CrossJob& job, const uint8_t* from, uint8_t* to);
 void cross_pass_on_cpu(Device& device, const CrossJob& job, const uint16_t* from, uint16_t* to);
 template <class Cell>
-void cross_pass_on_gpu(const CrossJob& job, const Cell* from, Cell* to);
+void cross_pass_on_gpu(Device& device, const CrossJob& job, const Cell* from, Cell* to);
 
 // With arms of one pixel every region is the same 3×3 square, which needs no arms and no running sums.
 void square_pass_on_cpu(Device& device, const VolumeView<const uint8_t>& from, uint8_t* to);
 void square_pass_on_cpu(Device& device, const VolumeView<const uint16_t>& from, uint16_t* to);
 template <class Cell>
-void square_pass_on_gpu(const VolumeView<const Cell>& from, Cell* to);
+void square_pass_on_gpu(Device& device, const VolumeView<const Cell>& from, Cell* to);
 
 }  // namespace vergence

@@ -137,7 +137,7 @@ class Pyramid {
       if (!device_.is_cuda()) {
         send_messages_on_cpu(device_, level, smoothness, iteration % 2);
       } else if constexpr (kBuiltWithCuda) {
-        send_messages_on_gpu(level, smoothness, iteration % 2);
+        send_messages_on_gpu(device_, level, smoothness, iteration % 2);
       }
     }
   }

@@ -71,13 +71,14 @@ struct SendMessages {
 }  // namespace
 
 template <class Cost>
-void send_messages_on_gpu(const LevelView<Cost>& level, const Smoothness& smoothness, int colour) {
+void send_messages_on_gpu(Device& device, const LevelView<Cost>& level, const Smoothness& smoothness,
+                          int colour) {
   const int nodes_in_row = divide_up(level.width, 2);
-  for_each_on_gpu(nodes_in_row * divide_up(level.count, SendMessages<Cost>::kShare), level.height,
+  for_each_on_gpu(device, nodes_in_row * divide_up(level.count, SendMessages<Cost>::kShare), level.height,
                   SendMessages<Cost>{level, smoothness, colour, nodes_in_row});
 }
 
-template void send_messages_on_gpu(const LevelView<float>&, const Smoothness&, int);
-template void send_messages_on_gpu(const LevelView<uint16_t>&, const Smoothness&, int);
+template void send_messages_on_gpu(Device&, const LevelView<float>&, const Smoothness&, int);
+template void send_messages_on_gpu(Device&, const LevelView<uint16_t>&, const Smoothness&, int);
 
 }  // namespace vergence

@@ -18,6 +18,7 @@ void send_messages_on_cpu(Device& device, const LevelView<float>& level, const S
 void send_messages_on_cpu(Device& device, const LevelView<uint16_t>& level, const Smoothness& smoothness,
                           int colour);
 template <class Cost>
-void send_messages_on_gpu(const LevelView<Cost>& level, const Smoothness& smoothness, int colour);
+void send_messages_on_gpu(Device& device, const LevelView<Cost>& level, const Smoothness& smoothness,
+                          int colour);
 
 }  // namespace vergence

@@ -9,7 +9,7 @@ Descriptors census_transform(Device& device, const Picture& grey, CensusWindow w
   if (!device.is_cuda()) {
     census_on_cpu(device, grey.view(), window, descriptors.writable());
   } else if constexpr (kBuiltWithCuda) {
-    census_on_gpu(grey.view(), window, descriptors.writable());
+    census_on_gpu(device, grey.view(), window, descriptors.writable());
   }
   return descriptors;
 }
@@ -29,7 +29,7 @@ CostVolume census_cost(Device& device, const Picture& left_grey, const Picture& 
   if (!device.is_cuda()) {
     hamming_on_cpu(device, job);
   } else if constexpr (kBuiltWithCuda) {
-    hamming_on_gpu(job);
+    hamming_on_gpu(device, job);
   }
   return cost;
 }

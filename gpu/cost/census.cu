@@ -109,17 +109,18 @@ __global__ void hamming_kernel(const __grid_constant__ HammingJob job) {
 
 }  // namespace
 
-void census_on_gpu(ImageView<const uint16_t> grey, CensusWindow window, ImageView<uint64_t> descriptors) {
+void census_on_gpu(Device& device, ImageView<const uint16_t> grey, CensusWindow window,
+                   ImageView<uint64_t> descriptors) {
   const std::array kernels{census_kernel<3>, census_kernel<5>, census_kernel<7>, census_kernel<9>,
                            census_kernel<11>};
-  launch(kernels.at(window.width / 2 - 1),
+  launch(device, kernels.at(window.width / 2 - 1),
          dim3(divide_up(grey.width, kTileWidth), divide_up(grey.height, kTileHeight)),
          dim3(kTileWidth, kTileHeight), grey, window.height, descriptors);
 }
 
-void hamming_on_gpu(const HammingJob& job) {
+void hamming_on_gpu(Device& device, const HammingJob& job) {
   const int threads_per_row = divide_up(job.cost.width, kRunLength) * (job.cost.stride / 4);
-  launch(job.left.channels == 1 ? hamming_kernel<1> : hamming_kernel<2>,
+  launch(device, job.left.channels == 1 ? hamming_kernel<1> : hamming_kernel<2>,
          dim3(divide_up(threads_per_row, kHammingThreads), job.cost.height), kHammingThreads, job);
 }
 

@@ -17,9 +17,10 @@ struct HammingJob {
 
 void census_on_cpu(Device& device, ImageView<const uint16_t> grey, CensusWindow window,
                    ImageView<uint64_t> descriptors);
-void census_on_gpu(ImageView<const uint16_t> grey, CensusWindow window, ImageView<uint64_t> descriptors);
+void census_on_gpu(Device& device, ImageView<const uint16_t> grey, CensusWindow window,
+                   ImageView<uint64_t> descriptors);
 
 void hamming_on_cpu(Device& device, const HammingJob& job);
-void hamming_on_gpu(const HammingJob& job);
+void hamming_on_gpu(Device& device, const HammingJob& job);
 
 }  // namespace vergence

@@ -142,16 +142,16 @@ std::vector<float> unpack_features_of_gpu(const Features& features) {
   return values;
 }
 
-void first_layer_on_gpu(const StandardGrey& grey, const FirstLayer& layer, Features& output) {
-  launch(output.channels == kWideNetwork ? first_layer<kWideNetwork> : first_layer<kNarrowNetwork>,
+void first_layer_on_gpu(Device& device, const StandardGrey& grey, const FirstLayer& layer, Features& output) {
+  launch(device, output.channels == kWideNetwork ? first_layer<kWideNetwork> : first_layer<kNarrowNetwork>,
          dim3(divide_up(output.width, kFirstLayerThreads), output.height), kFirstLayerThreads, grey, layer,
          reinterpret_cast<uint4*>(output.values.data()));
 }
 
-void convolve_on_gpu(const Convolution& work) {
+void convolve_on_gpu(Device& device, const Convolution& work) {
   const dim3 blocks(divide_up(work.width, kWarpTiles * kTileRows),
                     divide_up(work.height, kConvolveWarps * work.dilation) * work.dilation);
-  launch(work.channels == kWideNetwork ? convolve<kWideNetwork> : convolve<kNarrowNetwork>, blocks,
+  launch(device, work.channels == kWideNetwork ? convolve<kWideNetwork> : convolve<kNarrowNetwork>, blocks,
          dim3(kWarpSize, kConvolveWarps), work);
 }
 

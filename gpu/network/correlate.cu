@@ -44,10 +44,10 @@ __global__ void __launch_bounds__(kWarpSize* kCorrelateWarps)
 
 }  // namespace
 
-void correlate_on_gpu(const Correlation& work) {
+void correlate_on_gpu(Device& device, const Correlation& work) {
   const dim3 blocks(divide_up(work.cost.width, kCorrelateWarps * kTileRows), work.cost.height,
                     divide_up(work.cost.stride, kBandCells));
-  launch(work.channels == kWideNetwork ? correlate<kWideNetwork> : correlate<kNarrowNetwork>, blocks,
+  launch(device, work.channels == kWideNetwork ? correlate<kWideNetwork> : correlate<kNarrowNetwork>, blocks,
          dim3(kWarpSize, kCorrelateWarps), work);
 }
 

@@ -50,7 +50,7 @@ Features compute_features(Device& device, const DeviceNetwork& network, const Pi
   if (!device.is_cuda()) {
     first_layer_on_cpu(device, standard, network.first, features);
   } else if constexpr (kBuiltWithCuda) {
-    first_layer_on_gpu(standard, network.first, features);
+    first_layer_on_gpu(device, standard, network.first, features);
   }
   for (const DeviceNetwork::Layer& layer : network.layers) {
     Features next = blank_features(device, grey.width(), grey.height(), network.width);
@@ -66,7 +66,7 @@ Features compute_features(Device& device, const DeviceNetwork& network, const Pi
     if (!device.is_cuda()) {
       convolve_on_cpu(device, work);
     } else if constexpr (kBuiltWithCuda) {
-      convolve_on_gpu(work);
+      convolve_on_gpu(device, work);
     }
     features = std::move(next);
   }
@@ -95,7 +95,7 @@ CostVolume learned_cost(Device& device, const Features& left, const Features& ri
   if (!device.is_cuda()) {
     correlate_on_cpu(device, work);
   } else if constexpr (kBuiltWithCuda) {
-    correlate_on_gpu(work);
+    correlate_on_gpu(device, work);
   }
   return cost;
 }

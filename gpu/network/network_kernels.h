@@ -66,8 +66,8 @@ inline constexpr int kSlabChannels = 32;
 /// `weights` are [output][input][tap], and both counts are whole slabs.
 std::vector<uint16_t> pack_weights_for_gpu(const std::vector<float>& weights, int outputs, int inputs);
 std::vector<float> unpack_features_of_gpu(const Features& features);
-void first_layer_on_gpu(const StandardGrey& grey, const FirstLayer& layer, Features& output);
-void convolve_on_gpu(const Convolution& work);
-void correlate_on_gpu(const Correlation& work);
+void first_layer_on_gpu(Device& device, const StandardGrey& grey, const FirstLayer& layer, Features& output);
+void convolve_on_gpu(Device& device, const Convolution& work);
+void correlate_on_gpu(Device& device, const Correlation& work);
 
 }  // namespace vergence

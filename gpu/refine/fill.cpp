@@ -76,7 +76,7 @@ DisparityMap fill_outliers(Device& device, const DisparityMap& disparity, const 
   if (!device.is_cuda()) {
     fill_mismatches_on_cpu(device, classes.view(), filled.writable());
   } else if constexpr (kBuiltWithCuda) {
-    fill_mismatches_on_gpu(classes.view(), filled.writable());
+    fill_mismatches_on_gpu(device, classes.view(), filled.writable());
   }
   return filled;
 }

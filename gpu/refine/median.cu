@@ -24,17 +24,17 @@ struct Median {
 };
 
 template <int Window = 3>
-void launch_median(ImageView<const float> disparity, int window, ImageView<float> filtered) {
+void launch_median(Device& device, ImageView<const float> disparity, int window, ImageView<float> filtered) {
   if constexpr (Window < kMaxMedianWindow) {
-    if (window > Window) return launch_median<Window + 2>(disparity, window, filtered);
+    if (window > Window) return launch_median<Window + 2>(device, disparity, window, filtered);
   }
-  for_each_on_gpu(disparity.width, disparity.height, Median<Window>{disparity, filtered});
+  for_each_on_gpu(device, disparity.width, disparity.height, Median<Window>{disparity, filtered});
 }
 
 }  // namespace
 
-void median_on_gpu(ImageView<const float> disparity, int window, ImageView<float> filtered) {
-  launch_median(disparity, window, filtered);
+void median_on_gpu(Device& device, ImageView<const float> disparity, int window, ImageView<float> filtered) {
+  launch_median(device, disparity, window, filtered);
 }
 
 }  // namespace vergence

@@ -10,6 +10,6 @@ inline constexpr int kMaxMedianWindow = 11;
 /// Invalid pixels stay so, and count for their neighbours as having the neighbour's own disparity.
 DisparityMap median_filter(Device& device, const DisparityMap& disparity, int window);
 
-void median_on_gpu(ImageView<const float> disparity, int window, ImageView<float> filtered);
+void median_on_gpu(Device& device, ImageView<const float> disparity, int window, ImageView<float> filtered);
 
 }  // namespace vergence

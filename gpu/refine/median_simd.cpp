@@ -68,7 +68,7 @@ DisparityMap median_filter(Device& device, const DisparityMap& disparity, int wi
       HWY_DYNAMIC_DISPATCH(median_rows)(disparity.view(), window, filtered.writable(), begin, end);
     });
   } else if constexpr (kBuiltWithCuda) {
-    median_on_gpu(disparity.view(), window, filtered.writable());
+    median_on_gpu(device, disparity.view(), window, filtered.writable());
   }
   return filtered;
 }

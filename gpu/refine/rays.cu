@@ -43,8 +43,8 @@ struct FillMismatches {
 
 }  // namespace
 
-void fill_mismatches_on_gpu(ImageView<const uint8_t> classes, ImageView<float> filled) {
-  for_each_on_gpu(classes.width, classes.height, FillMismatches{classes, filled});
+void fill_mismatches_on_gpu(Device& device, ImageView<const uint8_t> classes, ImageView<float> filled) {
+  for_each_on_gpu(device, classes.width, classes.height, FillMismatches{classes, filled});
 }
 
 }  // namespace vergence

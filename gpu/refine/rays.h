@@ -20,6 +20,6 @@ struct Ray {
 
 // Both work in place: they write only mismatched pixels, and read only the others.
 void fill_mismatches_on_cpu(Device& device, ImageView<const uint8_t> classes, ImageView<float> filled);
-void fill_mismatches_on_gpu(ImageView<const uint8_t> classes, ImageView<float> filled);
+void fill_mismatches_on_gpu(Device& device, ImageView<const uint8_t> classes, ImageView<float> filled);
 
 }  // namespace vergence

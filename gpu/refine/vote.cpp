@@ -71,7 +71,7 @@ VotedMaps vote_in_regions(Device& device, const DisparityMap& disparity, const O
     if (!device.is_cuda()) {
       vote_on_cpu(device, job);
     } else if constexpr (kBuiltWithCuda) {
-      vote_on_gpu(job);
+      vote_on_gpu(device, job);
     }
   }
   return maps;

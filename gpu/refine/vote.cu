@@ -59,9 +59,9 @@ __global__ void __launch_bounds__(kVotingWarps* kWarpSize) vote_kernel(const __g
 
 }  // namespace
 
-void vote_on_gpu(const VoteJob& job) {
+void vote_on_gpu(Device& device, const VoteJob& job) {
   launch_early(
-      vote_kernel,
+      device, vote_kernel,
       dim3(divide_up(job.classes.width, kPixelsPerVotingWarp), divide_up(job.classes.height, kVotingWarps)),
       dim3(kWarpSize, kVotingWarps), job);
 }

@@ -64,6 +64,6 @@ struct VoteJob {
   }
 };
 
-void vote_on_gpu(const VoteJob& job);
+void vote_on_gpu(Device& device, const VoteJob& job);
 
 }  // namespace vergence

@@ -116,15 +116,15 @@ __global__ void __launch_bounds__(kWarpSize* kEndWarps) run_head(const __grid_co
 
 }  // namespace
 
-void run_stem_on_gpu(const PassEnd& work) {
-  launch_early(run_stem,
+void run_stem_on_gpu(Device& device, const PassEnd& work) {
+  launch_early(device, run_stem,
                dim3(divide_up(work.finest.width, kWarpSize), divide_up(work.finest.height, kEndWarps)),
                dim3(kWarpSize, kEndWarps), work);
 }
 
-void run_head_on_gpu(const PassEnd& work) {
+void run_head_on_gpu(Device& device, const PassEnd& work) {
   const auto& map = work.pass.current;
-  launch_early(run_head, dim3(divide_up(map.width, kWarpSize), divide_up(map.height, kEndWarps)),
+  launch_early(device, run_head, dim3(divide_up(map.width, kWarpSize), divide_up(map.height, kEndWarps)),
                dim3(kWarpSize, kEndWarps), work);
 }
 

@@ -211,7 +211,7 @@ struct PassEnd {
 
 void run_stem_on_cpu(Device& device, const PassEnd& work);
 void run_head_on_cpu(Device& device, const PassEnd& work);
-void run_stem_on_gpu(const PassEnd& work);
-void run_head_on_gpu(const PassEnd& work);
+void run_stem_on_gpu(Device& device, const PassEnd& work);
+void run_head_on_gpu(Device& device, const PassEnd& work);
 
 }  // namespace vergence

@@ -158,9 +158,9 @@ RefinedMaps refine_once(Device& device, const DeviceUNet& network, const Similar
     run_unet(device, network, finest);
     run_head_on_cpu(device, {pass, network.head, finest});
   } else if constexpr (kBuiltWithCuda) {
-    run_stem_on_gpu({pass, network.stem, finest});
+    run_stem_on_gpu(device, {pass, network.stem, finest});
     run_unet(device, network, finest);
-    run_head_on_gpu({pass, network.head, finest});
+    run_head_on_gpu(device, {pass, network.head, finest});
   }
   return refined;
 }

@@ -14,7 +14,7 @@ Similarity compute_similarity(Device& device, const Features& left, const Featur
   if (!device.is_cuda()) {
     similarity_on_cpu(device, work);
   } else if constexpr (kBuiltWithCuda) {
-    similarity_on_gpu(work);
+    similarity_on_gpu(device, work);
   }
   return similarity;
 }

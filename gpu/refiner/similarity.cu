@@ -62,8 +62,8 @@ __global__ void __launch_bounds__(kWarpSize* kSimilarityWarps)
 
 }  // namespace
 
-void similarity_on_gpu(const SimilarityWork& work) {
-  launch(work.channels == kWideNetwork ? compare_views<kWideNetwork> : compare_views<kNarrowNetwork>,
+void similarity_on_gpu(Device& device, const SimilarityWork& work) {
+  launch(device, work.channels == kWideNetwork ? compare_views<kWideNetwork> : compare_views<kNarrowNetwork>,
          dim3(divide_up(work.best.width, kSimilarityWarps * kTileRows), work.best.height),
          dim3(kWarpSize, kSimilarityWarps), work);
 }

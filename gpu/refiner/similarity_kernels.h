@@ -13,6 +13,6 @@ struct SimilarityWork {
 };
 
 void similarity_on_cpu(Device& device, const SimilarityWork& work);
-void similarity_on_gpu(const SimilarityWork& work);
+void similarity_on_gpu(Device& device, const SimilarityWork& work);
 
 }  // namespace vergence

@@ -28,7 +28,7 @@ void run_layer(Device& device, const LayerWork& work) {
   if (!device.is_cuda()) {
     run_layer_on_cpu(device, work);
   } else if constexpr (kBuiltWithCuda) {
-    run_layer_on_gpu(work);
+    run_layer_on_gpu(device, work);
   }
 }
 

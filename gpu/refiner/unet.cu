@@ -183,17 +183,18 @@ __global__ void step_up(const __grid_constant__ LayerWork work) {
 
 }  // namespace
 
-void run_layer_on_gpu(const LayerWork& work) {
+void run_layer_on_gpu(Device& device, const LayerWork& work) {
   if (work.kind == LayerWork::kDown || work.kind == LayerWork::kUp) {
     const bool is_down = work.kind == LayerWork::kDown;
     const FeatureView& coarser = is_down ? work.output : work.input;
-    launch_early(is_down ? step_down : step_up, dim3(divide_up(coarser.width, kTileRows), coarser.height),
+    launch_early(device, is_down ? step_down : step_up,
+                 dim3(divide_up(coarser.width, kTileRows), coarser.height),
                  dim3(kWarpSize, work.output.slabs()), work);
     return;
   }
   const dim3 blocks(work.output.slabs(), divide_up(work.output.width, kTileRows),
                     divide_up(work.output.height, kPatchWarps * kWarpRows));
-  launch_early(convolve_patch, blocks, dim3(kWarpSize, kPatchWarps), work);
+  launch_early(device, convolve_patch, blocks, dim3(kWarpSize, kPatchWarps), work);
 }
 
 }  // namespace vergence

@@ -50,6 +50,6 @@ struct LayerWork {
 std::vector<float> pack_layer_for_cpu(const UNetLayer& layer);
 
 void run_layer_on_cpu(Device& device, const LayerWork& work);
-void run_layer_on_gpu(const LayerWork& work);
+void run_layer_on_gpu(Device& device, const LayerWork& work);
 
 }  // namespace vergence

@@ -47,7 +47,8 @@ Bitmap mark_pixels(Device& device, int first_x, int width, int height, const Tes
   const ImageView<uint32_t> words = bitmap.writable();
 #ifdef __CUDACC__
   if (device.is_cuda()) {
-    for_each_on_gpu(words.width * kWordPixels, height, MarkByBallot<Test>{test, first_x, width, words});
+    for_each_on_gpu(device, words.width * kWordPixels, height,
+                    MarkByBallot<Test>{test, first_x, width, words});
     return bitmap;
   }
 #endif
@@ -77,7 +78,7 @@ void for_each_marked(Device& device, const Bitmap& bitmap, const Step& step) {
   const ImageView<const uint32_t> words = bitmap.view();
 #ifdef __CUDACC__
   if (device.is_cuda())
-    return for_each_on_gpu(words.width * kWordPixels, words.height, IfMarked<Step>{words, step});
+    return for_each_on_gpu(device, words.width * kWordPixels, words.height, IfMarked<Step>{words, step});
 #endif
   device.parallel_for(words.height, [&](int begin, int end) {
     const Step local = step;

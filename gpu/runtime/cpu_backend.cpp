@@ -18,6 +18,7 @@ constexpr size_t kCacheLine = 64;
 class CpuBackend final : public Backend {
  public:
   std::string name() const override { return "CPU"; }
+  const GpuHandle* gpu() const override { return nullptr; }
 
   size_t free_bytes() const override { return host_free_bytes(); }
 
@@ -31,13 +32,12 @@ class CpuBackend final : public Backend {
 
   void release(void* memory) noexcept override { std::free(memory); }
 
-  std::shared_ptr<void> lend(size_t bytes) override { return {allocate(bytes), std::free}; }
-  std::shared_ptr<void> lend_pinned(size_t /*bytes*/) override { return nullptr; }
+  std::shared_ptr<void> allocate_shared(size_t bytes) override { return {allocate(bytes), std::free}; }
+  std::shared_ptr<void> allocate_pinned(size_t /*bytes*/) override { return nullptr; }
   bool holds(const void* /*memory*/) const override { return true; }
 
   void start_copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
   void clear(void* memory, size_t bytes) override { std::memset(memory, 0, bytes); }
-  void wait() override {}
   void run_on(StreamHandle /*stream*/, const std::function<void()>& work) override { work(); }
 
   void mark_time(size_t slot) override {
@@ -50,6 +50,8 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  void synchronize() override {}
+
   std::vector<std::chrono::steady_clock::time_point> marks_;
 };
 

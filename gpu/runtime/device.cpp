@@ -4,6 +4,7 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <charconv>
 #include <cstring>
 
 #include "gpu/runtime/error.h"
@@ -12,18 +13,33 @@
 namespace vergence {
 namespace {
 
-std::unique_ptr<Backend> open_gpu() {
-  if constexpr (kBuiltWithCuda) return make_cuda_backend();
+std::unique_ptr<Backend> open_gpu([[maybe_unused]] std::optional<int> number) {
+  if constexpr (kBuiltWithCuda) return make_cuda_backend(number);
   throw Error("this build was made without CUDA");
 }
 
 }  // namespace
 
 DeviceChoice device_choice_named(const std::string& name) {
-  if (name == "auto") return DeviceChoice::Auto;
-  if (name == "cuda") return DeviceChoice::Cuda;
-  if (name == "cpu") return DeviceChoice::Cpu;
-  throw Error("The device is auto, cuda or cpu, and not '" + name + "'.");
+  return device_named(name).choice;
+}
+
+DeviceOptions device_named(const std::string& name, DeviceOptions options) {
+  constexpr std::string_view kPrefix = "cuda:";
+  options.choice = name == "auto"  ? DeviceChoice::Auto
+                   : name == "cpu" ? DeviceChoice::Cpu
+                                   : DeviceChoice::Cuda;
+  options.gpu.reset();
+  if (options.choice != DeviceChoice::Cuda || name == "cuda") return options;
+  if (name.starts_with(kPrefix)) {
+    const char* const end = name.data() + name.size();
+    int number = -1;
+    if (std::from_chars(name.data() + kPrefix.size(), end, number).ptr == end && number >= 0) {
+      options.gpu = number;
+      return options;
+    }
+  }
+  throw Error("The device is auto, cuda or cpu, or a GPU such as cuda:1, and not '" + name + "'.");
 }
 
 struct Device::Threads {
@@ -34,7 +50,7 @@ struct Device::Threads {
 Device::Device(const DeviceOptions& options) {
   if (options.choice != DeviceChoice::Cpu) {
     try {
-      backend_ = open_gpu();
+      backend_ = open_gpu(options.gpu);
       is_cuda_ = true;
     } catch (const Error& reason) {
       if (options.choice == DeviceChoice::Cuda) {
@@ -51,12 +67,16 @@ Device::Device(const DeviceOptions& options) {
 
 Device::~Device() = default;
 
+std::optional<int> Device::gpu_number() const {
+  return is_cuda_ ? std::optional(backend_->gpu()->number) : std::nullopt;
+}
+
 int Device::threads() const {
   return threads_->arena.max_concurrency();
 }
 
-std::shared_ptr<void> Device::lend(size_t bytes) {
-  std::shared_ptr<void> memory = backend_->lend(bytes);
+std::shared_ptr<void> Device::allocate_shared(size_t bytes) {
+  std::shared_ptr<void> memory = backend_->allocate_shared(bytes);
   if (!memory) throw OutOfMemory("There is too little memory on the " + name() + "; keep fewer results.");
   return memory;
 }
@@ -66,7 +86,7 @@ void Device::upload(void* to, const void* from, size_t bytes) {
   constexpr size_t kPieceBytes = size_t{128} << 10;
   constexpr size_t kMostUploading = 8;
   if (uploading_.size() == kMostUploading && bytes >= kPieceBytes) wait();
-  const std::shared_ptr<void> pinned = bytes >= kPieceBytes ? backend_->lend_pinned(bytes) : nullptr;
+  const std::shared_ptr<void> pinned = bytes >= kPieceBytes ? backend_->allocate_pinned(bytes) : nullptr;
   if (!pinned) return backend_->start_copy(to, from, bytes);
   parallel_for(static_cast<int>((bytes + kPieceBytes - 1) / kPieceBytes), [&](int begin, int end) {
     const size_t first = begin * kPieceBytes;

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,12 @@ struct DeviceOptions {
   int threads = 0;             ///< 0 means one for each core.
   size_t memory_limit = 0;     ///< In bytes; 0 means what is free.
   SharedUsage shared_usage{};  ///< Devices that are given the same one share the limit.
+  std::optional<int> gpu{};    ///< CUDA's number for the GPU; without one, it is the thread's current GPU.
 };
+
+/// `options`, with the device that `name` stands for: "auto", "cpu", "cuda", or such as "cuda:1". Throws
+/// Error.
+DeviceOptions device_named(const std::string& name, DeviceOptions options = {});
 
 /// Where the work runs. One thread uses it, and it outlives every buffer made on it.
 class Device {
@@ -32,6 +38,8 @@ class Device {
   ~Device();
 
   bool is_cuda() const { return is_cuda_; }
+  /// CUDA's number for the GPU, as in "cuda:1". The CPU has none.
+  std::optional<int> gpu_number() const;
   std::string name() const { return backend_->name(); }
   /// Why `Auto` fell back to the CPU, as a sentence; otherwise empty.
   const std::string& notice() const { return notice_; }
@@ -41,7 +49,7 @@ class Device {
   MemoryPool& memory() { return *memory_; }
 
   /// Memory that any thread may drop, even after the device has gone. Throws OutOfMemory.
-  std::shared_ptr<void> lend(size_t bytes);
+  std::shared_ptr<void> allocate_shared(size_t bytes);
 
   /// Copies from ordinary host memory, which has been read on return. It does not wait for the device.
   void upload(void* to, const void* from, size_t bytes);

@@ -28,9 +28,9 @@ template <class Step>
 requires(Step::kBlockRows > 0) inline constexpr int kBlockRowsOf<Step> = Step::kBlockRows;
 
 template <class Step>
-void for_each_on_gpu(int width, int height, const Step& step) {
+void for_each_on_gpu(Device& device, int width, int height, const Step& step) {
   constexpr int kRows = kBlockRowsOf<Step>;
-  launch_early(for_each_kernel<Step>, dim3(divide_up(width, kWarpSize), divide_up(height, kRows)),
+  launch_early(device, for_each_kernel<Step>, dim3(divide_up(width, kWarpSize), divide_up(height, kRows)),
                dim3(kWarpSize, kRows), width, height, step);
 }
 #else
@@ -42,7 +42,7 @@ static_assert(!kBuiltWithCuda, "List this file among the portable sources.");
 template <class Step>
 void for_each(Device& device, int width, int height, const Step& step) {
 #ifdef __CUDACC__
-  if (device.is_cuda()) return for_each_on_gpu(width, height, step);
+  if (device.is_cuda()) return for_each_on_gpu(device, width, height, step);
 #endif
   device.parallel_for(height, [&](int begin, int end) {
     // Local copies cannot alias the step's stores, so they stay in registers.

@@ -44,7 +44,7 @@ class Image : public Buffer<T> {
 
   /// An image in lent memory, which may leave the device's thread and outlive the device.
   static Image lent(Device& device, int width, int height, int channels = 1) {
-    return {device, width, height, channels, device.lend(sizeof(T) * width * height * channels)};
+    return {device, width, height, channels, device.allocate_shared(sizeof(T) * width * height * channels)};
   }
 
   /// The same pixels in lent memory. They are copied only if they are not in it yet.

@@ -4,7 +4,9 @@
 
 #include <string>
 
+#include "gpu/runtime/device.h"
 #include "gpu/runtime/error.h"
+#include "gpu/runtime/gpu_scope.h"
 
 namespace vergence {
 
@@ -24,9 +26,6 @@ __device__ T* dynamic_shared() {
   return reinterpret_cast<T*>(block_memory);
 }
 
-/// Whether the code that the GPU runs was built for compute capability 9.0 or later.
-bool can_launch_early();
-
 /// The first call of a kernel that launch_early starts.
 __device__ inline void wait_for_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
@@ -43,27 +42,32 @@ inline cudaLaunchConfig_t launch_config(dim3 blocks, dim3 threads, size_t shared
 }
 
 template <class... Parameters, class... Arguments>
-void launch_with_shared(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, size_t shared_bytes,
-                        Arguments&&... arguments) {
+void launch_with_shared(Device& device, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+                        size_t shared_bytes, Arguments&&... arguments) {
+  const GpuScope scope(*device.backend().gpu());
   const cudaLaunchConfig_t config = launch_config(blocks, threads, shared_bytes);
   check_cuda(cudaLaunchKernelEx(&config, kernel, std::forward<Arguments>(arguments)...));
 }
 
 /// Lets a short kernel be set up while the one before it still runs.
 template <class... Parameters, class... Arguments>
-void launch_early(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, Arguments&&... arguments) {
+void launch_early(Device& device, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+                  Arguments&&... arguments) {
+  const GpuHandle& gpu = *device.backend().gpu();
+  const GpuScope scope(gpu);
   cudaLaunchAttribute early{};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
   cudaLaunchConfig_t config = launch_config(blocks, threads);
   config.attrs = &early;
-  config.numAttrs = can_launch_early() ? 1 : 0;
+  config.numAttrs = gpu.can_launch_early ? 1 : 0;
   check_cuda(cudaLaunchKernelEx(&config, kernel, std::forward<Arguments>(arguments)...));
 }
 
 template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, Arguments&&... arguments) {
-  launch_with_shared(kernel, blocks, threads, 0, std::forward<Arguments>(arguments)...);
+void launch(Device& device, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+            Arguments&&... arguments) {
+  launch_with_shared(device, kernel, blocks, threads, 0, std::forward<Arguments>(arguments)...);
 }
 
 }  // namespace vergence

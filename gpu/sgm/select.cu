@@ -78,7 +78,7 @@ void match_with_paths(Device& device, const PathJob& job, const WinnerViews& win
   (Paths == 4 ? walk_columns_on_gpu : sweep_on_gpu)(device, job, partial.data());
   Buffer<uint8_t> checkpoints(device,
                               BothWays<K, kRowSteps<K>>::checkpoint_bytes(job.cost.height, job.cost.width));
-  launch(finish_kernel<K, Paths>, job.cost.height, 2 * kWarpSize, job,
+  launch(device, finish_kernel<K, Paths>, job.cost.height, 2 * kWarpSize, job,
          PartialSums<K, Paths>(job.cost, partial.data()), checkpoints.data(), winners);
 }
 
@@ -91,9 +91,9 @@ void match_on_gpu(Device& device, const PathJob& job, const WinnerViews& winners
   });
 }
 
-void select_on_gpu(const VolumeView<const uint16_t>& sums, const WinnerViews& winners) {
+void select_on_gpu(Device& device, const VolumeView<const uint16_t>& sums, const WinnerViews& winners) {
   with_lane_share(sums.stride, [&](auto share) {
-    launch(select_kernel<decltype(share)::value>, sums.height, 2 * kWarpSize, sums, winners);
+    launch(device, select_kernel<decltype(share)::value>, sums.height, 2 * kWarpSize, sums, winners);
   });
 }
 

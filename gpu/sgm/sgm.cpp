@@ -44,7 +44,7 @@ SumVolume walk_and_add(Device& device, const PathJob& job) {
   if (!device.is_cuda()) {
     walk_paths_on_cpu(device, job, planes);
   } else if constexpr (kBuiltWithCuda) {
-    walk_paths_on_gpu(job, planes);
+    walk_paths_on_gpu(device, job, planes);
   }
   return add_planes(device, job.cost, storage.data(), job.paths);
 }
@@ -87,7 +87,7 @@ Winners select_winners(Device& device, const SumVolume& sums) {
   if (!device.is_cuda()) {
     select_on_cpu(device, sums.view(), views_of(winners));
   } else if constexpr (kBuiltWithCuda) {
-    select_on_gpu(sums.view(), views_of(winners));
+    select_on_gpu(device, sums.view(), views_of(winners));
   }
   return winners;
 }

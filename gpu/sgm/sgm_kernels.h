@@ -58,7 +58,7 @@ struct WinnerViews {
 void walk_paths_on_cpu(Device& device, const PathJob& job, const Planes<uint8_t>& planes);
 void walk_paths_on_cpu(Device& device, const PathJob& job, const Planes<uint16_t>& planes);
 template <class Cell>
-void walk_paths_on_gpu(const PathJob& job, const Planes<Cell>& planes);
+void walk_paths_on_gpu(Device& device, const PathJob& job, const Planes<Cell>& planes);
 
 // All of SGM for paths of 8 bits. It begins with one of the other two, which fill PartialSums.
 void match_on_gpu(Device& device, const PathJob& job, const WinnerViews& winners);
@@ -67,6 +67,6 @@ void sweep_on_gpu(Device& device, const PathJob& job, uint8_t* partial_sums);
 
 // Picks winners from stored sums.
 void select_on_cpu(Device& device, const VolumeView<const uint16_t>& sums, const WinnerViews& winners);
-void select_on_gpu(const VolumeView<const uint16_t>& sums, const WinnerViews& winners);
+void select_on_gpu(Device& device, const VolumeView<const uint16_t>& sums, const WinnerViews& winners);
 
 }  // namespace vergence

@@ -238,7 +238,7 @@ void sweep_on_gpu(Device& device, const PathJob& job, uint8_t* partial_sums) {
     const size_t count = size_t{2} * strips.count() * strips.most_rows();
     Buffer<Mailbox<kShare>> mailboxes(device, count + 1);
     mailboxes.clear();
-    launch(sweep_kernel<kShare>, 2 * strips.count(), Strips<kShare>::kWarps * kWarpSize, job,
+    launch(device, sweep_kernel<kShare>, 2 * strips.count(), Strips<kShare>::kWarps * kWarpSize, job,
            PartialSums<kShare, 8>(job.cost, partial_sums), mailboxes.data(),
            reinterpret_cast<int*>(mailboxes.data() + count));
   });

@@ -28,7 +28,7 @@ void walk_columns_on_gpu(Device& device, const PathJob& job, uint8_t* partial_su
     constexpr int kShare = decltype(share)::value;
     Buffer<uint8_t> checkpoints(device,
                                 ColumnWalk<kShare>::checkpoint_bytes(job.cost.width, job.cost.height));
-    launch(columns_kernel<kShare>, job.cost.width, 2 * kWarpSize, job,
+    launch(device, columns_kernel<kShare>, job.cost.width, 2 * kWarpSize, job,
            PartialSums<kShare, 4>(job.cost, partial_sums), checkpoints.data());
   });
 }

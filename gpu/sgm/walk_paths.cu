@@ -23,18 +23,18 @@ __global__ void __launch_bounds__(kLinesPerBlock* kWarpSize)
 }  // namespace
 
 template <class Cell>
-void walk_paths_on_gpu(const PathJob& job, const Planes<Cell>& planes) {
+void walk_paths_on_gpu(Device& device, const PathJob& job, const Planes<Cell>& planes) {
   int lines = 0;
   for (int i = 0; i < planes.count; ++i) lines += line_count(job.directions[i], planes);
   with_lane_share(planes.stride, [&](auto share) {
     constexpr int kShare = decltype(share)::value;
     const auto kernel = job.right_edges.data != nullptr ? walk_kernel<kShare, Cell, sizeof(Cell) == 2>
                                                         : walk_kernel<kShare, Cell, false>;
-    launch(kernel, divide_up(lines, kLinesPerBlock), kLinesPerBlock * kWarpSize, job, planes);
+    launch(device, kernel, divide_up(lines, kLinesPerBlock), kLinesPerBlock * kWarpSize, job, planes);
   });
 }
 
-template void walk_paths_on_gpu(const PathJob&, const Planes<uint8_t>&);
-template void walk_paths_on_gpu(const PathJob&, const Planes<uint16_t>&);
+template void walk_paths_on_gpu(Device&, const PathJob&, const Planes<uint8_t>&);
+template void walk_paths_on_gpu(Device&, const PathJob&, const Planes<uint16_t>&);
 
 }  // namespace vergence

@@ -190,10 +190,10 @@ void run_programme_on_gpu(Device& device, const ProgrammeJob& job) {
   Buffer<ObjectStart> starts(device, job.row(job.columns, 0));
   const dim3 threads(kWarpSize, kProgrammeWarps);
   if (bytes <= kSharedBudget)
-    return launch_with_shared(programme_kernel<true>, job.columns, threads, bytes, job, nullptr,
+    return launch_with_shared(device, programme_kernel<true>, job.columns, threads, bytes, job, nullptr,
                               starts.data());
   Buffer<RowState> spill(device, job.boundary(job.columns, 0));
-  launch(programme_kernel<false>, job.columns, threads, job, spill.data(), starts.data());
+  launch(device, programme_kernel<false>, job.columns, threads, job, spill.data(), starts.data());
 }
 
 }  // namespace vergence

@@ -70,7 +70,7 @@ DataTerm evaluate_data_term(Device& device, const Samples& samples, const Image<
     if (!device.is_cuda()) {
       project_tiles_on_cpu(device, samples, work);
     } else if constexpr (kBuiltWithCuda) {
-      project_tiles_on_gpu(work);
+      project_tiles_on_gpu(device, work);
     }
   }
   term.gradient =

@@ -37,10 +37,10 @@ __global__ void __launch_bounds__(kTileThreads) project_tile(const __grid_consta
 
 }  // namespace
 
-void project_tiles_on_gpu(const TileWork& work) {
+void project_tiles_on_gpu(Device& device, const TileWork& work) {
   const dim3 tiles(divide_up(work.pull.width, kSampleTileWidth),
                    divide_up(work.pull.height, kSampleTileHeight), work.pull.channels);
-  launch(project_tile, tiles, kTileThreads, work);
+  launch(device, project_tile, tiles, kTileThreads, work);
 }
 
 }  // namespace vergence

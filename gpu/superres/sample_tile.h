@@ -83,6 +83,6 @@ struct SampleTile {
   }
 };
 
-void project_tiles_on_gpu(const TileWork& work);
+void project_tiles_on_gpu(Device& device, const TileWork& work);
 
 }  // namespace vergence

@@ -133,8 +133,9 @@ void for_each_run_on_gpu(Device& device, const StencilShape& shape, const Step& 
   const dim3 threads(kWarpSize, kStencilRows);
   Buffer<double> sums;
   if (total != nullptr) sums = Buffer<double>(device, blocks.x * blocks.y);
-  launch_early(stencil_kernel<Step>, blocks, threads, shape, step, sums.data());
-  if (total != nullptr) launch_early(total_kernel<double>, 1, threads, sums.data(), sums.size(), total);
+  launch_early(device, stencil_kernel<Step>, blocks, threads, shape, step, sums.data());
+  if (total != nullptr)
+    launch_early(device, total_kernel<double>, 1, threads, sums.data(), sums.size(), total);
 }
 #endif
 

@@ -1,8 +1,12 @@
+#include <dlfcn.h>
+
 #include <atomic>
+#include <future>
 #include <numeric>
 
+#include "gpu/prepare/prepare.h"
 #include "gpu/runtime/image.h"
-#include "gpu/runtime/lending_pool.h"
+#include "gpu/runtime/shared_pool.h"
 #include "tests/support/device_test.h"
 
 namespace vergence::test {
@@ -49,14 +53,14 @@ class RuntimeTest : public DeviceTest {
     QCOMPARE(value, 7);
   }
 
-  void lent_memory_is_reused_within_its_limit() {
-    const auto pool = std::make_shared<LendingPool>(std::malloc, std::free, 300);
-    const void* const first = pool->lend(200).get();
-    std::shared_ptr<void> again = pool->lend(200);
+  void shared_memory_is_reused_within_its_limit() {
+    const auto pool = std::make_shared<SharedPool>(std::malloc, std::free, 300);
+    const void* const first = pool->allocate_shared(200).get();
+    std::shared_ptr<void> again = pool->allocate_shared(200);
     QCOMPARE(again.get(), first);
-    QVERIFY(pool->lend(200) == nullptr);
+    QVERIFY(pool->allocate_shared(200) == nullptr);
     again.reset();
-    QVERIFY(pool->lend(300) != nullptr);
+    QVERIFY(pool->allocate_shared(300) != nullptr);
   }
 
   void returned_memory_is_reused() {
@@ -114,6 +118,55 @@ class RuntimeTest : public DeviceTest {
     const QString error = error_of([] { QVERIFY(Device({DeviceChoice::Cuda}).is_cuda()); });
     VERIFY_CONTAINS(error, automatic.is_cuda() ? "no error" : "Cannot use the GPU because");
     QCOMPARE(automatic.notice().empty(), automatic.is_cuda());
+  }
+
+  void a_name_gives_a_device() {
+    QCOMPARE(device_named("auto").choice, DeviceChoice::Auto);
+    QCOMPARE(device_named("cpu").choice, DeviceChoice::Cpu);
+    const DeviceOptions numbered = device_named("cuda:12", {.threads = 3});
+    QVERIFY(numbered.choice == DeviceChoice::Cuda && numbered.gpu == 12 && numbered.threads == 3);
+    QVERIFY(!device_named("cuda", numbered).gpu);
+    for (const char* name : {"", "gpu", "cuda1", "cuda:", "cuda:-1", "cuda:1x", "cuda:99999999999", "cpu:0"})
+      VERIFY_CONTAINS(error_of([&] { device_named(name); }), "such as cuda:1");
+  }
+
+  void a_gpu_that_does_not_exist_is_an_error() {
+    QCOMPARE(device().gpu_number().has_value(), device().is_cuda());
+    VERIFY_CONTAINS(error_of([] { const Device none(device_named("cuda:999")); }),
+                    device().is_cuda() ? "there is no cuda:999, but only cuda:0" : "Cannot use the GPU");
+  }
+
+  /// A new thread has no context, and CUDA's runtime would leave it one after any call that did not choose.
+  void every_gpu_works_and_leaves_the_thread_as_it_was() {
+    const auto has_context = [] {
+      void* const driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+      void* context = nullptr;
+      if (driver != nullptr) reinterpret_cast<int (*)(void**)>(dlsym(driver, "cuCtxGetCurrent"))(&context);
+      return context != nullptr;
+    };
+    const auto exists = [](const DeviceOptions& options) {
+      return error_of([&] { const Device trial(options); }) == "no error";
+    };
+    std::vector<DeviceOptions> all = {device_named(device().is_cuda() ? "cuda:0" : "cpu")};
+    for (int gpu = 1; device().is_cuda() && exists({.choice = DeviceChoice::Cuda, .gpu = gpu}); ++gpu)
+      all.push_back({.choice = DeviceChoice::Cuda, .gpu = gpu});
+    for (const DeviceOptions& options : all) {
+      Picture kept;
+      const auto work = [&] {
+        Device own(options);
+        Picture picture(own, 2, 1);
+        picture.upload(std::array<uint16_t, 2>{3, 5}.data());
+        kept = mirror(own, picture).shared();
+        return kept.download() == std::vector<uint16_t>{5, 3} && own.gpu_number() == options.gpu &&
+               !has_context();
+      };
+      QVERIFY(std::async(std::launch::async, work).get());
+      const auto release = [&] {
+        kept = {};
+        return !has_context();
+      };
+      QVERIFY(std::async(std::launch::async, release).get());
+    }
   }
 };
 

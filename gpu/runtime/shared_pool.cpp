@@ -1,20 +1,20 @@
-#include "gpu/runtime/lending_pool.h"
+#include "gpu/runtime/shared_pool.h"
 
 #include <algorithm>
 
 namespace vergence {
 
-LendingPool::~LendingPool() {
+SharedPool::~SharedPool() {
   while (!idle_.empty()) release_oldest();
 }
 
-std::shared_ptr<void> LendingPool::lend(size_t bytes) {
+std::shared_ptr<void> SharedPool::allocate_shared(size_t bytes) {
   void* const memory = take(bytes);
   if (memory == nullptr) return nullptr;
-  return {memory, [pool = shared_from_this(), bytes](void* lent) { pool->take_back({lent, bytes}); }};
+  return {memory, [pool = shared_from_this(), bytes](void* block) { pool->take_back({block, bytes}); }};
 }
 
-void* LendingPool::take(size_t bytes) {
+void* SharedPool::take(size_t bytes) {
   const std::scoped_lock lock(mutex_);
   // The latest block is the likeliest to be in the cache.
   const auto fitting = std::ranges::find(idle_.rbegin(), idle_.rend(), bytes, &Block::bytes);
@@ -29,7 +29,7 @@ void* LendingPool::take(size_t bytes) {
   return memory;
 }
 
-void LendingPool::take_back(const Block& block) {
+void SharedPool::take_back(const Block& block) {
   // This is enough for a loop over frames, and keeps sizes that no longer occur from piling up.
   constexpr size_t kMostIdle = 32;
   const std::scoped_lock lock(mutex_);
@@ -37,7 +37,7 @@ void LendingPool::take_back(const Block& block) {
   if (idle_.size() > kMostIdle) release_oldest();
 }
 
-void LendingPool::release_oldest() {
+void SharedPool::release_oldest() {
   release_(idle_.front().memory);
   held_ -= idle_.front().bytes;
   idle_.pop_front();

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -9,20 +10,20 @@ namespace vergence {
 
 /// Memory that is slow to allocate, for results that leave the device's thread. Unlike a MemoryPool's, a
 /// block may be dropped on any thread, and after the device has gone.
-class LendingPool : public std::enable_shared_from_this<LendingPool> {
+class SharedPool : public std::enable_shared_from_this<SharedPool> {
  public:
-  using Allocate = void* (*)(size_t bytes);
-  using Release = void (*)(void* memory);
+  using Allocate = std::function<void*(size_t bytes)>;
+  using Release = std::function<void(void* memory)>;
 
   /// `allocate` returns null when there is no room. The pool never holds more than `limit` bytes.
-  LendingPool(Allocate allocate, Release release, size_t limit)
-      : allocate_(allocate), release_(release), limit_(limit) {}
-  LendingPool(const LendingPool&) = delete;
-  LendingPool& operator=(const LendingPool&) = delete;
-  ~LendingPool();
+  SharedPool(Allocate allocate, Release release, size_t limit)
+      : allocate_(std::move(allocate)), release_(std::move(release)), limit_(limit) {}
+  SharedPool(const SharedPool&) = delete;
+  SharedPool& operator=(const SharedPool&) = delete;
+  ~SharedPool();
 
   /// Returns null when there is no room.
-  std::shared_ptr<void> lend(size_t bytes);
+  std::shared_ptr<void> allocate_shared(size_t bytes);
 
  private:
   struct Block {
