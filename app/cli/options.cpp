@@ -69,13 +69,13 @@ void ParameterOptions::add_settings_to(CLI::App& command) {
 }
 
 void add_device_options(CLI::App& command, DeviceOptions& options) {
-  const auto choose = [&options](const std::string& name) { options.choice = device_choice_named(name); };
+  const auto choose = [&options](const std::string& name) { options = device_named(name, options); };
   const auto limit = [&options](int mebibytes) {
     options.memory_limit = static_cast<size_t>(mebibytes) << 20;
   };
   command.add_option_function<std::string>("--device", choose, "Where to compute; auto prefers the GPU")
-      ->type_name("auto|cuda|cpu")
-      ->check(CLI::IsMember({"auto", "cuda", "cpu"}).description(""));
+      ->type_name("auto|cuda[:N]|cpu")
+      ->check(parsed_by([](const std::string& name) { device_named(name); }));
   command.add_option("--threads", options.threads, "CPU threads; by default one for each core")
       ->type_name("N")
       ->check(CLI::Range(1, 4096).description(""));

@@ -20,10 +20,6 @@ std::unique_ptr<Backend> open_gpu([[maybe_unused]] std::optional<int> number) {
 
 }  // namespace
 
-DeviceChoice device_choice_named(const std::string& name) {
-  return device_named(name).choice;
-}
-
 DeviceOptions device_named(const std::string& name, DeviceOptions options) {
   constexpr std::string_view kPrefix = "cuda:";
   options.choice = name == "auto"  ? DeviceChoice::Auto
@@ -54,7 +50,7 @@ Device::Device(const DeviceOptions& options) {
       is_cuda_ = true;
     } catch (const Error& reason) {
       if (options.choice == DeviceChoice::Cuda) {
-        throw Error(std::string("Cannot use the GPU because ") + reason.what() + "; try --device cpu.");
+        throw Error(std::string("Cannot use the GPU because ") + reason.what() + ".", {{"device", {"cpu"}}});
       }
       notice_ = std::string("Running on the CPU because ") + reason.what() + ".";
     }

@@ -13,9 +13,6 @@ namespace vergence {
 
 enum class DeviceChoice { Auto, Cuda, Cpu };
 
-/// "auto", "cuda" or "cpu". Throws Error.
-DeviceChoice device_choice_named(const std::string& name);
-
 struct DeviceOptions {
   DeviceChoice choice = DeviceChoice::Auto;
   int threads = 0;             ///< 0 means one for each core.
@@ -27,6 +24,10 @@ struct DeviceOptions {
 /// `options`, with the device that `name` stands for: "auto", "cpu", "cuda", or such as "cuda:1". Throws
 /// Error.
 DeviceOptions device_named(const std::string& name, DeviceOptions options = {});
+
+inline DeviceChoice device_choice_named(const std::string& name) {
+  return device_named(name).choice;
+}
 
 /// Where the work runs. One thread uses it, and it outlives every buffer made on it.
 class Device {

@@ -15,8 +15,8 @@ inline constexpr unsigned kAllLanes = 0xFFFFFFFFU;
 
 inline void check_cuda(cudaError_t status) {
   if (status == cudaSuccess) return;
-  throw Error(std::string("The GPU failed (") + cudaGetErrorString(status) +
-              "); start again, or use --device cpu.");
+  throw Error(std::string("The GPU failed (") + cudaGetErrorString(status) + "), so start again.",
+              {{"device", {"cpu"}}});
 }
 
 /// The memory that launch_with_shared gave this block.
