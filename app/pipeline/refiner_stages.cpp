@@ -17,11 +17,11 @@ Lazy<Similarity> declare_similarity(const StageContext& context, const Lazy<Lear
 
 Lazy<Appearance> declare_appearance(const StageContext& context, const RefinerRequest& request) {
   const auto describe = [context](const Views& pictures, const Views& grey) {
-    const ViewMoments moments =
-        context.whole_moments != nullptr
-            ? *context.whole_moments
-            : ViewMoments{grey_moments(context.device, grey.left), grey_moments(context.device, grey.right)};
-    return describe_views(context.device, pictures.left, pictures.right, moments[0], moments[1]);
+    Device& device = context.device;
+    if (const ViewMoments* whole = context.whole_moments)
+      return describe_views(device, pictures.left, pictures.right, whole->front(), whole->back());
+    return describe_views(device, pictures.left, pictures.right, grey_moments(device, grey.left),
+                          grey_moments(device, grey.right));
   };
   return context.cache.stage(stages::kAppearance, {}, describe, request.pictures, request.grey);
 }

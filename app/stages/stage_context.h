@@ -9,7 +9,7 @@
 
 namespace vergence {
 
-using ViewMoments = std::array<GreyMoments, 2>;
+using ViewMoments = std::array<Buffer<GreyMoments>, 2>;
 
 /// What declaring a stage takes. The stages refer to all of it until the run is over.
 struct StageContext {

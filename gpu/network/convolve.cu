@@ -8,11 +8,12 @@ constexpr int kConvolveWarps = 4;
 constexpr int kFirstLayerThreads = 128;
 
 template <int Channels>
-__global__ void first_layer(StandardGrey grey, const __grid_constant__ FirstLayer layer, uint4* output) {
+__global__ void first_layer(GreyInput input, const __grid_constant__ FirstLayer layer, uint4* output) {
   // Stores go through shared memory, so that a warp writes whole lines.
   __shared__ uint4 pieces[kFirstLayerThreads][kPiecesInSlab + 1];
   const int first = blockIdx.x * kFirstLayerThreads;
   const int y = blockIdx.y;
+  const StandardGrey grey(input);
   float taps[kTaps];
   VERGENCE_UNROLL
   for (int tap = 0; tap < kTaps; ++tap) taps[tap] = grey.tap(first + threadIdx.x, y, tap, layer.dilation);
@@ -142,9 +143,9 @@ std::vector<float> unpack_features_of_gpu(const Features& features) {
   return values;
 }
 
-void first_layer_on_gpu(Device& device, const StandardGrey& grey, const FirstLayer& layer, Features& output) {
+void first_layer_on_gpu(Device& device, const GreyInput& input, const FirstLayer& layer, Features& output) {
   launch(device, output.channels == kWideNetwork ? first_layer<kWideNetwork> : first_layer<kNarrowNetwork>,
-         dim3(divide_up(output.width, kFirstLayerThreads), output.height), kFirstLayerThreads, grey, layer,
+         dim3(divide_up(output.width, kFirstLayerThreads), output.height), kFirstLayerThreads, input, layer,
          reinterpret_cast<uint4*>(output.values.data()));
 }
 

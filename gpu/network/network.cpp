@@ -42,15 +42,14 @@ DeviceNetwork upload_network(Device& device, const Network& network) {
 }
 
 Features compute_features(Device& device, const DeviceNetwork& network, const Picture& grey,
-                          const GreyMoments* given) {
-  const GreyMoments moments = given != nullptr ? *given : grey_moments(device, grey);
-  const StandardGrey standard{grey.view(), static_cast<float>(moments.mean),
-                              static_cast<float>(1 / std::max(moments.deviation, 1.0))};
+                          const Buffer<GreyMoments>* given) {
+  const Buffer<GreyMoments> own = given == nullptr ? grey_moments(device, grey) : Buffer<GreyMoments>();
+  const GreyInput input{grey.view(), given != nullptr ? given->data() : own.data()};
   Features features = blank_features(device, grey.width(), grey.height(), network.width);
   if (!device.is_cuda()) {
-    first_layer_on_cpu(device, standard, network.first, features);
+    first_layer_on_cpu(device, input, network.first, features);
   } else if constexpr (kBuiltWithCuda) {
-    first_layer_on_gpu(device, standard, network.first, features);
+    first_layer_on_gpu(device, input, network.first, features);
   }
   for (const DeviceNetwork::Layer& layer : network.layers) {
     Features next = blank_features(device, grey.width(), grey.height(), network.width);

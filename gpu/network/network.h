@@ -63,7 +63,7 @@ struct Features {
 
 /// The picture is first brought to zero mean and unit variance, by its own moments unless others are given.
 Features compute_features(Device& device, const DeviceNetwork& network, const Picture& grey,
-                          const GreyMoments* given = nullptr);
+                          const Buffer<GreyMoments>* given = nullptr);
 
 /// As [row][column][channel].
 std::vector<float> download_features(const Device& device, const Features& features);

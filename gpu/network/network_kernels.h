@@ -6,11 +6,21 @@ namespace vergence {
 
 inline constexpr float kNormEpsilon = 1e-5F;
 
+struct GreyInput {
+  ImageView<const uint16_t> grey;
+  const GreyMoments* moments;  ///< They lie in the device's memory.
+};
+
 /// The grey values, as the first layer sees them.
 struct StandardGrey {
   ImageView<const uint16_t> grey;
   float mean;
   float inverse_deviation;
+
+  VERGENCE_HD explicit StandardGrey(const GreyInput& input)
+      : grey(input.grey),
+        mean(static_cast<float>(input.moments->mean)),
+        inverse_deviation(static_cast<float>(1 / std::max(input.moments->deviation, 1.0))) {}
 
   VERGENCE_HD float tap(int x, int y, int index, int dilation) const {
     const int u = x + (index % 3 - 1) * dilation;
@@ -56,7 +66,7 @@ struct Correlation {
 /// On the CPU, features are [row][column][channel], and weights [panel][tap][input][output in the panel].
 inline constexpr int kPanelOutputs = 16;
 
-void first_layer_on_cpu(Device& device, const StandardGrey& grey, const FirstLayer& layer, Features& output);
+void first_layer_on_cpu(Device& device, const GreyInput& input, const FirstLayer& layer, Features& output);
 void convolve_on_cpu(Device& device, const Convolution& work);
 void correlate_on_cpu(Device& device, const Correlation& work);
 
@@ -66,7 +76,7 @@ inline constexpr int kSlabChannels = 32;
 /// `weights` are [output][input][tap], and both counts are whole slabs.
 std::vector<uint16_t> pack_weights_for_gpu(const std::vector<float>& weights, int outputs, int inputs);
 std::vector<float> unpack_features_of_gpu(const Features& features);
-void first_layer_on_gpu(Device& device, const StandardGrey& grey, const FirstLayer& layer, Features& output);
+void first_layer_on_gpu(Device& device, const GreyInput& input, const FirstLayer& layer, Features& output);
 void convolve_on_gpu(Device& device, const Convolution& work);
 void correlate_on_gpu(Device& device, const Correlation& work);
 

@@ -154,7 +154,8 @@ HWY_EXPORT(first_layer_row);
 HWY_EXPORT(convolve_row);
 HWY_EXPORT(correlate_rows);
 
-void first_layer_on_cpu(Device& device, const StandardGrey& grey, const FirstLayer& layer, Features& output) {
+void first_layer_on_cpu(Device& device, const GreyInput& input, const FirstLayer& layer, Features& output) {
+  const StandardGrey grey(input);
   device.parallel_for(output.height, [&](int begin, int end) {
     for (int y = begin; y < end; ++y) {
       float* row = reinterpret_cast<float*>(output.values.data()) +

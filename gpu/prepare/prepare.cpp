@@ -41,6 +41,21 @@ struct SumColumn {
   }
 };
 
+struct FinishMoments {
+  const Moments* totals;
+  double pixels;
+  GreyMoments* moments;
+
+  VERGENCE_HD void operator()(int /*x*/, int /*y*/) const {
+    Moments total{};
+    VERGENCE_UNROLL_BY_8
+    for (int i = 0; i < kMomentTotals; ++i)
+      total = {total.sum + totals[i].sum, total.squares + totals[i].squares};
+    const double mean = static_cast<double>(total.sum) / pixels;
+    *moments = {mean, std::sqrt(std::max(0.0, static_cast<double>(total.squares) / pixels - mean * mean))};
+  }
+};
+
 template <class T>
 struct Mirror {
   ImageView<const T> image;
@@ -58,21 +73,14 @@ Picture to_grey(Device& device, const Picture& picture) {
   return grey;
 }
 
-GreyMoments grey_moments(Device& device, const Picture& grey) {
+Buffer<GreyMoments> grey_moments(Device& device, const Picture& grey) {
   Buffer<Moments> columns(device, kMomentTotals);
   columns.clear();
   for_each(device, grey.width(), divide_up(grey.height(), SumColumn::kRows),
            SumColumn{grey.view(), columns.data()});
-  Moments total{};
-  for (const Moments& column : columns.download())
-    total = {total.sum + column.sum, total.squares + column.squares};
-  const auto pixels = static_cast<double>(grey.size());
-  const double mean = static_cast<double>(total.sum) / pixels;
-  return {mean, std::sqrt(std::max(0.0, static_cast<double>(total.squares) / pixels - mean * mean))};
-}
-
-double grey_deviation(Device& device, const Picture& picture) {
-  return grey_moments(device, to_grey(device, picture)).deviation / kGreyLevel;
+  Buffer<GreyMoments> moments(device, 1);
+  for_each(device, 1, 1, FinishMoments{columns.data(), static_cast<double>(grey.size()), moments.data()});
+  return moments;
 }
 
 template <class T>

@@ -18,10 +18,8 @@ struct GreyMoments {
   double deviation;
 };
 
-GreyMoments grey_moments(Device& device, const Picture& grey);
-
-/// The standard deviation of the picture's grey, in 8-bit levels.
-double grey_deviation(Device& device, const Picture& picture);
+/// The one GreyMoments stays on the device, where later steps read it, so that the host need not wait.
+Buffer<GreyMoments> grey_moments(Device& device, const Picture& grey);
 
 /// Flips a picture, or a map of indices, left to right.
 template <class T>

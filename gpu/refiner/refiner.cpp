@@ -14,8 +14,8 @@ struct StandardColours {
   float scale;
 
   // Two more grey levels of deviation keep the noise of a blank picture small.
-  StandardColours(const Picture& view, GreyMoments moments)
-      : picture(view.view()),
+  VERGENCE_HD StandardColours(const ImageView<const uint16_t>& view, const GreyMoments& moments)
+      : picture(view),
         mean(static_cast<float>(moments.mean)),
         scale(static_cast<float>(1 / (moments.deviation + 2 * kGreyLevel))) {}
 
@@ -25,8 +25,10 @@ struct StandardColours {
 };
 
 struct DescribeViews {
-  StandardColours left;
-  StandardColours right;
+  ImageView<const uint16_t> left_picture;
+  ImageView<const uint16_t> right_picture;
+  const GreyMoments* left_moments;
+  const GreyMoments* right_moments;
   ImageView<const uint16_t> grey;
   ImageView<float> appearance;
 
@@ -45,6 +47,8 @@ struct DescribeViews {
   }
 
   VERGENCE_HD void operator()(int x, int y) const {
+    const StandardColours left(left_picture, *left_moments);
+    const StandardColours right(right_picture, *right_moments);
     const float level = grey(x, y);
     appearance(x, y, kContrast) = 0.5F * asinhf((level - local_mean(x, y)) * (0.5F / kGreyLevel));
     appearance(x, y, kBrightness) = level / (128 * kGreyLevel) - 1;
@@ -108,12 +112,13 @@ struct DropDoubtful {
 
 }  // namespace
 
-Appearance describe_views(Device& device, const Picture& left, const Picture& right, GreyMoments left_moments,
-                          GreyMoments right_moments) {
+Appearance describe_views(Device& device, const Picture& left, const Picture& right,
+                          const Buffer<GreyMoments>& left_moments, const Buffer<GreyMoments>& right_moments) {
   const Picture grey = to_grey(device, left);
   Appearance appearance(device, left.width(), left.height(), kAppearancePlanes);
   for_each(device, left.width(), left.height(),
-           DescribeViews{{left, left_moments}, {right, right_moments}, grey.view(), appearance.writable()});
+           DescribeViews{left.view(), right.view(), left_moments.data(), right_moments.data(), grey.view(),
+                         appearance.writable()});
   return appearance;
 }
 

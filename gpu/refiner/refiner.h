@@ -19,8 +19,8 @@ struct Refiner {
 using Appearance = Image<float>;
 
 /// The moments are those of each view's grey, or for a strip those of the whole view.
-Appearance describe_views(Device& device, const Picture& left, const Picture& right, GreyMoments left_moments,
-                          GreyMoments right_moments);
+Appearance describe_views(Device& device, const Picture& left, const Picture& right,
+                          const Buffer<GreyMoments>& left_moments, const Buffer<GreyMoments>& right_moments);
 
 /// A matcher's result as the network takes it: within the range, and without holes.
 struct InitialMaps {

@@ -9,9 +9,21 @@ namespace {
 // A pixel's flags describe its neighbours to the left and above. The opposite steps read the neighbour's.
 enum EdgeBit : uint8_t { kLeftEdge = 1, kUpEdge = 2, kUpLeftEdge = 4, kUpRightEdge = 8 };
 
+struct EdgeThreshold {
+  int levels;
+  const GreyMoments* moments;
+  double deviations;
+
+  /// It is in a Picture's units.
+  VERGENCE_HD int value() const {
+    if (moments == nullptr) return levels * kGreyLevel;
+    return std::max(1, static_cast<int>(lround(deviations * (moments->deviation / kGreyLevel)))) * kGreyLevel;
+  }
+};
+
 struct FlagEdges {
   ImageView<const uint16_t> picture;
-  int threshold;
+  EdgeThreshold edge_threshold;
   bool diagonals;
   ImageView<uint8_t> edges;
 
@@ -25,6 +37,7 @@ struct FlagEdges {
   }
 
   VERGENCE_HD void operator()(int x, int y) const {
+    const int threshold = edge_threshold.value();
     int bits = 0;
     for_neighbours([&](int dx, int dy, EdgeBit bit) {
       if (picture.contains(x + dx, y + dy) && colour_step(picture, x, y, x + dx, y + dy) >= threshold)
@@ -37,6 +50,7 @@ struct FlagEdges {
   void flag_row(int y) const {
     uint8_t* const flags = edges.row(y);
     std::fill_n(flags, edges.width, 0);
+    const int threshold = edge_threshold.value();
     if (threshold > UINT16_MAX) return;
     for_neighbours([&](int dx, int dy, EdgeBit bit) {
       const auto least = static_cast<uint16_t>(threshold);
@@ -57,7 +71,9 @@ struct FlagEdges {
 
 Image<uint8_t> find_edges(Device& device, const Picture& picture, const SgmSettings& settings) {
   Image<uint8_t> edges(device, picture.width(), picture.height());
-  const FlagEdges step{picture.view(), settings.edge_threshold * kGreyLevel, settings.paths == kMaxPaths,
+  const FlagEdges step{picture.view(),
+                       {settings.edge_threshold, settings.moments, settings.edge_deviations},
+                       settings.paths == kMaxPaths,
                        edges.writable()};
   if (device.is_cuda()) {
     for_each(device, edges.width(), edges.height(), step);

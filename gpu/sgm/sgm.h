@@ -3,6 +3,7 @@
 
 #include "gpu/cost/cost.h"
 #include "gpu/cost/winners.h"
+#include "gpu/prepare/prepare.h"
 
 namespace vergence {
 
@@ -18,6 +19,10 @@ struct SgmSettings {
   bool edges_in_both = false;
   float both_relax = 1;
   float ground_bias = 1;
+  /// If these are given, in the device's memory, the edge threshold is `edge_deviations` times their
+  /// deviation.
+  const GreyMoments* moments = nullptr;
+  double edge_deviations = 0;
 };
 
 /// Costs of up to 15 bits.

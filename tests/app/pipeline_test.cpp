@@ -47,6 +47,19 @@ class PipelineTest : public DeviceTest {
     }
   }
 
+  void maps_that_stay_on_the_device_are_not_waited_for() {
+    const SharedPair pair = shifted_noise({40, 30}, 3).pair();
+    QStringList waiting;
+    for (const Preset& preset : presets()) {
+      Pipeline pipeline(device());
+      device().wait();
+      const size_t before = device().backend().wait_count();
+      pipeline.match(pair, preset.parameters({0, 16}), {.confidence = true, .stays_on_device = true});
+      if (device().backend().wait_count() != before) waiting << QString::fromStdString(preset.name);
+    }
+    QCOMPARE(waiting.join(' '), "");
+  }
+
   void tiny_images_and_changes_of_size_work() {
     Pipeline pipeline(device());
     for (const Preset& preset : presets()) {

@@ -48,9 +48,11 @@ class PrepareTest : public DeviceTest {
                   {{52428, 26214, 39321, 26214, 65535}});
   }
 
-  void deviation_by_hand() {
+  void moments_by_hand() {
     const Grid<uint16_t> grey{{10 * kGreyLevel, 30 * kGreyLevel}, {30 * kGreyLevel, 10 * kGreyLevel}};
-    QCOMPARE(grey_deviation(device(), to_image(device(), grey)), 10.0);
+    const GreyMoments moments = grey_moments(device(), to_image(device(), grey)).download().front();
+    QCOMPARE(moments.mean, 20.0 * kGreyLevel);
+    QCOMPARE(moments.deviation, 10.0 * kGreyLevel);
   }
 
   void mirroring_flips_every_channel() {

@@ -76,6 +76,11 @@ class RefinerTest : public DeviceTest {
     const Picture right = picture();
     const Picture grey = to_grey(device(), left);
     const std::array<GreyMoments, 2> moments = {{{28000, 6000}, {31000, 9000}}};
+    const auto uploaded = [&](const GreyMoments& of_view) {
+      Buffer<GreyMoments> buffer(device(), 1);
+      buffer.upload(&of_view);
+      return buffer;
+    };
     const DeviceNetwork features = upload_network(device(), random_network(random));
     const Similarity similarity =
         compute_similarity(device(), compute_features(device(), features, grey),
@@ -85,7 +90,7 @@ class RefinerTest : public DeviceTest {
     const Grid<float> initial = random_map(random, width, height, range);
     return {
         refine_once(device(), upload_unet(device(), network), similarity,
-                    describe_views(device(), left, right, moments[0], moments[1]),
+                    describe_views(device(), left, right, uploaded(moments[0]), uploaded(moments[1])),
                     close_holes(device(), to_image(device(), initial), to_image(device(), classes), range),
                     to_image(device(), current)),
         PlainPass{range, cells_of(similarity), to_grid(similarity.best), to_grid(left), to_grid(right),

@@ -48,8 +48,9 @@ def test_planes_need_no_copy(views):
         assert np.array_equal(matcher.match(*planes).disparity.cpu(), expected)
 
 
-def test_work_is_queued_on_the_present_stream_and_not_waited_for():
-    matcher = vergence.Matcher(disparities=16)
+@pytest.mark.parametrize("preset", ["default", "learned", "neural", "mccnn-census"])
+def test_work_is_queued_on_the_present_stream_and_not_waited_for(preset):
+    matcher = vergence.Matcher(preset=preset, disparities=16)
     old, new = on_gpu(shifted_noise(3)), on_gpu(shifted_noise(9))
     torch.cuda.synchronize()
     with torch.cuda.stream(stream := torch.cuda.Stream()):

@@ -54,7 +54,7 @@ CensusWindow census_window(const Parameters& parameters) {
   return {parameters.integer(keys::kCostCensusWidth), parameters.integer(keys::kCostCensusHeight)};
 }
 
-const GreyMoments* whole_moments_of(const StageContext& context, bool is_right) {
+const Buffer<GreyMoments>* whole_moments_of(const StageContext& context, bool is_right) {
   return context.whole_moments != nullptr ? &context.whole_moments->at(is_right ? 1 : 0) : nullptr;
 }
 

@@ -81,7 +81,7 @@ const MatcherKind& matcher_of(const Parameters& parameters);
 CensusWindow census_window(const Parameters& parameters);
 
 /// The moments of the whole view if this is a strip of it, or else null.
-const GreyMoments* whole_moments_of(const StageContext& context, bool is_right);
+const Buffer<GreyMoments>* whole_moments_of(const StageContext& context, bool is_right);
 
 /// The name of a stage in this run, since the right view's run must not share the left view's cache.
 std::string run_name(const std::string& stage, const MatcherRequest& request);

@@ -20,21 +20,25 @@ CostVolume compute_cost(Device& device, const Views& grey, const Parameters& p) 
                         cap);
 }
 
-int edge_threshold(Device& device, const Picture& picture, const Parameters& p, const GreyMoments* whole) {
-  if (!p.is_on(keys::kSgmEdgeDeviations)) return p.integer(keys::kSgmEdgeThreshold);
-  const double deviation = whole != nullptr ? whole->deviation / kGreyLevel : grey_deviation(device, picture);
-  return std::max(1, static_cast<int>(std::lround(p.value(keys::kSgmEdgeDeviations) * deviation)));
-}
-
-SgmSettings sgm_settings(Device& device, const Views& views, const Parameters& p, const GreyMoments* whole) {
-  return {.paths = p.integer(keys::kSgmPaths),
-          .p1 = p.integer(keys::kSgmP1),
-          .p2 = p.integer(keys::kSgmP2),
-          .edge_threshold = edge_threshold(device, views.left, p, whole),
-          .edge_relax = p.real(keys::kSgmEdgeRelax),
-          .edges_in_both = p.is(choices::kSgmEdgeTestBoth),
-          .both_relax = p.real(keys::kSgmBothRelax),
-          .ground_bias = p.real(keys::kSgmGroundBias)};
+/// Calls sum_paths or semi_global_match. For a strip, `whole` has the moments of the whole view.
+template <class Walk>
+auto run_sgm(Walk walk, Device& device, const CostVolume& costs, const Views& views, const Parameters& p,
+             const Buffer<GreyMoments>* whole) {
+  SgmSettings settings{.paths = p.integer(keys::kSgmPaths),
+                       .p1 = p.integer(keys::kSgmP1),
+                       .p2 = p.integer(keys::kSgmP2),
+                       .edge_threshold = p.integer(keys::kSgmEdgeThreshold),
+                       .edge_relax = p.real(keys::kSgmEdgeRelax),
+                       .edges_in_both = p.is(choices::kSgmEdgeTestBoth),
+                       .both_relax = p.real(keys::kSgmBothRelax),
+                       .ground_bias = p.real(keys::kSgmGroundBias),
+                       .edge_deviations = p.value(keys::kSgmEdgeDeviations)};
+  Buffer<GreyMoments> own;
+  if (p.is_on(keys::kSgmEdgeDeviations)) {
+    if (whole == nullptr) own = grey_moments(device, to_grey(device, views.left));
+    settings.moments = whole != nullptr ? whole->data() : own.data();
+  }
+  return walk(device, costs, views.left, views.right, settings);
 }
 
 Lazy<CostVolume> declare_cost(const StageContext& context, const Lazy<Views>& grey,
@@ -84,7 +88,7 @@ MatcherOutputs declare_sgm(const StageContext& context, const Lazy<Views>& pictu
   Device& device = context.device;
   const Parameters& p = context.parameters;
 
-  const GreyMoments* const whole = whole_moments_of(context, request.is_mirrored);
+  const Buffer<GreyMoments>* const whole = whole_moments_of(context, request.is_mirrored);
   auto cost = declare_cost(context, grey, request);
   std::vector<StageMap> maps = {{stages::kCost, cost}};
   cost = declare_aggregation(context, run_name(stages::kAggregate, request),
@@ -95,7 +99,7 @@ MatcherOutputs declare_sgm(const StageContext& context, const Lazy<Views>& pictu
   const int passes_after = p.is_on(keys::kSgmEnabled) ? p.integer(keys::kAggregatePassesAfter) : 0;
   if (p.is_on(keys::kSgmEnabled) && passes_after == 0 && !request.needs_confidence && !request.needs_sums) {
     const auto optimise = [&, whole](const CostVolume& costs, const Views& views) {
-      return semi_global_match(device, costs, views.left, views.right, sgm_settings(device, views, p, whole));
+      return run_sgm(semi_global_match, device, costs, views, p, whole);
     };
     const auto winners = cache.stage(run_name(stages::kOptimise, request), p.values_for(Stage::Optimise),
                                      optimise, cost, pictures);
@@ -104,9 +108,8 @@ MatcherOutputs declare_sgm(const StageContext& context, const Lazy<Views>& pictu
   }
 
   const auto sum = [&, whole](const CostVolume& costs, const Views& views) {
-    return p.is_on(keys::kSgmEnabled)
-               ? sum_paths(device, costs, views.left, views.right, sgm_settings(device, views, p, whole))
-               : widen(device, costs);
+    return p.is_on(keys::kSgmEnabled) ? run_sgm(sum_paths, device, costs, views, p, whole)
+                                      : widen(device, costs);
   };
   auto sums =
       cache.stage(run_name(stages::kSum, request), p.values_for(Stage::Optimise), sum, cost, pictures);
