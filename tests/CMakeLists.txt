@@ -47,7 +47,7 @@ target_link_libraries(vergence_test_scenes PUBLIC vergence_app ${OpenCV_LIBS} Qt
 
 add_test_program(app
   SOURCES support/main.cpp
-  LIBRARIES vergence_test_scenes vergence_interface)
+  LIBRARIES vergence_test_scenes vergence_interface vergence_options)
 add_dependencies(vergence-app-tests vergence-cli)
 
 add_test_program(ui

@@ -1,4 +1,5 @@
 #include "app/cli/options.h"
+#include "app/jobs/thread_limit.h"
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -73,10 +74,17 @@ void add_device_options(CLI::App& command, DeviceOptions& options) {
   const auto limit = [&options](int mebibytes) {
     options.memory_limit = static_cast<size_t>(mebibytes) << 20;
   };
+  // The command keeps this function, and with it the limit.
+  const auto bound = [&options, kept = std::make_shared<std::shared_ptr<void>>()](int threads) {
+    options.threads = threads;
+    *kept = limit_threads(threads);
+  };
   command.add_option_function<std::string>("--device", choose, "Where to compute; auto prefers the GPU")
       ->type_name("auto|cuda[:N]|cpu")
       ->check(parsed_by([](const std::string& name) { device_named(name); }));
-  command.add_option("--threads", options.threads, "CPU threads; by default one for each core")
+  command
+      .add_option_function<int>("--threads", bound,
+                                "The most CPU threads to compute on; by default one for each core")
       ->type_name("N")
       ->check(CLI::Range(1, 4096).description(""));
   command

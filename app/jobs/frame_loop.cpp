@@ -1,7 +1,6 @@
 #include "app/jobs/frame_loop.h"
 
 #include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 #include <numeric>
 
 #include "app/core/failure.h"
@@ -29,7 +28,7 @@ tbb::filter<FrameOutcome*, FrameOutcome*> frame_step(filter_mode mode,
 
 void for_each_frame(const FrameLoop& loop) {
   // The frames stay here, because oneTBB never frees what waits between two steps when the loop is cancelled.
-  std::vector<FrameOutcome> in_flight(2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()));
+  std::vector<FrameOutcome> in_flight(2 * static_cast<size_t>(usable_threads()));
   size_t started = 0;
   const auto start = [&](tbb::flow_control& flow) -> FrameOutcome* {
     if (started == loop.indices.size()) {

@@ -1,5 +1,6 @@
 #include "gpu/runtime/device.h"
 
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
@@ -19,6 +20,11 @@ std::unique_ptr<Backend> open_gpu([[maybe_unused]] std::optional<int> number) {
 }
 
 }  // namespace
+
+int usable_threads() {
+  const size_t limit = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return static_cast<int>(std::min<size_t>(tbb::info::default_concurrency(), limit));
+}
 
 DeviceOptions device_named(const std::string& name, DeviceOptions options) {
   constexpr std::string_view kPrefix = "cuda:";
@@ -57,7 +63,7 @@ Device::Device(const DeviceOptions& options) {
   }
   if (!backend_) backend_ = make_cpu_backend();
   memory_ = std::make_unique<MemoryPool>(*backend_, options.memory_limit, options.shared_usage);
-  const int cores = tbb::info::default_concurrency();
+  const int cores = usable_threads();
   threads_ = std::make_unique<Threads>(options.threads > 0 ? std::min(options.threads, cores) : cores);
 }
 

@@ -13,9 +13,12 @@ namespace vergence {
 
 enum class DeviceChoice { Auto, Cuda, Cpu };
 
+/// One for each core, unless the program has set oneTBB a lower limit.
+int usable_threads();
+
 struct DeviceOptions {
   DeviceChoice choice = DeviceChoice::Auto;
-  int threads = 0;             ///< 0 means one for each core.
+  int threads = 0;             ///< 0 means all the usable_threads().
   size_t memory_limit = 0;     ///< In bytes; 0 means what is free.
   SharedUsage shared_usage{};  ///< Devices that are given the same one share the limit.
   std::optional<int> gpu{};    ///< CUDA's number for the GPU; without one, it is the thread's current GPU.

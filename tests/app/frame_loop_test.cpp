@@ -2,6 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
+#include <QThread>
+#include <mutex>
+#include <opencv2/core/utility.hpp>
+#include <set>
+
+#include "app/cli/options.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
 
@@ -26,6 +33,37 @@ class FrameLoopTest : public QObject {
       folder_.write_image(fmt::format("right/{}.png", frame), pair.right);
     }
     folder_.write("right/1.png", "not a picture");
+  }
+
+  void the_threads_option_bounds_the_loop_opencv_and_every_device() {
+    const int opencv_threads = cv::getNumThreads();
+    const int device_threads = Device({DeviceChoice::Cpu}).threads();
+    {
+      CLI::App command;
+      DeviceOptions options;
+      add_device_options(command, options);
+      command.parse("--threads 1");
+
+      std::mutex mutex;
+      std::set<std::thread::id> threads;
+      const auto note_thread = [&](const auto&...) {
+        QThread::msleep(5);  // Any other thread gets time to take a share.
+        const std::scoped_lock lock(mutex);
+        threads.insert(std::this_thread::get_id());
+      };
+      FrameLoop loop = loop_over_six_frames();
+      loop.finish = loop.report = note_thread;
+      for_each_frame(loop);
+      QCOMPARE(threads.size(), 1U);
+      cv::parallel_for_({0, 8}, std::function<void(const cv::Range&)>(note_thread));
+      QCOMPARE(threads.size(), 1U);
+      Device unasked({DeviceChoice::Cpu});  // The input check makes one like it.
+      unasked.parallel_for(8, note_thread);
+      QCOMPARE(threads.size(), 1U);
+      QCOMPARE(unasked.threads(), 1);
+    }
+    QCOMPARE(cv::getNumThreads(), opencv_threads);
+    QCOMPARE(Device({DeviceChoice::Cpu}).threads(), device_threads);
   }
 
   void a_frame_that_fails_in_any_step_is_reported_in_order_and_skipped() {
