@@ -1,7 +1,11 @@
 #include "ui/work/worker.h"
 
 #include <QSignalSpy>
+#include <filesystem>
 #include <future>
+#include <latch>
+#include <numeric>
+#include <set>
 
 #include "tests/support/suite.h"
 #include "ui/work/latest_job.h"
@@ -51,6 +55,58 @@ class WorkerTest : public QObject {
     may_finish.set_value();
     QTRY_VERIFY(!job.worker().is_busy());
     QCOMPARE(seen, (QStringList{"cancelled", "latest"}));
+  }
+
+  void an_idle_worker_has_no_thread() {
+    const auto threads = [] {
+      return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+    };
+    const auto before = threads();
+    const std::vector<Worker> workers(50);
+    QVERIFY(threads() <= before);
+  }
+
+  void jobs_run_in_order_and_none_is_lost_at_the_end() {
+    std::vector<int> order;
+    {
+      Worker worker;
+      for (int i = 0; i < 1000; ++i) {
+        worker.post([&order, i] {
+          order.push_back(i);
+          return Worker::Delivery();
+        });
+      }
+    }
+    std::vector<int> expected(1000);
+    std::iota(expected.begin(), expected.end(), 0);
+    QCOMPARE(order, expected);
+  }
+
+  void more_jobs_than_cores_may_wait_for_each_other() {
+    const int count = QThread::idealThreadCount() + 20;
+    std::latch all_started(count);
+    int calls = 0;
+    Worker called;
+    {
+      std::vector<Worker> callers(count);
+      for (Worker& caller : callers) {
+        caller.post([&] {
+          all_started.arrive_and_wait();
+          called.run_and_wait([&] { ++calls; });
+          return Worker::Delivery();
+        });
+      }
+    }
+    QCOMPARE(calls, count);
+  }
+
+  void a_pool_of_its_own_keeps_a_worker_on_one_thread() {
+    ThreadPool own;
+    Worker worker(own);
+    std::set<std::thread::id> threads;
+    for (int i = 0; i < 200; ++i) worker.run_and_wait([&] { threads.insert(std::this_thread::get_id()); });
+    QCOMPARE(threads.size(), 1U);
+    QVERIFY(!threads.contains(std::this_thread::get_id()));
   }
 
   void failures_are_reported_and_cancellations_are_not() {

@@ -63,7 +63,9 @@ class DeviceThread : public QObject {
   std::any cache_;
   std::weak_ptr<const Source> cached_source_;
 
-  LatestJob jobs_;
+  ThreadPool
+      thread_;  ///< The device needs a thread of its own, because CUDA gives each thread its own stream.
+  LatestJob jobs_{thread_};
 };
 
 /// Holds `should_stop` back for a job's first moments. Short work then always finishes, or else a held arrow

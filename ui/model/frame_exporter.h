@@ -24,7 +24,7 @@ struct FrameExport {
   bool is_video() const { return ending.empty(); }
 };
 
-/// Runs a long export on a thread of its own, and reports its progress.
+/// Runs a long export away from the UI thread, and reports its progress.
 class FrameExporter : public QObject {
   Q_OBJECT
 

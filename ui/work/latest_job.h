@@ -6,7 +6,7 @@
 
 namespace vergence {
 
-/// Runs jobs of which only the latest matters, on a thread of its own. A new job replaces the one that is
+/// Runs jobs of which only the latest matters. A new job replaces the one that is
 /// waiting. The one that is running goes on, so that a drag shows results, and may ask its ticket whether to
 /// stop early.
 class LatestJob {
@@ -31,6 +31,7 @@ class LatestJob {
 
   using Job = std::function<Worker::Delivery(const Ticket&)>;
 
+  explicit LatestJob(ThreadPool& pool = ThreadPool::shared()) : worker_(pool) {}
   ~LatestJob() { cancel(); }
 
   void start(Job job);

@@ -1,27 +1,27 @@
 #include "ui/work/worker.h"
 
+#include <utility>
+
 #include "app/core/failure.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
 
-Worker::Worker() : thread_([this] { work(); }) {}
-
 Worker::~Worker() {
-  {
-    const std::scoped_lock lock(mutex_);
-    closing_ = true;
-  }
-  wake_.notify_one();
-  thread_.join();
+  std::unique_lock lock(mutex_);
+  gone_idle_.wait(lock, [this] { return !is_scheduled_; });
+}
+
+void Worker::schedule() {
+  if (!std::exchange(is_scheduled_, true)) pool_.start([this] { work(); });
 }
 
 void Worker::post(Job job) {
   {
     const std::scoped_lock lock(mutex_);
     waiting_.push_back(std::move(job));
+    schedule();
   }
-  wake_.notify_one();
   ++undelivered_;
   emit busy_changed();
 }
@@ -40,8 +40,8 @@ void Worker::drop_waiting() {
 void Worker::run_and_wait(std::function<void()> call) {
   std::unique_lock lock(mutex_);
   std::future<void> done = blocking_calls_.emplace_back(std::move(call)).get_future();
+  schedule();
   lock.unlock();
-  wake_.notify_one();
   done.get();
 }
 
@@ -59,9 +59,11 @@ void Worker::work() {
     // Blocking calls and jobs take turns, so that neither starves the other.
     run_next_blocking_call();
     std::unique_lock lock(mutex_);
-    wake_.wait(lock, [this] { return closing_ || !waiting_.empty() || !blocking_calls_.empty(); });
     if (waiting_.empty() && !blocking_calls_.empty()) continue;
-    if (waiting_.empty()) return;
+    if (waiting_.empty()) {
+      is_scheduled_ = false;
+      return gone_idle_.notify_one();  // Once the lock is released, the worker may be gone.
+    }
     const Job job = std::move(waiting_.front());
     waiting_.pop_front();
     lock.unlock();

@@ -6,13 +6,15 @@
 #include <functional>
 #include <future>
 #include <mutex>
-#include <thread>
+
+#include "ui/work/thread_pool.h"
 
 #include "gpu/runtime/error.h"
 
 namespace vergence {
 
-/// Runs jobs in order on a thread of its own. Everything else about it belongs to the UI thread.
+/// A serial queue: it runs jobs in order, one at a time, on a pool's threads. Everything else about it
+/// belongs to the UI thread.
 class Worker : public QObject {
   Q_OBJECT
 
@@ -21,7 +23,7 @@ class Worker : public QObject {
   using Delivery = std::function<void()>;
   using Job = std::function<Delivery()>;
 
-  Worker();
+  explicit Worker(ThreadPool& pool = ThreadPool::shared()) : pool_(pool) {}
   /// Finishes the waiting jobs, so that no export is lost, but delivers nothing more.
   ~Worker() override;
 
@@ -32,7 +34,7 @@ class Worker : public QObject {
   void run_and_wait(std::function<void()> call);
 
   bool is_busy() const { return undelivered_ > 0; }
-  /// Whether a job has been posted that the thread has not started yet.
+  /// Whether a job has been posted that has not started yet.
   bool has_waiting_jobs() const;
 
  signals:
@@ -40,17 +42,19 @@ class Worker : public QObject {
   void failed(const QString& sentence, const vergence::Remedies& remedies = {});
 
  private:
+  /// The mutex must be held.
+  void schedule();
   void work();
   void run_next_blocking_call();
   Delivery attempt(const Job& job);
 
+  ThreadPool& pool_;
   mutable std::mutex mutex_;
-  std::condition_variable wake_;
+  std::condition_variable gone_idle_;
   std::deque<Job> waiting_;
   std::deque<std::packaged_task<void()>> blocking_calls_;
-  bool closing_ = false;
+  bool is_scheduled_ = false;  ///< Whether the pool has been given work(), and that has not ended.
   size_t undelivered_ = 0;
-  std::thread thread_;
 };
 
 }  // namespace vergence

@@ -9,7 +9,7 @@ namespace vergence {
 
 class Workbench;
 
-/// Runs long work on a thread and a device of its own, so that the sliders stay live. A failure goes to the
+/// Runs long work on a worker and a device of its own, so that the sliders stay live. A failure goes to the
 /// banner. Once it is cancelled, nothing more is heard of it.
 class DeviceJob : public QObject {
   Q_OBJECT
