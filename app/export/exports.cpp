@@ -160,6 +160,10 @@ Extras extras_for(const std::vector<Export>& files) {
   return {.confidence = is_needed(ExportNeed::Confidence), .stixels = is_needed(ExportNeed::Stixels)};
 }
 
+Extras extras_in(const MatchResult& result) {
+  return {.confidence = !result.confidence.empty(), .stixels = result.stixels != nullptr};
+}
+
 void check_exports(const std::vector<Export>& files, const std::vector<Path>& inputs) {
   std::vector<Path> paths;
   for (const Export& file : files) {

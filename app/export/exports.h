@@ -38,6 +38,11 @@ struct ExportKind {
 
   /// Its word for --also, and in the names of a frame's files.
   std::string name() const { return flag[1] == '-' ? flag + 2 : usual_name; }
+  /// Whether a run with these extras computes all that this kind needs of the pipeline.
+  bool is_served_by(const Extras& extras) const {
+    return (need != ExportNeed::Confidence || extras.confidence) &&
+           (need != ExportNeed::Stixels || extras.stixels);
+  }
 };
 
 /// The kinds that a user can ask for, in the order of the dialog.
@@ -59,6 +64,9 @@ struct Export {
 
 /// What the pipeline must compute so that these files can be written.
 Extras extras_for(const std::vector<Export>& files);
+
+/// Which of those the result has.
+Extras extras_in(const MatchResult& result);
 
 /// Throws Error if the name does not suit the kind.
 void check_export_extension(const Export& file);

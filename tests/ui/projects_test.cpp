@@ -159,8 +159,9 @@ class ProjectsTest : public QObject {
     author.workbench.edit_view_settings([](ViewSettings& view) {
       view.style.opacity = 0.25F;
       view.style.locked_range = ValueRange{3, 41};
-      view.stixels.sky = !view.stixels.sky;
-      view.stixels.opacity = 0.75F;
+      auto& stixels = view.features.edit<StixelStyle>();
+      stixels.sky = !stixels.sky;
+      stixels.opacity = 0.75F;
       view.holes = Holes::CountAsBad;
     });
     author.trigger_with_file("Save Project", author.folder / "job.vergence");

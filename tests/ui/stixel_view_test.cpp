@@ -35,6 +35,14 @@ class StixelViewTest : public QObject {
   }
 
  private slots:
+  void a_style_that_was_never_edited_equals_the_default() {
+    ViewSettings settings;
+    settings.features.edit<StixelStyle>().sky = true;
+    QVERIFY(settings != ViewSettings() && ViewSettings() != settings);
+    settings.features.edit<StixelStyle>() = {};
+    QVERIFY(settings == ViewSettings());
+  }
+
   void stixels_and_their_controls_come_only_with_their_view() {
     WindowDriver user;
     const auto shown_parts = [&] {
@@ -165,7 +173,8 @@ class StixelViewTest : public QObject {
     user.click("show_sky");
     QTest::keyClick(&user.control<QSlider>("stixel_opacity"), Qt::Key_End);
     user.settle();
-    QVERIFY(user.workbench.shown()->settings.stixels == (StixelStyle{true, true, false, 1}));
+    QVERIFY(user.workbench.shown()->settings.features.get<StixelStyle>() ==
+            (StixelStyle{true, true, false, 1}));
     QCOMPARE(user.result().stixels, world);
 
     user.export_file("Stixel Overlay", user.folder / "s.png");
@@ -180,7 +189,7 @@ class StixelViewTest : public QObject {
     user.drop({user.street(2)});
     ViewSettings settings;
     settings.view = &kStixelsView;
-    settings.stixels = {.ground = true, .opacity = 1};
+    settings.features.edit<StixelStyle>() = {.ground = true, .opacity = 1};
     user.workbench.export_frames({.last = 1,
                                   .target = user.folder / "s.avi",
                                   .view = settings,

@@ -37,7 +37,7 @@ class FrameSink : public ExportTally {
     const ViewSettings& view = job_.view;
     const SharedEvaluation evaluation =
         job_.kind->need == ExportNeed::Truth ? evaluate(result->disparity, frame.truth, view.holes) : nullptr;
-    write_exports(files, {*result, evaluation, view.style, view.stixels, view.cloud.filter});
+    write_exports(files, view.export_content(*result, evaluation));
     note_written();
   }
 

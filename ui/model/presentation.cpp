@@ -22,13 +22,11 @@ void choose_pictured(Presentation& presentation) {
 
 QString Presentation::export_obstacle(const ExportKind& kind) const {
   if (result->reduction > 1) return "This is only a preview, so wait for the full result.";
-  if (kind.need == ExportNeed::Confidence && result->confidence.empty())
-    return "The confidence is computed only for its view, so go to that first.";
+  if (!kind.is_served_by(settings.extras()) || !kind.is_served_by(extras_in(*result)))
+    return "This is computed only for its own view, so go to that first.";
   if (kind.need == ExportNeed::Truth && !evaluation) return "This needs ground truth.";
   if (kind.need == ExportNeed::Metres && !result->pair->geometry)
     return "This needs a calibration, and the unit of its baseline.";
-  if (kind.need == ExportNeed::Stixels && !(result->stixels && settings.view->extras.stixels))
-    return "Stixels are computed only for their view, so go to that first.";
   return {};
 }
 

@@ -67,9 +67,7 @@ struct Presentation {
 
   /// Says what it lacks for this kind of export, if anything. A preview is never exported.
   QString export_obstacle(const ExportKind& kind) const;
-  ExportContent export_content() const {
-    return {*result, evaluation, settings.style, settings.stixels, settings.cloud.filter};
-  }
+  ExportContent export_content() const { return settings.export_content(*result, evaluation); }
 };
 
 using SharedPresentation = std::shared_ptr<const Presentation>;

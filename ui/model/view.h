@@ -27,6 +27,8 @@ struct View {
   Extras extras{};
   /// Adds what it needs only with some display settings.
   void (*add_extras)(const ViewSettings&, Extras&) = nullptr;
+  /// Hands its feature's settings to the exports that only this view computes.
+  void (*add_export_style)(const ViewSettings&, ExportContent&) = nullptr;
   /// Picks out the parameters that the panel shows only with this view.
   bool (Parameter::*own_parameters)() const = nullptr;
   /// The file that holds what this view shows, if that is not the disparity.

@@ -13,7 +13,7 @@ ProjectView capture_view(const ProjectParts& parts) {
   return {.name = view.view->name,
           .panes = view.pane_count,
           .style = view.style,
-          .stixels = view.stixels,
+          .stixels = view.features.get<StixelStyle>(),
           .holes = view.holes,
           .input_mode = kComparisonNames.at(static_cast<size_t>(view.comparison)),
           .row_guides = view.row_guides,
@@ -42,7 +42,7 @@ void show_view(const ProjectParts& parts, const ProjectView& saved) {
     choose_by_name(view.comparison, saved.input_mode, kComparisonNames);
     view.pane_count = saved.panes;
     view.style = saved.style;
-    view.stixels = saved.stixels;
+    view.features.edit<StixelStyle>() = saved.stixels;
     view.cloud = saved.cloud;
     view.holes = saved.holes;
     view.row_guides = saved.row_guides;

@@ -109,7 +109,8 @@ QLayout* StixelSidebar::make_toggles() {
   line->setSpacing(8);
   const auto add = [&](const QString& text, const char* name, bool StixelStyle::*member) {
     line->addWidget(make_view_switch(
-        workbench_, name, text, [member](ViewSettings & view) -> auto& { return view.stixels.*member; }));
+        workbench_, name,
+        text, [member](ViewSettings & view) -> auto& { return view.features.edit<StixelStyle>().*member; }));
   };
   add("Ground", "show_ground", &StixelStyle::ground);
   add("Sky", "show_sky", &StixelStyle::sky);
@@ -119,7 +120,8 @@ QLayout* StixelSidebar::make_toggles() {
 
 QLayout* StixelSidebar::make_opacity() {
   QSlider* opacity = make_percent_slider(
-      workbench_, "stixel_opacity", [](ViewSettings & view) -> auto& { return view.stixels.opacity; });
+      workbench_, "stixel_opacity",
+      [](ViewSettings & view) -> auto& { return view.features.edit<StixelStyle>().opacity; });
   opacity->setAccessibleName("Opacity of the stixels");
   auto* line = new QHBoxLayout;
   line->setContentsMargins(kSidebarMargin, 2, 6, 6);

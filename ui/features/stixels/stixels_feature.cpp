@@ -11,17 +11,22 @@ SharedLayer render_stixel_view(const Presentation& shown, InputLayers& /*input*/
   const MatchResult& result = *shown.result;
   if (!result.stixels) return nullptr;
   const std::optional<Geometry>& geometry = result.pair->geometry;
-  return std::make_shared<Layer>(
-      Layer{.title = "Stixels",
-            .levels = levels_of(render_stixels(result, shown.settings.stixels, shown.color_range)),
-            .color_bar = geometry ? depth_bar(kStixelColorMap, *geometry, shown.color_range)
-                                  : disparity_bar(kStixelColorMap, shown.color_range),
-            .value_at = [world = result.stixels](QPoint pixel) { return stixel_value_text(*world, pixel); },
-            .style_use = {.range = true}});
+  return std::make_shared<Layer>(Layer{
+      .title = "Stixels",
+      .levels =
+          levels_of(render_stixels(result, shown.settings.features.get<StixelStyle>(), shown.color_range)),
+      .color_bar = geometry ? depth_bar(kStixelColorMap, *geometry, shown.color_range)
+                            : disparity_bar(kStixelColorMap, shown.color_range),
+      .value_at = [world = result.stixels](QPoint pixel) { return stixel_value_text(*world, pixel); },
+      .style_use = {.range = true}});
 }
 
 QString describe_stixel_pixel(const Presentation& shown, QPoint pixel) {
   return shown.result->stixels ? describe_stixel(*shown.result->stixels, pixel) : QString();
+}
+
+void add_stixel_style(const ViewSettings& settings, ExportContent& content) {
+  content.stixel_style = settings.features.get<StixelStyle>();
 }
 
 /// Rounds to the two decimals of the parameter's number box.
@@ -38,6 +43,7 @@ const View kStixelsView{.name = "stixels",
                         .placeholder = "This result has no stixels yet.",
                         .describe_pixel = describe_stixel_pixel,
                         .extras = {.stixels = true},
+                        .add_export_style = add_stixel_style,
                         .own_parameters = &Parameter::is_for_stixels,
                         .allows_preview = false};
 
