@@ -2,7 +2,7 @@
 
 #include <QVBoxLayout>
 
-#include "ui/features/probe/verdict.h"
+#include "app/probe/verdict.h"
 #include "ui/model/pixel_text.h"
 #include "ui/model/text.h"
 #include "ui/views/marker.h"
@@ -34,13 +34,14 @@ QString verdict_markup(const Reading& reading, const QPalette& theme) {
   QStringList tries;
   for (const Advice& advice : verdict.advice) {
     const Parameter& parameter = advice.key;
-    tries << advice.how.arg(QString("<a href='%1' style='color:%2'>%3&nbsp;▸&nbsp;%4</a>")
-                                .arg(to_qt(parameter.key), link_color(theme).name(), to_qt(parameter.group),
-                                     to_qt(parameter.label)));
+    tries << to_qt(advice.how)
+                 .arg(QString("<a href='%1' style='color:%2'>%3&nbsp;▸&nbsp;%4</a>")
+                          .arg(to_qt(parameter.key), link_color(theme).name(), to_qt(parameter.group),
+                               to_qt(parameter.label)));
   }
   return QString("<b>%1</b> · %2<br>%3%4")
-      .arg(outcome_text(reading), to_qt(outlier_class(reading.probe.outlier_class).name), verdict.why,
-           tries.isEmpty() ? "" : " Try " + tries.join(", or ") + ".");
+      .arg(to_qt(outcome_text(reading)), to_qt(outlier_class(reading.probe.outlier_class).name),
+           to_qt(verdict.why), tries.isEmpty() ? "" : " Try " + tries.join(", or ") + ".");
 }
 
 /// Those that moved by more than half a pixel are bold.
@@ -123,7 +124,7 @@ void ProbeDetails::show_costs(const Reading& reading) {
 void ProbeDetails::show_row(const Reading& reading, const Presentation& shown) {
   const QPoint at = reading.turned(reading.pixel());
   const auto points_of = [&](const cv::Mat1f& map) {
-    return row_points(line_through(map, reading.pixel(), reading.is_vertical), 0);
+    return row_points(line_through(map, reading.probe.pixel, reading.is_vertical), 0);
   };
   std::vector<LinePlot::Curve> curves;
   if (shown.evaluation)

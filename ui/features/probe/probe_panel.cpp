@@ -5,7 +5,7 @@
 #include <QPainter>
 #include <QVBoxLayout>
 
-#include "ui/features/probe/verdict.h"
+#include "app/probe/verdict.h"
 #include "ui/model/pixel_text.h"
 #include "ui/widgets/basic_widgets.h"
 #include "ui/widgets/plain_list.h"
@@ -157,7 +157,7 @@ void ProbePanel::show_list(const Presentation& shown) {
     item->setText(0, probe.label());
     item->setText(1, QString("%1, %2 ").arg(probe.pixel.x()).arg(probe.pixel.y()));
     item->setText(2, reading ? pixels_text(reading->disparity) : "");
-    item->setText(3, reading ? outcome_text(*reading) : "");
+    item->setText(3, reading ? to_qt(outcome_text(*reading)) : "");
     if (&probe == probes_.current()) list_->setCurrentItem(item);
   }
   list_->setVisible(count > 1);

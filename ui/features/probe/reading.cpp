@@ -3,27 +3,12 @@
 #include <QRect>
 
 namespace vergence {
-namespace {
-
-/// Many truths have no mask, or one that marks only what leaves the image.
-bool is_covered_in_row(const cv::Mat1f& row, int column) {
-  for (int x = column + 3; x < row.cols; ++x) {
-    if (std::abs(row(x) - row(column) - static_cast<float>(x - column)) <= 0.5F) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 QLine Reading::searched() const {
   const auto match_at = [this, from = turned(pixel())](int shift) {
     return turned({std::clamp(from.x() - shift, 0, image_width - 1), from.y()});
   };
   return {match_at(parameters.range().max()), match_at(parameters.range().min)};
-}
-
-cv::Mat1f line_through(const cv::Mat1f& map, QPoint pixel, bool is_vertical) {
-  return is_vertical ? cv::Mat1f(map.col(pixel.x()).t()) : map.row(pixel.y());
 }
 
 QList<QLine> Reading::outline() const {
@@ -42,28 +27,15 @@ QList<QLine> Reading::outline() const {
 }
 
 std::optional<Reading> read_probe(const Presentation& shown, QPoint pixel) {
-  const MatchResult& result = *shown.result;
-  const cv::Point at(pixel.x(), pixel.y());
-  const auto probe = std::ranges::find(result.probes, at, &PixelProbe::pixel);
-  if (probe == result.probes.end()) return std::nullopt;
-  const bool is_vertical = result.pair->is_vertical;
-  Reading reading{*probe, result.parameters, is_vertical ? result.disparity.rows : result.disparity.cols,
-                  result.disparity(at)};
-  reading.is_vertical = is_vertical;
-  reading.has_image = result.pair->left.valid.empty() || result.pair->left.valid(at) != 0;
-  if (shown.evaluation) {
-    const GroundTruth& truth = *shown.evaluation->truth;
-    reading.truth = truth.disparity(at);
-    reading.is_hidden =
-        truth.is_occluded(at.y, at.x) ||
-        is_covered_in_row(line_through(truth.disparity, pixel, is_vertical), reading.turned(pixel).x());
-  }
-  return reading;
+  std::optional<ProbeReading> reading =
+      read_probe(*shown.result, shown.evaluation ? shown.evaluation->truth : nullptr, {pixel.x(), pixel.y()});
+  if (!reading) return std::nullopt;
+  return Reading{std::move(*reading)};
 }
 
 QPoint left_pixel_of(const MatchResult& result, QPoint in_right_view) {
   const bool is_vertical = result.pair->is_vertical;
-  const cv::Mat1f row = line_through(result.disparity, in_right_view, is_vertical);
+  const cv::Mat1f row = line_through(result.disparity, {in_right_view.x(), in_right_view.y()}, is_vertical);
   const int seen_at = is_vertical ? in_right_view.y() : in_right_view.x();
   int best = seen_at;
   float least = INFINITY;

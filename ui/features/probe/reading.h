@@ -3,33 +3,21 @@
 #include <QLine>
 #include <QList>
 
+#include "app/probe/probe_reading.h"
 #include "ui/model/presentation.h"
 
 namespace vergence {
 
-/// A probed pixel with all that is known about it.
-struct Reading {
-  PixelProbe probe;
-  Parameters parameters;
-  int image_width = 0;         ///< For a vertical pair, this is the height.
-  float disparity = INFINITY;  ///< Its disparity in the final map.
-  float truth = INFINITY;
-  bool is_hidden = false;  ///< Whether the truth says that the right camera cannot see it.
-  bool has_image = true;   ///< This is false where rectification left no image.
-  bool is_vertical = false;
-
+/// A probe's reading, with the shapes that the window draws for it.
+struct Reading : ProbeReading {
   QPoint pixel() const { return {probe.pixel.x, probe.pixel.y}; }
   /// Swaps the coordinates for a vertical pair, so that x runs along the baseline; and swaps them back.
   QPoint turned(QPoint point) const { return is_vertical ? point.transposed() : point; }
-  bool has_truth() const { return std::isfinite(truth); }
   /// The pixels of the right view that were searched, as far as they exist.
   QLine searched() const;
   /// The edges of the cross region.
   QList<QLine> outline() const;
 };
-
-/// The map's values along the baseline through the pixel, as one row.
-cv::Mat1f line_through(const cv::Mat1f& map, QPoint pixel, bool is_vertical);
 
 /// Reads a pixel's probe from the result. It returns nothing if the result has no probe there.
 std::optional<Reading> read_probe(const Presentation& shown, QPoint pixel);

@@ -4,6 +4,7 @@
 #include <QFormLayout>
 #include <QLabel>
 
+#include "ui/features/tune/conditions.h"
 #include "ui/features/tune/controls.h"
 #include "ui/model/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <QObject>
 
-#include "ui/features/tune/sweep.h"
+#include "app/tune/sweep.h"
 
 class QComboBox;
 class QDoubleSpinBox;

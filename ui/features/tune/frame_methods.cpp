@@ -46,7 +46,7 @@ void score_every_frame(Device& device, const Conditions& conditions,
   const auto score = [&](const FrameOutcome& outcome) {
     FrameScore frame{outcome.index,
                      to_qt(input->source()->describe(outcome.index).name),
-                     {.failure = to_qt(outcome.failure)},
+                     {.failure = outcome.failure},
                      std::move(sheets[outcome.index])};
     const SharedTruth truth = outcome.frame ? truth_of(*outcome.frame) : nullptr;
     if (outcome.result) frame.measurement = measure_result(*outcome.result, truth, conditions.holes);

@@ -19,7 +19,7 @@ class FrameTable::Row : public QTreeWidgetItem {
 
   Row(const std::vector<ScoreKind>& columns, Rank rank, const FrameScore& frame)
       : columns_(columns), rank_(rank), frame_(frame) {
-    const QString& failure = frame.measurement.failure;
+    const QString failure = to_qt(frame.measurement.failure);
     setText(0, failure.isEmpty() ? frame.name : "⚠ " + frame.name + ": " + failure);
     setToolTip(0, tooltip_of(failure.isEmpty() ? frame.name : failure));
     if (rank < Rank::Failure) setFlags(Qt::ItemIsEnabled);
@@ -80,7 +80,7 @@ FrameTable::FrameTable() {
 void FrameTable::choose(QTreeWidgetItem* item) {
   const auto* row = static_cast<Row*>(item);
   if (row == nullptr || is_following_) return;
-  if (row->rank() == Row::Rank::Failure) emit failure_chosen(row->frame().measurement.failure);
+  if (row->rank() == Row::Rank::Failure) emit failure_chosen(to_qt(row->frame().measurement.failure));
   if (row->rank() == Row::Rank::Frame) emit frame_chosen(row->frame().index);
 }
 
@@ -98,7 +98,7 @@ void FrameTable::restart(bool keeps_means, const QStringList& methods) {
   columns_.clear();
   for (const std::string_view key : kFrameColumns) columns_.push_back(score_kind(key));
   for (const QString& name : methods.isEmpty() ? methods : methods + QStringList("Now"))
-    columns_.push_back({"method " + std::to_string(columns_.size()), name, "%", name});
+    columns_.push_back({{"method " + std::to_string(columns_.size())}, name, "%", name});
   setColumnCount(static_cast<int>(columns_.size()) + 1);
   headerItem()->setText(0, "frame");
   header()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -162,7 +162,7 @@ void FrameTable::add(FrameScore frame) {
     if (const std::optional<ScoreSheet>& sheet = frame.sheets[i])
       frame.measurement.by_key[columns_.at(kProxyColumn + i).key] = sheet->headline().*sorted_metric().value;
   }
-  const bool has_failed = !frame.measurement.failure.isEmpty();
+  const bool has_failed = !frame.measurement.failure.empty();
   Row* row = rows_[frame.index] =
       new Row(columns_, has_failed ? Row::Rank::Failure : Row::Rank::Frame, frame);
   addTopLevelItem(row);

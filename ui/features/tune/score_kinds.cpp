@@ -1,6 +1,5 @@
 #include "ui/features/tune/score_kinds.h"
 
-#include "app/evaluate/evaluation.h"
 #include "ui/model/text.h"
 
 namespace vergence {
@@ -16,14 +15,21 @@ const std::vector<ScoreKind>& score_kinds() {
     kinds.reserve(kMetrics.size() + 3);
     for (const Metric& metric : kMetrics) {
       const QString label = metric.value == &Scores::mean_error ? "mean error" : to_qt(metric.label);
-      kinds.push_back({std::string(metric.key), label, to_qt(metric.unit), to_qt(metric.help), true,
-                       metric.more_is_better});
+      kinds.push_back({{std::string(metric.key), metric.more_is_better},
+                       label,
+                       to_qt(metric.unit),
+                       to_qt(metric.help),
+                       true});
     }
-    kinds.push_back({std::string(kProxyScore), "proxy", "",
+    kinds.push_back({{std::string(kProxyScore)},
+                     "proxy",
+                     "",
                      "A guess at the error that needs no truth: how badly the two views agree with the map"});
-    kinds.push_back({std::string(kPlaneScore), "plane RMS", "px",
+    kinds.push_back({{std::string(kPlaneScore)},
+                     "plane RMS",
+                     "px",
                      "How far the valid pixels of the outlined flat surface lie from a plane"});
-    kinds.push_back({std::string(kTimeScore), "time", "ms", "The time of a whole match"});
+    kinds.push_back({{std::string(kTimeScore)}, "time", "ms", "The time of a whole match"});
     return kinds;
   }();
   return all;
@@ -31,20 +37,6 @@ const std::vector<ScoreKind>& score_kinds() {
 
 const ScoreKind& score_kind(std::string_view key) {
   return *std::ranges::find(score_kinds(), key, &ScoreKind::key);
-}
-
-double Measurement::of(const std::string& key) const {
-  const auto found = by_key.find(key);
-  return found != by_key.end() ? found->second : NAN;
-}
-
-Measurement measure_result(const MatchResult& result, const SharedTruth& truth, Holes holes) {
-  Measurement measurement;
-  measurement.by_key.emplace(kProxyScore, proxy_score(result));
-  if (!truth) return measurement;
-  const Scores scores = evaluate(result.disparity, truth, holes)->scores.headline();
-  for (const Metric& metric : kMetrics) measurement.by_key.emplace(metric.key, scores.*metric.value);
-  return measurement;
 }
 
 }  // namespace vergence

@@ -1,26 +1,18 @@
-// The scores that the tuning tools go by: the metrics, the proxy, flatness and time.
 #pragma once
 
 #include <QString>
-#include <map>
 
-#include "app/evaluate/holes.h"
-#include "app/tune/objective.h"
+#include "app/tune/measurement.h"
 
 namespace vergence {
 
-inline constexpr std::string_view kTimeScore = "time";
-inline constexpr std::string_view kPlaneScore = "plane";
-
-struct ScoreKind {
-  std::string key;
+/// A score, as the window names and prints it.
+struct ScoreKind : Criterion {
   QString label;
   QString unit;
   QString help;
   bool needs_truth = false;
-  bool more_is_better = false;
 
-  bool is_better(double a, double b) const { return more_is_better ? a > b : a < b; }
   /// Formats a value, as in "4.82 %".
   QString text(double value) const;
   /// The title for an axis, such as "D1 (%)".
@@ -29,17 +21,5 @@ struct ScoreKind {
 
 const std::vector<ScoreKind>& score_kinds();
 const ScoreKind& score_kind(std::string_view key);
-
-/// What one match scored, or why it failed.
-struct Measurement {
-  std::map<std::string, double> by_key{};
-  QString failure{};
-
-  /// Returns the score with that key, or NaN if it is missing.
-  double of(const std::string& key) const;
-};
-
-/// Measures the proxy score, and the metrics too if there is truth.
-Measurement measure_result(const MatchResult& result, const SharedTruth& truth, Holes holes);
 
 }  // namespace vergence

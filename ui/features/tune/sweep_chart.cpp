@@ -1,5 +1,6 @@
 #include "ui/features/tune/sweep_chart.h"
 
+#include "ui/features/tune/conditions.h"
 #include "ui/model/text.h"
 
 namespace vergence {

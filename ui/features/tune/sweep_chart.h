@@ -3,7 +3,8 @@
 #include <QFontMetricsF>
 #include <QPalette>
 
-#include "ui/features/tune/sweep.h"
+#include "app/tune/sweep.h"
+#include "ui/features/tune/score_kinds.h"
 #include "ui/widgets/plot_axes.h"
 
 namespace vergence {

@@ -6,6 +6,7 @@
 #include "ui/features/tune/axis_form.h"
 #include "ui/features/tune/controls.h"
 #include "ui/features/tune/sweep_plot.h"
+#include "ui/model/text.h"
 #include "ui/model/workbench.h"
 
 namespace vergence {
@@ -13,6 +14,19 @@ namespace {
 
 constexpr int kCurvePoints = 21;
 constexpr int kMapPoints = 9;
+
+/// Describes a point, as in "P1 20, P2 140: 4.82 %".
+QString sweep_point_text(const Sweep& sweep, size_t point, const ScoreKind& kind) {
+  QStringList settings;
+  for (size_t axis = 0; axis < sweep.axes.size(); ++axis) {
+    const Parameter& parameter = *sweep.axes[axis].parameter;
+    settings << to_qt(parameter.label) + " " + value_label(parameter, sweep.value_on(axis, point));
+  }
+  const std::optional<Measurement>& measurement = sweep.points[point];
+  const bool has_failed = measurement && !measurement->failure.empty();
+  return settings.join(", ") + ": " +
+         (has_failed ? to_qt(measurement->failure) : kind.text(sweep.score_at(point, kind)));
+}
 
 }  // namespace
 
@@ -65,18 +79,20 @@ void SweepPage::sweep(const Parameter& parameter, bool as_second) {
 
 DeviceJob::Work SweepPage::prepare() {
   update_forms();
-  const Conditions conditions = conditions_of(workbench());
-  std::vector<SweepAxis> axes = {first_->axis(conditions.parameters)};
-  if (is_map_) axes.push_back(second_->axis(conditions.parameters));
-  sweep_ = std::make_shared<Sweep>(conditions, axes);
-  return [this, plan = *sweep_](const DeviceJob::Context& job) {
-    job.deliver([this, key = usual_score({{*plan.conditions.frame, {}}})] { usual_score_ = key; });
-    plan.measure(job.device, [&](size_t point, const Measurement& measurement) {
-      job.deliver([this, point, measurement] {
-        sweep_->points[point] = measurement;
-        refresh();
-      });
-    });
+  swept_under_ = conditions_of(workbench());
+  const Parameters& parameters = swept_under_.parameters;
+  std::vector<SweepAxis> axes = {first_->axis(parameters)};
+  if (is_map_) axes.push_back(second_->axis(parameters));
+  sweep_ = std::make_shared<Sweep>(parameters, axes);
+  return [this, plan = *sweep_, under = swept_under_](const DeviceJob::Context& job) {
+    job.deliver([this, key = usual_score({{*under.frame, {}}})] { usual_score_ = key; });
+    plan.measure(job.device, {*under.frame, under.holes, under.flat_region},
+                 [&](size_t point, const Measurement& measurement) {
+                   job.deliver([this, point, measurement] {
+                     sweep_->points[point] = measurement;
+                     refresh();
+                   });
+                 });
   };
 }
 
@@ -87,7 +103,7 @@ const ScoreKind& SweepPage::kind() const {
 
 QString SweepPage::legend() const {
   const auto line = [this](const QString& title, std::optional<size_t> point, const QString& otherwise) {
-    return point ? title + sweep_->point_text(*point, kind()) : otherwise;
+    return point ? title + sweep_point_text(*sweep_, *point, kind()) : otherwise;
   };
   const std::optional<size_t> present = sweep_->point_of(workbench().model().parameters());
   return line("★ Best: ", sweep_->best(kind()), "★ Best: none yet") + "\n" +
@@ -97,7 +113,7 @@ QString SweepPage::legend() const {
 
 QStringList SweepPage::changes_since() const {
   Conditions now = conditions_of(workbench());
-  const Conditions& then = sweep_->conditions;
+  const Conditions& then = swept_under_;
   if (now.frame->index != then.frame->index) return {"the frame"};
   for (const SweepAxis& axis : sweep_->axes) now.parameters.copy(*axis.parameter, then.parameters);
   QStringList changes = changes_between(then, now);
@@ -123,7 +139,7 @@ ToolPage::Status SweepPage::show_state() {
   QStringList failures;
   for (const std::optional<Measurement>& point : sweep_->points) {
     if (point) ++status.done;
-    if (point && !point->failure.isEmpty()) failures << point->failure;
+    if (point && !point->failure.empty()) failures << to_qt(point->failure);
   }
   if (!status.warning.isEmpty()) return status;
   if (!failures.isEmpty()) {

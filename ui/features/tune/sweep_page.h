@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ui/features/tune/sweep.h"
+#include "app/tune/sweep.h"
+#include "ui/features/tune/conditions.h"
+#include "ui/features/tune/score_kinds.h"
 #include "ui/features/tune/tool_page.h"
 
 class QComboBox;
@@ -38,6 +40,7 @@ class SweepPage : public ToolPage {
   QLabel* proxy_note_;
   bool is_map_ = false;
   std::shared_ptr<Sweep> sweep_;
+  Conditions swept_under_;
   std::string usual_score_{kProxyScore};
 };
 

@@ -1,15 +1,19 @@
-#include "ui/features/probe/verdict.h"
+#include "app/probe/verdict.h"
 
+#include <fmt/format.h>
+
+#include "app/probe/advice.h"
+#include "app/probe/evidence.h"
 #include "app/stages/stage_names.h"
-#include "ui/features/probe/advice.h"
-#include "ui/features/probe/evidence.h"
-#include "ui/model/pixel_text.h"
-#include "ui/model/text.h"
 
 namespace vergence {
 namespace {
 
-bool is_outlier(const Reading& reading) {
+std::string disparity_text(float value) {
+  return std::isfinite(value) ? fmt::format("{:.2f}", value) : "–";
+}
+
+bool is_outlier(const ProbeReading& reading) {
   return reading.probe.outlier_class != kConsistent;
 }
 
@@ -21,35 +25,34 @@ bool is_filtered(const PixelProbe::Value& value) {
   return std::isfinite(value.disparity) && !is_filling(value.stage) && value.stage != stages::kSubpixel;
 }
 
-QString step_name(const std::string& stage) {
+std::string step_name(const std::string& stage) {
   if (is_filling(stage)) return "filling from its neighbours";
   if (stage == stages::kSubpixel) return "subpixel interpolation";
-  return "the " + to_qt(stage == stages::kSmooth ? "smoothing" : stage) + " filter";
+  return "the " + (stage == stages::kSmooth ? "smoothing" : stage) + " filter";
 }
 
 /// What became of a pixel that the check threw out.
-QString outlier_outcome_text(const Reading& reading) {
+std::string outlier_outcome_text(const ProbeReading& reading) {
   return std::isfinite(reading.disparity) ? "its value is a guess from its neighbours"
                                           : "it was left invalid";
 }
 
-QString ambiguity_text(const CostCurve& raw) {
+std::string ambiguity_text(const CostCurve& raw) {
   return raw.is_flat() ? "No disparity matches better than any other"
                        : "The texture is weak or repeats, so several disparities look alike";
 }
 
-Verdict judge_right(const Reading& reading, const CostCurve& raw) {
+Verdict judge_right(const ProbeReading& reading, const CostCurve& raw) {
   if (const PixelProbe::Value* repair = last_crossing(reading.probe, reading.truth)) {
     if (repair->stage != stages::kSubpixel) {
-      return {Cause::Repaired, QString("Matching chose %1, but %2 put that right.")
-                                   .arg(reading.probe.winner)
-                                   .arg(step_name(repair->stage))};
+      return {Cause::Repaired, fmt::format("Matching chose {}, but {} put that right.", reading.probe.winner,
+                                           step_name(repair->stage))};
     }
   }
   if (!raw.favours(reading.truth)) {
     return {Cause::Overruled,
-            QString("On its own it would match at %1, but smoothing made it follow its neighbours.")
-                .arg(raw.best())};
+            fmt::format("On its own it would match at {}, but smoothing made it follow its neighbours.",
+                        raw.best())};
   }
   if (raw.is_ambiguous())
     return {Cause::Ambiguous, ambiguity_text(raw) + ", but its neighbours chose the true one."};
@@ -57,31 +60,31 @@ Verdict judge_right(const Reading& reading, const CostCurve& raw) {
 }
 
 /// The causes that no matcher could have overcome.
-std::optional<Verdict> judge_unmatchable(const Reading& reading) {
+std::optional<Verdict> judge_unmatchable(const ProbeReading& reading) {
   const DisparityRange range = reading.parameters.range();
   const bool is_below = reading.truth < static_cast<float>(range.min);
   if (is_below || reading.truth > static_cast<float>(range.max())) {
     return Verdict{
         Cause::OutOfRange,
-        QString("The truth lies outside the disparities searched, %1 to %2.").arg(range.min).arg(range.max()),
+        fmt::format("The truth lies outside the disparities searched, {} to {}.", range.min, range.max()),
         advice_to_widen(is_below)};
   }
-  const int column = reading.turned(reading.pixel()).x() - qRound(reading.truth);
+  const int column = reading.column() - static_cast<int>(std::lround(reading.truth));
   const bool is_beyond = column < 0 || column >= reading.image_width;
   if (!is_beyond && !reading.is_hidden) return std::nullopt;
-  const QString reason = is_beyond ? "Its match lies beyond the edge of the right image"
-                                   : "Something nearer hides it from the right camera";
+  const std::string reason = is_beyond ? "Its match lies beyond the edge of the right image"
+                                       : "Something nearer hides it from the right camera";
   return Verdict{is_beyond ? Cause::OutOfSight : Cause::Occluded,
                  reason + (is_outlier(reading) ? ", so " + outlier_outcome_text(reading) + "."
                                                : ", and no check caught the false match."),
                  is_outlier(reading) ? advice_to_fill(reading) : advice_to_reject_more(reading.parameters)};
 }
 
-Verdict judge_spoiled(const Reading& reading, const PixelProbe::Value& spoiled) {
+Verdict judge_spoiled(const ProbeReading& reading, const PixelProbe::Value& spoiled) {
   if (spoiled.stage == stages::kSubpixel) {
     return {Cause::Fraction,
-            QString("The winner, %1, is next to the truth, but the curve leans the other way.")
-                .arg(reading.probe.winner),
+            fmt::format("The winner, {}, is next to the truth, but the curve leans the other way.",
+                        reading.probe.winner),
             advice_for_slopes()};
   }
   if (!is_filtered(spoiled)) {
@@ -91,12 +94,12 @@ Verdict judge_spoiled(const Reading& reading, const PixelProbe::Value& spoiled) 
             advice_to_reject_less(reading.parameters)};
   }
   return {Cause::Filtered,
-          QString("It was right until %1 moved it to %2.")
-              .arg(step_name(spoiled.stage), pixels_text(spoiled.disparity)),
+          fmt::format("It was right until {} moved it to {}.", step_name(spoiled.stage),
+                      disparity_text(spoiled.disparity)),
           advice_to_filter_less(spoiled.stage)};
 }
 
-Verdict judge_mismatch(const Reading& reading, const CostCurve& raw) {
+Verdict judge_mismatch(const ProbeReading& reading, const CostCurve& raw) {
   const int winner = reading.probe.winner;
   const bool is_close = std::abs(static_cast<float>(winner) - reading.truth) <= 3;
   if (!raw.covers(reading.truth)) {
@@ -104,23 +107,24 @@ Verdict judge_mismatch(const Reading& reading, const CostCurve& raw) {
             advice_for_candidates()};
   }
   if (!raw.favours(reading.truth)) {
-    return {Cause::Misled,
-            QString("The images look more alike at %1 than at the truth, as at a depth edge, on a reflection "
-                    "or in noise.")
-                .arg(raw.best()),
-            advice_for_cost()};
+    return {
+        Cause::Misled,
+        fmt::format("The images look more alike at {} than at the truth, as at a depth edge, on a reflection "
+                    "or in noise.",
+                    raw.best()),
+        advice_for_cost()};
   }
   if (raw.is_ambiguous()) {
-    return {Cause::Ambiguous, ambiguity_text(raw) + QString(", and %1 won.").arg(winner),
+    return {Cause::Ambiguous, ambiguity_text(raw) + fmt::format(", and {} won.", winner),
             advice_to_smooth_more(reading.parameters)};
   }
   return {Cause::Overruled,
-          QString("The raw cost is right, but smoothing overruled it: its neighbours pulled it to %1.")
-              .arg(winner),
+          fmt::format("The raw cost is right, but smoothing overruled it: its neighbours pulled it to {}.",
+                      winner),
           advice_to_smooth_less(is_close)};
 }
 
-Verdict judge_wrong(const Reading& reading, const CostCurve& raw) {
+Verdict judge_wrong(const ProbeReading& reading, const CostCurve& raw) {
   const PixelProbe::Value* spoiled = last_crossing(reading.probe, reading.truth);
   // Filling can get right what cannot be matched, and then the filter that undid it is to blame.
   if (spoiled == nullptr || !is_filtered(*spoiled)) {
@@ -133,7 +137,7 @@ Verdict judge_wrong(const Reading& reading, const CostCurve& raw) {
   return verdict;
 }
 
-Verdict judge_without_truth(const Reading& reading, const CostCurve& raw) {
+Verdict judge_without_truth(const ProbeReading& reading, const CostCurve& raw) {
   const PixelProbe& probe = reading.probe;
   const auto winner = static_cast<float>(probe.winner);
   if (probe.winner == reading.parameters.range().max()) {
@@ -153,7 +157,7 @@ Verdict judge_without_truth(const Reading& reading, const CostCurve& raw) {
   const PixelProbe::Value* moved = last_crossing(probe, winner);
   if (moved != nullptr && !agree(reading.disparity, winner)) {
     return {Cause::Filtered,
-            QString("Matching chose %1, and %2 moved it.").arg(probe.winner).arg(step_name(moved->stage)),
+            fmt::format("Matching chose {}, and {} moved it.", probe.winner, step_name(moved->stage)),
             advice_to_filter_less(moved->stage)};
   }
   if (raw.is_ambiguous()) {
@@ -163,14 +167,14 @@ Verdict judge_without_truth(const Reading& reading, const CostCurve& raw) {
   if (raw.favours(winner))
     return {Cause::Clear, "The raw cost has one clear minimum, and its neighbours agree."};
   return {Cause::Overruled,
-          QString("On its own it would match at %1, but smoothing made it follow its neighbours.")
-              .arg(raw.best()),
+          fmt::format("On its own it would match at {}, but smoothing made it follow its neighbours.",
+                      raw.best()),
           advice_to_smooth_less(std::abs(raw.best() - probe.winner) <= 3)};
 }
 
 }  // namespace
 
-Verdict judge(const Reading& reading) {
+Verdict judge(const ProbeReading& reading) {
   if (!reading.has_image) return {Cause::NoImage, "Rectification left no image here."};
   const CostCurve raw(reading.probe, &PixelProbe::Cost::raw);
   Verdict verdict = !reading.has_truth()                      ? judge_without_truth(reading, raw)
@@ -182,11 +186,11 @@ Verdict judge(const Reading& reading) {
   return verdict;
 }
 
-QString outcome_text(const Reading& reading) {
+std::string outcome_text(const ProbeReading& reading) {
   if (!std::isfinite(reading.disparity)) return "Invalid";
   if (!reading.has_truth()) return "No truth";
   if (agree(reading.disparity, reading.truth)) return "Correct";
-  return "Wrong by " + pixels_text(std::abs(reading.disparity - reading.truth)) + " px";
+  return "Wrong by " + disparity_text(std::abs(reading.disparity - reading.truth)) + " px";
 }
 
 }  // namespace vergence

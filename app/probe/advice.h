@@ -1,12 +1,12 @@
 // These functions say which parameters to try for each kind of error. The best advice comes first.
 #pragma once
 
-#include "ui/features/probe/verdict.h"
+#include "app/probe/verdict.h"
 
 namespace vergence {
 
 std::vector<Advice> advice_to_widen(bool downwards);
-std::vector<Advice> advice_to_fill(const Reading& outlier);
+std::vector<Advice> advice_to_fill(const ProbeReading& outlier);
 std::vector<Advice> advice_to_reject_more(const Parameters& parameters);
 std::vector<Advice> advice_to_reject_less(const Parameters& parameters);
 std::vector<Advice> advice_to_filter_less(const std::string& stage);

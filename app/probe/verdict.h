@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/features/probe/reading.h"
+#include "app/probe/probe_reading.h"
 
 namespace vergence {
 
@@ -23,19 +23,19 @@ enum class Cause {
 /// A parameter to try.
 struct Advice {
   Key key;
-  QString how;  ///< A phrase with %1 for the parameter's label, such as "lowering %1".
+  std::string how;  ///< A phrase with %1 for the parameter's label, such as "lowering %1".
 };
 
 struct Verdict {
   Cause cause;
-  QString why;
+  std::string why;
   std::vector<Advice> advice{};  ///< It names only parameters that apply.
 };
 
 /// Says why the pixel is right or wrong or, without a truth, how far it can be trusted.
-Verdict judge(const Reading& reading);
+Verdict judge(const ProbeReading& reading);
 
 /// Returns "Correct", "Wrong by 4.20 px", "Invalid" or "No truth".
-QString outcome_text(const Reading& reading);
+std::string outcome_text(const ProbeReading& reading);
 
 }  // namespace vergence

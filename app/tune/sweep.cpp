@@ -1,4 +1,4 @@
-#include "ui/features/tune/sweep.h"
+#include "app/tune/sweep.h"
 
 #include <numeric>
 #include <set>
@@ -6,7 +6,6 @@
 #include "app/core/failure.h"
 #include "app/evaluate/plane.h"
 #include "app/pipeline/matchers/matchers.h"
-#include "ui/model/text.h"
 
 namespace vergence {
 namespace {
@@ -62,14 +61,14 @@ SweepAxis sweep_axis(const Parameter& parameter, double from, double to, int cou
   return axis;
 }
 
-Sweep::Sweep(Conditions measured_under, std::vector<SweepAxis> grid)
-    : conditions(std::move(measured_under)),
+Sweep::Sweep(Parameters start_from, std::vector<SweepAxis> grid)
+    : start(std::move(start_from)),
       axes(std::move(grid)),
       points(columns() * (axes.size() > 1 ? axes[1].values.size() : 1)) {}
 
-double Sweep::score_at(size_t point, const ScoreKind& kind) const {
+double Sweep::score_at(size_t point, const Criterion& criterion) const {
   const std::optional<Measurement>& measurement = points[point];
-  return measurement ? measurement->of(kind.key) : NAN;
+  return measurement ? measurement->of(criterion.key) : NAN;
 }
 
 Parameters Sweep::parameters_at(size_t point, Parameters others) const {
@@ -88,26 +87,15 @@ std::optional<size_t> Sweep::point_of(const Parameters& parameters) const {
   return point;
 }
 
-std::optional<size_t> Sweep::best(const ScoreKind& kind) const {
+std::optional<size_t> Sweep::best(const Criterion& criterion) const {
   std::optional<size_t> best;
   const auto consider = [&](size_t point) {
-    const double score = score_at(point, kind);
-    if (!std::isnan(score) && (!best || kind.is_better(score, score_at(*best, kind)))) best = point;
+    const double score = score_at(point, criterion);
+    if (!std::isnan(score) && (!best || criterion.is_better(score, score_at(*best, criterion)))) best = point;
   };
-  consider(point_of(conditions.parameters).value_or(0));
+  consider(point_of(start).value_or(0));
   for (size_t point = 0; point < points.size(); ++point) consider(point);
   return best;
-}
-
-QString Sweep::point_text(size_t point, const ScoreKind& kind) const {
-  QStringList settings;
-  for (size_t axis = 0; axis < axes.size(); ++axis) {
-    const Parameter& parameter = *axes[axis].parameter;
-    settings << to_qt(parameter.label) + " " + value_label(parameter, value_on(axis, point));
-  }
-  const std::optional<Measurement>& measurement = points[point];
-  const bool has_failed = measurement && !measurement->failure.isEmpty();
-  return settings.join(", ") + ": " + (has_failed ? measurement->failure : kind.text(score_at(point, kind)));
 }
 
 std::vector<size_t> Sweep::order() const {
@@ -123,7 +111,8 @@ std::vector<size_t> Sweep::order() const {
   return order;
 }
 
-void Sweep::measure(Device& device, const std::function<void(size_t, const Measurement&)>& report) const {
+void Sweep::measure(Device& device, const SweepScene& scene,
+                    const std::function<void(size_t, const Measurement&)>& report) const {
   Pipeline pipeline(device);
   std::map<std::string, double> stage_ms;
   bool is_warm = false;
@@ -131,21 +120,20 @@ void Sweep::measure(Device& device, const std::function<void(size_t, const Measu
     device.throw_if_cancelled();
     Measurement measurement;
     try {
-      const Parameters parameters = parameters_at(point, conditions.parameters);
+      const Parameters parameters = parameters_at(point, start);
       if (!std::exchange(is_warm, true)) {
         // A device's first match is slow, which would pass for the first point's time.
-        pipeline.match(conditions.frame->pair, parameters);
+        pipeline.match(scene.frame.pair, parameters);
         pipeline.clear_cache();
       }
-      const SharedResult result = pipeline.match(conditions.frame->pair, parameters);
-      measurement = measure_result(*result, conditions.frame->truth, conditions.holes);
+      const SharedResult result = pipeline.match(scene.frame.pair, parameters);
+      measurement = measure_result(*result, scene.frame.truth, scene.holes);
       // A point that leaves no plane to fit has no such score, but keeps the others.
-      failure_of([&] {
-        measurement.by_key.emplace(kPlaneScore, measure_plane(*result, conditions.flat_region).rms_px);
-      });
+      failure_of(
+          [&] { measurement.by_key.emplace(kPlaneScore, measure_plane(*result, scene.flat_region).rms_px); });
       measurement.by_key.emplace(kTimeScore, whole_match_ms(*result, stage_ms));
     } catch (const Error& error) {
-      measurement.failure = to_qt(error.what());
+      measurement.failure = error.what();
     }
     report(point, measurement);
   }

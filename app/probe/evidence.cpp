@@ -1,4 +1,4 @@
-#include "ui/features/probe/evidence.h"
+#include "app/probe/evidence.h"
 
 #include <algorithm>
 #include <numeric>

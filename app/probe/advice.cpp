@@ -1,4 +1,4 @@
-#include "ui/features/probe/advice.h"
+#include "app/probe/advice.h"
 
 #include "app/stages/stage_names.h"
 
@@ -17,7 +17,7 @@ std::vector<Advice> advice_to_widen(bool downwards) {
   return {{keys::kRangeCount, kTryHigher}};
 }
 
-std::vector<Advice> advice_to_fill(const Reading& outlier) {
+std::vector<Advice> advice_to_fill(const ProbeReading& outlier) {
   const Key key = outlier.probe.outlier_class == kOccluded ? keys::kFillOcclusions : keys::kFillMismatches;
   if (!outlier.parameters.is_on(key)) return {{key, kTryOn}};
   return {{keys::kFillVoteRounds, kTryHigher}, {keys::kFilterGuidedMedian, kTryHigher}};

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/features/tune/conditions.h"
-#include "ui/features/tune/score_kinds.h"
+#include "app/tune/measurement.h"
 
 namespace vergence {
 
@@ -16,9 +15,16 @@ struct SweepAxis {
 /// gets all of its values.
 SweepAxis sweep_axis(const Parameter& parameter, double from, double to, int count, double present);
 
+/// What a sweep is scored on.
+struct SweepScene {
+  Frame frame;
+  Holes holes = Holes::Fill;
+  cv::Rect flat_region{};
+};
+
 /// The scores of one pair over a grid of one or two parameters. Points are numbered along the first axis.
 struct Sweep {
-  Sweep(Conditions measured_under, std::vector<SweepAxis> grid);
+  Sweep(Parameters start_from, std::vector<SweepAxis> grid);
 
   size_t columns() const { return axes.front().values.size(); }
   size_t step_on(size_t axis, size_t point) const {
@@ -26,23 +32,22 @@ struct Sweep {
   }
   double value_on(size_t axis, size_t point) const { return axes[axis].values[step_on(axis, point)]; }
   /// The point's score, which is NaN until it is measured and if that failed.
-  double score_at(size_t point, const ScoreKind& kind) const;
+  double score_at(size_t point, const Criterion& criterion) const;
   /// Returns `others` with the point's values set in it.
   Parameters parameters_at(size_t point, Parameters others) const;
   std::optional<size_t> point_of(const Parameters& parameters) const;
   /// The point with the best score. A tie goes to the point that the sweep started from, or else to the
   /// first.
-  std::optional<size_t> best(const ScoreKind& kind) const;
-  /// Describes a point, as in "P1 20, P2 140: 4.82 %".
-  QString point_text(size_t point, const ScoreKind& kind) const;
+  std::optional<size_t> best(const Criterion& criterion) const;
 
   /// Orders the points from coarse to fine. On each level, the parameter of the earlier stage changes least
   /// often, which spares the cache.
   std::vector<size_t> order() const;
   /// Matches each point in that order, and reports its scores or why it failed. It throws Cancelled.
-  void measure(Device& device, const std::function<void(size_t, const Measurement&)>& report) const;
+  void measure(Device& device, const SweepScene& scene,
+               const std::function<void(size_t, const Measurement&)>& report) const;
 
-  Conditions conditions;
+  Parameters start;  ///< The parameters that are not swept keep these values.
   std::vector<SweepAxis> axes;
   std::vector<std::optional<Measurement>> points;
 };

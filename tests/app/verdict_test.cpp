@@ -1,4 +1,4 @@
-#include "ui/features/probe/verdict.h"
+#include "app/probe/verdict.h"
 
 #include <QTest>
 
@@ -10,8 +10,8 @@ class VerdictTest : public QObject {
   Q_OBJECT
 
   /// A consistent pixel whose truth is 10, with a raw cost that is low only at `valleys`.
-  static Reading pixel(const std::vector<int>& valleys, int winner, float filled, float last) {
-    Reading reading{{}, {}, 200, last, 10};
+  static ProbeReading pixel(const std::vector<int>& valleys, int winner, float filled, float last) {
+    ProbeReading reading{{}, {}, 200, last, 10};
     reading.parameters.set_range({0, 32});
     reading.probe.pixel = {100, 5};
     reading.probe.winner = winner;
@@ -27,16 +27,16 @@ class VerdictTest : public QObject {
     return reading;
   }
 
-  static Reading as_outlier(Reading reading, PixelClass kind) {
+  static ProbeReading as_outlier(ProbeReading reading, PixelClass kind) {
     reading.probe.outlier_class = kind;
     reading.probe.values.at(2).disparity = INFINITY;
     return reading;
   }
 
-  static void expect(const Reading& reading, Cause cause, const std::string& first_advice,
+  static void expect(const ProbeReading& reading, Cause cause, const std::string& first_advice,
                      const QString& words) {
     const Verdict verdict = judge(reading);
-    VERIFY_CONTAINS(verdict.why, words);
+    VERIFY_CONTAINS(QString::fromStdString(verdict.why), words);
     QCOMPARE(verdict.cause, cause);
     QCOMPARE(verdict.advice.empty() ? "" : verdict.advice.front().key.name, first_advice);
   }
@@ -65,7 +65,7 @@ class VerdictTest : public QObject {
   }
 
   void what_cannot_be_matched_is_not_blamed_on_the_matcher() {
-    Reading reading = pixel({20}, 20, 20, 20);
+    ProbeReading reading = pixel({20}, 20, 20, 20);
     reading.is_hidden = true;
     expect(reading, Cause::Occluded, "check.tolerance", "no check caught");
     reading = as_outlier(reading, kOccluded);
@@ -82,7 +82,7 @@ class VerdictTest : public QObject {
   }
 
   void a_filter_that_spoils_a_good_fill_is_blamed_before_the_occlusion() {
-    Reading reading = as_outlier(pixel({20}, 20, 10, 25), kOccluded);
+    ProbeReading reading = as_outlier(pixel({20}, 20, 10, 25), kOccluded);
     reading.is_hidden = true;
     expect(reading, Cause::Filtered, "filter.median", "moved it to 25.00");
     reading.probe.pixel.x = 9;
@@ -90,7 +90,7 @@ class VerdictTest : public QObject {
   }
 
   void belief_propagation_gets_its_own_advice() {
-    Reading reading = pixel({10}, 20, 20, 20);
+    ProbeReading reading = pixel({10}, 20, 20, 20);
     reading.parameters.set_text(keys::kMatcher, "bp");
     expect(reading, Cause::Overruled, "bp.jump_cap", "overruled");
     reading.probe.costs = {{19, 5, 5}, {20, 1, 1}};
@@ -98,7 +98,7 @@ class VerdictTest : public QObject {
   }
 
   void without_a_truth_the_curves_and_the_class_speak() {
-    const auto unknown = [](Reading reading) {
+    const auto unknown = [](ProbeReading reading) {
       reading.truth = INFINITY;
       return reading;
     };
