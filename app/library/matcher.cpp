@@ -56,7 +56,7 @@ Pixels rebuild(Device& device, const SharedSource& clip, const Parameters& param
 }  // namespace
 
 StereoMatcher::StereoMatcher(const std::string& device)
-    : state_(with_plain_errors([&] { return std::make_shared<State>(device_choice_named(device)); })) {}
+    : state_(with_plain_errors([&] { return std::make_shared<State>(device_named(device)); })) {}
 
 StereoMatcher::StereoMatcher(StereoMatcher&&) noexcept = default;
 StereoMatcher& StereoMatcher::operator=(StereoMatcher&&) noexcept = default;

@@ -29,7 +29,7 @@ inline std::vector<std::string> sentences_of(const Findings& findings) {
 }
 
 struct StereoMatcher::State {
-  explicit State(DeviceChoice choice) : device({.choice = choice}) {}
+  explicit State(const DeviceOptions& options) : device(options) {}
 
   /// Gives `work` this state to itself, and puts what it asks of the device on `stream`.
   template <class Work>

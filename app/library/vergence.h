@@ -206,7 +206,7 @@ struct ClipOptions {
 /// Gives the same results as `vergence-cli`. It does one thing at a time, so other threads wait their turn.
 class StereoMatcher {
  public:
-  /// `device` is "auto", "cuda" or "cpu".
+  /// `device` is "auto", "cuda", "cpu", or a GPU by its number, such as "cuda:1".
   explicit StereoMatcher(const std::string& device = "auto");
   StereoMatcher(StereoMatcher&& other) noexcept;
   StereoMatcher& operator=(StereoMatcher&& other) noexcept;

@@ -28,10 +28,6 @@ struct DeviceOptions {
 /// Error.
 DeviceOptions device_named(const std::string& name, DeviceOptions options = {});
 
-inline DeviceChoice device_choice_named(const std::string& name) {
-  return device_named(name).choice;
-}
-
 /// Where the work runs. One thread uses it, and it outlives every buffer made on it.
 class Device {
  public:
