@@ -29,10 +29,35 @@ nb::str text_of(const std::string& bytes) {
   return nb::steal<nb::str>(PyUnicode_DecodeFSDefaultAndSize(bytes.data(), std::ssize(bytes)));
 }
 
-std::vector<nb::str> texts_of(const std::vector<std::string>& sentences) {
-  std::vector<nb::str> texts;
-  std::ranges::transform(sentences, std::back_inserter(texts), text_of);
-  return texts;
+std::string keyword_for(const Notice::Remedy& remedy) {
+  static const std::map<std::string, std::string> kKeywords = {{"swap", "swap=True"},
+                                                               {"no-swap", "swap=False"},
+                                                               {"vertical", "vertical=True"},
+                                                               {"no-check", "check=False"},
+                                                               {"calib", "calibration="},
+                                                               {"focal", "focal= and baseline="},
+                                                               {"baseline-unit", "baseline_unit="},
+                                                               {"rectify", "rectify="},
+                                                               {"bayer", "bayer="},
+                                                               {"shift", "shift="},
+                                                               {"layout", "layout="},
+                                                               {"camera", "camera="},
+                                                               {"device", "device="}};
+  const auto keyword = kKeywords.find(remedy.setting);
+  if (keyword == kKeywords.end()) return {};
+  std::string text = keyword->second;
+  const char* quote = remedy.setting == "shift" ? "" : "\"";
+  for (const std::string& value : remedy.values)
+    text.append(&value == remedy.values.data() ? "" : " or ").append(quote).append(value).append(quote);
+  return text;
+}
+
+/// Each becomes its text, its id and its severity.
+nb::list tuples_of(const std::vector<Notice>& notices) {
+  nb::list tuples;
+  for (const Notice& notice : notices)
+    tuples.append(nb::make_tuple(text_of(notice.text(keyword_for)), notice.id, notice.severity));
+  return tuples;
 }
 
 /// The array has two or three axes. It stays alive as long as the pixels.
@@ -105,8 +130,10 @@ void bind_error(nb::module_& module) {
     } catch (const nb::builtin_exception&) {
       throw;
     } catch (const std::runtime_error& failure) {
+      const auto* ours = dynamic_cast<const Failure*>(&failure);
       if (PyErr_Occurred() == nullptr)
-        PyErr_SetObject(static_cast<PyObject*>(type), text_of(failure.what()).ptr());
+        PyErr_SetObject(static_cast<PyObject*>(type),
+                        text_of(ours != nullptr ? ours->notice.text(keyword_for) : failure.what()).ptr());
     }
   };
   nb::register_exception_translator(translate, error.ptr());
@@ -119,9 +146,22 @@ void bind_values(nb::module_& module) {
       .def("to_numpy", [](const Pixels& self) { return array_over<nb::numpy>(self, 0); })
       .def("to_capsule", array_over<>)
       .def("save", &Pixels::save, WithoutGil());
+  using Matrix = std::array<double, 9>;
+  using Terms = std::vector<double>;
+  nb::class_<StereoMatrices>(module, "StereoMatrices")
+      .def(nb::init<std::array<int, 2>, Matrix, Terms, Matrix, Terms, Matrix, std::array<double, 3>, bool>());
+  nb::class_<CameraInfo>(module, "CameraInfo")
+      .def(nb::init<int, int, std::string, Terms, Matrix, Matrix, std::array<double, 12>, int, int,
+                    std::array<int, 4>>());
+  nb::class_<RectifiedCamera>(module, "RectifiedCamera").def("values", [](const RectifiedCamera& self) {
+    return nb::make_tuple(self.width, self.height, self.fx, self.fy, self.cx, self.cy, self.baseline_m,
+                          self.doffs, self.vertical, self.rotation);
+  });
   nb::class_<ViewOptions>(module, "ViewOptions")
       .def(nb::init<Paths, std::string, std::optional<double>, std::optional<double>, std::string,
-                    std::string, std::optional<bool>, std::optional<double>, bool>());
+                    std::string, std::optional<bool>, std::optional<double>, bool>())
+      .def_rw("matrices", &ViewOptions::matrices)
+      .def_rw("camera_info", &ViewOptions::camera_info);
   nb::class_<CloudOptions>(module, "CloudOptions")
       .def(nb::init<bool, std::optional<double>, std::optional<double>>());
   nb::class_<ClipOptions>(module, "ClipOptions")
@@ -129,10 +169,10 @@ void bind_values(nb::module_& module) {
 }
 
 void bind_data(nb::module_& module) {
-  module.def("summarise_calibration", [](const Paths& files, const std::string& unit) {
-    const CalibrationSummary found = summarise_calibration(files, unit);
+  module.def("summarise_cameras", [](const ViewOptions& options) {
+    const CalibrationSummary found = summarise_cameras(options);
     return nb::make_tuple(found.format, found.is_rectified, found.focal_px, found.baseline_m,
-                          texts_of(found.notices));
+                          tuples_of(found.findings));
   });
   nb::class_<MapScores>(module, "MapScores")
       .def_ro("non_occluded", &MapScores::non_occluded)
@@ -147,12 +187,13 @@ void bind_data(nb::module_& module) {
       .def_ro("left", &StereoFrame::left)
       .def_ro("right", &StereoFrame::right)
       .def_ro("truth", &StereoFrame::truth)
-      .def("notices", [](const StereoFrame& self) { return texts_of(self.notices); });
+      .def("notices", [](const StereoFrame& self) { return tuples_of(self.findings); })
+      .def_ro("time_s", &StereoFrame::time_s);
   nb::class_<StereoFrames>(module, "StereoFrames")
       .def(nb::init<Paths, std::string>(), WithoutGil())
       .def("size", &StereoFrames::size)
       .def("read", &StereoFrames::read, WithoutGil())
-      .def("notices", [](const StereoFrames& self) { return texts_of(self.notices()); });
+      .def("notices", [](const StereoFrames& self) { return tuples_of(self.findings()); });
 }
 
 void bind_result(nb::module_& module) {
@@ -176,17 +217,20 @@ void bind_result(nb::module_& module) {
       .def("depth", &StereoResult::depth, WithoutGil())
       .def("points", &StereoResult::points, WithoutGil())
       .def("stixels", stixels)
+      .def("camera", &StereoResult::camera)
+      .def("time_s", &StereoResult::time_s)
       .def("wait", &StereoResult::wait, WithoutGil())
       .def("views", &StereoResult::views, WithoutGil())
       .def("save", &StereoResult::save, WithoutGil())
-      .def("notices", [](const StereoResult& self) { return texts_of(self.notices()); });
+      .def("notices", [](const StereoResult& self) { return tuples_of(self.findings()); });
 }
 
 // Whatever waits for the matcher lets go of the GIL, because the work that it waits for may ask for that.
 void bind_matcher(nb::module_& module) {
-  const auto run_pixels = [](StereoMatcher& self, const Pixels& left, const Pixels& right, uintptr_t stream) {
+  const auto run_pixels = [](StereoMatcher& self, const Pixels& left, const Pixels& right, uintptr_t stream,
+                             std::optional<double> time_s) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has streams as integers.
-    return self.run(left, right, reinterpret_cast<void*>(stream));
+    return self.run(left, right, reinterpret_cast<void*>(stream), time_s);
   };
   nb::class_<StereoMatcher>(module, "StereoMatcher")
       .def(nb::init<std::string>(), WithoutGil())
@@ -202,8 +246,17 @@ void bind_matcher(nb::module_& module) {
           "watch_signals",
           [](StereoMatcher& self, unsigned long thread) { self.set_stop_check(SignalWatch(thread)); },
           WithoutGil())
-      .def("notices", [](const StereoMatcher& self) { return texts_of(self.notices()); })
-      .def("run_pixels", run_pixels, WithoutGil())
+      .def("notices",
+           [](const StereoMatcher& self) {
+             std::vector<Notice> notices;
+             {
+               const nb::gil_scoped_release released;
+               notices = self.findings();
+             }
+             return tuples_of(notices);
+           })
+      .def("camera", &StereoMatcher::camera, WithoutGil())
+      .def("run_pixels", run_pixels, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil())
       .def("run_frame", nb::overload_cast<const StereoFrames&, size_t>(&StereoMatcher::run), WithoutGil())
       .def("rectify", &StereoMatcher::rectify, WithoutGil())
       .def("super_resolve_pixels",

@@ -16,10 +16,10 @@ namespace vergence {
 namespace {
 
 /// Drivers of cameras that rectify by themselves describe their images as a rig that needs nothing done.
-void drop_ideal_rig(Calibration& calibration) {
-  if (!calibration.rig || !calibration.geometry) return;
+void drop_ideal_rig(CalibrationReading& reading) {
+  if (!reading.rig) return;
   constexpr double kTiny = 1e-9;
-  const RawRig rig = *calibration.rig;
+  const RawRig rig = *reading.rig;
   const int axis = rig.is_vertical() ? 1 : 0;
   cv::Matx33d difference = rig.right.matrix - rig.left.matrix;
   const double doffs = std::exchange(difference(axis, 2), 0);
@@ -31,12 +31,38 @@ void drop_ideal_rig(Calibration& calibration) {
       std::hypot(rig.translation[1 - axis], rig.translation[2]) > kTiny) {
     return;
   }
-  calibration.geometry = geometry_of(rig.left.matrix, calibration.geometry->baseline_m, doffs);
-  calibration.geometry->is_vertical = rig.is_vertical();
-  calibration.states_rectified_camera = true;
-  calibration.rig.reset();
-  calibration.other_readings.clear();
-  calibration.guess.clear();
+  reading.geometry = geometry_of(rig.left.matrix, cv::norm(rig.translation), doffs);
+  reading.geometry->is_vertical = rig.is_vertical();
+  reading.states_rectified_camera = true;
+  reading.rig.reset();
+}
+
+/// A negative baseline says that the file's first camera is the right one.
+void put_left_camera_first(CalibrationReading& reading) {
+  if (reading.rig) set_rig(reading, *reading.rig);
+  if (!reading.geometry || reading.geometry->baseline_m >= 0) return;
+  reading.is_exchanged = true;
+  Geometry& geometry = *reading.geometry;
+  (geometry.is_vertical ? geometry.cy : geometry.cx) += geometry.doffs;
+  geometry.baseline_m = -geometry.baseline_m;
+  geometry.doffs = 0 - geometry.doffs;
+  if (reading.tables) std::swap(reading.tables->left, reading.tables->right);
+  if (!reading.rig) return;
+  std::swap(reading.rig->left, reading.rig->right);
+  invert_pose(*reading.rig);
+  set_rig(reading, *reading.rig);
+}
+
+/// In a projection matrix the wrong sign is common, but a translation comes straight from the solver.
+void doubt_negative_baseline(Calibration& calibration) {
+  if (!calibration.geometry || calibration.geometry->baseline_m >= 0) return;
+  const bool is_from_projection = !calibration.rig || calibration.rig->left.rectification;
+  calibration.add_readings(
+      "The baseline is negative, so either the first camera is the right one, or the sign is wrong.",
+      !is_from_projection, [](CalibrationReading& reading) {
+        if (reading.rig) reading.rig->translation *= -1;
+        reading.geometry.value().baseline_m *= -1;
+      });
 }
 
 /// Reads the files as they are, without fitting them to a unit or a size.
@@ -48,7 +74,11 @@ Calibration read_unfitted(const FieldFiles& files, const CalibrationOptions& opt
   calibration.format = format.name;
   if (calibration.files.empty()) calibration.files = paths_of(files);
   if (!calibration.stated_unit) calibration.stated_unit = format.metres_per_unit;
-  drop_ideal_rig(calibration);
+  doubt_negative_baseline(calibration);
+  for (CalibrationReading* reading : calibration.readings()) {
+    put_left_camera_first(*reading);
+    drop_ideal_rig(*reading);
+  }
   return calibration;
 }
 
@@ -86,11 +116,18 @@ std::vector<Calibration> calibrations_among(const std::vector<Path>& paths,
   const auto read = [&](const FieldFiles& files) {
     return attempt([&] { found.push_back(read_unfitted(files, options)); });
   };
+  bool lacks_raw_cameras = false;
   for (const auto& [format, files] : by_format) {
     if (files.size() > 1 && files.size() <= format->most_files && read(files)) continue;
-    for (const Fields& file : files) read({file});
+    for (const Fields& file : files) {
+      if (!read({file}))
+        lacks_raw_cameras |= std::ranges::count(parts_in(file), Role::Distortion, &Part::role) > 0;
+    }
   }
-  if (found.empty()) throw Error(failure.value_or("There is no calibration."));
+  // The rectified camera of an extrinsics file must not stand in for raw cameras that could not be read.
+  if (found.empty() ||
+      (lacks_raw_cameras && found.size() == 1 && found[0].format == "OpenCV" && !found[0].is_for_raw_views()))
+    throw Error(failure.value_or("There is no calibration."));
   return found;
 }
 
@@ -236,11 +273,52 @@ Calibration read_calibration(const std::vector<Path>& files, const CalibrationOp
         is_folder ? choose_calibration(path, calibrations_under(path), options) : std::vector{path},
         std::back_inserter(fields), read_fields);
   }
-  if (fields.empty()) throw Error("A calibration needs at least one file.");
-  Calibration calibration = read_unfitted(fields, options);
+  return read_calibration_fields(fields, options);
+}
+
+Calibration read_calibration_fields(const FieldFiles& files, const CalibrationOptions& options) {
+  if (files.empty()) throw Error("A calibration needs at least one file.");
+  Calibration calibration = read_unfitted(files, options);
   fit_to_metres(calibration, options.metres_per_unit);
   if (options.size) fit_to_size(calibration, *options.size, options.views_share_a_frame);
   return calibration;
+}
+
+Finding missing_unit(double baseline) {
+  return {"no_unit",
+          fmt::format("The baseline of {:g} has no unit.", baseline),
+          Severity::Warning,
+          {{"baseline-unit", {"m", "cm", "mm"}}}};
+}
+
+Findings open_questions(const Calibration& calibration) {
+  Findings questions;
+  if (!calibration.geometry) questions.push_back({"no_metres", calibration.doubt, Severity::Warning});
+  if (calibration.geometry && !calibration.is_in_metres)
+    questions.push_back(missing_unit(calibration.geometry->baseline_m));
+  for (const CalibrationReading& other : calibration.other_readings) {
+    if (!other.is_unlikely)
+      add_new(questions, Findings{{"open_question", other.doubt + " The pictures decide, if they can."}});
+  }
+  return questions;
+}
+
+std::vector<CalibrationReading*> Calibration::readings() {
+  std::vector<CalibrationReading*> all = {this};
+  for (CalibrationReading& other : other_readings) all.push_back(&other);
+  return all;
+}
+
+void Calibration::add_readings(const std::string& question, bool are_unlikely,
+                               const std::function<void(CalibrationReading&)>& change) {
+  std::vector<CalibrationReading> added = other_readings;
+  added.insert(added.begin(), static_cast<const CalibrationReading&>(*this));
+  for (CalibrationReading& reading : added) {
+    reading.doubt = question;
+    reading.is_unlikely |= are_unlikely;
+    change(reading);
+    other_readings.push_back(reading);
+  }
 }
 
 bool looks_like_calibration(const Path& file) {

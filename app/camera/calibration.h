@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "app/camera/fields.h"
+#include "app/core/finding.h"
 #include "app/core/geometry.h"
 #include "app/io/files.h"
 
@@ -39,32 +41,39 @@ struct RemapTables {
   cv::Mat2f right;
 };
 
-struct Calibration {
-  std::string format;  ///< Such as "KITTI" or "ZED".
-  std::vector<Path> files;
-
-  /// The rectified camera. If a rig's file does not state one, this describes the raw left camera. Only
-  /// remap tables can come without it.
+/// One way to read a calibration. Its left camera is the one that really is on the left, or above.
+struct CalibrationReading {
+  /// The rectified camera. If a rig's file does not state one, this describes the raw left camera. Without
+  /// it, the reading gives no metres.
   std::optional<Geometry> geometry;
   bool states_rectified_camera = true;
-
   /// A calibration of raw views has either a rig or tables.
-  std::optional<RawRig> rig;
-  std::optional<RemapTables> tables;
-  /// Some files can be read in several ways, as when four distortion terms have no model's name. `rig` is
-  /// then the likeliest reading, and `guess` is a notice for when no pair's rows settle the matter.
-  std::vector<RawRig> other_readings;
-  std::string guess;
-
-  std::optional<cv::Size> size;    ///< The size of the images that it describes, if that is known.
-  std::optional<int> disparities;  ///< Middlebury's ndisp.
-
-  std::optional<double>
-      stated_unit;           ///< The file's unit of length in metres, if it or its format states one.
-  bool is_in_metres = true;  ///< If not, the unit is unknown, and lengths are the file's bare numbers.
-  std::vector<std::string> notices;
+  std::optional<RawRig> rig{};
+  std::optional<RemapTables> tables{};
+  bool is_exchanged = false;  ///< The file's first camera is the right one.
+  bool is_unlikely = false;   ///< It goes against the format, and so takes clear evidence.
+  std::string doubt{};        ///< The question that sets it apart from the likeliest reading, as a sentence.
 
   bool is_for_raw_views() const { return rig || tables; }
+};
+
+/// The likeliest reading of some files, and all the others that the pictures may choose instead.
+struct Calibration : CalibrationReading {
+  std::vector<CalibrationReading> other_readings;
+  std::string format;  ///< Such as "KITTI" or "ZED".
+  std::vector<Path> files;
+  std::optional<cv::Size> size;    ///< The size of the images that it describes, if that is known.
+  bool has_two_sizes = false;      ///< The second camera has another, and is described as if resized to this.
+  std::optional<int> disparities;  ///< Middlebury's ndisp.
+  std::optional<double> stated_unit;  ///< The unit of length in metres, if the file or its format states one.
+  bool is_in_metres = true;  ///< If not, the unit is unknown, and lengths are the file's bare numbers.
+  Findings notices;
+
+  /// All of them, the likeliest first.
+  std::vector<CalibrationReading*> readings();
+  /// Adds a changed copy of each reading.
+  void add_readings(const std::string& question, bool are_unlikely,
+                    const std::function<void(CalibrationReading&)>& change);
 };
 
 struct CalibrationOptions {
@@ -76,6 +85,13 @@ struct CalibrationOptions {
 
 /// Reads the files of one calibration, or a folder of them. Throws Error, naming the file and the cause.
 Calibration read_calibration(const std::vector<Path>& files, const CalibrationOptions& options = {});
+Calibration read_calibration_fields(const FieldFiles& files, const CalibrationOptions& options);
+
+/// What the files leave open without any pictures: the unit, or which reading holds.
+Findings open_questions(const Calibration& calibration);
+
+/// Says that a baseline has no unit.
+Finding missing_unit(double baseline);
 
 /// Lists the calibration files on the highest level of the folder that has any. They are sorted by name,
 /// which puts left before right and cam0 before cam1.

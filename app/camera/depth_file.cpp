@@ -17,9 +17,11 @@ bool fits_depth_png(float metres) {
 
 const Geometry& require_geometry(const StereoPair& pair, const Path& output) {
   if (pair.geometry) return *pair.geometry;
-  fail_to_write(output, pair.why_no_geometry.empty()
-                            ? "it needs a calibration, so give --calib, or --focal and --baseline"
-                            : pair.why_no_geometry);
+  const std::string lead =
+      output.empty()
+          ? "There are no distances."
+          : fmt::format("Cannot write {}, which needs a calibration that gives metres.", in_quotes(output));
+  throw Error(lead + " " + pair.why_no_metres.message, pair.why_no_metres.remedies);
 }
 
 std::optional<Finding> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry) {
@@ -34,10 +36,9 @@ std::optional<Finding> beyond_infinity_notice(const cv::Mat1f& disparities, cons
   if (share < kNotableShare) return std::nullopt;
   return Finding{
       "beyond_infinity",
-      fmt::format(
-          "The calibration puts {:.0f} % of the scene beyond infinity, so all distances are too large. "
-          "Check that it belongs to these views, or calibrate the rig again.",
-          100 * share),
+      fmt::format("The calibration puts {:.0f} % of the scene beyond infinity, so its distances are wrong. "
+                  "Check that it belongs to these views, or calibrate the rig again.",
+                  100 * share),
       Severity::Warning};
 }
 

@@ -5,8 +5,9 @@
 
 namespace vergence {
 
-/// Returns the pair's geometry, or throws an Error that says why `output` cannot be written, and what helps.
-const Geometry& require_geometry(const StereoPair& pair, const Path& output);
+/// Returns the pair's geometry, or throws an Error that says why there is none, and what helps. It names the
+/// `output` that cannot be written, if there is one.
+const Geometry& require_geometry(const StereoPair& pair, const Path& output = {});
 
 /// Returns a notice if many of these disparities lie beyond infinity, which no true calibration allows.
 std::optional<Finding> beyond_infinity_notice(const cv::Mat1f& disparities, const Geometry& geometry);

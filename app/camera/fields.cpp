@@ -28,16 +28,18 @@ void add_numpy_field(Fields& fields, const std::string& name, uintmax_t byte_cou
   if (byte_count > kLargestNpyMatrixBytes && kind != 'O') return fields.add(table);
   if (kind == 'U' || kind == 'S') return fields.add({name, {decode_npy_text(path, bytes)}});
   if (std::string_view("fiub").find(kind) == std::string_view::npos) return;
-  cv::Mat values;
-  decode_npy_array(path, bytes).convertTo(values, CV_64F);
-  Field field{name};
-  if (!values.empty()) {
-    for (const double value : cv::Mat1d(values.reshape(1, 1))) field.words.push_back(number_text(value));
-  }
-  fields.add(std::move(field));
+  fields.add(field_of(name, decode_npy_array(path, bytes)));
 }
 
 }  // namespace
+
+Field field_of(const std::string& name, const cv::Mat& array) {
+  if (array.total() > kLargestNpyMatrixBytes) return {name, {}, [array] { return array; }};
+  Field field{name};
+  if (array.empty()) return field;
+  for (const double value : cv::Mat1d(array.reshape(1, 1))) field.words.push_back(number_text(value));
+  return field;
+}
 
 void Fields::add(Field field) {
   const auto [place, is_new] = index_by_name_.emplace(field.name, fields_.size());

@@ -19,6 +19,9 @@ struct Field {
   std::function<cv::Mat()> load_table{};
 };
 
+/// The array's numbers as words, or as a table if it is too large for a matrix.
+Field field_of(const std::string& name, const cv::Mat& array);
+
 /// A calibration file as named values, whatever its syntax. Looking a key up ignores its case, and throws
 /// Error if the value is missing or malformed.
 class Fields {
@@ -43,6 +46,9 @@ class Fields {
   int count(const std::string& key) const { return as_count(key, number(key)); }
   /// Reads a width and a height that stand under one key.
   cv::Size size(const std::string& key) const;
+  cv::Size size_of(const std::string& width, const std::string& height) const {
+    return {count(width), count(height)};
+  }
 
   template <int Rows, int Columns>
   cv::Matx<double, Rows, Columns> matrix(const std::string& key) const {

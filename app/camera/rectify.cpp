@@ -4,13 +4,12 @@
 #include <opencv2/imgproc.hpp>
 
 #include "app/camera/lens.h"
-#include "gpu/prepare/resample.h"
 
 namespace vergence {
 namespace {
 
-/// A map holds this coordinate for pixels that no camera saw.
-constexpr float kOutsideView = -100;
+/// A map holds this coordinate for pixels that no camera saw. It stays outside when it is interpolated.
+constexpr float kOutsideView = -1e8;
 
 cv::Matx33d rotation_about(const cv::Vec3d& axis_times_angle) {
   cv::Matx33d rotation;
@@ -43,54 +42,17 @@ cv::Mat2f rectifying_map(const Lens& lens, const ViewRectification& goal, cv::Si
   return map;
 }
 
-cv::Mat2f homography_map(const cv::Matx33d& old_to_new, cv::Size size) {
-  const cv::Matx33d new_to_old = old_to_new.inv();
-  cv::Mat2f map(size);
-  for (int y = 0; y < map.rows; ++y) {
-    for (int x = 0; x < map.cols; ++x) {
-      const cv::Vec3d place = new_to_old * cv::Vec3d(x, y, 1);
-      map(y, x) = place[2] == 0 ? cv::Vec2d::all(kOutsideView) : cv::Vec2d(place[0], place[1]) / place[2];
-    }
-  }
-  return map;
-}
-
-HostPicture warped_picture(const HostPicture& picture, const cv::Mat2f& map) {
-  if (map.empty()) return picture;
-  const cv::Size size = picture.size();
-  cv::Mat1b valid;
-  cv::inRange(map, cv::Scalar::all(-0.5), cv::Scalar(size.width - 0.5, size.height - 0.5), valid);
-  if (!picture.valid.empty()) {
-    cv::Mat1b coverage;
-    cv::remap(picture.valid != 0, coverage, map, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
-    valid.setTo(0, coverage != UINT8_MAX);
-  }
-  HostPicture result = picture;
-  result.planes = cv::Mat_<uint16_t>(map.rows * picture.channels, map.cols);
-  result.valid = cv::countNonZero(valid) < map.rows * map.cols ? valid : cv::Mat1b();
-  const Resample resample{{picture.planes[0], size.width, size.height, picture.channels},
-                          {map.ptr<Position>(), map.cols, map.rows},
-                          {valid[0], map.cols, map.rows},
-                          {result.planes[0], map.cols, map.rows, picture.channels}};
-  cv::parallel_for_({0, map.rows}, [resample](const cv::Range& rows) {
-    for (int y = rows.start; y < rows.end; ++y) {
-      for (int x = 0; x < resample.resampled.width; ++x) resample(x, y);
-    }
-  });
-  return result;
-}
-
 }  // namespace
 
-/// In Bouguet's method, each camera turns half of the way to the other, and then both turn until the baseline
-/// lies along an axis. The new camera keeps the resolution and the place of the image's middle, which also
-/// suits a fisheye, whose edges no pinhole can hold.
+/// In Bouguet's method, each camera rotates half of the way to the other, and then both rotate until the
+/// baseline lies along an axis. The new camera keeps the resolution and the place of the image's middle,
+/// which also suits a fisheye, whose edges no pinhole can hold.
 std::array<ViewRectification, 2> plan_rectification(const RawRig& rig) {
   if (rig.left.rectification && rig.right.rectification)
     return {*rig.left.rectification, *rig.right.rectification};
-  cv::Vec3d turn;
-  cv::Rodrigues(rig.rotation, turn);
-  const cv::Matx33d half_back = rotation_about(turn * -0.5);
+  cv::Vec3d rotation_vector;
+  cv::Rodrigues(rig.rotation, rotation_vector);
+  const cv::Matx33d half_back = rotation_about(rotation_vector * -0.5);
   const cv::Vec3d baseline = cv::normalize(cv::Vec3d(half_back * rig.translation));
   const cv::Vec3d goal = rig.is_vertical() ? cv::Vec3d(0, -1, 0) : cv::Vec3d(-1, 0, 0);
   const cv::Vec3d axis = baseline.cross(goal);
@@ -122,10 +84,9 @@ Geometry rectified_geometry(const RawRig& rig) {
           .is_vertical = rig.is_vertical()};
 }
 
-PairWarp rectifying_warp(const RawRig& rig, cv::Size size) {
+RemapTables rectifying_tables(const RawRig& rig, cv::Size size) {
   const auto [left, right] = plan_rectification(rig);
-  return {rectifying_map(rig.left, left, size), rectifying_map(rig.right, right, size),
-          rectified_geometry(rig)};
+  return {rectifying_map(rig.left, left, size), rectifying_map(rig.right, right, size)};
 }
 
 std::array<std::vector<cv::Point2d>, 2> rectified_points(
@@ -134,7 +95,7 @@ std::array<std::vector<cv::Point2d>, 2> rectified_points(
   return {undistorted_points(rig.left, left, points[0]), undistorted_points(rig.right, right, points[1])};
 }
 
-bool has_one_rectified_focal_length(const RawRig& rig, cv::Size size) {
+bool has_one_rectified_focal_length(const RawRig& rig, cv::Size size, double tolerance) {
   if (rig.left.is_fisheye || rig.right.is_fisheye) return false;
   const double ours = rectified_geometry(rig).focal_px;
   // OpenCV's alpha runs from cropping every blank pixel to keeping every raw one.
@@ -143,25 +104,30 @@ bool has_one_rectified_focal_length(const RawRig& rig, cv::Size size) {
     cv::stereoRectify(rig.left.matrix, rig.left.distortion, rig.right.matrix, rig.right.distortion, size,
                       rig.rotation, rig.translation, results[0], results[1], results[2], results[3],
                       results[4], cv::CALIB_ZERO_DISPARITY, alpha);
-    return std::abs(results[2](0, 0) / ours - 1) < 0.05;
+    return std::abs(results[2](0, 0) / ours - 1) < tolerance;
   });
 }
 
-PairWarp homography_warp(const cv::Matx33d& left, const cv::Matx33d& right, cv::Size size) {
-  return {homography_map(left, size), homography_map(right, size), std::nullopt};
+cv::Mat2f shifted_table(const cv::Mat2f& table, cv::Size size, const cv::Vec2d& shift) {
+  cv::Mat2f places = homography_table({1, 0, shift[0], 0, 1, shift[1], 0, 0, 1}, size);
+  if (table.empty()) return places;
+
+  cv::Mat2f shifted;
+  cv::remap(table, shifted, places, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_CONSTANT,
+            cv::Scalar::all(kOutsideView));
+  return shifted;
 }
 
-PairWarp shifting_warp(double rows, cv::Size size) {
-  return {{}, homography_map({1, 0, 0, 0, 1, rows, 0, 0, 1}, size), std::nullopt};
-}
-
-StereoPair warped(const StereoPair& pair, const PairWarp& warp) {
-  StereoPair result = pair;
-  result.left = warped_picture(pair.left, warp.left);
-  result.right = warped_picture(pair.right, warp.right);
-  result.id = next_pair_id();
-  if (warp.geometry || !warp.left.empty()) result.geometry = warp.geometry;
-  return result;
+cv::Mat2f homography_table(const cv::Matx33d& old_to_new, cv::Size size) {
+  const cv::Matx33d new_to_old = old_to_new.inv();
+  cv::Mat2f map(size);
+  for (int y = 0; y < map.rows; ++y) {
+    for (int x = 0; x < map.cols; ++x) {
+      const cv::Vec3d place = new_to_old * cv::Vec3d(x, y, 1);
+      map(y, x) = place[2] == 0 ? cv::Vec2d::all(kOutsideView) : cv::Vec2d(place[0], place[1]) / place[2];
+    }
+  }
+  return map;
 }
 
 }  // namespace vergence

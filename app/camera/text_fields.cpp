@@ -1,16 +1,15 @@
-// cv::FileStorage is not used here, because it crashes on some files that are cut short.
+// cv::FileStorage reads only the large files of remap tables, because it takes only its own dialects.
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
-#include <charconv>
 #include <fstream>
 #include <memory>
+#include <opencv2/core.hpp>
 #include <pugixml.hpp>
 #include <sstream>
 
 #include "app/camera/fields.h"
-#include "app/core/image_size.h"
 #include "app/core/numbers.h"
 
 namespace vergence {
@@ -23,119 +22,15 @@ constexpr size_t kLongestFieldName = 200;
 constexpr size_t kLongestCalibrationText = 400'000;
 /// OpenCV writes the four float tables of a full HD rig in 150 MB.
 constexpr size_t kLongestTextWithTables = 200'000'000;
-constexpr std::string_view kTablePlaceholder = "table-cut-out-";
 
-[[noreturn]] void refuse_as_oversized(const Path& path) {
-  fail_to_read(path, "it is far larger than a calibration; give the file that holds the cameras' matrices");
-}
-
-/// Only OpenCV's remap tables make a large calibration, and their files say so in the first lines.
-std::string read_calibration_text(const Path& path) {
-  std::error_code error;
-  const uintmax_t size = std::filesystem::file_size(path, error);
-  if (!error && size > kLongestCalibrationText) {
-    std::string start(4096, ' ');
-    std::ifstream(path).read(start.data(), std::ssize(start));
-    if (size > kLongestTextWithTables || start.find("opencv-matrix") == std::string::npos)
-      refuse_as_oversized(path);
-  }
-  return without_byte_order_mark(read_file(path));
-}
-
-/// Holds a file's long lists of numbers apart from the rest, since they would take the parsers minutes.
-class CutOutTables {
- public:
-  explicit CutOutTables(const Path& path)
-      : path_(path), text_(std::make_shared<const std::string>(read_calibration_text(path))) {
-    constexpr size_t kShortestTable = 4096;
-    const std::string_view text = *text_;
-    size_t at = 0;
-    while (at < text.size()) {
-      // A list begins with <data> in XML, with data: [ in YAML and with "data": [ in JSON.
-      const size_t key = std::min(text.find("data", at), text.size());
-      const size_t start = std::min(text.find_first_not_of("\": \t\r\n", key + 4), text.size() - 1) + 1;
-      const char opener = text[start - 1];
-      const size_t end = opener == '[' || opener == '>' ? text.find(opener == '[' ? ']' : '<', start) : start;
-      const size_t next = std::min(end, text.size());
-      const bool is_table = next - start >= kShortestTable;
-      const std::string_view kept = text.substr(at, (is_table ? start : next) - at);
-      if (rest_.size() + kept.size() > kLongestCalibrationText) refuse_as_oversized(path);
-      rest_ += kept;
-      if (is_table) {
-        rest_ += fmt::format("{}{}", kTablePlaceholder, tables_.size());
-        tables_.push_back(text.substr(start, next - start));
-      }
-      at = next;
-    }
-  }
-
-  /// The text with a placeholder for each table.
-  const std::string& rest() const { return rest_; }
-
-  /// Returns the fields with each placeholder turned into its table.
-  Fields put_back(const Fields& parsed) const {
-    Fields fields(path_);
-    for (Field field : parsed.all()) {
-      if (field.words.size() == 1 && field.words[0].starts_with(kTablePlaceholder)) {
-        const double index = parse_number(field.words[0].substr(kTablePlaceholder.size())).value_or(-1);
-        if (index < 0 || index >= static_cast<double>(tables_.size()) || !parsed.has(field.name + ".dt"))
-          continue;
-        const cv::Size size(parsed.count(field.name + ".cols"), parsed.count(field.name + ".rows"));
-        field.words.clear();
-        field.load_table = [path = path_, owner = text_, text = tables_[static_cast<size_t>(index)], size,
-                            type = parsed.text(field.name + ".dt")] {
-          return decode(path, text, size, type);
-        };
-      }
-      fields.add(std::move(field));
-    }
-    return fields;
-  }
-
- private:
-  /// OpenCV's type is a letter for the depth, after the number of channels if there are several.
-  static cv::Mat decode(const Path& path, std::string_view text, cv::Size size, const std::string& type) {
-    const std::string problem = size_problem(size.width, size.height);
-    if (!problem.empty()) fail_to_read(path, "a remap table is refused, because " + problem);
-    const int channels = type.starts_with('2') ? 2 : 1;
-    const size_t count = static_cast<size_t>(size.area()) * channels;
-    std::vector<float> values;
-    for (size_t at = 0;
-         values.size() <= count && (at = text.find_first_not_of(" \t\r\n,\"", at)) < text.size();) {
-      const auto [end, error] =
-          std::from_chars(text.data() + at, text.data() + text.size(), values.emplace_back());
-      if (error == std::errc::invalid_argument)
-        fail_to_read(path, "a remap table holds a word among its numbers");
-      at = end - text.data();
-    }
-    if (values.size() != count)
-      fail_to_read(path,
-                   fmt::format("a remap table does not hold {} values; save it again", size_text(size)));
-    cv::Mat table;
-    cv::Mat(values)
-        .reshape(channels, size.height)
-        .convertTo(table, type.ends_with('f') || type.ends_with('d') ? CV_32F : CV_32S);
-    return table;
-  }
-
-  Path path_;
-  std::shared_ptr<const std::string> text_;
-  std::vector<std::string_view> tables_;
-  std::string rest_;
-};
-
-/// Splits a value as people and NumPy print it. A lone comma between digits stays, since it may be a decimal
-/// one.
+/// Splits a value as people and NumPy print it.
 std::vector<std::string> words_of_value(std::string text) {
-  const bool is_list = text.find_first_of("[.") != std::string::npos || std::ranges::count(text, ',') > 1;
-  const std::string_view separators = is_list ? "[]();\"'," : "[]();\"'";
   std::ranges::replace_if(
-      text, [&](char c) { return separators.find(c) != std::string_view::npos; }, ' ');
+      text, [](char c) { return std::string_view("[]();\"',").find(c) != std::string_view::npos; }, ' ');
   std::istringstream stream(text);
   std::vector<std::string> words;
   for (std::string word; stream >> word;) {
-    if (word.ends_with(',')) word.pop_back();
-    if (!word.empty() && word != "array" && word != "np.array") words.push_back(word);
+    if (word != "array" && word != "np.array") words.push_back(word);
   }
   return words;
 }
@@ -248,11 +143,46 @@ void add_xml_fields(Fields& fields, const pugi::xml_node& element, const std::st
   if (!is_map) fields.add({name, words_of_value(text)});
 }
 
+void add_storage_fields(Fields& fields, const cv::FileNode& node, const std::string& name) {
+  if (node.isMap() && !node["dt"].empty()) return fields.add(field_of(name, node.mat()));
+  Field field{name};
+  for (const cv::FileNode& item : node) {
+    if (node.isMap()) add_storage_fields(fields, item, nested_name(name, item.name()));
+    if (item.isString() || item.isInt() || item.isReal())
+      field.words.push_back(item.isString() ? item.string() : number_text(item.real()));
+  }
+  if (!node.isMap()) fields.add(field);
+}
+
+/// Only OpenCV's remap tables make a large calibration, and their files say so in the first lines.
+Fields read_large_fields(const Path& path, uintmax_t size) {
+  Fields fields(path);
+  std::string start(4096, ' ');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  if (size > kLongestTextWithTables || start.find("opencv-matrix") == std::string::npos)
+    fields.fail("it is far larger than a calibration; give the file that holds the cameras' matrices");
+  const std::string text = without_byte_order_mark(read_file(path));
+  // OpenCV's parser crashes on XML that is cut short.
+  if (trimmed(text).starts_with('<') && !pugi::xml_document().load_string(text.c_str()))
+    fields.fail("it is cut short");
+  try {
+    add_storage_fields(fields, cv::FileStorage(text, cv::FileStorage::READ | cv::FileStorage::MEMORY).root(),
+                       "");
+  } catch (const cv::Exception&) {
+    fields.fail("it is cut short, or is not as OpenCV writes it");
+  }
+  return fields;
+}
+
 }  // namespace
 
 Fields read_text_fields(const Path& path) {
-  const CutOutTables tables(path);
-  const std::string& text = tables.rest();
+  std::error_code unknown;
+  if (const uintmax_t size = std::filesystem::file_size(path, unknown);
+      !unknown && size > kLongestCalibrationText)
+    return read_large_fields(path, size);
+  std::string text = without_byte_order_mark(read_file(path));
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   Fields fields(path);
   if (text.find('\0') != std::string::npos)
     fields.fail("a calibration is a text file in UTF-8, a .npy or a .npz, and this is none of them");
@@ -273,7 +203,7 @@ Fields read_text_fields(const Path& path) {
   } else {
     add_line_fields(fields, text);
   }
-  return tables.put_back(fields);
+  return fields;
 }
 
 }  // namespace vergence

@@ -34,11 +34,8 @@ struct CalibrationCommand {
   void run() {
     if (!size.empty()) options.size = cv::Size(size[0], size[1]);
     const Calibration found = read_calibration({files.begin(), files.end()}, options);
-    for (const std::string& notice : found.notices) print_sentence(notice);
-    print_sentence(found.guess);
-    if (!found.geometry) print_sentence("Remap tables give metres only with the matrix Q.");
-    if (!found.is_in_metres)
-      print_sentence("The baseline has no unit; give it with --baseline-unit m, cm or mm.");
+    print_notices(found.notices);
+    print_notices(open_questions(found));
     if (json) {
       print_json(report_of(found));
     } else {
@@ -57,6 +54,7 @@ struct CalibrationCommand {
             {"doffs", if_known(geometry.doffs)},
             {"rectified", !found.is_for_raw_views()},
             {"vertical", geometry.is_vertical},
+            {"exchanged", found.is_exchanged},
             {"fisheye", found.rig && found.rig->left.is_fisheye},
             {"cx", if_known(geometry.cx)},
             {"cy", if_known(geometry.cy)},

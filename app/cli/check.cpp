@@ -1,31 +1,15 @@
 #include "app/cli/commands.h"
 #include "app/cli/options.h"
 #include "app/core/numbers.h"
+#include "app/jobs/safeguards.h"
 
 namespace vergence {
 namespace {
 
-std::string range_option_text(DisparityRange range) {
-  return std::to_string(range.min) + ":" + std::to_string(range.max());
-}
-
-/// The option that fixes a finding, on top of the corrections that were given; empty if there is none.
-std::string fixing_option(const PairFault& finding, const InputReport& report, const Corrections& given) {
-  switch (finding.fix) {
-    case PairFault::Fix::Swap:
-      return given.swap ? "--no-swap" : "--swap";
-    case PairFault::Fix::Shift:
-      return "--shift " + fixed_text(given.shift + report.vertical_offset_px.value_or(0), 2);
-    case PairFault::Fix::Rectify:
-      return "--rectify features";
-    case PairFault::Fix::Widen:
-      return "--disparities " + range_option_text(report.estimate.range);
-    case PairFault::Fix::Vertical:
-      return "--vertical";
-    case PairFault::Fix::None:
-      break;
-  }
-  return {};
+/// The option that fixes a finding; empty if there is none.
+std::string fixing_option(const Finding& finding) {
+  return finding.remedies.empty() || finding.remedies[0].setting == "no-check" ? ""
+                                                                               : flag_of(finding.remedies[0]);
 }
 
 struct CheckCommand {
@@ -45,36 +29,44 @@ struct CheckCommand {
 
   void run() const {
     const Settings settings = parameter_options.load();
-    // What the check before a match would mend is a finding here.
     OpenRequest request = input_arguments.request(settings);
-    request.options.corrections.check = false;
+    request.options.corrections.check = true;
     const OpenFrame opened = open_frame(request, settings.range_policy);
-    const StereoPair& pair = *opened.pair;
-    const InputReport report = check_frame(opened, opened.with_own_range(settings.parameters).range());
-    print_notices(opened.all_notices());
+    InputReport report = check_frame(opened, opened.with_own_range(settings.parameters).range());
+    if (!unsettled_fault(opened, settings))
+      std::erase_if(report.findings, [](const Finding& each) { return each.severity == Severity::Error; });
+    for (Finding notice : opened.all_notices()) {
+      // A match corrects the offset by itself, but here it is a finding too.
+      if (notice.id == "vertical_offset" && notice.remedies.empty()) {
+        notice.remedies = {{"shift", {fixed_text(opened.pair->corrections.shift, 2)}}};
+        report.findings.insert(report.findings.begin(), notice);
+      }
+      if (std::ranges::count(report.findings, notice) == 0) print_notice(notice);
+    }
+    const std::optional<double> offset = opened.rig->row_offset;
     if (json) {
       Json findings = Json::array();
-      for (const PairFault& finding : report.findings) {
-        const std::string fix = fixing_option(finding, report, pair.corrections);
-        findings.push_back(
-            {{"id", finding.id}, {"message", finding.message}, {"fix", fix.empty() ? Json() : Json(fix)}});
+      for (const Finding& finding : report.findings) {
+        const std::string fix = fixing_option(finding);
+        findings.push_back({{"id", finding.id},
+                            {"severity", name_of(finding.severity)},
+                            {"message", finding.message},
+                            {"fix", fix.empty() ? Json() : Json(fix)}});
       }
-      print_json(
-          {{"findings", findings},
-           {"vertical_offset_px", report.vertical_offset_px ? Json(*report.vertical_offset_px) : Json()},
-           {"disparity_range", json_of(report.estimate.range)},
-           {"layout", opened.input->source()->layout},
-           {"frames", opened.input->size()}});
+      print_json({{"findings", findings},
+                  {"vertical_offset_px", offset ? Json(*offset) : Json()},
+                  {"disparity_range", json_of(report.estimate.range)},
+                  {"layout", opened.input->source()->layout},
+                  {"frames", opened.input->size()}});
       return;
     }
-    for (const PairFault& finding : report.findings) {
-      const std::string fix = fixing_option(finding, report, pair.corrections);
+    for (const Finding& finding : report.findings) {
+      const std::string fix = fixing_option(finding);
       std::cout << finding.id << ": " << finding.message << (fix.empty() ? "" : " Fix: " + fix) << '\n';
     }
     if (report.findings.empty()) std::cout << "Nothing is wrong with this pair.\n";
-    if (report.vertical_offset_px)
-      std::cout << "Vertical offset: " << fixed_text(*report.vertical_offset_px, 2) << " px\n";
-    std::cout << "Disparities: " << range_option_text(report.estimate.range) << '\n';
+    if (offset) std::cout << "Vertical offset: " << fixed_text(*offset, 2) << " px\n";
+    std::cout << fmt::format("Disparities: {}:{}\n", report.estimate.range.min, report.estimate.range.max());
   }
 };
 

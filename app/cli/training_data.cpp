@@ -48,7 +48,8 @@ struct TrainingDataCommand {
     const size_t before = job.real_pairs.size();
     for (size_t index = 0; index < input.size(); ++index) {
       const Frame frame = input.frame(index);
-      for (const std::string& notice : frame.notices) print_sentence(notice);
+      print_notices(frame.rig->findings);
+      print_notices(frame.notices);
       if (frame.truth)
         job.real_pairs.push_back(
             {frame.pair->left.to_bgr(), frame.pair->right.to_bgr(), frame.truth->disparity});

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <algorithm>
+#include <memory>
 #include <span>
 #include <string>
 #include "app/core/path.h"
@@ -23,7 +24,7 @@ inline constexpr std::array<std::string_view, 4> kRectifyNames = {"auto", "calib
 
 /// The colours of a raw sensor's top left 2×2 pixels.
 enum class Bayer {
-  Auto,  ///< A mosaic is recognised, and developed to grey.
+  Auto,  ///< A mosaic is recognised, and demosaiced to grey.
   Off,
   Rggb,
   Bggr,
@@ -67,12 +68,18 @@ inline constexpr std::array kBaselineLimits = {1e-6, 1e6};
 /// A typed baseline above this is more likely in centimetres or millimetres than in metres.
 inline constexpr double kLongestBaselineWithoutUnit = 10;
 
+class Fields;
+
 /// What the user says of the cameras.
 struct CameraOptions {
   std::vector<Path> calibration{};  ///< These replace any calibration that lies beside the views.
   std::optional<double> metres_per_unit{};
   std::optional<double> focal_px{};  ///< Together with the baseline, it replaces any calibration.
   std::optional<double> baseline{};  ///< It is in the unit above. Without one, up to 10 is metres.
+  std::shared_ptr<const std::vector<Fields>> in_memory{};  ///< A program's calibration, in place of files.
+
+  /// Whether it takes the place of what a parameter file says.
+  bool is_given() const { return !calibration.empty() || focal_px || in_memory; }
 
   bool operator==(const CameraOptions&) const = default;
 };
@@ -82,9 +89,9 @@ struct Corrections {
   bool swap = false;
   Rectify rectify = Rectify::Auto;
   double shift = 0;  ///< The right view moves down by this many rows.
-  /// The input check mends a row offset and black borders, and finds the other faults.
+  /// The input check corrects a row offset and black borders, and finds the other faults.
   bool check = true;
-  bool order_is_given = false;  ///< The user vouches for the order, so the check does not question it.
+  bool order_is_given = false;  ///< The user confirms the order, so the check does not question it.
   bool shift_is_given = false;  ///< The user gave the shift, so the check does not add to it.
   bool vertical = false;        ///< The first camera is above the second.
   Bayer bayer = Bayer::Auto;

@@ -119,7 +119,6 @@ void check_same_size(cv::Size left, cv::Size right, const std::vector<Path>& fil
 
 SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files,
                             const Levels& clip) {
-  check_same_size(left.size(), right.size(), files);
   const Levels levels = levels_for({left, right}, clip);
   return std::make_shared<const StereoPair>(
       StereoPair{to_picture(left, levels), to_picture(right, levels), files, next_pair_id()});
@@ -130,9 +129,16 @@ SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files
   return std::make_shared<const StereoPair>(StereoPair{picture, picture, files, next_pair_id()});
 }
 
-SharedPair swapped(const StereoPair& pair) {
-  return std::make_shared<const StereoPair>(
-      StereoPair{pair.right, pair.left, {pair.files.rbegin(), pair.files.rend()}, next_pair_id()});
+StereoPair swapped(StereoPair pair) {
+  std::swap(pair.left, pair.right);
+  std::ranges::reverse(pair.files);
+  pair.id = next_pair_id();
+  if (const auto& views = pair.on_device) {
+    pair.on_device = std::make_shared<const DeviceViews>(
+        DeviceViews{{views->pictures[1].shared(), views->pictures[0].shared()},
+                    {views->masks[1].shared(), views->masks[0].shared()}});
+  }
+  return pair;
 }
 
 StereoPair transposed(const StereoPair& pair) {

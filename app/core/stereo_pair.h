@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/core/corrections.h"
+#include "app/core/finding.h"
 #include "app/core/geometry.h"
 #include "app/core/levels.h"
 #include "app/core/path.h"
@@ -53,17 +54,20 @@ struct StereoPair {
 
   /// A baseline without a unit gives no geometry. This is its bare number, for asking the user.
   std::optional<double> unitless_baseline{};
-  std::string why_no_geometry{};  ///< If a camera was given in vain, this clause says why, and what helps.
+  /// Without a geometry, this says why in whole sentences, and what helps.
+  Finding why_no_metres{
+      "no_calibration", "The views have no calibration.", Severity::Info, {{"calib"}, {"focal"}}};
 
   bool is_vertical = false;  ///< The "left" view is the upper one, so disparities run along columns.
 
-  /// The frames that a program brings to a GPU lie here, and their views have no planes. Only Pipeline and
-  /// on_host take such a pair.
+  /// The frames that a program brings to a GPU lie here, and their views have no planes. Only Rig, Pipeline
+  /// and on_host take such a pair.
   std::shared_ptr<const DeviceViews> on_device{};
 
-  cv::Size size() const {
-    return on_device ? cv::Size(on_device->pictures[0].width(), on_device->pictures[0].height())
-                     : left.size();
+  /// That of the left (0) or the right (1) view, which are the same once a Rig has been applied.
+  cv::Size size(size_t side = 0) const {
+    if (!on_device) return (side == 0 ? left : right).size();
+    return {on_device->pictures.at(side).width(), on_device->pictures.at(side).height()};
   }
   bool has_invalid_pixels() const { return !left.valid.empty() || !right.valid.empty(); }
 };
@@ -78,7 +82,7 @@ void check_same_size(cv::Size left, cv::Size right, const std::vector<Path>& fil
 
 /// Takes grey or BGR images of any depth. Those that are not 8-bit are scaled by the range that is really in
 /// use, so that thresholds in grey levels keep their meaning. That is the range in `clip`, unless it would
-/// cut off more than highlights. Throws Error if the sizes differ.
+/// cut off more than highlights. The sizes may differ until a Rig has been applied.
 SharedPair make_stereo_pair(const cv::Mat& left, const cv::Mat& right, const std::vector<Path>& files = {},
                             const Levels& clip = {});
 
@@ -87,7 +91,7 @@ SharedPair make_single_view(const cv::Mat& image, const std::vector<Path>& files
                             const Levels& clip = {});
 
 /// The same pair with left and right exchanged.
-SharedPair swapped(const StereoPair& pair);
+StereoPair swapped(StereoPair pair);
 
 /// Mirrors both views in their diagonal, which makes a vertical pair a horizontal one, and back.
 StereoPair transposed(const StereoPair& pair);

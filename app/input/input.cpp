@@ -1,18 +1,17 @@
 #include "app/input/input.h"
 
 #include <fmt/format.h>
+#include <bit>
 #include <map>
 #include <mutex>
 
 #include "app/core/failure.h"
-#include "app/input/rig.h"
 #include "app/source/truth_lookup.h"
+#include "app/stages/transfer.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {
 namespace {
-
-using SharedRig = std::shared_ptr<const Rig>;
 
 /// A few of the items: the first, and then others that are spread over the rest.
 std::vector<size_t> samples_of(const std::vector<size_t>& items) {
@@ -24,26 +23,11 @@ std::vector<size_t> samples_of(const std::vector<size_t>& items) {
   return samples;
 }
 
-/// Examines the same frames whichever one was asked for, so that every run and every shard agrees. A clip may
-/// start with a black frame or a title, so one sound frame outweighs the others. The result is null if none
-/// of them has this size.
-SharedRig examine_sequence(const Source& source, const FrameInfo& info, cv::Size size,
-                           const InputOptions& options) {
-  std::vector<size_t> frames;
-  for (size_t index = 0; index < source.size(); ++index) {
-    if (source.describe(index).calibration == info.calibration) frames.push_back(index);
-  }
-  SharedRig verdict;
-  for (const size_t index : samples_of(frames)) {
-    RawViews raw;
-    // A frame that cannot be read is reported when it is asked for.
-    if (!failure_of([&] { raw = develop(source.read(index), options.corrections); }).empty()) continue;
-    if (raw.pair.size() != size) continue;
-    auto rig = std::make_shared<const Rig>(examine_rig(raw.pair, source.describe(index), options));
-    if (!options.corrections.check || (rig->screening.has_evidence && !rig->screening.fault)) return rig;
-    if (!verdict || (rig->screening.has_evidence && !verdict->screening.has_evidence)) verdict = rig;
-  }
-  return verdict;
+/// Pairs are frames of one rig only if they agree in this.
+std::array<int, 8> format_of(const StereoPair& pair) {
+  const cv::Size right = pair.size(1);
+  return {pair.size().width,  pair.size().height,  right.width,     right.height,
+          pair.left.channels, pair.right.channels, pair.left.depth, pair.right.depth};
 }
 
 DisparityRange covering_both(DisparityRange a, DisparityRange b) {
@@ -58,34 +42,32 @@ RangeEstimate grown_to_fit(DisparityRange shared, const StereoPair& pair) {
   const DisparityRange grown = own.is_measured ? covering_both(shared, own.range) : shared;
   if (grown == shared) return {shared, {}, true};
   return {grown,
-          fmt::format("Frames that outgrow the sequence's disparity range, {} to {}, get a wider one.",
-                      shared.min, shared.max()),
+          {{"range_widened",
+            fmt::format("Frames that outgrow the sequence's disparity range, {} to {}, get a wider one.",
+                        shared.min, shared.max())}},
           true};
 }
 
 }  // namespace
 
+void check_frame_index(const Source& source, size_t index) {
+  if (index >= source.size())
+    throw Error(fmt::format("There is no frame {}; the last is {}.", index, source.size() - 1), {{"frame"}});
+}
+
 /// What a sequence works out once.
 struct Input::Memo {
+  struct KnownRig {
+    SharedRig rig;
+    unsigned frames = 0;  ///< Those that have come since the first which was not blank.
+  };
+
   std::mutex rigs_mutex;
-  std::map<std::tuple<int, int, std::vector<Path>>, SharedRig> rigs;
-  int unexamined_frames = 0;
+  std::map<std::pair<std::array<int, 8>, std::vector<Path>>, KnownRig> rigs;
+
   std::mutex range_mutex;
   bool has_measured_range = false;
   std::optional<DisparityRange> range;
-
-  SharedRig rig_of_sequence(const Source& source, const FrameInfo& info, cv::Size size,
-                            const InputOptions& options) {
-    const std::scoped_lock lock(rigs_mutex);
-    const std::tuple key(size.width, size.height, info.calibration);
-    // A camera's first pictures may be black, so it is examined again now and then, until one tells.
-    constexpr int kLivePatience = 30;
-    if (source.is_live && options.corrections.check && rigs.contains(key) &&
-        (!rigs[key] || !rigs[key]->screening.has_evidence) && ++unexamined_frames % kLivePatience == 0)
-      rigs.erase(key);
-    if (!rigs.contains(key)) rigs.emplace(key, examine_sequence(source, info, size, options));
-    return rigs[key];
-  }
 };
 
 Input::Input(SharedSource source, InputOptions options)
@@ -93,59 +75,74 @@ Input::Input(SharedSource source, InputOptions options)
 
 Input::~Input() = default;
 
+SharedRig Input::estimate_rig(const SharedPair& stored, const FrameInfo& info) const {
+  Corrections corrections = options_.corrections;
+  corrections.check &= !source_->has_one_view;
+  corrections.order_is_given |= source_->is_ordered_by_format && !corrections.swap;
+  Rig rig = Rig::estimate(*on_host(stored), info, options_.camera, corrections);
+  rig.description.corrections.check = options_.corrections.check;
+  rig.description.corrections.order_is_given = options_.corrections.order_is_given;
+  return std::make_shared<const Rig>(std::move(rig));
+}
+
+/// Takes the same frames whichever one was asked for, so that every run and every shard agrees. A clip may
+/// start with a black frame or a title, so one sound frame outweighs the others.
+SharedRig Input::estimate_rig_from_samples(const StereoPair& like, const FrameInfo& info) const {
+  std::vector<size_t> frames;
+  for (size_t index = 0; index < size(); ++index) {
+    if (source_->describe(index).calibration == info.calibration) frames.push_back(index);
+  }
+  const auto merit = [](const SharedRig& rig) {
+    if (!rig || !rig->has_evidence) return rig ? 1 : 0;
+    return rig->fault()                                                                   ? 2
+           : std::ranges::count(rig->findings, "ambiguous_calibration", &Finding::id) > 0 ? 3
+                                                                                          : 4;
+  };
+  SharedRig best;
+  for (const size_t index : samples_of(frames)) {
+    SharedPair sample;
+    // A frame that cannot be read is reported when it is asked for.
+    if (fault_of([&] { sample = source_->read(index); }) || format_of(*sample) != format_of(like)) continue;
+    best = std::ranges::max({best, estimate_rig(sample, source_->describe(index))}, {}, merit);
+    if (merit(best) == 4) break;
+  }
+  return best;
+}
+
+SharedRig Input::shared_rig(const SharedPair& stored, const FrameInfo& info) const {
+  if (!source_->is_live && (!source_->is_sequence || size() == 1)) return nullptr;
+  const std::scoped_lock lock(memo_->rigs_mutex);
+  Memo::KnownRig& known = memo_->rigs[{format_of(*stored), info.calibration}];
+
+  if (!source_->is_live) {
+    if (!known.rig) known.rig = estimate_rig_from_samples(*stored, info);
+    return known.rig;
+  }
+  // A camera's first pictures may be black, so it is estimated again, less and less often, until one tells.
+  constexpr unsigned kLongestWait = 32;
+  const bool has_verdict = known.rig && !known.rig->was_blank;
+  if (has_verdict) ++known.frames;
+  const bool is_due = std::has_single_bit(known.frames) || known.frames % kLongestWait == 0;
+  if (!has_verdict || (is_due && !known.rig->has_evidence)) known.rig = estimate_rig(stored, info);
+  return known.rig;
+}
+
 Frame Input::frame(size_t index) const {
-  if (index >= size())
-    throw Error(
-        fmt::format("There is no frame {}, so give --frame a number from 0 to {}.", index, size() - 1));
-  InputOptions options = options_;
-  if (source_->has_one_view) options.corrections.check = false;
-  if (source_->is_ordered_by_format && !options.corrections.swap) options.corrections.order_is_given = true;
-
+  check_frame_index(*source_, index);
+  const SharedPair stored = source_->read(index);
   const FrameInfo info = source_->describe(index);
-  const RawViews raw = develop(source_->read(index), options.corrections);
-  SharedRig rig = source_->is_live || (source_->is_sequence && size() > 1)
-                      ? memo_->rig_of_sequence(*source_, info, raw.pair.size(), options)
-                      : nullptr;
-  const bool stands_alone = !rig;
-  if (stands_alone) rig = std::make_shared<const Rig>(examine_rig(raw.pair, info, options));
-  const CameraSetup& camera = rig->camera;
-
-  StereoPair pair = rig->apply_to(raw.pair);
-  pair.camera = options_.camera;
-  pair.corrections = options_.corrections;
-  pair.corrections.shift = rig->shift;
-
-  Frame frame{index,
-              info.name,
-              nullptr,
-              nullptr,
-              camera.range,
-              camera.has_rig,
-              camera.rectification,
-              camera.notices,
-              rig->screening.fault};
-  frame.rig = rig;
-  if (stands_alone) frame.measured_range = rig->screening.range;
-  if (raw.was_mosaic && options.corrections.bayer == Bayer::Auto)
-    frame.notices.emplace_back(
-        "The views are Bayer mosaics, and were developed to grey. Name the pattern with --bayer for colour.");
-  if (raw.has_black_border)
-    frame.notices.emplace_back("The black border around the views is taken as invalid.");
-  if (const double found = rig->shift - options_.corrections.shift; found != 0) {
-    frame.notices.push_back(
-        pair.is_vertical
-            ? fmt::format("The columns did not line up, so the lower view was moved {} by {:g} px.",
-                          found > 0 ? "right" : "left", std::abs(found))
-            : fmt::format("The rows did not line up, so the right view was moved {} by {:g} px.",
-                          found > 0 ? "down" : "up", std::abs(found)));
+  Frame frame{index, info.name, nullptr, nullptr, shared_rig(stored, info)};
+  if (!frame.rig) {
+    frame.rig = estimate_rig(stored, info);
+    frame.measured_range = frame.rig->measured_range;
   }
+  frame.pair = frame.rig->apply(stored);
   // Truth that lies beside the files is that of the left view as it was.
-  if (!camera.warp || !options_.truth.disparity.empty()) {
-    const PairTruth found = read_truth_of(pair, options_.truth);
+  if (!frame.rig->is_resampled || !options_.truth.disparity.empty()) {
+    const PairTruth found = read_truth_of(*frame.pair, options_.truth);
     frame.truth = found.truth;
-    for (const Finding& notice : found.notices) frame.notices.push_back(notice.message);
+    frame.notices = found.notices;
   }
-  frame.pair = std::make_shared<const StereoPair>(std::move(pair));
   return frame;
 }
 
@@ -167,16 +164,18 @@ std::optional<DisparityRange> Input::shared_range() const {
 
 std::optional<RangeEstimate> Input::range_for(const Frame& frame, RangePolicy policy) const {
   if (policy == RangePolicy::Fixed || source_->has_one_view) return std::nullopt;
-  const bool is_given = policy == RangePolicy::Default && frame.given_range;
+  const bool is_given = policy == RangePolicy::Default && frame.rig->stated_range;
   // Some data sets, such as ETH3D, state the image's width where they mean that they know no range.
   if (is_given &&
-      frame.given_range->count < std::min<double>(0.9 * frame.pair->size().width, kMaxDisparityCount))
-    return RangeEstimate{*frame.given_range};
+      frame.rig->stated_range->count < std::min<double>(0.9 * frame.pair->size().width, kMaxDisparityCount))
+    return RangeEstimate{*frame.rig->stated_range};
   if (const std::optional<DisparityRange> shared = shared_range())
     return grown_to_fit(*shared, along_rows(*frame.pair));
-  RangeEstimate own = frame.measured_range ? *frame.measured_range : estimate_range(along_rows(*frame.pair));
+  RangeEstimate own =
+      frame.measured_range ? *frame.measured_range : estimate_range(along_rows(*on_host(frame.pair)));
   if (is_given && own.is_measured)
-    own.notice = "The data set's disparity range is only the image's width, so the range was measured.";
+    own.notices = {{"range_measured",
+                    "The data set's disparity range is only the image's width, so the range was measured."}};
   return own;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/check/input_check.h"
 #include "app/io/ground_truth.h"
+#include "app/rig/rig.h"
 #include "app/source/source.h"
 
 namespace vergence {
@@ -19,23 +19,20 @@ enum class RangePolicy {
   Automatic,  ///< The range is measured, whatever the data set says.
 };
 
-struct Rig;
-
 /// A pair that is ready to match.
 struct Frame {
   size_t index = 0;
   std::string name;
   SharedPair pair;
-  SharedTruth truth;                          ///< It is null if there is none.
-  std::optional<DisparityRange> given_range;  ///< This is the range that the data set states.
-  bool has_rig = false;                       ///< Whether there is a calibration to rectify with.
-  std::string
-      rectification;  ///< Whether it was rectified and why, as a sentence; empty if there was no choice.
-  std::vector<std::string> notices;  ///< They tell, for example, of a calibration that cannot be used.
-  std::optional<PairFault> fault{};  ///< This is what the input check found and could not mend.
+  SharedTruth truth;   ///< It is null if there is none.
+  SharedRig rig{};     ///< How the views were corrected, and what is wrong with them.
+  Findings notices{};  ///< Those of the frame alone.
   std::optional<RangeEstimate> measured_range{};  ///< It is there if the check measured it on the way.
-  std::shared_ptr<const Rig> rig{};               ///< How the views were corrected.
+  std::optional<double> time_s{};                 ///< When it was taken, on its source's clock.
 };
+
+/// Throws Error unless the source has this frame.
+void check_frame_index(const Source& source, size_t index);
 
 /// Turns a source's pairs into frames: corrected, rectified, and with their geometry and truth. It is cheap
 /// to make. Any thread may use it, and several at once; a frame never depends on which were read before.
@@ -58,6 +55,11 @@ class Input {
 
  private:
   struct Memo;
+
+  /// The rig that the pair shares with the other frames of its sequence, or null if it stands alone.
+  SharedRig shared_rig(const SharedPair& stored, const FrameInfo& info) const;
+  SharedRig estimate_rig(const SharedPair& stored, const FrameInfo& info) const;
+  SharedRig estimate_rig_from_samples(const StereoPair& like, const FrameInfo& info) const;
 
   /// The range that the frames of a sequence share. It is empty if none of those that were tried can be
   /// measured.

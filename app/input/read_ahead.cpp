@@ -1,48 +1,40 @@
 #include "app/input/read_ahead.h"
 
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
 namespace vergence {
 
-ReadAhead::ReadAhead(SharedInput input, int threads) : input_(std::move(input)) {
-  threads_.resize(input_->source()->reads_in_order ? 1 : std::max(1, threads));
-  for (std::thread& thread : threads_) thread = std::thread([this] { work(); });
-}
+struct ReadAhead::Tasks {
+  tbb::task_arena arena;
+  tbb::task_group group{};
+};
+
+ReadAhead::ReadAhead(SharedInput input, int threads)
+    : input_(std::move(input)),
+      tasks_(new Tasks{tbb::task_arena(1 + (input_->source()->reads_in_order ? 1 : threads))}) {}
 
 ReadAhead::~ReadAhead() {
-  {
-    const std::scoped_lock lock(mutex_);
-    closing_ = true;
-  }
-  wake_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  frames_.clear();
+  tasks_->arena.execute([this] { tasks_->group.wait(); });
 }
 
-Frame ReadAhead::get(size_t index, const std::vector<size_t>& upcoming) {
-  std::unique_lock lock(mutex_);
-  order_ = upcoming;
-  order_.insert(order_.begin(), index);
-  std::erase_if(slots_, [this](const auto& slot) { return std::ranges::count(order_, slot.first) == 0; });
-  for (const size_t wanted : order_) {
-    Slot& slot = slots_[wanted];
-    if (slot.frame.valid()) continue;
-    slot.task = std::packaged_task<Frame()>([this, wanted] { return input_->frame(wanted); });
-    slot.frame = slot.task.get_future();
+Frame ReadAhead::get(size_t index, std::vector<size_t> upcoming) {
+  // With no second thread, the tasks would only pile up.
+  if (usable_threads() == 1) return input_->frame(index);
+  upcoming.insert(upcoming.begin(), index);
+  std::erase_if(frames_, [&](const auto& entry) { return std::ranges::count(upcoming, entry.first) == 0; });
+  for (const size_t wanted : upcoming) {
+    auto& frame = frames_[wanted];
+    if (frame) continue;
+    frame = std::make_shared<std::shared_future<Frame>>(
+        std::async(std::launch::deferred, &Input::frame, input_, wanted));
+    const auto decode = [unless_dropped = std::weak_ptr(frame)] {
+      if (const auto kept = unless_dropped.lock()) kept->wait();
+    };
+    tasks_->arena.execute([&] { tasks_->group.run(decode); });
   }
-  const std::shared_future<Frame> frame = slots_[index].frame;
-  lock.unlock();
-  wake_.notify_all();
-  return frame.get();
-}
-
-void ReadAhead::work() {
-  const auto is_waiting = [this](size_t index) { return slots_[index].task.valid(); };
-  while (true) {
-    std::unique_lock lock(mutex_);
-    wake_.wait(lock, [&] { return closing_ || std::ranges::any_of(order_, is_waiting); });
-    if (closing_) return;
-    std::packaged_task<Frame()> task = std::move(slots_[*std::ranges::find_if(order_, is_waiting)].task);
-    lock.unlock();
-    task();
-  }
+  return frames_[index]->get();
 }
 
 }  // namespace vergence

@@ -163,7 +163,9 @@ int count_pages(const Path& path) {
 SharedPair read_stereo_pair(const Path& left, const Path& right) {
   auto right_image = std::async(std::launch::async, read_image, right, 0);
   const cv::Mat left_image = read_image(left);
-  return make_stereo_pair(left_image, right_image.get(), {left, right});
+  SharedPair pair = make_stereo_pair(left_image, right_image.get(), {left, right});
+  check_same_size(pair->left.size(), pair->right.size(), pair->files);
+  return pair;
 }
 
 cv::Mat decode_jpeg(const Path& path, std::string_view bytes) {

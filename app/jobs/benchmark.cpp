@@ -9,6 +9,7 @@
 #include "app/core/image_size.h"
 #include "app/jobs/rig_matcher.h"
 #include "app/pipeline/matchers/matchers.h"
+#include "app/stages/transfer.h"
 #include "app/synthetic/street.h"
 
 namespace vergence {
@@ -66,12 +67,12 @@ MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Pa
         median_over_runs([&](const Pipeline::Timing& timing) { return timing.stages[i].milliseconds; });
   }
   // The views start as a camera or a decoder leaves them, in ordinary memory, and as a program brings them.
-  const HostViews views = {pair->left.as_stored(), pair->right.as_stored()};
+  const std::array views = {pair->left.as_stored(), pair->right.as_stored()};
   InputOptions options{.corrections = {.check = false, .vertical = pair->is_vertical, .bayer = Bayer::Off}};
   if (pair->geometry) options.camera = {{}, 1, pair->geometry->focal_px, pair->geometry->baseline_m};
-  RigMatcher matcher(device, pipeline);
+  RigMatcher matcher(pipeline);
   result.with_transfers_ms = median_wall_ms(runs, [&] {
-    matcher.match(views, {parameters, RangePolicy::Fixed}, options, extras);
+    matcher.match(uploaded_pair(device, views), {parameters, RangePolicy::Fixed}, options, extras);
   });
   result.peak_mib = static_cast<double>(device.memory().peak_bytes()) / (1 << 20);
   return result;

@@ -2,22 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "app/rig/picture_quality.h"
 #include "app/source/listing.h"
 
 namespace vergence {
 namespace {
-
-class PairInMemory final : public Source {
- public:
-  explicit PairInMemory(SharedPair pair) : pair_(std::move(pair)) {}
-
-  size_t size() const override { return 1; }
-  FrameInfo describe(size_t /*index*/) const override { return {"pair", {}}; }
-  SharedPair read(size_t /*index*/) const override { return pair_; }
-
- private:
-  SharedPair pair_;
-};
 
 bool is_folder_of_images(const Path& path) {
   return is_existing_folder(path) && !list_folder(path).images.empty();
@@ -69,10 +58,11 @@ Parameters OpenFrame::with_own_range(Parameters parameters) const {
 }
 
 Findings OpenFrame::all_notices() const {
-  Findings all;
-  for (const std::string& notice : notices) all.push_back({"input", notice});
-  if (!rectification.empty()) all.push_back({"rectification", rectification});
-  if (range && !range->notice.empty()) all.push_back({"range", range->notice});
+  Findings all = notices;
+  std::ranges::copy_if(rig->findings, std::back_inserter(all),
+                       [](const Finding& finding) { return finding.severity != Severity::Error; });
+  if (!rig->rectification.empty()) all.push_back({"rectification", rig->rectification});
+  if (range) add_new(all, range->notices);
   return all;
 }
 
@@ -84,20 +74,30 @@ OpenFrame with_range(const SharedInput& input, Frame frame, RangePolicy policy) 
 OpenFrame open_frame(const OpenRequest& request, RangePolicy policy) {
   const SharedInput input = open_input(request);
   OpenFrame frame = with_range(input, input->frame(request.frame), policy);
-  std::vector<std::string> of_source;
-  for (const Finding& notice : input->source()->notices) of_source.push_back(notice.message);
+  Findings of_source = input->source()->notices;
   if (input->size() > 1) {
-    of_source.push_back(fmt::format("This is frame {} ({}) of 0 to {}; --frame picks another.", frame.index,
-                                    frame.name, input->size() - 1));
+    of_source.push_back(
+        {"frame_chosen",
+         fmt::format("This is frame {} ({}) of 0 to {}.", frame.index, frame.name, input->size() - 1),
+         Severity::Info,
+         {{"frame", {}, "for another"}}});
   }
   frame.notices.insert(frame.notices.begin(), of_source.begin(), of_source.end());
   return frame;
 }
 
-InputReport check_frame(const OpenFrame& frame, std::optional<DisparityRange> range) {
-  const bool trust_order = frame.input->options().corrections.order_is_given ||
-                           (frame.input->source()->is_ordered_by_format && !frame.pair->corrections.swap);
-  return check_pair(along_rows(*frame.pair), range, trust_order);
+InputReport check_frame(const Frame& frame, std::optional<DisparityRange> range) {
+  const StereoPair pair = along_rows(*frame.pair);
+  const Correspondences scene = match_scene(pair);
+  InputReport report{frame.rig->findings, range_around(scene, pair.size())};
+  std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Info; });
+  // A fault makes the range meaningless until it is corrected.
+  if (range && !frame.rig->fault()) {
+    if (const auto too_small = find_range_too_small(scene, pair.size(), *range))
+      report.findings.push_back(*too_small);
+  }
+  add_new(report.findings, judge_pictures(pair, scene));
+  return report;
 }
 
 bool is_plain_image(const Path& path) {

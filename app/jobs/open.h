@@ -29,6 +29,18 @@ SharedSource open_requested_source(const OpenRequest& request);
 
 SharedInput open_input(const OpenRequest& request);
 
+/// A pair in memory. If it is live, its owner replaces the pair between frames.
+class PairInMemory final : public Source {
+ public:
+  explicit PairInMemory(SharedPair first) : pair(std::move(first)) {}
+
+  size_t size() const override { return 1; }
+  FrameInfo describe(size_t /*index*/) const override { return {"pair", {}}; }
+  SharedPair read(size_t /*index*/) const override { return pair; }
+
+  SharedPair pair;
+};
+
 /// The input of one pair that is in memory.
 SharedInput open_input(const SharedPair& pair, const InputOptions& options);
 
@@ -40,7 +52,7 @@ struct OpenFrame : Frame {
   /// The same parameters, with this frame's range if it has one.
   Parameters with_own_range(Parameters parameters) const;
 
-  /// All that the user should be told about this frame and its range.
+  /// All that the user should be told about this frame, its rig and its range, but for the rig's fault.
   Findings all_notices() const;
 };
 
@@ -51,8 +63,14 @@ OpenFrame with_range(const SharedInput& input, Frame frame, RangePolicy policy);
 /// Opens the request's frame. Its notices include those of the source. Throws Error or UnclearLayout.
 OpenFrame open_frame(const OpenRequest& request, RangePolicy policy);
 
-/// Finds out what is wrong with a frame. `range` is the one in use, if it is to be judged too.
-InputReport check_frame(const OpenFrame& frame, std::optional<DisparityRange> range);
+struct InputReport {
+  Findings findings;  ///< Those of the rig that are warnings or errors, and then those of the frame.
+  RangeEstimate estimate;
+};
+
+/// Adds to the rig's findings what makes this frame's map poor. `range` is the one in use, if it is to be
+/// judged.
+InputReport check_frame(const Frame& frame, std::optional<DisparityRange> range);
 
 inline constexpr std::array kImageExtensions = {".png", ".jpg", ".jpeg", ".tif",  ".tiff",
                                                 ".pgm", ".ppm", ".bmp",  ".webp", ".exr"};

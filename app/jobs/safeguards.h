@@ -5,15 +5,12 @@
 
 namespace vergence {
 
-/// The frame's fault, unless the settings settle it: a range that was given with negative disparities vouches
-/// for the order of the views.
-std::optional<PairFault> unsettled_fault(const Frame& frame, const Settings& settings);
+/// The frame's fault, unless the settings settle it: a range that was given with negative disparities
+/// confirms the order of the views.
+std::optional<Finding> unsettled_fault(const Frame& frame, const Settings& settings);
 
-/// Throws Error for an unsettled fault. The sentence names the options with which to go on.
+/// Throws Error for an unsettled fault, with its remedies.
 void refuse_faulty(const Frame& frame, const Settings& settings);
-
-/// Likewise, in words for someone who writes a program and has no flags to give.
-void refuse_faulty_in_program(const Frame& frame, const Settings& settings);
 
 /// A fault of a sequence is that of all its frames, so this throws Error for it before any is matched.
 void refuse_faulty_sequence(const Input& input, const Settings& settings);

@@ -17,7 +17,7 @@ InputOptions not_replaced(InputOptions saved, const GivenOptions& given) {
     corrections.shift = 0;
     corrections.shift_is_given = false;
   }
-  if (!given.camera.calibration.empty() || given.camera.focal_px) saved.camera = {};
+  if (given.camera.is_given()) saved.camera = {};
   if (given.camera.metres_per_unit) saved.camera.metres_per_unit.reset();
   return saved;
 }
@@ -26,7 +26,7 @@ InputOptions not_replaced(InputOptions saved, const GivenOptions& given) {
 
 InputOptions GivenOptions::over(const InputOptions& saved) const {
   InputOptions options = not_replaced(saved, *this);
-  if (!camera.calibration.empty() || camera.focal_px) options.camera = camera;
+  if (camera.is_given()) options.camera = camera;
   if (camera.metres_per_unit) options.camera.metres_per_unit = camera.metres_per_unit;
   Corrections& corrections = options.corrections;
   corrections.swap = swap.value_or(corrections.swap);

@@ -1,5 +1,6 @@
 #include "app/library/arguments.h"
 
+#include "app/camera/fields.h"
 #include "app/core/image_size.h"
 #include "app/io/files.h"
 #include "app/stages/transfer.h"
@@ -43,6 +44,49 @@ std::optional<double> number_within(const std::string& what, std::optional<doubl
   throw Error(fmt::format("The {} is a number from {:g} to {:g}, and not {:g}.", what, least, most, *number));
 }
 
+template <class Numbers>
+void add_numbers(Fields& fields, const std::string& name, const Numbers& numbers) {
+  if (!std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); }))
+    fields.fail(fmt::format("'{}' holds a value that is no number", name));
+  fields.add(field_of(name, cv::Mat(std::vector<double>(numbers.begin(), numbers.end()))));
+}
+
+/// A calibration in memory takes the way of a file that holds the same values.
+FieldFiles fields_of(const StereoMatrices& given) {
+  Fields fields("matrices");
+  add_numbers(fields, "image_width", std::array{given.size[0]});
+  add_numbers(fields, "image_height", std::array{given.size[1]});
+  fields.size_of("image_width", "image_height");
+  add_numbers(fields, "K1", given.k1);
+  add_numbers(fields, "D1", given.d1);
+  add_numbers(fields, "K2", given.k2);
+  add_numbers(fields, "D2", given.d2);
+  add_numbers(fields, "R", given.r);
+  add_numbers(fields, "T", given.t);
+  fields.add({"distortion_model", {given.fisheye ? "fisheye" : "plumb_bob"}});
+  fields.add({"unit", {"m"}});
+  return {fields};
+}
+
+FieldFiles fields_of(const std::array<CameraInfo, 2>& cameras) {
+  FieldFiles files;
+  for (const CameraInfo& info : cameras) {
+    Fields& fields = files.emplace_back(files.empty() ? "first CameraInfo" : "second CameraInfo");
+    const std::map<std::string, int> counts = {{"width", info.width},         {"height", info.height},
+                                               {"binning_x", info.binning_x}, {"binning_y", info.binning_y},
+                                               {"roi.x_offset", info.roi[0]}, {"roi.y_offset", info.roi[1]},
+                                               {"roi.width", info.roi[2]},    {"roi.height", info.roi[3]}};
+    for (const auto& [name, count] : counts) add_numbers(fields, name, std::array{count});
+    fields.size_of("width", "height");
+    add_numbers(fields, "D", info.d);
+    add_numbers(fields, "K", info.k);
+    add_numbers(fields, "R", info.r);
+    add_numbers(fields, "P", info.p);
+    fields.add({"distortion_model", {info.distortion_model.empty() ? "plumb_bob" : info.distortion_model}});
+  }
+  return files;
+}
+
 }  // namespace
 
 cv::Mat host_image_of(const Pixels& pixels, const std::string& role) {
@@ -70,17 +114,29 @@ cv::Mat1f map_of(const Pixels& pixels, const std::string& role) {
   return map;
 }
 
-ViewsInMemory views_of(const Pixels& left, const Pixels& right, Device& device) {
-  const GpuViews views = {checked(left, "the left view"), checked(right, "the right view")};
-  check_same_size({left.width, left.height}, {right.width, right.height});
+SharedPair pair_of(const Pixels& left, const Pixels& right, Device& device, bool may_upload) {
+  const std::array views = {checked(left, "the left view"), checked(right, "the right view")};
   if (left.is_on_gpu != right.is_on_gpu) throw Error("One view lies on the GPU and the other on the host.");
-  if (!left.is_on_gpu)
-    return HostViews{host_image_of(left, "the left view"), host_image_of(right, "the right view")};
+  if (!left.is_on_gpu) {
+    const std::array images = {host_image_of(left, "the left view"), host_image_of(right, "the right view")};
+    return may_upload ? uploaded_pair(device, images) : make_stereo_pair(images[0], images[1]);
+  }
   if (!device.is_cuda()) refuse("the views", "they lie on a GPU, and the matcher runs on the CPU");
   if (!device.backend().holds(left.data) || !device.backend().holds(right.data))
-    refuse("the views", "they do not lie on the GPU that was the present one when the matcher was made");
+    refuse("the views", "they do not lie on the matcher's GPU");
   if (left.type != right.type) refuse("the views", "on a GPU they must have the same type");
-  return views;
+  return imported_pair(device, views);
+}
+
+std::optional<RectifiedCamera> camera_of(const SharedRig& rig) {
+  if (!rig || !rig->description.geometry) return {};
+  const Geometry& geometry = *rig->description.geometry;
+  const cv::Size size = rig->correction->size();
+  return RectifiedCamera{size.width,           size.height,
+                         geometry.focal_px,    geometry.focal_y_px(),
+                         geometry.cx,          geometry.cy,
+                         geometry.baseline_m,  geometry.doffs,
+                         geometry.is_vertical, std::to_array(rig->rotation.val)};
 }
 
 Pixels pixels_of(const cv::Mat& image) {
@@ -118,6 +174,14 @@ GivenOptions given_options_of(const ViewOptions& options) {
       .is_vertical = options.vertical};
   // They are read when the views' size is known, and the program may be in another folder by then.
   std::ranges::transform(options.calibration, std::back_inserter(given.camera.calibration), absolute_path);
+  if (std::ranges::count(std::array{!options.calibration.empty(), options.matrices.has_value(),
+                                    options.camera_info.has_value()},
+                         true) > 1)
+    throw Error("Give the calibration in one way: as files, as matrices or as CameraInfo.");
+  if (options.matrices)
+    given.camera.in_memory = std::make_shared<const FieldFiles>(fields_of(*options.matrices));
+  if (options.camera_info)
+    given.camera.in_memory = std::make_shared<const FieldFiles>(fields_of(*options.camera_info));
   return given;
 }
 

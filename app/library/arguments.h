@@ -16,7 +16,10 @@ cv::Mat host_image_of(const Pixels& pixels, const std::string& role);
 /// Copies a map of floats, with +infinity for all that is not finite.
 cv::Mat1f map_of(const Pixels& pixels, const std::string& role);
 
-ViewsInMemory views_of(const Pixels& left, const Pixels& right, Device& device);
+/// Views on the GPU stay there. With `may_upload`, bytes on the host go there too, if the device is a GPU.
+SharedPair pair_of(const Pixels& left, const Pixels& right, Device& device, bool may_upload);
+
+std::optional<RectifiedCamera> camera_of(const SharedRig& rig);
 
 /// The image is continuous.
 Pixels pixels_of(const cv::Mat& image);

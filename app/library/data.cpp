@@ -37,11 +37,20 @@ void Pixels::save(const Path& file) const {
 }
 
 CalibrationSummary summarise_calibration(const std::vector<Path>& files, const std::string& baseline_unit) {
+  return summarise_cameras({.calibration = files, .baseline_unit = baseline_unit});
+}
+
+CalibrationSummary summarise_cameras(const ViewOptions& options) {
   return with_plain_errors([&] {
-    if (files.empty()) throw Error("Give the files of a calibration, or their folder.");
-    const Calibration found =
-        read_calibration(files, {.metres_per_unit = library::metres_per(baseline_unit)});
-    CalibrationSummary summary{found.format, !found.is_for_raw_views(), {}, {}, found.notices};
+    const CameraOptions camera = library::given_options_of(options).camera;
+    if (camera.calibration.empty() && !camera.in_memory)
+      throw Error("Give the files of a calibration, or their folder.");
+    const CalibrationOptions unit{.metres_per_unit = camera.metres_per_unit};
+    const Calibration found = camera.in_memory ? read_calibration_fields(*camera.in_memory, unit)
+                                               : read_calibration(options.calibration, unit);
+    const std::vector<Notice> notices = library::notices_of(found.notices);
+    CalibrationSummary summary{found.format, !found.is_for_raw_views(),  {},
+                               {},           library::texts_of(notices), notices};
     if (found.geometry) summary.focal_px = found.geometry->focal_px;
     if (found.geometry && found.is_in_metres) summary.baseline_m = found.geometry->baseline_m;
     return summary;
@@ -93,12 +102,16 @@ size_t StereoFrames::size() const {
 }
 
 std::vector<std::string> StereoFrames::notices() const {
-  return sentences_of(state_->source->notices);
+  return library::texts_of(findings());
+}
+
+std::vector<Notice> StereoFrames::findings() const {
+  return library::notices_of(state_->source->notices);
 }
 
 StereoFrame StereoFrames::read(size_t index) const {
   return with_plain_errors([&] {
-    if (index >= size()) throw Error(fmt::format("There is no frame {}; the last is {}.", index, size() - 1));
+    check_frame_index(*state_->source, index);
     const SharedPair pair = state_->source->read(index);
     const auto [left, right] = library::pixels_of(pair);
     StereoFrame frame{state_->source->describe(index).name, left, right, {}, {}};
@@ -106,7 +119,8 @@ StereoFrame StereoFrames::read(size_t index) const {
     if (found.truth)
       frame.truth =
           TrueDisparity(std::make_shared<const TrueDisparity::State>(TrueDisparity::State{found.truth}));
-    frame.notices = sentences_of(found.notices);
+    frame.findings = library::notices_of(found.notices);
+    frame.notices = library::texts_of(frame.findings);
     return frame;
   });
 }

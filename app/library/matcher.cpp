@@ -25,14 +25,9 @@ Pixels pixels_of_rows(const PixelRows& rows, const std::string& view) {
   if (rows.stride == 0) return pixels;
   pixels.steps = {static_cast<ptrdiff_t>(rows.stride), rows.channels, 1};
   if (pixels.steps->row < ptrdiff_t{rows.width} * rows.channels)
-    throw std::runtime_error("Cannot use the " + view + " view: its stride is shorter than a row.");
+    throw Failure(library::notices_of(
+        {finding_of(Error("Cannot use the " + view + " view: its stride is shorter than a row."))})[0]);
   return pixels;
-}
-
-std::vector<std::string> with_saved_options(Findings notices, const GivenOptions& given,
-                                            const Settings& settings) {
-  add_new(notices, given.notices_of(settings.saved));
-  return sentences_of(notices);
 }
 
 std::optional<Camera> camera_of(const ClipOptions& options) {
@@ -40,7 +35,7 @@ std::optional<Camera> camera_of(const ClipOptions& options) {
 }
 
 Pixels rebuild(Device& device, const SharedSource& clip, const Parameters& parameters,
-               const ClipOptions& options, std::vector<std::string>& notices) {
+               const ClipOptions& options, Findings& notices) {
   SuperresRequest request{clip, camera_of(options).value_or(Camera::Left),
                           options.reference.value_or(clip->size() / 2), parameters};
   if (options.region) {
@@ -49,7 +44,7 @@ Pixels rebuild(Device& device, const SharedSource& clip, const Parameters& param
     if (request.region.empty()) throw Error("The region's width and height must be at least 1.");
   }
   const SharedSuperres result = SuperResolver(device).resolve(request);
-  std::ranges::copy(sentences_of(result->notices), std::back_inserter(notices));
+  add_new(notices, result->notices);
   return library::pixels_of(superres_values(*result, result->depth));
 }
 
@@ -92,19 +87,34 @@ void StereoMatcher::set_stop_check(std::function<bool()> should_stop) {
   state_->device.set_cancel_check(std::move(should_stop));
 }
 
-const std::vector<std::string>& StereoMatcher::notices() const {
-  return state_->notices;
+std::vector<std::string> StereoMatcher::notices() const {
+  return library::texts_of(findings());
 }
 
-StereoResult StereoMatcher::run(const Pixels& left, const Pixels& right, void* stream) {
+std::vector<Notice> StereoMatcher::findings() const {
+  const std::scoped_lock lock(state_->mutex);
+  return library::notices_of(state_->notices);
+}
+
+std::optional<RectifiedCamera> StereoMatcher::camera() const {
+  const std::scoped_lock lock(state_->mutex);
+  return library::camera_of(state_->rig);
+}
+
+StereoResult StereoMatcher::run(const Pixels& left, const Pixels& right, void* stream,
+                                std::optional<double> time_s) {
   State& state = *state_;
   const StreamHandle handle =
       left.is_on_gpu ? std::max(reinterpret_cast<StreamHandle>(stream), kDefaultStream) : kOwnStream;
   const auto work = [&] {
-    const SharedResult result = state.rig_matcher.match(library::views_of(left, right, state.device),
-                                                        state.settings, state.input_options());
-    state.notices = with_saved_options(state.rig_matcher.notices(), state.given, state.settings);
-    return std::make_shared<StereoResult::State>(state_, result, handle);
+    const SharedPair pair =
+        library::pair_of(left, right, state.device, state.settings.range_policy == RangePolicy::Fixed);
+    const SharedResult result = state.rig_matcher.match(pair, state.settings, state.input_options(),
+                                                        {.stays_on_device = left.is_on_gpu});
+    state.note_pair(state.rig_matcher.notices(), state.rig_matcher.rig());
+    auto outcome = std::make_shared<StereoResult::State>(state_, result, handle);
+    outcome->time_s = time_s;
+    return outcome;
   };
   return StereoResult(state.use(work, handle));
 }
@@ -117,13 +127,14 @@ StereoResult StereoMatcher::run(const StereoFrames& frames, size_t index) {
       state.last_input = std::make_shared<const Input>(source, state.input_options());
     const OpenFrame frame =
         with_range(state.last_input, state.last_input->frame(index), state.settings.range_policy);
-    state.notices = with_saved_options(frame.all_notices(), state.given, state.settings);
-    refuse_faulty_in_program(frame, state.settings);
+    state.note_pair(frame.all_notices(), frame.rig);
+    refuse_faulty(frame, state.settings);
     const SharedResult result =
         state.pipeline.match(frame.pair, frame.with_own_range(state.settings.parameters));
     auto outcome = std::make_shared<StereoResult::State>(state_, result, kOwnStream);
     outcome->input = state.last_input;
     outcome->truth = frame.truth;
+    outcome->time_s = frame.time_s;
     return outcome;
   }));
 }
@@ -131,12 +142,11 @@ StereoResult StereoMatcher::run(const StereoFrames& frames, size_t index) {
 std::array<Pixels, 2> StereoMatcher::rectify(const Pixels& left, const Pixels& right) {
   State& state = *state_;
   return state.use([&] {
-    const HostViews views = {library::host_image_of(left, "the left view"),
-                             library::host_image_of(right, "the right view")};
-    check_same_size(views[0].size(), views[1].size());
-    const SharedPair pair = state.rig_matcher.prepare(views, state.settings, state.input_options());
-    state.notices = with_saved_options(state.rig_matcher.notices(), state.given, state.settings);
-    return library::pixels_of(pair);
+    const SharedPair stored = make_stereo_pair(library::host_image_of(left, "the left view"),
+                                               library::host_image_of(right, "the right view"));
+    const OpenFrame frame = state.rig_matcher.prepare(stored, state.settings, state.input_options());
+    state.note_pair(state.rig_matcher.notices(), frame.rig);
+    return library::pixels_of(frame.pair);
   });
 }
 
@@ -156,7 +166,7 @@ Pixels StereoMatcher::super_resolve(const std::vector<Path>& inputs, const ClipO
   State& state = *state_;
   return state.use([&] {
     OpenClip clip = open_clip(inputs, {options.layout}, camera_of(options).has_value());
-    state.notices = sentences_of(clip.notices);
+    state.notices = std::move(clip.notices);
     return rebuild(state.device, clip.source, state.settings.parameters, options, state.notices);
   });
 }
@@ -166,7 +176,9 @@ Disparities StereoMatcher::match(const Path& left, const Path& right) {
 }
 
 Disparities StereoMatcher::match(const PixelRows& left, const PixelRows& right) {
-  if (state_->input_options().corrections.check) state_->change_options([] {});
+  state_->use([&] {
+    if (state_->input_options().corrections.check) state_->rig_matcher.forget_rig();
+  });
   return copy_of_maps(run(pixels_of_rows(left, "left"), pixels_of_rows(right, "right")));
 }
 

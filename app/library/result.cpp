@@ -8,18 +8,10 @@
 namespace vergence {
 namespace {
 
-const Geometry& camera_for_metres(const StereoPair& pair) {
-  if (pair.geometry) return *pair.geometry;
-  throw Error(fmt::format("There are no distances, because {}.",
-                          pair.why_no_geometry.empty()
-                              ? "the matcher has no calibration, and no focal length and baseline"
-                              : pair.why_no_geometry));
-}
-
-std::vector<std::string> notices_on_distances(const MatchResult& result) {
+Findings notices_on_distances(const MatchResult& result) {
   const std::optional<Finding> notice =
-      beyond_infinity_notice(result.disparity, camera_for_metres(*result.pair));
-  return notice ? std::vector{notice->message} : std::vector<std::string>();
+      beyond_infinity_notice(result.disparity, require_geometry(*result.pair));
+  return notice ? Findings{*notice} : Findings();
 }
 
 cv::Mat3f point_map(const cv::Mat1f& disparity, const Triangulation& camera) {
@@ -65,7 +57,7 @@ Pixels StereoResult::confidence() const {
 Pixels StereoResult::depth() const {
   return state_->use([&] {
     const MatchResult& result = *state_->result;
-    const Geometry& camera = camera_for_metres(*result.pair);
+    const Geometry& camera = require_geometry(*result.pair);
     if (result.on_device)
       return library::pixels_of(
           triangulate_depths(state_->matcher->device, result.on_device->disparity, camera.triangulation()));
@@ -77,7 +69,7 @@ Pixels StereoResult::depth() const {
 Pixels StereoResult::points() const {
   return state_->use([&] {
     const MatchResult& result = *state_->result;
-    const Triangulation camera = camera_for_metres(*result.pair).triangulation();
+    const Triangulation camera = require_geometry(*result.pair).triangulation();
     if (result.on_device)
       return library::pixels_of(
           triangulate_points(state_->matcher->device, result.on_device->disparity, camera));
@@ -89,9 +81,9 @@ Pixels StereoResult::points() const {
 std::vector<StixelBox> StereoResult::stixels() const {
   return state_->use([&] {
     // Stixels can do without a camera, but whoever gave one expects their metres.
-    if (state_->result->pair->unitless_baseline) camera_for_metres(*state_->result->pair);
+    if (state_->result->pair->unitless_baseline) require_geometry(*state_->result->pair);
     const SharedStixels world = state_->with({.stixels = true})->stixels;
-    state_->add_notices(sentences_of(world->notices));
+    state_->add_notices(world->notices);
     std::vector<StixelBox> boxes;
     for (const Stixel& stixel : world->stixels) {
       boxes.push_back({std::string(kStixelClassNames.at(static_cast<size_t>(stixel.kind))), stixel.x,
@@ -116,10 +108,10 @@ void StereoResult::save(const std::filesystem::path& file, const std::string& ki
     MatchResult result =
         *(extras != Extras() || state_->result->on_device ? state_->with(extras) : state_->result);
     result.pair = on_host(result.pair);
-    state_->add_notices(sentences_of(write_exports(
+    state_->add_notices(write_exports(
         files, {.result = result,
                 .evaluation = state_->truth ? evaluate(result.disparity, state_->truth) : nullptr,
-                .cloud = {cloud.clean, cloud.nearest_m.value_or(0), cloud.farthest_m.value_or(INFINITY)}})));
+                .cloud = {cloud.clean, cloud.nearest_m.value_or(0), cloud.farthest_m.value_or(INFINITY)}}));
   });
 }
 
@@ -128,8 +120,20 @@ void StereoResult::wait() const {
 }
 
 std::vector<std::string> StereoResult::notices() const {
+  return library::texts_of(findings());
+}
+
+std::vector<Notice> StereoResult::findings() const {
   const std::scoped_lock lock(state_->notices_mutex);
-  return state_->notices;
+  return library::notices_of(state_->notices);
+}
+
+std::optional<RectifiedCamera> StereoResult::camera() const {
+  return library::camera_of(state_->rig);
+}
+
+std::optional<double> StereoResult::time_s() const {
+  return state_->time_s;
 }
 
 }  // namespace vergence

@@ -4,29 +4,14 @@
 #include <future>
 #include <mutex>
 
-#include "app/core/failure.h"
+#include "app/jobs/device_notices.h"
 #include "app/jobs/rig_matcher.h"
+#include "app/library/notices.h"
 #include "app/library/vergence.h"
 
 namespace vergence {
 
-/// Keeps the exceptions of our own layers, and of OpenCV, out of the interface.
-template <class Work>
-auto with_plain_errors(const Work& work) {
-  try {
-    return work();
-  } catch (const Cancelled&) {
-    throw std::runtime_error("The work was stopped.");
-  } catch (const std::exception& failure) {
-    throw std::runtime_error(failure_text(failure));
-  }
-}
-
-inline std::vector<std::string> sentences_of(const Findings& findings) {
-  std::vector<std::string> sentences;
-  for (const Finding& finding : findings) sentences.push_back(finding.message);
-  return sentences;
-}
+using library::with_plain_errors;
 
 struct StereoMatcher::State {
   explicit State(const DeviceOptions& options) : device(options) {}
@@ -53,21 +38,30 @@ struct StereoMatcher::State {
 
   InputOptions input_options() const { return given.over(settings.saved); }
 
+  void note_pair(const Findings& of_pair, const SharedRig& its_rig) {
+    notices = of_pair;
+    add_new(notices, given.notices_of(settings.saved));
+    rig = its_rig;
+  }
+
   std::mutex mutex;
   Device device;
   Pipeline pipeline{device};
-  RigMatcher rig_matcher{device, pipeline};
+  RigMatcher rig_matcher{pipeline};
   Settings settings;
   GivenOptions given;
   SharedInput last_input;  ///< It remembers the rig and the range of a sequence of files.
-  std::vector<std::string> notices;
+  Findings notices = notices_of(device);
+  SharedRig rig;  ///< That of the last pair.
 };
 
 struct StereoResult::State {
   std::shared_ptr<StereoMatcher::State> matcher;
   SharedResult result;
   StreamHandle stream;
-  std::vector<std::string> notices = matcher->notices;
+  Findings notices = matcher->notices;
+  SharedRig rig = matcher->rig;
+  std::optional<double> time_s;
   Settings settings = matcher->settings;
   SharedInput input;  ///< It is null for views in memory.
   SharedTruth truth;
@@ -86,11 +80,9 @@ struct StereoResult::State {
     return matcher->pipeline.match(result->pair, result->parameters, extras);
   }
 
-  void add_notices(const std::vector<std::string>& more) {
+  void add_notices(const Findings& more) {
     const std::scoped_lock lock(notices_mutex);
-    for (const std::string& notice : more) {
-      if (std::ranges::count(notices, notice) == 0) notices.push_back(notice);
-    }
+    add_new(notices, more);
   }
 };
 

@@ -10,10 +10,39 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace vergence {
+
+/// Something to tell the user, as data.
+struct Notice {
+  /// A setting that answers the notice.
+  struct Remedy {
+    std::string setting;              ///< It is named as its flag is, without the dashes.
+    std::vector<std::string> values;  ///< Those to choose from, if any can be proposed.
+    std::string purpose;
+  };
+
+  std::string id;        ///< The kind, such as "vertical_offset".
+  std::string severity;  ///< "info", "warning" or "error".
+  std::string message;
+  std::vector<Remedy> remedies;
+
+  /// The message, with the remedies as this header names them.
+  std::string text() const;
+  /// Likewise with your own words for each setting and its values. An empty word leaves a remedy out.
+  std::string text(const std::function<std::string(const Remedy&)>& word) const;
+};
+
+/// What the library throws.
+class Failure : public std::runtime_error {
+ public:
+  explicit Failure(Notice cause) : std::runtime_error(cause.text()), notice(std::move(cause)) {}
+
+  Notice notice;
+};
 
 enum class PixelType { UInt8, UInt16, Float32 };
 
@@ -65,6 +94,47 @@ struct Disparities {
   void save(const std::filesystem::path& file) const;
 };
 
+/// What cv::stereoCalibrate gives, with each matrix row by row.
+struct StereoMatrices {
+  std::array<int, 2> size{};  ///< The width and the height that they are for.
+  std::array<double, 9> k1{};
+  std::vector<double> d1{};
+  std::array<double, 9> k2{};
+  std::vector<double> d2{};
+  std::array<double, 9> r{1, 0, 0, 0, 1, 0, 0, 0, 1};
+  std::array<double, 3> t{};  ///< It is in metres, unless a baseline unit is given.
+  bool fisheye = false;
+};
+
+/// The fields of ROS's sensor_msgs/CameraInfo.
+struct CameraInfo {
+  int width = 0;
+  int height = 0;
+  std::string distortion_model = "plumb_bob";
+  std::vector<double> d{};
+  std::array<double, 9> k{};
+  std::array<double, 9> r{1, 0, 0, 0, 1, 0, 0, 0, 1};
+  std::array<double, 12> p{};
+  int binning_x = 0;
+  int binning_y = 0;
+  std::array<int, 4> roi{};  ///< x_offset, y_offset, width and height.
+};
+
+/// The left camera of the views as they were matched. Depth is fx × baseline_m / (disparity + doffs), or with
+/// fy for a vertical rig.
+struct RectifiedCamera {
+  int width;
+  int height;
+  double fx;
+  double fy;
+  double cx;
+  double cy;
+  double baseline_m;
+  double doffs;
+  bool vertical;
+  std::array<double, 9> rotation;  ///< From the raw left camera's frame to this one, row by row.
+};
+
 /// What is known of the cameras, and what is done to the views. Each member means what the flag of its name
 /// means, and takes the place of what a parameter file says.
 struct ViewOptions {
@@ -77,6 +147,9 @@ struct ViewOptions {
   std::optional<bool> swap{};
   std::optional<double> shift{};
   bool vertical = false;
+  /// One of these may take the place of the calibration's files.
+  std::optional<StereoMatrices> matrices{};
+  std::optional<std::array<CameraInfo, 2>> camera_info{};
 };
 
 /// What a calibration says, as `vergence-cli calibration` shows it.
@@ -86,10 +159,13 @@ struct CalibrationSummary {
   std::optional<double> focal_px;
   std::optional<double> baseline_m;  ///< It is empty as long as its unit is unknown.
   std::vector<std::string> notices;
+  std::vector<Notice> findings{};  ///< The notices as data.
 };
 
 CalibrationSummary summarise_calibration(const std::vector<std::filesystem::path>& files,
                                          const std::string& baseline_unit = {});
+/// Likewise for the calibration in these options, wherever it comes from.
+CalibrationSummary summarise_cameras(const ViewOptions& options);
 
 /// The scores under the names of `vergence-cli eval --json`, such as "d1". A region that the truth does not
 /// tell apart has none.
@@ -126,6 +202,8 @@ struct StereoFrame {
   Pixels right;
   std::optional<TrueDisparity> truth;
   std::vector<std::string> notices;
+  std::vector<Notice> findings{};  ///< The notices as data.
+  std::optional<double> time_s{};  ///< When it was taken, on the input's own clock.
 };
 
 /// Anything that the command line opens: two images, videos or folders, or one that holds both views.
@@ -137,6 +215,7 @@ class StereoFrames {
   StereoFrame read(std::size_t index) const;
   /// They say what was left out or chosen.
   std::vector<std::string> notices() const;
+  std::vector<Notice> findings() const;
 
  private:
   friend class StereoMatcher;
@@ -187,6 +266,11 @@ class StereoResult {
 
   /// What there is to say about the pair, and about all that you have asked for so far.
   std::vector<std::string> notices() const;
+  std::vector<Notice> findings() const;
+  /// It is empty if there are no metres.
+  std::optional<RectifiedCamera> camera() const;
+  /// The time stamp of its frame, or the one that was given with its views.
+  std::optional<double> time_s() const;
 
  private:
   friend class StereoMatcher;
@@ -223,20 +307,25 @@ class StereoMatcher {
 
   void set_view_options(const ViewOptions& options);
 
-  /// Pairs go through the input check, as on the command line: a row offset is mended, and swapped, identical
-  /// or unrectified views are refused.
+  /// Pairs go through the input check, as on the command line: a row offset is corrected, and swapped,
+  /// identical or unrectified views are refused.
   void set_input_check(bool is_on);
 
   /// Long work asks `should_stop` now and then, from any of its threads, and fails once it is true.
   void set_stop_check(std::function<bool()> should_stop);
 
-  /// What there is to say about the last pair or clip, such as that its rows were lined up.
-  const std::vector<std::string>& notices() const;
+  /// What there is to say about the last pair or clip, such as that its rows were lined up. Before the
+  /// first, they say if "auto" has fallen back to the CPU.
+  std::vector<std::string> notices() const;
+  std::vector<Notice> findings() const;
+  /// The camera of the last pair. It is empty if that had no metres.
+  std::optional<RectifiedCamera> camera() const;
 
   /// Once the range is set, pairs of one size and type are taken for the frames of one rig, and only the
   /// first is examined. Views on the GPU are worked on in `stream`, a cudaStream_t, and the call does not
   /// wait.
-  StereoResult run(const Pixels& left, const Pixels& right, void* stream = nullptr);
+  StereoResult run(const Pixels& left, const Pixels& right, void* stream = nullptr,
+                   std::optional<double> time_s = {});
 
   /// Uses the calibration that lies beside the files, if there is one.
   StereoResult run(const StereoFrames& frames, std::size_t index = 0);

@@ -1,7 +1,5 @@
 #include "app/source/bayer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
@@ -50,26 +48,6 @@ Alternation alternation_in(const cv::Mat_<uint16_t>& block, int run) {
   return sums;
 }
 
-HostPicture developed(const HostPicture& mosaic, Bayer pattern) {
-  HostPicture view = mosaic;
-  view.channels = pattern == Bayer::Auto ? 1 : 3;
-  view.planes = cv::Mat_<uint16_t>(mosaic.size().height * view.channels, mosaic.size().width);
-  if (pattern == Bayer::Auto) {
-    // The kernel 1 2 1 gives (R + 2 G + B) / 4 at every pixel, whichever the pattern is.
-    cv::GaussianBlur(mosaic.plane(0), view.planes, {3, 3}, 0, 0,
-                     cv::BORDER_REFLECT_101 | cv::BORDER_ISOLATED);
-    return view;
-  }
-  // OpenCV names a pattern by the second row's second and third pixels.
-  constexpr std::array kCodes = {cv::COLOR_BayerBG2RGB, cv::COLOR_BayerRG2RGB, cv::COLOR_BayerGB2RGB,
-                                 cv::COLOR_BayerGR2RGB};
-  cv::Mat colour;
-  cv::cvtColor(mosaic.plane(0), colour,
-               kCodes.at(static_cast<size_t>(pattern) - static_cast<size_t>(Bayer::Rggb)));
-  for (int channel = 0; channel < 3; ++channel) cv::extractChannel(colour, view.plane(channel), channel);
-  return view;
-}
-
 }  // namespace
 
 /// A lens and a scene put less into a period of two pixels than into one of four, and noise puts the same. A
@@ -100,17 +78,27 @@ bool is_bayer_mosaic(const HostPicture& view) {
   return blocks >= kFewestBlocks && patterned > kLeastShare * blocks;
 }
 
-SharedPair demosaiced(const SharedPair& pair, Bayer pattern) {
-  if (pattern == Bayer::Off || std::min(pair->size().width, pair->size().height) < 3) return pair;
-  if (pattern == Bayer::Auto && !is_bayer_mosaic(pair->left) && !is_bayer_mosaic(pair->right)) return pair;
-  if (pattern != Bayer::Auto && !(is_grey_view(pair->left) && is_grey_view(pair->right)))
+HostPicture demosaiced(const HostPicture& mosaic, Bayer pattern) {
+  if (pattern != Bayer::Auto && !is_grey_view(mosaic))
     throw Error("The views are in colour already, so they have no Bayer pattern.", {{"bayer", {"auto"}}});
-  StereoPair result = *pair;
-  for (HostPicture* view : {&result.left, &result.right}) {
-    if (is_grey_view(*view)) *view = developed(*view, pattern);
+  if (!is_grey_view(mosaic) || std::min(mosaic.size().width, mosaic.size().height) < 3) return mosaic;
+  HostPicture view = mosaic;
+  view.channels = pattern == Bayer::Auto ? 1 : 3;
+  view.planes = cv::Mat_<uint16_t>(mosaic.size().height * view.channels, mosaic.size().width);
+  if (pattern == Bayer::Auto) {
+    // The kernel 1 2 1 gives (R + 2 G + B) / 4 at every pixel, whichever the pattern is.
+    cv::GaussianBlur(mosaic.plane(0), view.planes, {3, 3}, 0, 0,
+                     cv::BORDER_REFLECT_101 | cv::BORDER_ISOLATED);
+    return view;
   }
-  result.id = next_pair_id();
-  return std::make_shared<const StereoPair>(std::move(result));
+  // OpenCV names a pattern by the second row's second and third pixels.
+  constexpr std::array kCodes = {cv::COLOR_BayerBG2RGB, cv::COLOR_BayerRG2RGB, cv::COLOR_BayerGB2RGB,
+                                 cv::COLOR_BayerGR2RGB};
+  cv::Mat colour;
+  cv::cvtColor(mosaic.plane(0), colour,
+               kCodes.at(static_cast<size_t>(pattern) - static_cast<size_t>(Bayer::Rggb)));
+  for (int channel = 0; channel < 3; ++channel) cv::extractChannel(colour, view.plane(channel), channel);
+  return view;
 }
 
 }  // namespace vergence

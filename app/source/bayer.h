@@ -8,8 +8,8 @@ namespace vergence {
 /// Tells whether a grey view shows the pattern. Its green pixels can be told, but red and blue cannot.
 bool is_bayer_mosaic(const HostPicture& view);
 
-/// Develops both views, or returns the same pair if there is nothing to do. A named pattern gives colour, and
-/// Bayer::Auto gives grey. Throws Error if a pattern is named for views that are in colour already.
-SharedPair demosaiced(const SharedPair& pair, Bayer pattern);
+/// A named pattern gives colour, and Bayer::Auto gives grey. Throws Error if a pattern is named for a view
+/// that is in colour already.
+HostPicture demosaiced(const HostPicture& mosaic, Bayer pattern);
 
 }  // namespace vergence

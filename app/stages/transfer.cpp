@@ -44,6 +44,36 @@ Picture view_on_device(Device& device, const StereoPair& pair, size_t side) {
   return {device, view.size().width, view.size().height, view.channels, planes};
 }
 
+SharedPair imported_pair(Device& device, const std::array<StridedPixels, 2>& views) {
+  const auto described = [](const StridedPixels& view) {
+    return HostPicture{.planes = {}, .channels = view.channels, .depth = depth_of(view.type)};
+  };
+  auto pair =
+      std::make_shared<StereoPair>(StereoPair{described(views[0]), described(views[1]), {}, next_pair_id()});
+  pair->on_device = std::make_shared<const DeviceViews>(DeviceViews{import_views(device, views), {}});
+  return pair;
+}
+
+/// Bytes travel as they are, in half the size of a picture, and the device takes them apart.
+SharedPair uploaded_pair(Device& device, const std::array<cv::Mat, 2>& images) {
+  // Only the host keeps hot pixels out of the levels of deeper images, so those stay there.
+  if (!device.is_cuda() || images[0].depth() != CV_8U || images[1].depth() != CV_8U)
+    return make_stereo_pair(images[0], images[1]);
+  std::array<Buffer<std::byte>, 2> bytes;
+  std::array<StridedPixels, 2> views{};
+  for (size_t side = 0; side < bytes.size(); ++side) {
+    const cv::Mat dense = images[side].isContinuous() ? images[side] : images[side].clone();
+    const int channels = dense.channels();
+    bytes[side] = {device, dense.total() * channels};
+    bytes[side].upload(dense.ptr<std::byte>());
+    views[side] = {bytes[side].data(), dense.cols,
+                   dense.rows,         channels,
+                   SampleType::UInt8,  ptrdiff_t{dense.cols} * channels,
+                   channels,           1};
+  }
+  return imported_pair(device, views);
+}
+
 SharedPair on_host(const SharedPair& pair) {
   if (!pair->on_device) return pair;
   StereoPair copy = *pair;

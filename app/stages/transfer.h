@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/core/stereo_pair.h"
+#include "gpu/prepare/import.h"
 
 namespace vergence {
 
@@ -29,6 +30,17 @@ cv::Mat_<T> download(const Image<T>& image) {
 
 /// The left (0) or right (1) view, for reading only. It is copied only if the device cannot reach it.
 Picture view_on_device(Device& device, const StereoPair& pair, size_t side);
+
+/// OpenCV's name for the type.
+inline int depth_of(SampleType type) {
+  return type == SampleType::UInt8 ? CV_8U : type == SampleType::UInt16 ? CV_16U : CV_32F;
+}
+
+/// Makes a pair of views that lie in the device's memory, and leaves it there.
+SharedPair imported_pair(Device& device, const std::array<StridedPixels, 2>& views);
+
+/// Does what make_stereo_pair does, but puts the pair on the device where that is quicker.
+SharedPair uploaded_pair(Device& device, const std::array<cv::Mat, 2>& images);
 
 /// The same pair, with its pixels on the host.
 SharedPair on_host(const SharedPair& pair);

@@ -4,7 +4,7 @@
 >>> matcher.match(left, right).disparity
 """
 
-from ._calibration import Calibration
+from ._calibration import Calibration, Camera
 from ._frames import Frame, Frames, open
 from ._matcher import Matcher, super_resolve
 from ._native import Error, Notice
@@ -13,6 +13,7 @@ from ._scores import evaluate
 
 __all__ = [
     "Calibration",
+    "Camera",
     "Error",
     "Frame",
     "Frames",

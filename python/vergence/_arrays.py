@@ -1,6 +1,7 @@
 """Hands arrays to the library and back, on the host through NumPy and on a GPU through DLPack."""
 
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,15 +39,24 @@ class GpuPlace:
             present = library.cuda.current_stream(gpu).cuda_stream
         elif "cupy" in packages:
             library = sys.modules["cupy"]
-            present = library.cuda.get_current_stream().ptr
+            with library.cuda.Device(gpu):
+                present = library.cuda.get_current_stream().ptr
         else:
             library = array.__array_namespace__() if hasattr(array, "__array_namespace__") else None
             present = 0
         return cls(library, gpu, (present if stream is None else stream) or DEFAULT_STREAM)
 
+    def made_current(self) -> AbstractContextManager:
+        """PyTorch and CuPy exchange only the arrays of their current GPU."""
+        name = getattr(self.library, "__name__", "")
+        if name == "torch":
+            return self.library.cuda.device(self.gpu)
+        return self.library.cuda.Device(self.gpu) if name == "cupy" else nullcontext()
+
     def array_of(self, pixels: core.Pixels, owner: core.StereoResult) -> Array:
         exported = GpuArray(pixels, self, owner)
-        return exported if self.library is None else self.library.from_dlpack(exported)
+        with self.made_current():
+            return exported if self.library is None else self.library.from_dlpack(exported)
 
 
 @dataclass(frozen=True)
@@ -102,6 +112,7 @@ def host_pixels(array: Array, role: str) -> core.Pixels:
 
 def gpu_pixels(array: Array, role: str, place: GpuPlace) -> core.Pixels:
     try:
-        return core.Pixels(with_channels_last(array, role).__dlpack__(stream=place.stream))
+        with place.made_current():
+            return core.Pixels(with_channels_last(array, role).__dlpack__(stream=place.stream))
     except (BufferError, TypeError) as failure:
         raise Error(f"Cannot use {role}: {failure}") from failure

@@ -20,6 +20,8 @@ class Frame:
     index: int
     _source: core.StereoFrames = field(repr=False)
     _truth: core.TrueDisparity | None = field(repr=False)
+    #: When it was taken, in seconds on the input's own clock; or None.
+    time: float | None = None
 
 
 class Frames(Sequence[Frame]):
@@ -43,7 +45,8 @@ class Frames(Sequence[Frame]):
         frame = self._source.read(index)
         warn_of(frame.notices())
         truth = None if frame.truth is None else frame.truth.values().to_numpy()
-        return Frame(frame.name, frame.left.to_numpy(), frame.right.to_numpy(), truth, index, self._source, frame.truth)
+        views = frame.left.to_numpy(), frame.right.to_numpy()
+        return Frame(frame.name, *views, truth, index, self._source, frame.truth, frame.time_s)
 
 
 def open(*inputs: FileName, layout: str = "auto") -> Frames:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ._arrays import Array, GpuPlace, gpu_pixels, host_pixels, is_on_gpu
-from ._calibration import Calibration
+from ._calibration import Calibration, Camera
 from ._frames import Frame, open
 from ._native import Error, FileName, core, is_file_name, warn_of
 from ._result import Result
@@ -16,9 +16,9 @@ Value = bool | int | float | FileName
 class Matcher:
     """Matches stereo pairs as `vergence-cli match` does.
 
-    `preset` is a preset's name or a parameter file, and `device` is "auto", "cuda" or "cpu". `disparities` is a
-    count, or the least and the greatest. The other arguments mean what the flags of their names mean, and take
-    the place of what a parameter file says.
+    `preset` is a preset's name or a parameter file, and `device` is "auto", "cpu", "cuda" or such as "cuda:1".
+    `disparities` is a count, or the least and the greatest. The other arguments mean what the flags of their
+    names mean, and take the place of what a parameter file says.
 
     Until the range is set, each pair is checked and measured. After that, arrays of one size and type are
     taken for the frames of one rig, and only the first pair is examined, which makes a loop fast.
@@ -44,15 +44,17 @@ class Matcher:
         if calibration is not None and not isinstance(calibration, Calibration):
             calibration = Calibration.load(calibration, baseline_unit=baseline_unit)
         files, unit = (calibration.files, calibration.baseline_unit) if calibration else ((), None)
-        self._native = core.StereoMatcher(device)
+        self._native = core.StereoMatcher(str(device))
+        warn_of(self._native.notices())
         self._native.watch_signals(threading.main_thread().ident or 0)
         self._native.load_preset(preset)
         self._native.set_input_check(check)
-        self._native.set_view_options(
-            core.ViewOptions(
-                files, baseline_unit or unit or "", focal, baseline, rectify or "", bayer or "", swap, shift, vertical
-            )
+        options = core.ViewOptions(
+            files, baseline_unit or unit or "", focal, baseline, rectify or "", bayer or "", swap, shift, vertical
         )
+        if calibration:
+            calibration._add_values_to(options)
+        self._native.set_view_options(options)
         if disparities is not None:
             least, greatest = disparities if isinstance(disparities, tuple | list) else (0, disparities - 1)
             self.set("range.min", least)
@@ -63,6 +65,11 @@ class Matcher:
         """The GPU's name, or "CPU"."""
         return self._native.device()
 
+    @property
+    def camera(self) -> Camera | None:
+        """The rectified camera of the last pair; None if that had no metres."""
+        return Camera._of(self._native.camera())
+
     def set(self, key: str, value: Value) -> None:
         """Sets one parameter, such as "sgm.p2". `vergence-cli params` lists them."""
         if isinstance(value, bool | np.bool_):
@@ -70,12 +77,18 @@ class Matcher:
         self._native.set(key, os.fspath(value) if isinstance(value, os.PathLike) else str(value))
 
     def match(
-        self, left: Array | FileName | Frame, right: Array | FileName = None, *, stream: int | None = None
+        self,
+        left: Array | FileName | Frame,
+        right: Array | FileName = None,
+        *,
+        stream: int | None = None,
+        time: float | None = None,
     ) -> Result:
         """Matches two arrays, two files, one file that holds both views, or a frame from `open`.
 
         Arrays are grey or BGR, in 8 bits, 16 bits or floats. CUDA arrays stay on their GPU, and the call does not
         wait for it. The work runs on PyTorch's or CuPy's present stream, or on the cudaStream_t `stream`.
+        `time` is the arrays' time stamp in seconds, which the result keeps.
         """
         if isinstance(left, Frame) and right is None:
             return Result(self._native.run_frame(left._source, left.index))
@@ -88,10 +101,10 @@ class Matcher:
             raise Error("Give two files, two arrays on the host, or two arrays on the GPU.")
         if not is_on_gpu(left):
             views = host_pixels(left, "the left view"), host_pixels(right, "the right view")
-            return Result(self._native.run_pixels(*views, 0))
+            return Result(self._native.run_pixels(*views, 0, time))
         place = GpuPlace.of(left, stream)
         views = gpu_pixels(left, "the left view", place), gpu_pixels(right, "the right view", place)
-        return Result(self._native.run_pixels(*views, place.stream), place)
+        return Result(self._native.run_pixels(*views, place.stream, time), place)
 
     def rectify(self, left: Array, right: Array) -> tuple[np.ndarray, np.ndarray]:
         """Returns the views as `match` would take them, on the host, without matching them."""

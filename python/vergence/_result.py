@@ -3,6 +3,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ._arrays import Array, GpuPlace
+from ._calibration import Camera
 from ._native import FileName, core, warn_of
 
 
@@ -58,6 +59,16 @@ class Result:
     def points(self) -> Array:
         """X (right), Y (down) and Z in metres, of shape (height, width, 3); +inf where there is no depth."""
         return self._map("points")
+
+    @property
+    def camera(self) -> Camera | None:
+        """The rectified camera; None if there are no metres."""
+        return Camera._of(self._native.camera())
+
+    @property
+    def time(self) -> float | None:
+        """The time stamp of the frame in seconds, or the one that was given with the arrays."""
+        return self._native.time_s()
 
     def rectified(self) -> tuple[np.ndarray, np.ndarray]:
         """Returns both views as they were matched, on the host. The left one gives the points their colours."""

@@ -91,7 +91,7 @@ class CalibrationDataTest : public QObject {
           std::vector{formats / "opencv-yml/intrinsics.yml", formats / "opencv-yml/extrinsics.yml"}}) {
       const Calibration calibration = read_calibration(files, {cv::Size(640, 480)});
       const RawRig rig = calibration.rig.value();
-      QCOMPARE(rectifying_warp(rig, {640, 480}).geometry, calibration.geometry);
+      QCOMPARE(rectified_geometry(rig), calibration.geometry.value());
       const cv::Vec3d point(0.3, -0.2, 2);
       const cv::Vec3d step =
           rig.right.rectification.value().rotation * (rig.rotation * point + rig.translation) -
@@ -107,7 +107,8 @@ class CalibrationDataTest : public QObject {
     QVERIFY(row_misalignment(*raw) > 10);
     for (const char* folder : {"formats/euroc", "formats/kalibr"}) {
       const RawRig rig = read_calibration({data_ / folder}, {raw->size()}).rig.value();
-      const double rows = row_misalignment(warped(*raw, rectifying_warp(rig, raw->size())));
+      const auto [left, right] = rectifying_tables(rig, raw->size());
+      const double rows = row_misalignment(resampled(*raw, left, right));
       qInfo("%s: %.3f px", folder, rows);
       QVERIFY(rows < 0.5);
     }

@@ -1,5 +1,6 @@
 #include "app/camera/calibration.h"
 
+#include <fmt/format.h>
 #include <QRegularExpression>
 #include <locale>
 #include <opencv2/imgproc.hpp>
@@ -122,8 +123,8 @@ class CalibrationTest : public QObject {
   }
 
   void remap_tables_of_every_kind_give_the_same_places() {
-    cv::Mat1f columns(36, 48);
-    cv::Mat1f rows(36, 48);
+    cv::Mat1f columns(180, 240);
+    cv::Mat1f rows(180, 240);
     columns.forEach([](float& value, const int* place) { value = static_cast<float>(place[1]) + 0.25F; });
     rows.forEach([](float& value, const int* place) { value = static_cast<float>(place[0]) - 1.5F; });
     std::vector<Path> files = {kTestData / "calibration/maps.npz"};
@@ -137,19 +138,27 @@ class CalibrationTest : public QObject {
       }
     }
     for (const Path& file : files) {
-      const Calibration calibration = read_calibration({file}, {cv::Size(48, 36)});
+      const Calibration calibration = read_calibration({file});
       QCOMPARE(calibration.tables.value().left(10, 20), cv::Vec2f(20.25, 8.5));
       QCOMPARE(calibration.tables.value().right(10, 20), cv::Vec2f(22.25, 8.5));
       QVERIFY(!calibration.geometry);
-      QCOMPARE(read_calibration({file}, {cv::Size(24, 18)}).tables.value().right(5, 10),
+      QCOMPARE(read_calibration({file}, {calibration.size.value() / 2}).tables.value().right(5, 10),
                cv::Vec2f(11.125, 4.25));
+      const std::string bytes = read_file(file);
+      VERIFY_CONTAINS(
+          refusal({folder_->write("cut" + file.extension().string(), bytes.substr(0, bytes.size() - 99))}),
+          "cut short");
     }
   }
 
   void a_file_for_each_camera_comes_left_first() {
     for (const char* format : {"ROS", "ROS echo", "EuRoC"}) {
       const std::vector<Path> files = write(format);
-      VERIFY_CONTAINS(refusal({files[1], files[0]}), "swapped order");
+      if (files[0].stem() == "left") {
+        VERIFY_CONTAINS(refusal({files[1], files[0]}), "swapped order");
+      } else {
+        QVERIFY(read_calibration({files[1], files[0]}).is_exchanged);
+      }
       VERIFY_CONTAINS(refusal({files[0], files[0]}), "no baseline");
       VERIFY_CONTAINS(refusal({files[0]}), "one camera");
     }
@@ -161,16 +170,84 @@ class CalibrationTest : public QObject {
     VERIFY_CONTAINS(refusal({files[0].parent_path()}), "several calibrations");
   }
 
-  void a_sign_error_is_not_called_a_swap() {
+  void a_negative_baseline_is_an_exchange_or_a_sign_error() {
     const Calibration ros = read_calibration(write("ROS", "-60", "60"));
     QCOMPARE(ros.geometry.value().baseline_m, 0.12);
-    VERIFY_CONTAINS(ros.notices.at(0).c_str(), "sign error");
-    VERIFY_CONTAINS(refusal(write("OpenCV", "-0.12", "0.12")), "correct the sign");
+    QVERIFY(ros.is_exchanged && !ros.other_readings.at(0).is_exchanged &&
+            !ros.other_readings.at(0).is_unlikely);
+    VERIFY_CONTAINS(open_questions(ros).at(0).message.c_str(), "the sign is wrong");
+
+    const RawRig rig = rig_in(write("own keys", "[[-120]", "[[120]"));
+    QCOMPARE(rig.left.matrix(0, 0), 505.0);
+    QCOMPARE(rig.translation[0], -0.12);
+    // The right camera's principal point lies at 330.5, and that camera is in truth the left one.
+    QCOMPARE(geometry_in(write("Middlebury", "=120", "=-120")), (Geometry{500, 0.12, -10.5, 330.5, 240}));
+  }
+
+  void ros_crops_and_bins_the_sensor() {
+    const auto geometry_with = [&](const QString& mode, cv::Size views) {
+      return geometry_in(write("ROS echo", "roi:\n  height: 0\n  width: 0", mode), {views});
+    };
+    const QString crop = "roi: {x_offset: 100, y_offset: 60, width: 320, height: 240}";
+    QCOMPARE(geometry_with(crop, {320, 240}), (Geometry{500, 0.12, 0, 220, 180}));
+    QCOMPARE(geometry_with("binning_x: 2\nbinning_y: 1", {320, 480}),
+             (Geometry{250, 0.12, 0, 159.75, 240, 2}));
+    QCOMPARE(geometry_with(crop + "\nbinning_x: 2\nbinning_y: 2", {160, 120}),
+             (Geometry{250, 0.12, 0, 109.75, 89.75}));
+
+    std::vector<Path> files =
+        write("ROS echo", "height: 480\nwidth: 640", "height: 960\nwidth: 1280\nbinning_x: 2\nbinning_y: 2");
+    QCOMPARE(geometry_in(files, {cv::Size(640, 480)}), (Geometry{500, 0.12, 0, 320, 240}));
+  }
+
+  void a_projection_belongs_to_the_rectified_size() {
+    const auto file_with = [&](const std::string& size, const std::string& centre_y) {
+      std::string text = "R: [0, 0.01, 0]\nT: [-0.12, 0, 0]\nsize: [1280, 960]\nrect_size: " + size + "\n";
+      for (const std::string side : {"1", "2"}) {
+        text += fmt::format(
+            "K{0}: [900, 0, 640, 0, 900, 480, 0, 0, 1]\nP{0}: [500, 0, 320, {1}, 0, 500, {2}, 0, 0, 0, 1, "
+            "0]\n",
+            side, side == "1" ? 0 : -60, centre_y);
+      }
+      return std::vector{folder_->write("rig.yaml", text)};
+    };
+    QCOMPARE(geometry_in(file_with("[640, 480]", "240"), {cv::Size(640, 480)}),
+             (Geometry{500, 0.12, 0, 320, 240}));
+    QCOMPARE(geometry_in(file_with("[640, 360]", "180"), {cv::Size(640, 360)}),
+             (Geometry{500, 0.12, 0, 320, 180}));
+    QVERIFY(!read_calibration(file_with("[640, 360]", "180"), {cv::Size(1280, 960)}).states_rectified_camera);
+  }
+
+  void unusual_spellings_give_the_same_camera() {
+    const Geometry usual{500, 0.12, 0, 320, 240};
+    const std::string lines = "500 0 320 0 0 500 240 0 0 0 1 0\r500 0 320 -60 0 500 240 0 0 0 1 0\r";
+    QCOMPARE(geometry_in({folder_->write("calib.txt", lines)}), usual);
+    QCOMPARE(geometry_in(write("OpenCV", "\n", "\r")), usual);
+    QCOMPARE(geometry_in({folder_->write("a.yaml", "intrinsics: [500, 320, 500, 240]\nbaseline: 0.12")}),
+             usual);
+    const QString others = "Camera.type: PinHole\ngravity: [0, 0, -9.8]\nbias: [0.1, 0.2, 0.3]\n";
+    QCOMPARE(geometry_in(write("ORB-SLAM3", "Camera.type: \"PinHole\"\n", others)), usual);
+
+    const Geometry from_one{500, 0.12, 0, 319, 239};
+    QCOMPARE(geometry_in(write("MATLAB")), from_one);
+    QCOMPARE(geometry_in(write("MATLAB", "\"IntrinsicMatrix\": [[500, 0, 0], [0, 500, 0], [320, 240, 1]]",
+                               "\"FocalLength\": [500, 500], \"PrincipalPoint\": [320, 240]")),
+             from_one);
+  }
+
+  void a_differing_copy_in_the_folder_is_named() {
+    const std::vector<Path> files =
+        write("OpenCV", "T: [", "Q: [1, 0, 0, -320, 0, 1, 0, -240, 0, 0, 0, 500, 0, 0, 8, 0]\nT: [");
+    QString copy = QString::fromStdString(read_file(files[0]));
+    folder_->write("intrinsics (copy).yml", copy.toStdString());
+    QVERIFY(read_calibration({files[0].parent_path()}).rig.has_value());
+    folder_->write("intrinsics (copy).yml", copy.replace("500", "510").toStdString());
+    VERIFY_CONTAINS(refusal({files[0].parent_path()}), "(copy)");
   }
 
   void damage_is_named() {
     VERIFY_CONTAINS(refusal(write("Middlebury", "baseline=120", "")), "'baseline' is missing");
-    VERIFY_CONTAINS(refusal(write("Middlebury", "10.5", "10,5")), "'doffs' has '10,5'");
+    VERIFY_CONTAINS(refusal(write("Middlebury", "10.5", "10,5")), "'doffs' must have 1 number");
     VERIFY_CONTAINS(refusal(write("KITTI", "P_rect_03", "x")), "'P_rect_03' is missing");
     VERIFY_CONTAINS(refusal(write("OpenCV", "D2", "x")),
                     "one camera's distortion is missing, beside 'M1' (camera matrix)");
@@ -182,6 +259,8 @@ class CalibrationTest : public QObject {
     VERIFY_CONTAINS(refusal(write("Kalibr", "pinhole", "omni")), "'omni' is not supported");
     VERIFY_CONTAINS(refusal(write("Kalibr", "equidistant", "fov")), "'fov' is not supported");
     VERIFY_CONTAINS(refusal(write("VINS-Fusion", "PINHOLE", "MEI")), "'mei' is not supported");
+    VERIFY_CONTAINS(refusal({folder_->write("mirror.yaml", "model_type: MEI\ngamma1: 990")}),
+                    "'mei' is not supported");
     VERIFY_CONTAINS(refusal(write("Kalibr", "[0, 1, 0, 0]", "[0, 2, 0, 0]")), "rotation");
     VERIFY_CONTAINS(refusal(write("ROS", "0, 0, 1]", "0, 0, 1")), "at line");
     VERIFY_CONTAINS(refusal(write("OpenCV XML", "</T>", "")), "cut short");
@@ -192,7 +271,6 @@ class CalibrationTest : public QObject {
   }
 
   void a_baseline_without_a_unit_is_metres_only_under_1() {
-    VERIFY_CONTAINS(refusal(write("Middlebury", "=120", "=-120")), "negative");
     const std::vector<Path> in_metres = write("Middlebury", "=120", "=0.12");
     VERIFY_CONTAINS(refusal(in_metres), "--baseline-unit");
     QCOMPARE(geometry_in(in_metres, {.metres_per_unit = 1}).baseline_m, 0.12);
@@ -208,7 +286,7 @@ class CalibrationTest : public QObject {
     const Geometry ros = geometry_in(write("ROS", "-60, 0, 500, 240, 0", "0, 0, 500, 240, -60"));
     QVERIFY(ros.is_vertical);
     QCOMPARE(ros.depth_of(20), 3.0F);
-    VERIFY_CONTAINS(refusal(write("OpenCV", "-0.12, 0.", "0., 0.12")), "above the first");
+    QVERIFY(read_calibration(write("OpenCV", "-0.12, 0.", "0., 0.12")).is_exchanged);
   }
 
   void resized_images_scale_it_and_cropped_ones_are_refused() {
@@ -221,11 +299,11 @@ class CalibrationTest : public QObject {
   }
 
   void a_file_without_a_size_is_not_applied_to_resized_images() {
-    for (const char* format : {"OpenCV", "OpenCV Q", "KITTI tracking", "FoundationStereo"}) {
+    for (const char* format : {"OpenCV Q", "KITTI tracking", "FoundationStereo"}) {
       const std::vector<Path> files = write(format);
       QCOMPARE(geometry_in(files, {cv::Size(640, 480)}).focal_px, 500.0);
-      for (const cv::Size size :
-           {cv::Size(1280, 960), cv::Size(576, 432), cv::Size(704, 528), cv::Size(320, 480)})
+      for (const cv::Size size : {cv::Size(1280, 960), cv::Size(576, 432), cv::Size(672, 504),
+                                  cv::Size(704, 528), cv::Size(320, 480)})
         VERIFY_CONTAINS(refusal(files, {size}), "about 640×480");
       write_file(files[0], read_file(files[0]) + "image_width: 640\nimage_height: 480\n");
       QCOMPARE(geometry_in(files, {cv::Size(576, 432)}).focal_px, 450.0);

@@ -1,7 +1,7 @@
 #include <opencv2/imgcodecs.hpp>
 
-#include "app/check/range_estimate.h"
 #include "app/io/ground_truth.h"
+#include "app/rig/range.h"
 #include "gpu/runtime/limits.h"
 #include "tests/app/input_check_scenes.h"
 #include "tests/support/scenes.h"
@@ -18,7 +18,7 @@ class InputCheckRangeTest : public QObject {
 
   QString fault_with(const cv::Mat& right, double added = 0) const {
     const RangeEstimate estimate = estimate_range(*make_stereo_pair(left_, right));
-    return estimate.notice.c_str() + range_fault(estimate.range, truth_ + added);
+    return estimate.is_measured ? range_fault(estimate.range, truth_ + added) : "a guess";
   }
 
  private slots:
@@ -58,11 +58,11 @@ class InputCheckRangeTest : public QObject {
     const RangeEstimate estimate =
         estimate_range(*make_stereo_pair(cv::Mat1b(480, 640, 90), cv::Mat1b(480, 640, 90)));
     QCOMPARE(estimate.range, (DisparityRange{0, 160}));
-    VERIFY_CONTAINS(estimate.notice.c_str(), "too few matches");
+    VERIFY_CONTAINS(estimate.notices.at(0).message.c_str(), "too few matches");
   }
 
   void it_stays_within_what_can_be_searched() {
-    PointMatches matches;
+    Correspondences matches;
     for (int disparity = 0; disparity < 5000; disparity += 10) {
       matches.push_back({cv::Point(disparity, 0), {}});
     }

@@ -3,13 +3,32 @@
 #include <QStringList>
 #include <opencv2/imgproc.hpp>
 
-#include "app/check/input_check.h"
+#include "app/jobs/open.h"
 
 namespace vergence::test {
 
+struct CheckedPair : InputReport {
+  std::optional<double> vertical_offset_px;
+};
+
+/// What the window reports of a pair whose rows are to stay as they are.
+inline CheckedPair check_pair(const StereoPair& pair, std::optional<DisparityRange> range = {},
+                              bool trust_order = false) {
+  const InputOptions options{.corrections = {.order_is_given = trust_order, .shift_is_given = true}};
+  const Frame frame = open_input(std::make_shared<const StereoPair>(pair), options)->frame(0);
+  return {check_frame(frame, range), frame.rig->row_offset};
+}
+
+/// The median of |y_left − y_right| over feature matches; empty if there are too few.
+inline std::optional<double> row_misalignment(const StereoPair& pair) {
+  const Correspondences features = match_features(pair);
+  return features.empty() ? std::nullopt
+                          : std::optional(match_quantile(features, 0.5, &Correspondence::epipolar_error));
+}
+
 inline QString finding_ids(const InputReport& report) {
   QStringList ids;
-  for (const PairFault& finding : report.findings) ids << finding.id.c_str();
+  for (const Finding& finding : report.findings) ids << finding.id.c_str();
   return ids.join(' ');
 }
 
@@ -24,12 +43,9 @@ inline cv::Mat moved_view(const cv::Mat& image, cv::Point2d shift, double degree
 }
 
 inline SharedPair rectified_by_features(const StereoPair& pair) {
-  const auto homographies = rectify_from_features(pair);
-  cv::Mat left;
-  cv::Mat right;
-  cv::warpPerspective(pair.left.to_bgr(), left, homographies[0], pair.size());
-  cv::warpPerspective(pair.right.to_bgr(), right, homographies[1], pair.size());
-  return make_stereo_pair(left, right);
+  return open_input(std::make_shared<const StereoPair>(pair), {.corrections = {.rectify = Rectify::Features}})
+      ->frame(0)
+      .pair;
 }
 
 /// Empty if the range covers 99 % of the truth, and is at most 1.5 times its span plus 16.

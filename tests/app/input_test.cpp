@@ -67,9 +67,9 @@ class InputTest : public QObject {
   void a_scene_comes_with_its_truth_geometry_and_range() {
     const Frame frame = open({kSampleFolder});
     QVERIFY(frame.truth != nullptr);
-    QCOMPARE(frame.given_range, (DisparityRange{0, 64}));
+    QCOMPARE(frame.rig->stated_range, (DisparityRange{0, 64}));
     QCOMPARE(frame.pair->geometry.value().doffs, 31.086);
-    QCOMPARE(frame.rectification, "");
+    QCOMPARE(frame.rig->rectification, "");
   }
 
   void swapping_puts_the_views_and_their_truth_in_order() {
@@ -88,11 +88,11 @@ class InputTest : public QObject {
 
   void a_raw_pair_is_rectified_and_a_rectified_one_is_not() {
     const Frame raw = open({left_, low_right_}, {.camera = {.calibration = {rig_}}});
-    VERIFY_CONTAINS(raw.rectification.c_str(), "Rectified with the calibration");
+    VERIFY_CONTAINS(raw.rig->rectification.c_str(), "Rectified with the calibration");
     QVERIFY(row_misalignment(*raw.pair).value() < 0.5);
 
     const Frame ready = open({left_, right_}, {.camera = {.calibration = {rig_}}});
-    VERIFY_CONTAINS(ready.rectification.c_str(), "Not rectified again");
+    VERIFY_CONTAINS(ready.rig->rectification.c_str(), "Not rectified again");
     QVERIFY(same_pixels(ready.pair->right.to_bgr(), sample_crop().right));
     const Frame forced =
         open({left_, right_}, {.camera = {.calibration = {rig_}},
@@ -110,7 +110,8 @@ class InputTest : public QObject {
     const std::vector<Path> views = {scene.write_image("im0.png", sample_crop().left),
                                      scene.write_image("im1.png", sample_crop().right)};
     const Path calibration = scene.write("calib.txt", "cam0=[1 0 1; 0 1 1; 0 0 1]\n");
-    VERIFY_CONTAINS(open(views).notices.at(0).c_str(), "The calibration beside this pair is left out");
+    VERIFY_CONTAINS(open(views).rig->findings.at(0).message.c_str(),
+                    "The calibration beside this pair is left out");
     VERIFY_CONTAINS(error_of([&] { open(views, {.camera = {.calibration = {calibration}}}); }), "calib.txt");
     VERIFY_CONTAINS(error_of([&] { Input(open_source(views), {}).frame(1); }), "There is no frame 1");
   }
@@ -151,3 +152,4 @@ VERGENCE_SUITE(InputTest, "input");
 }  // namespace vergence::test
 
 #include "input_test.moc"
+#include "tests/app/input_check_scenes.h"

@@ -24,6 +24,47 @@ class LibraryTest : public QObject {
   }
 
  private slots:
+  void notices_can_be_read_while_another_thread_matches() {
+    const ImagePair views = sample_crop();
+    const cv::Mat lower = moved_view(views.right, {0, 4});
+    const auto pixels = [](const cv::Mat& image) {
+      return Pixels{image.data, image.cols, image.rows, image.channels()};
+    };
+    const std::array images = {views.left.clone(), lower.clone()};
+    StereoMatcher matcher("cpu");
+    matcher.rectify(pixels(images[0]), pixels(images[1]));
+    const std::vector<std::string>& before = matcher.notices();
+    const std::jthread other([&] { matcher.super_resolve({pixels(images[0])}); });
+    while (matcher.notices() == before) std::this_thread::yield();
+    VERIFY_CONTAINS(QString::fromStdString(before.back()), "rows did not line up");
+  }
+
+  void matrices_and_camera_info_give_the_camera_back() {
+    const ImagePair views = shifted_noise({320, 240}, 10);
+    const std::array images = {views.left.clone(), views.right.clone()};
+    const std::array<double, 9> k = {200, 0, 300, 0, 200, 220, 0, 0, 1};
+    const auto info = [&](double tx) {
+      return CameraInfo{.width = 640,
+                        .height = 480,
+                        .k = k,
+                        .p = {200, 0, 300, tx, 0, 200, 220, 0, 0, 0, 1, 0},
+                        .roi = {140, 100, 320, 240}};
+    };
+    const std::array<double, 9> cropped = {200, 0, 160, 0, 200, 120, 0, 0, 1};
+    for (const ViewOptions& options :
+         {ViewOptions{.camera_info = {{info(0), info(-20)}}},
+          ViewOptions{.matrices = {{.size = {320, 240}, .k1 = cropped, .k2 = cropped, .t = {-0.1, 0, 0}}}}}) {
+      StereoMatcher matcher("cpu");
+      matcher.set_view_options(options);
+      const StereoResult result =
+          matcher.run({images[0].data, 320, 240}, {images[1].data, 320, 240}, nullptr, 12.5);
+      const RectifiedCamera camera = result.camera().value();
+      QCOMPARE(cv::Vec4d(camera.fx, camera.cx, camera.cy, camera.baseline_m), cv::Vec4d(200, 160, 120, 0.1));
+      QVERIFY(std::abs(result.depth().values<float>()[120 * 320 + 160] - 2) < 0.05);
+      QCOMPARE(result.time_s(), 12.5);
+    }
+  }
+
   void files_and_pixels_give_the_map_of_the_command_line() {
     const Scratch folder;
     const ImagePair views = sample_crop();
@@ -146,3 +187,6 @@ VERGENCE_SUITE(LibraryTest, "library");
 }  // namespace vergence::test
 
 #include "library_test.moc"
+#include "tests/app/input_check_scenes.h"
+
+#include <thread>

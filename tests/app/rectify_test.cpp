@@ -36,6 +36,11 @@ class RectifyTest : public QObject {
     return sum / cv::sum(picture.planes)[0];
   }
 
+  static StereoPair rectified_by(const RawRig& rig, const cv::Mat& left, const cv::Mat& right) {
+    const RemapTables tables = rectifying_tables(rig, left.size());
+    return resampled(*make_stereo_pair(left, right), tables.left, tables.right);
+  }
+
   static RawRig skewed_rig(const std::vector<double>& terms, bool is_fisheye) {
     RawRig rig{{{250, 0, 158, 0, 252, 123, 0, 0, 1}, terms, is_fisheye},
                {{255, 0, 165, 0, 254, 115, 0, 0, 1}, terms, is_fisheye},
@@ -49,17 +54,14 @@ class RectifyTest : public QObject {
   void a_point_lands_on_one_row_at_its_true_distance() {
     for (const RawRig& rig :
          {skewed_rig({-0.25, 0.08, 0.002, -0.001}, false), skewed_rig({0.05, -0.01, 0, 0}, true)}) {
-      const PairWarp warp = rectifying_warp(rig, {320, 240});
       for (const cv::Vec3d& point :
            {cv::Vec3d(0, 0, 2), cv::Vec3d(0.7, -0.5, 1.8), cv::Vec3d(-0.4, 0.4, 1.5)}) {
-        const StereoPair pair =
-            warped(*make_stereo_pair(light_seen(rig.left, point),
-                                     light_seen(rig.right, rig.rotation * point + rig.translation)),
-                   warp);
+        const StereoPair pair = rectified_by(rig, light_seen(rig.left, point),
+                                             light_seen(rig.right, rig.rotation * point + rig.translation));
         const cv::Point2d left = centre_of_light(pair.left);
         const cv::Point2d right = centre_of_light(pair.right);
         QCOMPARE_LT(std::abs(left.y - right.y), 0.1);
-        const Geometry geometry = pair.geometry.value();
+        const Geometry geometry = rectified_geometry(rig);
         const cv::Vec3d ray((left.x - geometry.cx) / geometry.focal_px,
                             (left.y - geometry.cy) / geometry.focal_px, 1);
         const double distance = cv::norm(ray) * geometry.depth_of(static_cast<float>(left.x - right.x));
@@ -72,8 +74,7 @@ class RectifyTest : public QObject {
     const cv::Mat1b white(240, 320, 255);
     // The first reaches outside the image, and the second folds back into it.
     for (const double k1 : {0.4, -1.2}) {
-      const StereoPair pair = warped(*make_stereo_pair(white, white),
-                                     rectifying_warp(skewed_rig({k1, 0, 0, 0}, false), white.size()));
+      const StereoPair pair = rectified_by(skewed_rig({k1, 0, 0, 0}, false), white, white);
       QCOMPARE(pair.left.valid(0, 0), 0);
       QCOMPARE(pair.left.valid(120, 160), 255);
       QVERIFY(same_pixels(pair.left.planes == UINT16_MAX, pair.left.valid));
@@ -84,27 +85,26 @@ class RectifyTest : public QObject {
     // The model (1 - 3.9 r²) / (1 - 4 r²) is tame on both sides of its pole at r = 0.5, which is 100 px out.
     const Lens lens{{200, 0, 160, 0, 200, 120, 0, 0, 1}, {-3.9, 0, 0, 0, 0, -4, 0, 0}};
     const cv::Mat1b white(240, 320, 255);
-    const StereoPair pair =
-        warped(*make_stereo_pair(white, white),
-               rectifying_warp({lens, lens, cv::Matx33d::eye(), {-0.1, 0, 0}}, white.size()));
+    const StereoPair pair = rectified_by({lens, lens, cv::Matx33d::eye(), {-0.1, 0, 0}}, white, white);
     QCOMPARE(cv::countNonZero(pair.left.valid.row(120).colRange(160, 250)), 90);
     QCOMPARE(cv::countNonZero(pair.left.valid.row(120).colRange(261, 320)), 0);
   }
 
   void shifts_and_homographies_move_pixels_and_masks() {
-    StereoPair pair = *shifted_noise({40, 30}, 3, CV_8UC3).pair();
-    pair.geometry = Geometry{100, 0.1};
-    const StereoPair shifted = warped(pair, shifting_warp(2, pair.size()));
+    const StereoPair pair = *shifted_noise({40, 30}, 3, CV_8UC3).pair();
+    const StereoPair shifted = resampled(pair, {}, shifted_table({}, pair.size(), {0, 2}));
     QVERIFY(shifted.id != pair.id && shifted.left.valid.empty());
-    QCOMPARE(shifted.geometry, pair.geometry);
+
     QVERIFY(same_pixels(shifted.right.plane(2).rowRange(2, 30), pair.right.plane(2).rowRange(0, 28)));
     QCOMPARE(cv::countNonZero(shifted.right.valid), 40 * 28);
 
-    const cv::Matx33d to_the_right(1, 0, 5, 0, 1, 0, 0, 0, 1);
-    const StereoPair moved = warped(shifted, homography_warp(to_the_right, to_the_right, pair.size()));
+    const cv::Mat2f to_the_right = homography_table({1, 0, 5, 0, 1, 0, 0, 0, 1}, pair.size());
+    const StereoPair moved = resampled(shifted, to_the_right, to_the_right);
     QCOMPARE(moved.left.planes(7, 15), pair.left.planes(7, 10));
     QCOMPARE(cv::countNonZero(moved.right.valid), 35 * 28);
-    QVERIFY(!moved.geometry);
+    const StereoPair at_once = resampled(pair, {}, shifted_table(to_the_right, pair.size(), {0, 2}));
+    QVERIFY(same_pixels(at_once.right.planes, moved.right.planes) &&
+            same_pixels(at_once.right.valid, moved.right.valid));
   }
 };
 

@@ -53,14 +53,18 @@ class RigMatcherTest : public DeviceTest {
     for (const InputOptions& options : cases) {
       const cv::Mat1f expected = examined(views, options)->disparity;
       Pipeline pipeline(device());
-      RigMatcher matcher(device(), pipeline);
-      matcher.match(HostViews{views.right, views.left}, fixed_range(), options);
+      RigMatcher matcher(pipeline);
+      matcher.match(uploaded_pair(device(), {views.right, views.left}), fixed_range(), options);
       QVERIFY(same_pixels(
-          matcher.match(HostViews{views.left, views.right}, fixed_range(), options)->disparity, expected));
+          matcher.match(uploaded_pair(device(), {views.left, views.right}), fixed_range(), options)
+              ->disparity,
+          expected));
 
-      matcher.match(GpuViews{on_device(views.right), on_device(views.left)}, fixed_range(), options);
+      matcher.match(imported_pair(device(), {on_device(views.right), on_device(views.left)}), fixed_range(),
+                    options, {.stays_on_device = true});
       const SharedResult result =
-          matcher.match(GpuViews{on_device(views.left), on_device(views.right)}, fixed_range(), options);
+          matcher.match(imported_pair(device(), {on_device(views.left), on_device(views.right)}),
+                        fixed_range(), options, {.stays_on_device = true});
       QVERIFY(same_pixels(download(result->on_device->disparity), expected));
       QCOMPARE(result->pair->on_device == nullptr, options.corrections.vertical);
     }
@@ -71,13 +75,29 @@ class RigMatcherTest : public DeviceTest {
     Device small(
         {.choice = device().is_cuda() ? DeviceChoice::Cuda : DeviceChoice::Cpu, .memory_limit = 30 << 20});
     Pipeline pipeline(small);
-    RigMatcher matcher(small, pipeline);
-    const GpuViews there = {on_device(views.left), on_device(views.right)};
+    RigMatcher matcher(pipeline);
+    const std::array there = {on_device(views.left), on_device(views.right)};
     device().wait();
     for (int frame = 0; frame < 2; ++frame) {
-      const SharedResult result = matcher.match(there, fixed_range(), {.corrections = {.check = false}});
+      const SharedResult result = matcher.match(imported_pair(small, there), fixed_range(),
+                                                {.corrections = {.check = false}}, {.stays_on_device = true});
       QVERIFY(result->strips > 1);
       QCOMPARE(std::round(download(result->on_device->disparity)(500, 200)), 9);
+    }
+  }
+
+  void views_of_two_depths_match_alike_in_every_frame() {
+    ImagePair views = sample_crop();
+    views.right.convertTo(views.right, CV_16U, 257);
+    const cv::Mat1f expected = examined(sample_crop(), {})->disparity;
+    Pipeline pipeline(device());
+    RigMatcher matcher(pipeline);
+    for (int frame = 0; frame < 2; ++frame) {
+      const InputOptions unchecked{.corrections = {.check = false}};
+      QVERIFY(same_pixels(
+          matcher.match(uploaded_pair(device(), {views.left, views.right}), fixed_range(), unchecked)
+              ->disparity,
+          expected));
     }
   }
 
@@ -85,12 +105,13 @@ class RigMatcherTest : public DeviceTest {
     const ImagePair views = sample_crop();
     const cv::Mat black = cv::Mat::zeros(views.left.size(), views.left.type());
     Pipeline pipeline(device());
-    RigMatcher matcher(device(), pipeline);
-    matcher.match(HostViews{black, black}, fixed_range(), {});
+    RigMatcher matcher(pipeline);
+    for (int frame = 0; frame < 6; ++frame)
+      matcher.match(uploaded_pair(device(), {black, black}), fixed_range(), {});
     VERIFY_CONTAINS(error_of([&] {
-                      matcher.match(HostViews{views.left, views.left}, fixed_range(), {});
+                      matcher.match(uploaded_pair(device(), {views.left, views.left}), fixed_range(), {});
                     }),
-                    "Correct the views");
+                    "the same picture");
   }
 };
 

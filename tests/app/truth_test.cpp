@@ -45,7 +45,7 @@ class TruthTest : public QObject {
     QCOMPARE(find_truth(*pair).paths(), (std::vector{truth, mask}));
     const Path beside = put(folder, "two_view_training/a/disp0.pfm", cv::Mat1f(1, 3, 5));
     QCOMPARE(find_truth(*pair).paths(), (std::vector{beside, mask}));
-    QVERIFY(find_truth(*swapped(*pair)).paths().empty());
+    QVERIFY(find_truth(swapped(*pair)).paths().empty());
   }
 
   void middlebury_2006_takes_its_scale_from_the_size() {

@@ -47,7 +47,7 @@ class WeightsTest : public DeviceTest {
     const Frame frame = Input(open_source({kSampleFolder}), {}).frame(0);
     const auto bad_1 = [&](const std::string& preset) {
       const SharedResult result =
-          Pipeline(device()).match(frame.pair, preset_with_range(preset, frame.given_range.value()));
+          Pipeline(device()).match(frame.pair, preset_with_range(preset, frame.rig->stated_range.value()));
       return evaluate(result->disparity, frame.truth)->scores.headline().bad_1;
     };
     QCOMPARE_LT(bad_1("learned"), bad_1("accurate"));

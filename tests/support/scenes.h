@@ -5,6 +5,7 @@
 
 #include "app/core/stereo_pair.h"
 #include "app/params/presets.h"
+#include "app/rig/view_correction.h"
 
 namespace vergence::test {
 
@@ -17,6 +18,11 @@ struct ImagePair {
 
   SharedPair pair() const { return make_stereo_pair(left, right); }
 };
+
+/// Resamples the views through these tables, as a Rig would.
+inline StereoPair resampled(const StereoPair& pair, const cv::Mat2f& left, const cv::Mat2f& right) {
+  return ViewCorrection({}, {left, right}, pair).apply(pair);
+}
 
 /// Seeded noise, seen at one disparity everywhere.
 ImagePair shifted_noise(cv::Size size, int disparity, int type = CV_8UC1);

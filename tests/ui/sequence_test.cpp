@@ -131,7 +131,7 @@ class SequenceTest : public QObject {
     const QSignalSpy results(&user.workbench, &Workbench::shown_changed);
     user.drop({user.street(2)});
     QCOMPARE(results.size(), 1);
-    const std::optional<DisparityRange> given = user.workbench.input().frame()->given_range;
+    const std::optional<DisparityRange> given = user.workbench.input().frame()->rig->stated_range;
     QVERIFY(user.result().parameters.range() == given);
     user.press(QKeySequence("Ctrl+Z"));
     QVERIFY2(user.parameters().range() == given, "Undoing another change leaves the range alone.");

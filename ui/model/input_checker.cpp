@@ -1,5 +1,7 @@
 #include "ui/model/input_checker.h"
 
+#include "app/core/numbers.h"
+
 namespace vergence {
 
 InputChecker::InputChecker(InputModel& input, ParameterModel& model) : input_(input), model_(model) {
@@ -8,15 +10,15 @@ InputChecker::InputChecker(InputModel& input, ParameterModel& model) : input_(in
     forget();
   });
   connect(&input, &InputModel::options_changed, this, &InputChecker::forget);
-  connect(&input, &InputModel::frame_changed, this, [this] {
-    if (!input_.frame()->input->source()->is_sequence) forget();
+  connect(&input, &InputModel::frame_changed, this, [this, checked_rig = SharedRig()]() mutable {
+    if (std::exchange(checked_rig, input_.frame()->rig) != input_.frame()->rig) forget();
   });
 }
 
 void InputChecker::forget() {
   job_.cancel();
   checked_range_.reset();
-  if (!std::exchange(report_, {}).findings.empty()) emit findings_changed();
+  if (!std::exchange(findings_, {}).empty()) emit findings_changed();
 }
 
 void InputChecker::check_if_needed() {
@@ -29,16 +31,16 @@ void InputChecker::check_if_needed() {
   job_.cancel();
   job_.start([this, frame = input_.frame(), range](const LatestJob::Ticket& ticket) {
     ticket.deliver([this, report = check_frame(*frame, range)] {
-      report_ = report;
+      findings_ = report.findings;
       emit findings_changed();
     });
     return Worker::Delivery();
   });
 }
 
-std::vector<PairFault> InputChecker::findings() const {
-  std::vector<PairFault> findings = report_.findings;
-  std::erase_if(findings, [this](const PairFault& finding) { return dismissed_.contains(finding.id); });
+Findings InputChecker::findings() const {
+  Findings findings = findings_;
+  std::erase_if(findings, [this](const Finding& finding) { return dismissed_.contains(finding.id); });
   return findings;
 }
 
@@ -47,31 +49,20 @@ void InputChecker::dismiss(const std::string& id) {
   emit findings_changed();
 }
 
-void InputChecker::fix(PairFault::Fix fix) {
-  // The findings go at once, so that a second click cannot apply the fix twice.
-  const InputReport report = report_;
+void InputChecker::apply(const Remedy& remedy) {
+  // The findings go at once, so that a second click cannot apply the remedy twice.
   forget();
-  switch (fix) {
-    case PairFault::Fix::Swap:
-      return input_.swap_views();
-    case PairFault::Fix::Shift:
-      return input_.edit_options([&](InputOptions& options) {
-        // Rounded as the Camera dialog shows it, so that --shift can repeat it.
-        const double shift = input_.frame()->pair->corrections.shift + report.vertical_offset_px.value_or(0);
-        options.corrections.shift = std::round(shift * 100) / 100;
-      });
-    case PairFault::Fix::Rectify:
-      return input_.edit_options([](InputOptions& options) {
-        options.corrections.rectify = Rectify::Features;
-        options.corrections.shift = 0;
-      });
-    case PairFault::Fix::Widen:
-      return model_.set_range(report.estimate.range, "Widen Range");
-    case PairFault::Fix::Vertical:
-      return input_.edit_options([](InputOptions& options) { options.corrections.vertical = true; });
-    case PairFault::Fix::None:
-      return;
-  }
+  if (remedy.setting == "swap" || remedy.setting == "no-swap") return input_.swap_views();
+  if (remedy.setting == "disparities")
+    return model_.set_range(parse_disparity_range(remedy.values.at(0)), "Widen Range");
+  input_.edit_options([&](InputOptions& options) {
+    Corrections& corrections = options.corrections;
+    corrections.vertical |= remedy.setting == "vertical";
+    if (remedy.setting == "shift") corrections.shift = parse_number(remedy.values.at(0)).value_or(0);
+    if (remedy.setting != "rectify") return;
+    corrections.rectify = choice_named<Rectify>(kRectifyNames, remedy.values.at(0)).value_or(Rectify::Auto);
+    corrections.shift = 0;
+  });
 }
 
 }  // namespace vergence

@@ -8,7 +8,7 @@
 
 namespace vergence {
 
-/// Runs the input check in the background, and applies its fixes.
+/// Runs the input check in the background, and applies its remedies.
 class InputChecker : public QObject {
   Q_OBJECT
 
@@ -20,9 +20,10 @@ class InputChecker : public QObject {
   void check_if_needed();
 
   /// The findings that have not been dismissed.
-  std::vector<PairFault> findings() const;
+  Findings findings() const;
   void dismiss(const std::string& id);
-  void fix(PairFault::Fix fix);
+  /// Does what a remedy proposes: a swap, a shift, a range, a vertical rig or a way to rectify.
+  void apply(const Remedy& remedy);
 
   const Worker& worker() const { return job_.worker(); }
 
@@ -36,7 +37,7 @@ class InputChecker : public QObject {
   ParameterModel& model_;
   /// The range that the pair was checked with, if it has been checked.
   std::optional<DisparityRange> checked_range_;
-  InputReport report_;
+  Findings findings_;
   std::set<std::string> dismissed_;
   LatestJob job_;
 };

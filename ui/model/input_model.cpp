@@ -66,48 +66,51 @@ void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& inpu
   playhead_.reset(source, input.frame.index, input.unreadable);
   emit opened();
 
-  std::vector<std::string> notices;
-  for (const Finding& notice : source.notices) notices.push_back(notice.message);
+  Findings notices = source.notices;
   if (!input.unreadable.empty())
-    notices.push_back("A frame is skipped. " + input.unreadable.begin()->second.toStdString());
-  if (!input.notice.empty()) notices.push_back(input.notice);
+    notices.push_back({"frame_skipped",
+                       "A frame is skipped. " + input.unreadable.begin()->second.toStdString(),
+                       Severity::Error});
+  add_new(notices, input.notices);
   adopt_frame(input.frame, notices);
-  if (!input.failure.isEmpty()) emit failed(input.failure);
+  if (input.failure) emit failed(to_qt(input.failure->message), input.failure->remedies);
 }
 
-void InputModel::edit_options(const std::function<void(InputOptions&)>& edit, const std::string& notice) {
+void InputModel::edit_options(const std::function<void(InputOptions&)>& edit, const Findings& notices) {
   if (!frame_) return emit failed("Open a pair first.");
   if (has_one_view())
     return emit failed("Calibration and corrections need two views, and the input has only one.");
   edit(request_.options);
   ++edits_under_way_;
   reader_.post([this, source = frame_->input->source(), options = request_.options, index = frame_->index,
-                policy = range_policy_, notice] {
+                policy = range_policy_, notices] {
     std::optional<OpenFrame> frame;
-    const QString failure = to_qt(failure_of([&] {
+    const std::optional<Finding> failure = fault_of([&] {
       const auto input = std::make_shared<const Input>(source, options);
       frame = with_range(input, input->frame(index), policy);
-    }));
-    return [this, source, frame, failure, notice] {
+    });
+    return [this, source, frame, failure, notices] {
       --edits_under_way_;
       if (source != frame_->input->source()) return;
       if (edits_under_way_ == 0) request_.options = (frame ? *frame : *frame_).input->options();
       emit options_changed();
-      if (frame) return adopt_options(*frame, notice);
-      emit failed(failure);
+      if (frame) return adopt_options(*frame, notices);
+      if (failure) emit failed(to_qt(failure->message), failure->remedies);
     };
   });
 }
 
-void InputModel::adopt_options(const OpenFrame& frame, const std::string& notice) {
+void InputModel::adopt_options(const OpenFrame& frame, const Findings& notices) {
   // Truth is the left view's, so it outlives only what leaves that view alone.
   const Corrections& before = frame_->input->options().corrections;
   const Corrections& after = frame.input->options().corrections;
-  if (before.swap != after.swap || before.rectify != after.rectify || frame.has_rig != frame_->has_rig)
+  if (before.swap != after.swap || before.rectify != after.rectify ||
+      frame.rig->is_resampled != frame_->rig->is_resampled ||
+      frame.rig->is_exchanged != frame_->rig->is_exchanged)
     given_truths_.clear();
   retire_read_ahead();
   if (frame_->input->options().camera != frame.input->options().camera) remember_rig(frame);
-  adopt_frame(frame, notice.empty() ? std::vector<std::string>() : std::vector{notice});
+  adopt_frame(frame, notices);
 }
 
 void InputModel::swap_views() {
@@ -118,16 +121,23 @@ void InputModel::swap_views() {
   });
 }
 
-void InputModel::adopt_frame(OpenFrame frame, std::vector<std::string> notices) {
+void InputModel::adopt_frame(OpenFrame frame, Findings notices) {
   if (given_truths_.contains(frame.index)) frame.truth = given_truths_.at(frame.index);
   if (range_policy_ == RangePolicy::Fixed) frame.range.reset();
-  if (!frame_ || frame_->input != frame.input || frame_->notices != frame.notices)
-    std::ranges::copy(frame.notices, std::back_inserter(notices));
-  if (frame.range && !frame.range->notice.empty()) notices.push_back(frame.range->notice);
+  // The input check has lines of its own for the rig's warnings.
+  const auto hints_of = [](const OpenFrame& each) {
+    Findings hints = each.notices;
+    std::ranges::copy_if(each.rig->findings, std::back_inserter(hints),
+                         [](const Finding& finding) { return finding.severity == Severity::Info; });
+    if (each.range) add_new(hints, each.range->notices);
+    return hints;
+  };
+  if (!frame_ || frame_->input != frame.input || hints_of(*frame_) != hints_of(frame))
+    add_new(notices, hints_of(frame));
   frame_ = std::make_shared<const OpenFrame>(std::move(frame));
   emit frame_changed();
 
-  if (!notices.empty()) emit noticed(to_qt_list(notices).join(' '));
+  say(notices);
   fetch();
 }
 
@@ -136,8 +146,10 @@ void InputModel::retire_read_ahead() {
   if (read_ahead_) reader_.post([retired = std::move(read_ahead_)] { return [] {}; });
 }
 
-RangePolicy InputModel::range_policy_of_frames() const {
-  return frame_->input->source()->is_sequence ? RangePolicy::Fixed : range_policy_;
+void InputModel::say(const Findings& notices) {
+  Remedies remedies;
+  for (const Finding& notice : notices) std::ranges::copy(notice.remedies, std::back_inserter(remedies));
+  if (!notices.empty()) emit noticed(messages_of(notices).join(' '), remedies);
 }
 
 void InputModel::fetch() {
@@ -150,7 +162,7 @@ void InputModel::fetch() {
         std::make_shared<ReadAhead>(frame_->input, frame_->input->source()->reads_in_order ? 1 : spare_cores);
   }
   reader_.post([this, index, input = frame_->input, read_ahead = read_ahead_, upcoming = playhead_.upcoming(),
-                policy = range_policy_of_frames()] {
+                policy = range_policy_] {
     std::optional<OpenFrame> frame;
     const QString failure =
         to_qt(failure_of([&] { frame = with_range(input, read_ahead->get(index, upcoming), policy); }));
@@ -170,7 +182,7 @@ void InputModel::find_range() {
     return [this, frame, estimate = frame->input->range_for(*frame, RangePolicy::Automatic)] {
       if (frame->input != frame_->input || !estimate) return;
       emit range_found(estimate->range);
-      if (!estimate->notice.empty()) emit noticed(to_qt(estimate->notice));
+      say(estimate->notices);
     };
   });
 }

@@ -27,9 +27,9 @@ class InputModel : public QObject {
                    GivenTruths truths = {});
   /// Sets whether requests from now on are taken as two views or as one camera's frames.
   void set_expectation(Expect expect) { expect_ = expect; }
-  /// Reads the same source again, with another camera or other corrections. `notice` is said once that has
+  /// Reads the same source again, with another camera or other corrections. `notices` are said once that has
   /// worked.
-  void edit_options(const std::function<void(InputOptions&)>& edit, const std::string& notice = {});
+  void edit_options(const std::function<void(InputOptions&)>& edit, const Findings& notices = {});
   void swap_views();
 
   /// Replaces the present frame's truth and mask. If their encoding is unclear, truth_unclear() is emitted
@@ -43,8 +43,6 @@ class InputModel : public QObject {
   /// From now until the next input, frames bring no range of their own.
   void keep_range() { range_policy_ = RangePolicy::Fixed; }
   RangePolicy range_policy() const { return range_policy_; }
-  /// How other frames get their range. In a sequence, the range stays as it is.
-  RangePolicy range_policy_of_frames() const;
 
   /// The present frame, or null until something has been opened.
   const SharedFrame& frame() const { return frame_; }
@@ -71,11 +69,12 @@ class InputModel : public QObject {
   void failed(const QString& sentence, const vergence::Remedies& remedies = {});
 
  private:
-  void adopt_options(const OpenFrame& frame, const std::string& notice);
-  void adopt_frame(OpenFrame frame, std::vector<std::string> notices = {});
+  void adopt_options(const OpenFrame& frame, const Findings& notices);
+  void adopt_frame(OpenFrame frame, Findings notices = {});
   void replace_truth(const SharedTruth& truth);
   void retire_read_ahead();
   void fetch();
+  void say(const Findings& notices);
 
   RangePolicy policy_on_opening_;
   RangePolicy range_policy_;

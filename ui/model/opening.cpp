@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <opencv2/imgproc.hpp>
 
+#include "app/core/failure.h"
 #include "app/io/image_file.h"
 #include "ui/model/text.h"
 
@@ -33,7 +34,7 @@ OpenedInput open_with_or_without_extras(const SharedSource& source, const OpenRe
     const InputOptions bare{
         .corrections = {.swap = options.corrections.swap, .check = options.corrections.check}};
     OpenedInput opened = first_readable_frame(std::make_shared<Input>(source, bare), request.frame, policy);
-    opened.failure = to_qt(error.what());
+    opened.failure = finding_of(error);
     return opened;
   }
 }
@@ -72,16 +73,13 @@ void offer_single_view(LayoutQuestion& question) {
 }  // namespace
 
 OpenedInput open_leniently(const SharedSource& source, const OpenRequest& request, RangePolicy policy) {
-  if (request.frame >= source->size()) {
-    throw Error("There is no frame " + std::to_string(request.frame) +
-                ", so give --frame a number from 0 to " + std::to_string(source->size() - 1) + ".");
-  }
+  check_frame_index(*source, request.frame);
   OpenedInput opened = open_with_or_without_extras(source, request, policy);
   try {
     if (!request.options.truth.disparity.empty() && !source->has_one_view)
       opened.given_truth = read_truth(request.options.truth, opened.frame.pair->size());
   } catch (const Error& error) {
-    opened.failure = to_qt(error.what());
+    opened.failure = finding_of(error);
   }
   return opened;
 }

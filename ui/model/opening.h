@@ -20,10 +20,10 @@ inline constexpr size_t kFramesToReadAhead = 4;
 
 struct OpenedInput {
   OpenFrame frame;
-  UnreadableFrames unreadable{};  ///< The frames that were passed over on the way.
-  SharedTruth given_truth{};      ///< A truth file is one frame's, so the input is made without it.
-  QString failure{};              ///< Why a given truth or calibration is left out.
-  std::string notice{};           ///< It says so if the calibration is that of an earlier pair.
+  UnreadableFrames unreadable{};     ///< The frames that were passed over on the way.
+  SharedTruth given_truth{};         ///< A truth file is one frame's, so the input is made without it.
+  std::optional<Finding> failure{};  ///< Why a given truth or calibration is left out.
+  Findings notices{};                ///< They say so if the calibration is that of an earlier pair.
 };
 
 /// Opens the request's frame of its source. It throws Error, but not for a truth or a calibration that the

@@ -86,9 +86,11 @@ OpenedInput open_with_known_rig(const SharedSource& source, OpenRequest request,
                                  ? "the calibration " + in_quotes(camera.calibration.front().filename())
                              : camera.focal_px ? "the focal length and the baseline"
                                                : "the baseline's unit";
-    opened.notice = (source->is_live ? "These cameras have " + what + " that they had last."
-                                     : "This pair has " + what + " of the last one from its folder.") +
-                    " The Camera dialog (Ctrl+K) changes that.";
+    opened.notices = {{"rig_remembered",
+                       source->is_live ? "These cameras have " + what + " that they had last."
+                                       : "This pair has " + what + " of the last one from its folder.",
+                       Severity::Info,
+                       {{"calib"}}}};
   }
   return opened;
 }

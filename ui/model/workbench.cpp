@@ -139,9 +139,8 @@ void Workbench::load_parameters(const Path& path) {
           (options.corrections == present.corrections && options.camera == present.camera))
         return;
       input_.keep_range();
-      input_.edit_options(
-          [&](InputOptions& edited) { edited = options; },
-          messages_of(saved_options_notices({loaded.camera, loaded.corrections})).join(' ').toStdString());
+      input_.edit_options([&](InputOptions& edited) { edited = options; },
+                          saved_options_notices({loaded.camera, loaded.corrections}));
     };
   });
 }

@@ -38,7 +38,7 @@ class Workbench : public QObject {
   /// Whether the view can be shown, which for an input with one camera only a task's view can.
   bool can_show(const View* view) const { return !input_.has_one_view() || task_of(view) != nullptr; }
   /// The parameters, and how frames other than the present one get their range.
-  Settings settings() const { return {model_.parameters(), input_.range_policy_of_frames()}; }
+  Settings settings() const { return {model_.parameters(), input_.range_policy()}; }
   /// The present frame's ground truth, or null if it has none.
   SharedTruth truth() const { return input_.frame() ? input_.frame()->truth : nullptr; }
 

@@ -3,11 +3,13 @@
 #include <QVBoxLayout>
 
 #include "ui/model/text.h"
+#include "ui/panels/remedy_buttons.h"
 #include "ui/widgets/banner.h"
 
 namespace vergence {
 
-FindingsStrip::FindingsStrip(InputChecker& checker) : checker_(checker) {
+FindingsStrip::FindingsStrip(InputChecker& checker, std::function<void()> show_camera_dialog)
+    : checker_(checker), show_camera_dialog_(std::move(show_camera_dialog)) {
   auto* lines = new QVBoxLayout(this);
   lines->setContentsMargins({});
   lines->setSpacing(0);
@@ -17,22 +19,17 @@ FindingsStrip::FindingsStrip(InputChecker& checker) : checker_(checker) {
 }
 
 void FindingsStrip::refresh() {
-  // In the order of PairFault::Fix.
-  constexpr std::array kFixLabels = {"", "Swap", "Shift", "Rectify", "Widen", "Match Vertically"};
   for (Banner* line : findChildren<Banner*>()) {
     line->setParent(nullptr);
     line->deleteLater();  // This may be inside a click on one of its buttons.
   }
-  const std::vector<PairFault> findings = checker_.findings();
-  for (const PairFault& finding : findings) {
+  const Findings findings = checker_.findings();
+  for (const Finding& finding : findings) {
     auto* line = new Banner;
     line->setObjectName(to_qt(finding.id));
     layout()->addWidget(line);
     line->show_warning(to_qt(finding.message));
-    if (finding.fix != PairFault::Fix::None) {
-      line->offer(kFixLabels.at(static_cast<size_t>(finding.fix)),
-                  [this, fix = finding.fix] { checker_.fix(fix); });
-    }
+    offer_remedies(*line, finding.remedies, checker_, show_camera_dialog_);
     connect(line, &Banner::dismissed, this, [this, id = finding.id] { checker_.dismiss(id); });
   }
   setHidden(findings.empty());

@@ -6,17 +6,18 @@
 
 namespace vergence {
 
-/// A line for each finding of the input check, with its fix. A line's object name is the finding's id.
+/// A line for each finding of the input check, with its remedies. A line's object name is the finding's id.
 class FindingsStrip : public QWidget {
   Q_OBJECT
 
  public:
-  explicit FindingsStrip(InputChecker& checker);
+  FindingsStrip(InputChecker& checker, std::function<void()> show_camera_dialog);
 
  private:
   void refresh();
 
   InputChecker& checker_;
+  std::function<void()> show_camera_dialog_;
 };
 
 }  // namespace vergence

@@ -80,7 +80,8 @@ bool ParameterPanel::belongs_to_view(const Parameter& parameter) const {
 
 void ParameterPanel::follow_frame(const OpenFrame& frame) {
   // Frames stop bringing a range in a sequence, and once the user has set one.
-  const DisparityRange own = frame.range ? frame.range->range : frame.given_range.value_or(baseline_.range());
+  const DisparityRange own =
+      frame.range ? frame.range->range : frame.rig->stated_range.value_or(baseline_.range());
   baseline_.set_range(own);
   refresh();
 }

@@ -109,7 +109,7 @@ void StatusLine::show_pixel() {
 }
 
 void StatusLine::show_rectification() {
-  const QString sentence = to_qt(workbench_.input().frame()->rectification);
+  const QString sentence = to_qt(workbench_.input().frame()->rig->rectification);
   // A task takes the frames as they were recorded.
   if (std::exchange(rectification_, sentence) != sentence && workbench_.is_matching())
     showMessage(sentence, 8000);

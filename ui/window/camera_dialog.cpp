@@ -123,7 +123,7 @@ void CameraDialog::show_frame_corrections() {
   const QSignalBlocker quiet(shift_);
   shift_->setValue(shift);
   undo_shift_->setEnabled(shift != 0);
-  const std::string& sentence = input_.frame()->rectification;
+  const std::string& sentence = input_.frame()->rig->rectification;
   rectification_->setText(sentence.empty() ? "The views are taken as already rectified." : to_qt(sentence));
 }
 

@@ -15,6 +15,7 @@
 #include "ui/panels/findings_strip.h"
 #include "ui/panels/parameter_panel.h"
 #include "ui/panels/preview_badge.h"
+#include "ui/panels/remedy_buttons.h"
 #include "ui/panels/score_panel.h"
 #include "ui/panels/status_line.h"
 #include "ui/panels/timeline.h"
@@ -54,7 +55,7 @@ MainWindow::MainWindow(Workbench& workbench, ViewList views)
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(banner_);
-  layout->addWidget(new FindingsStrip(workbench.input_checker()));
+  layout->addWidget(new FindingsStrip(workbench.input_checker(), [this] { show_camera_dialog(); }));
   layout->addWidget(make_unit_question(workbench.input()));
   layout->addWidget(display_bar_);
   pages_->setObjectName("pages");
@@ -194,13 +195,13 @@ FigureMaker MainWindow::figure_maker(const View& view) const {
 void MainWindow::connect_banner() {
   for (const auto& [signal, say] : {std::pair(&Workbench::failed, &Banner::show_error),
                                     std::pair(&Workbench::noticed, &Banner::show_hint)}) {
-    connect(&workbench_, signal, banner_,
-            [this, say = say](const QString& message, const Remedies& remedies) {
-              (banner_->*say)(message);
-              const InputModel& input = workbench_.input();
-              if (!remedies.empty() && input.frame() && !input.has_one_view())
-                banner_->offer("Camera…", [this] { show_camera_dialog(); });
-            });
+    connect(
+        &workbench_, signal, banner_, [this, say = say](const QString& message, const Remedies& remedies) {
+          (banner_->*say)(message);
+          const InputModel& input = workbench_.input();
+          if (input.frame() && !input.has_one_view())
+            offer_remedies(*banner_, remedies, workbench_.input_checker(), [this] { show_camera_dialog(); });
+        });
   }
   // A message stands until the user does something that may have answered it.
   connect(&workbench_.input(), &InputModel::opened, banner_, &QWidget::hide);

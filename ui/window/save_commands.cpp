@@ -24,7 +24,7 @@ void ask_to_save_parameters(QWidget& window, Workbench& workbench) {
 }
 
 FaultAnswer ask_about_fault(QWidget& window, Workbench& workbench) {
-  const std::optional<PairFault> fault = unsettled_fault(*workbench.shown_frame(), workbench.settings());
+  const std::optional<Finding> fault = unsettled_fault(*workbench.shown_frame(), workbench.settings());
   if (!fault) return FaultAnswer::NoFault;
   QMessageBox box(QMessageBox::Warning, "Export", to_qt(fault->message), QMessageBox::Cancel, &window);
   box.setTextFormat(Qt::PlainText);

@@ -70,7 +70,7 @@ const auto kCalibrationFormats = std::to_array<CalibrationFormat>({
     {"OAK", 1, 0.01, is_oak_calibration, read_oak},
     {"VINS-Fusion", 3, 1.0, is_vins_calibration, read_vins},
     {"ORB-SLAM", 1, 1.0, is_orb_slam_calibration, read_by_shape},
-    {"ROS", 2, 1.0, is_ros_calibration, read_by_shape},
+    {"ROS", 2, 1.0, is_ros_calibration, read_ros},
     {"FoundationStereo", 1, 1.0, is_foundation_stereo_calibration, read_foundation_stereo},
     {"OpenCV", kManyFiles, std::nullopt, is_any_calibration, read_by_shape},
 });

@@ -26,6 +26,7 @@ Calibration read_kalibr(const FieldFiles& files, const CalibrationOptions& optio
 Calibration read_kitti(const FieldFiles& files, const CalibrationOptions& options);
 Calibration read_middlebury(const FieldFiles& files, const CalibrationOptions& options);
 Calibration read_oak(const FieldFiles& files, const CalibrationOptions& options);
+Calibration read_ros(const FieldFiles& files, const CalibrationOptions& options);
 Calibration read_vins(const FieldFiles& files, const CalibrationOptions& options);
 Calibration read_zed(const FieldFiles& files, const CalibrationOptions& options);
 
@@ -40,7 +41,8 @@ std::optional<RemapTables> read_remap_tables(const Parts& parts);
 
 std::vector<Path> paths_of(const FieldFiles& files);
 /// Throws "Cannot use 'a' and 'b': cause."
-[[noreturn]] void refuse_files(const std::vector<Path>& files, const std::string& cause);
+[[noreturn]] void refuse_files(const std::vector<Path>& files, const std::string& cause,
+                               const Remedies& remedies = {});
 
 enum class LensModel { Pinhole, Fisheye, Unsupported };
 /// Returns nothing for a word that names no lens model.
@@ -60,8 +62,12 @@ cv::Matx33d checked_camera(const Fields& file, const std::string& key, const cv:
 cv::Matx33d read_camera(const Fields& file, const std::string& key);
 cv::Matx33d read_rotation(const Fields& file, const std::string& key);
 
-/// Throws Error unless both cameras are for one size.
-cv::Size shared_size(const Fields& file, cv::Size left, cv::Size right);
+/// Takes pixels of one size to those of a resized image.
+cv::Matx33d scaling_between(cv::Size2d from, cv::Size2d to);
+bool is_plain_rescaling(cv::Size from, cv::Size to);
+void rescale_rectified_camera(CalibrationReading& reading, const cv::Matx33d& scaling);
+/// Gives the calibration the first camera's size, and describes the second camera in it too.
+void set_sizes(Calibration& calibration, cv::Size first, cv::Size second);
 
 Geometry geometry_of(const cv::Matx33d& camera, double baseline, double doffs = 0);
 /// Takes the projections P1 and P2. The baseline is negative if the second camera is on the left or above.
@@ -70,8 +76,9 @@ Geometry geometry_of(const cv::Matx34d& left, const cv::Matx34d& right);
 cv::Matx44d pose_from(const cv::Matx33d& rotation, const cv::Vec3d& translation);
 RawRig rig_of(const Lens& left, const Lens& right, const cv::Matx44d& left_to_right);
 
-/// Gives the calibration its rig and that rig's baseline. It keeps a rectified camera that is already there.
-void set_rig(Calibration& calibration, const RawRig& rig);
+void invert_pose(RawRig& rig);
+/// Gives the reading its rig and that rig's baseline. It keeps a rectified camera that is already there.
+void set_rig(CalibrationReading& reading, const RawRig& rig);
 
 /// Returns the mean principal point of the views that the calibration takes, whether raw or rectified.
 cv::Point2d principal_point_of(const Calibration& calibration);

@@ -38,8 +38,7 @@ Calibration read_kalibr(const FieldFiles& files, const CalibrationOptions& /*opt
   const Lens right = read_kalibr_lens(file, "cam1.", "distortion_coeffs");
   Calibration calibration;
   set_rig(calibration, rig_of(left, right, read_kalibr_pose(file, "cam1.T_cn_cnm1")));
-  const cv::Size size = file.size("cam0.resolution");
-  calibration.size = shared_size(file, size, file.size("cam1.resolution"));
+  set_sizes(calibration, file.size("cam0.resolution"), file.size("cam1.resolution"));
   return calibration;
 }
 
@@ -51,8 +50,7 @@ Calibration read_euroc(const FieldFiles& files, const CalibrationOptions& /*opti
   const cv::Matx44d left_to_body = read_kalibr_pose(files[0], "T_BS");
   Calibration calibration;
   set_rig(calibration, rig_of(left, right, read_kalibr_pose(files[1], "T_BS").inv() * left_to_body));
-  const cv::Size size = files[0].size("resolution");
-  calibration.size = shared_size(files[1], size, files[1].size("resolution"));
+  set_sizes(calibration, files[0].size("resolution"), files[1].size("resolution"));
   return calibration;
 }
 

@@ -1,6 +1,7 @@
 #include <opencv2/core.hpp>
 
 #include "app/camera/formats/formats.h"
+#include "app/core/numbers.h"
 
 namespace vergence {
 namespace {
@@ -42,23 +43,37 @@ Calibration read_raw_kitti(const Fields& file, const std::string& left, const st
 std::optional<cv::Size> rectified_kitti_size(const Fields& file, const std::string& camera,
                                              const Geometry& geometry) {
   if (file.has("S_rect_0" + camera)) return file.size("S_rect_0" + camera);
-  if (file.has("image_width")) return cv::Size{file.count("image_width"), file.count("image_height")};
+  if (file.has("image_width")) return file.size_of("image_width", "image_height");
   if (std::abs(geometry.focal_px - 714) < 9 && std::hypot(geometry.cx - 606, geometry.cy - 179) < 10) {
     return geometry.focal_px < 710 ? cv::Size(1226, 370) : cv::Size(1241, 375);
   }
   return {};
 }
 
+/// Names the lines of a file that has two or four projections as bare numbers. Any other file stays as it is.
+Fields with_named_projections(const Fields& file) {
+  constexpr ptrdiff_t kLength = 12;
+  const std::string bare = file.path().stem();
+  if (file.all().empty() || file.all().front().name != bare) return file;
+  const std::vector<std::string>& words = file.all().front().words;
+  const ptrdiff_t count = std::ssize(words);
+  if ((count != 2 * kLength && count != 4 * kLength) || parse_number(words[10]) != 1) return file;
+  Fields named = file;
+  for (ptrdiff_t at = 0; at < count; at += kLength)
+    named.add({"P" + std::to_string(at / kLength), {words.begin() + at, words.begin() + at + kLength}});
+  return named;
+}
+
 }  // namespace
 
 bool is_kitti_calibration(const Fields& file) {
   // Home-made files have a P0 or a P3 only along with other matrices.
-  return has_kitti_drive_keys(file) ||
-         (file.has_any({"P0", "P3"}) && !file.has_any({"P1.rows", "P2.rows", "M1", "K1", "R1", "Q"}));
+  return has_kitti_drive_keys(file) || (with_named_projections(file).has_any({"P0", "P3"}) &&
+                                        !file.has_any({"P1.rows", "P2.rows", "M1", "K1", "R1", "Q"}));
 }
 
 Calibration read_kitti(const FieldFiles& files, const CalibrationOptions& options) {
-  const Fields& file = files.front();
+  const Fields file = with_named_projections(files.front());
   const std::string prefix = has_kitti_drive_keys(file) ? "P_rect_0" : "P";
   const bool is_grey = options.grey_cameras ? file.has_any({prefix + "0", prefix + "1"})
                                             : !file.has_any({prefix + "2", prefix + "3"});

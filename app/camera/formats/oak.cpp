@@ -61,16 +61,16 @@ Calibration read_oak(const FieldFiles& files, const CalibrationOptions& options)
   const std::string right = oak_camera_at(file, right_socket);
   RawRig rig = rig_of(read_oak_lens(file, left), read_oak_lens(file, right), *pose);
   const auto size_of = [&](const std::string& camera) {
-    return cv::Size{file.count(camera + "width"), file.count(camera + "height")};
+    return file.size_of(camera + "width", camera + "height");
   };
   Calibration calibration;
-  calibration.size = shared_size(file, size_of(left), size_of(right));
   // The 720p mode is the middle of the sensor's 800 rows.
-  if (calibration.size == cv::Size(1280, 800) && options.size == cv::Size(1280, 720)) {
-    for (Lens* lens : {&rig.left, &rig.right}) lens->matrix(1, 2) -= 40;
-    calibration.size = options.size;
-  }
+  const cv::Size mode(1280, 720);
+  const bool is_720p =
+      size_of(left) == cv::Size(1280, 800) && size_of(right) == size_of(left) && options.size == mode;
+  for (Lens* lens : {&rig.left, &rig.right}) lens->matrix(1, 2) -= is_720p ? 40 : 0;
   set_rig(calibration, rig);
+  set_sizes(calibration, is_720p ? mode : size_of(left), is_720p ? mode : size_of(right));
   return calibration;
 }
 

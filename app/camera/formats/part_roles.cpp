@@ -72,7 +72,10 @@ std::optional<Part> role_of_list(const std::string& name, const Numbers& v) {
   if (mentions(name, {"roi", "box", "err", "rms", "quat", "rot", "std"})) return {};
   if (v.size() == 4 && std::ranges::min(v) > 10) {
     if (!mentions(name, {"intr", "cam", "param", "k"})) return {};
-    return Part{Role::Camera, {v[0], 0, v[2], 0, v[1], v[3], 0, 0, 1}};
+    // The two focal lengths are nearly equal, which tells fx cx fy cy from the usual fx fy cx cy.
+    const auto is_like_fx = [&](double value) { return std::abs(value / v[0] - 1) < 0.05; };
+    const bool is_by_axis = !is_like_fx(v[1]) && is_like_fx(v[2]);
+    return Part{Role::Camera, {v[0], 0, v[is_by_axis ? 1 : 2], 0, v[is_by_axis ? 2 : 1], v[3], 0, 0, 1}};
   }
   // Tangential terms are always tiny, but a fisheye has radial ones in their place.
   const double largest_term = v.size() == 4 ? 1000 : 0.5;
@@ -111,6 +114,9 @@ class KeyGroups {
 
   /// Returns the part whose first key has this name, which is in lower case.
   std::optional<Part> starting_at(const std::string& name, const Numbers& values) const {
+    if (const auto point = pairs_.find(with_last_replaced(name, "focallength", "principalpoint"));
+        point != pairs_.end() && values.size() == 2)
+      return role_of_3x3({values[0], 0, point->second[0], 0, values[1], point->second[1], 0, 0, 1});
     if (values.size() != 1) return matlab_distortion(name, values);
     for (const Keys& keys :
          {Keys{"fx", "fy", "cx", "cy"}, Keys{"fx", "fy", "ppx", "ppy"}, Keys{"fx", "fy", "u0", "v0"},

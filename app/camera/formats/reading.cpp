@@ -6,7 +6,6 @@
 
 #include "app/camera/formats/formats.h"
 #include "app/camera/formats/parts.h"
-#include "app/core/image_size.h"
 #include "app/core/words.h"
 #include "gpu/runtime/error.h"
 
@@ -18,11 +17,11 @@ std::vector<Path> paths_of(const FieldFiles& files) {
   return paths;
 }
 
-void refuse_files(const std::vector<Path>& files, const std::string& cause) {
+void refuse_files(const std::vector<Path>& files, const std::string& cause, const Remedies& remedies) {
   const std::string others = files.size() > 2    ? fmt::format(" and {} more files", files.size() - 1)
                              : files.size() == 2 ? " and " + in_quotes(files.back())
                                                  : "";
-  throw Error(fmt::format("Cannot use {}{}: {}.", in_quotes(files.front()), others, cause));
+  throw Error(fmt::format("Cannot use {}{}: {}.", in_quotes(files.front()), others, cause), remedies);
 }
 
 std::optional<LensModel> lens_model_named(const std::string& name) {
@@ -89,12 +88,43 @@ cv::Matx33d read_rotation(const Fields& file, const std::string& key) {
   return matrix;
 }
 
-cv::Size shared_size(const Fields& file, cv::Size left, cv::Size right) {
-  if (left != right) {
-    file.fail(fmt::format("the right camera is for images of {} and the left for {}; both must have one size",
-                          size_text(right), size_text(left)));
+cv::Matx33d scaling_between(cv::Size2d from, cv::Size2d to) {
+  const double across = to.width / from.width;
+  const double down = to.height / from.height;
+  // Resizing keeps the image's edges in place, which are half a pixel beyond the first pixel's centre.
+  return {across, 0, (across - 1) / 2, 0, down, (down - 1) / 2, 0, 0, 1};
+}
+
+/// Each side may have been rounded to a whole pixel of the smaller images.
+bool is_plain_rescaling(cv::Size from, cv::Size to) {
+  const double scale = static_cast<double>(to.width) / from.width;
+  const double rounding = std::max(1.0, scale) * (1 + static_cast<double>(from.height) / from.width);
+  return std::abs(from.height * scale - to.height) < rounding;
+}
+
+void rescale_rectified_camera(CalibrationReading& reading, const cv::Matx33d& scaling) {
+  if (reading.geometry) {
+    Geometry& geometry = *reading.geometry;
+    const cv::Vec3d centre = scaling * cv::Vec3d(geometry.cx, geometry.cy, 1);
+    geometry.focal_px *= scaling(0, 0);
+    geometry.aspect *= scaling(1, 1) / scaling(0, 0);
+    geometry.doffs *= geometry.is_vertical ? scaling(1, 1) : scaling(0, 0);
+    geometry.cx = centre[0];
+    geometry.cy = centre[1];
   }
-  return left;
+  if (!reading.rig) return;
+  for (Lens* lens : {&reading.rig->left, &reading.rig->right}) {
+    if (lens->rectification) lens->rectification->matrix = scaling * lens->rectification->matrix;
+  }
+}
+
+void set_sizes(Calibration& calibration, cv::Size first, cv::Size second) {
+  calibration.size = first;
+  calibration.has_two_sizes = calibration.rig && first != second;
+  for (CalibrationReading* reading : calibration.readings()) {
+    if (reading->rig)
+      reading->rig->right.matrix = scaling_between(second, first) * reading->rig->right.matrix;
+  }
 }
 
 Geometry geometry_of(const cv::Matx33d& camera, double baseline, double doffs) {
@@ -126,13 +156,19 @@ RawRig rig_of(const Lens& left, const Lens& right, const cv::Matx44d& left_to_ri
           {left_to_right(0, 3), left_to_right(1, 3), left_to_right(2, 3)}};
 }
 
-void set_rig(Calibration& calibration, const RawRig& rig) {
-  calibration.rig = rig;
-  calibration.states_rectified_camera = calibration.geometry.has_value();
-  Geometry geometry = calibration.geometry.value_or(geometry_of(rig.left.matrix, 0));
+void invert_pose(RawRig& rig) {
+  rig.rotation = rig.rotation.t();
+  rig.translation = -(rig.rotation * rig.translation);
+}
+
+void set_rig(CalibrationReading& reading, const RawRig& rig) {
+  reading.rig = rig;
+  reading.states_rectified_camera &= reading.geometry.has_value();
+  Geometry geometry =
+      reading.states_rectified_camera ? reading.geometry.value() : geometry_of(rig.left.matrix, 0);
   geometry.is_vertical = rig.is_vertical();
   geometry.baseline_m = std::copysign(cv::norm(rig.translation), -rig.translation[rig.is_vertical() ? 1 : 0]);
-  calibration.geometry = geometry;
+  reading.geometry = geometry;
 }
 
 cv::Point2d principal_point_of(const Calibration& calibration) {

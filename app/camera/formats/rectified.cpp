@@ -8,7 +8,7 @@ namespace {
 std::optional<cv::Size> added_size(const Fields& file) {
   for (const std::string prefix : {"", "image_"}) {
     if (file.has_any({prefix + "width", prefix + "height"}))
-      return cv::Size{file.count(prefix + "width"), file.count(prefix + "height")};
+      return file.size_of(prefix + "width", prefix + "height");
   }
   return {};
 }

@@ -58,8 +58,7 @@ std::optional<RemapTables> read_remap_tables(const Parts& parts) {
     if (!both) return {};
     left[kind] = loaded.at((*both)[0].field);
     right[kind] = loaded.at((*both)[1].field);
-    shared_size(*(*both)[1].file, left[kind].size(), right[kind].size());
-    if (left[kind].size() != left.begin()->second.size())
+    if (left[kind].size() != right[kind].size() || left[kind].size() != left.begin()->second.size())
       (*both)[0].file->fail("its remap tables differ in size");
   }
   if (!left.contains(TableKind::Points) &&

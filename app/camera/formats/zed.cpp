@@ -87,8 +87,11 @@ Calibration read_zed(const FieldFiles& files, const CalibrationOptions& options)
   set_rig(calibration, rig);
   calibration.size = mode.size;
   if (!options.size && zed_modes_in(file).size() > 1) {
-    calibration.notices.push_back(fmt::format("These values are for the {} mode, {}; --size picks another.",
-                                              mode.name, size_text(mode.size)));
+    calibration.notices.push_back(
+        {"camera_mode",
+         fmt::format("These values are for the {} mode, {}.", mode.name, size_text(mode.size)),
+         Severity::Info,
+         {{"size", {}, "for another"}}});
   }
   return calibration;
 }

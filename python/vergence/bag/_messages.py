@@ -77,17 +77,19 @@ def calibration_text(info: Message, name: str, views_are_rectified: bool) -> str
     """The camera as a camera_info file, for the images as the topic has them."""
     camera, distortion, rotation, projection = (matrix_of(info, letter) for letter in "KDRP")
     model = info.distortion_model
-    for matrix in (camera, projection):
-        matrix[:2, 2] -= info.roi.x_offset, info.roi.y_offset
     if views_are_rectified:
         camera, rotation = projection[:, :3], np.eye(3)
     if views_are_rectified or not distortion.size:
         model, distortion = "plumb_bob", np.zeros((1, 5))
     lines = [
-        f"image_width: {info.roi.width or info.width}",
-        f"image_height: {info.roi.height or info.height}",
+        f"image_width: {info.width}",
+        f"image_height: {info.height}",
         f"camera_name: {name}",
         f"distortion_model: {json.dumps(model)}",
+        f"binning_x: {info.binning_x}",
+        f"binning_y: {info.binning_y}",
+        "roi:",
+        *(f"  {key}: {getattr(info.roi, key)}" for key in ("x_offset", "y_offset", "width", "height")),
     ]
     for key, matrix in (
         ("camera_matrix", camera),

@@ -98,7 +98,7 @@ ProjectInput read_project_input(const Project& project) {
   const OpenRequest request{project.inputs, project.source, project.options, index.value_or(0)};
   ProjectInput read{request, open_leniently(source, request, RangePolicy::Fixed), {}, {}};
   if (!index) read.failures << lost_frame_text(project.frame);
-  if (!read.input.failure.isEmpty()) read.failures << std::exchange(read.input.failure, {});
+  if (const auto failure = std::exchange(read.input.failure, {})) read.failures << to_qt(failure->message);
   for (const GivenTruth& truth : project.truths) read_given_truth(truth, read);
   read.failures.removeDuplicates();
   return read;

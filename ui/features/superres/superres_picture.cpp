@@ -9,7 +9,7 @@ namespace {
 SharedLayer recorded_layer(const OpenFrame& frame, const SuperresRequest& request) {
   const bool is_right = request.camera == Camera::Right;
   const Corrections& corrections = frame.pair->corrections;
-  if (frame.rectification.empty() && corrections.shift == 0)
+  if (frame.rig->rectification.empty() && !frame.rig->is_exchanged && corrections.shift == 0)
     return input_layer(frame.pair, is_right != corrections.swap);
   return input_layer(request.source->read(request.reference), is_right);
 }

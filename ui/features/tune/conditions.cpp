@@ -8,7 +8,7 @@ namespace vergence {
 
 Conditions conditions_of(Workbench& workbench) {
   return {workbench.model().parameters(), workbench.input().frame(), workbench.view_settings().holes,
-          workbench.input().range_policy_of_frames(), workbench.flat_region()};
+          workbench.input().range_policy(), workbench.flat_region()};
 }
 
 QStringList changes_between(const Conditions& before, const Conditions& now) {

@@ -1,10 +1,9 @@
-#include <future>
 #include <map>
 #include <opencv2/features2d.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "app/check/grey_view.h"
-#include "app/check/matches.h"
+#include "app/rig/correspondences.h"
+#include "app/rig/grey_view.h"
 
 namespace vergence {
 namespace {
@@ -13,7 +12,7 @@ constexpr int kFeaturePixels = 250'000;
 constexpr int kMaxFeatures = 1500;
 constexpr size_t kMinFeatureMatches = 12;
 constexpr size_t kFeatureNeighbours = 6;
-constexpr size_t kMaxSharpenedMatches = 400;
+constexpr size_t kMaxRefinedMatches = 400;
 
 struct ViewFeatures {
   std::vector<cv::Point2d> points;  ///< They are in the pixels of the full picture.
@@ -39,17 +38,22 @@ ViewFeatures find_view_features(const HostPicture& picture) {
   return features;
 }
 
-/// Keeps the features that are clearly closer to one partner than to any other, and gives none two.
-PointMatches pair_up_features(const ViewFeatures& left, const ViewFeatures& right) {
+/// Keeps the features that are clearly closer to one partner than to any other, and gives none two. The
+/// others include those of the feature's own view: where a pattern repeats, the nearest partner may be a
+/// period off.
+Correspondences pair_up_features(const ViewFeatures& left, const ViewFeatures& right) {
   if (left.points.empty() || right.points.size() < 2) return {};
   std::vector<std::vector<cv::DMatch>> candidates;
   cv::BFMatcher(cv::NORM_L2).knnMatch(left.descriptors, right.descriptors, candidates, 2);
+  std::vector<std::vector<cv::DMatch>> twins;
+  cv::BFMatcher(cv::NORM_L2).knnMatch(left.descriptors, left.descriptors, twins, 2);
   std::ranges::stable_sort(candidates, {}, [](const auto& best) { return best[0].distance; });
-  PointMatches matches;
+  Correspondences matches;
   for (const std::vector<cv::DMatch>& best : candidates) {
-    if (best[0].distance >= 0.75 * best[1].distance) continue;
-    const PointMatch match{left.points[best[0].queryIdx], right.points[best[0].trainIdx]};
-    const auto shares_point = [&](const PointMatch& other) {
+    if (best[0].distance >= 0.75 * std::min(best[1].distance, twins[best[0].queryIdx].back().distance))
+      continue;
+    const Correspondence match{left.points[best[0].queryIdx], right.points[best[0].trainIdx]};
+    const auto shares_point = [&](const Correspondence& other) {
       return other.left == match.left || other.right == match.right;
     };
     if (std::ranges::none_of(matches, shares_point)) matches.push_back(match);
@@ -58,16 +62,16 @@ PointMatches pair_up_features(const ViewFeatures& left, const ViewFeatures& righ
 }
 
 /// Whatever the cameras and lenses, the row offset changes slowly across the picture; a stray's does not.
-PointMatches without_stray_features(const PointMatches& matches, double scale) {
+Correspondences reject_outliers(const Correspondences& matches, double scale) {
   if (matches.size() <= kFeatureNeighbours) return {};
-  PointMatches kept;
-  PointMatches nearest(kFeatureNeighbours + 1);
-  for (const PointMatch& match : matches) {
-    const auto distance = [&](const PointMatch& other) {
+  Correspondences kept;
+  Correspondences nearest(kFeatureNeighbours + 1);
+  for (const Correspondence& match : matches) {
+    const auto distance = [&](const Correspondence& other) {
       return (other.left - match.left).dot(other.left - match.left);
     };
     std::ranges::partial_sort_copy(matches, nearest, {}, distance, distance);
-    const auto agrees = [&](const PointMatch& other) {
+    const auto agrees = [&](const Correspondence& other) {
       const double apart = std::sqrt(distance(other));
       return std::abs(other.row_offset() - match.row_offset()) < 1.5 * scale + 0.08 * apart &&
              std::abs(other.disparity() - match.disparity()) < 10 * scale + apart;
@@ -78,7 +82,8 @@ PointMatches without_stray_features(const PointMatches& matches, double scale) {
 }
 
 /// Moves the right point to where the full pictures correlate best, if that is nearby.
-std::optional<PointMatch> sharpened_match(const StereoPair& pair, const PointMatch& match, double scale) {
+std::optional<Correspondence> refined_by_ncc(const StereoPair& pair, const Correspondence& match,
+                                             double scale) {
   const int reach = cvCeil(scale) + 1;
   const int radius = cvRound(4 * scale);
   const auto patch = [](const HostPicture& picture, cv::Point centre, int half) {
@@ -104,20 +109,20 @@ std::optional<PointMatch> sharpened_match(const StereoPair& pair, const PointMat
     return before + after > 0 ? 0.5 * (before - after) / (before + after) : 0;
   };
   const cv::Point2d whole = right + peak - cv::Point(reach, reach);
-  return PointMatch{left, whole + cv::Point2d(vertex({1, 0}), vertex({0, 1}))};
+  return Correspondence{left, whole + cv::Point2d(vertex({1, 0}), vertex({0, 1}))};
 }
 
-PointMatches sharpened_matches(const StereoPair& pair, const PointMatches& matches, double scale) {
-  PointMatches sharp;
-  for (size_t i = 0; i < std::min(matches.size(), kMaxSharpenedMatches); ++i) {
-    if (const auto match = sharpened_match(pair, matches[i], scale)) sharp.push_back(*match);
+Correspondences all_refined_by_ncc(const StereoPair& pair, const Correspondences& matches, double scale) {
+  Correspondences sharp;
+  for (size_t i = 0; i < std::min(matches.size(), kMaxRefinedMatches); ++i) {
+    if (const auto match = refined_by_ncc(pair, matches[i], scale)) sharp.push_back(*match);
   }
   return sharp.size() >= kMinFeatureMatches ? sharp : matches;
 }
 
 }  // namespace
 
-PointMatches match_corners(const StereoPair& pair, const PointMatches& coarse) {
+Correspondences match_corners(const StereoPair& pair, const Correspondences& coarse) {
   constexpr int kCellsAcross = 12;
   constexpr int kCellsDown = 6;
   constexpr float kWeakestCorner = 0.5;
@@ -125,8 +130,8 @@ PointMatches match_corners(const StereoPair& pair, const PointMatches& coarse) {
   const GreyView view = reduced_grey(pair.left, kCoarsePixels);
   cv::Mat1f strength;
   cv::cornerMinEigenVal(view.levels, strength, 7);
-  std::map<int, std::pair<float, PointMatch>> best_of_cell;
-  for (const PointMatch& match : coarse) {
+  std::map<int, std::pair<float, Correspondence>> best_of_cell;
+  for (const Correspondence& match : coarse) {
     const cv::Point pixel(cvFloor(match.left.x / view.scale.x), cvFloor(match.left.y / view.scale.y));
     const int cell =
         pixel.y * kCellsDown / strength.rows * kCellsAcross + pixel.x * kCellsAcross / strength.cols;
@@ -134,20 +139,24 @@ PointMatches match_corners(const StereoPair& pair, const PointMatches& coarse) {
     auto& best = best_of_cell[cell];
     if (strength(pixel) > best.first) best = {strength(pixel), match};
   }
-  PointMatches corners;
+  Correspondences corners;
   for (const auto& [cell, best] : best_of_cell) {
-    if (const auto match = sharpened_match(pair, best.second, std::max(1.5, view.scale.x)))
+    if (const auto match = refined_by_ncc(pair, best.second, std::max(1.5, view.scale.x)))
       corners.push_back(*match);
   }
-  return corners.size() >= kFewestCorners ? corners : PointMatches();
+  return corners.size() >= kFewestCorners ? corners : Correspondences();
 }
 
-PointMatches match_features(const StereoPair& pair) {
-  auto right = std::async(std::launch::async, find_view_features, std::cref(pair.right));
-  const ViewFeatures left = find_view_features(pair.left);
-  PointMatches matches = without_stray_features(pair_up_features(left, right.get()), left.scale);
+Correspondences match_features(const StereoPair& pair) {
+  std::array<ViewFeatures, 2> features;
+  cv::parallel_for_({0, 2}, [&](const cv::Range& sides) {
+    for (int side = sides.start; side < sides.end; ++side)
+      features.at(side) = find_view_features(side == 0 ? pair.left : pair.right);
+  });
+  const auto& [left, right] = features;
+  Correspondences matches = reject_outliers(pair_up_features(left, right), left.scale);
   if (matches.size() < kMinFeatureMatches) return {};
-  return left.scale > 2 ? sharpened_matches(pair, matches, left.scale) : matches;
+  return left.scale > 2 ? all_refined_by_ncc(pair, matches, left.scale) : matches;
 }
 
 }  // namespace vergence

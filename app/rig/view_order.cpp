@@ -3,20 +3,20 @@
 #include <fmt/format.h>
 #include <opencv2/core.hpp>
 
-#include "app/check/findings.h"
+#include "app/rig/check.h"
 
 namespace vergence {
 namespace {
 
 /// The bottom of a picture is usually nearer: this is the rank correlation of row and disparity.
-double nearness_downwards(const PointMatches& scene) {
+double row_disparity_correlation(const Correspondences& scene) {
   constexpr int kSamples = 20'000;
   cv::RNG random(1);
-  const auto pick = [&]() -> const PointMatch& { return scene[random(scene.size())]; };
+  const auto pick = [&]() -> const Correspondence& { return scene[random(scene.size())]; };
   int votes = 0;
   for (int i = 0; i < kSamples; ++i) {
-    const PointMatch& a = pick();
-    const PointMatch& b = pick();
+    const Correspondence& a = pick();
+    const Correspondence& b = pick();
     const double nearer = a.disparity() - b.disparity();
     if (std::abs(nearer) <= 0.5 || a.left.y == b.left.y) continue;
     votes += (nearer > 0) == (a.left.y > b.left.y) ? 1 : -1;
@@ -37,13 +37,13 @@ float strongest_edge_near(const GreyView& view, cv::Point2d point, double reach)
 
 /// The strip that only one view sees beside an object continues the background, so the object's outline is
 /// at the strip's nearer end.
-double outlines_at_near_ends(const GreyView& left, const GreyView& right, const PointMatches& scene) {
+double outlines_at_near_ends(const GreyView& left, const GreyView& right, const Correspondences& scene) {
   const double unit = left.scale.x;
   int votes = 0;
   int voters = 20;  // These abstain, so that a few strips decide nothing.
   for (size_t i = 1; i < scene.size(); ++i) {
-    const PointMatch& a = scene[i - 1];
-    const PointMatch& b = scene[i];
+    const Correspondence& a = scene[i - 1];
+    const Correspondence& b = scene[i];
     const double jump = b.disparity() - a.disparity();
     const double narrower_gap = std::min(b.left.x - a.left.x, b.right.x - a.right.x);
     if (a.left.y != b.left.y || std::abs(jump) < 4 * unit || std::abs(narrower_gap) > 6 * unit) continue;
@@ -61,22 +61,39 @@ double outlines_at_near_ends(const GreyView& left, const GreyView& right, const 
 
 }  // namespace
 
-std::optional<PairFault> find_swapped(const GreyView& left, const GreyView& right, const PointMatches& scene,
-                                      cv::Size size) {
-  const auto disparity = [&](double share) { return match_quantile(scene, share, &PointMatch::disparity); };
+std::optional<Finding> find_swapped(const StereoPair& pair, const Correspondences& scene,
+                                    bool infinity_is_certain) {
+  const auto disparity = [&](double share) {
+    return match_quantile(scene, share, &Correspondence::disparity);
+  };
   const double low = disparity(0.02);
-  const double noise = disparity_noise(size);
-  const bool is_negative = low < -noise && disparity(0.5) < -0.3 * noise && disparity(0.9) < -0.05 * low;
-  const double ground = nearness_downwards(scene);
-  const double outlines = outlines_at_near_ends(left, right, scene);
-  const bool is_swapped = is_negative ? ground + outlines < 0.2 : ground < -0.15 && outlines < -0.3;
+  const double noise = disparity_noise(pair.size());
+  const auto lies_beyond = [&](double doffs) {
+    return low + doffs < -noise && disparity(0.5) + doffs < -0.3 * noise &&
+           disparity(0.9) + doffs < -0.05 * (low + doffs);
+  };
+  const double ground = row_disparity_correlation(scene);
+  const double outlines = outlines_at_near_ends(reduced_grey(pair.left, kCheckPixels),
+                                                reduced_grey(pair.right, kCheckPixels), scene);
+  bool is_swapped = ground < -0.15 && outlines < -0.3;
+  if (lies_beyond(pair.geometry.value_or(Geometry()).doffs)) {
+    is_swapped = infinity_is_certain || ground + outlines < 0.2;
+  } else if (lies_beyond(0)) {
+    is_swapped = outlines < 0 && ground + outlines < -0.3;
+  }
   if (!is_swapped) return {};
-  return PairFault{"swapped",
-                   fmt::format("The left and right views seem to be swapped: {}{} px.",
-                               is_negative ? "the disparities are negative, from "
-                                           : "near things come out as far ones, with disparities from ",
-                               span_text(low, disparity(0.98))),
-                   PairFault::Fix::Swap};
+  return swapped_finding(fmt::format("{} from {} to {} px",
+                                     lies_beyond(0) ? "the disparities are negative,"
+                                                    : "near things come out as far ones, with disparities",
+                                     std::lround(low), std::lround(disparity(0.98))),
+                         pair.corrections.swap);
+}
+
+Finding swapped_finding(const std::string& evidence, bool were_swapped) {
+  const Remedies remedies = were_swapped ? Remedies{{"no-swap"}, {"no-check", {}, "if this order is right"}}
+                                         : Remedies{{"swap"}, {"no-swap", {}, "if the cameras converge"}};
+  return {"swapped", fmt::format("The left and right views seem to be swapped: {}.", evidence),
+          Severity::Error, remedies};
 }
 
 }  // namespace vergence

@@ -1,4 +1,4 @@
-#include "app/check/grey_view.h"
+#include "app/rig/grey_view.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -15,6 +15,9 @@ struct GreyView {
   }
 };
 
+/// This many pixels are enough to judge a view's brightness, texture and outlines.
+inline constexpr int kCheckPixels = 100'000;
+
 /// Shrinks the picture to about `max_pixels`, if it has more.
 GreyView reduced_grey(const HostPicture& picture, int max_pixels);
 

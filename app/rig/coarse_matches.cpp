@@ -1,9 +1,9 @@
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "app/check/grey_view.h"
-#include "app/check/matches.h"
 #include "app/pipeline/pipeline.h"
+#include "app/rig/correspondences.h"
+#include "app/rig/grey_view.h"
 #include "gpu/refine/maps.h"
 
 namespace vergence {
@@ -43,7 +43,7 @@ cv::Mat seen_from_left(const cv::Mat& right, const cv::Mat1f& disparity) {
 }
 
 /// The normalised correlation over the pixels of each window whose weight is 1.
-cv::Mat1f weighted_correlation(const cv::Mat1f& a, const cv::Mat1f& b, const cv::Mat1f& weight) {
+cv::Mat1f weighted_ncc(const cv::Mat1f& a, const cv::Mat1f& b, const cv::Mat1f& weight) {
   const cv::Mat1f total = cv::max(window_mean(weight, kCoarseWindow), 1e-3);
   const auto mean = [&](const cv::Mat& values) -> cv::Mat {
     return window_mean(values.mul(weight), kCoarseWindow) / total;
@@ -67,7 +67,7 @@ cv::Mat1b confirmed_pixels(const GreyView& left, const GreyView& right, const Ma
   cv::Mat1f weight;
   sure.convertTo(weight, CV_32F, 1.0 / 255);
   const cv::Mat1f partner = seen_from_left(right.levels, disparity);
-  sure &= weighted_correlation(left.levels, partner, weight) > kMinCoarseCorrelation;
+  sure &= weighted_ncc(left.levels, partner, weight) > kMinCoarseCorrelation;
   sure &= textured;
 
   // What agrees by chance does so in small patches.
@@ -91,11 +91,11 @@ struct CoarseMap {
 
 /// A repeating pattern can match a whole period off, over a patch of some size. A few matches that lie
 /// far from all others, and across 0 from them, are taken for that.
-PointMatches without_far_echoes(PointMatches matches) {
-  const double low = match_quantile(matches, 0.04, &PointMatch::disparity);
-  const double high = match_quantile(matches, 0.96, &PointMatch::disparity);
+Correspondences reject_periodic_outliers(Correspondences matches) {
+  const double low = match_quantile(matches, 0.04, &Correspondence::disparity);
+  const double high = match_quantile(matches, 0.96, &Correspondence::disparity);
   const double gap = 0.5 * (high - low) + 8;
-  std::erase_if(matches, [&](const PointMatch& match) {
+  std::erase_if(matches, [&](const Correspondence& match) {
     return low + high > 0 ? match.disparity() < std::min(0.0, low - gap)
                           : match.disparity() > std::max(0.0, high + gap);
   });
@@ -111,7 +111,7 @@ bool has_positive_reading(const CoarseMap& free, const CoarseMap& positive) {
 
 }  // namespace
 
-PointMatches match_coarsely(const StereoPair& pair, int pixel_count) {
+Correspondences match_coarsely(const StereoPair& pair, int pixel_count) {
   const GreyView left = reduced_grey(pair.left, pixel_count);
   const GreyView right = reduced_grey(pair.right, pixel_count);
   const cv::Mat1b textured = (row_texture(left.levels) > kMinCoarseTexture) & left.valid;
@@ -132,12 +132,12 @@ PointMatches match_coarsely(const StereoPair& pair, int pixel_count) {
   cv::findNonZero(map.sure, pixels);
   if (static_cast<double>(pixels.size()) < needed) return {};
 
-  PointMatches matches;
+  Correspondences matches;
   for (const cv::Point2d pixel : pixels) {
     const cv::Point2d step(map.disparity(pixel), 0);
     matches.push_back({left.to_picture(pixel), right.to_picture(pixel - step)});
   }
-  return without_far_echoes(std::move(matches));
+  return reject_periodic_outliers(std::move(matches));
 }
 
 }  // namespace vergence

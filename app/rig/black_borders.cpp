@@ -1,4 +1,4 @@
-#include "app/check/black_borders.h"
+#include "app/rig/black_borders.h"
 
 #include <opencv2/imgproc.hpp>
 
