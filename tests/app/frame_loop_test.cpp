@@ -6,7 +6,8 @@
 #include <QThread>
 #include <mutex>
 #include <opencv2/core/utility.hpp>
-#include <set>
+#include <thread>
+#include <unordered_set>
 
 #include "app/cli/options.h"
 #include "tests/support/scenes.h"
@@ -45,7 +46,7 @@ class FrameLoopTest : public QObject {
       command.parse("--threads 1");
 
       std::mutex mutex;
-      std::set<std::thread::id> threads;
+      std::unordered_set<std::thread::id> threads;
       const auto note_thread = [&](const auto&...) {
         QThread::msleep(5);  // Any other thread gets time to take a share.
         const std::scoped_lock lock(mutex);

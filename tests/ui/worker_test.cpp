@@ -5,7 +5,8 @@
 #include <future>
 #include <latch>
 #include <numeric>
-#include <set>
+#include <thread>
+#include <unordered_set>
 
 #include "tests/support/suite.h"
 #include "ui/work/latest_job.h"
@@ -103,7 +104,7 @@ class WorkerTest : public QObject {
   void a_pool_of_its_own_keeps_a_worker_on_one_thread() {
     ThreadPool own;
     Worker worker(own);
-    std::set<std::thread::id> threads;
+    std::unordered_set<std::thread::id> threads;
     for (int i = 0; i < 200; ++i) worker.run_and_wait([&] { threads.insert(std::this_thread::get_id()); });
     QCOMPARE(threads.size(), 1U);
     QVERIFY(!threads.contains(std::this_thread::get_id()));
