@@ -4,7 +4,7 @@
 #include <opencv2/aruco.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "app/calibrate/sighting.h"
+#include "app/calibrate/observation.h"
 
 namespace vergence {
 namespace {
@@ -84,7 +84,7 @@ bool spans_enough_of_board(const CornerGuesses& corners) {
 
 }  // namespace
 
-Sighting find_charuco(const GreyViews& views, const Board& board) {
+BoardObservation find_charuco(const GreyViews& views, const Board& board) {
   for (const auto family : kMarkerFamilies) {
     const auto dictionary = cv::makePtr<cv::aruco::Dictionary>(cv::aruco::getPredefinedDictionary(family));
     std::array<FoundMarkers, 2> markers;
@@ -94,15 +94,15 @@ Sighting find_charuco(const GreyViews& views, const Board& board) {
     const std::array<CornerGuesses, 2> corners = corners_of_best_layout(markers, board);
     if (!spans_enough_of_board(corners[0])) continue;
 
-    Sighting sighting;
+    BoardObservation observation;
     for (const auto& [place, in_left] : corners[0]) {
-      sighting.on_board.emplace_back(place.first * board.square_m, place.second * board.square_m, 0);
+      observation.on_board.emplace_back(place.first * board.square_m, place.second * board.square_m, 0);
       for (size_t view = 0; view < 2; ++view) {
         const CornerGuess& guess = corners[view].at(place);
-        sighting.corners[view].push_back(refined_corner(views[view], guess.pixel, 0.7 * guess.gap));
+        observation.corners[view].push_back(refined_corner(views[view], guess.pixel, 0.7 * guess.gap));
       }
     }
-    return sighting;
+    return observation;
   }
   return {};
 }

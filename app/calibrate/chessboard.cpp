@@ -2,7 +2,7 @@
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "app/calibrate/sighting.h"
+#include "app/calibrate/observation.h"
 
 namespace vergence {
 namespace {
@@ -44,7 +44,7 @@ cv::Mat2f find_corner_grid(const cv::Mat1b& view, cv::Size size) {
   return grid;
 }
 
-/// A chessboard looks the same from its other end, so the detector may start anywhere. This turns the grid
+/// A chessboard looks the same from its other end, so the detector may start anywhere. This rotates the grid
 /// until its rows and columns run as those of `model` do.
 cv::Mat2f aligned_with(cv::Mat2f grid, const cv::Mat2f& model) {
   const auto across = [](const cv::Mat2f& of) { return cv::normalize(of(0, of.cols - 1) - of(0, 0)); };
@@ -55,6 +55,25 @@ cv::Mat2f aligned_with(cv::Mat2f grid, const cv::Mat2f& model) {
   if (across(grid).dot(across(model)) < 0) cv::flip(grid, grid, 1);
   if (down(grid).dot(down(model)) < 0) cv::flip(grid, grid, 0);
   return grid;
+}
+
+cv::Mat2f grid_of(const BoardObservation& observation, size_t view) {
+  return cv::Mat(observation.corners[view], true).reshape(2, observation.grid.height);
+}
+
+/// Tells whether another row of corners, on any side, would lie too near the picture's edge to be found.
+bool reaches_edge(cv::Mat2f grid, cv::Size image) {
+  constexpr float kSquares = 1.3F;
+  const cv::Rect2f picture({}, cv::Size2f(image));
+  for (int side = 0; side < 4; ++side) {
+    for (int x = 0; x < grid.cols; ++x) {
+      if (!picture.contains(grid(0, x) + kSquares * (grid(0, x) - grid(1, x)))) return true;
+    }
+    cv::Mat2f rotated;
+    cv::rotate(grid, rotated, cv::ROTATE_90_CLOCKWISE);
+    grid = rotated;
+  }
+  return false;
 }
 
 }  // namespace
@@ -70,30 +89,42 @@ cv::Point2f refined_corner(const cv::Mat1b& view, cv::Point2f corner, double rea
   return corners.front();
 }
 
-Sighting find_chessboard(const GreyViews& views, const Board& board) {
+BoardObservation find_chessboard(const GreyViews& views, const Board& board) {
   const cv::Mat2f left = find_corner_grid(views[0], board.size);
   const cv::Mat2f found = left.empty() ? left : find_corner_grid(views[1], board.size);
   if (found.empty()) return {};
   const cv::Mat2f right = aligned_with(found, left);
-  Sighting sighting;
+  BoardObservation observation;
+  observation.grid = board.size;
   for (int y = 0; y < left.rows; ++y) {
     for (int x = 0; x < left.cols; ++x) {
-      sighting.on_board.emplace_back(x * board.square_m, y * board.square_m, 0);
-      sighting.corners[0].emplace_back(left(y, x));
-      sighting.corners[1].emplace_back(right(y, x));
+      observation.on_board.emplace_back(x * board.square_m, y * board.square_m, 0);
+      observation.corners[0].emplace_back(left(y, x));
+      observation.corners[1].emplace_back(right(y, x));
     }
   }
-  return sighting;
+  return observation;
 }
 
-std::optional<cv::Size> count_chessboard(const cv::Mat1b& view) {
+BoardObservation ordered_like(BoardObservation observation, const BoardObservation& model) {
+  if (observation.grid.empty()) return observation;
+  cv::Mat2f grid = grid_of(model, 0);
+  for (size_t view = 0; view < 2; ++view) {
+    grid = aligned_with(grid_of(observation, view), grid);
+    std::copy(grid.begin(), grid.end(), observation.corners[view].begin());
+  }
+  return observation;
+}
+
+std::optional<CornerCount> count_chessboard(const cv::Mat1b& view) {
   const cv::Mat1b small = reduced_for_search(view);
   cv::Mat corners;
   cv::Mat grid;
   if (!is_large_enough_for_board(small) ||
       !cv::findChessboardCornersSB(small, {3, 3}, corners, cv::CALIB_CB_LARGER, grid))
     return std::nullopt;
-  return cv::Size(std::max(grid.cols, grid.rows), std::min(grid.cols, grid.rows));
+  return CornerCount{{std::max(grid.cols, grid.rows), std::min(grid.cols, grid.rows)},
+                     reaches_edge(corners.reshape(2, grid.rows), small.size())};
 }
 
 }  // namespace vergence

@@ -1,9 +1,10 @@
-// Fitting two cameras of one lens model to sightings of a board, and the errors of such a fit.
+// Fitting two cameras of one lens model to observations of a board, and the errors of such a fit.
 #pragma once
 
+#include <opencv2/core/affine.hpp>
 #include <string_view>
 
-#include "app/calibrate/sighting.h"
+#include "app/calibrate/observation.h"
 #include "app/camera/calibration.h"
 
 namespace vergence {
@@ -31,19 +32,35 @@ struct RigFit {
   double rms_px;  ///< The distance of the corners from where the fit puts them.
 };
 
-/// Drops more of the model's terms while they make it fold over inside the image. It gives nothing if that
-/// does not help, or if the solver fails. It uses at most `most_corners` of each sighting.
-std::optional<RigFit> fit_rig(const std::vector<Sighting>& sightings, cv::Size image, LensTerms model,
-                              size_t most_corners = SIZE_MAX);
+using Lenses = std::array<Lens, 2>;
+
+/// Fits each camera by itself, with the model that suits it best. No fault in how the views are paired can
+/// spoil these lenses, so they are the start of a joint fit and the evidence against it.
+std::optional<Lenses> fit_lenses(const std::vector<BoardObservation>& observations, cv::Size image);
+
+/// Fits both cameras and their relative pose, starting from the camera matrices of `start`. It drops more of
+/// the model's terms while they make it fold over inside the image. It gives nothing if that does not help,
+/// or if the solver fails. It uses at most `most_corners` of each observation.
+std::optional<RigFit> fit_rig(const std::vector<BoardObservation>& observations, cv::Size image,
+                              const Lenses& start, LensTerms model, size_t most_corners = SIZE_MAX);
+
+/// Where the rays of these pixels meet the plane z = 1.
+std::vector<cv::Point2d> normalised_points(const Lens& lens, const std::vector<cv::Point2f>& pixels);
+
+/// The board's corners in the frame of the left (0) or the right camera (1), from that view alone.
+std::vector<cv::Point3d> placed_board(const Lens& lens, const BoardObservation& observation, size_t view);
+
+/// The RMS error in one view, in pixels, with the board placed by that view.
+double reprojection_error(const Lens& lens, const BoardObservation& observation, size_t view);
 
 /// The RMS error in both views, in pixels, with the board placed by the left view. It is infinite if the
 /// board cannot be placed.
-double sighting_error(const RawRig& rig, const Sighting& sighting);
+double reprojection_error(const RawRig& rig, const BoardObservation& observation);
 
-/// The direction in which the board faces, in the left camera's frame and away from it.
-cv::Vec3d board_normal(const RawRig& rig, const Sighting& sighting);
+/// The direction in which a placed board faces, away from the camera.
+cv::Vec3d board_normal(const std::vector<cv::Point3d>& corners);
 
 /// How far apart the rows of each corner are after rectifying, for those that stay in the picture.
-std::vector<double> row_errors(const RawRig& rig, const Sighting& sighting, cv::Size image);
+std::vector<double> epipolar_errors(const RawRig& rig, const BoardObservation& observation, cv::Size image);
 
 }  // namespace vergence

@@ -19,27 +19,13 @@ Json json_of_rig(const RigCalibration& calibration) {
   return {{"model", name_of(calibration.fit.model.kind)},
           {"focal_px", calibration.fit.rig.left.matrix(0, 0)},
           {"baseline_m", calibration.baseline_m()},
-          {"pairs_used", boards.sightings().size()},
+          {"pairs_used", boards.observations().size()},
           {"rms_px", calibration.fit.rms_px},
           {"row_error_px", calibration.row_error_px},
           {"swapped", calibration.views_are_swapped},
-          {"coverage", 100 * covered_share(boards.sightings(), boards.image)},
+          {"lag_frames", calibration.lag_frames},
+          {"coverage", 100 * covered_share(boards.observations(), boards.image)},
           {"pairs", pairs}};
-}
-
-/// Names the pairs by their reason, since a video has hundreds with the same one.
-void print_pairs_left_out(const BoardPairs& boards) {
-  constexpr size_t kMostNamed = 12;
-  std::map<std::string, std::vector<std::string>> names;
-  for (const BoardPair& pair : boards.pairs) {
-    if (!pair.left_out.empty()) names[pair.left_out].push_back(in_quotes(pair.name));
-  }
-  for (const auto& [reason, some] : names) {
-    const size_t named = std::min(some.size(), kMostNamed);
-    print_sentence(fmt::format("Left out {}{}: {}{}", fmt::join(some.begin(), some.begin() + named, ", "),
-                               named < some.size() ? fmt::format(" and {} more", some.size() - named) : "",
-                               reason, reason.ends_with('.') ? "" : "."));
-  }
 }
 
 struct CalibrateCommand {
@@ -90,8 +76,7 @@ struct CalibrateCommand {
     const RigCalibration calibration = calibrate_rig(boards, choice_named<LensKind>(kLensKindNames, model));
     write_rig(outputs, calibration);
 
-    print_pairs_left_out(calibration.boards);
-    print_sentences(calibration.notices);
+    print_notices(calibration.notices);
     if (json) return print_json(json_of_rig(calibration));
     std::cout << calibration.summary() << '\n';
   }

@@ -77,12 +77,9 @@ inline void print_json(Json report) {
   std::cout << report.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
-// These two are only for calibrate, whose notices are not findings yet.
+// This is only for notices that are not findings yet.
 inline void print_sentence(const std::string& notice) {
   if (!notice.empty()) print_notice({"calibration", notice});
-}
-inline void print_sentences(const std::vector<std::string>& notices) {
-  std::ranges::for_each(notices, print_sentence);
 }
 
 inline Json json_of(DisparityRange range) {

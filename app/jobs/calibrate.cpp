@@ -1,6 +1,7 @@
 #include "app/jobs/calibrate.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
 
 #include <opencv2/imgproc.hpp>
 
@@ -18,27 +19,60 @@ std::vector<size_t> spread_indices(size_t count, size_t most) {
   return indices;
 }
 
+/// Counts the corners in both views of at most `most` of these frames.
+void count_corners(const Input& raw, const std::vector<size_t>& frames, size_t most,
+                   std::vector<CornerCount>& counts) {
+  for (const size_t sample : spread_indices(frames.size(), most)) {
+    const SharedPair pair = raw.frame(frames[sample]).pair;
+    std::array<std::optional<CornerCount>, 2> found;
+    tbb::parallel_for(0, 2, [&](int view) {
+      found[view] = count_chessboard((view == 0 ? pair->left : pair->right).to_grey_bytes());
+    });
+    for (const std::optional<CornerCount>& count : found) {
+      if (count) counts.push_back(*count);
+    }
+  }
+}
+
 /// A detector that is asked for too small a board may find a different part of it in each view, which would
 /// give a wrong baseline without a word. So the corners are counted in a few frames.
-void check_chessboard_size(const Input& raw, const std::vector<size_t>& frames, const Board& board,
-                           bool was_found) {
+void check_chessboard_size(const Input& raw, const std::vector<size_t>& with_board,
+                           const std::vector<size_t>& without_board, const Board& board) {
   const cv::Size given(std::max(board.size.width, board.size.height),
                        std::min(board.size.width, board.size.height));
-  std::vector<cv::Size> counted;
-  for (const size_t sample : spread_indices(frames.size(), 7)) {
-    const std::optional<cv::Size> size =
-        count_chessboard(raw.frame(frames[sample]).pair->left.to_grey_bytes());
-    if (size == given) return;
-    // A board that is partly hidden counts as a smaller one.
-    if (size && (!was_found || size->area() > given.area())) counted.push_back(*size);
+  std::vector<CornerCount> counts;
+  const auto is_whole_and_given = [&](const CornerCount& count) {
+    return count.size == given && !count.is_cut_off;
+  };
+  // A board of the wrong size is found in a few frames by chance, or where just that much of it shows.
+  const bool was_found = 3 * with_board.size() >= without_board.size();
+  count_corners(raw, with_board, 2, counts);
+  if (was_found && std::ranges::count_if(counts, is_whole_and_given) >= 2) return;
+  counts.clear();
+  count_corners(raw, with_board, 6, counts);
+  count_corners(raw, without_board, was_found ? 6 : 20, counts);
+  if (counts.empty()) return;
+
+  // A board that is cut off or partly hidden counts as a smaller one, and a lone count may be a mistake. So
+  // the largest that comes twice is taken.
+  const auto times = [&](cv::Size size) { return std::ranges::count(counts, size, &CornerCount::size); };
+  const CornerCount best = std::ranges::max(counts, {}, [&](const CornerCount& count) {
+    return std::tuple(times(count.size) > 1, count.size.area(), !count.is_cut_off);
+  });
+  const bool may_be_part = best.size.width <= given.width && best.size.height <= given.height;
+  if (best.size == given || (may_be_part && (was_found || times(given) > 0))) return;
+  if (was_found && std::ranges::count_if(counts, is_whole_and_given) > times(best.size)) return;
+  if (may_be_part && best.is_cut_off) {
+    throw Error(fmt::format(
+        "The pictures show {} inner corners at most, and not {}. Either the board is cut off at their edge, "
+        "or "
+        "it has that size. A chessboard must be whole in both views, while a ChArUco board need not.",
+        size_text(best.size), size_text(board.size)));
   }
-  if (counted.empty()) return;
-  const cv::Size usual =
-      std::ranges::max(counted, {}, [&](cv::Size size) { return std::ranges::count(counted, size); });
   throw Error(
       fmt::format("The board in the pictures has {} inner corners, and not {}. Count the points where four "
                   "squares meet, and give that size.",
-                  size_text(usual), size_text(board.size)));
+                  size_text(best.size), size_text(board.size)));
 }
 
 std::vector<Path> paths_of(const RigOutputs& outputs) {
@@ -61,7 +95,7 @@ BoardPair look_for_board(const Frame& frame, const Board& board) {
   const GreyViews views = {frame.pair->left.to_grey_bytes(), frame.pair->right.to_grey_bytes()};
   BoardPair pair{frame.name, board.is_charuco() ? find_charuco(views, board) : find_chessboard(views, board),
                  views[0].size()};
-  if (pair.sighting.empty()) pair.left_out = "the board was not found in both views";
+  if (pair.observation.empty()) pair.left_out = "the board was not found in both views";
   constexpr double kPreviewSide = 480;
   const double scale = std::min(1.0, kPreviewSide / std::max(views[0].cols, views[0].rows));
   for (size_t view = 0; view < 2; ++view)
@@ -78,7 +112,7 @@ BoardPairs find_boards(const SharedInput& raw, const Board& board,
   const auto pair_of = [&](const FrameOutcome& outcome) -> BoardPair& {
     return boards.pairs[std::ranges::lower_bound(indices, outcome.index) - indices.begin()];
   };
-  std::vector<size_t> readable;
+  std::vector<size_t> without_board;
   std::vector<size_t> with_board;
   size_t done = 0;
   const auto search = [&](const FrameOutcome& outcome) {
@@ -86,11 +120,12 @@ BoardPairs find_boards(const SharedInput& raw, const Board& board,
   };
   const auto tally = [&](const FrameOutcome& outcome) {
     BoardPair& pair = pair_of(outcome);
-    if (outcome.failure.empty())
-      readable.push_back(outcome.index);
-    else
+    if (!outcome.failure.empty())
       pair = {.name = raw->source()->describe(outcome.index).name, .left_out = outcome.failure};
-    if (!pair.sighting.empty()) {
+    else if (pair.observation.empty())
+      without_board.push_back(outcome.index);
+    pair.frame = outcome.index;
+    if (!pair.observation.empty()) {
       if (with_board.empty()) boards.image = pair.image;
       with_board.push_back(outcome.index);
       if (pair.image != boards.image)
@@ -102,10 +137,8 @@ BoardPairs find_boards(const SharedInput& raw, const Board& board,
   for_each_frame(
       {.input = raw, .indices = indices, .settings = unmatched, .finish = search, .report = tally});
 
-  if (readable.empty()) throw Error(boards.pairs.front().left_out);
-  // A board of the wrong size is found in a few frames by chance, if at all.
-  const bool was_found = 4 * with_board.size() >= readable.size();
-  if (!board.is_charuco()) check_chessboard_size(*raw, was_found ? with_board : readable, board, was_found);
+  if (with_board.empty() && without_board.empty()) throw Error(boards.pairs.front().left_out);
+  if (!board.is_charuco()) check_chessboard_size(*raw, with_board, without_board, board);
   if (with_board.empty()) {
     throw Error(fmt::format(
         "No pair shows a {} of {} {} in both views. Check its kind and its size, and that it is sharp{}.",

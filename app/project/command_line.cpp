@@ -1,3 +1,5 @@
+#include <opencv2/core.hpp>
+
 #include "app/project/command_line.h"
 
 #include "app/core/numbers.h"

@@ -45,7 +45,7 @@ class MeasuringTest : public QObject {
     }
     show_live(user, camera, rig.photograph(board, poses.back()));
     QCOMPARE(pairs.topLevelItemCount(), 10);
-    QCOMPARE(user.control<BoardPicture>("board_picture").pair().sighting.on_board.size(), 54U);
+    QCOMPARE(user.control<BoardPicture>("board_picture").pair().observation.on_board.size(), 54U);
     VERIFY_CONTAINS(user.label("calibration_guidance"), "Next: ");
 
     user.click("calibrate");

@@ -25,8 +25,9 @@ BoardPicture::BoardPicture() {
 
 void BoardPicture::show_coverage(const BoardPairs& boards) {
   covered_ = {};
-  for (const Sighting& sighting : boards.sightings()) {
-    for (size_t view = 0; view < 2; ++view) covered_[view].addPolygon(polygon_of(outline_of(sighting, view)));
+  for (const BoardObservation& observation : boards.observations()) {
+    for (size_t view = 0; view < 2; ++view)
+      covered_[view].addPolygon(polygon_of(outline_of(observation, view)));
   }
   for (QPainterPath& path : covered_) path.setFillRule(Qt::WindingFill);
   update();
@@ -62,7 +63,7 @@ void BoardPicture::paint_view(QPainter& painter, size_t view, const QRectF& area
   painter.fillPath(to_widget.map(covered_[view]), QColor(40, 200, 110, 60));
   painter.setPen(QPen(Qt::black, 0.8));
   painter.setBrush(pair_.left_out.empty() ? QColor(255, 210, 60) : QColor(240, 70, 60));
-  for (const QPointF corner : to_widget.map(polygon_of(pair_.sighting.corners[view])))
+  for (const QPointF corner : to_widget.map(polygon_of(pair_.observation.corners[view])))
     painter.drawEllipse(corner, 2.2, 2.2);
   painter.setBrush(Qt::NoBrush);
   paint_tag(painter, area.topLeft() + QPointF(4, 4), view == 0 ? "Left" : "Right");

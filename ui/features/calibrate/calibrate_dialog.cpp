@@ -88,9 +88,9 @@ void CalibrateDialog::list_pairs() {
   pairs_->clear();
   for (const BoardPair& pair : model_.boards().pairs) {
     QStringList verdict;
-    if (pair.sighting.empty()) verdict << "no board";
+    if (pair.observation.empty()) verdict << "no board";
     if (std::isfinite(pair.error_px)) verdict << QString::number(pair.error_px, 'f', 2) + " px";
-    if (!pair.sighting.empty() && !pair.left_out.empty()) verdict << "left out";
+    if (!pair.observation.empty() && !pair.left_out.empty()) verdict << "left out";
     auto* row = new QTreeWidgetItem(pairs_, {to_qt(pair.name), verdict.join(", ")});
     for (int column = 0; column < 2 && !pair.left_out.empty(); ++column) {
       row->setToolTip(column, tooltip_of(to_qt("Left out: " + pair.left_out)));
@@ -130,12 +130,18 @@ QString CalibrateDialog::guidance() const {
     lines << to_qt(calibration->summary());
     if (calibration->views_are_swapped)
       lines.back() += " The cameras were swapped, and are now in their true order.";
+    for (const Finding& notice : calibration->notices) {
+      // The window has swapped the views already, and the list of pairs shows the lesser notices.
+      if (notice.severity == Severity::Warning && notice.id != "cameras_swapped")
+        lines << to_qt(notice.message);
+    }
   }
   const QString enough =
       model_.calibration() ? "The calibration is in use." : "These will do, so press Calibrate.";
-  lines << (boards.pairs.empty() ? ""
-                                 : QString("The poses cover %1 % of the picture, which is tinted green. ")
-                                       .arg(qRound(100 * covered_share(boards.sightings(), boards.image)))) +
+  lines << (boards.pairs.empty()
+                ? ""
+                : QString("The poses cover %1 % of the picture, which is tinted green. ")
+                      .arg(qRound(100 * covered_share(boards.observations(), boards.image)))) +
                (model_.advice().isEmpty() ? enough : "Next: " + model_.advice());
   if (const BoardPair& pair = picture_->pair(); !pair.left_out.empty() && !model_.is_collecting())
     lines << to_qt("This pair is left out: " + pair.left_out + (pair.left_out.ends_with('.') ? "" : "."));

@@ -40,7 +40,7 @@ void CalibrationModel::set_board(const Board& board) {
   if (board.size != before.size || board.is_charuco() != before.is_charuco()) return start_over();
   cancel();
   for (BoardPair& pair : boards_.pairs) {
-    for (cv::Point3f& corner : pair.sighting.on_board) corner *= board.square_m / before.square_m;
+    for (cv::Point3f& corner : pair.observation.on_board) corner *= board.square_m / before.square_m;
   }
   // Files are searched again, since the markers' size may be what kept them from being found.
   set_boards(is_live() ? boards_ : BoardPairs());
@@ -67,13 +67,13 @@ void CalibrationModel::consider(BoardPair pair) {
   constexpr double kStill = 0.03;
   if (!is_collecting_) return;
   const cv::Size image = pair.image;
-  const Sighting before = std::exchange(in_sight_, pair).sighting;
+  const BoardObservation before = std::exchange(in_sight_, pair).observation;
   emit changed();
-  if (pair.sighting.empty() || before.empty() || pose_difference(before, pair.sighting, image) > kStill)
+  if (pair.observation.empty() || before.empty() || pose_difference(before, pair.observation, image) > kStill)
     return;
   BoardPairs boards = boards_.image == image ? boards_ : BoardPairs{image, {}};
   const auto is_alike = [&](const BoardPair& kept) {
-    return pose_difference(kept.sighting, pair.sighting, image) < 1;
+    return pose_difference(kept.observation, pair.observation, image) < 1;
   };
   if (std::ranges::any_of(boards.pairs, is_alike)) return;
   pair.name = "Pose " + std::to_string(boards.pairs.size() + 1);
@@ -157,7 +157,7 @@ void CalibrationModel::start_over() {
 void CalibrationModel::set_boards(BoardPairs boards, std::optional<RigCalibration> calibration) {
   boards_ = std::move(boards);
   calibration_ = std::move(calibration);
-  advice_ = to_qt(next_pose_advice(this->boards().sightings(), boards_.image));
+  advice_ = to_qt(next_pose_advice(this->boards().observations(), boards_.image));
   emit boards_changed();
   emit changed();
 }
