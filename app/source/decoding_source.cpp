@@ -39,8 +39,9 @@ const Levels& DecodingSource::sequence_levels() const {
   return levels_.emplace(std::move(levels));
 }
 
-FrameInfo DecodingSource::describe_files(std::string name, const std::vector<Path>& files) const {
-  if (has_one_view) return {std::move(name), files};
+FrameInfo DecodingSource::describe_files(std::string name, const std::vector<Path>& files,
+                                         std::optional<double> time_s) const {
+  if (has_one_view) return {.name = std::move(name), .files = files, .time_s = time_s};
   DataSet set = data_set_of(files.front(), files.back());
   if (set.calibration.empty() && !set.rig_folder.empty()) {
     const std::scoped_lock lock(calibration_mutex_);
@@ -48,7 +49,7 @@ FrameInfo DecodingSource::describe_files(std::string name, const std::vector<Pat
     if (is_new) entry->second = find_calibration(set.rig_folder);
     set.calibration = entry->second;
   }
-  return {std::move(name), files, set.calibration, set.grey_cameras};
+  return {std::move(name), files, set.calibration, set.grey_cameras, time_s};
 }
 
 }  // namespace vergence

@@ -25,7 +25,8 @@ class DecodingSource : public Source {
 
   /// Describes a frame in one or two files, with the calibration that its data set names or that lies beside
   /// it.
-  FrameInfo describe_files(std::string name, const std::vector<Path>& files) const;
+  FrameInfo describe_files(std::string name, const std::vector<Path>& files,
+                           std::optional<double> time_s) const;
 
  private:
   const Levels& sequence_levels() const;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "app/source/data_sets.h"
 #include "app/source/left_out.h"
@@ -53,9 +54,10 @@ Names as_file_names(Names folders) {
   return folders;
 }
 
-FrameList pair_folders_to_depth(const Path& left, const Path& right, const GivenMarks& given, int depth) {
-  const Listing lefts = list_folder(left);
-  const Listing rights = list_folder(right);
+FrameList pair_folders_to_depth(const Listing& lefts, const Listing& rights, const GivenMarks& given,
+                                int depth) {
+  const Path& left = lefts.folder;
+  const Path& right = rights.folder;
   if (lefts.error) fail_to_read(left, lefts.error);
   if (rights.error) fail_to_read(right, rights.error);
   FrameList list = frames_of_pairing(pair_across(lefts.images, rights.images, marks_for(lefts, given)), left,
@@ -68,14 +70,14 @@ FrameList pair_folders_to_depth(const Path& left, const Path& right, const Given
   for (const NamePair& pair : subfolders.pairs) {
     // Numbers and times pair frames. Folders that differ in them hold different recordings.
     if (pair.left != pair.right && !has_mark(pair.left, marks_to_try(given))) continue;
-    parts.push_back({pair.common, pair_folders_to_depth(left / stem_of(pair.left),
-                                                        right / stem_of(pair.right), given, depth - 1)});
+    parts.push_back(
+        {pair.common, pair_folders_to_depth(lefts.inside(stem_of(pair.left)),
+                                            rights.inside(stem_of(pair.right)), given, depth - 1)});
   }
   return parts.empty() ? list : joined_lists(std::move(parts));
 }
 
-bool holds_marked_views(const Path& folder, const GivenMarks& given) {
-  const Listing listing = list_folder(folder);
+bool holds_marked_views(const Listing& listing, const GivenMarks& given) {
   return !pair_by_marks(listing.images, marks_to_try(given)).pairs.empty() ||
          !pair_by_marks(as_file_names(listing.folders), marks_to_try(given)).pairs.empty();
 }
@@ -93,8 +95,7 @@ std::vector<ViewMarks> cameras_that_look_like_scenes(const Listing& listing) {
     const Names words = words_of_name(name);
     return words.size() == 2 && (case_folded(words[0]) == "cam" || case_folded(words[0]) == "camera");
   });
-  if (cameras.size() < 2 || image_named(list_folder(listing.folder / cameras[0]), "im1") == nullptr)
-    return {};
+  if (cameras.size() < 2 || image_named(listing.inside(cameras[0]), "im1") == nullptr) return {};
   std::vector<ViewMarks> ways;
   for (size_t second = 1; second < cameras.size(); ++second) {
     for (size_t first = 0; first < second; ++first) ways.push_back({cameras[first], cameras[second]});
@@ -106,7 +107,7 @@ std::vector<ViewMarks> marked_subfolders(const Listing& listing, const GivenMark
   std::vector<ViewMarks> found;
   for (const NamePair& pair : pair_by_marks(as_file_names(listing.folders), marks_to_try(given)).pairs) {
     // Scenes may be named "left_turn" and "right_lane".
-    if (pair.common != stem_of(pair.left) || !holds_marked_views(listing.folder / stem_of(pair.left), given))
+    if (pair.common != stem_of(pair.left) || !holds_marked_views(listing.inside(stem_of(pair.left)), given))
       found.push_back({stem_of(pair.left), stem_of(pair.right)});
   }
   return found;
@@ -122,8 +123,8 @@ FrameList pairs_in_camera_folders(const Listing& listing, const GivenMarks& give
   if (ways.empty() && !given) ways = cameras_that_look_like_scenes(listing);
   if (ways.empty()) return {};
   if (!has_preference && ways.size() > 1) ask_for_marks(listing.folder, ways);
-  FrameList list = pair_folders_to_depth(listing.folder / ways[0].left, listing.folder / ways[0].right, given,
-                                         kSearchDepth);
+  FrameList list =
+      pair_folders_to_depth(listing.inside(ways[0].left), listing.inside(ways[0].right), given, kSearchDepth);
   if (list.frames.empty())
     list.notices = {{"no_pairs",
                      why_folders_do_not_pair(listing.folder / ways[0].left, listing.folder / ways[0].right),
@@ -170,7 +171,7 @@ FrameList search_to_depth(const Listing& listing, const GivenMarks& given, int d
   if (!list.frames.empty() || depth == 0) return list;
 
   if (has_subfolder(listing, "training") && has_subfolder(listing, "testing")) {
-    list = search_to_depth(list_folder(listing.folder / "training"), given, depth - 1);
+    list = search_to_depth(listing.inside("training"), given, depth - 1);
     list.notices.push_back(
         {"training_pairs", fmt::format("These are the training pairs; open {} for the others.",
                                        in_quotes(listing.folder / "testing"))});
@@ -180,7 +181,7 @@ FrameList search_to_depth(const Listing& listing, const GivenMarks& given, int d
   Findings failures = in_cameras.notices;
   for (const Names* names : {&listing.folders, &listing.truth_folders}) {
     for (const std::string& name : *names) {
-      const Listing inner = list_folder(listing.folder / name);
+      const Listing& inner = listing.inside(name);
       // Middlebury has a scene named Mask.
       if (names == &listing.truth_folders && image_named(inner, "im0") == nullptr) continue;
       parts.push_back({name, search_to_depth(inner, given, depth - 1)});
@@ -199,8 +200,9 @@ std::vector<ViewMarks> marks_to_try(const GivenMarks& given) {
 }
 
 FrameList pair_folders(const Path& left, const Path& right, const GivenMarks& given) {
-  FrameList list = pair_folders_to_depth(left, right, given, kSearchDepth);
-  for (const Path& folder : {left, right}) add_unused_views(list, folder, marks_to_try(given), true);
+  const std::array cameras = {list_folder(left), list_folder(right)};
+  FrameList list = pair_folders_to_depth(cameras[0], cameras[1], given, kSearchDepth);
+  for (const Listing& camera : cameras) add_unused_views(list, camera, marks_to_try(given), true);
   return list;
 }
 

@@ -85,7 +85,7 @@ SharedSource open_named_videos(const Listing& listing, const GivenMarks& given) 
 
 [[noreturn]] void fail_for_lack_of_pairs(const Listing& listing, FrameList found) {
   if (!found.notices.empty()) throw NoSecondView(found.notices[0].message);
-  add_unused_views(found, listing.folder, usual_marks(), false);
+  add_unused_views(found, listing, usual_marks(), false);
   if (!found.left_out.empty()) {
     // No pairs were opened that these could fail to belong with.
     for (LeftOut& entry : found.left_out)
@@ -140,7 +140,7 @@ SharedSource open_folder(const SourceRequest& request) {
   }
   FrameList list = search_folder(listing, request.marks);
   if (!list.frames.empty()) {
-    add_unused_views(list, folder, marks_to_try(request.marks), false);
+    add_unused_views(list, listing, marks_to_try(request.marks), false);
     return source_of_list(std::move(list));
   }
   if (FrameList siblings = request.marks ? FrameList() : pair_with_sibling(folder); !siblings.frames.empty())

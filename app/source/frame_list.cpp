@@ -8,6 +8,7 @@
 #include <future>
 #include "app/io/image_file.h"
 #include "app/source/data_sets.h"
+#include "app/source/frame_times.h"
 #include "app/source/left_out.h"
 #include "app/source/mpo_file.h"
 #include "app/source/packed_views.h"
@@ -78,12 +79,13 @@ void unfold_stacks(FrameList& list) {
 
 class ListedSource final : public DecodingSource {
  public:
-  explicit ListedSource(std::vector<ListedFrame> frames) : frames_(std::move(frames)) {}
+  explicit ListedSource(std::vector<ListedFrame> frames) : frames_(std::move(frames)), times_(frames_) {}
 
   size_t size() const override { return frames_.size(); }
 
   FrameInfo describe(size_t index) const override {
-    return describe_files(frames_.at(index).name, frames_.at(index).files);
+    const ListedFrame& frame = frames_.at(index);
+    return describe_files(frame.name, frame.files, times_.of(frame));
   }
 
  private:
@@ -100,6 +102,7 @@ class ListedSource final : public DecodingSource {
   }
 
   std::vector<ListedFrame> frames_;
+  FrameTimes times_;
 };
 
 }  // namespace

@@ -5,8 +5,9 @@
 
 namespace vergence {
 
-/// How a frame's two views are stored. CrossEyed is side by side with the right view on the left.
-enum class Packing { TwoFiles, SideBySide, CrossEyed, TopBottom, Mpo, TwoPages, OneView };
+/// How a frame's two views are stored. CrossEyed is side by side with the right view on the left, and
+/// BottomTop has it on top.
+enum class Packing { TwoFiles, SideBySide, CrossEyed, TopBottom, BottomTop, Mpo, TwoPages, OneView };
 
 struct ListedFrame {
   std::string name;

@@ -7,60 +7,47 @@
 #include <span>
 #include <unordered_set>
 
-#include "app/source/listing.h"
 #include "app/source/name_pairing.h"
 
 namespace vergence {
 namespace {
 
-class UnusedViewSearch {
- public:
-  UnusedViewSearch(FrameList& list, const std::vector<ViewMarks>& marks) : list_(list), marks_(marks) {
-    for (const ListedFrame& frame : list.frames) {
-      for (const Path& file : frame.files) known_.insert(file);
+/// Lists whatever looks like a view. It reads only those folders that the search for pairs has not.
+void collect_views(const Listing& listing, const std::vector<ViewMarks>& marks, int depth, bool is_camera,
+                   bool is_truth, std::vector<LeftOut>& views) {
+  if (listing.error) views.push_back({listing.folder, LeftOut::Unreadable});
+  const auto add_marked = [&](const Names& names, bool are_all_views, bool are_truth) {
+    for (const std::string& name : names) {
+      if (are_all_views || has_mark(name, marks))
+        views.push_back({listing.folder / name, are_truth ? LeftOut::Truth : LeftOut::Elsewhere});
     }
-    for (const LeftOut& entry : list.left_out) known_.insert(entry.file);
-  }
-
-  void walk(const Path& folder, int depth, bool is_camera, bool is_truth) {
-    const Listing listing = list_folder(folder);
-    if (listing.error) add(folder, LeftOut::Unreadable);
-    const auto add_marked = [&](const Names& names, bool are_all_views, bool are_truth) {
-      for (const std::string& name : names) {
-        if (are_all_views || has_mark(name, marks_))
-          add(folder / name, are_truth ? LeftOut::Truth : LeftOut::Elsewhere);
-      }
-    };
-    add_marked(listing.images, is_camera, is_truth);
-    add_marked(listing.videos, false, is_truth);
-    add_marked(listing.stereo_photos, true, is_truth);
-    add_marked(listing.truth_files, is_camera, true);
-    if (depth == 0) return;
-    for (const Names* names : {&listing.folders, &listing.truth_folders}) {
-      for (const std::string& name : *names) {
-        walk(folder / name, depth - 1, is_camera || has_mark(name + ".", marks_),
-             is_truth || names == &listing.truth_folders);
-      }
+  };
+  add_marked(listing.images, is_camera, is_truth);
+  add_marked(listing.videos, false, is_truth);
+  add_marked(listing.stereo_photos, true, is_truth);
+  add_marked(listing.truth_files, is_camera, true);
+  if (depth == 0) return;
+  for (const Names* names : {&listing.folders, &listing.truth_folders}) {
+    for (const std::string& name : *names) {
+      collect_views(listing.inside(name), marks, depth - 1, is_camera || has_mark(name + ".", marks),
+                    is_truth || names == &listing.truth_folders, views);
     }
   }
-
- private:
-  void add(const Path& file, LeftOut::Reason reason) {
-    if (known_.insert(file).second) list_.left_out.push_back({file, reason});
-  }
-
-  FrameList& list_;
-  const std::vector<ViewMarks>& marks_;
-  std::unordered_set<std::string> known_;
-};
+}
 
 }  // namespace
 
-void add_unused_views(FrameList& list, const Path& folder, const std::vector<ViewMarks>& marks,
+void add_unused_views(FrameList& list, const Listing& listing, const std::vector<ViewMarks>& marks,
                       bool is_camera_folder) {
   // Their other files are truth, or cameras and parts that have a notice of their own.
-  if (!list.is_data_set)
-    UnusedViewSearch(list, marks).walk(folder, kSearchDepth + 2, is_camera_folder, false);
+  if (list.is_data_set) return;
+  std::unordered_set<std::string> known;
+  for (const ListedFrame& frame : list.frames) known.insert(frame.files.begin(), frame.files.end());
+  for (const LeftOut& entry : list.left_out) known.insert(entry.file);
+  std::vector<LeftOut> views;
+  collect_views(listing, marks, kSearchDepth + 2, is_camera_folder, false, views);
+  std::ranges::copy_if(views, std::back_inserter(list.left_out),
+                       [&](const LeftOut& view) { return !known.contains(view.file); });
 }
 
 std::string shortened_list(const std::vector<std::string>& items) {

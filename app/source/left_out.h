@@ -2,13 +2,14 @@
 #pragma once
 
 #include "app/source/frame_list.h"
-#include "app/source/names.h"
+#include "app/source/listing.h"
 
 namespace vergence {
 
-/// Walks the folder and adds to the list's left-out files each that is in none of its frames, and whose name
-/// or folder has one of the marks. In one camera's folder every image counts. Data sets are left as they are.
-void add_unused_views(FrameList& list, const Path& folder, const std::vector<ViewMarks>& marks,
+/// Adds to the list's left-out files each in or below the folder that is in none of its frames, and whose
+/// name or folder has one of the marks. In one camera's folder every image counts. Data sets are left as they
+/// are.
+void add_unused_views(FrameList& list, const Listing& listing, const std::vector<ViewMarks>& marks,
                       bool is_camera_folder);
 
 /// Returns "a, b and c". A long list ends in the number of those that it does not show.

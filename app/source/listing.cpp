@@ -47,6 +47,12 @@ Listing list_folder(const Path& folder) {
   return listing;
 }
 
+const Listing& Listing::inside(const std::string& name) const {
+  std::shared_ptr<const Listing>& listing = listed_subfolders[name];
+  if (!listing) listing = std::make_shared<const Listing>(list_folder(folder / name));
+  return *listing;
+}
+
 bool has_image_extension(const Path& file) {
   return std::ranges::count(kViewExtensions, extension_of(file)) > 0;
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <memory>
+
 #include "app/io/files.h"
 #include "app/source/names.h"
 
@@ -19,6 +22,10 @@ struct Listing {
                         ///< above.
   Names truth_folders{};
   std::error_code error{};
+  mutable std::map<std::string, std::shared_ptr<const Listing>> listed_subfolders{};
+
+  /// A subfolder's listing. It is kept, so that all searches of one tree read each folder once.
+  const Listing& inside(const std::string& name) const;
 };
 
 /// Leaves out hidden files and those of other types. It asks the system nothing about single images.

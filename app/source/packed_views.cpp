@@ -15,7 +15,7 @@ namespace {
 constexpr double kClearLikeness = 0.3;
 
 std::array<cv::Mat, 2> halves_of(const cv::Mat& picture, Packing packing) {
-  if (packing != Packing::TopBottom) {
+  if (packing != Packing::TopBottom && packing != Packing::BottomTop) {
     const int width = picture.cols / 2;
     return {picture.colRange(0, width), picture.colRange(width, 2 * width)};
   }
@@ -43,6 +43,7 @@ std::optional<double> likeness_of_halves(const cv::Mat& picture, Packing packing
 std::string packing_name(Packing packing) {
   if (packing == Packing::OneView) return "single-view";
   if (packing == Packing::CrossEyed) return "cross-eyed";
+  if (packing == Packing::BottomTop) return "bottom-top";
   if (packing == Packing::TwoPages) return "two-page";
   return packing == Packing::SideBySide ? "side-by-side" : "top-bottom";
 }
@@ -50,7 +51,7 @@ std::string packing_name(Packing packing) {
 StoredViews unpack_views(const cv::Mat& picture, Packing packing, const Path& file) {
   if (packing == Packing::OneView) return {picture, {}, {file, file}};
   auto halves = halves_of(picture, packing);
-  if (packing == Packing::CrossEyed) std::swap(halves[0], halves[1]);
+  if (packing == Packing::CrossEyed || packing == Packing::BottomTop) std::swap(halves[0], halves[1]);
   if (halves[0].empty()) fail_to_read(file, "it is too small to hold two views");
   return {halves[0], halves[1], {file, file}};
 }

@@ -14,8 +14,8 @@ inline constexpr std::array kPackingsOfOnePicture = {Packing::SideBySide, Packin
 /// Returns the name as --layout spells it.
 std::string packing_name(Packing packing);
 
-/// The left view is the left or upper half, unless the packing is cross-eyed. An odd last column or row is
-/// dropped.
+/// The left view is the left or upper half, unless the packing is cross-eyed or bottom-top. An odd last
+/// column or row is dropped.
 StoredViews unpack_views(const cv::Mat& picture, Packing packing, const Path& file);
 
 /// Looks at samples of `input` until one tells. Gives nothing if they show one view; throws UnclearLayout

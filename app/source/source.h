@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "app/core/finding.h"
 #include "app/core/stereo_pair.h"
 #include "gpu/runtime/error.h"
@@ -23,6 +25,8 @@ struct FrameInfo {
   std::vector<Path> files;          ///< Left and right, or the one that holds both.
   std::vector<Path> calibration{};  ///< The files that the layout keeps it in, if they exist.
   bool grey_cameras = false;        ///< The views are from KITTI's cameras 0 and 1.
+  /// When the left view was taken, in seconds on the source's own clock, if the source tells.
+  std::optional<double> time_s{};
 };
 
 /// One pair or many, from files, folders or videos. Any thread may use it, and several at once.

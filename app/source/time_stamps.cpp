@@ -1,6 +1,7 @@
 #include "app/source/time_stamps.h"
 
 #include <algorithm>
+#include <cctype>
 #include <chrono>
 #include <cmath>
 #include <regex>
@@ -38,6 +39,22 @@ long double fraction_of_second(const std::string& separator, const std::string& 
   return value_of_digits(digits) / std::pow(10.0L, places);
 }
 
+/// A whole number is a time if it counts seconds, or milli-, micro- or nanoseconds, from 1970 to a day after
+/// 2001. Those of frames are shorter, or are padded with zeros.
+long double unit_of_number(const std::string& digits) {
+  const size_t length = digits.size();
+  const bool is_time =
+      length >= 10 && length <= 19 && length % 3 == 1 && digits[0] >= '1' && digits[0] <= '3';
+  return is_time ? std::pow(10.0L, 10 - static_cast<int>(length)) : 0;
+}
+
+/// Such names as "take2.0001" and "0000000007_10" end in a counter, and not in a fraction of a second.
+bool is_seconds_with_fraction(const std::smatch& found) {
+  const bool follows_letter =
+      found.position(1) > 0 && std::isalpha(static_cast<unsigned char>(found[1].first[-1])) != 0;
+  return unit_of_number(found[2]) == 1 || (found[3] == "." && !follows_letter);
+}
+
 }  // namespace
 
 std::vector<IndexPair> pair_by_time(const Times& left, const Times& right) {
@@ -53,8 +70,9 @@ std::vector<IndexPair> pair_by_time(const Times& left, const Times& right) {
 }
 
 std::optional<TimeStamp> time_stamp_in(const std::string& stem) {
+  // Of two dates, the first names the recording.
   static const std::regex date(
-      R"((?:^|\D)((20\d\d)\D?([01]\d)\D?([0-3]\d)\D{0,4}([0-2]\d)\D?([0-5]\d)\D?([0-5]\d)(\D?)(\d*)))");
+      R"(^(?:.*\D)?((20\d\d)\D?([01]\d)\D?([0-3]\d)\D{0,4}([0-2]\d)\D?([0-5]\d)\D?([0-5]\d)(\D?)(\d*)))");
   static const std::regex seconds(R"((?:^|\D)((\d{10}|\d+(?=\.))([._-])(\d+)))");
   static const std::regex number(R"(\d+)");
   std::smatch found;
@@ -62,7 +80,7 @@ std::optional<TimeStamp> time_stamp_in(const std::string& stem) {
     const auto part = [&](int group) { return std::stoi(found[group]); };
     const std::chrono::sys_days day = std::chrono::year(part(2)) / part(3) / part(4);
     const auto whole = ((day.time_since_epoch().count() * 24L + part(5)) * 60 + part(6)) * 60 + part(7);
-    return TimeStamp{whole + fraction_of_second(found[8], found[9]), found[1]};
+    return TimeStamp{whole + fraction_of_second(found[8], found[9]), found[1], 1};
   }
   std::string longest;
   for (std::sregex_iterator run(stem.begin(), stem.end(), number), end; run != end; ++run) {
@@ -70,8 +88,9 @@ std::optional<TimeStamp> time_stamp_in(const std::string& stem) {
   }
   if (longest.empty()) return {};
   if (std::regex_search(stem, found, seconds) && found[1].str().size() > longest.size())
-    return TimeStamp{value_of_digits(found[2]) + fraction_of_second(found[3], found[4]), found[1]};
-  return TimeStamp{value_of_digits(longest), longest};
+    return TimeStamp{value_of_digits(found[2]) + fraction_of_second(found[3], found[4]), found[1],
+                     is_seconds_with_fraction(found) ? 1.0L : 0.0L};
+  return TimeStamp{value_of_digits(longest), longest, unit_of_number(longest)};
 }
 
 }  // namespace vergence

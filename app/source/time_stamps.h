@@ -20,6 +20,8 @@ std::vector<IndexPair> pair_by_time(const Times& left, const Times& right);
 struct TimeStamp {
   long double time;  ///< Its unit is that of the name, or seconds for a date.
   std::string text;  ///< The part of the name that it was read from.
+  /// The unit in seconds, or 0 for a number that may as well count frames.
+  long double unit_s = 0;
 };
 
 /// Reads a date with a time, seconds with a fraction, or else the longest number, from a file's stem.

@@ -41,11 +41,14 @@ class LiveTest : public QObject {
     QCOMPARE(level_of(source.read(0)->left), 20);
     QCOMPARE(level_of(source.read(0)->right), 120);
 
+    const double time_s = source.describe(0).time_s.value_or(NAN);
     source.set_frozen(true);
     camera.send(ImagePair{plain(21), plain(121)});
     QTRY_COMPARE_WITH_TIMEOUT(source.state().pairs, 21U, kWait);
     QCOMPARE(level_of(source.read(0)->left), 20);
+    QVERIFY(source.describe(0).time_s == time_s);
     source.set_frozen(false);
+    QVERIFY(source.describe(0).time_s > time_s);
     QCOMPARE(level_of(source.read(0)->left), 21);
   }
 
@@ -102,7 +105,9 @@ class LiveTest : public QObject {
     const FfmpegCamera camera(folder / "%d.png", "-c:v ffv1 -f nut");
     const std::vector<std::string> words = {"record", camera.address, "-o", folder / "take", "--frames",
                                             "5",      "--wait",       "60", "--json"};
-    QCOMPARE(run_program("vergence-cli", words).json(), (QJsonObject{{"frames", 5}, {"dropped", 0}}));
+    QJsonObject report = run_program("vergence-cli", words).json();
+    QVERIFY(report.take("notices").isArray());
+    QCOMPARE(report, (QJsonObject{{"frames", 5}, {"dropped", 0}}));
     const SharedSource source = open_source({folder / "take"});
     QVERIFY(source->is_sequence && source->size() == 5);
     for (size_t i = 0; i < 5; ++i)

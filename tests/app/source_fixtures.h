@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <fstream>
 #include <opencv2/imgcodecs.hpp>
 
@@ -40,15 +41,15 @@ inline QString frame_names(const SharedSource& source) {
   return names.join(' ');
 }
 
-/// The layouts on offer if the input is unclear, each of which its sentence must name.
+/// The layouts on offer if the input is unclear, each of which its remedy must name.
 inline QStringList offered_layouts(const Path& input) {
   QStringList layouts;
   try {
     open_source({input});
   } catch (const UnclearLayout& unclear) {
     for (const auto& candidate : unclear.candidates) {
-      const QString layout = candidate.options.layout.c_str();
-      if (QString(unclear.what()).contains("--layout " + layout)) layouts << layout;
+      const std::string& layout = candidate.options.layout;
+      if (std::ranges::count(unclear.remedies.at(0).values, layout) > 0) layouts << layout.c_str();
     }
   }
   return layouts;

@@ -9,6 +9,48 @@ class SourceLayoutsTest : public QObject {
   Q_OBJECT
 
  private slots:
+  void names_that_are_times_give_times_data() {
+    QTest::addColumn<QString>("first");
+    QTest::addColumn<QString>("second");
+    QTest::addColumn<double>("seconds");
+    QTest::newRow("nanoseconds") << "1403636579763555584"
+                                 << "1403636579813555456" << 1403636579.813555;
+    QTest::newRow("milliseconds") << "a_1700000000000"
+                                  << "a_1700000000050" << 1700000000.05;
+    QTest::newRow("fraction") << "12.1"
+                              << "12.5" << 12.5;
+    QTest::newRow("date") << "2024-05-01_12-30-45.000"
+                          << "2024-05-01_12-30-45.050" << 1714566645.05;
+    QTest::newRow("two dates") << "2024-05-01-12-00-00_2024-05-01-12-30-45-002"
+                               << "2024-05-01-12-00-00_2024-05-01-12-30-45-102" << 1714566645.102;
+    QTest::newRow("numbers") << "0000000001"
+                             << "0000000002" << -1.0;
+    QTest::newRow("take and number") << "take2.01"
+                                     << "take2.02" << -1.0;
+    QTest::newRow("date and number") << "20240501_123045_001"
+                                     << "20240501_123045_002" << -1.0;
+    QTest::newRow("nanoseconds since the start") << "1200000000000"
+                                                 << "1200050000000" << -1.0;
+  }
+
+  void names_that_are_times_give_times() {
+    QFETCH(QString, first);
+    QFETCH(QString, second);
+    QFETCH(double, seconds);
+    const FileTree tree(QString("left/%1.png left/%2.png right/%1.png right/%2.png").arg(first, second));
+    QCOMPARE_LT(std::abs(tree.open()->describe(1).time_s.value_or(-1) - seconds), 1e-5);
+  }
+
+  void kitti_lists_its_times_by_the_number_of_the_file() {
+    const FileTree odometry("image_0/000002.png image_1/000002.png image_0/000003.png image_1/000003.png");
+    odometry.write("times.txt", "0.000000e+00\r\n1.036e-01\r\n2.073e-01\r\n");
+    QCOMPARE(odometry.open()->describe(0).time_s.value_or(0), 0.2073);
+    QVERIFY(!odometry.open()->describe(1).time_s);
+    const FileTree raw("image_02/data/0000000001.png image_03/data/0000000001.png");
+    raw.write("image_02/timestamps.txt", "\n2011-09-26 13:02:25.961661696\n");
+    QCOMPARE_LT(std::abs(raw.open()->describe(0).time_s.value_or(0) - 1317042145.961662), 1e-5);
+  }
+
   void data_sets_open_at_every_level_data() {
     for (const char* column : {"layout", "levels", "views", "calibration", "others"}) {
       QTest::addColumn<QString>(column);
@@ -295,7 +337,7 @@ class SourceLayoutsTest : public QObject {
     std::filesystem::create_directory_symlink(tree / "", tree / "circle");
     VERIFY_CONTAINS(error_of([&] { tree.open(); }), "There is no stereo pair in");
     VERIFY_CONTAINS(error_of([&] { tree.open("gone"); }), "no such file");
-    VERIFY_CONTAINS(error_of([&] { tree.open("", "diagonal"); }), "--layout must be");
+    VERIFY_CONTAINS(error_of([&] { tree.open("", "diagonal"); }), "The layout must be");
     VERIFY_CONTAINS(error_of([&] { tree.open("", "a,b"); }), "differ in 'a' and 'b'");
     VERIFY_CONTAINS(error_of([&] { open_source({}); }), "Give two images");
   }

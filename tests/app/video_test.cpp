@@ -4,6 +4,7 @@
 
 #include <QProcess>
 #include <future>
+#include <set>
 
 #include "app/source/video_writer.h"
 #include "tests/app/source_fixtures.h"
@@ -101,6 +102,39 @@ class VideoTest : public QObject {
     VERIFY_CONTAINS(source->notices.at(1).message.c_str(), "frame 3.");
     QCOMPARE(number_in(open_source({tree / "left.mkv", tree / "other_clock.ts"})->read(5)->right), 6U);
     QCOMPARE(tree.open("both.mkv")->layout, "two videos");
+  }
+
+  void stereo_tags_give_the_layout_and_the_order() {
+    const FileTree tree;
+    tree.write_image("across.png", packed_picture(numbered_frame(1), numbered_frame(2), true));
+    tree.write_image("down.png", packed_picture(numbered_frame(1), numbered_frame(2), false));
+    const QString tagged = " -c:v ffv1 -metadata:s:v stereo_mode=";
+    ffmpeg(tree, "-i across.png" + tagged + "left_right lr.mkv" + tagged + "right_left rl.mkv" + tagged +
+                     "row_interleaved_lr rows.mkv");
+    ffmpeg(tree,
+           "-i down.png" + tagged + "top_bottom tb.mkv" + tagged +
+               "bottom_top bt.mkv -pix_fmt yuv420p -c:v libx264 -x264-params frame-packing=4 in_stream.mp4");
+    for (const auto& [name, left] :
+         {std::pair("lr.mkv", 1U), {"rl.mkv", 2U}, {"tb.mkv", 1U}, {"bt.mkv", 2U}, {"in_stream.mp4", 1U}}) {
+      const SharedSource source = tree.open(name);
+      QVERIFY2(source->is_ordered_by_format, name);
+      QCOMPARE(number_in(source->read(0)->left), left);
+      QCOMPARE(number_in(source->read(0)->right), 3 - left);
+    }
+    QCOMPARE(number_in(tree.open("rl.mkv", "side-by-side")->read(0)->left), 1U);
+    VERIFY_CONTAINS(error_of([&] { tree.open("rows.mkv"); }),
+                    "rows.mkv': its stereo tag says 'interleaved lines'");
+  }
+
+  void frames_have_the_times_of_their_stamps() {
+    const FileTree tree;
+    numbered_video(tree / "in.avi", 4);
+    ffmpeg(tree,
+           "-i in.avi -vf settb=1/1000,setpts=(2+N*N)/TB -fps_mode passthrough -enc_time_base 1/1000 -c:v "
+           "ffv1 a.mkv -c:v libx264 raw.h264");
+    QCOMPARE(open_single_view({tree / "a.mkv"})->describe(3).time_s.value_or(0), 11.0);
+    QCOMPARE(open_source({tree / "a.mkv", tree / "a.mkv"})->describe(1).time_s.value_or(0), 3.0);
+    QVERIFY(!open_single_view({tree / "raw.h264"})->describe(3).time_s);
   }
 
   void a_portrait_clip_stands_upright() {

@@ -35,6 +35,13 @@ LiveSource::LiveSource(const LiveRequest& request, Tap tap) : tap_(std::move(tap
   }
 }
 
+FrameInfo LiveSource::describe(size_t /*index*/) const {
+  const std::scoped_lock lock(mutex_);
+  return {.name = "live",
+          .files = {},
+          .time_s = is_frozen_ && last_read_time_s_ ? last_read_time_s_ : newest_time_s_};
+}
+
 LiveSource::State LiveSource::state() const {
   const std::scoped_lock lock(mutex_);
   return {counts_.pairs, counts_.lost, sides_[sides_[0].trouble.empty() ? 1 : 0].trouble};
@@ -52,7 +59,10 @@ void LiveSource::set_tap(Tap tap) {
 
 StoredViews LiveSource::decode(size_t /*index*/) const {
   const std::scoped_lock lock(mutex_);
-  if (!is_frozen_ || last_read_.left.empty()) last_read_ = newest_;
+  if (!is_frozen_ || last_read_.left.empty()) {
+    last_read_ = newest_;
+    last_read_time_s_ = newest_time_s_;
+  }
   if (last_read_.left.empty()) throw Error("No pair has come from the cameras yet.");
   return last_read_;
 }
@@ -80,6 +90,7 @@ void LiveSource::take_picture(size_t side, const cv::Mat& picture) {
 
 void LiveSource::publish(const StoredViews& views) {
   newest_ = views;
+  newest_time_s_ = std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
   ++counts_.pairs;
   if (tap_) tap_(views);
 }

@@ -33,7 +33,8 @@ class LiveSource : public DecodingSource {
   explicit LiveSource(const LiveRequest& request, Tap tap = {});
 
   size_t size() const override { return 1; }
-  FrameInfo describe(size_t /*index*/) const override { return {"live", {}}; }
+  /// The time is that at which the newest or the frozen pair arrived, on the system's monotonic clock.
+  FrameInfo describe(size_t index) const override;
 
   State state() const;
   /// While the source is frozen, it keeps giving the pair that was read last.
@@ -60,7 +61,9 @@ class LiveSource : public DecodingSource {
   mutable std::mutex mutex_;
   std::array<Side, 2> sides_;
   StoredViews newest_;
+  std::optional<double> newest_time_s_;
   mutable StoredViews last_read_;
+  mutable std::optional<double> last_read_time_s_;
   bool is_frozen_ = false;
   State counts_;
   Tap tap_;

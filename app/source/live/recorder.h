@@ -1,14 +1,12 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
-#include <thread>
 
 #include "app/source/decoding_source.h"
 
 namespace vergence {
 
-/// Writes pairs as PNG into left/ and right/ of a folder, on threads of its own. Any thread may use it.
+/// Writes pairs as PNG into left/ and right/ of a folder, in the background. Any thread may use it.
 class Recorder {
  public:
   struct Tally {
@@ -33,17 +31,16 @@ class Recorder {
   Tally finish();
 
  private:
-  void write_waiting_pairs();
+  void write_and_count(size_t number, const StoredViews& views);
   void write(size_t number, const StoredViews& views) const;
 
   Path folder_;
   size_t most_frames_;
   mutable std::mutex mutex_;
-  std::condition_variable wake_;
-  std::deque<std::pair<size_t, StoredViews>> waiting_;
+  std::condition_variable written_;
+  size_t waiting_ = 0;
   Tally tally_;
   bool is_finishing_ = false;
-  std::vector<std::jthread> writers_;
 };
 
 }  // namespace vergence

@@ -52,14 +52,14 @@ void check_track_size(const Path& path, const AVFormatContext& container) {
   }
 }
 
-const int32_t* display_matrix_of(const AVStream& stream) {
+template <class Data>
+const Data* side_data_of(const AVStream& stream, AVPacketSideDataType type) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
-  const AVPacketSideData* entry = av_packet_side_data_get(
-      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-  return entry != nullptr ? reinterpret_cast<const int32_t*>(entry->data) : nullptr;
+  const AVPacketSideData* entry =
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, type);
+  return entry != nullptr ? reinterpret_cast<const Data*>(entry->data) : nullptr;
 #else
-  return reinterpret_cast<const int32_t*>(
-      av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
+  return reinterpret_cast<const Data*>(av_stream_get_side_data(&stream, type, nullptr));
 #endif
 }
 
@@ -102,10 +102,15 @@ double VideoFile::frames_per_second() const {
 
 Orientation VideoFile::orientation() const {
   // The matrix shows the stored pixel (x, y) at (m[0] x + m[3] y, m[1] x + m[4] y).
-  const int32_t* m = display_matrix_of(*stream_);
+  const auto* m = side_data_of<int32_t>(*stream_, AV_PKT_DATA_DISPLAYMATRIX);
   if (m == nullptr) return {};
   const bool transposes = std::abs(int64_t{m[1]}) > std::abs(int64_t{m[0]});
   return {transposes, (transposes ? m[3] : m[0]) < 0, (transposes ? m[1] : m[4]) < 0};
+}
+
+std::optional<AVStereo3D> VideoFile::stereo_tag() const {
+  const auto* tag = side_data_of<AVStereo3D>(*stream_, AV_PKT_DATA_STEREO3D);
+  return tag != nullptr ? std::optional(*tag) : std::nullopt;
 }
 
 bool VideoFile::read(AVPacket& packet) {

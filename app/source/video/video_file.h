@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "app/io/orientation.h"
@@ -18,6 +19,8 @@ class VideoFile {
   int track_count() const { return track_count_; }
   double frames_per_second() const;
   Orientation orientation() const;
+  /// What the container says of two views in a frame, as Matroska's StereoMode does.
+  std::optional<AVStereo3D> stereo_tag() const;
 
   /// Returns false at the end of the file.
   bool read(AVPacket& packet);

@@ -77,6 +77,8 @@ VideoIndex index_video(VideoFile& file) {
   const PacketTimes first = frames[0];
   const bool has_presentation = std::ranges::count(frames, AV_NOPTS_VALUE, &PacketTimes::presentation) == 0;
   const bool has_decoding = std::ranges::count(frames, AV_NOPTS_VALUE, &PacketTimes::decoding) == 0;
+  index.has_time_stamps =
+      (has_presentation || has_decoding) && (file.format().flags & AVFMT_NOTIMESTAMPS) == 0;
   index.hides_order = file.stream().codecpar->video_delay > 0 &&
                       (!has_presentation || std::ranges::is_sorted(frames, {}, &PacketTimes::presentation));
   if (has_presentation) {

@@ -22,6 +22,7 @@ struct VideoIndex {
   std::vector<int64_t> frame_of_packet;  ///< It is −1 for a packet that shows nothing, as in a trimmed clip.
   std::vector<KeyFrame> key_frames;      ///< There is at least one, if there is any frame.
   bool is_cut_short = false;             ///< The file ends within a packet.
+  bool has_time_stamps = false;  ///< A raw stream has none, and its times only follow from an assumed rate.
 
   /// The decoder reorders the frames, and the container does not say how, as with H.264 in AVI. The numbers
   /// above are then in the order of decoding.

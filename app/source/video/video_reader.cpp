@@ -15,6 +15,7 @@ VideoReader::VideoReader(Path path, int track)
       frames_per_second_(file_->frames_per_second()),
       container_(file_->format().name),
       orientation_(file_->orientation()),
+      stereo_tag_(file_->stereo_tag()),
       decoder_(open_decoder(path_, *file_->stream().codecpar)) {
   if (size() == 0) fail_to_read(path_, "the video has no frames");
 }
@@ -22,12 +23,48 @@ VideoReader::VideoReader(Path path, int track)
 cv::Mat VideoReader::read(size_t number) {
   const std::scoped_lock lock(mutex_);
   const auto wanted = static_cast<int64_t>(number);
-  const KeyFrame& key = index_.start_for(wanted);
-  if (decoded_ > wanted || key.packet > next_packet_) start_at(key);
-  while (decoded_ < wanted) decode_next();
+  decode_up_to(wanted);
   if (decoded_ != wanted || is_damaged(*frame_))
     fail_to_read(path_, fmt::format("frame {} is damaged or missing", number));
   return orientation_.upright(converter_.image_of(path_, *frame_));
+}
+
+std::optional<double> VideoReader::time_of(size_t number) const {
+  if (!index_.has_time_stamps) return std::nullopt;
+  return static_cast<double>(index_.times.at(number));
+}
+
+std::optional<Packing> VideoReader::tagged_packing() {
+  const std::scoped_lock lock(mutex_);
+  if (!stereo_tag_) {
+    // H.264 and HEVC state the packing within the stream.
+    decode_up_to(0);
+    if (const AVFrameSideData* data = av_frame_get_side_data(frame_.get(), AV_FRAME_DATA_STEREO3D))
+      stereo_tag_ = *reinterpret_cast<const AVStereo3D*>(data->data);
+  }
+  // Some programs tag every video as flat, whatever it shows.
+  if (!stereo_tag_ || stereo_tag_->type == AV_STEREO3D_2D || stereo_tag_->type > AV_STEREO3D_COLUMNS)
+    return std::nullopt;
+  if (stereo_tag_->type != AV_STEREO3D_SIDEBYSIDE && stereo_tag_->type != AV_STEREO3D_TOPBOTTOM) {
+    fail_to_read(
+        path_,
+        fmt::format("its stereo tag says '{}', and only views that lie side by side or top and bottom "
+                    "can be read; convert it with FFmpeg's stereo3d filter",
+                    av_stereo3d_type_name(stereo_tag_->type)),
+        {{"layout", {"side-by-side", "top-bottom"}, "if the tag is wrong"}});
+  }
+  // The tag describes the stored frame, whose halves move when it is stood upright.
+  const bool is_across = (stereo_tag_->type == AV_STEREO3D_SIDEBYSIDE) != orientation_.transposes;
+  const bool is_inverted = ((stereo_tag_->flags & AV_STEREO3D_FLAG_INVERT) != 0) !=
+                           (is_across ? orientation_.mirrors_x : orientation_.mirrors_y);
+  if (is_across) return is_inverted ? Packing::CrossEyed : Packing::SideBySide;
+  return is_inverted ? Packing::BottomTop : Packing::TopBottom;
+}
+
+void VideoReader::decode_up_to(int64_t wanted) {
+  const KeyFrame& key = index_.start_for(wanted);
+  if (decoded_ > wanted || key.packet > next_packet_) start_at(key);
+  while (decoded_ < wanted) decode_next();
 }
 
 void VideoReader::start_at(const KeyFrame& key) {

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <optional>
 
+#include "app/source/frame_list.h"
 #include "app/source/video/video_index.h"
 
 namespace vergence {
@@ -19,6 +20,11 @@ class VideoReader {
   int track_count() const { return track_count_; }
   double frames_per_second() const { return frames_per_second_; }
   const std::string& container() const { return container_; }
+  /// When the frame is shown, in seconds, if the file says so.
+  std::optional<double> time_of(size_t number) const;
+  /// How the file's stereo tag, or else its first frame's, says that the upright frames hold two views.
+  /// Throws Error for a packing that cannot be read.
+  std::optional<Packing> tagged_packing();
 
   /// Returns the frame upright, as grey or BGR, in 8 or 16 bits. Throws Error if it is damaged or missing.
   cv::Mat read(size_t number);
@@ -26,6 +32,7 @@ class VideoReader {
  private:
   static constexpr int64_t kPastTheEnd = INT64_MAX;
 
+  void decode_up_to(int64_t wanted);
   void start_at(const KeyFrame& key);
   bool seek_to(const KeyFrame& key);
   void send_packet();
@@ -40,6 +47,7 @@ class VideoReader {
   double frames_per_second_;
   std::string container_;
   Orientation orientation_;
+  std::optional<AVStereo3D> stereo_tag_;
 
   AvOwned<AVCodecContext> decoder_;
   AvOwned<AVPacket> packet_ = av_owned(av_packet_alloc());

@@ -67,7 +67,7 @@ class PackedVideo final : public VideoSource {
 
   size_t size() const override { return video_->size(); }
   FrameInfo describe(size_t index) const override {
-    return describe_files(fmt::format("{:06}", index), {video_->path()});
+    return describe_files(fmt::format("{:06}", index), {video_->path()}, video_->time_of(index));
   }
 
  private:
@@ -94,7 +94,9 @@ class TwoVideos final : public VideoSource {
 
   size_t size() const override { return pairs_.size(); }
   FrameInfo describe(size_t index) const override {
-    return describe_files(fmt::format("{:06}", pairs_.at(index).first), {left_->path(), right_->path()});
+    const size_t number = pairs_.at(index).first;
+    return describe_files(fmt::format("{:06}", number), {left_->path(), right_->path()},
+                          left_->time_of(number));
   }
 
  private:
@@ -141,6 +143,11 @@ SharedSource open_video(const SourceRequest& request) {
   std::optional<Packing> packing = request.packing;
   if (!packing && video->track_count() == 2)
     return std::make_shared<TwoVideos>(std::move(video), std::make_unique<VideoReader>(file, 1));
+  if (const std::optional<Packing> tagged = packing ? std::nullopt : video->tagged_packing()) {
+    auto source = std::make_shared<PackedVideo>(std::move(video), *tagged);
+    source->is_ordered_by_format = true;
+    return source;
+  }
   if (!packing) {
     // Many videos fade in from black.
     std::vector<size_t> samples = {0, 15, 45, video->size() / 2};
