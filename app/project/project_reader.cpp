@@ -1,13 +1,18 @@
 #include <fmt/format.h>
 #include <charconv>
+#include <climits>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "app/io/raw_grid.h"
-#include "app/project/base64.h"
 #include "app/project/project_field.h"
 #include "app/project/project_file.h"
 #include "app/project/project_paths.h"
 #include "gpu/runtime/limits.h"
+
+extern "C" {
+#include <libavutil/base64.h>
+}
 
 namespace vergence {
 namespace {
@@ -160,10 +165,15 @@ class ProjectReader {
   cv::Mat1f disparity(const ProjectField& saved) const {
     const int width = saved["width"].whole(1, kMaxSide);
     const int height = saved["height"].whole(1, kMaxSide);
-    const std::optional<std::string> bytes = decode_base64(saved["disparity"].text());
-    if (!bytes || bytes->size() != sizeof(float) * width * height)
+    const std::string& text = saved["disparity"].text();
+    const size_t size = sizeof(float) * width * height;
+    std::string bytes(std::min<size_t>(text.size(), INT_MAX), '\0');
+    const int decoded = av_base64_decode(reinterpret_cast<uint8_t*>(bytes.data()), text.c_str(),
+                                         static_cast<int>(bytes.size()));
+    if (std::cmp_not_equal(decoded, size))
       saved["disparity"].refuse("does not hold the values that its width and height need");
-    cv::Mat1f map = decode_raw_grid(file_, {1.0 * width, 1.0 * height, CV_32F, std::endian::little}, *bytes);
+    bytes.resize(size);
+    cv::Mat1f map = decode_raw_grid(file_, {1.0 * width, 1.0 * height, CV_32F, std::endian::little}, bytes);
     for (float& value : map) {
       if (!std::isfinite(value)) value = INFINITY;
     }

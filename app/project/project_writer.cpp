@@ -1,9 +1,12 @@
 #include <bit>
 
 #include "app/params/parameter_json.h"
-#include "app/project/base64.h"
 #include "app/project/project_file.h"
 #include "app/project/project_paths.h"
+
+extern "C" {
+#include <libavutil/base64.h>
+}
 
 namespace vergence {
 namespace {
@@ -123,7 +126,9 @@ class ProjectWriter {
         snapshot->disparity.isContinuous() ? snapshot->disparity : snapshot->disparity.clone();
     saved["width"] = map.cols;
     saved["height"] = map.rows;
-    saved["disparity"] = encode_base64({map.ptr<char>(), map.total() * sizeof(float)});
+    const auto bytes = static_cast<int>(map.total() * sizeof(float));
+    std::vector<char> text(AV_BASE64_SIZE(bytes));
+    saved["disparity"] = av_base64_encode(text.data(), static_cast<int>(text.size()), map.data, bytes);
     return saved;
   }
 

@@ -5,6 +5,7 @@
 #include <QJsonArray>
 
 #include "app/io/image_file.h"
+#include "app/jobs/batch/digest.h"
 #include "app/synthetic/street.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"
@@ -71,6 +72,35 @@ class BatchTest : public QObject {
     VERIFY_CONTAINS(error_of([] { further_export("mesh"); }), "depth, cloud");
     VERIFY_CONTAINS(error_of([] { further_export("cloud.png"); }), "must end in .ply");
   }
+
+  void a_folder_of_release_0_2_merges_and_resumes_and_loses_no_file() {
+    const Scratch out;
+    write_street(out / "clip", {96, 48}, 2);
+    for (const std::string side : {"clip/left/", "clip/right/"}) {
+      for (const char* name : {"0.png", "1.png"})
+        fs::rename(out / (side + "00000" + name), out / (side + name));
+    }
+    const Path folder = out / "maps";
+    fs::copy(kTestData / "batch-0.2.0", folder, fs::copy_options::recursive);
+    const auto merge = [&] { return run_program("vergence-cli", {"merge", folder}); };
+    QCOMPARE(merge().status, 0);
+    QCOMPARE(table_of(folder / "scores.csv").size(), 3);
+    QCOMPARE(batch(out / "clip", folder), "0 0 0 1");
+
+    // With its own input, the frames are made again, and shards of the two versions do not mix.
+    QString record = read_file(folder / ".vergence/run.json").c_str();
+    write_file(folder / ".vergence/run.json",
+               record.replace("/tmp/clip", with_links_followed(out / "clip").c_str()).toStdString());
+    QCOMPARE(batch(out / "clip", folder, {"--shard", "0/2"}), "1 0 0 0");
+    VERIFY_CONTAINS(merge().error, "Run the older shards again");
+    for (const char* name : {"0.color.png", "1.color.png", "1.pfm", "scores-1-of-2.csv"})
+      QVERIFY2(read_file(folder / name) == read_file(kTestData / "batch-0.2.0" / name), name);
+    QCOMPARE(batch(out / "clip", folder, {"--shard", "1/2"}), "1 0 0 0");
+    QCOMPARE(merge().status, 0);
+    QCOMPARE(batch(out / "clip", folder), "0 2 0 0");
+  }
+
+  void digests_are_those_of_rfc_1321() { QCOMPARE(digest_of("abc"), "900150983cd24fb0d6963f7d28e17f72"); }
 
   void it_resumes_and_trusts_no_damaged_file() {
     const Scratch out;

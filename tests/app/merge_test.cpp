@@ -87,7 +87,9 @@ class MergeTest : public QObject {
     write_shards(folder, {0, 1}, 2);
     const ProgramRun run = run_program("vergence-cli", {"merge", folder / "", "--json"});
     QCOMPARE(run.status, 1);
-    QCOMPARE(run.json(),
+    QJsonObject report = run.json();
+    QVERIFY(report.take("notices").isArray());
+    QCOMPARE(report,
              (QJsonObject{
                  {"shards", 2}, {"frames", 5}, {"failed", 1}, {"table", (folder / "scores.csv").c_str()}}));
     QCOMPARE(read_file(folder / "scores.csv"), table_of({}));

@@ -1,6 +1,5 @@
 #include <random>
 
-#include "app/project/base64.h"
 #include "app/project/command_line.h"
 #include "app/project/project_file.h"
 #include "tests/support/program.h"
@@ -80,13 +79,15 @@ class ProjectTest : public QObject {
     QVERIFY(same_pixels(decode_project("p", encode_project("p", project)).snapshots.at(0)->disparity, part));
   }
 
-  void base64_is_that_of_rfc_4648() {
-    for (const auto& [bytes, text] :
-         {std::pair("", ""), {"f", "Zg=="}, {"fo", "Zm8="}, {"foobar", "Zm9vYmFy"}}) {
-      QVERIFY(encode_base64(bytes) == text);
-      QVERIFY(decode_base64(text) == bytes);
+  void a_map_is_saved_as_base64_and_refused_if_that_is_damaged() {
+    const cv::Mat1f map(1, 1, 1.0F);
+    const Project project{.inputs = {"a"}, .snapshots = {std::make_shared<Snapshot>(Snapshot{"s", map})}};
+    const QString saved = encode_project("p", project).c_str();
+    VERIFY_CONTAINS(saved, "\"AACAPw==\"");
+    for (const char* text : {"", "AACA", "AAC Pw==", "AACAPwA=", "AACAPwAAgD8="}) {
+      const std::string damaged = QString(saved).replace("AACAPw==", text).toStdString();
+      VERIFY_CONTAINS(error_of([&] { decode_project("p", damaged); }), "does not hold the values");
     }
-    QVERIFY(!decode_base64("Zg=") && !decode_base64("Z===") && !decode_base64("Zm 8"));
   }
 
   void paths_move_with_the_folder_also_through_links() {

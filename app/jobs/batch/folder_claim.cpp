@@ -9,6 +9,7 @@
 #include "app/camera/calibration.h"
 #include "app/core/numbers.h"
 #include "app/core/version.h"
+#include "app/jobs/batch/digest.h"
 #include "app/params/parameter_file.h"
 #include "app/params/parameter_json.h"
 
@@ -17,7 +18,7 @@ namespace {
 
 std::string short_hash(const std::string& bytes) {
   // The letter keeps a spreadsheet from reading it as a number.
-  return fmt::format("r{:012x}", std::hash<std::string>()(bytes) >> 16);
+  return "r" + digest_of(bytes).substr(0, 12);
 }
 
 /// Everything that decides the results, apart from the frames' own files.
@@ -27,6 +28,7 @@ Json record_of_batch(const BatchJob& job) {
   constexpr std::array kPolicyNames = {"fixed", "default", "auto"};
   Json record = {
       {"version", program_version()},
+      {"hash", "md5"},  // Records without this key are of runs whose ids and stamps cannot be compared.
       {"input", Json::array()},
       {"layout", job.input.source.layout},
       {"range", kPolicyNames.at(static_cast<size_t>(settings.range_policy))},

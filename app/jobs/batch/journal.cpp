@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include "app/jobs/batch/digest.h"
 #include "app/jobs/batch/merge.h"
 #include "app/source/truth_lookup.h"
 
@@ -85,7 +86,7 @@ std::string Journal::stamp_of(const FrameInfo& info) const {
   for (const Path& file : info.files) state += state_of_file(file);
   for (const Path& file : truth_files_beside(info.files)) state += state_of_file(file);
   for (const Path& file : info.calibration) state += state_of_file(file);
-  return std::to_string(std::hash<std::string>()(state));
+  return digest_of(state);
 }
 
 std::optional<BatchRow> Journal::finished_row(const FrameInfo& info) const {
