@@ -137,6 +137,7 @@ Frame Input::frame(size_t index) const {
     frame.measured_range = frame.rig->measured_range;
   }
   frame.pair = frame.rig->apply(stored);
+  frame.time_s = info.time_s;
   // Truth that lies beside the files is that of the left view as it was.
   if (!frame.rig->is_resampled || !options_.truth.disparity.empty()) {
     const PairTruth found = read_truth_of(*frame.pair, options_.truth);

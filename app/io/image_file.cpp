@@ -8,10 +8,10 @@
 #include <OpenImageIO/tiffutils.h>
 
 #include <array>
-#include <future>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "app/core/beside.h"
 #include "app/io/orientation.h"
 
 namespace vergence {
@@ -161,7 +161,7 @@ int count_pages(const Path& path) {
 }
 
 SharedPair read_stereo_pair(const Path& left, const Path& right) {
-  auto right_image = std::async(std::launch::async, read_image, right, 0);
+  auto right_image = start_beside([&] { return read_image(right, 0); });
   const cv::Mat left_image = read_image(left);
   SharedPair pair = make_stereo_pair(left_image, right_image.get(), {left, right});
   check_same_size(pair->left.size(), pair->right.size(), pair->files);

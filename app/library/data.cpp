@@ -114,7 +114,8 @@ StereoFrame StereoFrames::read(size_t index) const {
     check_frame_index(*state_->source, index);
     const SharedPair pair = state_->source->read(index);
     const auto [left, right] = library::pixels_of(pair);
-    StereoFrame frame{state_->source->describe(index).name, left, right, {}, {}};
+    const FrameInfo info = state_->source->describe(index);
+    StereoFrame frame{info.name, left, right, {}, {}, {}, info.time_s};
     const PairTruth found = read_truth_of(*pair);
     if (found.truth)
       frame.truth =

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include <future>
+#include "app/core/beside.h"
 #include "app/io/image_file.h"
 #include "app/source/data_sets.h"
 #include "app/source/frame_times.h"
@@ -96,7 +96,7 @@ class ListedSource final : public DecodingSource {
     if (frame.packing == Packing::TwoPages) return {read_image(file, 0), read_image(file, 1), {file, file}};
     if (frame.packing != Packing::TwoFiles)
       return unpack_views(read_image(file, frame.page), frame.packing, file);
-    auto right = std::async(std::launch::async, read_image, frame.files[1], frame.page);
+    auto right = start_beside([&] { return read_image(frame.files[1], frame.page); });
     const cv::Mat left = read_image(file, frame.page);
     return {left, right.get(), frame.files};
   }

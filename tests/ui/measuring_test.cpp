@@ -98,9 +98,9 @@ class MeasuringTest : public QObject {
     user.type_value("sgm.p1", "1");
     QVERIFY(user.label("plane_figures") != before);
 
-    Sweep sweep(conditions_of(user.workbench), {{&parameter_named("sgm.p1"), {1}}});
+    Sweep sweep(user.parameters(), {{&parameter_named("sgm.p1"), {1}}});
     Device device;
-    sweep.measure(device,
+    sweep.measure(device, {*user.workbench.input().frame(), Holes::Fill, user.workbench.flat_region()},
                   [&](size_t point, const Measurement& measurement) { sweep.points[point] = measurement; });
     VERIFY_CONTAINS(user.label("plane_figures"),
                     score_kind(kPlaneScore).text(sweep.score_at(0, score_kind(kPlaneScore))));

@@ -6,6 +6,7 @@
 
 #include "app/core/words.h"
 #include "app/io/files.h"
+#include "gpu/runtime/device.h"
 #include "gpu/runtime/limits.h"
 
 namespace vergence {
@@ -42,7 +43,7 @@ AvOwned<AVIOContext> open_av_file(const Path& path, int flags) {
 AvOwned<AVCodecContext> make_codec_context(const AVCodec& codec) {
   AvOwned<AVCodecContext> context = av_owned(avcodec_alloc_context3(&codec));
   context->log_level_offset = AV_LOG_TRACE;
-  context->thread_count = 0;
+  context->thread_count = std::min(usable_threads(), 16);  // FFmpeg warns of more.
   return context;
 }
 

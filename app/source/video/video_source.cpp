@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include <future>
-
+#include "app/core/beside.h"
 #include "app/source/kinds.h"
 #include "app/source/left_out.h"
 #include "app/source/packed_views.h"
@@ -102,7 +101,7 @@ class TwoVideos final : public VideoSource {
  private:
   StoredViews decode(size_t index) const override {
     const IndexPair numbers = pairs_.at(index);
-    auto right = std::async(std::launch::async, [&] { return right_->read(numbers.second); });
+    auto right = start_beside([&] { return right_->read(numbers.second); });
     const cv::Mat left = left_->read(numbers.first);
     return {left, right.get(), {left_->path(), right_->path()}};
   }
@@ -131,7 +130,7 @@ SharedSource open_two_videos(const SourceRequest& request) {
     throw Error(fmt::format("Only one of {} and {} is a video; give two images, two videos or two folders.",
                             in_quotes(files[0]), in_quotes(files[1])));
   }
-  auto right = std::async(std::launch::async, [&] { return std::make_unique<VideoReader>(files[1]); });
+  auto right = start_beside([&] { return std::make_unique<VideoReader>(files[1]); });
   auto left = std::make_unique<VideoReader>(files[0]);
   return std::make_shared<TwoVideos>(std::move(left), right.get());
 }
