@@ -195,8 +195,10 @@ class CalibrateTest : public QObject {
 
   void boards_that_are_cut_off_are_left_out_and_do_not_count_as_smaller_ones() {
     const Scratch out;
-    const std::vector<ImagePair> cut =
+    std::vector<ImagePair> cut =
         photographs_of(kChessboard, pinhole_rig(), {{cv::Vec3d(), {0.04, 0.2, 0.5}}});
+    // OpenCV searches a noisy background for seconds before it gives up.
+    for (cv::Mat view : {cut[0].left, cut[0].right}) view.setTo(140, (view > 125) & (view < 155));
     const auto add = [&](const std::string& name, const ImagePair& pair) {
       out.write_image(name + "_left.png", pair.left);
       out.write_image(name + "_right.png", pair.right);

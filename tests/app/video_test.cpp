@@ -4,6 +4,7 @@
 
 #include <QProcess>
 #include <future>
+#include <numeric>
 #include <set>
 
 #include "app/source/video_writer.h"
@@ -317,6 +318,4 @@ VERGENCE_SUITE(VideoTest, "video");
 
 }  // namespace vergence::test
 
-#include <numeric>
-#include <set>
 #include "video_test.moc"
