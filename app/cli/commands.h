@@ -77,11 +77,6 @@ inline void print_json(Json report) {
   std::cout << report.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 
-// This is only for notices that are not findings yet.
-inline void print_sentence(const std::string& notice) {
-  if (!notice.empty()) print_notice({"calibration", notice});
-}
-
 inline Json json_of(DisparityRange range) {
   return Json::array({range.min, range.max()});
 }
