@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <vector>
 
 namespace vergence {
@@ -9,7 +10,7 @@ namespace vergence {
 /// The value that sorting would put at `rank`. It reorders the values.
 template <class Value>
 Value ranked(std::vector<Value>& values, size_t rank) {
-  const auto place = values.begin() + static_cast<ptrdiff_t>(rank);
+  const auto place = values.begin() + static_cast<std::ptrdiff_t>(rank);
   std::ranges::nth_element(values, place);
   return *place;
 }

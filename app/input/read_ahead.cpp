@@ -12,7 +12,8 @@ struct ReadAhead::Tasks {
 
 ReadAhead::ReadAhead(SharedInput input, int threads)
     : input_(std::move(input)),
-      tasks_(new Tasks{tbb::task_arena(1 + (input_->source()->reads_in_order ? 1 : threads))}) {}
+      tasks_(new Tasks{
+          tbb::task_arena(std::min(usable_threads(), input_->source()->reads_in_order ? 2 : 1 + threads))}) {}
 
 ReadAhead::~ReadAhead() {
   frames_.clear();

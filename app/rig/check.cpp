@@ -13,9 +13,27 @@ namespace {
 
 const Remedy kSkipCheck{"no-check", {}, "to match them as they are"};
 
-double row_spread(const Correspondences& matches) {
-  return match_quantile(matches, 0.8, &Correspondence::row_offset) -
-         match_quantile(matches, 0.2, &Correspondence::row_offset);
+/// The width of the middle 60 % of the row offsets, or of less where a handful of matches may scatter by
+/// chance.
+double row_spread(const Correspondences& matches, double uncertainty = 0) {
+  return match_quantile(matches, 0.8 - uncertainty, &Correspondence::row_offset) -
+         match_quantile(matches, 0.2 + uncertainty, &Correspondence::row_offset);
+}
+
+/// The coarse match sees a pattern's whole outline, so where the two disagree, the feature is a period off.
+Correspondences without_contradicted(Correspondences features, const Correspondences& coarse, cv::Size size) {
+  const double reach = 2 * std::max(1.0, std::sqrt(1.0 * size.area() / kCoarsePixels));
+  std::erase_if(features, [&](const Correspondence& feature) {
+    bool is_contradicted = false;
+    for (const Correspondence& match : coarse) {
+      if (std::abs(match.left.y - feature.left.y) > reach || std::abs(match.left.x - feature.left.x) > reach)
+        continue;
+      if (std::abs(match.disparity() - feature.disparity()) < 2 * reach) return false;
+      is_contradicted = true;
+    }
+    return is_contradicted;
+  });
+  return features.size() < kMinFeatureMatches ? Correspondences() : features;
 }
 
 /// Corner matching has a small vertical search range, so only a result well within the limits confirms a
@@ -59,7 +77,8 @@ PairEvidence gather_evidence(const StereoPair& pair, const std::function<Corresp
   PairEvidence evidence{.points = {}, .scene = match_coarsely(pair)};
   evidence.points = match_corners(pair, evidence.scene);
   if (!corners_confirm(pair, evidence.points)) {
-    if (Correspondences found = features(); !found.empty()) evidence.points = std::move(found);
+    if (Correspondences found = without_contradicted(features(), evidence.scene, pair.size()); !found.empty())
+      evidence.points = std::move(found);
   }
   if (evidence.scene.empty()) evidence.scene = evidence.points;
   return evidence;
@@ -90,10 +109,7 @@ std::optional<Finding> find_identical(const StereoPair& pair, const Corresponden
 
 std::optional<Finding> find_not_rectified(const Correspondences& points, cv::Size size,
                                           bool has_calibration) {
-  // A handful of features, as a nearly plain picture gives, can scatter over a few rows by chance.
-  constexpr size_t kPlentyOfFeatures = 30;
-  if (points.empty() ||
-      row_spread(points) < (points.size() < kPlentyOfFeatures ? 3 : 1) * RigThresholds(size).max_row_spread)
+  if (points.empty() || row_spread(points, rank_uncertainty(points)) < RigThresholds(size).max_row_spread)
     return {};
   const auto offset = [&](double share) {
     return fixed_text(match_quantile(points, share, &Correspondence::row_offset), 1);

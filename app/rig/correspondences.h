@@ -23,6 +23,8 @@ struct Correspondence {
 
 using Correspondences = std::vector<Correspondence>;
 
+inline constexpr size_t kMinFeatureMatches = 12;
+
 /// SIFT matches in any direction, to a fraction of a pixel. A repeating pattern, such as a chessboard, gives
 /// none. There are none at all if too few are found to trust them.
 Correspondences match_features(const StereoPair& pair);
@@ -46,6 +48,11 @@ std::array<cv::Matx33d, 2> rectify_from_features(const Correspondences& matches,
 /// How far off a coarse match may well be, in the pixels of a pair of this size.
 inline double disparity_noise(cv::Size size) {
   return std::max(1.0, size.width / 800.0);
+}
+
+/// A quantile of this many matches may well be off by this share of them.
+inline double rank_uncertainty(const Correspondences& matches) {
+  return std::min(0.25, 0.8 / std::sqrt(matches.size()));
 }
 
 /// The value of `measure` that this share of the matches stays below. There must be a match.

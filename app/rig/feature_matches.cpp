@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kFeaturePixels = 250'000;
 constexpr int kMaxFeatures = 1500;
-constexpr size_t kMinFeatureMatches = 12;
+
 constexpr size_t kFeatureNeighbours = 6;
 constexpr size_t kMaxRefinedMatches = 400;
 

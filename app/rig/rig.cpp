@@ -338,13 +338,16 @@ class RigEstimator {
     }
     if (evidence.points.empty() || given_.rectify == Rectify::Features) return;
     const double shift = described().corrections.shift;
-    const double error = match_quantile(evidence.points, 0.5, [&](const Correspondence& match) {
-      return std::abs(match.row_offset() + shift);
-    });
+    const double error =
+        match_quantile(evidence.points, 0.5 - rank_uncertainty(evidence.points),
+                       [&](const Correspondence& match) { return std::abs(match.row_offset() + shift); });
     if (error < limits_.max_epipolar_error) return;
     if (error < limits_.max_depth_error *
-                    (match_quantile(evidence.scene, 0.5, &Correspondence::disparity) + geometry.doffs))
-      return rig_.findings.push_back(stale_finding(error));
+                    (match_quantile(evidence.scene, 0.5, &Correspondence::disparity) + geometry.doffs)) {
+      if (evidence.points.size() >= limits_.min_points_for_stale)
+        rig_.findings.push_back(stale_finding(error));
+      return;
+    }
     report_no_metres({"contradicted_calibration",
                       fmt::format("The pictures contradict the calibration, so there are no distances: its "
                                   "epipolar error is {:.1f} px. Calibrate the rig again.",

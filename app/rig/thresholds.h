@@ -28,6 +28,8 @@ struct RigThresholds {
   double max_drift = 0.005;
   /// A hypothesis is impossible if it puts more than this share of the correspondences behind the cameras.
   double max_share_behind = 0.25;
+  /// Fewer correspondences than this show too little of the lenses to call a calibration stale.
+  size_t min_points_for_stale = 30;
   /// Depths that differ by less than this share are the same.
   double max_depth_error = 0.02;
 };

@@ -68,15 +68,17 @@ std::optional<Finding> find_swapped(const StereoPair& pair, const Correspondence
   };
   const double low = disparity(0.02);
   const double noise = disparity_noise(pair.size());
-  const auto lies_beyond = [&](double doffs) {
-    return low + doffs < -noise && disparity(0.5) + doffs < -0.3 * noise &&
-           disparity(0.9) + doffs < -0.05 * (low + doffs);
+  const auto lies_beyond = [&](double offset) {
+    return low + offset < -noise && disparity(0.5) + offset < -0.3 * noise &&
+           disparity(0.9) + offset < -0.05 * (low + offset);
   };
   const double ground = row_disparity_correlation(scene);
   const double outlines = outlines_at_near_ends(reduced_grey(pair.left, kCheckPixels),
                                                 reduced_grey(pair.right, kCheckPixels), scene);
-  bool is_swapped = ground < -0.15 && outlines < -0.3;
-  if (lies_beyond(pair.geometry.value_or(Geometry()).doffs)) {
+  const double doffs = pair.geometry ? pair.geometry->doffs : 0;
+  // A camera's infinity may leave no room for the scene in the other order.
+  bool is_swapped = ground < -0.15 && outlines < -0.3 && (!pair.geometry || disparity(0.5) < doffs);
+  if (lies_beyond(doffs)) {
     is_swapped = infinity_is_certain || ground + outlines < 0.2;
   } else if (lies_beyond(0)) {
     is_swapped = outlines < 0 && ground + outlines < -0.3;

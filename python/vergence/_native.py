@@ -38,7 +38,10 @@ def is_file_name(value: object) -> TypeGuard[FileName]:
 
 
 def warn_of(notices: Iterable[tuple[str, str, str]]) -> None:
-    """Warns in the name of the caller's own line, so that a loop hears each notice once."""
+    """Warns in the name of the caller's own line, so that a loop hears each notice once.
+
+    Each is its text, its id and its severity.
+    """
     for notice in notices:
         level, frame = 1, inspect.currentframe()
         while frame is not None and frame.f_globals.get("__package__") == __package__:

@@ -265,9 +265,10 @@ class CalibrationTest : public QObject {
     VERIFY_CONTAINS(refusal(write("ROS", "0, 0, 1]", "0, 0, 1")), "at line");
     VERIFY_CONTAINS(refusal(write("OpenCV XML", "</T>", "")), "cut short");
     VERIFY_CONTAINS(refusal({folder_->write("notes.txt", "hello")}), "camera matrices are missing");
-    for (const char* start : {"a: [", "a: !!opencv-matrix\n"})
-      VERIFY_CONTAINS(refusal({folder_->write("huge.yaml", start + std::string(500'000, '1'))}),
-                      "far larger");
+    const std::string digits(500'000, '1');
+    VERIFY_CONTAINS(refusal({folder_->write("huge.yaml", "a: [" + digits)}), "far larger");
+    VERIFY_CONTAINS(refusal({folder_->write("huge.yaml", "a: !!opencv-matrix\n" + digits)}),
+                    "not as OpenCV writes");
   }
 
   void a_baseline_without_a_unit_is_metres_only_under_1() {

@@ -20,6 +20,25 @@ class CliInputTest : public QObject {
   }
 
  private slots:
+  void the_json_has_all_that_went_to_standard_error() {
+    const Scratch out;
+    const ImagePair views = sample_crop();
+    const Path left = out.write_image("a.png", views.left.rowRange(0, 140));
+    const Path right = out.write_image("b.png", views.right.rowRange(4, 144));
+    for (const char* command : {"match", "stixels"}) {
+      const ProgramRun run = cli({command, left, right, "-o",
+                                  out / (command == std::string("match") ? "d.pfm" : "s.csv"), "--json"});
+      QString said;
+      QStringList ids;
+      for (const auto& notice : run.json()["notices"].toArray()) {
+        said += notice.toObject()["message"].toString() + '\n';
+        ids << notice.toObject()["id"].toString();
+      }
+      QCOMPARE(said, run.error);
+      QVERIFY(ids.contains("vertical_offset"));
+    }
+  }
+
   void each_finding_names_an_option_that_cures_it() {
     const Scratch folder;
     cv::Mat lowered;
@@ -69,7 +88,7 @@ class CliInputTest : public QObject {
     const Path plain = out.write_image("plain.png", sample_crop().left);
     const Path other = out.write_image("other.png", sample_crop().right);
     const ProgramRun refused = cli({"match", plain, other, "-o", out / "e.pfm", "--depth", out / "y.pfm"});
-    VERIFY_CONTAINS(refused.error, "give --calib, or --focal and --baseline");
+    VERIFY_CONTAINS(refused.error, "Give --calib; or --focal and --baseline.");
     QCOMPARE(out.names(), (QStringList{"c.ply", "d.pfm", "other.png", "plain.png", "z.pfm"}));
   }
 

@@ -75,19 +75,19 @@ class CliScoringTest : public QObject {
       QString cause;
     };
     const std::vector<Case> cases = {
-        {{"eval", result_, truth_, "--error", png}, 1, "with --truth-scale"},
+        {{"eval", result_, truth_, "--error", png}, 1, "Give --truth-scale"},
         {{"eval", result_, left_, "--truth-scale", "1", "--error", png}, 1, "it is 4×1 and the truth"},
         {{"eval", result_, result_, "--mask", mask_, "--error", mask_}, 1, "one of the inputs"},
         {{"eval", result_, truth_, "--truth-scale", "0"}, 2, "positive number"},
         {{"convert", result_, png}, 1, "so use .pfm"},
-        {{"convert", truth_, png}, 1, "with --scale"},
+        {{"convert", truth_, png}, 1, "Give --scale"},
         {{"convert", result_, result_}, 1, "one of the inputs"},
         {{"convert", result_, png, "--from", "nope"}, 2, "nope"},
         {{"match", left_, right_, "-o", png, "--truth", result_},
          1,
          "result.pfm' as ground truth: it is 4×1"},
-        {{"match", right_, left_, "--no-swap", "-o", out / "d.pfm", "--error", png}, 1, "give --truth"},
-        {{"match", right_, left_, "-o", png, "--mask", mask_}, 1, "with --truth"}};
+        {{"match", right_, left_, "--no-swap", "-o", out / "d.pfm", "--error", png}, 1, "Give --truth"},
+        {{"match", right_, left_, "-o", png, "--mask", mask_}, 1, "Give --truth"}};
     for (const Case& bad : cases) {
       const ProgramRun run = cli(bad.arguments);
       VERIFY_CONTAINS(run.error, bad.cause);

@@ -75,7 +75,7 @@ class DepthTest : public QObject {
       });
     };
     VERIFY_CONTAINS(refusal(&exports::kDepth, "z.pfm"), "needs a calibration");
-    VERIFY_CONTAINS(refusal(&exports::kCloud, "c.ply"), "--focal and --baseline");
+    VERIFY_CONTAINS(refusal(&exports::kCloud, "c.ply"), "--calib --focal");
     VERIFY_CONTAINS(refusal(&exports::kDepth, "z.jpg"), ".pfm, .png, .tiff, .exr or .npy");
     VERIFY_CONTAINS(refusal(&exports::kCloud, "c.obj"), ".ply");
     QVERIFY(folder.names().isEmpty());

@@ -75,7 +75,7 @@ class DisparityReadingTest : public QObject {
     const Path grey = folder_.write_image("grey.png", (cv::Mat1b(1, 2) << 0, 10));
     QVERIFY(same_pixels(read_disparity(grey, {.scale = 4}), (cv::Mat1f(1, 2) << INFINITY, 2.5F)));
     VERIFY_CONTAINS(error_of([&] { read_disparity(grey); }), "unknown scale");
-    VERIFY_CONTAINS(error_of([&] { read_disparity(grey, {DisparityFormat::Kitti}); }), "leave out --from");
+    VERIFY_CONTAINS(error_of([&] { read_disparity(grey, {DisparityFormat::Kitti}); }), "--from auto");
 
     const Path color = folder_.write_image("color.png", cv::Mat3b(1, 1, cv::Vec3b(128, 32, 3)));
     QCOMPARE(read_disparity(color, {DisparityFormat::Sintel})(0, 0), 12.5078125F);
@@ -88,7 +88,7 @@ class DisparityReadingTest : public QObject {
       QVERIFY2(same_pixels(read_bytes(name, encode_disparity(name, map)), map), name.c_str());
     for (const char* name : {"a.tif", "a.exr"})
       QVERIFY(std::isnan(read_image(folder_ / name).at<float>(0, 2)));
-    VERIFY_CONTAINS(error_of([&] { read_disparity(folder_ / "a.pfm", {.scale = 2}); }), "leave out --scale");
+    VERIFY_CONTAINS(error_of([&] { read_disparity(folder_ / "a.pfm", {.scale = 2}); }), "fixes the scale");
   }
 };
 

@@ -74,26 +74,37 @@ class InputCheckDataTest : public QObject {
   }
 
   void no_good_pair_is_stopped_or_called_stale_data() {
+    QTest::addColumn<QString>("layout");
     QTest::addColumn<QString>("board");
-    for (const char* set : {"kitti2015", "kitti-raw", "kitti-road", "middlebury2014", "middlebury2006",
-                            "middlebury-classic", "formats/euroc", "formats/mpo",
-                            "formats/side-by-side/photo.png", "rigs/raw-lawn", "rigs/infrared-table"})
-      QTest::newRow(set) << "";
+    for (const char* set :
+         {"kitti2015", "kitti-raw", "kitti-road", "middlebury2014", "middlebury2006", "middlebury-classic",
+          "formats/euroc", "formats/mpo", "formats/side-by-side/photo.png", "rigs/raw-lawn"})
+      QTest::newRow(set) << "auto"
+                         << "";
     for (const QString parent : {"domains/", "sequences/"}) {
-      for (const QString& name : names_in("/" + parent)) QTest::newRow(qPrintable(parent + name)) << "";
+      for (const QString& name : names_in("/" + parent))
+        QTest::newRow(qPrintable(parent + name)) << "auto"
+                                                 << "";
     }
-    QTest::newRow("rigs/board-pinhole") << "9 6 0.02423 0 auto";
-    QTest::newRow("rigs/board-fisheye") << "9 6 0.02423 0 auto";
-    QTest::newRow("rigs/board-charuco") << "31 16 0.04933 0.03846 auto";
-    QTest::newRow("rigs/board-wide") << "11 8 0.1 0 top-bottom";
+    QTest::newRow("rigs/infrared-table") << "image0,image1"
+                                         << "";
+    QTest::newRow("rigs/board-pinhole") << "auto"
+                                        << "9 6 0.02423 0";
+    QTest::newRow("rigs/board-fisheye") << "auto"
+                                        << "9 6 0.02423 0";
+    QTest::newRow("rigs/board-charuco") << "auto"
+                                        << "31 16 0.04933 0.03846";
+    QTest::newRow("rigs/board-wide") << "top-bottom"
+                                     << "11 8 0.1 0";
   }
 
   /// Each pair is judged alone, and those of a board with the calibration that they made.
   void no_good_pair_is_stopped_or_called_stale() {
+    QFETCH(QString, layout);
     QFETCH(QString, board);
     const QStringList words = board.split(' ');
     const SharedSource source =
-        open_source({at(QString("/") + QTest::currentDataTag())}, {words.value(4, "auto").toStdString()});
+        open_source({at(QString("/") + QTest::currentDataTag())}, {layout.toStdString()});
     const Scratch folder;
     CameraOptions camera{.metres_per_unit = QString(QTest::currentDataTag()).endsWith("lawn")
                                                 ? std::optional(0.001)

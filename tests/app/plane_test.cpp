@@ -104,7 +104,7 @@ class PlaneTest : public QObject {
                                       "140,100,200,160",
                                       "--json"};
     const QJsonObject bare = run_program("vergence-cli", words).json();
-    QCOMPARE(bare.keys(), (QStringList{"density", "disparity_px", "measured", "rms_px"}));
+    QCOMPARE(bare.keys(), (QStringList{"density", "disparity_px", "measured", "notices", "rms_px"}));
     words.insert(words.end(), {"--focal", "400", "--baseline", "0.08"});
     const QJsonObject metric = run_program("vergence-cli", words).json();
     QVERIFY(std::abs(metric["distance_m"].toDouble() - 1.5) < 0.005);

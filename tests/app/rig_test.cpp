@@ -101,10 +101,11 @@ class RigTest : public QObject {
   void two_readings_that_fit_and_differ_give_no_metres() {
     // MATLAB's terms leave open whether the rotation is transposed, and one about the vertical axis moves no
     // row.
-    const RawRig rig = rig_with({-0.1, 0, 0, 0, 0}, false, {0, 0.004, 0});
+    RawRig rig = rig_with({-0.1, 0, 0, 0, 0}, false, {0, 0.001, 0});
+    rig.translation[0] = -0.05;
     const std::string text =
-        R"({"K1": [200, 0, 159, 0, 200, 122, 0, 0, 1], "RadialDistortion1": [-0.1, 0], "T": [-0.2, 0, 0],
-        "K2": [200, 0, 165, 0, 200, 122, 0, 0, 1], "RadialDistortion2": [-0.1, 0], "R": [0, 0.004, 0]})";
+        R"({"K1": [200, 0, 159, 0, 200, 122, 0, 0, 1], "RadialDistortion1": [-0.1, 0], "T": [-0.05, 0, 0],
+        "K2": [200, 0, 165, 0, 200, 122, 0, 0, 1], "RadialDistortion2": [-0.1, 0], "R": [0, 0.001, 0]})";
     ImagePair views = wall_seen_by(rig);
     cv::RNG random(2);
     for (cv::Mat* view : {&views.left, &views.right}) {

@@ -326,7 +326,7 @@ class SourceLayoutsTest : public QObject {
     tree.write_image("wide.png", cv::Mat1b(8, 9, 1));
     for (const char* name : {"empty.png", "gone.png", "wide.png", "folder"}) {
       QCOMPARE(error_of([&] {
-                 open_source({good, tree / name})->read(0);
+                 Input(open_source({good, tree / name}), {}).frame(0);
                }),
                error_of([&] { read_stereo_pair(good, tree / name); }));
     }
@@ -360,4 +360,5 @@ VERGENCE_SUITE(SourceLayoutsTest, "source_layouts");
 
 }  // namespace vergence::test
 
+#include "app/input/input.h"
 #include "source_layouts_test.moc"

@@ -2,11 +2,13 @@ import csv
 import gc
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import threading
 import warnings
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -215,3 +217,51 @@ def test_it_loads_no_qt_and_says_nothing():
     assert "libvergence" in done.stdout
     assert "libQt" not in done.stdout
     assert done.stderr == ""
+
+
+def test_matrices_and_camera_info_give_what_the_file_gives(raw_rig):
+    left, right, file = raw_rig
+    expected = vergence.Matcher(calibration=file, disparities=32).match(left, right)
+    size = left.shape[1::-1]
+    rig = pickle.loads(pickle.dumps(vergence.Calibration.from_matrices(**np.load(file), size=size)))
+    result = vergence.Matcher(calibration=rig, disparities=32).match(left, right, time=4.5)
+    np.testing.assert_array_equal(result.depth, expected.depth)
+    assert (result.time, expected.time) == (4.5, None)
+
+    camera, values = result.camera, np.load(file)
+    assert (camera.width, camera.height, camera.fx) == (*size, 330)
+    assert camera.P2[0, 3] == pytest.approx(-330 * 0.193)
+    shared = {"width": size[0], "height": size[1], "distortion_model": "plumb_bob"}
+    ros_1 = shared | {"K": values["K1"], "D": values["D1"], "R": camera.R, "P": camera.P1}
+    ros_2 = SimpleNamespace(**shared, k=values["K2"], d=values["D2"], r=camera.R @ values["R"].T, p=camera.P2)
+    matcher = vergence.Matcher(calibration=vergence.Calibration.from_camera_info(ros_1, ros_2), disparities=32)
+    assert matcher.camera is None
+    assert np.isclose(matcher.match(left, right).depth, expected.depth, rtol=1e-3).mean() > 0.99
+    assert matcher.camera.baseline_m == pytest.approx(0.193)
+
+    with pytest.raises(vergence.Error, match="K1: it must have 9 numbers"):
+        vergence.Calibration.from_matrices(**{**values, "K1": [1, 2]}, size=size)
+
+
+def test_remedies_are_keywords(views):
+    with pytest.raises(vergence.Error, match=r"Give swap=True; or swap=False") as refusal:
+        vergence.Matcher().match(*views[::-1])
+    assert "--" not in str(refusal.value)
+
+
+def test_auto_says_when_it_takes_the_cpu():
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        vergence.Matcher(device="cpu")
+        assert not caught
+        matcher = vergence.Matcher()
+    assert [warning.message.id for warning in caught] == (["cpu_fallback"] if matcher.device == "CPU" else [])
+
+
+def test_frames_carry_their_time(views, tmp_path):
+    for side, view in zip(("left", "right"), views, strict=True):
+        (tmp_path / side).mkdir()
+        for nanoseconds in (1_700_000_000_250_000_000, 1_700_000_000_500_000_000):
+            cv2.imwrite(str(tmp_path / side / f"{nanoseconds}.png"), view)
+    frame = vergence.open(tmp_path)[1]
+    assert frame.time == vergence.Matcher().match(frame).time == 1_700_000_000.5

@@ -133,7 +133,7 @@ class ScoringTest : public QObject {
       return run_program("vergence",
                          {left, right, "--truth", truth, option, "--view", "error", "--screenshot", shot});
     };
-    VERIFY_CONTAINS(run(in / "shot.png", "--threads=1").error, "with --truth-scale");
+    VERIFY_CONTAINS(run(in / "shot.png", "--threads=1").error, "Give --truth-scale");
     VERIFY_CONTAINS(run(truth, "--truth-scale=4").error, "one of the inputs");
     QCOMPARE(run(in / "shot.png", "--truth-scale=4").status, 0);
   }

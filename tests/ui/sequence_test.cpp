@@ -144,6 +144,23 @@ class SequenceTest : public QObject {
     QCOMPARE(user.parameters().range().count, 200);
   }
 
+  void a_frame_that_outgrows_the_sequence_gets_the_range_that_batch_gives_it() {
+    WindowDriver user({}, RangePolicy::Default);
+    for (const char* side : {"clip/left", "clip/right"}) make_folder(user.folder / side);
+    for (int index = 0; index < 12; ++index) {
+      const ImagePair views = shifted_noise({200, 90}, index == 1 ? 40 : 8);
+      user.folder.write_image("clip/left/" + std::to_string(index) + ".png", views.left);
+      user.folder.write_image("clip/right/" + std::to_string(index) + ".png", views.right);
+    }
+    user.drop({user.folder / "clip"});
+    const DisparityRange shared = user.result().parameters.range();
+    QVERIFY(shared.max() < 30);
+    user.click("next_frame");
+    QCOMPARE(std::round(user.result().disparity(45, 120)), 40);
+    user.click("next_frame");
+    QVERIFY(user.result().parameters.range() == shared);
+  }
+
   void unrelated_scenes_have_their_own_ranges_until_the_user_sets_one() {
     WindowDriver user({}, RangePolicy::Default);
     for (const auto& [scene, disparity] : {std::pair{"scenes/far/", 5}, std::pair{"scenes/near/", 40}}) {

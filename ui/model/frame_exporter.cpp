@@ -31,8 +31,10 @@ class FrameSink : public ExportTally {
         failure_of([&] { check_export_needs(files, *frame.pair, frame.truth != nullptr); });
     if (!obstacle.empty()) return skip(to_qt(obstacle));
     // Frames that have a range of their own do not share their parameters.
-    if (frame.range) files.push_back({&exports::kParameters, file.string() + ".json"});
-    if (!frame.range && !wrote_any())
+    const bool has_own_range =
+        frame.range && (!frame.input->source()->is_sequence || !frame.range->notices.empty());
+    if (has_own_range) files.push_back({&exports::kParameters, file.string() + ".json"});
+    if (!has_own_range && !std::exchange(wrote_shared_parameters_, true))
       files.push_back({&exports::kParameters, job_.target / kSharedParametersName});
     const ViewSettings& view = job_.view;
     const SharedEvaluation evaluation =
@@ -67,6 +69,7 @@ class FrameSink : public ExportTally {
   const FrameExport& job_;
   std::optional<VideoWriter> video_;
   Presenter presenter_;
+  bool wrote_shared_parameters_ = false;
 };
 
 std::vector<Path> files_written_by(const FrameExport& job, const Source& source) {

@@ -48,7 +48,7 @@ def choose_views(images: Collection[str], left: str | None, right: str | None) -
         raise Error(f"no two topics look like a stereo pair, so name them with --left and --right. {listed}")
     left, right = pairs[0][-2:]
     others = "; --left and --right choose others" if len(images) > 2 else ""
-    warn_of([f"The views are {left} and {right}{others}."])
+    warn_of([(f"The views are {left} and {right}{others}.", "cameras_chosen", "info")])
     return left, right
 
 

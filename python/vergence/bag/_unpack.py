@@ -90,5 +90,5 @@ def _write_images(reader: "AnyReader", views: tuple[str, str], folder: Path) -> 
     if not all(stamps.values()):
         raise Error(f"one view has no image that can be used, such as {failures[0]}")
     if failures:
-        warn_of([f"{len(failures)} of the images cannot be used, such as {failures[0]}"])
+        warn_of([(f"{len(failures)} of the images cannot be used, such as {failures[0]}", "frames_left_out", "warning")])
     return len(stamps["left"]), len(stamps["right"])
