@@ -27,6 +27,7 @@ set(portable_sources
   refine/discontinuity.cpp
   refine/fill.cpp
   refine/guided_median.cpp
+    refine/plain_regions.cpp
   refine/smooth.cpp
   refine/speckle.cpp
   refine/triangulate.cpp

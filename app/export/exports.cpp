@@ -73,7 +73,7 @@ const ExportKind kColor{
     }};
 
 const ExportKind kOutliers{
-    "--outliers", "A .png with 255 consistent, 128 occluded, 0 mismatched",
+    "--outliers", "A .png with 255 consistent, 128 occluded, 64 no evidence, 0 mismatched",
     "Outlier Map", "outliers", kPngFormat, ExportNeed::Nothing,
     [](const Path& path, const ExportContent& content) { return encode_image(path, content.result.outliers); }};
 

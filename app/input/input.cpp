@@ -37,9 +37,8 @@ DisparityRange covering_both(DisparityRange a, DisparityRange b) {
 
 /// Only this frame's range grows, so that no frame's result depends on which others were matched.
 RangeEstimate grown_to_fit(DisparityRange shared, const StereoPair& pair) {
-  if (!seems_to_exceed(pair, shared)) return {shared, {}, true};
-  const RangeEstimate own = estimate_range(pair);
-  const DisparityRange grown = own.is_measured ? covering_both(shared, own.range) : shared;
+  const std::optional<RangeEstimate> own = estimate_range_if_exceeded(pair, shared);
+  const DisparityRange grown = own && own->is_measured ? covering_both(shared, own->range) : shared;
   if (grown == shared) return {shared, {}, true};
   return {grown,
           {{"range_widened",
@@ -68,6 +67,7 @@ struct Input::Memo {
   std::mutex range_mutex;
   bool has_measured_range = false;
   std::optional<DisparityRange> range;
+  unsigned live_frames = 0;
 };
 
 Input::Input(SharedSource source, InputOptions options)
@@ -163,6 +163,20 @@ std::optional<DisparityRange> Input::shared_range() const {
   return memo_->range;
 }
 
+/// The range grows at once, but shrinks only now and then and by much, so that the colours stay calm.
+RangeEstimate Input::live_range(const StereoPair& pair) const {
+  constexpr unsigned kFramesBeforeShrinking = 64;
+  const std::scoped_lock lock(memo_->range_mutex);
+  std::optional<DisparityRange>& range = memo_->range;
+  if (!range || ++memo_->live_frames % kFramesBeforeShrinking == 0) {
+    RangeEstimate own = estimate_range(pair);
+    if (own.is_measured && (!range || 2 * own.range.count < range->count)) range = own.range;
+    if (!range) return own;
+  }
+  range = grown_to_fit(*range, pair).range;
+  return {*range, {}, true};
+}
+
 std::optional<RangeEstimate> Input::range_for(const Frame& frame, RangePolicy policy) const {
   if (policy == RangePolicy::Fixed || source_->has_one_view) return std::nullopt;
   const bool is_given = policy == RangePolicy::Default && frame.rig->stated_range;
@@ -170,6 +184,7 @@ std::optional<RangeEstimate> Input::range_for(const Frame& frame, RangePolicy po
   if (is_given &&
       frame.rig->stated_range->count < std::min<double>(0.9 * frame.pair->size().width, kMaxDisparityCount))
     return RangeEstimate{*frame.rig->stated_range};
+  if (source_->is_live) return live_range(along_rows(*frame.pair));
   if (const std::optional<DisparityRange> shared = shared_range())
     return grown_to_fit(*shared, along_rows(*frame.pair));
   RangeEstimate own =

@@ -64,6 +64,7 @@ class Input {
   /// The range that the frames of a sequence share. It is empty if none of those that were tried can be
   /// measured.
   std::optional<DisparityRange> shared_range() const;
+  RangeEstimate live_range(const StereoPair& pair) const;
 
   SharedSource source_;
   InputOptions options_;

@@ -46,8 +46,9 @@ void for_each_frame(const FrameLoop& loop) {
   // Measuring a range can take longer than matching, so it runs in parallel even where reading cannot.
   const auto choose_range = [&](FrameOutcome& outcome) {
     if (!loop.accepts_faults) refuse_faulty(*outcome.frame, loop.settings);
-    outcome.frame =
-        std::make_shared<const OpenFrame>(with_range(loop.input, *outcome.frame, loop.settings.range_policy));
+    OpenFrame frame = with_range(loop.input, *outcome.frame, loop.settings.range_policy);
+    if (!loop.accepts_faults) frame = with_range_checked(std::move(frame), loop.settings.parameters);
+    outcome.frame = std::make_shared<const OpenFrame>(std::move(frame));
   };
   const auto match = [&](FrameOutcome& outcome) {
     if (loop.match)

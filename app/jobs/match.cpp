@@ -40,7 +40,8 @@ MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const 
 
 MatchReport run_match(Device& device, const MatchJob& job) {
   check_exports(job.files, job.input.paths);
-  const OpenFrame frame = open_frame(job.input, job.settings.range_policy);
+  const OpenFrame frame =
+      with_range_checked(open_frame(job.input, job.settings.range_policy), job.settings.parameters);
   check_exports(job.files, files_in_use(frame, job.settings));
   refuse_faulty(frame, job.settings);
   check_export_needs(job.files, *frame.pair, frame.truth != nullptr);

@@ -89,11 +89,11 @@ OpenFrame open_frame(const OpenRequest& request, RangePolicy policy) {
 InputReport check_frame(const Frame& frame, std::optional<DisparityRange> range) {
   const StereoPair pair = along_rows(*frame.pair);
   const Correspondences scene = match_scene(pair);
-  InputReport report{frame.rig->findings, range_around(scene, pair.size())};
+  InputReport report{frame.rig->findings, estimate_range(pair, scene)};
   std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Info; });
   // A fault makes the range meaningless until it is corrected.
   if (range && !frame.rig->fault()) {
-    if (const auto too_small = find_range_too_small(scene, pair.size(), *range))
+    if (const auto too_small = find_range_too_small(report.estimate, pair.size(), *range))
       report.findings.push_back(*too_small);
   }
   add_new(report.findings, judge_pictures(pair, scene));

@@ -9,6 +9,11 @@ namespace {
 /// changed.
 constexpr double kUsualConsistency = 0.9;
 
+/// Checking the range takes longer than matching on a GPU. What lies outside it fails the left-right check,
+/// so it is checked when this share of the pixels more than usual do.
+constexpr double kSuspectLoss = 0.02;
+constexpr double kRecoveryRate = 0.02;
+
 double consistent_share_of(const cv::Mat1b& outliers) {
   constexpr int kRowStep = 16;
   int count = 0;
@@ -34,10 +39,20 @@ SharedResult RigMatcher::match(const SharedPair& stored, const Settings& setting
   SharedResult result = pipeline_.match(frame.pair, frame.with_own_range(settings.parameters), extras);
   if (!options.corrections.check || extras.stays_on_device) return result;
   const double share = consistent_share_of(result->outliers);
-  if (std::exchange(watched_rig_, frame.rig) != frame.rig) consistent_share_ = share;
-  if (share >= kUsualConsistency * consistent_share_) return result;
-  forget_rig();
-  return match(stored, settings, options, extras);
+  const bool is_new_rig = std::exchange(watched_rig_, frame.rig) != frame.rig;
+  if (is_new_rig) consistent_share_ = share;
+  if (share < kUsualConsistency * consistent_share_) {
+    forget_rig();
+    return match(stored, settings, options, extras);
+  }
+  if (is_new_rig || was_outgrown_ || share < share_within_range_ - kSuspectLoss) {
+    const std::optional<Finding> outgrown = find_range_outgrown(frame, settings.parameters);
+    if (outgrown) notices_.push_back(*outgrown);
+    was_outgrown_ = outgrown.has_value();
+    share_within_range_ = share;
+  }
+  share_within_range_ += kRecoveryRate * std::max(0.0, share - share_within_range_);
+  return result;
 }
 
 OpenFrame RigMatcher::prepare(const SharedPair& stored, const Settings& settings,

@@ -34,7 +34,9 @@ class RigMatcher {
   SharedInput input_;
   SharedRig rig_;
   SharedRig watched_rig_;
-  double consistent_share_ = 0;  ///< That of the pair which the watched rig was estimated from.
+  double consistent_share_ = 0;    ///< That of the pair which the watched rig was estimated from.
+  double share_within_range_ = 0;  ///< The consistent share that is usual since the range was last checked.
+  bool was_outgrown_ = false;
   Findings notices_;
 };
 

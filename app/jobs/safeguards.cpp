@@ -5,6 +5,7 @@
 #include "app/camera/calibration.h"
 #include "app/core/failure.h"
 #include "app/source/truth_lookup.h"
+#include "app/stages/transfer.h"
 
 namespace vergence {
 
@@ -30,6 +31,26 @@ void refuse_faulty_sequence(const Input& input, const Settings& settings) {
   for (size_t index = 0; index < std::min<size_t>(input.size(), 4) && !frame.pair; ++index)
     failure_of([&] { frame = input.frame(index); });
   if (frame.pair) refuse_faulty(frame, settings);
+}
+
+std::optional<Finding> find_range_outgrown(const OpenFrame& frame, const Parameters& parameters) {
+  if (!frame.input->options().corrections.check || frame.rig->fault() ||
+      frame.input->source()->has_one_view || (frame.range && frame.range->is_measured))
+    return {};
+  const DisparityRange used = frame.with_own_range(parameters).range();
+  const std::optional<RangeEstimate> needed =
+      frame.measured_range ? frame.measured_range
+                           : estimate_range_if_exceeded(along_rows(*on_host(frame.pair)), used);
+  const cv::Size size = frame.pair->size();
+  if (!needed) return {};
+  return find_range_too_small(*needed, frame.pair->is_vertical ? cv::Size(size.height, size.width) : size,
+                              used);
+}
+
+OpenFrame with_range_checked(OpenFrame frame, const Parameters& parameters) {
+  if (const std::optional<Finding> outgrown = find_range_outgrown(frame, parameters))
+    frame.notices.push_back(*outgrown);
+  return frame;
 }
 
 std::vector<Path> files_in_use(const Input& input, const Settings& settings) {

@@ -15,6 +15,13 @@ void refuse_faulty(const Frame& frame, const Settings& settings);
 /// A fault of a sequence is that of all its frames, so this throws Error for it before any is matched.
 void refuse_faulty_sequence(const Input& input, const Settings& settings);
 
+/// Says so if the scene lies outside a range that was given, by the user or the data set. It costs a few
+/// milliseconds, unless the frame's range has been measured.
+std::optional<Finding> find_range_outgrown(const OpenFrame& frame, const Parameters& parameters);
+
+/// Adds that finding to the frame's notices.
+OpenFrame with_range_checked(OpenFrame frame, const Parameters& parameters);
+
 /// Every file that the input or the settings use, in any frame. No output may replace one of them.
 std::vector<Path> files_in_use(const Input& input, const Settings& settings);
 

@@ -88,7 +88,7 @@ struct Disparities {
   int width = 0;
   int height = 0;
   std::vector<float> values{};           ///< In pixels; +infinity where there is none.
-  std::vector<std::uint8_t> outliers{};  ///< 255 consistent, 128 occluded, 0 mismatched.
+  std::vector<std::uint8_t> outliers{};  ///< 255 consistent, 128 occluded, 64 no evidence, 0 mismatched.
 
   /// As .pfm, KITTI .png, .tiff, .exr or .npy.
   void save(const std::filesystem::path& file) const;
@@ -247,7 +247,7 @@ struct CloudOptions {
 class StereoResult {
  public:
   Pixels disparity() const;   ///< Floats in pixels; +infinity where there is none.
-  Pixels outliers() const;    ///< 255 consistent, 128 occluded, 0 mismatched.
+  Pixels outliers() const;    ///< 255 consistent, 128 occluded, 64 no evidence, 0 mismatched.
   Pixels confidence() const;  ///< Floats from 0 to 1.
   Pixels depth() const;       ///< Floats in metres; +infinity where there is none. It needs a camera.
   Pixels points() const;      ///< Likewise X, Y and Z, in the frame of the rectified left camera.

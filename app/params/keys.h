@@ -86,6 +86,7 @@ inline constexpr Key kFillMinVotes{"fill.min_votes"};
 inline constexpr Key kFillMinShare{"fill.min_share"};
 inline constexpr Key kFillOcclusions{"fill.occlusions"};
 inline constexpr Key kFillMismatches{"fill.mismatches"};
+inline constexpr Key kFillLargestGuess{"fill.largest_guess"};
 
 inline constexpr Key kRefineSubpixel{"refine.subpixel"};
 inline constexpr Key kRefineDiscontinuity{"refine.discontinuity"};

@@ -236,6 +236,9 @@ std::vector<Parameter> matching_rows() {
     {.key = keys::kFillMismatches.name, .group = "Fill", .label = "Fill mismatches",
      .help = "Gives mismatched pixels the median of their surroundings. Off leaves them invalid.",
      .domain = on_or_off(), .initial = 1, .stage = Stage::Fill},
+    {.key = keys::kFillLargestGuess.name, .group = "Fill", .label = "Largest guess",
+     .help = "A plain region that covers more of the picture, and that no matched outline holds, has no evidence and is left invalid. 100 fills everything.",
+     .unit = "%", .domain = reals(0, kGuessEverything, 0.1), .initial = 0.4, .stage = Stage::PlainRegions},
 
     {.key = keys::kRefineSubpixel.name, .group = "Filters", .label = "Subpixel",
      .help = "Interpolates between whole disparities, which smooths terraces.",

@@ -25,6 +25,7 @@ enum class Stage {
   Median,
   Smooth,
   DropDoubtful,
+  PlainRegions,
   Ground,
   Stixels,
   Samples,  ///< This is super-resolution, as far as gathering the samples from the frames.
@@ -33,6 +34,9 @@ enum class Stage {
 
 /// A number has this value while it is left to be chosen from the input. Users write it as "auto".
 inline constexpr double kAutomatic = -1;
+
+/// With this value of fill.largest_guess, no region is left out for want of evidence.
+inline constexpr double kGuessEverything = 100;
 
 /// The values that a parameter can take. Every value but a path is kept as a number: a switch as 0 or 1,
 /// and a choice as its position.

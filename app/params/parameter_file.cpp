@@ -132,6 +132,8 @@ LoadedPreset read_parameter_file(const Path& path, const Parameters& base) {
         path, fmt::format("it has format version {}, which needs a newer Vergence", file["version"].dump()));
   }
   LoadedPreset loaded{base, false, corrections_in(file, path), camera_in(file, path)};
+  // A saved file has every key of its release; one that was typed has the defaults for what it leaves out.
+  if (file.contains(keys::kFillMismatches.name)) loaded.parameters.keep_older_results();
   for (const auto& [key, value] : file.items()) {
     if (key == "version" || key == "corrections" || key == "camera") continue;
     try {

@@ -35,6 +35,10 @@ class Parameters {
   void assign(std::string_view assignment);
   void set_range(DisparityRange range);
 
+  /// Turns off what came after release 0.2.0 and is on by default. Saved settings start from this, so that
+  /// those which lack the keys give the results that they gave.
+  void keep_older_results() { set(keys::kFillLargestGuess, kGuessEverything); }
+
   bool applies(const Parameter& parameter) const {
     return parameter.applies == nullptr || parameter.applies(*this);
   }

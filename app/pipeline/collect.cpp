@@ -8,11 +8,7 @@ namespace vergence {
 StixelInputs declare_stixel_inputs(const StageContext& context, const StereoPair& pair,
                                    const MatchOutputs& outputs) {
   StixelInputs inputs{outputs.disparity, outputs.outliers, declare_left_grey(context, pair)};
-  if (!outputs.refined) return inputs;
-  inputs.confidence = {outputs.refined->key, [refined = *outputs.refined] {
-                         const std::shared_ptr<const RefinedMaps> maps = refined.get();
-                         return std::shared_ptr<const Image<float>>(maps, &maps->confidence);
-                       }};
+  if (outputs.refined) inputs.confidence = outputs.confidence;
   return inputs;
 }
 
@@ -28,17 +24,14 @@ MatchResult collect_match(const StageContext& context, const StereoPair& pair, c
   outputs.disparity.get();
   if (stixels) stixels->compute();
   MatchResult result;
-  const Image<float> none;
-  const Image<float>& confidence = !extras.confidence ? none
-                                   : outputs.refined  ? outputs.refined->get()->confidence
-                                                      : outputs.winners.get()->confidence;
+  const auto confidence = (extras.confidence ? outputs.confidence : empty_stage<Image<float>>()).get();
   if (extras.stays_on_device) {
-    result.on_device = std::make_shared<const DeviceMaps>(
-        DeviceMaps{outputs.disparity.get()->shared(), outputs.outliers.get()->shared(), confidence.shared()});
+    result.on_device = std::make_shared<const DeviceMaps>(DeviceMaps{
+        outputs.disparity.get()->shared(), outputs.outliers.get()->shared(), confidence->shared()});
   } else {
     result.disparity = download(*outputs.disparity.get());
     result.outliers = download(*outputs.outliers.get());
-    if (extras.confidence) result.confidence = download(confidence);
+    if (extras.confidence) result.confidence = download(*confidence);
   }
   if (stixels) result.stixels = stixels->download();
   result.map_stages = map_stages_of(outputs);

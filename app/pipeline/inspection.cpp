@@ -55,7 +55,7 @@ struct MapReader {
 
   cv::Mat1f read(const MatchOutputs& outputs, const StageMap& stage) const {
     const cv::Mat1f map = std::visit([this](const auto& lazy) { return of(*lazy.get()); }, stage.result);
-    return stage.hides_outliers ? without_outliers(map, *outputs.outliers.get()) : map;
+    return stage.hides_outliers ? without_outliers(map, *outputs.checked.get()) : map;
   }
 };
 
@@ -137,8 +137,7 @@ std::vector<PixelProbe> probe_pixels(const StageContext& context, const MatchOut
         static_cast<PixelClass>(download_area(device, *outputs.outliers.get(), reader.area)(0));
     for (const StageMap& stage : outputs.maps)
       probe.values.push_back({stage.name, reader.read(outputs, stage)(0)});
-    if (outputs.refined)
-      probe.confidence = download_area(device, outputs.refined->get()->confidence, reader.area)(0);
+    if (outputs.refined) probe.confidence = download_area(device, *outputs.confidence.get(), reader.area)(0);
     trace_region(device, arms, probe);
     probe.is_region_used = aggregates || only_votes;
   }

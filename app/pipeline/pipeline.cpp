@@ -13,12 +13,6 @@
 namespace vergence {
 namespace {
 
-template <class T>
-Lazy<Image<T>> declare_upload(const StageContext& context, const std::string& name, const cv::Mat_<T>& host) {
-  return context.cache.stage(name, {static_cast<double>(next_pair_id())},
-                             [&] { return upload(context.device, host); });
-}
-
 DisparityRange range_of_map(const cv::Mat1f& disparity, const cv::Mat1b& valid) {
   double least = 0;
   double most = 0;
@@ -88,11 +82,11 @@ SharedResult Pipeline::find_stixels(const SharedPair& pair, const cv::Mat1f& dis
 void Pipeline::add_stixels(MatchResult& result, DisparityRange range, bool has_views) {
   const StageContext context{cache_, device_, result.parameters};
   cache_.begin_run();
-  StixelInputs inputs{declare_upload(context, stages::kUpload + " map", result.disparity),
-                      declare_upload(context, stages::kUpload + " holes", result.outliers)};
+  StixelInputs inputs{declare_upload(context, " map", result.disparity),
+                      declare_upload(context, " holes", result.outliers)};
   if (has_views) inputs.grey = declare_left_grey(context, *result.pair);
   if (result.parameters.is_on(keys::kRefinePasses) && !result.confidence.empty())
-    inputs.confidence = declare_upload(context, stages::kUpload + " confidence", result.confidence);
+    inputs.confidence = declare_upload(context, " confidence", result.confidence);
   const StixelStages stixels(context, *result.pair, range, inputs);
   cache_.drop_undeclared();
   result.stixels = stixels.download();

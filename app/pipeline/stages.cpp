@@ -10,6 +10,7 @@
 #include "gpu/refine/fill.h"
 #include "gpu/refine/guided_median.h"
 #include "gpu/refine/median.h"
+#include "gpu/refine/plain_regions.h"
 #include "gpu/refine/smooth.h"
 #include "gpu/refine/vote.h"
 
@@ -151,6 +152,33 @@ Lazy<DisparityMap> declare_filters(const StageContext& context, Lazy<DisparityMa
   return disparity;
 }
 
+void declare_plain_regions(const StageContext& context, const std::optional<Lazy<Masks>>& masks,
+                           MatchOutputs& outputs) {
+  Device& device = context.device;
+  const Parameters& p = context.parameters;
+  if (p.real(keys::kFillLargestGuess) >= kGuessEverything) return;
+  // The network's guesses are often good, so they stay, but they are not to be relied on.
+  const float most_confidence = p.is_on(keys::kRefinePasses) ? 0.25F : 0;
+  const GuessLimit limit{p.real(keys::kFillLargestGuess) / 100,
+                         most_confidence > 0 && most_confidence >= p.real(keys::kRefineMinConfidence)};
+  const auto mark = [&device, limit](const Views& grey, const Masks& valid, const DisparityMap& map,
+                                     const OutlierMap& classes) {
+    return mark_plain_regions(device, {grey.left, grey.right, valid.left}, map, classes, limit);
+  };
+  const auto marked =
+      context.cache.stage(stages::kPlainRegions, p.values_for(Stage::PlainRegions), mark, outputs.grey,
+                          masks.value_or(empty_stage<Masks>()), outputs.disparity, outputs.outliers);
+  outputs.disparity = part_of(marked, &ClassifiedMap::disparity);
+  outputs.outliers = part_of(marked, &ClassifiedMap::classes);
+  outputs.maps.push_back({stages::kPlainRegions, outputs.disparity});
+  if (!outputs.confidence.get) return;
+  const auto lower = [&device, most_confidence](const Image<float>& confidence, const OutlierMap& classes) {
+    return limit_confidence(device, confidence, classes, most_confidence);
+  };
+  outputs.confidence =
+      context.cache.stage(stages::kLimitConfidence, {}, lower, outputs.confidence, outputs.outliers);
+}
+
 }  // namespace
 
 MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, bool needs_confidence,
@@ -203,10 +231,22 @@ MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, 
     maps.push_back({stages::kDiscontinuity, disparity});
   }
   disparity = declare_filters(context, disparity, pictures, maps);
-  if (!refines) return {disparity, outliers, matcher.winners, grey, matcher.sums, maps};
-  const RefinerOutputs refiner =
-      declare_refiner(context, {pictures, grey, features, disparity, outliers}, maps);
-  return {refiner.disparity, outliers, matcher.winners, grey, matcher.sums, maps, refiner.last_pass};
+  MatchOutputs outputs{disparity, outliers, outliers, {}, matcher.winners, grey, matcher.sums, maps};
+  if (needs_confidence) outputs.confidence = part_of(matcher.winners, &Winners::confidence);
+  if (refines) {
+    const RefinerOutputs refiner =
+        declare_refiner(context, {pictures, grey, features, disparity, outliers}, outputs.maps);
+    outputs.disparity = refiner.disparity;
+    outputs.confidence = part_of(refiner.last_pass, &RefinedMaps::confidence);
+    outputs.refined = refiner.last_pass;
+  }
+  declare_plain_regions(context, masks, outputs);
+  return outputs;
+}
+
+void mark_plain_regions(const StageContext& context, const StereoPair& pair, MatchOutputs& outputs) {
+  outputs.grey = declare_grey(context, stages::kPrepare, declare_pictures(context, pair));
+  declare_plain_regions(context, declare_masks(context, pair), outputs);
 }
 
 }  // namespace vergence

@@ -51,6 +51,7 @@ class StripMatcher {
       moments_[view] = grey_moments(device, to_grey(device, picture));
     }
     parameters_.set(keys::kPrepareEqualize, 0);
+    parameters_.set(keys::kFillLargestGuess, kGuessEverything);
   }
 
   MatchResult match(cv::Range rows, Extras extras) {
@@ -86,10 +87,8 @@ class StripMatcher {
   ViewMoments moments_{};
 };
 
-}  // namespace
-
-MatchResult match_in_strips(Device& device, const SharedPair& pair, const Parameters& parameters,
-                            const Extras& extras) {
+MatchResult join_strips(Device& device, const SharedPair& pair, const Parameters& parameters,
+                        const Extras& extras) {
   Extras of_strip = extras;
   of_strip.stixels = of_strip.stays_on_device = false;
   StripMatcher matcher(device, *pair, parameters);
@@ -121,6 +120,41 @@ MatchResult match_in_strips(Device& device, const SharedPair& pair, const Parame
   }
   std::ranges::sort(whole.probes, {},
                     [&](const PixelProbe& probe) { return std::ranges::find(extras.probes, probe.pixel); });
+  return whole;
+}
+
+/// A strip cannot tell how large a region is, or whether it reaches the picture's border.
+void mark_plain_regions_of_whole(Device& device, const StereoPair& pair, const Parameters& parameters,
+                                 const Extras& extras, MatchResult& whole) {
+  StageCache cache(device, 0);
+  const StageContext context{cache, device, parameters};
+  cache.begin_run();
+  MatchOutputs outputs;
+  outputs.disparity = declare_upload(context, "map", whole.disparity);
+  outputs.outliers = declare_upload(context, "classes", whole.outliers);
+  if (extras.confidence) outputs.confidence = declare_upload(context, "confidence", whole.confidence);
+  mark_plain_regions(context, pair, outputs);
+  whole.disparity = download(*outputs.disparity.get());
+  whole.outliers = download(*outputs.outliers.get());
+  if (extras.confidence) whole.confidence = download(*outputs.confidence.get());
+
+  whole.map_stages.push_back(stages::kPlainRegions);
+  if (extras.map_after == stages::kPlainRegions) whole.stage_map = whole.disparity;
+  for (PixelProbe& probe : whole.probes) {
+    probe.outlier_class = static_cast<PixelClass>(whole.outliers(probe.pixel));
+    probe.values.push_back({stages::kPlainRegions, whole.disparity(probe.pixel)});
+  }
+  std::ranges::copy_if(cache.wait_for_times(), std::back_inserter(whole.stages),
+                       [](const StageTime& stage) { return stage.name == stages::kPlainRegions; });
+}
+
+}  // namespace
+
+MatchResult match_in_strips(Device& device, const SharedPair& pair, const Parameters& parameters,
+                            const Extras& extras) {
+  MatchResult whole = join_strips(device, pair, parameters, extras);
+  if (parameters.real(keys::kFillLargestGuess) < kGuessEverything)
+    mark_plain_regions_of_whole(device, *pair, parameters, extras, whole);
   return whole;
 }
 

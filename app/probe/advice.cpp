@@ -23,6 +23,10 @@ std::vector<Advice> advice_to_fill(const ProbeReading& outlier) {
   return {{keys::kFillVoteRounds, kTryHigher}, {keys::kFilterGuidedMedian, kTryHigher}};
 }
 
+std::vector<Advice> advice_to_guess_more() {
+  return {{keys::kFillLargestGuess, kTryHigher}};
+}
+
 std::vector<Advice> advice_to_reject_more(const Parameters& parameters) {
   if (!parameters.is_on(keys::kCheckEnabled)) return {{keys::kCheckEnabled, kTryOn}};
   if (!parameters.is_on(keys::kCheckTolerance)) return {{keys::kCheckUniqueness, kTryHigher}};

@@ -7,6 +7,7 @@ namespace vergence {
 
 std::vector<Advice> advice_to_widen(bool downwards);
 std::vector<Advice> advice_to_fill(const ProbeReading& outlier);
+std::vector<Advice> advice_to_guess_more();
 std::vector<Advice> advice_to_reject_more(const Parameters& parameters);
 std::vector<Advice> advice_to_reject_less(const Parameters& parameters);
 std::vector<Advice> advice_to_filter_less(const std::string& stage);

@@ -176,6 +176,13 @@ Verdict judge_without_truth(const ProbeReading& reading, const CostCurve& raw) {
 
 Verdict judge(const ProbeReading& reading) {
   if (!reading.has_image) return {Cause::NoImage, "Rectification left no image here."};
+  if (reading.probe.outlier_class == kNoEvidence) {
+    return {Cause::NoEvidence,
+            fmt::format("It lies in a large plain region, where the views cannot tell the distance, so {}.",
+                        std::isfinite(reading.disparity) ? "its value is the network's guess"
+                                                         : "it was left invalid"),
+            advice_to_guess_more()};
+  }
   const CostCurve raw(reading.probe, &PixelProbe::Cost::raw);
   Verdict verdict = !reading.has_truth()                      ? judge_without_truth(reading, raw)
                     : agree(reading.disparity, reading.truth) ? judge_right(reading, raw)

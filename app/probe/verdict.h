@@ -6,6 +6,7 @@ namespace vergence {
 
 enum class Cause {
   NoImage,
+  NoEvidence,
   OutOfRange,
   OutOfSight,  ///< The match lies beyond the right image's border.
   Occluded,

@@ -96,6 +96,8 @@ class ProjectReader {
 
   Parameters parameters(const ProjectField& saved) const {
     Parameters values;
+    values.keep_older_results();
+
     for (const std::string& key : saved.keys()) {
       const std::string text = saved[key].scalar_text();
       try {

@@ -14,11 +14,12 @@ cv::Mat3b render_disparity(const MatchResult& result, const DisparityStyle& styl
   return picture;
 }
 
-const std::array<OutlierClass, 3>& outlier_classes() {
-  // Blue and orange stay apart for every common kind of colour blindness.
-  static const std::array<OutlierClass, 3> classes = {{{kConsistent, "consistent", {96, 96, 96}},
+const std::array<OutlierClass, 4>& outlier_classes() {
+  // Light blue, orange and dark purple stay apart for every common kind of colour blindness.
+  static const std::array<OutlierClass, 4> classes = {{{kConsistent, "consistent", {96, 96, 96}},
                                                        {kOccluded, "occluded", {245, 165, 66}},
-                                                       {kMismatched, "mismatched", {30, 140, 255}}}};
+                                                       {kMismatched, "mismatched", {30, 140, 255}},
+                                                       {kNoEvidence, "no evidence", {140, 50, 110}}}};
   return classes;
 }
 
@@ -33,14 +34,13 @@ double class_share(const cv::Mat1b& outliers, uint8_t value, const cv::Mat1b& va
 cv::Mat3b render_outliers(const MatchResult& result) {
   const HostPicture& left = result.pair->left;
   const cv::Mat_<uint16_t> green = left.plane(left.channels / 2);
-  const cv::Vec3b occluded = outlier_class(kOccluded).color;
-  const cv::Vec3b mismatched = outlier_class(kMismatched).color;
+  std::array<cv::Vec3b, UINT8_MAX + 1> colors;
+  for (const OutlierClass& each : outlier_classes()) colors[each.value] = each.color;
   cv::Mat3b picture(green.size());
   for (int y = 0; y < picture.rows; ++y) {
     std::transform(green[y], green[y] + green.cols, result.outliers[y], picture[y],
                    [&](int level, uint8_t kind) {
-                     if (kind == kConsistent) return cv::Vec3b::all(32 + (level >> 9));
-                     return kind == kOccluded ? occluded : mismatched;
+                     return kind == kConsistent ? cv::Vec3b::all(32 + (level >> 9)) : colors[kind];
                    });
   }
   if (!left.valid.empty()) picture.setTo(0, left.valid == 0);

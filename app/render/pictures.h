@@ -43,7 +43,7 @@ struct OutlierClass {
   cv::Vec3b color;
 };
 
-const std::array<OutlierClass, 3>& outlier_classes();
+const std::array<OutlierClass, 4>& outlier_classes();
 const OutlierClass& outlier_class(uint8_t value);
 
 /// The share of the map's pixels in that class, in percent. With a mask, only of those where it is set.

@@ -26,6 +26,7 @@ SharedResult match_grey_views(const GreyView& left, const GreyView& right, Dispa
   parameters.set(keys::kSgmP2, 100);
   parameters.set(keys::kFillOcclusions, 0);
   parameters.set(keys::kFillMismatches, 0);
+  parameters.set(keys::kFillLargestGuess, kGuessEverything);
   parameters.set(keys::kFilterMedian, 1);
   Device device({.choice = DeviceChoice::Cpu});
   return Pipeline(device, SIZE_MAX).match(make_stereo_pair(left.levels, right.levels), parameters);

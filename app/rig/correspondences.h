@@ -36,6 +36,9 @@ inline constexpr int kCoarsePixels = 40'000;
 /// They come row by row, from left to right. There are none if too few are found to trust them.
 Correspondences match_coarsely(const StereoPair& pair, int pixel_count = kCoarsePixels);
 
+/// The disparity of the nearest thing that is clearly in front of these disparities, be it only a pole.
+std::optional<double> nearest_object_beyond(const StereoPair& pair, double lowest, double highest);
+
 /// Picks coarse matches at corners all over the picture, and refines them in both directions at full size. It
 /// is much quicker than match_features, but has a small vertical search range. There are none if too few can
 /// be trusted.

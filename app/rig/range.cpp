@@ -36,19 +36,38 @@ RangeEstimate range_around(const Correspondences& matches, cv::Size size) {
   const double noise = disparity_noise(size);
   if (disparity(0.01) > -2 * noise && disparity(0.06) > -0.3 * noise) min = std::max(min, 0);
 
-  if (max - min < kMaxDisparityCount) return {{min, max - min + 1}, {}, true};
-  const int centred = cvRound(disparity(0.5)) - kMaxDisparityCount / 2;
-  return {{std::clamp(centred, min, max + 1 - kMaxDisparityCount), kMaxDisparityCount}, {}, true};
+  RangeEstimate estimate{{min, max - min + 1}, {}, true};
+  if (estimate.range.count > kMaxDisparityCount) {
+    const int centred = cvRound(disparity(0.5)) - kMaxDisparityCount / 2;
+    estimate.range = {std::clamp(centred, min, max + 1 - kMaxDisparityCount), kMaxDisparityCount};
+  }
+  for (size_t i = 0; i < matches.size(); i += 1 + matches.size() / 2000)
+    estimate.disparities.push_back(matches[i].disparity());
+  return estimate;
 }
 
-bool seems_to_exceed(const StereoPair& pair, DisparityRange range) {
+RangeEstimate estimate_range(const StereoPair& pair, const Correspondences& scene) {
+  RangeEstimate estimate = range_around(scene, pair.size());
+  if (!estimate.is_measured) return estimate;
+  DisparityRange& range = estimate.range;
+  estimate.small_object = nearest_object_beyond(pair, range.min, range.max());
+  if (estimate.small_object)
+    range.count = std::min(cvCeil(1.1 * (*estimate.small_object - range.min)) + 4, kMaxDisparityCount);
+  return estimate;
+}
+
+std::optional<RangeEstimate> estimate_range_if_exceeded(const StereoPair& pair, DisparityRange range) {
   const Correspondences matches = match_coarsely(pair, kCoarsePixels / 4);
-  if (matches.empty()) return true;  // A finer look may still find something.
+  // A finer look may still find something.
+  if (matches.empty()) return estimate_range(pair, match_coarsely(pair));
+
   const auto disparity = [&](double share) {
     return match_quantile(matches, share, &Correspondence::disparity);
   };
-  return disparity(0.998) > range.max() - 2 ||
-         disparity(0.002) < range.min - 4 * disparity_noise(pair.size());
+  const bool seems_to_exceed = disparity(0.998) > range.max() - 2 ||
+                               disparity(0.002) < range.min - 4 * disparity_noise(pair.size()) ||
+                               nearest_object_beyond(pair, range.min, range.max());
+  return seems_to_exceed ? std::optional(estimate_range(pair)) : std::nullopt;
 }
 
 Correspondences match_scene(const StereoPair& pair) {
@@ -56,22 +75,24 @@ Correspondences match_scene(const StereoPair& pair) {
   return coarse.empty() ? match_features(pair) : coarse;
 }
 
-std::optional<Finding> find_range_too_small(const Correspondences& scene, cv::Size size,
-                                            DisparityRange used) {
-  const DisparityRange needed = range_around(scene, size).range;
-  if (used.min <= needed.min && used.max() >= needed.max()) return {};
+std::optional<Finding> find_range_too_small(const RangeEstimate& needed, cv::Size size, DisparityRange used) {
+  if (used.min <= needed.range.min && used.max() >= needed.range.max()) return {};
   const double slack = 1.5 * disparity_noise(size);
-  const auto outside = static_cast<double>(std::ranges::count_if(scene, [&](const Correspondence& match) {
-    return match.disparity() < used.min - slack || match.disparity() > used.max() + slack;
-  }));
-  if (outside < std::max(5.0, 0.015 * static_cast<double>(scene.size()))) return {};
+  const auto is_outside = [&](double disparity) {
+    return disparity < used.min - slack || disparity > used.max() + slack;
+  };
+  const auto outside = static_cast<double>(std::ranges::count_if(needed.disparities, is_outside));
+  const auto all = static_cast<double>(needed.disparities.size());
+  const bool misses_much = outside >= std::max(5.0, 0.015 * all);
+  if (!misses_much && !(needed.small_object && is_outside(*needed.small_object))) return {};
   return Finding{
       "range_too_small",
-      fmt::format("The disparity range {} to {} misses {:.0f} % of the scene, which needs {} to {}.",
-                  used.min, used.max(), 100 * outside / static_cast<double>(scene.size()), needed.min,
-                  needed.max()),
+      fmt::format("The disparity range {} to {} misses {} the scene, which needs {} to {}.", used.min,
+                  used.max(),
+                  misses_much ? fmt::format("{:.0f} % of", 100 * outside / all) : "a near object in",
+                  needed.range.min, needed.range.max()),
       Severity::Warning,
-      {{"disparities", {fmt::format("{}:{}", needed.min, needed.max())}}}};
+      {{"disparities", {fmt::format("{}:{}", needed.range.min, needed.range.max())}}}};
 }
 
 }  // namespace vergence

@@ -288,7 +288,7 @@ class RigEstimator {
       if (const auto swapped = find_swapped(pair_, evidence.scene, pair_.geometry && !rig_.is_resampled))
         rig_.findings.push_back(*swapped);
     }
-    rig_.measured_range = range_around(evidence.scene, pair_.size());
+    rig_.measured_range = estimate_range(pair_, evidence.scene);
     if (described().geometry && !rig_.fault()) verify_metres(evidence);
   }
 

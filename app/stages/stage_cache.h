@@ -23,6 +23,15 @@ struct Lazy {
   std::function<std::shared_ptr<const T>()> get;
 };
 
+/// One member of a stage's result.
+template <class T, class Part>
+Lazy<Part> part_of(const Lazy<T>& whole, Part T::*member) {
+  return {whole.key, [whole, member] {
+            const std::shared_ptr<const T> value = whole.get();
+            return std::shared_ptr<const Part>(value, &(*value.*member));
+          }};
+}
+
 /// Stands for an input that a stage can do without.
 template <class T>
 Lazy<T> empty_stage() {

@@ -36,6 +36,8 @@ inline const std::string kSimilarity = "similarity";
 inline const std::string kAppearance = "appearance";
 inline const std::string kCloseHoles = "close holes";
 inline const std::string kDropDoubtful = "drop doubtful";
+inline const std::string kPlainRegions = "plain regions";
+inline const std::string kLimitConfidence = "limit confidence";
 inline const std::string kGround = "ground";
 inline const std::string kStixels = "stixels";
 

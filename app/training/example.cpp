@@ -53,6 +53,7 @@ Parameters random_matcher(Random& random) {
 TrainingExample match_shot(Pipeline& pipeline, const Shot& shot, Parameters parameters, Random& random) {
   const DisparityRange range{shot.least_disparity, parameters.range().count};
   parameters.set_range(range);
+  parameters.set(keys::kFillLargestGuess, kGuessEverything);
   TrainingExample example{record_views(shot.light, shot.footage, random), range, {}, {}, shot.truth.clone()};
   example.truth.setTo(INFINITY, (shot.truth < range.min) | (shot.truth > range.max()));
 

@@ -11,12 +11,12 @@ namespace {
 /// One scene in this many is held out.
 constexpr size_t kHeldOutEvery = 4;
 
-/// These make the matcher much slower or switch on another stage. No score counts time, so they are not tuned
-/// unasked.
+/// These make the matcher much slower, switch on another stage, or trade safety for a score. They are not
+/// tuned unasked.
 constexpr std::array kCostlyKeys = {
-    keys::kSgmPaths,     keys::kSgmEdgeDeviations,  keys::kBpLevels,       keys::kBpIterations,
-    keys::kBpCandidates, keys::kCheckUniqueness,    keys::kFillVoteRounds, keys::kFilterGuidedMedian,
-    keys::kRefinePasses, keys::kRefineMinConfidence};
+    keys::kSgmPaths,     keys::kSgmEdgeDeviations,   keys::kBpLevels,        keys::kBpIterations,
+    keys::kBpCandidates, keys::kCheckUniqueness,     keys::kFillVoteRounds,  keys::kFilterGuidedMedian,
+    keys::kRefinePasses, keys::kRefineMinConfidence, keys::kFillLargestGuess};
 
 bool is_tunable(const Parameter& parameter) {
   return parameter.is_for_matching() && !parameter.is_file() && !parameter.is_for_range();
@@ -28,7 +28,8 @@ std::vector<std::string> keys_to_search(const TuneRequest& request) {
   for (const std::string& key : request.keys) {
     if (!is_tunable(parameter_named(key)))
       throw Error(key + " cannot be tuned; choose among the parameters of matching.");
-    if (request.score != kProxyScore || !key.starts_with("check.")) keys.push_back(key);
+    if (request.score != kProxyScore || (!key.starts_with("check.") && key != keys::kFillLargestGuess.name))
+      keys.push_back(key);
   }
   if (keys.empty())
     throw Error("Choose a parameter to tune; without ground truth, one outside the outlier check.");

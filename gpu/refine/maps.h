@@ -8,7 +8,7 @@
 namespace vergence {
 
 /// The values are those of the exported outlier image.
-enum PixelClass : uint8_t { kMismatched = 0, kOccluded = 128, kConsistent = 255 };
+enum PixelClass : uint8_t { kMismatched = 0, kNoEvidence = 64, kOccluded = 128, kConsistent = 255 };
 
 using OutlierMap = Image<uint8_t>;
 

@@ -1,7 +1,7 @@
 // Connected patches by lock-free union-find over horizontal runs, which are cut at the words of a Bitmap.
 #include "gpu/refine/check.h"
 #include "gpu/refine/consistent.h"
-#include "gpu/runtime/atomics.h"
+#include "gpu/runtime/disjoint_sets.h"
 
 namespace vergence {
 namespace {
@@ -61,27 +61,7 @@ struct Patches {
     return lowest_bit(ends >> x % kWordPixels) + 1;
   }
 
-  VERGENCE_HD int root_of(int pixel) const {
-    int parent = atomic_load(parents.data[pixel]);
-    while (parent != pixel) {
-      const int grandparent = atomic_load(parents.data[parent]);
-      if (grandparent != parent) atomic_store(parents.data[pixel], grandparent);
-      pixel = parent;
-      parent = grandparent;
-    }
-    return pixel;
-  }
-
-  VERGENCE_HD void unite(int a, int b) const {
-    a = root_of(a);
-    b = root_of(b);
-    while (a != b) {
-      const int later = std::max(a, b);
-      b = std::min(a, b);
-      a = atomic_replace(parents.data[later], later, b);
-      if (a == later) return;
-    }
-  }
+  VERGENCE_HD DisjointSets sets() const { return {parents.data}; }
 };
 
 struct LabelRun : Patches {
@@ -96,7 +76,7 @@ struct UniteRuns : Patches {
     const auto unite_with = [&](int dx, int dy) {
       if (classes.contains(x + dx, y + dy) && classes(x + dx, y + dy) == kConsistent &&
           IsNear{indices, dx, dy}(x, y))
-        unite(run_of(x, y), run_of(x + dx, y + dy));
+        sets().unite(run_of(x, y), run_of(x + dx, y + dy));
     };
     if (x % kWordPixels == 0) unite_with(-1, 0);
     unite_with(0, -1);
@@ -106,7 +86,7 @@ struct UniteRuns : Patches {
 struct AddRunToRoot : Patches {
   VERGENCE_HD void operator()(int x, int y) const {
     const int run = y * classes.width + x;
-    const int root = root_of(run);
+    const int root = sets().root_of(run);
     // Counting stops at the size that matters, or every run of a large patch would queue at its root.
     if (root != run && atomic_load(sizes.data[root]) < min_size)
       atomic_add(sizes.data[root], length_from(x, y));

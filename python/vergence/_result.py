@@ -42,7 +42,7 @@ class Result:
 
     @property
     def outliers(self) -> Array:
-        """As uint8: 255 consistent, 128 occluded, 0 mismatched."""
+        """As uint8: 255 consistent, 128 occluded, 64 no evidence, 0 mismatched."""
         return self._map("outliers")
 
     @property

@@ -35,6 +35,23 @@ class InputCheckRangeTest : public QObject {
     }
   }
 
+  void it_takes_in_a_pole_or_a_small_block_far_in_front() {
+    for (const cv::Size size : {cv::Size(10, 300), cv::Size(30, 30)}) {
+      const cv::Mat left = left_.clone();
+      const cv::Mat right = right_.clone();
+      left_(cv::Rect({200, 100}, size)).copyTo(left(cv::Rect({500, 100}, size)));
+      left_(cv::Rect({200, 100}, size)).copyTo(right(cv::Rect({390, 100}, size)));
+      const SharedPair pair = make_stereo_pair(left, right);
+      const RangeEstimate estimate = estimate_range_if_exceeded(*pair, {0, 80}).value_or(RangeEstimate{});
+      QVERIFY(estimate.range.max() > 110 && estimate.range.max() < 140);
+      VERIFY_CONTAINS(QString::fromStdString(
+                          find_range_too_small(estimate, pair->size(), {0, 80}).value_or(Finding{}).message),
+                      "0 to 79 misses a near object");
+      QVERIFY(!find_range_too_small(estimate, pair->size(), {0, 113}));
+    }
+    QVERIFY(!estimate_range_if_exceeded(*make_stereo_pair(left_, right_), {0, 80}));
+  }
+
   void it_does_not_need_rows_that_line_up() { QCOMPARE(fault_with(moved_view(right_, {0, 25})), ""); }
 
   void stray_matches_are_ignored() {

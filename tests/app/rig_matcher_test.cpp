@@ -39,6 +39,30 @@ class RigMatcherTest : public DeviceTest {
  private slots:
   void cleanup() { buffers_.clear(); }
 
+  void a_frame_that_outgrows_the_range_is_named_and_a_cameras_own_range_follows() {
+    const ImagePair wall = shifted_noise({320, 160}, 8);
+    const ImagePair with_box{wall.left.clone(), wall.right.clone()};
+    const cv::Mat box = shifted_noise({45, 50}, 0).left;
+    box.copyTo(with_box.left(cv::Rect({200, 50}, box.size())));
+    box.copyTo(with_box.right(cv::Rect({120, 50}, box.size())));
+
+    Pipeline pipeline(device());
+    RigMatcher matcher(pipeline);
+    const auto cameras = std::make_shared<PairInMemory>(nullptr);
+    cameras->is_live = true;
+    const Input live(cameras, {});
+    bool has_seen_box = false;
+    for (const ImagePair* views : {&wall, &wall, &with_box, &with_box, &wall}) {
+      matcher.match(views->pair(), fixed_range(), {});
+      QCOMPARE(std::ranges::count(matcher.notices(), "range_too_small", &Finding::id) == 1,
+               views == &with_box);
+      cameras->pair = views->pair();
+      has_seen_box |= views == &with_box;
+      const RangeEstimate own = live.range_for(live.frame(0), RangePolicy::Default).value_or(RangeEstimate{});
+      QCOMPARE(own.range.max() > 80, has_seen_box);
+    }
+  }
+
   void later_frames_get_the_corrections_of_the_first() {
     const Scratch folder;
     const ImagePair views = sample_crop();

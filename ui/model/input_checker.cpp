@@ -1,6 +1,7 @@
 #include "ui/model/input_checker.h"
 
 #include "app/core/numbers.h"
+#include "app/jobs/safeguards.h"
 
 namespace vergence {
 
@@ -23,11 +24,14 @@ void InputChecker::forget() {
 
 void InputChecker::check_if_needed() {
   const DisparityRange range = model_.parameters().range();
-  if (!input_.frame() || checked_range_ == range || model_.is_dragging()) return;
+  if (!input_.frame() || model_.is_dragging()) return;
+  if (checked_range_ == range) return check_range_of_frame();
   const Playhead& playhead = input_.playhead();
   const bool frames_fly_by = playhead.is_playing() || playhead.is_scrubbing();
   if (frames_fly_by && !input_.frame()->input->source()->is_sequence) return;
   checked_range_ = range;
+  checked_pair_ = input_.frame()->pair->id;
+
   job_.cancel();
   job_.start([this, frame = input_.frame(), range](const LatestJob::Ticket& ticket) {
     ticket.deliver([this, report = check_frame(*frame, range)] {
@@ -36,6 +40,22 @@ void InputChecker::check_if_needed() {
     });
     return Worker::Delivery();
   });
+}
+
+void InputChecker::check_range_of_frame() {
+  if (std::exchange(checked_pair_, input_.frame()->pair->id) == input_.frame()->pair->id) return;
+  if (job_.worker().is_busy() && (input_.is_live() || input_.playhead().is_playing())) return;
+  job_.start(
+      [this, frame = input_.frame(), parameters = model_.parameters()](const LatestJob::Ticket& ticket) {
+        ticket.deliver([this, outgrown = find_range_outgrown(*frame, parameters)] {
+          // While it holds, the line stays as it is, so that its button can be hit.
+          const auto shown = std::ranges::find(findings_, "range_too_small", &Finding::id);
+          if (outgrown.has_value() == (shown != findings_.end())) return;
+          outgrown ? findings_.insert(shown, *outgrown) : findings_.erase(shown);
+          emit findings_changed();
+        });
+        return Worker::Delivery();
+      });
 }
 
 Findings InputChecker::findings() const {

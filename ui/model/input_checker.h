@@ -16,7 +16,7 @@ class InputChecker : public QObject {
   InputChecker(InputModel& input, ParameterModel& model);
 
   /// Checks the present frame, unless that has been done or unrelated scenes are playing. One frame stands
-  /// for a whole sequence.
+  /// for a whole sequence, apart from whether it fits the range.
   void check_if_needed();
 
   /// The findings that have not been dismissed.
@@ -32,11 +32,13 @@ class InputChecker : public QObject {
 
  private:
   void forget();
+  void check_range_of_frame();
 
   InputModel& input_;
   ParameterModel& model_;
   /// The range that the pair was checked with, if it has been checked.
   std::optional<DisparityRange> checked_range_;
+  uint64_t checked_pair_ = 0;
   Findings findings_;
   std::set<std::string> dismissed_;
   LatestJob job_;

@@ -44,8 +44,8 @@ void InputModel::open_live(const SharedSource& cameras, const InputOptions& opti
 }
 
 void InputModel::refresh_frame() {
-  reader_.post([this, input = frame_->input, index = frame_->index] {
-    return [this, frame = with_range(input, input->frame(index), RangePolicy::Fixed)] {
+  reader_.post([this, input = frame_->input, index = frame_->index, policy = range_policy_] {
+    return [this, frame = with_range(input, input->frame(index), policy)] {
       if (frame.input == frame_->input) adopt_frame(frame);
     };
   });

@@ -120,7 +120,8 @@ void Workbench::note_activity() {
     present();
   }
   // The check waits for the picture. Playback may never rest, so there it waits for nothing.
-  if (is_matching() && !input_.has_one_view() && (!is_busy() || input_.playhead().is_playing()))
+  if (is_matching() && !input_.has_one_view() &&
+      (!is_busy() || input_.playhead().is_playing() || input_.is_live()))
     checker_.check_if_needed();
   emit busy_changed();
 }

@@ -1,0 +1,146 @@
+// A coarse match smooths a pole or a small block away. This search has no smoothness: it takes narrow windows
+// that nothing within the known range explains, and looks for them along the whole row.
+#include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "app/rig/correspondences.h"
+#include "app/rig/grey_view.h"
+
+namespace vergence {
+namespace {
+
+constexpr int kObjectSearchPixels = 120'000;
+constexpr double kObjectReach = 0.6;  // This is a share of the width.
+constexpr int kSlitWidth = 4;
+constexpr int kSlitHeight = 12;
+constexpr int kSlitRowStep = kSlitHeight / 2;
+constexpr float kLeastSlitDeviation = 3;
+constexpr float kGoodSlitCorrelation = 0.85F;
+/// A match's residual, 1 − NCC, is at most this share of that of any other place.
+constexpr float kSlitResidualShare = 0.4F;
+constexpr int kLeastObjectSlits = 9;
+
+/// The windows of one view that start in one row.
+class SlitRow {
+ public:
+  SlitRow(const GreyView& view, int top) : levels_(view.levels.rowRange(top, top + kSlitHeight)) {
+    cv::Mat1f sums;
+    cv::Mat1f squares;
+    cv::Mat1b valid;
+    cv::reduce(levels_, sums, 0, cv::REDUCE_SUM);
+    cv::reduce(levels_.mul(levels_), squares, 0, cv::REDUCE_SUM);
+    cv::reduce(view.valid.rowRange(top, top + kSlitHeight), valid, 0, cv::REDUCE_MIN);
+    for (int x = 0; x + kSlitWidth <= levels_.cols; ++x) {
+      float sum = 0;
+      float square = 0;
+      for (int u = x; u < x + kSlitWidth; ++u) {
+        sum += sums(u);
+        square += squares(u);
+      }
+      const float norm = std::sqrt(std::max(0.0F, square - sum * sum / kArea));
+      const bool is_usable = valid(x) != 0 && norm > 0.5F * kLeastNorm;
+      means_.push_back(sum / kArea);
+      inverse_norms_.push_back(is_usable ? 1 / norm : 0);
+    }
+  }
+
+  int size() const { return static_cast<int>(means_.size()); }
+  bool is_textured(int x) const { return inverse_norms_[x] > 0 && inverse_norms_[x] < 1 / kLeastNorm; }
+
+  /// Sets the NCC of the window at `x` with the other view's windows from `first` to `last`, as far as they
+  /// exist, and returns the greatest.
+  float correlate(int x, const SlitRow& other, int first, int last, std::vector<float>& scores) const {
+    constexpr int kTogether = 8;
+    first = std::max(first, 0);
+    last = std::min(last, other.size() - 1);
+    float best = -1;
+    for (int start = first; start <= last; start += kTogether) {
+      const int from = std::min(start, other.size() - kTogether);
+      cv::Vec<float, kTogether> sums;
+      for (int v = 0; v < kSlitHeight; ++v) {
+        for (int u = 0; u < kSlitWidth; ++u) {
+          const float weight = levels_[v][x + u] - means_[x];
+          const float* row = other.levels_[v] + from + u;
+          for (int i = 0; i < kTogether; ++i) sums.val[i] += weight * row[i];
+        }
+      }
+      for (int column = start; column <= std::min(last, start + kTogether - 1); ++column) {
+        scores[column] = sums[column - from] * inverse_norms_[x] * other.inverse_norms_[column];
+        best = std::max(best, scores[column]);
+      }
+    }
+    return best;
+  }
+
+ private:
+  static constexpr float kArea = kSlitWidth * kSlitHeight;
+  static inline const float kLeastNorm = kLeastSlitDeviation * std::sqrt(kArea);
+
+  cv::Mat1f levels_;
+  std::vector<float> means_;
+  std::vector<float> inverse_norms_;
+};
+
+int best_column(const std::vector<float>& scores, int first, int last) {
+  return static_cast<int>(
+      std::max_element(scores.begin() + std::max(first, 0),
+                       scores.begin() + std::min(last + 1, static_cast<int>(scores.size()))) -
+      scores.begin());
+}
+
+bool stands_out(const std::vector<float>& scores, int column, int first, int last) {
+  const float rival = 1 - (1 - scores[column]) / kSlitResidualShare;
+  for (int other = std::max(first, 0); other <= std::min(last, static_cast<int>(scores.size()) - 1);
+       ++other) {
+    if (std::abs(other - column) > 2 && scores[other] >= rival - 0.02F) return false;
+  }
+  return true;
+}
+
+/// Gives each window that is clearly nearer than `highest` its disparity.
+void search_slit_row(const SlitRow& left, const SlitRow& right, int lowest, int highest, int16_t* found) {
+  const int reach = cvRound(kObjectReach * left.size());
+  std::vector<float> scores(left.size());
+  int recent = lowest;
+  for (int x = std::max(0, highest + 1); x < left.size(); ++x) {
+    if (!left.is_textured(x)) continue;
+    const auto is_good = [&](int from, int to) {
+      return left.correlate(x, right, x - to, x - from, scores) > kGoodSlitCorrelation;
+    };
+    // Most windows lie on their neighbour's surface, which saves the search.
+    if (is_good(std::max(lowest, recent - 3), std::min(highest, recent + 4))) continue;
+    if (is_good(lowest, highest)) {
+      recent = x - best_column(scores, x - highest, x - lowest);
+      continue;
+    }
+    if (!is_good(highest + 1, reach)) continue;
+    const int match = best_column(scores, x - reach, x - highest - 1);
+    if (!stands_out(scores, match, x - highest, x - lowest)) continue;
+    right.correlate(match, left, match + lowest, match + reach, scores);
+    if (stands_out(scores, x, match + lowest, match + reach)) found[x] = static_cast<int16_t>(x - match);
+  }
+}
+
+}  // namespace
+
+std::optional<double> nearest_object_beyond(const StereoPair& pair, double lowest, double highest) {
+  const GreyView left = reduced_grey(pair.left, kObjectSearchPixels);
+  const GreyView right = reduced_grey(pair.right, kObjectSearchPixels);
+  const int rows = left.levels.rows / kSlitRowStep - 1;
+  if (rows < 1 || left.levels.cols < 4 * kSlitHeight) return {};
+  constexpr int16_t kNone = INT16_MIN / 2;
+  cv::Mat1s found(rows, left.levels.cols, kNone);
+  cv::parallel_for_({0, rows}, [&](const cv::Range& some) {
+    for (int row = some.start; row < some.end; ++row) {
+      search_slit_row({left, row * kSlitRowStep}, {right, row * kSlitRowStep}, cvFloor(lowest / left.scale.x),
+                      cvCeil(highest / left.scale.x), found[row]);
+    }
+  });
+  // What agrees by chance does so in a few windows.
+  cv::filterSpeckles(found, kNone, kLeastObjectSlits - 1, 1);
+  double nearest = kNone;
+  cv::minMaxLoc(found, nullptr, &nearest);
+  return nearest == kNone ? std::nullopt : std::optional(nearest * left.scale.x);
+}
+
+}  // namespace vergence
