@@ -11,15 +11,6 @@
 namespace vergence {
 namespace {
 
-long double median_interval(const Times& times) {
-  Times intervals;
-  for (size_t i = 1; i < times.size(); ++i) {
-    if (times[i] > times[i - 1]) intervals.push_back(times[i] - times[i - 1]);
-  }
-  if (intervals.empty()) return INFINITY;
-  return ranked(intervals, (intervals.size() - 1) / 2);
-}
-
 size_t nearest_index(const Times& times, long double time) {
   const size_t after = std::ranges::lower_bound(times, time) - times.begin();
   if (after == 0) return 0;
@@ -56,6 +47,15 @@ bool is_seconds_with_fraction(const std::smatch& found) {
 }
 
 }  // namespace
+
+long double median_interval(const Times& times) {
+  Times intervals;
+  for (size_t i = 1; i < times.size(); ++i) {
+    if (times[i] > times[i - 1]) intervals.push_back(times[i] - times[i - 1]);
+  }
+  if (intervals.empty()) return INFINITY;
+  return ranked(intervals, (intervals.size() - 1) / 2);
+}
 
 std::vector<IndexPair> pair_by_time(const Times& left, const Times& right) {
   if (left.empty() || right.empty()) return {};

@@ -13,6 +13,9 @@ using Times = std::vector<long double>;
 /// The places of a left and a right frame in their lists.
 using IndexPair = std::pair<size_t, size_t>;
 
+/// The usual time between two frames of a sorted list, which is infinite if there is none.
+long double median_interval(const Times& times);
+
 /// Pairs each frame with the other camera's nearest, if that is within a quarter of the frame interval. Both
 /// lists must be sorted.
 std::vector<IndexPair> pair_by_time(const Times& left, const Times& right);

@@ -5,6 +5,7 @@
 #include <QProcess>
 #include <future>
 #include <numeric>
+#include <opencv2/imgproc.hpp>
 #include <set>
 
 #include "app/source/video_writer.h"
@@ -272,6 +273,64 @@ class VideoTest : public QObject {
         QCOMPARE(number_in(source->read(index)->left), index);
       }
     }
+  }
+
+  void a_cut_video_is_reported() {
+    const FileTree tree;
+    numbered_video(tree / "in.avi", 60);
+    ffmpeg(tree, "-i in.avi -g 10 a.mkv -g 10 -movflags faststart a.mp4 -g 10 -c:v libx264 a.ts");
+    for (const std::string name : {"a.mkv", "a.mp4", "a.ts", "in.avi"}) {
+      QVERIFY2(open_single_view({tree / name})->notices.empty(), name.c_str());
+      const std::string bytes = read_file(tree / name);
+      const SharedSource cut =
+          open_single_view({tree.write("cut-" + name, bytes.substr(0, bytes.size() * 4 / 5 | 1))});
+      QCOMPARE(cut->notices.at(0).id, "cut_short");
+      QCOMPARE(number_in(cut->read(5)->left), 5U);
+    }
+  }
+
+  void frames_that_are_built_on_a_lost_one_are_refused_and_the_others_keep_their_numbers() {
+    const FileTree tree;
+    numbered_video(tree / "in.avi", 30);
+    ffmpeg(tree, "-i in.avi -c:v libx264 -g 10 -bf 0 -sc_threshold 0 whole.mkv");
+    ffmpeg(tree, "-i whole.mkv -c copy -bsf:v noise=drop=eq(n\\,14) lossy.mkv");
+    const SharedSource source = open_single_view({tree / "lossy.mkv"});
+    QCOMPARE(source->size(), 30U);
+    VERIFY_CONTAINS(source->notices.at(0).message.c_str(), "frame 14 to 19.");
+    for (const size_t index : {13, 20, 29}) QCOMPARE(number_in(source->read(index)->left), index);
+    for (const size_t index : {14, 19})
+      VERIFY_CONTAINS(error_of([&] { source->read(index); }), "damaged or missing");
+  }
+
+  void videos_that_start_apart_are_aligned_or_refused() {
+    const FileTree tree;
+    cv::Mat3b wall;
+    cv::Mat1b noise(96, 900);
+    cv::RNG(1).fill(noise, cv::RNG::UNIFORM, 0, 256);
+    cv::GaussianBlur(noise, noise, {}, 2);
+    cv::normalize(noise, noise, 0, 255, cv::NORM_MINMAX);
+    cv::cvtColor(noise, wall, cv::COLOR_GRAY2BGR);
+    const auto film = [&](const char* name, int first) {
+      VideoWriter video(tree / name, 30);
+      cv::RNG dice(2);
+      for (int frame = 0, pan = 0; frame < first + 40; ++frame, pan += dice.uniform(0, 6)) {
+        if (frame >= first) video.add(wall.colRange(pan, pan + 160));
+      }
+      video.commit();
+      return tree / name;
+    };
+    const Path early = film("early.avi", 0);
+    const Path late = film("late.avi", 10);
+    QVERIFY(open_source({early, film("together.avi", 0)})->notices.empty());
+    for (const SharedSource& source : {open_source({early, late}), open_source({late, early})}) {
+      QCOMPARE(source->size(), 30U);
+      QCOMPARE(source->notices.at(0).id, "videos_aligned");
+      QVERIFY(same_pixels(source->read(7)->left.planes, source->read(7)->right.planes));
+    }
+    VERIFY_CONTAINS(error_of([&] {
+                      open_source({early, film("apart.avi", 80)});
+                    }),
+                    "their timing cannot be told");
   }
 
   void what_is_no_video_gets_a_sentence() {

@@ -57,7 +57,11 @@ AvOwned<AVCodecContext> open_decoder(const Path& path, const AVCodecParameters& 
   }
   AvOwned<AVCodecContext> decoder = make_codec_context(*codec);
   decoder->max_pixels = kMaxPixels;
-  decoder->thread_type = threading;
+  // Under slice threads, H.264's decoder does not look for damage.
+  decoder->thread_type = track.codec_id == AV_CODEC_ID_H264 ? threading & ~FF_THREAD_SLICE : threading;
+  // These two flag no frame as damaged, but can fail on it.
+  if (track.codec_id == AV_CODEC_ID_MJPEG || track.codec_id == AV_CODEC_ID_HEVC)
+    decoder->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
   int status = avcodec_parameters_to_context(decoder.get(), &track);
   if (status >= 0) status = avcodec_open2(decoder.get(), codec, nullptr);
   if (status < 0)

@@ -19,6 +19,7 @@ namespace vergence {
 
 struct AvDeleter {
   void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
+  void operator()(AVCodecParserContext* parser) const { av_parser_close(parser); }
   void operator()(AVFrame* frame) const { av_frame_free(&frame); }
   void operator()(AVIOContext* file) const { avio_close(file); }
   void operator()(AVPacket* packet) const { av_packet_free(&packet); }

@@ -7,6 +7,7 @@
 
 #include "app/core/image_size.h"
 #include "app/io/files.h"
+#include "app/source/video/stated_size.h"
 
 extern "C" {
 #include <libavutil/opt.h>
@@ -90,6 +91,10 @@ VideoFile::VideoFile(const Path& path, int track) {
   track_count_ = static_cast<int>(tracks.size());
   if (track >= track_count_) fail_to_read(path, "it has no video track");
   stream_ = tracks[track];
+  const AVIndexEntry* last = avformat_index_get_entry(stream_, avformat_index_get_entries_count(stream_) - 1);
+  const int64_t size = avio_size(file_.get());
+  is_cut_short_ =
+      is_shorter_than_stated(path, found->name) || (last != nullptr && size > 0 && last->pos >= size);
   for (unsigned i = 0; i < container->nb_streams; ++i) {
     if (container->streams[i] != stream_) container->streams[i]->discard = AVDISCARD_ALL;
   }

@@ -17,6 +17,8 @@ class VideoFile {
   const AVInputFormat& format() const { return *container_->iformat; }
   const AVStream& stream() const { return *stream_; }
   int track_count() const { return track_count_; }
+  /// Whether the container promises more than the file holds.
+  bool is_cut_short() const { return is_cut_short_; }
   double frames_per_second() const;
   Orientation orientation() const;
   /// What the container says of two views in a frame, as Matroska's StereoMode does.
@@ -33,6 +35,7 @@ class VideoFile {
   AvOwned<AVFormatContext> container_;
   AVStream* stream_ = nullptr;
   int track_count_ = 0;
+  bool is_cut_short_ = false;
 };
 
 /// Tells whether FFmpeg takes the file's content for a container, and not for a still image or for text.

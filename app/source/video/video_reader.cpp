@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/io/files.h"
 
 namespace vergence {
@@ -23,8 +25,8 @@ VideoReader::VideoReader(Path path, int track)
 cv::Mat VideoReader::read(size_t number) {
   const std::scoped_lock lock(mutex_);
   const auto wanted = static_cast<int64_t>(number);
-  decode_up_to(wanted);
-  if (decoded_ != wanted || is_damaged(*frame_))
+  if (!index_.is_damaged.at(number)) decode_up_to(wanted);
+  if (index_.is_damaged[number] || decoded_ != wanted || is_damaged(*frame_))
     fail_to_read(path_, fmt::format("frame {} is damaged or missing", number));
   return orientation_.upright(converter_.image_of(path_, *frame_));
 }
@@ -76,6 +78,7 @@ void VideoReader::start_at(const KeyFrame& key) {
   }
   avcodec_flush_buffers(decoder_.get());
   next_packet_ = key.packet;
+  first_frame_ = std::max<int64_t>(key.frame, 0);
   decoded_ = highest_label_ = -1;
 }
 
@@ -97,10 +100,13 @@ void VideoReader::send_packet() {
   }
   packet_->pts = index_.frame_of_packet[next_packet_++];
   packet_->dts = AV_NOPTS_VALUE;
-  // Some decoders would show half a frame without a word.
-  const bool is_cut_off = index_.is_cut_short && next_packet_ == index_.frame_of_packet.size();
-  if (!is_cut_off) avcodec_send_packet(decoder_.get(), packet_.get());
+  avcodec_send_packet(decoder_.get(), packet_.get());
   file_->read(*packet_);
+}
+
+void VideoReader::note_damage(int64_t label) {
+  const auto packet = std::ranges::find(index_.frame_of_packet, label);
+  index_.mark_damaged(packet - index_.frame_of_packet.begin());
 }
 
 void VideoReader::decode_next() {
@@ -115,6 +121,14 @@ void VideoReader::decode_next() {
       decoded_ = kPastTheEnd;
       return;
     }
+  }
+  if (is_damaged(*frame_)) note_damage(frame_->pts);
+  // With these codecs every packet gives a frame, unless the decoder has failed on it.
+  const bool skips_no_frame =
+      decoder_->codec_id == AV_CODEC_ID_H264 || decoder_->codec_id == AV_CODEC_ID_HEVC;
+  if (skips_no_frame && !index_.hides_order) {
+    const int64_t first = std::max(decoded_ + 1, first_frame_);
+    for (int64_t skipped = first; skipped < frame_->pts; ++skipped) note_damage(skipped);
   }
   highest_label_ = std::max(highest_label_, frame_->pts);
   if (!index_.hides_order) {

@@ -26,7 +26,8 @@ class VideoReader {
   /// Throws Error for a packing that cannot be read.
   std::optional<Packing> tagged_packing();
 
-  /// Returns the frame upright, as grey or BGR, in 8 or 16 bits. Throws Error if it is damaged or missing.
+  /// Returns the frame upright, as grey or BGR, in 8 or 16 bits. Throws Error if it is damaged or missing,
+  /// or built on such a frame.
   cv::Mat read(size_t number);
 
  private:
@@ -37,6 +38,7 @@ class VideoReader {
   bool seek_to(const KeyFrame& key);
   void send_packet();
   void decode_next();
+  void note_damage(int64_t label);
 
   Path path_;
   int track_;
@@ -55,6 +57,7 @@ class VideoReader {
   PixelConverter converter_;
   size_t next_packet_ = 0;         ///< The place of `packet_`, which the decoder gets next.
   int64_t decoded_ = kPastTheEnd;  ///< The number of `frame_`.
+  int64_t first_frame_ = 0;        ///< The number of the key frame at which decoding started.
   int64_t highest_label_ = -1;     ///< The highest number that a frame has carried since the last seek.
 };
 

@@ -1,39 +1,44 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "app/core/beside.h"
 #include "app/source/kinds.h"
 #include "app/source/left_out.h"
 #include "app/source/packed_views.h"
+#include "app/source/video/video_lag.h"
 #include "app/source/video/video_reader.h"
 
 namespace vergence {
 namespace {
 
-/// Stamps in containers of one kind are taken to be from one clock, so that a late start or a lost first
-/// frame shows. Videos whose stamps do not meet, or differ only by the encoders' delays, started together.
-std::vector<IndexPair> pair_video_frames(const VideoReader& left, const VideoReader& right) {
-  const Times& times = left.index().times;
+std::vector<IndexPair> pair_video_frames(const VideoReader& left, const VideoReader& right,
+                                         long double offset) {
   Times shifted = right.index().times;
-  const long double offset = times[0] - shifted[0];
   for (long double& time : shifted) time += offset;
-  std::vector<IndexPair> from_starts = pair_by_time(times, shifted);
-  if (left.container() != right.container() ||
-      left.index().first_decoding_time == right.index().first_decoding_time)
-    return from_starts;
-  std::vector<IndexPair> by_clock = pair_by_time(times, right.index().times);
-  return 3 * by_clock.size() >= from_starts.size() ? by_clock : from_starts;
+  return pair_by_time(left.index().times, shifted);
 }
 
-/// Lists the frames that are in no pair, such as "3" and "7 to 9".
-std::vector<std::string> unpaired_runs(const std::vector<IndexPair>& pairs, size_t IndexPair::*side,
-                                       size_t frames) {
+/// Stamps in containers of one kind are taken to be from one clock, so that a late start or a lost first
+/// frame shows. Videos whose stamps do not meet, or differ only by the encoders' delays, started together.
+long double offset_of_clocks(const VideoReader& left, const VideoReader& right) {
+  const long double between_starts = left.index().times[0] - right.index().times[0];
+  if (left.container() != right.container() ||
+      left.index().first_decoding_time == right.index().first_decoding_time)
+    return between_starts;
+  return 3 * pair_video_frames(left, right, 0).size() >= pair_video_frames(left, right, between_starts).size()
+             ? 0
+             : between_starts;
+}
+
+/// Lists the frames that are marked, such as "3" and "7 to 9".
+std::vector<std::string> runs_of_frames(const std::vector<bool>& is_marked) {
   std::vector<std::string> runs;
-  size_t next = 0;
-  for (size_t i = 0; i <= pairs.size(); ++i) {
-    const size_t paired = i < pairs.size() ? pairs[i].*side : frames;
-    if (paired == next + 1) runs.push_back(std::to_string(next));
-    if (paired > next + 1) runs.push_back(fmt::format("{} to {}", next, paired - 1));
-    next = paired + 1;
+  for (size_t first = 0, end = 0; first < is_marked.size(); first = end + 1) {
+    for (end = first; end < is_marked.size() && is_marked[end];) ++end;
+    if (end == first + 1) runs.push_back(std::to_string(first));
+    if (end > first + 1) runs.push_back(fmt::format("{} to {}", first, end - 1));
   }
   return runs;
 }
@@ -45,15 +50,21 @@ class VideoSource : public DecodingSource {
     is_sequence = true;
     reads_in_order = true;
     frames_per_second = video.frames_per_second();
-    note_if_cut_short(video);
+    note_faults(video);
   }
 
-  void note_if_cut_short(const VideoReader& video) {
+  void note_faults(const VideoReader& video) {
     if (video.index().is_cut_short)
       notices.push_back(
           {"cut_short",
-           fmt::format("{} is cut short, within frame {}.", in_quotes(video.path()), video.size() - 1),
+           fmt::format("{} is cut short, and ends with frame {}.", in_quotes(video.path()), video.size() - 1),
            Severity::Warning});
+    const std::vector<std::string> runs = runs_of_frames(video.index().is_damaged);
+    if (runs.empty()) return;
+    notices.push_back(
+        {"frames_damaged",
+         fmt::format("Lost or damaged in {}: frame {}.", in_quotes(video.path()), shortened_list(runs)),
+         Severity::Warning});
   }
 };
 
@@ -81,11 +92,9 @@ class PackedVideo final : public VideoSource {
 class TwoVideos final : public VideoSource {
  public:
   TwoVideos(std::unique_ptr<VideoReader> left, std::unique_ptr<VideoReader> right)
-      : VideoSource("two videos", *left),
-        left_(std::move(left)),
-        right_(std::move(right)),
-        pairs_(pair_video_frames(*left_, *right_)) {
-    note_if_cut_short(*right_);
+      : VideoSource("two videos", *left), left_(std::move(left)), right_(std::move(right)) {
+    note_faults(*right_);
+    pair_frames();
     note_unpaired(*left_, &IndexPair::first);
     note_unpaired(*right_, &IndexPair::second);
     frames_per_second = std::min(frames_per_second, right_->frames_per_second());
@@ -106,8 +115,25 @@ class TwoVideos final : public VideoSource {
     return {left, right.get(), {left_->path(), right_->path()}};
   }
 
+  void pair_frames() {
+    const long double offset = offset_of_clocks(*left_, *right_);
+    pairs_ = pair_video_frames(*left_, *right_, offset);
+    // The tracks of one file share its clock.
+    const long double lag = left_->path() == right_->path() ? 0 : lag_of_videos(*left_, *right_, pairs_);
+    if (lag == 0) return;
+    pairs_ = pair_video_frames(*left_, *right_, offset + lag);
+    notices.push_back({"videos_aligned",
+                       fmt::format("By their motion, {} starts {:.3f} s {} than its time stamps say, so its "
+                                   "timing is aligned with that of {}.",
+                                   in_quotes(right_->path()), std::abs(static_cast<double>(lag)),
+                                   lag > 0 ? "later" : "earlier", in_quotes(left_->path())),
+                       Severity::Warning});
+  }
+
   void note_unpaired(const VideoReader& video, size_t IndexPair::*side) {
-    const std::vector<std::string> runs = unpaired_runs(pairs_, side, video.size());
+    std::vector<bool> is_unpaired(video.size(), true);
+    for (const IndexPair& pair : pairs_) is_unpaired[pair.*side] = false;
+    const std::vector<std::string> runs = runs_of_frames(is_unpaired);
     if (runs.empty()) return;
     notices.push_back(
         {"frames_left_out",
