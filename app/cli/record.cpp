@@ -42,7 +42,7 @@ struct RecordCommand {
     CameraMode& mode = job.cameras.mode;
     command.add_option("--size", mode.size, "The size to ask a device for")->type_name("WxH");
     command.add_option("--rate", mode.rate, "The frames a second to ask a device for")->type_name("N");
-    command.add_option("--pixel-format", mode.pixel_format, "The format to ask a device for, such as mjpeg")
+    command.add_option("--pixel-format", mode.pixel_format, "The format to ask a device for, such as MJPG")
         ->type_name("NAME");
   }
 
@@ -54,7 +54,7 @@ struct RecordCommand {
         job, [] { return recording_is_stopped.load(); }, print_notice);
     if (tally.frames > 0 && json) print_json({{"frames", tally.frames}, {"dropped", tally.dropped}});
     if (tally.frames > 0 && !json) std::cout << tally.text(folder) << '\n';
-    if (!tally.failure.empty()) throw Error(tally.failure);
+    if (!tally.failure.empty()) throw Error(tally.failure, tally.remedies);
   }
 };
 

@@ -43,6 +43,9 @@ bool is_existing_folder(const Path& path) {
 }
 
 void fail_to_read(const Path& path, const std::string& cause, const Remedies& remedies) {
+  // An address may hold a password.
+  if (path.native().find("://") != std::string::npos)
+    throw Error(fmt::format("Cannot read an address in place of a file: {}.", cause), remedies);
   throw Error(fmt::format("Cannot read {}: {}.", in_quotes(path), cause), remedies);
 }
 

@@ -8,7 +8,10 @@
 namespace vergence {
 
 SharedPair DecodingSource::read(size_t index) const {
-  const StoredViews views = decode(index);
+  return pair_of(decode(index));
+}
+
+SharedPair DecodingSource::pair_of(const StoredViews& views) const {
   const bool has_fixed_range =
       views.left.depth() == CV_8U && (views.right.empty() || views.right.depth() == CV_8U);
   const Levels levels = is_sequence && !has_fixed_range ? sequence_levels() : Levels();

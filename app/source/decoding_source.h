@@ -22,6 +22,7 @@ class DecodingSource : public Source {
 
  protected:
   virtual StoredViews decode(size_t index) const = 0;
+  SharedPair pair_of(const StoredViews& views) const;
 
   /// Describes a frame in one or two files, with the calibration that its data set names or that lies beside
   /// it.

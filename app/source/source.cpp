@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <regex>
 #include <set>
 #include <utility>
+#include "app/source/address.h"
 #include "app/source/kinds.h"
 #include "app/source/packed_views.h"
 #include "app/source/single_view.h"
@@ -12,7 +14,21 @@
 namespace vergence {
 namespace {
 
+/// Any other message would quote the address whole, with its password.
+void refuse_addresses(const std::vector<Path>& inputs) {
+  static const std::regex scheme("(?:^|/)([a-zA-Z]{3,5}:/)");
+  for (const Path& input : inputs) {
+    const std::string& text = input.native();
+    std::smatch found;
+    std::error_code error;
+    if (!std::regex_search(text, found, scheme) || std::filesystem::exists(input, error)) continue;
+    throw Error(fmt::format("'{}' is an address and no file. Record its pairs first, and open the recording.",
+                            public_address(text.substr(found.position(1)))));
+  }
+}
+
 SourceRequest request_for(const std::vector<Path>& inputs, std::string_view layout) {
+  refuse_addresses(inputs);
   const std::string word = case_folded(trimmed(layout));
   if (word == "auto") return {inputs};
   for (const Packing packing : kPackingsOfOnePicture) {
@@ -65,6 +81,7 @@ SharedSource open_source(const std::vector<Path>& inputs, const SourceOptions& o
 }
 
 SharedSource open_single_view(const std::vector<Path>& inputs) {
+  refuse_addresses(inputs);
   return open_first_kind({inputs, Packing::OneView});
 }
 

@@ -29,6 +29,11 @@ struct FrameInfo {
   std::optional<double> time_s{};
 };
 
+struct DescribedPair {
+  SharedPair pair;
+  FrameInfo info;
+};
+
 /// One pair or many, from files, folders or videos. Any thread may use it, and several at once.
 class Source {
  public:
@@ -39,6 +44,8 @@ class Source {
   virtual FrameInfo describe(size_t index) const = 0;
   /// Throws Error if this frame cannot be read; the others still can.
   virtual SharedPair read(size_t index) const = 0;
+  /// Does both at one moment, so that a live frame has the time of its own pair.
+  virtual DescribedPair read_described(size_t index) const { return {read(index), describe(index)}; }
 
   std::string layout;                 ///< A name for the user, such as "KITTI 2015".
   bool is_sequence = false;           ///< It shows one rig over time, and not unrelated scenes.

@@ -6,12 +6,16 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <memory>
 
 extern "C" {
 #include <libavdevice/avdevice.h>
 }
 
 #include "app/core/failure.h"
+#include "app/source/address.h"
+#include "app/source/live/stream_decoder.h"
 #include "app/source/video/ffmpeg.h"
 #include "gpu/runtime/error.h"
 
@@ -39,38 +43,34 @@ const AVInputFormat* video_for_linux() {
   return kFormat;
 }
 
-bool is_camera_device(const std::string& address) {
-  return address.starts_with("/dev/");
-}
-
 }  // namespace
 
 void check_live_address(const std::string& address) {
+  if (address.starts_with("rtp://")) {
+    throw Error(
+        fmt::format("'{}' is bare RTP, which does not say what it carries. Give the camera's rtsp:// "
+                    "address, or send MPEG-TS to udp://.",
+                    public_address(address)));
+  }
   const size_t colon = address.find("://");
   if (is_camera_device(address) ||
       (colon != std::string::npos && std::ranges::count(kStreamProtocols, address.substr(0, colon)) > 0))
     return;
   throw Error(
       fmt::format("'{}' is no live source. Give a device such as /dev/video0, or a URL that starts with "
-                  "rtsp://, http://, udp://, tcp://, rtp://, rtmp:// or srt://.",
+                  "rtsp://, http://, udp://, tcp://, rtmp:// or srt://.",
                   public_address(address)));
-}
-
-std::string public_address(const std::string& address) {
-  std::string shown = address;
-  // A password may hold any character, so all up to the last @ goes.
-  const size_t scheme_end = shown.find("://");
-  const size_t start = scheme_end == std::string::npos ? 0 : scheme_end + 3;
-  const size_t at = shown.rfind('@');
-  if (at != std::string::npos && at >= start) shown.erase(start, at + 1 - start);
-  return shown.substr(0, shown.find_first_of("?&; "));
 }
 
 /// One attempt, from opening the address until it fails. Its Errors hold only the cause.
 class LiveStream::Connection {
  public:
   explicit Connection(LiveStream& owner) : owner_(owner) {
-    const AVInputFormat* format = is_camera_device(owner.address_) ? video_for_linux() : nullptr;
+    const bool is_device = is_camera_device(owner.address_);
+    const CameraMode mode =
+        is_device ? choose_mode(offered_modes(owner.address_, owner.mode_), owner.mode_, owner.is_bus_full_)
+                  : CameraMode();
+    const AVInputFormat* format = is_device ? video_for_linux() : nullptr;
     AVFormatContext* container = av_owned(avformat_alloc_context()).release();
     container->interrupt_callback = {
         [](void* stream) { return static_cast<int>(static_cast<LiveStream*>(stream)->should_give_up()); },
@@ -79,19 +79,19 @@ class LiveStream::Connection {
     const auto set = [&options](const char* key, const std::string& value) {
       if (!value.empty()) av_dict_set(&options, key, value.c_str(), 0);
     };
-    if (is_camera_device(owner.address_)) {
-      container->flags |= AVFMT_FLAG_NONBLOCK;  // A driver that blocks could not be interrupted.
-      set("video_size", owner.mode_.size);
-      set("framerate", owner.mode_.rate);
-      set("input_format", owner.mode_.pixel_format);
-    }
+    if (is_device) container->flags |= AVFMT_FLAG_NONBLOCK;  // A driver that blocks could not be interrupted.
+    set("video_size", mode.size);
+    set("framerate", mode.rate);
+    set("input_format", mode.pixel_format);
+    set("rtsp_flags", "prefer_tcp");  // UDP loses packets, and a firewall drops them without a word.
     set("protocol_whitelist", fmt::format("{}", fmt::join(kStreamProtocols, ",")));
     // This frees the context if it fails. Asking for the streams' details would hold back seconds of
     // pictures.
     const int status = avformat_open_input(&container, owner.address_.c_str(), format, &options);
     av_dict_free(&options);
-    if (status < 0) throw Error(av_error_text(status));
+    if (status < 0) fail(status);
     container_.reset(container);
+    if (is_device) check_mode();
   }
 
   [[noreturn]] void decode_until_failure() {
@@ -105,46 +105,49 @@ class LiveStream::Connection {
       } else if (status < 0) {
         break;
       } else if (is_of_video(*packet)) {
-        decode(packet.get());
+        decoder_->decode(*packet);
       }
     }
-    if (decoder_) decode(nullptr);
-    throw Error(status == AVERROR_EOF ? "the stream has ended"
-                : status < 0          ? av_error_text(status)
-                                      : "nothing arrives");
+    if (decoder_) decoder_->finish();
+    if (status < 0 && status != AVERROR_EOF) fail(status);
+    throw Error(status == AVERROR_EOF ? "the stream has ended" : "nothing arrives");
   }
 
  private:
+  [[noreturn]] void fail(int status) {
+    if (status == AVERROR(ENOSPC)) owner_.is_bus_full_ = true;
+    throw Error(is_camera_device(owner_.address_) ? device_error_text(status) : av_error_text(status));
+  }
+
+  /// A driver answers any request with the nearest mode that it has.
+  void check_mode() const {
+    const AVStream& track = *container_->streams[0];
+    const AVCodecParameters& codec = *track.codecpar;
+    const char* raw = av_get_pix_fmt_name(static_cast<AVPixelFormat>(codec.format));
+    const DeviceMode mode{
+        codec.codec_id == AV_CODEC_ID_RAWVIDEO && raw != nullptr ? raw : avcodec_get_name(codec.codec_id),
+        {codec.width, codec.height},
+        track.avg_frame_rate.den > 0 ? av_q2d(track.avg_frame_rate) : 0};
+    if (!mode.satisfies(owner_.mode_)) throw Error("it gives " + mode.text() + ", which was not asked for");
+    owner_.listener_.on_mode(mode);
+  }
+
   /// The first video track to send a packet is the one that is shown.
   bool is_of_video(const AVPacket& packet) {
-    const AVCodecParameters& track = *container_->streams[packet.stream_index]->codecpar;
-    if (!decoder_ && track.codec_type == AVMEDIA_TYPE_VIDEO) {
-      // Each thread that took whole frames would hold one back.
-      decoder_ = open_decoder(public_address(owner_.address_), track, FF_THREAD_SLICE);
+    const AVStream& track = *container_->streams[packet.stream_index];
+    if (!decoder_ && track.codecpar->codec_type == AVMEDIA_TYPE_VIDEO) {
+      decoder_ = std::make_unique<StreamDecoder>(
+          public_address(owner_.address_), *container_->iformat, track, owner_.clock_,
+          [this](const LivePicture& picture) { owner_.note_picture(picture); });
       track_ = packet.stream_index;
     }
     return packet.stream_index == track_;
   }
 
-  void decode(const AVPacket* packet) {
-    avcodec_send_packet(decoder_.get(), packet);
-    while (avcodec_receive_frame(decoder_.get(), frame_.get()) >= 0) {
-      // The frames after a damaged one are built on it, until a whole picture comes.
-      if (frame_->pict_type == AV_PICTURE_TYPE_I || frame_->pict_type == AV_PICTURE_TYPE_NONE)
-        is_sound_ = true;
-      if (is_damaged(*frame_)) is_sound_ = false;
-      owner_.note_picture(is_sound_ ? converter_.image_of(public_address(owner_.address_), *frame_)
-                                    : cv::Mat());
-    }
-  }
-
   LiveStream& owner_;
   AvOwned<AVFormatContext> container_;
-  AvOwned<AVCodecContext> decoder_;
-  AvOwned<AVFrame> frame_ = av_owned(av_frame_alloc());
-  PixelConverter converter_;
+  std::unique_ptr<StreamDecoder> decoder_;
   int track_ = -1;
-  bool is_sound_ = true;
 };
 
 LiveStream::LiveStream(std::string address, CameraMode mode, Listener listener)
@@ -167,8 +170,8 @@ void LiveStream::run() {
   }
 }
 
-void LiveStream::note_picture(const cv::Mat& picture) {
-  if (!picture.empty()) {
+void LiveStream::note_picture(const LivePicture& picture) {
+  if (!picture.image.empty()) {
     last_progress_ = std::chrono::steady_clock::now();
     if (is_in_trouble_.exchange(false)) listener_.on_trouble({});
   }

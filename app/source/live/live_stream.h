@@ -3,34 +3,27 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
-#include <opencv2/core/mat.hpp>
 #include <string>
 #include <thread>
 
-namespace vergence {
+#include "app/source/live/camera_device.h"
+#include "app/source/live/stream_clock.h"
 
-/// What a camera device is asked for. Where a text is empty, the driver chooses.
-struct CameraMode {
-  std::string size{};          ///< Such as "1280x480".
-  std::string rate{};          ///< In frames a second.
-  std::string pixel_format{};  ///< Such as "mjpeg" or "yuyv422".
-};
+namespace vergence {
 
 /// Throws Error unless the address is a device under /dev, or the URL of a network stream.
 void check_live_address(const std::string& address);
 
-/// The address without its user, password and query, so that it can be shown and stored.
-std::string public_address(const std::string& address);
-
 /// Decodes one camera or stream on a thread of its own, and connects again whenever that fails.
 class LiveStream {
  public:
-  /// Both are called on the stream's threads.
+  /// They are called on the stream's threads.
   struct Listener {
-    /// The picture is empty for a frame that arrived damaged.
-    std::function<void(const cv::Mat&)> on_picture;
+    std::function<void(const LivePicture&)> on_picture;
     /// It gets a sentence when the pictures stop coming, and an empty text when they come again.
     std::function<void(const std::string&)> on_trouble;
+    /// It hears in which mode a device was opened.
+    std::function<void(const DeviceMode&)> on_mode;
   };
 
   LiveStream(std::string address, CameraMode mode, Listener listener);
@@ -42,7 +35,7 @@ class LiveStream {
   class Connection;
 
   void run();
-  void note_picture(const cv::Mat& picture);
+  void note_picture(const LivePicture& picture);
   void note_trouble(const std::string& cause);
   /// FFmpeg asks this again and again while it waits, on its own threads too.
   bool should_give_up();
@@ -50,6 +43,8 @@ class LiveStream {
   std::string address_;
   CameraMode mode_;
   Listener listener_;
+  StreamClock clock_;
+  bool is_bus_full_ = false;
   std::atomic<std::chrono::steady_clock::time_point> last_progress_;
   std::atomic<bool> is_in_trouble_ = false;
   std::atomic<bool> is_closing_ = false;

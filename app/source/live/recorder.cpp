@@ -1,22 +1,15 @@
 #include "app/source/live/recorder.h"
 
 #include <fmt/format.h>
-#include <tbb/task_arena.h>
+
+#include <algorithm>
 
 #include "app/core/failure.h"
 #include "app/io/files.h"
 #include "app/io/image_file.h"
+#include "gpu/runtime/device.h"
 
 namespace vergence {
-namespace {
-
-/// Pairs that wait too long are lost, so writing them comes before matching.
-tbb::task_arena& recording_arena() {
-  static tbb::task_arena arena(tbb::task_arena::automatic, 0, tbb::task_arena::priority::high);
-  return arena;
-}
-
-}  // namespace
 
 std::string Recorder::Tally::text(const Path& folder) const {
   return fmt::format("Recorded {} pair{} in {}{}.", frames, frames == 1 ? "" : "s", in_quotes(folder),
@@ -28,18 +21,23 @@ Recorder::Recorder(Path folder, size_t most_frames) : folder_(std::move(folder))
   if (std::filesystem::exists(folder_, error) &&
       !(is_existing_folder(folder_) && std::filesystem::is_empty(folder_, error)))
     fail_to_write(folder_, "a recording needs a new or an empty folder");
+  for (int i = 0; i < std::clamp(usable_threads(), 2, 16); ++i)
+    writers_.emplace_back([this] { write_until_finished(); });
 }
 
-void Recorder::add(const StoredViews& views) {
+void Recorder::add(const LivePair& pair) {
+  const StoredViews& views = pair.views;
   constexpr size_t kMostWaitingBytes = size_t{256} << 20;
   const std::scoped_lock lock(mutex_);
   if (is_finishing_ || tally_.frames == most_frames_ || !tally_.failure.empty()) return;
+  tally_.dropped += pair.lost;
+  if (views.left.empty()) return;
   if (waiting_ * 2 * views.left.total() * views.left.elemSize() > kMostWaitingBytes) {
     ++tally_.dropped;
     return;
   }
-  recording_arena().enqueue(
-      [this, number = tally_.frames + tally_.dropped, views] { write_and_count(number, views); });
+  queue_.emplace_back(tally_.frames + tally_.dropped, views);
+  changed_.notify_all();
   ++tally_.frames;
   ++waiting_;
 }
@@ -52,19 +50,28 @@ Recorder::Tally Recorder::tally() const {
 Recorder::Tally Recorder::finish() {
   std::unique_lock lock(mutex_);
   is_finishing_ = true;
-  written_.wait(lock, [this] { return waiting_ == 0; });
+  changed_.notify_all();
+  changed_.wait(lock, [this] { return waiting_ == 0; });
   return tally_;
 }
 
-void Recorder::write_and_count(size_t number, const StoredViews& views) {
-  const std::string failure = failure_of([&] { write(number, views); });
-  const std::scoped_lock lock(mutex_);
-  if (!failure.empty()) {
-    tally_.failure = failure;
-    --tally_.frames;
+void Recorder::write_until_finished() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [this] { return is_finishing_ || !queue_.empty(); });
+    if (queue_.empty()) return;
+    const std::pair<size_t, StoredViews> next = std::move(queue_.front());
+    queue_.pop_front();
+    lock.unlock();
+    const std::string failure = failure_of([&] { write(next.first, next.second); });
+    lock.lock();
+    if (!failure.empty()) {
+      tally_.failure = failure;
+      --tally_.frames;
+    }
+    --waiting_;
+    changed_.notify_all();
   }
-  --waiting_;
-  written_.notify_all();
 }
 
 void Recorder::write(size_t number, const StoredViews& views) const {

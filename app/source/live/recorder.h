@@ -1,8 +1,13 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
 
-#include "app/source/decoding_source.h"
+#include "app/source/live/picture_pairer.h"
 
 namespace vergence {
 
@@ -10,9 +15,10 @@ namespace vergence {
 class Recorder {
  public:
   struct Tally {
-    size_t frames = 0;      ///< Those that are written, or wait to be.
-    size_t dropped = 0;     ///< Those that came while too many were waiting. Their numbers are left out.
+    size_t frames = 0;   ///< Those that are written, or wait to be.
+    size_t dropped = 0;  ///< Those that were lost, or came while too many waited. Their numbers are left out.
     std::string failure{};  ///< Why it has stopped writing.
+    Remedies remedies{};    ///< They answer the failure.
 
     /// A sentence that says how many pairs are in the folder, and how many were dropped.
     std::string text(const Path& folder) const;
@@ -25,22 +31,25 @@ class Recorder {
   ~Recorder() { finish(); }
 
   /// It never waits for the disk.
-  void add(const StoredViews& views);
+  void add(const LivePair& pair);
   Tally tally() const;
   /// Writes what is waiting, and takes no more.
   Tally finish();
 
  private:
-  void write_and_count(size_t number, const StoredViews& views);
+  void write_until_finished();
   void write(size_t number, const StoredViews& views) const;
 
   Path folder_;
   size_t most_frames_;
   mutable std::mutex mutex_;
-  std::condition_variable written_;
-  size_t waiting_ = 0;
+  std::condition_variable changed_;
+  std::deque<std::pair<size_t, StoredViews>> queue_;
+  size_t waiting_ = 0;  ///< Those in the queue, and those that are being written.
   Tally tally_;
   bool is_finishing_ = false;
+  /// oneTBB has a worker fewer than there are cores, which on two of them would halve the rate.
+  std::vector<std::jthread> writers_;
 };
 
 }  // namespace vergence

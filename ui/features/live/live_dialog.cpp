@@ -9,6 +9,9 @@
 #include <QPushButton>
 #include <QSettings>
 
+#include <algorithm>
+
+#include "app/source/address.h"
 #include "app/source/packed_views.h"
 #include "ui/model/text.h"
 
@@ -23,7 +26,7 @@ QComboBox* make_address_box(const QString& name) {
   box->setMinimumWidth(320);
   for (const QString& device : QDir("/dev").entryList({"video*"}, QDir::System))
     box->addItem("/dev/" + device);
-  box->setCurrentText(QSettings().value("live/" + name).toString());
+  box->setCurrentText(to_qt(public_address(QSettings().value("live/" + name).toString().toStdString())));
   box->lineEdit()->setPlaceholderText("/dev/video0, or rtsp://…");
   return box;
 }
@@ -53,15 +56,17 @@ std::optional<LiveRequest> ask_for_cameras(QWidget& window) {
   dialog.setWindowTitle("Connect to Cameras");
   auto* views = new QComboBox;
   views->setObjectName("live_views");
+  views->addItem("One camera, as its pictures show");
   for (const Packing packing : kPackingsOfOnePicture)
     views->addItem("One camera, " + to_qt(packing_name(packing)));
   views->addItem("Two cameras");
-  views->setCurrentIndex(QSettings().value("live/views").toInt());
+  // The setting counts from the first packing.
+  views->setCurrentIndex(std::clamp(QSettings().value("live/views", -1).toInt() + 1, 0, views->count() - 1));
   QComboBox* first = make_address_box("first_camera");
   QComboBox* second = make_address_box("second_camera");
   QLineEdit* size = make_mode_box("size", "1280x480");
   QLineEdit* rate = make_mode_box("rate", "30");
-  QLineEdit* format = make_mode_box("format", "mjpeg");
+  QLineEdit* format = make_mode_box("format", "MJPG");
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   buttons->button(QDialogButtonBox::Ok)->setText("Connect");
 
@@ -88,13 +93,13 @@ std::optional<LiveRequest> ask_for_cameras(QWidget& window) {
   first->setFocus();
   if (dialog.exec() != QDialog::Accepted) return std::nullopt;
 
-  QSettings().setValue("live/views", views->currentIndex());
+  QSettings().setValue("live/views", views->currentIndex() - 1);
   LiveRequest request{.addresses = {remembered_address(*first)},
                       .mode = {remembered_mode(*size), remembered_mode(*rate), remembered_mode(*format)}};
   if (has_two()) {
     request.addresses.push_back(remembered_address(*second));
-  } else {
-    request.packing = kPackingsOfOnePicture.at(views->currentIndex());
+  } else if (views->currentIndex() > 0) {
+    request.packing = kPackingsOfOnePicture.at(views->currentIndex() - 1);
   }
   return request;
 }

@@ -9,7 +9,7 @@ class QWidget;
 namespace vergence {
 
 /// Asks which cameras to connect to, and gives nothing if it is cancelled. It remembers the answers, but no
-/// user, password or query of a URL.
+/// user or password of a URL.
 std::optional<LiveRequest> ask_for_cameras(QWidget& window);
 
 }  // namespace vergence

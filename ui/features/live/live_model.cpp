@@ -73,7 +73,7 @@ void LiveModel::start_recording(const Path& folder) {
   const std::string failure = failure_of([&] { recorder_ = std::make_shared<Recorder>(folder); });
   if (!recorder_) return emit workbench_.failed(to_qt(failure));
   recording_folder_ = folder;
-  cameras_->set_tap([recorder = recorder_](const StoredViews& views) { recorder->add(views); });
+  cameras_->set_tap([recorder = recorder_](const LivePair& pair) { recorder->add(pair); });
   emit changed();
 }
 
@@ -92,6 +92,11 @@ void LiveModel::stop_recording() {
 QString LiveModel::status() const {
   if (!cameras_) return {};
   QStringList parts = {to_qt(cameras_->layout)};
+  const LiveSource::State state = cameras_->state();
+  for (const std::string& mode : state.modes) {
+    if (!mode.empty()) parts << to_qt(mode);
+  }
+  if (state.lost > 0) parts << QString("%1 lost").arg(state.lost);
   parts << (!is_shown() ? "connecting…" : is_frozen_ ? "frozen" : QString("%1 Hz").arg(pairs_per_second_));
   if (recorder_) parts << QString("%1 recorded").arg(recorder_->tally().frames);
   return parts.join("   ·   ");
