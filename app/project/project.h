@@ -45,6 +45,8 @@ struct Project {
   ProjectView view{};
   std::vector<SharedSnapshot> snapshots{};
   Path unsaved_changes_of{};  ///< In an autosave, the project that was open, if any.
+  /// In an autosave of live input, the cameras' public name, in place of the inputs. Nothing connects to it.
+  std::string live_cameras{};
 };
 
 /// The parameters that are not at their defaults, apart from the range.

@@ -5,7 +5,9 @@
 
 namespace vergence {
 
-inline constexpr int kProjectFileVersion = 2;
+inline constexpr int kProjectFileVersion = 3;
+/// Only work on live input needs version 3, and all else stays open to earlier releases.
+inline constexpr int kProjectVersionForFiles = 2;
 inline constexpr std::string_view kProjectFormat = "vergence-project";
 
 inline bool is_project_file(const Path& path) {

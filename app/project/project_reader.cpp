@@ -32,7 +32,8 @@ class ProjectReader {
         .superres_camera = saved["superres"]["right_camera"].flag() ? Camera::Right : Camera::Left,
         .superres_region = region(saved["superres"]["region"]),
         .view = view(saved["view"])};
-    if (project.inputs.empty()) saved["inputs"].refuse("is empty");
+    if (saved.has("live_cameras")) project.live_cameras = saved["live_cameras"].text();
+    if (project.inputs.empty() && project.live_cameras.empty()) saved["inputs"].refuse("is empty");
     for (const ProjectField& item : saved["frame_truths"].items())
       project.truths.push_back({frame(item["frame"]), truth(item)});
     for (const ProjectField& item : saved["snapshots"].items()) project.snapshots.push_back(snapshot(item));

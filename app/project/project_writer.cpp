@@ -18,7 +18,7 @@ class ProjectWriter {
   Json write(const Project& project) const {
     const cv::Rect& region = project.superres_region;
     Json file = {{"format", kProjectFormat},
-                 {"version", kProjectFileVersion},
+                 {"version", project.live_cameras.empty() ? kProjectVersionForFiles : kProjectFileVersion},
                  {"inputs", write(project.inputs)},
                  {"layout", project.source.layout},
                  {"frame", write(project.frame)},
@@ -33,6 +33,7 @@ class ProjectWriter {
                    {"region", {region.x, region.y, region.width, region.height}}}},
                  {"view", write(project.view)}};
     if (!project.unsaved_changes_of.empty()) file["unsaved_changes_of"] = write(project.unsaved_changes_of);
+    if (!project.live_cameras.empty()) file["live_cameras"] = project.live_cameras;
     file["snapshots"] = write(project.snapshots);
     return file;
   }

@@ -65,6 +65,13 @@ class ProjectTest : public QObject {
     QCOMPARE(project.snapshots.size(), 2);
   }
 
+  void version_3_stays_readable() {
+    const Path file = kTestData / "project-v3.vergence";
+    const Project project = decode_project(file, encode_project(file, read_project(file)));
+    QCOMPARE(project.live_cameras, "rtsp://recorder.test/main?channel=2");
+    QVERIFY(project.inputs.empty() && project.options.corrections.shift == 1.25);
+  }
+
   void what_is_written_is_read_again() {
     const Scratch folder;
     const Path file = folder / "p.vergence";
@@ -124,8 +131,8 @@ class ProjectTest : public QObject {
   }
 
   void faults_get_a_sentence() {
-    VERIFY_CONTAINS(error_with("\"version\": 1", "\"version\": 3"),
-                    "'p.vergence': it has format version 3, which needs a newer");
+    VERIFY_CONTAINS(error_with("\"version\": 1", "\"version\": 4"),
+                    "'p.vergence': it has format version 4, which needs a newer");
     VERIFY_CONTAINS(error_with("vergence-project", "other"), "not a Vergence project");
     VERIFY_CONTAINS(error_with("\"layout\"", "\"lay\""), "its 'layout' is missing");
     VERIFY_CONTAINS(error_with("\"off\"", "\"of\""),

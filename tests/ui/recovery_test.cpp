@@ -3,8 +3,10 @@
 #include <QMessageBox>
 #include <QProcess>
 
+#include "app/io/files.h"
 #include "tests/support/suite.h"
 #include "tests/ui/compare_driver.h"
+#include "tests/ui/live_driver.h"
 #include "ui/model/text.h"
 
 namespace vergence::test {
@@ -100,6 +102,33 @@ class RecoveryTest : public QObject {
     user.press(QKeySequence("Ctrl+Shift+S"));
     wait_for_autosave(user);
     QCOMPARE(autosave_count(), 0);
+  }
+
+  void work_on_live_input_comes_back_without_its_password() {
+    CameraServer camera;
+    {
+      CompareDriver lost;
+      connect_through_dialog(lost, "tcp://me:MadeUpWord@" + camera.address().substr(6));
+      show_live(lost, camera, shifted_noise({128, 64}, 3));
+      lost.workbench.input().edit_options([](InputOptions& options) { options.corrections.shift = 0.5; });
+      lost.type_value("sgm.p2", "444");
+      lost.trigger("Pin Snapshot");
+      start(lost);
+    }
+    camera.unplug();
+    QDirIterator files(autosaves().path(), {"work.vergence"}, QDir::Files, QDirIterator::Subdirectories);
+    QVERIFY(files.hasNext() && read_file(to_path(files.next())).find("MadeUpWord") == std::string::npos);
+
+    CompareDriver user;
+    start(user);
+    VERIFY_CONTAINS(user.banner(), "on 'tcp://127.0.0.1");
+    user.click("Restore");
+    QCOMPARE(user.parameters().integer(keys::kSgmP2), 444);
+    QCOMPARE(user.snapshots().size(), 1U);
+    QVERIFY(!user.window.cameras().is_connected());
+    connect_through_dialog(user, camera.address());
+    show_live(user, camera, shifted_noise({128, 64}, 3));
+    QCOMPARE(user.workbench.input().request().options.corrections.shift, 0.5);
   }
 
   void work_stays_until_it_is_discarded() {

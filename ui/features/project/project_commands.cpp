@@ -39,7 +39,7 @@ void ProjectCommands::open(const Path& path) {
 }
 
 void ProjectCommands::offer_to_import(const std::shared_ptr<const Project>& project) {
-  if (!project_.can_save()) return;
+  if (!project_.has_input()) return;
   window_.banner().offer("Use Its Parameters and Snapshots Here", [this, project] {
     window_.banner().hide();
     project_.import_from(*project);

@@ -24,8 +24,11 @@ ProjectModel::ProjectModel(const ProjectParts& parts, QObject* parent)
   workbench_.watch(files_);
   connect(&input, &InputModel::opened, this, [this] { has_new_input_ = !is_adopting_; });
   connect(&input, &InputModel::frame_changed, this, [this] {
-    if (std::exchange(has_new_input_, false)) leave_project();
-    note_change();
+    const bool is_new = std::exchange(has_new_input_, false);
+    if (is_new) leave_project();
+    if (is_new) resume_live_work();
+    // A camera's next pair is no change, and would have the snapshots written again every second.
+    if (is_new || !workbench_.input().is_live()) note_change();
   });
   connect(&input, &InputModel::truth_changed, this, &ProjectModel::note_change);
   connect(&input, &InputModel::options_changed, this, &ProjectModel::note_change);
@@ -42,7 +45,7 @@ bool ProjectModel::was_changed_elsewhere() const {
 }
 
 void ProjectModel::note_change() {
-  if (is_adopting_ || has_new_input_ || !can_save()) return;
+  if (is_adopting_ || has_new_input_ || !has_input()) return;
   has_changes_ = !is_same_work(capture(), saved_);
   emit changed();
 }
@@ -77,6 +80,12 @@ void ProjectModel::load(const std::function<Project()>& read, const Path& file,
     // What has become of an autosave's project since is not known, so its time matches none.
     const auto written_at = time_of_writing(file);
     const auto project = std::make_shared<const Project>(read());
+    if (!project->live_cameras.empty()) {
+      return [this, project, then] {
+        adopt_live_work(project);
+        if (then) then();
+      };
+    }
     try {
       return [this, project, then, written_at, input = read_project_input(*project),
               file = file.empty() ? file : plain_path(file)] {
@@ -122,6 +131,29 @@ void ProjectModel::adopt(const Project& project, const ProjectInput& input, cons
                            (had_file ? " as a copy, and the project's file stays as it is." : "."));
   }
   note_change();
+}
+
+void ProjectModel::adopt_live_work(const std::shared_ptr<const Project>& project) {
+  // Or the next Save would put this work into a project that has nothing to do with it.
+  path_.clear();
+  import_from(*project);
+  show_view(parts_, project->view);
+  live_work_ = project;
+  resume_live_work();
+  note_change();
+  if (live_work_) {
+    emit workbench_.noticed(to_qt("Your parameters and snapshots are back. Connect to '" +
+                                  project->live_cameras +
+                                  "' again to go on with its calibration and corrections."));
+  }
+}
+
+void ProjectModel::resume_live_work() {
+  InputModel& input = workbench_.input();
+  if (!live_work_ || !input.is_live() || input.frame()->input->source()->layout != live_work_->live_cameras)
+    return;
+  input.edit_options(
+      [work = std::exchange(live_work_, nullptr)](InputOptions& options) { options = work->options; });
 }
 
 void ProjectModel::import_from(const Project& project) {

@@ -18,8 +18,9 @@ class ProjectModel : public QObject {
   bool has_changes() const { return has_changes_; }
   /// Whether another window or program has written the project's file since it was opened or saved here.
   bool was_changed_elsewhere() const;
-  /// A project never names a camera, so opening one cannot start a camera, and no password is ever saved.
-  bool can_save() const { return workbench_.input().frame() != nullptr && !workbench_.input().is_live(); }
+  bool has_input() const { return workbench_.input().frame() != nullptr; }
+  /// Work on live input is only autosaved, since there are no views that a project could open again.
+  bool can_save() const { return has_input() && !workbench_.input().is_live(); }
   Project capture() const { return capture_project(parts_); }
 
   /// Opens a project. `then` runs once it is shown.
@@ -45,6 +46,9 @@ class ProjectModel : public QObject {
   /// Reads a project on another thread, and shows it. `file` is empty for an autosave.
   void load(const std::function<Project()>& read, const Path& file, const std::function<void()>& then);
   void adopt(const Project& project, const ProjectInput& input, const Path& file);
+  /// Takes up work on live input, without connecting to its cameras.
+  void adopt_live_work(const std::shared_ptr<const Project>& project);
+  void resume_live_work();
   std::vector<SharedSnapshot> unsaved_snapshots() const;
   void leave_project();
   void note_change();
@@ -55,6 +59,7 @@ class ProjectModel : public QObject {
   std::filesystem::file_time_type
       written_at_;  ///< When the file was last written, as far as this window knows.
   Project saved_;
+  std::shared_ptr<const Project> live_work_;  ///< Its calibration and corrections wait for its cameras.
   bool has_changes_ = false;
   bool is_adopting_ = false;
   bool has_new_input_ = false;

@@ -31,24 +31,6 @@ void choose_by_name(Choice& choice, const std::string& name, const Rows& rows, N
   }
 }
 
-void show_view(const ProjectParts& parts, const ProjectView& saved) {
-  CompareSettings settings = parts.comparer.settings();
-  choose_by_name(settings.mode, saved.compare_mode, kCompareModes, &CompareModeName::key);
-  choose_by_name(settings.rule, saved.compare_score, std::span(kMetrics).first(kWrongRules.size()),
-                 &Metric::key);
-  parts.comparer.set_settings(settings);
-  parts.workbench.edit_view_settings([&](ViewSettings& view) {
-    if (const View* named = find_view(parts.views, saved.name)) view.view = named;
-    choose_by_name(view.comparison, saved.input_mode, kComparisonNames);
-    view.pane_count = saved.panes;
-    view.style = saved.style;
-    view.features.edit<StixelStyle>() = saved.stixels;
-    view.cloud = saved.cloud;
-    view.holes = saved.holes;
-    view.row_guides = saved.row_guides;
-  });
-}
-
 QString lost_frame_text(const FrameName& frame) {
   return "The input no longer has the frame '" + to_qt(frame.name) + "'.";
 }
@@ -81,6 +63,7 @@ Project capture_project(const ProjectParts& parts) {
                   .superres_region = {region.x(), region.y(), region.width(), region.height()},
                   .view = capture_view(parts),
                   .snapshots = parts.comparer.snapshots().all()};
+  if (input.is_live()) project.live_cameras = input.frame()->input->source()->layout;
   for (const auto& [index, truth] : input.given_truths()) {
     project.truths.push_back(
         {{index, input.frame()->input->source()->describe(index).name}, truth ? truth->files : TruthFiles()});
@@ -102,6 +85,24 @@ ProjectInput read_project_input(const Project& project) {
   for (const GivenTruth& truth : project.truths) read_given_truth(truth, read);
   read.failures.removeDuplicates();
   return read;
+}
+
+void show_view(const ProjectParts& parts, const ProjectView& saved) {
+  CompareSettings settings = parts.comparer.settings();
+  choose_by_name(settings.mode, saved.compare_mode, kCompareModes, &CompareModeName::key);
+  choose_by_name(settings.rule, saved.compare_score, std::span(kMetrics).first(kWrongRules.size()),
+                 &Metric::key);
+  parts.comparer.set_settings(settings);
+  parts.workbench.edit_view_settings([&](ViewSettings& view) {
+    if (const View* named = find_view(parts.views, saved.name)) view.view = named;
+    choose_by_name(view.comparison, saved.input_mode, kComparisonNames);
+    view.pane_count = saved.panes;
+    view.style = saved.style;
+    view.features.edit<StixelStyle>() = saved.stixels;
+    view.cloud = saved.cloud;
+    view.holes = saved.holes;
+    view.row_guides = saved.row_guides;
+  });
 }
 
 void show_project(const ProjectParts& parts, const Project& project, const ProjectInput& input,

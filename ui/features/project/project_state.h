@@ -30,6 +30,9 @@ struct ProjectInput {
 /// read.
 ProjectInput read_project_input(const Project& project);
 
+/// Takes over the view and its display settings.
+void show_view(const ProjectParts& parts, const ProjectView& saved);
+
 /// Shows the project, and lists the `kept` snapshots after its own.
 void show_project(const ProjectParts& parts, const Project& project, const ProjectInput& input,
                   const std::vector<SharedSnapshot>& kept);

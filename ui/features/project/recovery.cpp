@@ -10,6 +10,7 @@ QString offer_for(const AutosaveFolder& folder) {
   const QString start = "Vergence did not close properly, and has kept your unsaved work";
   try {
     const Project project = folder.read_without_snapshots();
+    if (!project.live_cameras.empty()) return start + " on '" + to_qt(project.live_cameras) + "'.";
     const Path& file = project.unsaved_changes_of;
     return start + " on '" + (file.empty() ? input_title(project.inputs) : to_qt(file.filename().string())) +
            "'.";
@@ -53,7 +54,8 @@ void Recovery::start(std::chrono::milliseconds autosave_delay) {
 
 void Recovery::offer_when_settled() {
   // Opening an input clears the banner. What it says afterwards is kept, behind the offer.
-  if (offer_.isEmpty() || !project_.can_save() || project_.is_busy() || workbench_.input().worker().is_busy())
+  if (offer_.isEmpty() || !project_.has_input() || project_.is_busy() ||
+      workbench_.input().worker().is_busy())
     return;
   banner_.show_warning((std::exchange(offer_, {}) + " " + banner_.text()).trimmed());
   banner_.offer("Restore", [this] { emit restore_wanted(); });
@@ -76,7 +78,7 @@ void Recovery::discard() {
 }
 
 void Recovery::autosave(const std::shared_ptr<AutosaveFolder>& replaced) {
-  if (!is_running_ || !project_.can_save()) return;
+  if (!is_running_ || !project_.has_input()) return;
   std::optional<Project> work;
   if (project_.has_changes()) {
     work = project_.capture();
