@@ -231,7 +231,7 @@ struct StixelBox {
   int top;
   int bottom;
   float disparity;
-  float distance_m;
+  float distance_m;  ///< Ahead of the camera, along the ground.
   float height_m;
 };
 

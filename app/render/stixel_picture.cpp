@@ -62,7 +62,7 @@ std::vector<cv::Vec3b> stixel_colors(const MatchResult& result, ValueRange range
   std::vector<cv::Vec3b> colors;
   for (const Stixel& stixel : result.stixels->stixels) {
     if (stixel.kind == StixelClass::Object) {
-      const float nearness = geometry ? -std::log(stixel.distance_m) : stixel.disparity;
+      const float nearness = geometry ? -std::log(geometry->depth_of(stixel.disparity)) : stixel.disparity;
       const float place = std::clamp((nearness - range.low) / (range.high - range.low), 0.0F, 1.0F);
       colors.push_back(table(0, cv::saturate_cast<uint8_t>(place * UINT8_MAX)));
     } else {

@@ -11,8 +11,7 @@ StixelCamera stixel_camera(const StereoPair& pair, DisparityRange range) {
     return {static_cast<float>(known->focal_px), static_cast<float>(known->baseline_m),
             static_cast<float>(known->cx), static_cast<float>(known->cy), static_cast<float>(known->doffs)};
   }
-  // Without a calibration, we assume an ordinary lens, and a baseline with which real roads and floors pass
-  // for ground.
+  // Without a calibration, we assume an ordinary lens, and a baseline that suits the priors' metres.
   const cv::Size2f size = pair.size();
   return {0.6F * size.width, 0.3F, (size.width - 1) / 2, (size.height - 1) / 2,
           static_cast<float>(std::max(0, -range.min))};
@@ -110,13 +109,12 @@ SharedStixels StixelStages::download() const {
       // A stretch with no valid row is no obstacle.
       if (is_object && segment.disparity == 0) continue;
       const float disparity = segment.disparity - camera_.doffs;
+      const int width = std::min(settings_.width, image_width_ - x);
+      const int row = rows - 1 - (is_object ? (segment.first + segment.last) / 2 : segment.first);
       const float distance =
-          geometry_ && segment.kind != StixelClass::Sky ? geometry_->depth_of(disparity) : NAN;
-      const float height =
-          is_object ? distance * static_cast<float>(segment.last - segment.first + 1) / camera_.focal : NAN;
-      world->stixels.push_back({segment.kind, x, std::min(settings_.width, image_width_ - x),
-                                rows - 1 - segment.last, rows - 1 - segment.first, disparity, distance,
-                                height});
+          world->distance_at(static_cast<float>(2 * x + width - 1) / 2, static_cast<float>(row), disparity);
+      world->stixels.push_back({segment.kind, x, width, rows - 1 - segment.last, rows - 1 - segment.first,
+                                disparity, distance, is_object && geometry_ ? segment.height : NAN});
     }
   }
   return world;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,8 +18,8 @@ struct Stixel {
   int width;
   int top;  ///< Rows count from the top, both ends included.
   int bottom;
-  float disparity;   ///< An object's mean, the ground's at `bottom`, and that of infinity for sky.
-  float distance_m;  ///< It is NaN for sky, and without a calibration.
+  float disparity;   ///< An object's in its middle, the ground's at `bottom`, and that of infinity for sky.
+  float distance_m;  ///< Along the ground. It is NaN for sky, and without a calibration.
   float height_m;    ///< It is NaN except for objects, and those need a calibration.
 };
 
@@ -28,6 +29,16 @@ struct StixelWorld {
   StixelCamera camera;  ///< Without a calibration this is a stand-in, whose metres mean nothing.
   std::optional<GroundPlane> ground;
   Findings notices;  ///< They say what is missing, such as a calibration or a ground.
+
+  /// How far ahead the point at this pixel is, in metres: along the ground, or without one along the optical
+  /// axis. It is NaN at infinity and without a calibration.
+  float distance_at(float column, float row, float disparity) const {
+    const float shift = disparity + camera.doffs;
+    if (!is_calibrated || shift <= 0) return NAN;
+    return ground ? static_cast<float>(
+                        distance_along(*ground, camera, column - camera.cx, row - camera.cy, shift))
+                  : camera.focal * camera.baseline / shift;
+  }
 
   /// The pose is empty if no ground was found. Without a calibration, only its roll is true.
   std::optional<GroundPose> pose() const {

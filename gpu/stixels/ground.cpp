@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "gpu/runtime/atomics.h"
+#include "gpu/runtime/branchless.h"
 #include "gpu/runtime/for_each.h"
 
 namespace vergence {
@@ -15,26 +16,61 @@ constexpr float kVoteShare = 2.0F / 3;  ///< Of the refits' tolerance.
 constexpr int kSampleFraction =
     64;  ///< Sums take disparities in 1/64 px, so that they are exact in any order.
 
-/// Every `step`-th pixel from `first_row` down; a value is infinite where the pixel is of no use.
+/// A wall has a pitch of 90° more than the ground, so this leaves it out unless the camera looks 25° up.
+constexpr float kTanOfSteepestPitch = 2.1445F;
+
+constexpr float kTooSteep = -1;
+constexpr float kUnknownRise = 0;
+
+/// Every `step`-th pixel.
 struct GroundSamples {
-  ImageView<float> values;
+  ImageView<float> values;  ///< Infinite where the pixel is of no use.
+  ImageView<float> rises;   ///< How much the disparity grows there from one row of samples to the next.
   int step;
-  int first_row;
 };
 
 struct TakeSamples {
   ImageView<const float> disparity;
   ImageView<const uint8_t> classes;
-  float doffs;
+  StixelCamera camera;
   GroundSamples samples;
+
+  /// The ground comes nearer towards the bottom of the image, and a wall does not. Leaving walls out lets
+  /// RANSAC find a floor that is only a strip. Beside a hole there is no telling, so the pixel stays in.
+  VERGENCE_HD float rise_at(int x, int y, float value) const {
+    const int reach = std::max(2, disparity.height / 24);
+    const int top = std::max(0, y - reach);
+    const int bottom = std::min(disparity.height - 1, y + reach);
+    const float above = disparity(x, top) + camera.doffs;
+    const float below = disparity(x, bottom) + camera.doffs;
+    if (above == INFINITY || below == INFINITY) return kUnknownRise;
+    const float rows_from_horizon = kTanOfSteepestPitch * camera.focal + static_cast<float>(y) - camera.cy;
+    const float rise = (below - above) / static_cast<float>(bottom - top);
+    const bool could_be_level =
+        above <= value && value <= below && rise > 0 && 2 * rise * rows_from_horizon > value;
+    return could_be_level ? rise * static_cast<float>(samples.step) : kTooSteep;
+  }
 
   VERGENCE_HD void operator()(int i, int j) const {
     const int x = i * samples.step;
-    const int y = samples.first_row + j * samples.step;
-    const float value = disparity(x, y) + doffs;
-    samples.values(i, j) = classes(x, y) == kConsistent && value > 2 && value < 4096 ? value : INFINITY;
+    const int y = j * samples.step;
+    const float value = disparity(x, y) + camera.doffs;
+    const bool is_usable = classes(x, y) == kConsistent && value > 1 && value < 4096;
+    samples.values(i, j) = is_usable ? value : INFINITY;
+    samples.rises(i, j) = is_usable ? rise_at(x, y, value) : kTooSteep;
   }
 };
+
+/// How far a sample may lie off the plane. It shrinks with the disparity, or else a far wall would fit a
+/// plane of any pitch.
+VERGENCE_HD float tolerance_at(float expected, float widest) {
+  return std::min(widest, std::max(0.3F, 0.15F * expected));
+}
+
+/// Nothing can be seen through the ground, so such a sample tells a table's top or a slope from it.
+VERGENCE_HD bool lies_beneath(float value, float expected) {
+  return value < 0.85F * expected - 0.5F;
+}
 
 /// A plane over the samples' own columns and rows.
 struct SamplePlane {
@@ -46,10 +82,15 @@ struct SamplePlane {
     return per_row * static_cast<float>(j) + per_column * static_cast<float>(i) + at_origin;
   }
 
+  /// Without this, a plane could cut the corner between a wall and a strip of floor.
+  VERGENCE_HD bool rises_like(float rise) const {
+    return rise == kUnknownRise || (2 * rise > per_row && rise < 2 * per_row);
+  }
+
   VERGENCE_HD GroundPlane in_camera(const GroundSamples& samples, const StixelCamera& camera) const {
     const float a = per_row / static_cast<float>(samples.step);
     const float b = per_column / static_cast<float>(samples.step);
-    return {a, b, at_origin + a * (camera.cy - static_cast<float>(samples.first_row)) + b * camera.cx};
+    return {a, b, at_origin + a * camera.cy + b * camera.cx};
   }
 };
 
@@ -84,17 +125,16 @@ struct PlaneSums {
 };
 
 VERGENCE_HD bool could_be_ground(const GroundPlane& plane, const StixelCamera& camera) {
-  constexpr float kTan10 = 0.17633F;
-  constexpr float kTan15 = 0.26795F;
+  constexpr float kTan20 = 0.36397F;
   const float tilt = plane.c / camera.focal;
-  const float slope = std::sqrt(plane.a * plane.a + plane.b * plane.b + tilt * tilt);
-  return plane.a > 0 && std::abs(plane.b) <= kTan10 * plane.a && std::abs(tilt) <= kTan15 * plane.a &&
-         camera.baseline >= 0.2F * slope && camera.baseline <= 5 * slope;
+  return plane.a > 0 && tilt >= -kTan20 * plane.a && tilt <= kTanOfSteepestPitch * plane.a &&
+         std::abs(plane.b) <= kTan20 * std::sqrt(plane.a * plane.a + tilt * tilt);
 }
 
 struct Hypothesis {
   SamplePlane plane;
-  int votes;  ///< −1 if it could not be the ground.
+  bool could_be_ground;
+  int votes;  ///< Two for each sample on it, less one for each beneath it.
 };
 
 struct DrawTriples {
@@ -103,65 +143,91 @@ struct DrawTriples {
   Hypothesis* hypotheses;
 
   VERGENCE_HD void operator()(int number, int /*y*/) const {
-    constexpr int kDraws = 24;
+    constexpr int kDraws = 128;
     const auto width = static_cast<uint32_t>(samples.values.width);
     uint64_t state = (number + 1) * 0x9E3779B97F4A7C15U;
     PlaneSums sums;
     for (int draw = 0; draw < kDraws && sums.of[0] < 3; ++draw) {
       state = (state ^ state >> 31) * 6364136223846793005U + 1;
       const auto sample = static_cast<uint32_t>((state >> 32) * width * samples.values.height >> 32);
-      if (samples.values.data[sample] != INFINITY)
+      if (samples.rises.data[sample] != kTooSteep)
         sums.add(1, sample % width, sample / width, samples.values.data[sample]);
     }
     const SamplePlane plane = sums.solve();
-    hypotheses[number] = {plane, could_be_ground(plane.in_camera(samples, camera), camera) ? 0 : -1};
+    hypotheses[number] = {plane, could_be_ground(plane.in_camera(samples, camera), camera), 0};
   }
 };
 
 struct CountVotes {
   ImageView<const float> values;
+  ImageView<const float> rises;
   float tolerance;
   Hypothesis* hypotheses;
 
   VERGENCE_HD void operator()(int number, int j) const {
-    if (atomic_load(hypotheses[number].votes) < 0) return;
+    if (!hypotheses[number].could_be_ground) return;
     const SamplePlane plane = hypotheses[number].plane;
     const float* row = values.row(j);
     int votes = 0;
-    for (int i = 0; i < values.width; ++i) votes += std::abs(row[i] - plane.at(i, j)) <= tolerance ? 1 : 0;
+    for (int i = 0; i < values.width; ++i) {
+      const float expected = plane.at(i, j);
+      const bool is_near = std::abs(row[i] - expected) <= kVoteShare * tolerance_at(expected, tolerance);
+      const bool is_parallel = plane.rises_like(rises(i, j));
+      votes += (is_near && is_parallel ? 2 : 0) - (lies_beneath(row[i], expected) ? 1 : 0);
+    }
     atomic_add(hypotheses[number].votes, votes);
+  }
+};
+
+/// Stays on the device, so that the host need not wait for the votes.
+struct ChooseBest {
+  const Hypothesis* hypotheses;
+  int* best;  ///< Its votes times kTriples, plus its number.
+
+  VERGENCE_HD void operator()(int number, int /*y*/) const {
+    if (hypotheses[number].votes > 0) atomic_raise(*best, hypotheses[number].votes * kTriples + number);
   }
 };
 
 struct RefitSums {
   PlaneSums sums;
   int64_t near = 0;
+  int64_t beneath = 0;
   int64_t usable = 0;
 };
 
 /// A thread adds up one column of samples, weighed by their distance from the last fit.
 struct Refit {
   ImageView<const float> values;
+  ImageView<const float> rises;
   float tolerance;
-  SamplePlane first_plane;
+  const Hypothesis* hypotheses;
+  const int* best;
   const RefitSums* last;  ///< Null in the first refit.
   RefitSums* next;
 
   VERGENCE_HD void operator()(int i, int /*y*/) const {
-    const SamplePlane plane = last == nullptr ? first_plane : last->sums.solve();
-    const float per_tolerance = 1 / tolerance;
+    if (*best == 0) return;
+    const SamplePlane plane = last == nullptr ? hypotheses[*best % kTriples].plane : last->sums.solve();
     RefitSums column;
     VERGENCE_UNROLL_BY_8
     for (int j = 0; j < values.height; ++j) {
       const float value = values(i, j);
-      const float distance = std::min(1.0F, std::abs(value - plane.at(i, j)) * per_tolerance);
+      const float expected = plane.at(i, j);
+      const float allowed = tolerance_at(expected, tolerance);
+      const float error =
+          plane.rises_like(rises(i, j)) ? std::min(allowed, std::abs(value - expected)) : allowed;
+      const bool is_near = error < allowed;
+      const float distance = divide_ordinary(error, allowed);
       const float closeness = 1 - distance * distance;
-      column.sums.add(static_cast<int>(256 * closeness * closeness), i, j, distance < 1 ? value : 0.0F);
+      column.sums.add(static_cast<int>(256 * closeness * closeness), i, j, is_near ? value : 0.0F);
       column.usable += value != INFINITY ? 1 : 0;
-      column.near += distance < 1 ? 1 : 0;
+      column.near += is_near ? 1 : 0;
+      column.beneath += lies_beneath(value, expected) ? 1 : 0;
     }
     for (int k = 0; k < 9; ++k) atomic_add(next->sums.of[k], column.sums.of[k]);
     atomic_add(next->near, column.near);
+    atomic_add(next->beneath, column.beneath);
     atomic_add(next->usable, column.usable);
   }
 };
@@ -182,38 +248,48 @@ GroundPlane plane_of(const GroundPose& pose, const StixelCamera& camera) {
   return {static_cast<float>(a), static_cast<float>(a * roll), static_cast<float>(a * pitch * camera.focal)};
 }
 
+double distance_along(const GroundPlane& plane, const StixelCamera& camera, float column, float row,
+                      float disparity) {
+  const double across = std::hypot(double{plane.a}, double{plane.b});
+  const double cos_pitch = across / std::hypot(across, double{plane.c} / camera.focal);
+  return cos_pitch * plane.upright(camera.focal).at(column, row) * camera.focal * camera.baseline / disparity;
+}
+
 std::optional<GroundPlane> fit_ground(Device& device, const DisparityMap& disparity,
                                       const OutlierMap& classes, const StixelCamera& camera) {
   constexpr int kMostSamplesAcross = 512;
+  constexpr double kMostSamples = 16384;
+  constexpr int kLeastShare = 40;  // The ground holds at least one in so many of the usable samples.
   const int step =
-      std::max(4, divide_up(std::max(disparity.width(), disparity.height()), kMostSamplesAcross));
-  const int first_row = clamp_index(static_cast<int>(camera.cy), disparity.height());
-  Image<float> values(device, divide_up(disparity.width(), step),
-                      divide_up(disparity.height() - first_row, step));
-  const GroundSamples samples{values.writable(), step, first_row};
+      std::max(divide_up(std::max(disparity.width(), disparity.height()), kMostSamplesAcross),
+               static_cast<int>(std::ceil(std::sqrt(static_cast<double>(disparity.size()) / kMostSamples))));
+  Image<float> values(device, divide_up(disparity.width(), step), divide_up(disparity.height(), step));
+  Image<float> rises(device, values.width(), values.height());
+  const GroundSamples samples{values.writable(), rises.writable(), step};
   for_each(device, values.width(), values.height(),
-           TakeSamples{disparity.view(), classes.view(), camera.doffs, samples});
+           TakeSamples{disparity.view(), classes.view(), camera, samples});
 
   // A road's camber, in pixels of disparity, grows with the resolution.
   const float tolerance = std::max(1.0F, static_cast<float>(disparity.width()) / 414);
   Buffer<Hypothesis> hypotheses(device, kTriples);
   for_each(device, kTriples, 1, DrawTriples{samples, camera, hypotheses.data()});
   for_each(device, kTriples, values.height(),
-           CountVotes{values.view(), kVoteShare * tolerance, hypotheses.data()});
-  const Hypothesis best = std::ranges::max(hypotheses.download(), {}, &Hypothesis::votes);
-  if (best.votes < 0) return std::nullopt;
+           CountVotes{values.view(), rises.view(), tolerance, hypotheses.data()});
+  Buffer<int> best(device, 1);
+  best.clear();
+  for_each(device, kTriples, 1, ChooseBest{hypotheses.data(), best.data()});
 
   Buffer<RefitSums> refits(device, kRefits);
   refits.clear();
   for (int i = 0; i < kRefits; ++i) {
     for_each(device, values.width(), 1,
-             Refit{values.view(), tolerance, best.plane, i == 0 ? nullptr : refits.data() + i - 1,
-                   refits.data() + i});
+             Refit{values.view(), rises.view(), tolerance, hypotheses.data(), best.data(),
+                   i == 0 ? nullptr : refits.data() + i - 1, refits.data() + i});
   }
   const RefitSums last = refits.download().back();
   const GroundPlane plane = last.sums.solve().in_camera(samples, camera);
-  return could_be_ground(plane, camera) && 10 * last.near >= last.usable ? std::optional(plane)
-                                                                         : std::nullopt;
+  const bool is_supported = kLeastShare * last.near >= last.usable && 2 * last.near > last.beneath;
+  return is_supported && could_be_ground(plane, camera) ? std::optional(plane) : std::nullopt;
 }
 
 }  // namespace vergence

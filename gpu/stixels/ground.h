@@ -24,6 +24,13 @@ struct GroundPlane {
 
   /// For a pixel relative to the principal point.
   VERGENCE_HD float at(float column, float row) const { return a * row + b * column + c; }
+
+  /// A camera that looks down is nearer to the top of an upright surface than to its foot. This plane gives
+  /// such a surface's disparity as a share of that at the principal point. It is 0 straight below the camera.
+  GroundPlane upright(float focal) const {
+    const float lean = a > 0 ? c / (focal * focal * (a * a + b * b)) : 0;
+    return {-lean * a, -lean * b, 1};
+  }
 };
 
 struct GroundPose {
@@ -35,8 +42,13 @@ struct GroundPose {
 GroundPose pose_of(const GroundPlane& plane, const StixelCamera& camera);
 GroundPlane plane_of(const GroundPose& pose, const StixelCamera& camera);
 
-/// Seeded RANSAC over the consistent pixels below the principal point, then Tukey-weighted refits. Empty if
-/// no plane 0.2 to 5 m below the camera, within 15° of pitch and 10° of roll, holds a tenth of them.
+/// How far ahead of the camera a point lies, along the ground. Its pixel is relative to the principal point,
+/// and its disparity includes doffs.
+double distance_along(const GroundPlane& plane, const StixelCamera& camera, float column, float row,
+                      float disparity);
+
+/// Seeded RANSAC over the consistent pixels that slope as a floor does, then Tukey-weighted refits. Empty if
+/// no plane with a pitch of −20° to 65°, and within 20° of level from side to side, holds enough of them.
 std::optional<GroundPlane> fit_ground(Device& device, const DisparityMap& disparity,
                                       const OutlierMap& classes, const StixelCamera& camera);
 

@@ -1,4 +1,5 @@
-// The stixel model's negative log probabilities. Row v counts from the bottom.
+// The stixel model's negative log probabilities. Row v counts from the bottom. The programme works on
+// levelled disparities, which are the same all the way up an upright surface however the camera is pitched.
 #pragma once
 
 #include <bit>
@@ -54,10 +55,12 @@ struct StixelModel {
   StixelSettings settings;
   StixelCamera camera;
   GroundPlane ground;  ///< A flat −1 if there is none.
+  GroundPlane upright;
+  float least_scale;  ///< Straight below the camera, levelled disparities would be infinite.
   float camera_height;
   int image_width;
   int rows;
-  int range;
+  int range;  ///< Of levelled disparities.
 
   // The prior's constant terms.
   float ground_on_any;
@@ -75,9 +78,23 @@ struct StixelModel {
   VERGENCE_HD int end_x(int column) const { return std::min(image_width, first_x(column) + settings.width); }
   VERGENCE_HD float focal_baseline() const { return camera.focal * camera.baseline; }
 
-  VERGENCE_HD float ground_at(int column, int v) const {
-    return ground.at(static_cast<float>(first_x(column) + end_x(column) - 1) / 2 - camera.cx,
-                     static_cast<float>(rows - 1 - v) - camera.cy);
+  VERGENCE_HD float plane_at(const GroundPlane& plane, int column, int v) const {
+    return plane.at(static_cast<float>(first_x(column) + end_x(column) - 1) / 2 - camera.cx,
+                    static_cast<float>(rows - 1 - v) - camera.cy);
+  }
+  VERGENCE_HD float ground_at(int column, int v) const { return plane_at(ground, column, v); }
+
+  /// A levelled disparity times this is the map's.
+  VERGENCE_HD float scale_at(int column, int v) const {
+    return std::max(least_scale, plane_at(upright, column, v));
+  }
+
+  /// The row on which the ground has this levelled disparity.
+  VERGENCE_HD float row_of_foot(int column, float levelled) const {
+    const float bottom = ground_at(column, 0);
+    const float slope = std::max(1e-6F, ground.a - levelled * upright.a);
+    const float leaning = (bottom - levelled * plane_at(upright, column, 0)) / slope;
+    return std::min(leaning, (bottom - levelled * least_scale) / ground.a);
   }
 
   VERGENCE_HD RowModel object_model(float disparity, bool has_holes) const {

@@ -11,7 +11,7 @@ namespace vergence {
 /// Rows are summed in 1/16 px, which makes a segment's mean exact.
 inline constexpr int kRowFraction = 16;
 
-/// What is known of a row before the programme runs.
+/// What is known of a row before the programme runs. Its disparities are levelled.
 struct alignas(16) RowFacts {
   float ground_disparity;
   float ground_cost;
@@ -90,6 +90,11 @@ VERGENCE_HD inline float mean_of(int sum, int count) {
   return divide_ordinary(static_cast<float>(sum), static_cast<float>(kRowFraction * std::max(1, count)));
 }
 
+/// Of the valid rows from `first` to before `end`, or 0 if there are none.
+VERGENCE_HD inline float mean_between(const ColumnTables& tables, int first, int end) {
+  return mean_of(tables.sums[end] - tables.sums[first], tables.counts[end] - tables.counts[first]);
+}
+
 struct ColumnEnd {
   float cost;
   StixelClass kind;
@@ -142,8 +147,11 @@ class RowSettler {
     const float on_ground = ground_ + below.start_above;
     const float on_object = object + below.start_above;
     const float ground = std::max(0.0F, below.ground_disparity);
-    const float gap = divide_ordinary(mean * mean * settings.depth_gap,
-                                      model_.focal_baseline() + mean * settings.depth_gap);
+    // A gap that suits a street would make one object of all that stands in a room.
+    constexpr float kWidestGap = 1.0F / 3;
+    const float gap =
+        lesser(kWidestGap * mean, divide_ordinary(mean * mean * settings.depth_gap,
+                                                  model_.focal_baseline() + mean * settings.depth_gap));
     const float stacked = on_object + (below.ground_disparity > 0 ? model_.object_below_horizon : kLn2);
     const float grounded = on_ground + model_.object_below_horizon;
     start_ = {ground - settings.epsilon,

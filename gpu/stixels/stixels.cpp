@@ -1,6 +1,7 @@
 #include "gpu/stixels/stixels.h"
 
 #include "gpu/runtime/for_each.h"
+#include "gpu/runtime/limits.h"
 #include "gpu/stixels/tables.h"
 
 namespace vergence {
@@ -23,20 +24,29 @@ struct Backtrack {
            counts_below[segment.last + 1] > counts_below[segment.first];
   }
 
+  /// The top of a box fits no class, so the programme may call it ground between two objects.
+  VERGENCE_HD Segment ground_or_top(int column, const Segment& segment) const {
+    const StixelModel& model = job.model;
+    const int middle = (segment.first + segment.last) / 2;
+    const float mean = mean_between(job.tables(column), segment.first, segment.last + 1);
+    const float ground = model.ground_at(column, middle);
+    const float excess = mean * model.scale_at(column, middle) - ground;
+    if (segment.first > 0 && excess > std::max(2 * model.settings.ground_sigma, 0.1F * ground))
+      return {segment.first, segment.last, StixelClass::Object, mean};
+    return {segment.first, segment.last, StixelClass::Ground, model.ground_at(column, segment.first)};
+  }
+
   /// Near an object's base the ground has nearly its disparity, so the data says little about where
   /// they meet. The plane says it exactly.
   VERGENCE_HD void move_base(int column, Segment& object, Segment& ground) const {
     const StixelModel& model = job.model;
-    const float meeting = std::nearbyint((model.ground_at(column, 0) - object.disparity) / model.ground.a);
+    const ColumnTables tables = job.tables(column);
+    const float meeting = std::nearbyint(model.row_of_foot(column, object.disparity));
     if (std::abs(meeting - static_cast<float>(object.first)) > static_cast<float>(model.settings.base_reach))
       return;
     object.first = std::max(ground.first + 1, std::min<int>(static_cast<int>(meeting), object.last));
-    if (object.first > ground.last + 1) {
-      const ColumnTables tables = job.tables(column);
-      const int count = tables.counts[object.last + 1] - tables.counts[object.first];
-      if (count > 0)
-        object.disparity = mean_of(tables.sums[object.last + 1] - tables.sums[object.first], count);
-    }
+    if (object.first > ground.last + 1 && tables.counts[object.last + 1] > tables.counts[object.first])
+      object.disparity = mean_between(tables, object.first, object.last + 1);
     ground.last = object.first - 1;
   }
 
@@ -46,20 +56,26 @@ struct Backtrack {
     StixelClass kind = job.ends[column].kind;
     int count = 0;
     Segment above{};
-    for (int last = job.model.rows - 1; last >= 0; ++count) {
+    for (int last = job.model.rows - 1; last >= 0;) {
       const RowLinks row = links[last];
       const Link link = kind == StixelClass::Ground   ? row.ground
                         : kind == StixelClass::Object ? row.object
                                                       : row.sky;
       Segment segment{link.first, static_cast<uint16_t>(last), kind,
                       kind == StixelClass::Object ? row.object_mean : 0.0F};
-      if (kind == StixelClass::Ground) {
-        segment.disparity = job.model.ground_at(column, link.first);
-        if (above.kind == StixelClass::Object) move_base(column, above, segment);
-      }
+      if (kind == StixelClass::Ground) segment = ground_or_top(column, segment);
+      if (segment.kind == StixelClass::Ground && above.kind == StixelClass::Object)
+        move_base(column, above, segment);
       if (is_far_sky(column, segment)) segment = {segment.first, segment.last, StixelClass::Sky, 0};
-      if (count > 0) out[count - 1] = above;
-      above = segment;
+      // A single row that was no ground only served to part two objects.
+      if (kind != segment.kind && kind == StixelClass::Ground && link.first == last &&
+          above.kind == StixelClass::Object) {
+        above.first = link.first;
+      } else {
+        if (count > 0) out[count - 1] = above;
+        above = segment;
+        ++count;
+      }
       last = link.first - 1;
       kind = link.below;
     }
@@ -87,7 +103,8 @@ struct EndUnseenGround {
     int doubt = 0;
     for (int v = ground.first; v <= ground.last && (doubt > 0 || !is_tall); ++v) {
       const RowFacts& row = tables.facts[v];
-      const float allowed = std::max(2 * settings.ground_sigma, kUnevenness * row.ground_disparity);
+      const float allowed = std::max(2 * settings.ground_sigma / job.model.scale_at(column, v),
+                                     kUnevenness * row.ground_disparity);
       // Holes below the first valid row are the image's border.
       const bool is_seen =
           row.value < 0 ? tables.counts[v] == 0 : std::abs(row.value - row.ground_disparity) < allowed;
@@ -118,11 +135,57 @@ struct EndUnseenGround {
   }
 };
 
+/// Gives each object its height, and the map's disparity in place of the levelled one.
+struct MeasureObjects {
+  ProgrammeJob job;
+  ImageView<Segment> segments;
+  const int* counts;
+
+  /// Above the ground, of the point with this levelled disparity on the boundary below row v.
+  VERGENCE_HD float height_at(int column, int v, float levelled) const {
+    const StixelModel& model = job.model;
+    const float ground = model.ground_at(column, v - 1) + model.ground_at(column, v);
+    const float scale = model.scale_at(column, v - 1) + model.scale_at(column, v);
+    return model.camera_height * (1 - ground / (levelled * scale));
+  }
+
+  VERGENCE_HD float height_of(int column, const Segment& object) const {
+    const int end = object.last + 1;
+    if (job.model.ground.a <= 0)
+      return job.model.camera.baseline * static_cast<float>(end - object.first) / object.disparity;
+    const float upright = height_at(column, end, object.disparity);
+    const float foot = height_at(column, object.first, object.disparity);
+    // From above, an object's last rows show its top, which lies farther away but no higher.
+    const float farthest = mean_between(job.tables(column), end - divide_up(end - object.first, 8), end);
+    const float top = farthest > 0 ? height_at(column, end, farthest) : upright;
+    return (top > foot ? std::min(top, upright) : upright) - foot;
+  }
+
+  VERGENCE_HD void operator()(int i, int column) const {
+    if (i >= counts[column]) return;
+    Segment& segment = segments(i, column);
+    if (segment.kind != StixelClass::Object || segment.disparity <= 0) return;
+    segment.height = height_of(column, segment);
+    segment.disparity *= job.model.scale_at(column, (segment.first + segment.last) / 2);
+  }
+};
+
 StixelModel make_model(const DisparityMap& disparity, int range, const StixelCamera& camera,
                        const std::optional<GroundPlane>& ground, const StixelSettings& settings) {
+  const GroundPlane upright = ground.value_or(GroundPlane()).upright(camera.focal);
+  const float least_scale = std::clamp(static_cast<float>(range) / kMaxDisparityCount, 0.25F, 1.0F);
+  float smallest = 1;
+  for (const int x : {0, disparity.width()}) {
+    for (const int y : {0, disparity.height()})
+      smallest = std::min(smallest,
+                          upright.at(static_cast<float>(x) - camera.cx, static_cast<float>(y) - camera.cy));
+  }
+  range = static_cast<int>(static_cast<float>(range) / std::max(least_scale, smallest));
   return {.settings = settings,
           .camera = camera,
           .ground = ground.value_or(GroundPlane{0, 0, -1}),
+          .upright = upright,
+          .least_scale = least_scale,
           .camera_height = ground ? static_cast<float>(pose_of(*ground, camera).height) : 1,
           .image_width = disparity.width(),
           .rows = disparity.height(),
@@ -144,7 +207,8 @@ StixelColumns segment_columns(Device& device, const DisparityMap& disparity, con
                               const StixelSettings& settings) {
   const int rows = disparity.height();
   const int columns = stixel_column_count(disparity.width(), settings);
-  const int stride = round_up(range, kDisparityRun);
+  const StixelModel model = make_model(disparity, range, camera, ground, settings);
+  const int stride = round_up(model.range, kDisparityRun);
   Image<int> values(device, rows, columns);
   Image<float> weights(device, rows, columns);
   Image<int> sums(device, rows + 1, columns);
@@ -154,15 +218,9 @@ StixelColumns segment_columns(Device& device, const DisparityMap& disparity, con
   Buffer<RowLinks> links(device, values.size());
   Buffer<ColumnEnd> ends(device, columns);
   Buffer<int> has_holes(device, columns);
-  const ProgrammeJob job{make_model(disparity, range, camera, ground, settings),
-                         columns,
-                         stride,
-                         sums.data(),
-                         counts.data(),
-                         object_costs.data(),
-                         facts.data(),
-                         links.data(),
-                         ends.data()};
+  const ProgrammeJob job{model,        columns,       stride,
+                         sums.data(),  counts.data(), object_costs.data(),
+                         facts.data(), links.data(),  ends.data()};
 
   has_holes.clear();
   for_each(device, columns, rows,
@@ -187,6 +245,7 @@ StixelColumns segment_columns(Device& device, const DisparityMap& disparity, con
            Backtrack{job, result.segments.writable(), result.counts.data(), result.costs.data()});
   if (settings.blind_height > 0)
     for_each(device, columns, 1, EndUnseenGround{job, result.segments.writable(), result.counts.data()});
+  for_each(device, rows, columns, MeasureObjects{job, result.segments.writable(), result.counts.data()});
   return result;
 }
 

@@ -42,7 +42,8 @@ struct Segment {
   uint16_t first;
   uint16_t last;
   StixelClass kind;
-  float disparity;  ///< Plus doffs. An object's mean, the ground's at `first`, and 0 for sky.
+  float disparity;   ///< Plus doffs. An object's in its middle, the ground's at `first`, and 0 for sky.
+  float height = 0;  ///< An object's, from its lower end to its upper one, in metres.
 };
 
 struct StixelColumns {

@@ -6,8 +6,8 @@
 
 namespace vergence {
 
-/// One value for each row of each column, in 1/kRowFraction px, and the weight of its cost. The value is −1
-/// if the row has no valid pixel.
+/// One levelled value for each row of each column, in 1/kRowFraction px, and the weight of its cost. The
+/// value is −1 if the row has no valid pixel.
 struct ReduceRows {
   StixelModel model;
   ImageView<const float> disparity;
@@ -61,8 +61,8 @@ struct ReduceRows {
     const bool misses_road =
         static_cast<float>(model.first_x(column)) < model.ground_at(column, 0) - model.camera.doffs;
     const float least = misses_road ? std::max(0.0F, model.ground_at(column, v)) : 0.0F;
-    const float within =
-        std::min(std::max(least, value + model.camera.doffs), static_cast<float>(model.range - 1));
+    const float within = std::min(std::max(least, value + model.camera.doffs) / model.scale_at(column, v),
+                                  static_cast<float>(model.range - 1));
     values(v, column) = static_cast<int>(std::nearbyint(within * kRowFraction));
   }
 };
@@ -84,12 +84,13 @@ struct GatherRowFacts {
     const float value = row_value(values(v, column));
     const float whole = std::nearbyint(std::max(0.0F, value));
     const float expected = model.ground_at(column, v);
-    const float ground = std::max(0.0F, expected);
+    const float scale = model.scale_at(column, v);
+    const float ground = std::max(0.0F, expected / scale);
     job.facts[job.row(column, v)] = {
-        expected,
-        weights(v, column) * model.ground_model(expected, holes).cost(value, expected),
-        weights(v, column) * model.sky_model(holes).cost(value, 0),
-        weights(v, column) * model.object_model(whole, holes).cost(value, whole),
+        expected / scale,
+        weights(v, column) * model.ground_model(expected, holes).cost(value * scale, expected),
+        weights(v, column) * model.sky_model(holes).cost(value * scale, 0),
+        weights(v, column) * model.object_model(whole, holes).cost(value * scale, whole * scale),
         span_cost(static_cast<float>(model.rows - 1 - v)),
         model.floating + span_cost(static_cast<float>(model.range) - ground - settings.epsilon),
         model.sunk + span_cost(ground - settings.epsilon),
@@ -138,10 +139,11 @@ struct AccumulateObjectCosts {
     for (int v = 0; v < job.model.rows; ++v) {
       const float value = row_value(read_only(rows + v));
       const float weight = read_only(weights.row(column) + v);
+      const float scale = job.model.scale_at(column, v);
       out += job.stride;
       VERGENCE_VECTORISE
       for (int i = 0; i < Run; ++i) {
-        const float error = value - static_cast<float>(first + i);
+        const float error = (value - static_cast<float>(first + i)) * scale;
         const float likely = at_peak[i] + error * error * sharpness[i];
         const float fit = (likely < common.as_outlier ? likely : common.as_outlier) + common.as_valid;
         out[i] = totals[i] += weight * (value < 0 ? common.as_invalid : fit);

@@ -39,6 +39,43 @@ QString miss_of(const StixelWorld& world, const StreetBox& box) {
                            found.distance_m, found.bottom);
 }
 
+/// A block across the whole view. Its lengths are in camera heights.
+struct UprightBlock {
+  double near;
+  double far;
+  double height;
+};
+
+const cv::Size kRobotSize(160, 240);
+constexpr double kRobotFocal = 220;
+
+SharedPair robot_pair(double height) {
+  const cv::Mat1b blank(kRobotSize, 0);
+  StereoPair pair = *make_stereo_pair(blank, blank);
+  pair.geometry = {kRobotFocal, height / 8, 0, (blank.cols - 1) / 2.0, (blank.rows - 1) / 2.0};
+  return std::make_shared<const StereoPair>(pair);
+}
+
+/// The true map of a camera whose baseline is an eighth of its height, with noise.
+cv::Mat1f robot_map(double pitch, const std::vector<UprightBlock>& blocks, bool has_floor) {
+  const double angle = pitch * CV_PI / 180;
+  cv::Mat1f map(kRobotSize);
+  cv::RNG(1).fill(map, cv::RNG::NORMAL, 0, 0.1);
+  for (int y = 0; y < map.rows; ++y) {
+    const double row = (y - (map.rows - 1) / 2.0) / kRobotFocal;
+    const double down = row * std::cos(angle) + std::sin(angle);
+    const double ahead = std::cos(angle) - row * std::sin(angle);
+    double depth = has_floor && down > 0 ? 1 / down : 1e6;
+    for (const UprightBlock& block : blocks) {
+      const double front = block.near / ahead;
+      const double hit = 1 - front * down <= block.height ? front : (1 - block.height) / down;
+      if (hit >= front && hit > 0 && hit * ahead <= block.far) depth = std::min(depth, hit);
+    }
+    map.row(y) += kRobotFocal / 8 / depth;
+  }
+  return map;
+}
+
 }  // namespace
 
 class StixelWorldTest : public DeviceTest {
@@ -48,7 +85,57 @@ class StixelWorldTest : public DeviceTest {
     return Pipeline(device()).match(pair, {}, {.stixels = true})->stixels;
   }
 
+  SharedStixels robot_stixels(double height, const cv::Mat1f& map) {
+    return Pipeline(device()).find_stixels(robot_pair(height), map, {}, false)->stixels;
+  }
+
  private slots:
+  void a_robot_that_looks_down_measures_a_box_before_a_wall_data() {
+    QTest::addColumn<double>("height");
+    QTest::addColumn<double>("pitch");
+    QTest::addColumn<double>("box");
+    QTest::newRow("3 cm, level") << 0.03 << 0.0 << 2.5;
+    QTest::newRow("3 cm, 60°") << 0.03 << 60.0 << 0.55;
+    QTest::newRow("1 m, 22°") << 1.0 << 22.0 << 1.8;
+    QTest::newRow("2 m, 45°") << 2.0 << 45.0 << 0.9;
+    QTest::newRow("8 m, 60°") << 8.0 << 60.0 << 0.55;
+  }
+
+  void a_robot_that_looks_down_measures_a_box_before_a_wall() {
+    QFETCH(const double, height);
+    QFETCH(const double, pitch);
+    QFETCH(const double, box);
+    const double wall = 2.1 * box;
+    const SharedStixels world =
+        robot_stixels(height, robot_map(pitch, {{box, box + 0.1, 0.4}, {wall, 99, 99}}, true));
+    const GroundPose pose = world->pose().value();
+    QVERIFY(std::abs(pose.height / height - 1) < 0.02 && std::abs(pose.pitch - pitch) < 0.5);
+    std::vector<Stixel> column;
+    std::ranges::copy_if(world->stixels, std::back_inserter(column),
+                         [](const Stixel& stixel) { return stixel.x == 120; });
+    QVERIFY(column.size() >= 3 && column.back().kind == StixelClass::Ground);
+    const Stixel lowest = column[column.size() - 2];
+    QVERIFY(std::abs(lowest.distance_m / (box * height) - 1) < 0.05);
+    QVERIFY(std::abs(lowest.height_m / (0.4 * height) - 1) < 0.1);
+    QVERIFY(std::abs(column.front().distance_m / (wall * height) - 1) < 0.03);
+  }
+
+  void a_wall_is_not_the_ground_but_a_strip_of_floor_is() {
+    for (const double pitch : {-15.0, 0.0, 30.0, 60.0}) {
+      for (const double distance : {0.5, 3.0, 10.0})
+        QVERIFY(!robot_stixels(1, robot_map(pitch, {{distance, 99, 99}}, false))->ground);
+    }
+    // The floor has the lowest 20 of 240 rows.
+    const GroundPose pose = robot_stixels(1, robot_map(30, {{0.72, 99, 99}}, true))->pose().value();
+    QVERIFY(std::abs(pose.height - 1) < 0.05 && std::abs(pose.pitch - 30) < 3);
+  }
+
+  void the_top_of_a_table_is_not_the_ground() {
+    // It has more rows than the floor beyond it.
+    const GroundPose pose = robot_stixels(1, robot_map(45, {{0.1, 0.53, 0.5}}, true))->pose().value();
+    QVERIFY(std::abs(pose.height - 1) < 0.02);
+  }
+
   void the_streets_boxes_and_camera_are_found() {
     const std::vector<StreetBox> boxes = street_boxes(0);
     const SharedStixels world = stixels_of(street_pair(boxes));
@@ -76,6 +163,10 @@ class StixelWorldTest : public DeviceTest {
     const SharedStixels world = pipeline.match(pair, parameters, {.stixels = true})->stixels;
     QVERIFY(encode_stixels("s.json", *world) ==
             encode_stixels("s.json", *Pipeline(cpu).match(pair, parameters, {.stixels = true})->stixels));
+    const cv::Mat1f steep = robot_map(60, {{0.55, 0.7, 0.4}}, true);
+    const SharedPair small = robot_pair(1);
+    QVERIFY(encode_stixels("s.json", *Pipeline(device()).find_stixels(small, steep, {}, false)->stixels) ==
+            encode_stixels("s.json", *Pipeline(cpu).find_stixels(small, steep, {}, false)->stixels));
     QCOMPARE(world->stixels.back().x + world->stixels.back().width, 403);
     parameters.set(keys::kStixelsWidth, 7);
     const SharedResult result = pipeline.match(pair, parameters, {.stixels = true});

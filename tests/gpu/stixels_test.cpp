@@ -15,7 +15,11 @@ constexpr StixelCamera kTestCamera{.focal = 100, .baseline = 0.5F, .cx = 0, .cy 
 class PlainStixels {
  public:
   PlainStixels(const Grid<float>& column, int range, const GroundPlane& plane, const StixelSettings& settings)
-      : column_(column), rows_(column.height), range_(range), plane_(plane), s_(settings) {}
+      : column_(column),
+        rows_(column.height),
+        plane_(plane),
+        s_(settings),
+        range_(static_cast<int>(range / std::min(1.0, scale(-1)))) {}
 
   double least_cost() {
     for (int last = 0; last < rows_; ++last) {
@@ -40,8 +44,17 @@ class PlainStixels {
   static constexpr double kFocalBaseline = kTestCamera.focal * kTestCamera.baseline;
 
   static double ln(double x) { return x > 0 ? std::log(x) : kNo; }
-  double value(int v) const { return column_(0, rows_ - 1 - v); }
-  double g(int v) const { return plane_.at(0, static_cast<float>(rows_ - 1 - v) - kTestCamera.cy); }
+  double row(int v) const { return rows_ - 1 - v - double{kTestCamera.cy}; }
+  double scale(int v) const {
+    const double tan_pitch = plane_.c / (plane_.a * kTestCamera.focal);
+    return std::max(0.25, 1 - tan_pitch * row(v) / kTestCamera.focal);
+  }
+  double value(int v) const {
+    return std::min(std::nearbyint(16 * column_(0, rows_ - 1 - v) / scale(v)) / 16,
+                    is_hole(v) ? kNo : range_ - 1);
+  }
+  bool is_hole(int v) const { return std::isinf(column_(0, rows_ - 1 - v)); }
+  double g(int v) const { return plane_.at(0, static_cast<float>(row(v))) / scale(v); }
 
   double mean_over(int first, int last) const {
     double sum = 0;
@@ -65,7 +78,7 @@ class PlainStixels {
     const bool has_holes = std::ranges::count(column_.values, kInvalidDisparity) > 0;
     double sum = 0;
     for (int v = first; v <= last; ++v) {
-      const double error = value(v) - std::array{g(v), whole, 0.0}[kind];
+      const double error = (value(v) - std::array{g(v), whole, 0.0}[kind]) * scale(v);
       const double fit =
           std::min(ln(range_) - ln(outliers), ln(sigma * std::sqrt(2 * std::numbers::pi)) - ln(1 - outliers) +
                                                   error * error / (2 * sigma * sigma));
@@ -85,7 +98,9 @@ class PlainStixels {
   }
 
   double object_on_object(double mean, double lower) const {
-    const double gap = lower == 0 ? 0 : lower - kFocalBaseline / (kFocalBaseline / lower + s_.depth_gap);
+    const double gap =
+        lower == 0 ? 0
+                   : std::min(lower / 3, lower - kFocalBaseline / (kFocalBaseline / lower + s_.depth_gap));
     if (mean > lower + gap) return ln(range_ - lower - gap) - ln(s_.p_order);
     return mean < lower - gap ? ln(lower - gap) - ln(1 - s_.p_order) : kNo;
   }
@@ -108,9 +123,9 @@ class PlainStixels {
 
   Grid<float> column_;
   int rows_;
-  int range_;
   GroundPlane plane_;
   StixelSettings s_;
+  int range_;
   std::vector<std::array<double, 3>> best_;
   std::vector<double> means_;
 };
@@ -235,7 +250,7 @@ class StixelsTest : public DeviceTest {
   void the_programme_finds_the_plain_references_cost() {
     for (unsigned seed = 0; seed < 300; ++seed) {
       Random random(seed);
-      const GroundPlane plane{random.one_of({0.37F, 1.13F}), 0, random.one_of({-0.1F, 4.3F})};
+      const GroundPlane plane{random.one_of({0.37F, 1.13F}), 0, random.one_of({-0.1F, 4.3F, 61.7F})};
       const StixelSettings settings{.margin = 99,
                                     .thickness = random.one_of({0.0F, 0.1F}),
                                     .data_weight = random.one_of({0.15F, 1.0F, 3.0F})};

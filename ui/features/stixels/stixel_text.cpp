@@ -18,7 +18,8 @@ std::optional<Stixel> stixel_at(const StixelWorld& world, QPoint pixel) {
     const float shift = world.ground->at(static_cast<float>(pixel.x()) - camera.cx,
                                          static_cast<float>(pixel.y()) - camera.cy);
     stixel.disparity = shift - camera.doffs;
-    stixel.distance_m = world.is_calibrated && shift > 0 ? camera.focal * camera.baseline / shift : NAN;
+    stixel.distance_m =
+        world.distance_at(static_cast<float>(pixel.x()), static_cast<float>(pixel.y()), stixel.disparity);
   }
   return stixel;
 }
