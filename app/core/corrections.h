@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <opencv2/core/types.hpp>
 #include <span>
 #include <string>
 #include "app/core/path.h"
@@ -77,6 +78,8 @@ struct CameraOptions {
   std::optional<double> focal_px{};  ///< Together with the baseline, it replaces any calibration.
   std::optional<double> baseline{};  ///< It is in the unit above. Without one, up to 10 is metres.
   std::shared_ptr<const std::vector<Fields>> in_memory{};  ///< A program's calibration, in place of files.
+  /// The size of the views that the focal length holds for. Without one, it is that of the first they meet.
+  std::optional<cv::Size> typed_for{};
 
   /// Whether it takes the place of what a parameter file says.
   bool is_given() const { return !calibration.empty() || focal_px || in_memory; }

@@ -64,22 +64,42 @@ struct Input::Memo {
   std::mutex rigs_mutex;
   std::map<std::pair<std::array<int, 8>, std::vector<Path>>, KnownRig> rigs;
 
+  std::mutex size_mutex;
+  std::optional<cv::Size> first_size;
+
   std::mutex range_mutex;
   bool has_measured_range = false;
   std::optional<DisparityRange> range;
   unsigned live_frames = 0;
 };
 
-Input::Input(SharedSource source, InputOptions options)
-    : source_(std::move(source)), options_(std::move(options)), memo_(std::make_unique<Memo>()) {}
+Input::Input(SharedSource source, InputOptions options, size_t first)
+    : source_(std::move(source)),
+      options_(std::move(options)),
+      first_(first),
+      memo_(std::make_unique<Memo>()) {}
 
 Input::~Input() = default;
+
+cv::Size Input::first_size(const StereoPair& stored, const FrameInfo& info) const {
+  const std::scoped_lock lock(memo_->size_mutex);
+  std::optional<cv::Size>& known = memo_->first_size;
+  for (size_t index = first_;
+       !known && !source_->is_live && index < size() && source_->describe(index).name != info.name; ++index) {
+    // A frame that cannot be read is reported when it is asked for.
+    failure_of([&] { known = source_->read(index)->size(); });
+  }
+  if (!known) known = stored.size();
+  return *known;
+}
 
 SharedRig Input::estimate_rig(const SharedPair& stored, const FrameInfo& info) const {
   Corrections corrections = options_.corrections;
   corrections.check &= !source_->has_one_view;
   corrections.order_is_given |= source_->is_ordered_by_format && !corrections.swap;
-  Rig rig = Rig::estimate(*on_host(stored), info, options_.camera, corrections);
+  CameraOptions camera = options_.camera;
+  if (camera.focal_px && !camera.typed_for) camera.typed_for = first_size(*stored, info);
+  Rig rig = Rig::estimate(*on_host(stored), info, camera, corrections);
   rig.description.corrections.check = options_.corrections.check;
   rig.description.corrections.order_is_given = options_.corrections.order_is_given;
   return std::make_shared<const Rig>(std::move(rig));

@@ -38,7 +38,9 @@ void check_frame_index(const Source& source, size_t index);
 /// to make. Any thread may use it, and several at once; a frame never depends on which were read before.
 class Input {
  public:
-  Input(SharedSource source, InputOptions options);
+  /// A typed focal length that names no size holds for that of the frame `first`, or of the next readable
+  /// one.
+  Input(SharedSource source, InputOptions options, size_t first = 0);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input();
@@ -58,6 +60,7 @@ class Input {
 
   /// The rig that the pair shares with the other frames of its sequence, or null if it stands alone.
   SharedRig shared_rig(const SharedPair& stored, const FrameInfo& info) const;
+  cv::Size first_size(const StereoPair& stored, const FrameInfo& info) const;
   SharedRig estimate_rig(const SharedPair& stored, const FrameInfo& info) const;
   SharedRig estimate_rig_from_samples(const StereoPair& like, const FrameInfo& info) const;
 
@@ -68,6 +71,7 @@ class Input {
 
   SharedSource source_;
   InputOptions options_;
+  size_t first_;
   std::unique_ptr<Memo> memo_;
 };
 

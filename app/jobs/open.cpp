@@ -45,7 +45,7 @@ SharedSource open_requested_source(const OpenRequest& request) {
 }
 
 SharedInput open_input(const OpenRequest& request) {
-  return std::make_shared<const Input>(open_requested_source(request), request.options);
+  return std::make_shared<const Input>(open_requested_source(request), request.options, request.frame);
 }
 
 SharedInput open_input(const SharedPair& pair, const InputOptions& options) {

@@ -63,7 +63,10 @@ OpenFrame RigMatcher::prepare(const SharedPair& stored, const Settings& settings
   if (!input || !is_one_rig) {
     source_ = std::make_shared<PairInMemory>(nullptr);
     source_->is_live = is_one_rig;
-    input = std::make_shared<const Input>(source_, options);
+    InputOptions sized = options;
+    if (!sized.camera.typed_for && sized.camera.focal_px == first_camera_.focal_px)
+      sized.camera.typed_for = first_camera_.typed_for;
+    input = std::make_shared<const Input>(source_, sized);
   }
   source_->pair = stored;
   OpenFrame frame = with_range(input, input->frame(0), settings.range_policy);
@@ -72,6 +75,7 @@ OpenFrame RigMatcher::prepare(const SharedPair& stored, const Settings& settings
   refuse_faulty(frame, settings);
   if (is_one_rig) input_ = input;
   rig_ = frame.rig;
+  first_camera_ = frame.pair->camera;
   return frame;
 }
 

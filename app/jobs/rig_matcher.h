@@ -22,6 +22,9 @@ class RigMatcher {
   /// Has the rig estimated anew from the next pair. Call it when the options change.
   void forget_rig() { input_.reset(); }
 
+  /// Has a typed focal length hold for the size of the next pair. Call it when one is typed anew.
+  void forget_size() { first_camera_ = {}; }
+
   /// The rig of the last pair that was not refused.
   const SharedRig& rig() const { return rig_; }
 
@@ -33,6 +36,7 @@ class RigMatcher {
   std::shared_ptr<PairInMemory> source_;
   SharedInput input_;
   SharedRig rig_;
+  CameraOptions first_camera_;  ///< The last pair's, with the size that its focal length first met.
   SharedRig watched_rig_;
   double consistent_share_ = 0;    ///< That of the pair which the watched rig was estimated from.
   double share_within_range_ = 0;  ///< The consistent share that is usual since the range was last checked.

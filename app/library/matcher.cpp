@@ -75,6 +75,7 @@ void StereoMatcher::set_view_options(const ViewOptions& options) {
     GivenOptions given = library::given_options_of(options);
     given.skips_check = state_->given.skips_check;
     state_->given = given;
+    state_->rig_matcher.forget_size();
   });
 }
 

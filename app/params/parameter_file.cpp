@@ -81,12 +81,19 @@ CameraOptions camera_in(const Json& file, const Path& path) {
       if (saved.contains(name)) camera.*number = saved[name].get<double>();
       is_sound = is_sound && (camera.*number).value_or(1) > 0;
     }
+    if (saved.contains("typed_for")) {
+      const auto sides = saved["typed_for"].get<std::vector<double>>();
+      is_sound = is_sound && sides.size() == 2 && std::ranges::min(sides) >= 1 &&
+                 std::ranges::max(sides) <= kMaxSide;
+      if (is_sound) camera.typed_for = cv::Size2d(sides[0], sides[1]);
+    }
   } catch (const Json::type_error&) {
     is_sound = false;
   }
   if (!is_sound)
     fail_to_read(path,
-                 "its camera should have a list of calibration files, or a positive focal_px and baseline");
+                 "its camera should have a list of calibration files, or a positive focal_px and baseline, "
+                 "and maybe the [width, height] that they are typed_for");
   return camera;
 }
 
@@ -119,6 +126,7 @@ std::string encode_parameters(const Parameters& parameters, const Corrections& c
   for (const auto& [name, number] : kCameraNumbers) {
     if (camera.*number) file["camera"][name] = *(camera.*number);
   }
+  if (camera.typed_for) file["camera"]["typed_for"] = {camera.typed_for->width, camera.typed_for->height};
   return parameter_file_text(file);
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/camera/depth_file.h"
 #include "app/camera/rectify.h"
+#include "app/core/image_size.h"
 #include "app/rig/black_borders.h"
 #include "app/rig/check.h"
 #include "app/rig/hypotheses.h"
@@ -228,8 +229,25 @@ class RigEstimator {
                      {{"rectify", {"auto"}, "with a calibration"}}});
   }
 
+  /// The frames of a data set such as KITTI are cropped a little differently, which leaves the focal length.
+  bool has_typed_size() const {
+    constexpr double kLargestCrop = 0.02;
+    const cv::Size size = stored_.size();
+    const cv::Size change = camera_.typed_for.value_or(size) - size;
+    return std::abs(change.width) <= kLargestCrop * size.width &&
+           std::abs(change.height) <= kLargestCrop * size.height;
+  }
+
   void take_typed_camera() {
-    if (camera_.focal_px && camera_.baseline) {
+    if (camera_.focal_px && camera_.typed_for && !has_typed_size()) {
+      report_no_metres(
+          {"focal_for_other_size",
+           fmt::format("The focal length of {:g} px was given for views of {}, and these are {}, so there "
+                       "are no distances.",
+                       *camera_.focal_px, size_text(*camera_.typed_for), size_text(stored_.size())),
+           Severity::Warning,
+           {{"focal", {}, "for this size"}, {"calib"}}});
+    } else if (camera_.focal_px && camera_.baseline) {
       is_in_metres_ = camera_.metres_per_unit || *camera_.baseline <= kLongestBaselineWithoutUnit;
       described().geometry = {*camera_.focal_px, *camera_.baseline * camera_.metres_per_unit.value_or(1), 0,
                               (raw_.size().width - 1) / 2.0, (raw_.size().height - 1) / 2.0};

@@ -109,6 +109,12 @@ void CameraForm::apply() {
     if (focal_->value() == 0 || baseline_->value() == 0) return;
     camera.focal_px = focal_->value();
     camera.baseline = baseline_->value();
+    if (const auto& frame = input_.frame()) {
+      // A new baseline or unit does not vouch for a focal length that was typed for another size.
+      const CameraOptions& before = frame->pair->camera;
+      const bool is_kept = sender() != typed_ && before.focal_px == camera.focal_px;
+      camera.typed_for = is_kept ? before.typed_for : frame->pair->size();
+    }
   }
   input_.edit_options([&](InputOptions& options) { options.camera = camera; });
 }
