@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include <QDir>
 #include <QJsonArray>
 
 #include "app/io/image_file.h"
@@ -31,6 +32,10 @@ class BatchTest : public QObject {
 
   static QStringList table_of(const Path& file) {
     return QString::fromStdString(read_file(file)).split('\n', Qt::SkipEmptyParts);
+  }
+
+  static QString names_in(const Path& folder) {
+    return QDir(folder.c_str()).entryList(QDir::Files, QDir::Name).join(' ');
   }
 
  private slots:
@@ -73,7 +78,7 @@ class BatchTest : public QObject {
     VERIFY_CONTAINS(error_of([] { further_export("cloud.png"); }), "must end in .ply");
   }
 
-  void a_folder_of_release_0_2_merges_and_resumes_and_loses_no_file() {
+  void a_folder_of_release_0_2_merges_and_is_brought_up_to_date() {
     const Scratch out;
     write_street(out / "clip", {96, 48}, 2);
     for (const std::string side : {"clip/left/", "clip/right/"}) {
@@ -92,12 +97,43 @@ class BatchTest : public QObject {
     write_file(folder / ".vergence/run.json",
                record.replace("/tmp/clip", with_links_followed(out / "clip").c_str()).toStdString());
     QCOMPARE(batch(out / "clip", folder, {"--shard", "0/2"}), "1 0 0 0");
-    VERIFY_CONTAINS(merge().error, "Run the older shards again");
-    for (const char* name : {"0.color.png", "1.color.png", "1.pfm", "scores-1-of-2.csv"})
-      QVERIFY2(read_file(folder / name) == read_file(kTestData / "batch-0.2.0" / name), name);
+    VERIFY_CONTAINS(merge().error, "have not finished: 1");
+    QCOMPARE(names_in(folder), "0.pfm scores-0-of-2.csv");
     QCOMPARE(batch(out / "clip", folder, {"--shard", "1/2"}), "1 0 0 0");
     QCOMPARE(merge().status, 0);
     QCOMPARE(batch(out / "clip", folder), "0 2 0 0");
+  }
+
+  void a_second_batch_removes_what_is_stale_and_its_own() {
+    const Scratch out;
+    write_street(out / "in", {96, 48}, 2);
+    QCOMPARE(batch(out / "in", out / "o", {"--also", "depth,cloud", "--shard", "0/2"}), "1 0 0 0");
+    // With the same settings, the other files are still right.
+    QCOMPARE(batch(out / "in", out / "o"), "2 0 0 0");
+    QCOMPARE(names_in(out / "o"), "000000.cloud.ply 000000.depth.pfm 000000.pfm 000001.pfm scores.csv");
+
+    for (const char* name : {"o/000000.cloud.ply", "o/000000.notes.txt", "o/scores-1-of-3.csv"})
+      out.write(name, "mine");
+    const std::vector<std::string> other = {"--format", "png", "--set", "sgm.p1=9"};
+    const QString mine = "000000.cloud.ply 000000.notes.txt 000000.png ";
+    QCOMPARE(batch(out / "in", out / "o", other), "2 0 0 0");
+    QCOMPARE(names_in(out / "o"), mine + "000001.png scores-1-of-3.csv scores.csv");
+
+    // A frame that fails keeps no map of what it was before.
+    fs::resize_file(out / "in/right/000001.png", 200);
+    QCOMPARE(batch(out / "in", out / "o", other), "0 1 1 1");
+    QCOMPARE(names_in(out / "o"), mine + "scores-1-of-3.csv scores.csv");
+  }
+
+  void results_whose_frames_are_gone_are_removed_only_on_request() {
+    const Scratch out;
+    write_street(out / "in", {96, 48}, 3);
+    QCOMPARE(batch(out / "in", out / "o"), "3 0 0 0");
+    for (const char* name : {"left/000002.png", "right/000002.png"}) fs::remove(out / "in" / name);
+    QCOMPARE(batch(out / "in", out / "o"), "0 0 0 1");
+    QVERIFY(fs::exists(out / "o/000002.pfm"));
+    QCOMPARE(batch(out / "in", out / "o", {"--overwrite"}), "0 2 0 0");
+    QCOMPARE(names_in(out / "o"), "000000.pfm 000001.pfm scores.csv");
   }
 
   void digests_are_those_of_rfc_1321() { QCOMPARE(digest_of("abc"), "900150983cd24fb0d6963f7d28e17f72"); }

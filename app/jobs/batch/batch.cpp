@@ -42,7 +42,10 @@ Export further_export(const std::string& word) {
 
 std::vector<Export> BatchJob::outputs_of(const std::string& name) const {
   std::vector<Export> files = {{&exports::kDisparity, folder / (name + "." + format)}};
-  for (const auto& [kind, ending] : also) files.push_back({kind, folder / (name + "." + ending.string())});
+  for (const auto& [kind, ending] : also) {
+    const Path path = folder / (name + "." + ending.string());
+    if (std::ranges::count(files, path, &Export::path) == 0) files.push_back({kind, path});
+  }
   return files;
 }
 
@@ -65,8 +68,14 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
     check_outputs({table}, inputs);
   }
   const FolderClaim claim(job, maps);
-  Journal journal(job, claim.run_id());
-  if (claim.replaces_other_input()) journal.remove_earlier_results(inputs);
+  Journal journal(job, claim.run_id(), source, inputs);
+  if (journal.removed() > 0) {
+    listener.notice(
+        {"stale_results_removed",
+         fmt::format(
+             "Files that an earlier batch made from other settings or pictures were removed: {} in all.",
+             journal.removed())});
+  }
   std::vector<BatchRow> rows;
   for (size_t index = job.shard.index; index < source.size(); index += job.shard.count) {
     const FrameInfo info = source.describe(index);
@@ -76,9 +85,7 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
     row.run = claim.run_id();
     if (row.status != BatchRow::Status::Skipped) loop.indices.push_back(index);
   }
-  // A table vouches for a finished run, so none may outlive a kill of this one.
-  std::error_code ignored;
-  if (!loop.indices.empty()) std::filesystem::remove(table, ignored);
+  if (!loop.indices.empty()) journal.remove_overlapping_tables();
 
   Pipeline pipeline(device);
   const FindingListener say_once = without_repeats(listener.notice);

@@ -29,7 +29,7 @@ struct BatchJob {
       also{};  ///< More files for each frame. Each path is what follows "NAME." in their names.
   Shard shard{};
   Holes holes = Holes::Fill;
-  bool overwrite = false;  ///< Whether to replace the results of another input.
+  bool overwrite = false;  ///< Whether to replace the results of another input, or of frames that are gone.
   CloudFilter cloud{};
 
   /// The files that are written for the frame of this name.

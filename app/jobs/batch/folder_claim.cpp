@@ -87,11 +87,11 @@ FolderClaim::FolderClaim(const BatchJob& job, const std::vector<Path>& maps)
     fail_to_write(job.folder, "another batch is writing there; wait for it, or choose another folder");
 
   const bool has_record = found.contains("input");
-  replaces_other_input_ = has_record && found["input"] != record["input"];
+  const bool replaces_other_input = has_record && found["input"] != record["input"];
   const auto present =
       has_record ? maps.end()
                  : std::ranges::find_if(maps, [](const Path& map) { return std::filesystem::exists(map); });
-  if (!job.overwrite && (replaces_other_input_ || present != maps.end())) {
+  if (!job.overwrite && (replaces_other_input || present != maps.end())) {
     fail_to_write(
         job.folder,
         fmt::format("it holds {}, so choose another folder",

@@ -31,14 +31,10 @@ class FolderClaim {
   /// Two runs have the same id if they have the same input, settings and version.
   const std::string& run_id() const { return run_id_; }
 
-  /// Whether the folder was taken over from another input, whose results are still in it.
-  bool replaces_other_input() const { return replaces_other_input_; }
-
  private:
   FileLock run_lock_;
   FileLock shard_lock_;
   std::string run_id_;
-  bool replaces_other_input_ = false;
 };
 
 }  // namespace vergence

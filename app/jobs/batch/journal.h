@@ -13,27 +13,44 @@ namespace vergence {
 /// folder of its own, with a line for each finished frame and the files that are still being written.
 class Journal {
  public:
-  Journal(const BatchJob& job, std::string run_id);
+  /// Removes what earlier batches made from other settings or files, so that it cannot pass for this run's.
+  /// The `inputs` stay, and so does a file that has changed since. Throws Error if results would go whose
+  /// frames are gone, unless the job may overwrite.
+  Journal(const BatchJob& job, std::string run_id, const Source& source, const std::vector<Path>& inputs);
 
-  /// Removes the maps and tables that earlier runs wrote into the folder, so that they cannot pass for this
-  /// run's.
-  void remove_earlier_results(const std::vector<Path>& spared);
+  /// How many files that removed.
+  size_t removed() const { return removed_; }
+
+  /// A table vouches for a finished run, so none that covers this shard's frames may outlive a kill of it.
+  void remove_overlapping_tables() const;
 
   /// The frame's row, if its outputs are there as they were written, from these inputs and settings.
   std::optional<BatchRow> finished_row(const FrameInfo& info) const;
 
-  /// Puts the outputs in place, then notes them. Several threads may do so at once.
+  /// Notes the outputs, and puts them in place. Several threads may do so at once.
   void finish(const FrameInfo& info, const BatchRow& row, const std::vector<std::string>& outputs);
 
  private:
-  void read_lines(const Path& file);
-  std::string stamp_of(const FrameInfo& info) const;
+  struct Entry {
+    BatchRow row;
+    std::string origin;         ///< It is empty in the lines of older versions, as the digests are.
+    std::vector<Path> files{};  ///< The disparity map comes first.
+    std::vector<std::string> digests{};
+  };
+
+  void read_lines(const Path& file, std::set<std::string>& retired);
+  void append(const std::string& line);
+  void retire_stale_entries(const Source& source, const std::vector<Path>& inputs);
+  void remove_files_of(const Entry& entry, const std::set<Path>& spared);
+
+  /// A digest of all that a frame's results are made from.
+  std::string origin_of(const FrameInfo& info) const;
 
   const BatchJob& job_;
   std::string run_id_;
-  std::set<Path> written_;
+  size_t removed_ = 0;
   Path own_folder_;
-  std::map<std::string, BatchRow> rows_by_stamp_;
+  std::map<std::string, Entry> entries_by_stamp_;
   std::mutex mutex_;
   std::ofstream lines_;
 };
