@@ -1,8 +1,8 @@
 #include "app/core/table_text.h"
 
-#include <fmt/format.h>
-
+#include <cctype>
 #include <iomanip>
+#include <map>
 #include <sstream>
 
 namespace vergence {
@@ -31,18 +31,25 @@ std::string markdown_cell(const std::string& text) {
 }
 
 std::string latex_cell(const std::string& text) {
+  // These are commands, or TeX's default fonts have another sign in their place.
+  static const std::map<char, std::string_view> kSpelledOut = {
+      {'\\', "\\textbackslash{}"}, {'^', "\\textasciicircum{}"},  {'~', "\\textasciitilde{}"},
+      {'|', "\\textbar{}"},        {'<', "\\textless{}"},         {'>', "\\textgreater{}"},
+      {'`', "\\textasciigrave{}"}, {'\'', "\\textquotesingle{}"}, {'"', "\\texttt{\\char34}"}};
   std::string cell;
   for (const char c : text) {
+    // Two hyphens would join into a dash, and two commas into a quotation mark.
+    if ((c == '-' || c == ',') && cell.ends_with(c)) cell += "{}";
     if (std::string_view("#$%&_{}").find(c) != std::string::npos) {
       cell += {'\\', c};
-    } else if (std::string_view("\\^~").find(c) != std::string::npos) {
-      cell += fmt::format("\\text{}{{}}", c == '\\' ? "backslash" : c == '^' ? "asciicircum" : "asciitilde");
+    } else if (kSpelledOut.contains(c)) {
+      cell += kSpelledOut.at(c);
     } else {
-      cell += c == '\n' || c == '\r' ? ' ' : c;
+      cell += std::iscntrl(static_cast<unsigned char>(c)) != 0 ? ' ' : c;
     }
   }
-  // After the end of a row, LaTeX would take these as part of that command.
-  return cell.starts_with('[') || cell.starts_with('*') ? "{}" + cell : cell;
+  // After the end of a row, LaTeX would take these as part of that command, even behind spaces.
+  return cell.find_first_of("[* ") == 0 ? "{}" + cell : cell;
 }
 
 }  // namespace vergence

@@ -135,8 +135,8 @@ void check_table_format(const Path& path) {
 std::string encode_method_table(const Path& path, const MethodTable& table, const Metric& metric) {
   check_table_format(path);
   if (extension_of(path) == ".csv") return as_csv(cells_of(table, metric, 3, ""));
-  return extension_of(path) == ".md" ? as_markdown(cells_of(table, metric, 2, "–"))
-                                     : as_latex(cells_of(table, metric, 2, "--"));
+  const TableCells cells = cells_of(table, metric, 2, "–");
+  return extension_of(path) == ".md" ? as_markdown(cells) : as_latex(cells);
 }
 
 }  // namespace vergence

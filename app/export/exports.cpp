@@ -15,6 +15,7 @@ namespace vergence {
 namespace {
 
 constexpr FileFormat kPngFormat[] = {{"PNG", ".png"}};
+constexpr FileFormat kViewFormats[] = {{"PNG", ".png"}, {"TIFF", ".tiff", ".tif"}, {"OpenEXR", ".exr"}};
 constexpr FileFormat kPlyFormat[] = {{"PLY", ".ply"}};
 constexpr FileFormat kStixelFormats[] = {{"JSON", ".json"}, {"CSV", ".csv"}};
 constexpr FileFormat kDisparityFormats[] = {{"PFM", ".pfm"},
@@ -37,10 +38,14 @@ std::string encode_confidence(const Path& path, const ExportContent& content) {
   return encode_image(path, levels);
 }
 
+/// A PNG has no floats and no negative values, so it gets the range in use, spread over 16 bits.
+bool is_scaled_to_fit(const Path& path, const HostPicture& view) {
+  return extension_of(path) == ".png" && view.depth != CV_8U && view.depth != CV_16U;
+}
+
 std::string encode_view(const Path& path, const HostPicture& view) {
-  cv::Mat image = view.to_bgr();
-  if (view.channels == 1) cv::extractChannel(image, image, 0);
-  return encode_image(path, image);
+  const HostPicture spread{.planes = view.planes, .channels = view.channels, .depth = CV_16U};
+  return encode_image(path, (is_scaled_to_fit(path, view) ? spread : view).as_stored());
 }
 
 }  // namespace
@@ -104,13 +109,13 @@ const ExportKind kCloud{
     }};
 
 const ExportKind kRectifiedLeft{
-    "--rectified-left", "The left view as it was matched, as .png",
-    "Rectified Left View", "rectified-left", kPngFormat, ExportNeed::Nothing,
+    "--rectified-left", "The left view as it was matched, as .png, .tiff or .exr",
+    "Rectified Left View", "rectified-left", kViewFormats, ExportNeed::Nothing,
     [](const Path& path, const ExportContent& content) { return encode_view(path, content.result.pair->left); }};
 
 const ExportKind kRectifiedRight{
-    "--rectified-right", "The right view as it was matched, as .png",
-    "Rectified Right View", "rectified-right", kPngFormat, ExportNeed::Nothing,
+    "--rectified-right", "The right view as it was matched, as .png, .tiff or .exr",
+    "Rectified Right View", "rectified-right", kViewFormats, ExportNeed::Nothing,
     [](const Path& path, const ExportContent& content) { return encode_view(path, content.result.pair->right); }};
 
 const ExportKind kStixels{
@@ -193,6 +198,13 @@ EncodedExports encode_exports(const std::vector<Export>& files, const ExportCont
     if (kind->need == ExportNeed::Stixels && !result.stixels)
       fail_to_write(path, "stixels are computed only while their view is shown");
     encoded.bytes.push_back(kind->encode(path, content));
+    if ((kind == &exports::kRectifiedLeft && is_scaled_to_fit(path, result.pair->left)) ||
+        (kind == &exports::kRectifiedRight && is_scaled_to_fit(path, result.pair->right))) {
+      encoded.notices.push_back(
+          {"view_scaled_for_png",
+           "A PNG cannot hold the views' values, so they were scaled to 16 bits; a .tiff or .exr keeps them.",
+           Severity::Warning});
+    }
     if (kind->need != ExportNeed::Metres) continue;
     add_new(encoded.notices, depth_notices(path, result.disparity, require_geometry(*result.pair, path)));
   }

@@ -178,8 +178,11 @@ cv::Mat decode_jpeg(const Path& path, std::string_view bytes) {
 std::string encode_image(const Path& path, const cv::Mat& image) {
   if (extension_of(path) == ".exr") return encode_exr(path, image);
   std::vector<uint8_t> bytes;
+  // Unless it is told to compress nothing, OpenCV writes a TIFF of coloured floats as lossy LogLuv.
+  const std::vector<int> options =
+      image.type() == CV_32FC3 ? std::vector<int>{cv::IMWRITE_TIFF_COMPRESSION, 1} : std::vector<int>();
   try {
-    if (cv::imencode(extension_of(path), image, bytes)) return {bytes.begin(), bytes.end()};
+    if (cv::imencode(extension_of(path), image, bytes, options)) return {bytes.begin(), bytes.end()};
   } catch (const cv::Exception& error) {
     if (error.code == cv::Error::StsNoMem) fail_to_write(path, "there is too little memory");
   }

@@ -71,6 +71,17 @@ void report_missing_maps(const MethodTable& table, const FolderScoring& job, con
 
 SharedEvaluation score_map(const Path& map, const DisparityEncoding& encoding, const TruthFiles& truth,
                            Holes holes, const FindingListener& say) {
+  // A batch's NAME.KIND.EXT is sure to be what it says, and any other name is only a hint.
+  if (names_another_kind(map.stem().extension()))
+    fail_to_read(
+        map,
+        "its name says that it holds no disparities, so give the disparity map, or rename it if it is one");
+  if (names_another_kind(map.stem())) {
+    say({"map_of_another_kind",
+         fmt::format("By its name, {} holds no disparities. If so, these scores mean nothing.",
+                     in_quotes(map)),
+         Severity::Warning});
+  }
   return score_stored_map(map, encoding, read_truth(truth, std::nullopt), holes, say);
 }
 

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <set>
+#include <sstream>
 
 #include "app/core/image_size.h"
 #include "app/io/disparity_file.h"
@@ -43,6 +45,21 @@ std::optional<std::pair<std::string, int>> frame_of_map(const Path& file,
 
 }  // namespace
 
+bool names_another_kind(std::string name) {
+  static const std::set<std::string> kOtherKinds = {
+      "depth",    "depths", "depthmap", "depthmaps", "distance", "confidence", "conf",    "uncertainty",
+      "outliers", "mask",   "error",    "color",     "colour",   "rectified",  "overlay", "stixels"};
+  for (char& letter : name) {
+    const auto code = static_cast<unsigned char>(letter);
+    letter = std::isalpha(code) != 0 ? static_cast<char>(std::tolower(code)) : ' ';
+  }
+  bool is_other = false;
+  std::istringstream words(name);
+  for (std::string word; words >> word;)
+    is_other = kOtherKinds.contains(word) || (is_other && !word.starts_with("disp"));
+  return is_other;
+}
+
 MapsByFrame find_maps(const Path& folder, const Source& source) {
   std::set<std::string> frames;
   for (size_t index = 0; index < source.size(); ++index) frames.insert(source.describe(index).name);
@@ -54,6 +71,11 @@ MapsByFrame find_maps(const Path& folder, const Source& source) {
   for (const Path& file : map_files_in(folder)) {
     const auto frame = frame_of_map(file, frames);
     if (!frame || own_files.contains(with_links_followed(file))) continue;
+    // A frame may have any name, so only the rest of the path tells the kind.
+    std::string rest = file.lexically_relative(folder).replace_extension();
+    if (const size_t at = rest.rfind(frame->first); at != std::string::npos)
+      rest.replace(at, frame->first.size(), " ");
+    if (names_another_kind(rest)) continue;
     const int rank = 2 * frame->second + (extension_of(file) == ".png" ? 1 : 0);
     int& best = best_rank.try_emplace(frame->first, rank).first->second;
     if (rank < best) maps[frame->first].clear();

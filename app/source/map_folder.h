@@ -9,9 +9,14 @@ namespace vergence {
 
 using MapsByFrame = std::map<std::string, std::vector<Path>>;
 
+/// Whether a name says that its file holds no disparity, but a depth, a confidence or a picture, say. The
+/// last word that tells decides, as in "disparity-colour" and "depth_net/disp".
+bool names_another_kind(std::string name);
+
 /// Finds each frame's maps, by the frame's name. A map is NAME.pfm, or else lies in a folder NAME, or else
 /// starts with NAME and a separator. Floats win over PNG, which may be a preview. A frame has several files
-/// only if that leaves the choice open. The source's own files are never taken. Throws Error.
+/// only if that leaves the choice open. The source's own files are never taken, nor those that are named
+/// as something else. Throws Error.
 MapsByFrame find_maps(const Path& folder, const Source& source);
 
 /// Throws Error unless the frame has exactly one map.

@@ -94,7 +94,22 @@ class ScoreMapsTest : public QObject {
     VERIFY_CONTAINS(said_, "scaled up");
   }
 
+  void a_depth_is_not_taken_for_a_disparity() {
+    for (const char* name : {"Art.depth.pfm", "Art_Depth.npy", "Art/depth0.pfm", "depth/Art.pfm",
+                             "Art.confidence.pfm", "Art_2_disp_conf.pfm", "depth_net/Books_disp.pfm"})
+      write_map(std::string("kinds/") + name, 4);
+    const MethodTable table = score({"kinds"}).table;
+    QCOMPARE(table.scenes_missing_from(table.methods[0]), (std::vector<std::string>{"Art", "Art_2"}));
+    const auto score_one = [&](const char* name) {
+      return run_program("vergence-cli", {"eval", folder_ / "kinds" / name, folder_ / "set/Art/disp0GT.pfm"});
+    };
+    QCOMPARE(score_one("Art.depth.pfm").status, 1);
+    VERIFY_CONTAINS(score_one("Art_Depth.npy").error, "holds no disparities");
+  }
+
   void names_stay_text() {
+    QCOMPARE(latex_cell("a|b<c>"), "a\\textbar{}b\\textless{}c\\textgreater{}");
+    QCOMPARE(latex_cell(" [!`\"'--"), "{} [!\\textasciigrave{}\\texttt{\\char34}\\textquotesingle{}-{}-");
     QCOMPARE(latex_cell("[a]\\input{b}_50%"), "{}[a]\\textbackslash{}input\\{b\\}\\_50\\%");
     QCOMPARE(markdown_cell("_a_b|<i>"), "\\_a_b\\|\\<i\\>");
     QCOMPARE(csv_cell("=1,2"), "\"'=1,2\"");
