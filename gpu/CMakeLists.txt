@@ -57,6 +57,7 @@ set(simd_sources
 set(wide_simd_sources
   cost/census_simd.cpp
   network/network_simd.cpp
+  network/winograd_simd.cpp
   refine/median_simd.cpp
   refiner/pixel_simd.cpp
   refiner/similarity_simd.cpp

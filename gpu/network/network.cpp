@@ -8,13 +8,7 @@ Buffer<std::byte> upload_weights(Device& device, const NetworkLayer& layer, int 
   if constexpr (kBuiltWithCuda) {
     if (device.is_cuda()) return upload_as_bytes(device, pack_weights_for_gpu(layer.weights, width, width));
   }
-  std::vector<float> panels(layer.weights.size());
-  for (int i = 0; i < width * width * kTaps; ++i) {
-    const int output = i / (width * kTaps);
-    const int row = (output / kPanelOutputs * kTaps + i % kTaps) * width + i / kTaps % width;
-    panels[row * kPanelOutputs + output % kPanelOutputs] = layer.weights[i];
-  }
-  return upload_as_bytes(device, panels);
+  return upload_as_bytes(device, pack_convolution_for_cpu(layer.weights, width));
 }
 
 }  // namespace
@@ -63,7 +57,7 @@ Features compute_features(Device& device, const DeviceNetwork& network, const Pi
                            features.values.data(),
                            next.values.data()};
     if (!device.is_cuda()) {
-      convolve_on_cpu(device, work);
+      convolve_on_cpu(device, work, Sums::kStored);
     } else if constexpr (kBuiltWithCuda) {
       convolve_on_gpu(device, work);
     }

@@ -63,15 +63,25 @@ struct Correlation {
   VERGENCE_HD int outside_cost() const { return std::min(cap, int{kOutsideCost}); }
 };
 
-/// On the CPU, features are [row][column][channel], and weights [panel][tap][input][output in the panel].
-inline constexpr int kPanelOutputs = 16;
-
-void first_layer_on_cpu(Device& device, const GreyInput& input, const FirstLayer& layer, Features& output);
-void convolve_on_cpu(Device& device, const Convolution& work);
-void correlate_on_cpu(Device& device, const Correlation& work);
-
-/// On the GPU, features are [row][slab][column][channel in the slab], so that a warp reads whole lines.
+/// On the GPU, features are [row][slab][column][channel in the slab], so that a warp reads whole lines. On
+/// the CPU they are [row][column][channel].
 inline constexpr int kSlabChannels = 32;
+inline constexpr int kMaxConvolvedChannels = 256;
+
+/// On the CPU, a matrix of weights is [slab of outputs][input][output in the slab].
+inline int weight_index(int output, int input, int inputs) {
+  return (output / kSlabChannels * inputs + input) * kSlabChannels + output % kSlabChannels;
+}
+
+/// Whether a layer's sums replace its output, or are added to it.
+enum class Sums { kStored, kAdded };
+
+/// `weights` are [output][input][tap], and `channels` counts both.
+std::vector<float> pack_convolution_for_cpu(const std::vector<float>& weights, int channels);
+void first_layer_on_cpu(Device& device, const GreyInput& input, const FirstLayer& layer, Features& output);
+/// It applies ReLU to its input and not to its output, which a residual block needs as it is.
+void convolve_on_cpu(Device& device, const Convolution& work, Sums sums);
+void correlate_on_cpu(Device& device, const Correlation& work);
 
 /// `weights` are [output][input][tap], and both counts are whole slabs.
 std::vector<uint16_t> pack_weights_for_gpu(const std::vector<float>& weights, int outputs, int inputs);

@@ -9,7 +9,7 @@ HWY_BEFORE_NAMESPACE();
 namespace vergence::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Floats = hn::CappedTag<float, kPanelOutputs>;
+using Floats = hn::CappedTag<float, kSlabChannels / 2>;
 constexpr int kFloatLanes = hn::MaxLanes(Floats());
 
 void first_layer_row(const StandardGrey& grey, const FirstLayer& layer, int channels, int y, float* output) {
@@ -24,75 +24,6 @@ void first_layer_row(const StandardGrey& grey, const FirstLayer& layer, int chan
       hn::StoreU(hn::Max(sum, hn::Zero(d)), d, output + c);
     }
   }
-}
-
-/// Two vectors of outputs for six pixels fill twelve of sixteen registers.
-constexpr int kBlockPixels = 6;
-
-HWY_INLINE void convolve_block(const Convolution& work, int x, int y, int first_output) {
-  static constexpr float kZeros[kWideNetwork] = {};
-  const Floats d;
-  const auto weights_of = [&](int output) {
-    return reinterpret_cast<const float*>(work.weights) +
-           output / kPanelOutputs * kPanelOutputs * kTaps * work.channels + output % kPanelOutputs;
-  };
-  const float* low_weights = weights_of(first_output);
-  const float* high_weights = weights_of(first_output + kFloatLanes);
-  hn::Vec<Floats> low[kBlockPixels];
-  hn::Vec<Floats> high[kBlockPixels];
-#pragma GCC unroll 6
-  for (int i = 0; i < kBlockPixels; ++i) {
-    low[i] = hn::LoadU(d, work.biases + first_output);
-    high[i] = hn::LoadU(d, work.biases + first_output + kFloatLanes);
-  }
-  const ImageView<const float> input{reinterpret_cast<const float*>(work.input), work.width, work.height};
-  for (int tap = 0; tap < kTaps; ++tap) {
-    const float* pixels[kBlockPixels];
-#pragma GCC unroll 6
-    for (int i = 0; i < kBlockPixels; ++i) {
-      const int u = x + i + (tap % 3 - 1) * work.dilation;
-      const int v = y + (tap / 3 - 1) * work.dilation;
-      pixels[i] = input.contains(u, v) ? input.data + static_cast<size_t>(v * work.width + u) * work.channels
-                                       : kZeros;
-    }
-    for (int c = 0; c < work.channels; ++c, low_weights += kPanelOutputs, high_weights += kPanelOutputs) {
-      const auto low_weight = hn::LoadU(d, low_weights);
-      const auto high_weight = hn::LoadU(d, high_weights);
-#pragma GCC unroll 6
-      for (int i = 0; i < kBlockPixels; ++i) {
-        const auto value = hn::Set(d, pixels[i][c]);
-        low[i] = hn::MulAdd(value, low_weight, low[i]);
-        high[i] = hn::MulAdd(value, high_weight, high[i]);
-      }
-    }
-  }
-  const auto floor = hn::Set(d, work.is_last ? -INFINITY : 0);
-  float* output = reinterpret_cast<float*>(work.output) +
-                  static_cast<size_t>(y * work.width + x) * work.channels + first_output;
-#pragma GCC unroll 6
-  for (int i = 0; i < kBlockPixels; ++i) {
-    if (x + i >= work.width) break;
-    hn::StoreU(hn::Max(low[i], floor), d, output + i * work.channels);
-    hn::StoreU(hn::Max(high[i], floor), d, output + i * work.channels + kFloatLanes);
-  }
-}
-
-void normalise(float* values, int channels) {
-  const Floats d;
-  auto squares = hn::Zero(d);
-  for (int c = 0; c < channels; c += kFloatLanes)
-    squares = hn::MulAdd(hn::LoadU(d, values + c), hn::LoadU(d, values + c), squares);
-  const auto scale = hn::Set(d, 1) / hn::Sqrt(hn::SumOfLanes(d, squares) + hn::Set(d, kNormEpsilon));
-  for (int c = 0; c < channels; c += kFloatLanes) hn::StoreU(hn::LoadU(d, values + c) * scale, d, values + c);
-}
-
-void convolve_row(const Convolution& work, int y) {
-  for (int x = 0; x < work.width; x += kBlockPixels) {
-    for (int output = 0; output < work.channels; output += 2 * kFloatLanes)
-      convolve_block(work, x, y, output);
-  }
-  float* row = reinterpret_cast<float*>(work.output) + static_cast<size_t>(y * work.width) * work.channels;
-  for (int x = 0; work.is_last && x < work.width; ++x) normalise(row + x * work.channels, work.channels);
 }
 
 /// `partners` holds the other view's features as [channel][disparity index].
@@ -151,7 +82,6 @@ HWY_AFTER_NAMESPACE();
 namespace vergence {
 
 HWY_EXPORT(first_layer_row);
-HWY_EXPORT(convolve_row);
 HWY_EXPORT(correlate_rows);
 
 void first_layer_on_cpu(Device& device, const GreyInput& input, const FirstLayer& layer, Features& output) {
@@ -162,12 +92,6 @@ void first_layer_on_cpu(Device& device, const GreyInput& input, const FirstLayer
                    static_cast<size_t>(y * output.width) * output.channels;
       HWY_DYNAMIC_DISPATCH(first_layer_row)(grey, layer, output.channels, y, row);
     }
-  });
-}
-
-void convolve_on_cpu(Device& device, const Convolution& work) {
-  device.parallel_for(work.height, [&](int begin, int end) {
-    for (int y = begin; y < end; ++y) HWY_DYNAMIC_DISPATCH(convolve_row)(work, y);
   });
 }
 

@@ -6,6 +6,7 @@
 namespace vergence {
 
 static_assert(kRefinerWidthStep == kSlabChannels);
+static_assert(kMaxRefinerWidth <= kMaxConvolvedChannels);
 
 /// Looks at Features, in the layout of their device.
 struct FeatureView {
