@@ -68,16 +68,11 @@ struct Correlation {
 inline constexpr int kSlabChannels = 32;
 inline constexpr int kMaxConvolvedChannels = 256;
 
-/// On the CPU, a matrix of weights is [slab of outputs][input][output in the slab].
-inline int weight_index(int output, int input, int inputs) {
-  return (output / kSlabChannels * inputs + input) * kSlabChannels + output % kSlabChannels;
-}
-
 /// Whether a layer's sums replace its output, or are added to it.
 enum class Sums { kStored, kAdded };
 
 /// `weights` are [output][input][tap], and `channels` counts both.
-std::vector<float> pack_convolution_for_cpu(const std::vector<float>& weights, int channels);
+std::vector<int32_t> pack_convolution_for_cpu(const std::vector<float>& weights, int channels);
 void first_layer_on_cpu(Device& device, const GreyInput& input, const FirstLayer& layer, Features& output);
 /// It applies ReLU to its input and not to its output, which a residual block needs as it is.
 void convolve_on_cpu(Device& device, const Convolution& work, Sums sums);

@@ -10,7 +10,9 @@
 #include <hwy/aligned_allocator.h>
 #include <hwy/highway.h>
 
-#include "gpu/network/network_kernels.h"
+#include <span>
+
+#include "gpu/network/packed_matrix.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace vergence::HWY_NAMESPACE {
@@ -54,45 +56,174 @@ class Batch {
   hwy::AlignedFreeUniquePtr<float[]> values_;
 };
 
-/// Multiplies a matrix of the inputs by weights that are laid out as
-/// [slab of outputs][input][output in the slab].
-HWY_INLINE void multiply(const Batch& inputs, int from, const float* all_weights, const Batch& outputs,
-                         int to) {
-  // Two vectors of sums for each member fill three quarters of the registers.
-  constexpr int kMembers = kChannelLanes == 16 ? 12 : 6;
-  const Channels d;
-  for (int output = 0; output < outputs.channels(); output += 2 * kChannelLanes) {
-    const int within = output % kSlabChannels;
-    const float* panel = all_weights + (output - within) * inputs.channels() + within;
-    for (int member = 0; member < kBatchSize; member += kMembers) {
-      hn::Vec<Channels> low[kMembers];
-      hn::Vec<Channels> high[kMembers];
-#pragma GCC unroll 12
-      for (int i = 0; i < kMembers; ++i) low[i] = high[i] = hn::Zero(d);
-      const float* weights = panel;
-      for (int first = 0; first < inputs.channels(); first += kSlabChannels) {
-        const float* values = inputs.at(member, first, from);
-#pragma GCC unroll 2
-        for (int c = 0; c < kSlabChannels; ++c, weights += kSlabChannels) {
-          const auto low_weight = hn::LoadU(d, weights);
-          const auto high_weight = hn::LoadU(d, weights + kChannelLanes);
-#pragma GCC unroll 12
-          for (int i = 0; i < kMembers; ++i) {
-            const auto value = hn::Set(d, values[i * kSlabChannels + c]);
-            low[i] = hn::MulAdd(value, low_weight, low[i]);
-            high[i] = hn::MulAdd(value, high_weight, high[i]);
-          }
-        }
+using ChannelVector = hn::Vec<Channels>;
+using Words = hn::RebindToSigned<Channels>;
+using WordVector = hn::Vec<Words>;
+
+/// Adds up the products of the two 16-bit halves of each word.
+struct PairSums {
+  WordVector first;
+  WordVector second;  ///< Only NEON needs this one.
+
+  HWY_INLINE void add_products(WordVector a, WordVector b) {
+#if HWY_TARGET == HWY_AVX3_DL
+    // Highway 1.0.3 detects VNNI, but neither uses it nor lets the compiler accept its intrinsics.
+    asm("vpdpwssd %2, %1, %0" : "+v"(first.raw) : "v"(a.raw), "v"(b.raw));
+#else
+    const hn::Repartition<int16_t, Words> halves;
+    first =
+        hn::ReorderWidenMulAccumulate(Words(), hn::BitCast(halves, a), hn::BitCast(halves, b), first, second);
+#if HWY_TARGET <= HWY_SSSE3
+    // Without this, GCC 12 keeps every sum twice, under two types, and runs out of x86's registers.
+    asm("" : "+v"(first.raw));
+#endif
+#endif
+  }
+
+  HWY_INLINE ChannelVector total() const {
+    return hn::ConvertTo(Channels(), hn::RearrangeToOddPlusEven(first, second));
+  }
+};
+
+/// Asks for the channels of some pixels, a few at a time, since a burst of requests would stall the core.
+class Prefetcher {
+ public:
+  Prefetcher(std::span<const float* const> pixels, int channels, int steps)
+      : pixels_(pixels), channels_(channels), share_(divide_up(static_cast<int>(pixels.size()), steps)) {}
+
+  HWY_INLINE void step() {
+    constexpr int kSecondLevelCache = 2;
+    const size_t count = std::min(share_, pixels_.size());
+    for (const float* pixel : pixels_.first(count)) {
+      for (int c = 0; c < channels_; c += kSlabChannels) {
+        __builtin_prefetch(pixel + c, 0, kSecondLevelCache);
+        __builtin_prefetch(pixel + c + kSlabChannels / 2, 0, kSecondLevelCache);
       }
-      float* sums = outputs.at(member, output, to);
-#pragma GCC unroll 12
-      for (int i = 0; i < kMembers; ++i) {
-        hn::Store(low[i], d, sums + i * kSlabChannels);
-        hn::Store(high[i], d, sums + i * kSlabChannels + kChannelLanes);
+    }
+    pixels_ = pixels_.subspan(count);
+  }
+
+ private:
+  std::span<const float* const> pixels_;
+  int channels_;
+  size_t share_;
+};
+
+/// Multiplies the matrices of a batch by packed weights, as packed_matrix.h describes.
+class Multiplier {
+ public:
+  explicit Multiplier(int inputs)
+      : slabs_(inputs / kSlabChannels), pairs_(hwy::AllocateAligned<int32_t>(kBatchSize * inputs / 2)) {}
+
+  /// `inputs` and `outputs` may be the same batch. A product leaves the memory idle, so it fetches the
+  /// `upcoming` pixels meanwhile.
+  void multiply(const Batch& inputs, const int32_t* weights, const Batch& outputs, int matrix = 0,
+                std::span<const float* const> upcoming = {}) {
+    const int blocks = outputs.channels() / (2 * kChannelLanes) * (kBatchSize / kBlockMembers);
+    Prefetcher prefetcher(upcoming, inputs.channels(), blocks + 1);
+    prefetcher.step();
+    quantise(inputs, matrix);
+    for (int output = 0; output < outputs.channels(); output += 2 * kChannelLanes) {
+      const int32_t* panel = weights + packed_column(output, inputs.channels());
+      for (int member = 0; member < kBatchSize; member += kBlockMembers) {
+        prefetcher.step();
+        multiply_block(member, panel, outputs.at(member, output, matrix));
       }
     }
   }
-}
+
+ private:
+  /// Two vectors of sums for each member fill three quarters of the registers.
+  static constexpr int kBlockMembers = kChannelLanes == 16 ? 12 : 6;
+  static constexpr int kPaddedMembers = round_up(kBatchSize, kChannelLanes);
+
+  int32_t* pairs_at(int member, int slab) const {
+    return pairs_.get() + (slab * kBatchSize + member) * kSlabPairs;
+  }
+
+  HWY_INLINE void sum_squares(const Batch& inputs, int matrix, float* totals) const {
+    const Channels d;
+    for (int member = 0; member < kBatchSize; member += kBlockMembers) {
+      ChannelVector squares[kBlockMembers];
+#pragma GCC unroll 12
+      for (int i = 0; i < kBlockMembers; ++i) squares[i] = hn::Zero(d);
+      for (int c = 0; c < inputs.channels(); c += kChannelLanes) {
+        const float* values = inputs.at(member, c, matrix);
+#pragma GCC unroll 12
+        for (int i = 0; i < kBlockMembers; ++i) {
+          const auto value = hn::Load(d, values + i * kSlabChannels);
+          squares[i] = hn::MulAdd(value, value, squares[i]);
+        }
+      }
+#pragma GCC unroll 12
+      for (int i = 0; i < kBlockMembers; ++i) totals[member + i] = hn::GetLane(hn::SumOfLanes(d, squares[i]));
+    }
+  }
+
+  HWY_INLINE void quantise(const Batch& inputs, int matrix) {
+    const Channels d;
+    const Words words;
+    sum_squares(inputs, matrix, steps_);
+    HWY_ALIGN float scales[kPaddedMembers];
+    for (int i = 0; i < kPaddedMembers; i += kChannelLanes) {
+      const auto step = hn::Sqrt(hn::Max(hn::Load(d, steps_ + i), hn::Set(d, kLeastSquares))) *
+                        hn::Set(d, 1 / kInputLength);
+      hn::Store(step, d, steps_ + i);
+      hn::Store(hn::Set(d, 1) / step, d, scales + i);
+    }
+    // Adding this to a small float leaves the nearest integer in the low bits.
+    const auto rounder = hn::Set(d, 0x1.8p23F);
+    for (int slab = 0; slab < slabs_; ++slab) {
+      const float* values = inputs.at(0, slab * kSlabChannels, matrix);
+      int32_t* pairs = pairs_at(0, slab);
+      for (int member = 0; member < kBatchSize; ++member, values += kSlabChannels, pairs += kSlabPairs) {
+        const auto scale = hn::Set(d, scales[member]);
+        for (int c = 0; c < kSlabPairs; c += kChannelLanes) {
+          const auto low = hn::BitCast(words, hn::MulAdd(hn::Load(d, values + c), scale, rounder));
+          const auto high =
+              hn::BitCast(words, hn::MulAdd(hn::Load(d, values + kSlabPairs + c), scale, rounder));
+          hn::Store(hn::OrAnd(hn::ShiftLeft<16>(high), low, hn::Set(words, 0xFFFF)), words, pairs + c);
+        }
+      }
+    }
+  }
+
+  HWY_INLINE void multiply_block(int member, const int32_t* weights, float* sums) const {
+    const Channels d;
+    const Words words;
+    PairSums low[kBlockMembers];
+    PairSums high[kBlockMembers];
+#pragma GCC unroll 12
+    for (int i = 0; i < kBlockMembers; ++i) low[i] = high[i] = {hn::Zero(words), hn::Zero(words)};
+#pragma GCC unroll 1
+    for (int slab = 0; slab < slabs_; ++slab) {
+      const int32_t* pairs = pairs_at(member, slab);
+#pragma GCC unroll 1
+      for (int c = 0; c < kSlabPairs; ++c, weights += kSlabChannels) {
+        const auto low_weight = hn::LoadU(words, weights);
+        const auto high_weight = hn::LoadU(words, weights + kChannelLanes);
+#pragma GCC unroll 12
+        for (int i = 0; i < kBlockMembers; ++i) {
+          const auto pair = hn::Set(words, pairs[i * kSlabPairs + c]);
+          low[i].add_products(pair, low_weight);
+          high[i].add_products(pair, high_weight);
+        }
+      }
+    }
+    const auto low_step = hn::BitCast(d, hn::LoadU(words, weights));
+    const auto high_step = hn::BitCast(d, hn::LoadU(words, weights + kChannelLanes));
+#pragma GCC unroll 12
+    for (int i = 0; i < kBlockMembers; ++i) {
+      const auto step = hn::Set(d, steps_[member + i]);
+      hn::Store(low[i].total() * low_step * step, d, sums + i * kSlabChannels);
+      hn::Store(high[i].total() * high_step * step, d, sums + i * kSlabChannels + kChannelLanes);
+    }
+  }
+
+  int slabs_;
+  hwy::AlignedFreeUniquePtr<int32_t[]> pairs_;  ///< [slab][member][pair]
+  HWY_ALIGN float steps_[kPaddedMembers] = {};  ///< What an integer of 1 stands for in each member.
+};
 
 }  // namespace vergence::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -5,7 +5,6 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/network/winograd_simd.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "gpu/network/product-inl.h"
@@ -15,26 +14,34 @@ namespace vergence::HWY_NAMESPACE {
 
 constexpr int kTileOutputs = 4;
 constexpr int kTileInputs = 6;
+constexpr int kTilePixels = kTileOutputs * kTileOutputs;
 constexpr int kTilePoints = kTileInputs * kTileInputs;
 
-using ChannelVector = hn::Vec<Channels>;
+/// The polynomials are evaluated at 0, ±kInner, ±kOuter and infinity. Lavin and Gray's ±1 and ±2 would
+/// amplify rounding errors twice as much. The transforms rely on the product of these two being 1.
+constexpr float kOuter = 1.5F;
+constexpr float kInner = 1 / kOuter;
+
+/// Gives factor × a + b.
+HWY_INLINE ChannelVector scale_add(float factor, ChannelVector a, ChannelVector b) {
+  return hn::MulAdd(hn::Set(Channels(), factor), a, b);
+}
 
 /// Multiplies six inputs in a line by Lavin and Gray's Bᵀ, and calls `put(index, value)` with the results.
 template <class Get, class Put>
 HWY_INLINE void transform_inputs(const Get& get, const Put& put) {
-  const auto two = hn::Set(Channels(), 2);
-  const auto four = hn::Set(Channels(), 4);
+  constexpr float kSquares = kInner * kInner + kOuter * kOuter;
   const ChannelVector v[kTileInputs] = {get(0), get(1), get(2), get(3), get(4), get(5)};
-  const auto even = hn::NegMulAdd(four, v[2], v[4]);
-  const auto odd = hn::NegMulAdd(four, v[1], v[3]);
-  const auto even_step = v[4] - v[2];
-  const auto odd_step = v[3] - v[1];
-  put(0, hn::MulAdd(four, v[0] - v[2], even_step));
-  put(1, even + odd);
-  put(2, even - odd);
-  put(3, hn::MulAdd(two, odd_step, even_step));
-  put(4, hn::NegMulAdd(two, odd_step, even_step));
-  put(5, hn::NegMulAdd(four, odd_step, v[5] - v[3]));
+  const auto put_both_signs = [&](int index, float point, float other) HWY_ATTR {
+    const auto even = scale_add(-other * other, v[2], v[4]);
+    const auto odd = scale_add(-other * other, v[1], v[3]);
+    put(index, scale_add(point, odd, even));
+    put(index + 1, scale_add(-point, odd, even));
+  };
+  put(0, scale_add(-kSquares, v[2], v[0] + v[4]));
+  put_both_signs(1, kInner, kOuter);
+  put_both_signs(3, kOuter, kInner);
+  put(5, scale_add(-kSquares, v[3], v[1] + v[5]));
 }
 
 /// Likewise by Aᵀ, which makes four outputs of six sums.
@@ -42,73 +49,70 @@ template <class Get, class Put>
 HWY_INLINE void transform_sums(const Get& get, const Put& put) {
   const Channels d;
   const ChannelVector v[kTileInputs] = {get(0), get(1), get(2), get(3), get(4), get(5)};
-  put(0, v[0] + (v[1] + v[2]) + (v[3] + v[4]));
-  put(1, hn::MulAdd(hn::Set(d, 2), v[3] - v[4], v[1] - v[2]));
-  put(2, hn::MulAdd(hn::Set(d, 4), v[3] + v[4], v[1] + v[2]));
-  put(3, hn::MulAdd(hn::Set(d, 8), v[3] - v[4], v[1] - v[2]) + v[5]);
+  const auto inner_even = v[1] + v[2];
+  const auto outer_even = v[3] + v[4];
+  const auto inner_odd = (v[1] - v[2]) * hn::Set(d, kInner);
+  const auto outer_odd = (v[3] - v[4]) * hn::Set(d, kOuter);
+  put(0, v[0] + inner_even + outer_even);
+  put(1, inner_odd + outer_odd);
+  put(2, scale_add(kInner * kInner, inner_even, outer_even * hn::Set(d, kOuter * kOuter)));
+  put(3, scale_add(kInner * kInner, inner_odd, scale_add(kOuter * kOuter, outer_odd, v[5])));
 }
 
 /// A dilated layer is a plain one on each of dilation² interleaved grids, so the pixels of a tile are
-/// `dilation` apart. This is the position of its first output.
-struct Tile {
-  int left;
-  int top;
-};
-
-/// Counts the tiles row by row.
+/// `dilation` apart. Tiles are counted row by row, and those that fill up the last batch lie below the image.
 class Tiling {
  public:
-  explicit Tiling(const Convolution& work)
-      : dilation_(work.dilation),
-        across_(count_along(work.width)),
-        count_(across_ * count_along(work.height)) {}
+  explicit Tiling(const Convolution& work) : work_(work), across_(count_along(work.width)) {}
 
-  int count() const { return count_; }
-  Tile operator[](int index) const { return {start(index % across_), start(index / across_)}; }
+  int batches() const { return divide_up(across_ * count_along(work_.height), kBatchSize); }
 
- private:
-  int span() const { return kTileOutputs * dilation_; }
-  int count_along(int side) const { return side / span() * dilation_ + std::min(side % span(), dilation_); }
-  int start(int index) const { return index / dilation_ * span() + index % dilation_; }
-
-  int dilation_;
-  int across_;
-  int count_;
-};
-
-HWY_INLINE size_t pixel_offset(const Convolution& work, int x, int y) {
-  return static_cast<size_t>(y * work.width + x) * work.channels;
-}
-
-/// Points at `Side`² pixels of a tile, around its outputs, and at `outside` for those beyond the border.
-template <int Side, class T>
-HWY_INLINE void find_pixels(const Convolution& work, Tile tile, T* image, T* outside,
-                            T* (&pixels)[Side][Side]) {
-  constexpr int kMargin = (Side - kTileOutputs) / 2;
-  for (int row = 0; row < Side; ++row) {
-    const int y = tile.top + (row - kMargin) * work.dilation;
-    for (int column = 0; column < Side; ++column) {
-      const int x = tile.left + (column - kMargin) * work.dilation;
-      const bool is_inside = x >= 0 && x < work.width && y >= 0 && y < work.height;
-      pixels[row][column] = is_inside ? image + pixel_offset(work, x, y) : outside;
+  /// Lists the `Side`² pixels around each tile of a batch, with `outside` for those beyond the border.
+  template <int Side, class T>
+  HWY_INLINE void find_pixels(int batch, T* image, T* outside, T** pixels) const {
+    const int width = work_.width;
+    const int height = work_.height;
+    const int dilation = work_.dilation;
+    const ptrdiff_t channels = work_.channels;
+    const int margin = (Side - kTileOutputs) / 2 * dilation;
+    for (int tile = batch * kBatchSize; tile < (batch + 1) * kBatchSize; ++tile) {
+      const int left = start(tile % across_) - margin;
+      const int top = start(tile / across_) - margin;
+      for (int y = top; y < top + Side * dilation; y += dilation, pixels += Side) {
+        const bool is_whole = y >= 0 && y < height && left >= 0 && left + (Side - 1) * dilation < width;
+        for (int i = 0; i < Side; ++i) {
+          const int x = left + i * dilation;
+          const bool is_inside = is_whole || (y >= 0 && y < height && x >= 0 && x < width);
+          pixels[i] = is_inside ? image + (y * width + x) * channels : outside;
+        }
+      }
     }
   }
-}
 
-/// Transforms a tile's inputs, after ReLU, into the matrices from the second on.
-void load_tile(const Convolution& work, Tile tile, const Batch& points, int member) {
-  HWY_ALIGN static constexpr float kZeros[kMaxConvolvedChannels] = {};
+ private:
+  int span() const { return kTileOutputs * work_.dilation; }
+  int count_along(int side) const {
+    return side / span() * work_.dilation + std::min(side % span(), work_.dilation);
+  }
+  int start(int index) const { return index / work_.dilation * span() + index % work_.dilation; }
+
+  Convolution work_;
+  int across_;
+};
+
+/// Transforms a tile's inputs, after ReLU.
+void load_tile(const float* const* pixels, const Batch& points, int member) {
   const Channels d;
-  const float* pixels[kTileInputs][kTileInputs];
-  find_pixels(work, tile, reinterpret_cast<const float*>(work.input), +kZeros, pixels);
-  for (int c = 0; c < work.channels; c += kChannelLanes) {
+  for (int c = 0; c < points.channels(); c += kChannelLanes) {
     ChannelVector halfway[kTileInputs][kTileInputs];
 #pragma GCC unroll 6
     for (int row = 0; row < kTileInputs; ++row) {
-      transform_inputs([&](int i) HWY_ATTR { return hn::Max(hn::LoadU(d, pixels[row][i] + c), hn::Zero(d)); },
-                       [&](int i, ChannelVector value) HWY_ATTR { halfway[row][i] = value; });
+      transform_inputs(
+          [&](int i)
+              HWY_ATTR { return hn::Max(hn::LoadU(d, pixels[row * kTileInputs + i] + c), hn::Zero(d)); },
+          [&](int i, ChannelVector value) HWY_ATTR { halfway[row][i] = value; });
     }
-    float* target = points.at(member, c, 1);
+    float* target = points.at(member, c);
 #pragma GCC unroll 6
     for (int column = 0; column < kTileInputs; ++column) {
       transform_inputs([&](int i) HWY_ATTR { return halfway[i][column]; },
@@ -129,11 +133,8 @@ HWY_INLINE void normalise(float* values, int channels) {
     hn::StoreU(hn::LoadU(d, values + c) * scale, d, values + c);
 }
 
-/// Outputs beyond the border go to `spare`.
-void store_tile(const Convolution& work, Sums mode, Tile tile, const Batch& sums, int member, float* spare) {
+void store_tile(const Convolution& work, Sums mode, const Batch& sums, int member, float* const* pixels) {
   const Channels d;
-  float* pixels[kTileOutputs][kTileOutputs];
-  find_pixels(work, tile, reinterpret_cast<float*>(work.output), spare, pixels);
   for (int c = 0; c < work.channels; c += kChannelLanes) {
     const float* source = sums.at(member, c);
     ChannelVector halfway[kTileOutputs][kTileInputs];
@@ -149,36 +150,48 @@ void store_tile(const Convolution& work, Sums mode, Tile tile, const Batch& sums
     for (int row = 0; row < kTileOutputs; ++row) {
       transform_sums([&](int i) HWY_ATTR { return halfway[row][i]; },
                      [&](int i, ChannelVector value) HWY_ATTR {
-                       float* target = pixels[row][i] + c;
+                       float* target = pixels[row * kTileOutputs + i] + c;
                        hn::StoreU(value + (mode == Sums::kAdded ? bias + hn::LoadU(d, target) : bias), d,
                                   target);
                      });
     }
   }
-  if (!work.is_last) return;
-  for (const auto& row : pixels) {
-    for (float* pixel : row) normalise(pixel, work.channels);
-  }
+  for (int i = 0; work.is_last && i < kTilePixels; ++i) normalise(pixels[i], work.channels);
 }
 
 void convolve_batches(const Convolution& work, Sums mode, int begin, int end) {
-  const Tiling tiles(work);
-  const auto* weights = reinterpret_cast<const float*>(work.weights);
-  // Each point's sums replace the inputs of the point before, which halves what the cache must hold.
-  const Batch points(work.channels, kTilePoints + 1);
-  HWY_ALIGN float spare[kMaxConvolvedChannels] = {};
-  for (int first = begin * kBatchSize; first < end * kBatchSize; first += kBatchSize) {
-    // The tiles that fill up the last batch lie below the image.
-    for (int i = 0; i < kBatchSize; ++i) load_tile(work, tiles[first + i], points, i);
-    for (int point = 0; point < kTilePoints; ++point)
-      multiply(points, point + 1, weights + point * work.channels * work.channels, points, point);
-    for (int i = 0; i < std::min(kBatchSize, tiles.count() - first); ++i)
-      store_tile(work, mode, tiles[first + i], points, i, spare);
+  HWY_ALIGN static constexpr float kZeros[kMaxConvolvedChannels] = {};
+  HWY_ALIGN float discarded[kMaxConvolvedChannels] = {};
+  const Tiling tiling(work);
+  const auto* image = reinterpret_cast<const float*>(work.input);
+  const auto* weights = reinterpret_cast<const int32_t*>(work.weights);
+  // The sums replace the points, which halves what the cache must hold.
+  const Batch points(work.channels, kTilePoints);
+  Multiplier multiplier(work.channels);
+  const float* inputs[kBatchSize * kTilePoints];
+  float* outputs[kBatchSize * kTilePixels];
+  // The first products fetch this batch's outputs, two tiles each, and the others a tile of the next one's
+  // inputs.
+  static_assert(kBatchSize / 2 + kBatchSize == kTilePoints);
+  const auto upcoming = [&](int point) -> std::span<const float* const> {
+    if (point < kBatchSize / 2) return {outputs + point * 2 * kTilePixels, size_t{2} * kTilePixels};
+    return {inputs + (point - kBatchSize / 2) * kTilePoints, kTilePoints};
+  };
+  tiling.find_pixels<kTileInputs>(begin, image, kZeros, inputs);
+  for (int batch = begin; batch < end; ++batch) {
+    for (int i = 0; i < kBatchSize; ++i) load_tile(inputs + i * kTilePoints, points, i);
+    tiling.find_pixels<kTileOutputs>(batch, reinterpret_cast<float*>(work.output), discarded, outputs);
+    tiling.find_pixels<kTileInputs>(batch + 1, image, kZeros, inputs);
+    for (int point = 0; point < kTilePoints; ++point) {
+      multiplier.multiply(points, weights + point * packed_words(work.channels, work.channels), points, point,
+                          upcoming(point));
+    }
+    for (int i = 0; i < kBatchSize; ++i) store_tile(work, mode, points, i, outputs + i * kTilePixels);
   }
 }
 
 void convolve(Device& device, const Convolution& work, Sums mode) {
-  device.parallel_for(divide_up(Tiling(work).count(), kBatchSize),
+  device.parallel_for(Tiling(work).batches(),
                       [&](int begin, int end) { convolve_batches(work, mode, begin, end); });
 }
 
@@ -189,12 +202,18 @@ HWY_AFTER_NAMESPACE();
 namespace vergence {
 namespace {
 
+using HWY_NAMESPACE::kInner;
+using HWY_NAMESPACE::kOuter;
 using HWY_NAMESPACE::kTileInputs;
 using HWY_NAMESPACE::kTilePoints;
 
 /// Multiplies three weights in a line by Lavin and Gray's G.
 std::array<float, kTileInputs> transform_weights(float a, float b, float c) {
-  return {a / 4, (a + b + c) / -6, (a - b + c) / -6, (a + 2 * b + 4 * c) / 24, (a - 2 * b + 4 * c) / 24, c};
+  const auto at = [&](float point) {
+    const float square = point * point;
+    return (a + b * point + c * square) / (2 * (square * square - 1));
+  };
+  return {a, at(kInner), at(-kInner), at(kOuter), at(-kOuter), c};
 }
 
 /// Writes the kernel's 36 points, `pitch` apart.
@@ -211,13 +230,18 @@ void transform_kernel(const float* kernel, float* points, int pitch) {
 
 }  // namespace
 
-std::vector<float> pack_convolution_for_cpu(const std::vector<float>& weights, int channels) {
+std::vector<int32_t> pack_convolution_for_cpu(const std::vector<float>& weights, int channels) {
   const int matrix_size = channels * channels;
-  std::vector<float> packed(kTilePoints * matrix_size);
-  for (int i = 0; i < matrix_size; ++i)
-    transform_kernel(&weights[i * kTaps], &packed[weight_index(i / channels, i % channels, channels)],
-                     matrix_size);
-  return packed;
+  std::vector<float> matrices(kTilePoints * matrix_size);
+  // Written straight to the matrices, a kernel's points would evict each other from the cache.
+  std::vector<float> rows(kTilePoints * channels);
+  for (int first = 0; first < matrix_size; first += channels) {
+    for (int input = 0; input < channels; ++input)
+      transform_kernel(&weights[(first + input) * kTaps], &rows[input], channels);
+    for (int point = 0; point < kTilePoints; ++point)
+      std::copy_n(&rows[point * channels], channels, &matrices[point * matrix_size + first]);
+  }
+  return pack_matrix(matrices, channels);
 }
 
 HWY_EXPORT(convolve);

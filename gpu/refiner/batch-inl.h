@@ -33,11 +33,12 @@ HWY_INLINE void multiply_rows(const LayerView& layer, int input_channels, int ou
                               int begin, int end, const Fill& fill, const Finish& finish) {
   const Batch inputs(input_channels);
   const Batch sums(output_channels);
+  Multiplier multiplier(input_channels);
   for (int y = begin; y < end; ++y) {
     for (int x = 0; x < width; x += kBatchSize) {
       // The last pixel fills up a short batch, so that no member is left unset.
       for (int i = 0; i < kBatchSize; ++i) fill(inputs, i, std::min(x + i, width - 1), y);
-      multiply(inputs, 0, reinterpret_cast<const float*>(layer.weights), sums, 0);
+      multiplier.multiply(inputs, reinterpret_cast<const int32_t*>(layer.weights), sums);
       for (int i = 0; i < std::min(kBatchSize, width - x); ++i) finish(sums, i, x + i, y);
     }
   }

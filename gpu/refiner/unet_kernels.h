@@ -48,7 +48,7 @@ struct LayerWork {
 };
 
 /// The layer's inputs and outputs are whole slabs.
-std::vector<float> pack_layer_for_cpu(const UNetLayer& layer);
+std::vector<int32_t> pack_layer_for_cpu(const UNetLayer& layer);
 
 void run_layer_on_cpu(Device& device, const LayerWork& work);
 void run_layer_on_gpu(Device& device, const LayerWork& work);

@@ -40,18 +40,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace vergence {
 
-std::vector<float> pack_layer_for_cpu(const UNetLayer& layer) {
+std::vector<int32_t> pack_layer_for_cpu(const UNetLayer& layer) {
   if (layer.side == 3) return pack_convolution_for_cpu(layer.weights, layer.outputs);
   // The taps of a smaller kernel are more inputs of one matrix.
   const int taps = layer.side * layer.side;
   const int depth = layer.inputs * taps;
-  std::vector<float> packed(layer.weights.size());
-  for (int output = 0; output < layer.outputs; ++output) {
+  std::vector<float> matrix(layer.weights.size());
+  for (int first = 0; first < layer.outputs * depth; first += depth) {
     for (int i = 0; i < depth; ++i)
-      packed[weight_index(output, i % taps * layer.inputs + i / taps, depth)] =
-          layer.weights[output * depth + i];
+      matrix[first + i % taps * layer.inputs + i / taps] = layer.weights[first + i];
   }
-  return packed;
+  return pack_matrix(matrix, depth);
 }
 
 HWY_EXPORT(step_rows_down);

@@ -7,6 +7,9 @@
 namespace vergence::test {
 namespace {
 
+/// The GPU rounds to half precision, and the CPU to 16-bit integers.
+constexpr double kFeatureTolerance = 1e-3;
+
 Grid<float> plain_convolution(const Grid<float>& input, const NetworkLayer& layer, bool is_last) {
   Grid<float> output(input.width, input.height, static_cast<int>(layer.biases.size()));
   output.each_cell([&](int x, int y, int channel) {
@@ -72,8 +75,45 @@ class NetworkTest : public DeviceTest {
       const auto grey = Grid<uint16_t>(random.one_of({1, 7, 64, 131}), random.one_of({1, 5, 22}))
                             .randomise(random, 0, 65535);
       COMPARE_GRIDS(to_grid(device(), features_of(network, grey)), plain_features(grey, network),
-                    device().is_cuda() ? 1e-3 : 1e-5);
+                    kFeatureTolerance);
     }
+  }
+
+  // The sides leave some of the interleaved grids a pixel short, or empty.
+  void wide_dilations_match_plain_loops() {
+    Random random(3);
+    for (const auto& [width, height] : {std::pair{161, 9}, {9, 161}, {33, 35}}) {
+      Network network = random_network(random);
+      network.layers[1].dilation = kMaxDilation;
+      const auto grey = Grid<uint16_t>(width, height).randomise(random, 0, 65535);
+      COMPARE_GRIDS(to_grid(device(), features_of(network, grey)), plain_features(grey, network),
+                    kFeatureTolerance);
+    }
+  }
+
+  // Inputs that are parallel to the weights give the greatest sums that the CPU's integers must hold. Inputs
+  // of zero have no length to be scaled by.
+  void uniform_networks_match_plain_loops() {
+    Random random(4);
+    const auto grey = Grid<uint16_t>(13, 9).randomise(random, 0, 65535);
+    for (const float bias : {-8.0F, 8.0F}) {
+      const Network network{64,
+                            {{1, std::vector(64 * 9, 0.125F), std::vector(64, bias)},
+                             {1, std::vector(64 * 64 * 9, 0.125F), std::vector(64, -1.0F)}}};
+      COMPARE_GRIDS(to_grid(device(), features_of(network, grey)), plain_features(grey, network),
+                    kFeatureTolerance);
+    }
+  }
+
+  void features_do_not_depend_on_the_threads() {
+    if (device().is_cuda()) return;
+    Random random(5);
+    const Network network = random_network(random);
+    const auto grey = Grid<uint16_t>(190, 101).randomise(random, 0, 65535);
+    Device single({.choice = DeviceChoice::Cpu, .threads = 1});
+    COMPARE_GRIDS(
+        to_grid(single, compute_features(single, upload_network(single, network), to_image(single, grey))),
+        to_grid(device(), features_of(network, grey)));
   }
 
   void costs_match_plain_loops() {
