@@ -57,7 +57,7 @@ Features compute_features(Device& device, const DeviceNetwork& network, const Pi
                            features.values.data(),
                            next.values.data()};
     if (!device.is_cuda()) {
-      convolve_on_cpu(device, work, Sums::kStored);
+      convolve_on_cpu(device, work, OutputMode::kReplace);
     } else if constexpr (kBuiltWithCuda) {
       convolve_on_gpu(device, work);
     }

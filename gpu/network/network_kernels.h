@@ -69,13 +69,13 @@ inline constexpr int kSlabChannels = 32;
 inline constexpr int kMaxConvolvedChannels = 256;
 
 /// Whether a layer's sums replace its output, or are added to it.
-enum class Sums { kStored, kAdded };
+enum class OutputMode { kReplace, kAdd };
 
 /// `weights` are [output][input][tap], and `channels` counts both.
 std::vector<int32_t> pack_convolution_for_cpu(const std::vector<float>& weights, int channels);
 void first_layer_on_cpu(Device& device, const GreyInput& input, const FirstLayer& layer, Features& output);
-/// It applies ReLU to its input and not to its output, which a residual block needs as it is.
-void convolve_on_cpu(Device& device, const Convolution& work, Sums sums);
+/// ReLU is applied to the input as it is read, since a residual block also needs the values from before it.
+void convolve_on_cpu(Device& device, const Convolution& work, OutputMode mode);
 void correlate_on_cpu(Device& device, const Correlation& work);
 
 /// `weights` are [output][input][tap], and both counts are whole slabs.

@@ -133,7 +133,8 @@ HWY_INLINE void normalise(float* values, int channels) {
     hn::StoreU(hn::LoadU(d, values + c) * scale, d, values + c);
 }
 
-void store_tile(const Convolution& work, Sums mode, const Batch& sums, int member, float* const* pixels) {
+void store_tile(const Convolution& work, OutputMode mode, const Batch& sums, int member,
+                float* const* pixels) {
   const Channels d;
   for (int c = 0; c < work.channels; c += kChannelLanes) {
     const float* source = sums.at(member, c);
@@ -151,7 +152,7 @@ void store_tile(const Convolution& work, Sums mode, const Batch& sums, int membe
       transform_sums([&](int i) HWY_ATTR { return halfway[row][i]; },
                      [&](int i, ChannelVector value) HWY_ATTR {
                        float* target = pixels[row * kTileOutputs + i] + c;
-                       hn::StoreU(value + (mode == Sums::kAdded ? bias + hn::LoadU(d, target) : bias), d,
+                       hn::StoreU(value + (mode == OutputMode::kAdd ? bias + hn::LoadU(d, target) : bias), d,
                                   target);
                      });
     }
@@ -159,7 +160,7 @@ void store_tile(const Convolution& work, Sums mode, const Batch& sums, int membe
   for (int i = 0; work.is_last && i < kTilePixels; ++i) normalise(pixels[i], work.channels);
 }
 
-void convolve_batches(const Convolution& work, Sums mode, int begin, int end) {
+void convolve_batches(const Convolution& work, OutputMode mode, int begin, int end) {
   HWY_ALIGN static constexpr float kZeros[kMaxConvolvedChannels] = {};
   HWY_ALIGN float discarded[kMaxConvolvedChannels] = {};
   const Tiling tiling(work);
@@ -190,7 +191,7 @@ void convolve_batches(const Convolution& work, Sums mode, int begin, int end) {
   }
 }
 
-void convolve(Device& device, const Convolution& work, Sums mode) {
+void convolve(Device& device, const Convolution& work, OutputMode mode) {
   device.parallel_for(Tiling(work).batches(),
                       [&](int begin, int end) { convolve_batches(work, mode, begin, end); });
 }
@@ -246,8 +247,8 @@ std::vector<int32_t> pack_convolution_for_cpu(const std::vector<float>& weights,
 
 HWY_EXPORT(convolve);
 
-void convolve_on_cpu(Device& device, const Convolution& work, Sums sums) {
-  HWY_DYNAMIC_DISPATCH(convolve)(device, work, sums);
+void convolve_on_cpu(Device& device, const Convolution& work, OutputMode mode) {
+  HWY_DYNAMIC_DISPATCH(convolve)(device, work, mode);
 }
 
 }  // namespace vergence

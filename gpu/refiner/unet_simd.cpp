@@ -76,7 +76,7 @@ void run_layer_on_cpu(Device& device, const LayerWork& work) {
                      .biases = work.layer.biases,
                      .input = work.input.values,
                      .output = work.output.values},
-                    work.kind == LayerWork::kSecondOfBlock ? Sums::kAdded : Sums::kStored);
+                    work.kind == LayerWork::kSecondOfBlock ? OutputMode::kAdd : OutputMode::kReplace);
   }
 }
 
