@@ -29,7 +29,7 @@ def save_weights(model: nn.Module, metadata: dict[str, str], path: Path) -> None
 
 
 def load_weights(path: Path, build: Callable[[dict[str, Tensor], dict[str, str]], Model]) -> Model:
-    """`build` makes an empty model that fits the file's tensors and metadata."""
+    """`build` makes an empty model that fits the file's tensors and metadata, and may bring the tensors up to date."""
     try:
         tensors = load_file(path)
         with safe_open(path, "pt") as file:
@@ -37,7 +37,7 @@ def load_weights(path: Path, build: Callable[[dict[str, Tensor], dict[str, str]]
         model.load_state_dict(tensors)
     except KeyError as error:
         sys.exit(f"Cannot read '{path}': it has no {error}, so it holds another kind of network.")
-    except (OSError, RuntimeError, SafetensorError) as error:
+    except (OSError, RuntimeError, SafetensorError, ValueError) as error:
         sys.exit(f"Cannot read '{path}': {error}")
     return model
 

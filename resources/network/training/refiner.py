@@ -6,6 +6,7 @@ Maps are (batch, height, width), and count disparities from the start of each pa
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -17,12 +18,16 @@ from .files import load_weights, save_weights
 # The pixels whose disparities are candidates, as (right, down).
 NEIGHBOURS = [
     *((step * x, step * y) for step in (1, 2, 4, 8, 16, 32) for x, y in ((1, 0), (-1, 0), (0, 1), (0, -1))),
-    *((3, 3), (-3, 3), (3, -3), (-3, -3), (64, 0), (-64, 0)),
+    *((3, 3), (-3, 3), (3, -3), (-3, -3)),
 ]
-CANDIDATES = 2 + len(NEIGHBOURS)
+CANDIDATES = 4 + len(NEIGHBOURS)
+CORRECTION, CONFIDENCE, LOG_MARGIN = range(CANDIDATES, CANDIDATES + 3)  # The outputs after the candidates' weights.
 NEARBY = (-3, -2, -1, -0.5, 0.5, 1, 2, 3)  # The cost is also sampled this far from the present disparity.
 INPUTS = 88
-OCCLUDED, MISMATCHED = 128, 0
+CONFIDENCE_INPUTS = 3  # The last inputs, which version 1 left at 0.
+MATCHED, OCCLUDED, MISMATCHED = 255, 128, 0
+NO_CONFIDENCE = -1.0
+VERSION = "2"
 
 
 class Block(nn.Module):
@@ -44,7 +49,7 @@ class Refiner(nn.Module):
     def __init__(self, features: FeatureNetwork, widths: list[int], blocks: list[int]) -> None:
         super().__init__()
         self.features = features
-        self.register_buffer("offsets", torch.tensor([(0, 0), (0, 0), *NEIGHBOURS]), persistent=False)
+        self.register_buffer("offsets", torch.tensor([(0, 0), (0, 0), *NEIGHBOURS, (0, 0), (0, 0)]), persistent=False)
         self.register_buffer("nearby", torch.tensor(NEARBY), persistent=False)
         self.stem = nn.Conv2d(INPUTS, widths[0], 1)
         self.encoder = nn.ModuleList(
@@ -53,7 +58,7 @@ class Refiner(nn.Module):
         self.down = nn.ModuleList(nn.Conv2d(fine, coarse, 2, stride=2) for fine, coarse in pairwise(widths))
         self.up = nn.ModuleList(nn.Conv2d(coarse, fine, 1) for fine, coarse in pairwise(widths))
         self.decoder = nn.ModuleList(Block(width) for width in widths[:-1])
-        self.head = nn.Conv2d(widths[0], CANDIDATES + 2, 1)
+        self.head = nn.Conv2d(widths[0], LOG_MARGIN + 1, 1)
         with torch.no_grad():  # At first, a pass mostly keeps each pixel's own disparity.
             self.head.weight *= 0.1
             self.head.get_parameter("bias").zero_()[0] = 2
@@ -81,11 +86,17 @@ class Refiner(nn.Module):
             return F.conv2d(values, weight, bias).permute(0, 2, 3, 1)[:, :height, :width]
 
     def save(self, path: Path) -> None:
-        save_weights(self, self.features.metadata() | {"kind": "refiner"}, path)
+        save_weights(self, self.features.metadata() | {"kind": "refiner", "version": VERSION}, path)
 
     @staticmethod
     def load(path: Path) -> "Refiner":
+        """A file of version 1 is upgraded."""
+
         def shaped_like(tensors: dict[str, Tensor], metadata: dict[str, str]) -> Refiner:
+            if metadata["version"] == "1":
+                tensors.update(upgraded_layers(tensors))
+            elif metadata["version"] != VERSION:
+                raise ValueError(f"it has version {metadata['version']}, and this trainer knows only 1 and {VERSION}.")
             levels = range(1 + sum(name.startswith("down.") for name in tensors) // 2)
             widths = [len(tensors[f"encoder.{level}.0.first.bias"]) for level in levels]
             blocks = [sum(name.startswith(f"encoder.{level}.") for name in tensors) // 4 for level in levels]
@@ -94,11 +105,45 @@ class Refiner(nn.Module):
         return load_weights(path, shaped_like)
 
 
+def upgraded_layers(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The tensors that a refiner of version 1 needs changed, to be a good start for training."""
+    stem, weight, bias = (tensors[name].float().clone() for name in ("stem.weight", "head.weight", "head.bias"))
+    # These weights were never trained, since their inputs were always 0.
+    stem[:, -CONFIDENCE_INPUTS:] = 0
+    # The margin starts out narrow where the confidence is high.
+    return {
+        "stem.weight": stem,
+        "head.weight": torch.cat([weight, -0.3 * weight[CONFIDENCE:]]),
+        "head.bias": torch.cat([bias, 1 - 0.3 * bias[CONFIDENCE:]]),
+    }
+
+
+class Level(NamedTuple):
+    """A batch of pairs at one size, with what the matcher made of them."""
+
+    views: Tensor  # (batch, 2, height, width, 3), from 0 to 255.
+    ranges: Tensor  # The start and the count of each.
+    most_disparities: int  # No range has more. It does not depend on the batch, so that shapes stay the same.
+    initial: Tensor  # The matcher's map.
+    outliers: Tensor
+
+
+class Estimate(NamedTuple):
+    disparity: Tensor
+    confidence: Tensor  # NO_CONFIDENCE for a map that no pass has given.
+
+
+def unrated(disparity: Tensor) -> Estimate:
+    return Estimate(disparity, torch.full_like(disparity, NO_CONFIDENCE))
+
+
 @dataclass
 class Pair:
-    """What all passes over a batch of pairs share."""
+    """What all passes over a level share."""
 
     initial: Tensor  # The matcher's map.
+    prior: Estimate  # The coarser level's result, or else the matcher's map.
+    start: Estimate  # What the first pass works on.
     first: Tensor  # The start of each range, as (batch, 1, 1).
     last: Tensor  # Its end, counted from the start.
     similarity: Tensor  # (batch, height, width, disparities)
@@ -122,11 +167,9 @@ def grey_of(views: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     return grey, grey.mean((-2, -1), keepdim=True), grey.std((-2, -1), unbiased=False, keepdim=True)
 
 
-def similarity_volume(features: FeatureNetwork, views: Tensor, ranges: Tensor, count: int) -> Tensor:
-    """For `count` disparities from each range's start, and 0 outside the right view.
-
-    `views` is (batch, 2, height, width, 3), and each range is its start and its count.
-    """
+def similarity_volume(features: FeatureNetwork, level: Level) -> Tensor:
+    """For the level's most disparities from each range's start, and 0 outside the right view."""
+    views, ranges, count = level.views, level.ranges, level.most_disparities
     grey, mean, deviation = grey_of(views.transpose(0, 1).flatten(0, 1))
     whole_rows = similarities(features, (grey - mean) / deviation.clamp(min=1 / 257), torch.half)
     columns = torch.arange(views.shape[3], device=views.device)
@@ -135,7 +178,8 @@ def similarity_volume(features: FeatureNetwork, views: Tensor, ranges: Tensor, c
     return whole_rows.gather(3, inside.expand(-1, views.shape[2], -1, -1)) * (inside == match)
 
 
-def prepare(views: Tensor, ranges: Tensor, initial: Tensor, outliers: Tensor, similarity: Tensor) -> Pair:
+def prepare(level: Level, similarity: Tensor, prior: Estimate) -> Pair:
+    views, ranges, _, initial, outliers = level
     grey, mean, deviation = grey_of(views)
     left, right = ((views - mean[..., None]) / (deviation[..., None] + 2)).unbind(1)
     contrast = grey[:, 0] - F.avg_pool2d(grey[:, :1], 5, 1, 2, count_include_pad=False)[:, 0]
@@ -144,21 +188,28 @@ def prepare(views: Tensor, ranges: Tensor, initial: Tensor, outliers: Tensor, si
     first, last = ranges[:, 0].view(-1, 1, 1).float(), ranges[:, 1].view(-1, 1, 1) - 1.0
     is_beyond = torch.arange(similarity.shape[3], device=views.device) > last[..., None]
     best = similarity.masked_fill(is_beyond, -2).argmax(3).float()
-    return Pair(initial, first, last, similarity, best, left, right, appearance)
+    # The matcher's consistent pixels hold the thin things, which a coarser level loses.
+    start = unrated(torch.where(outliers == MATCHED, initial, prior.disparity))
+    return Pair(initial, prior, start, first, last, similarity, best, left, right, appearance)
 
 
 def candidates_of(network: Refiner, pair: Pair, disparity: Tensor) -> Tensor:
-    """The pixel's own disparity, its most similar one, and those of its neighbours."""
+    """The pixel's own disparity, its most similar one, those of its neighbours, the matcher's and the prior's."""
     height, width = disparity.shape[1:]
     right, down = network.offsets.unbind(1)
     rows = (torch.arange(height, device=down.device)[:, None, None] + down).clamp(0, height - 1)
     columns = (torch.arange(width, device=down.device)[:, None] + right).clamp(0, width - 1)
-    is_best = torch.arange(CANDIDATES, device=down.device) == 1
-    return torch.where(is_best, pair.best[..., None], disparity[:, rows, columns])
+    candidates, places = disparity[:, rows, columns], torch.arange(CANDIDATES, device=down.device)
+    for place, values in ((1, pair.best), (CANDIDATES - 2, pair.initial), (CANDIDATES - 1, pair.prior.disparity)):
+        candidates = torch.where(places == place, values[..., None], candidates)
+    return candidates
 
 
-def inputs_of(network: Refiner, pair: Pair, candidates: Tensor) -> Tensor:
-    """The network's input. It holds only differences of disparities, so that any range works."""
+def inputs_of(network: Refiner, pair: Pair, candidates: Tensor, confidence: Tensor) -> Tensor:
+    """The network's input, given the last pass's confidence.
+
+    It holds only differences of disparities, so that any range works.
+    """
     own = candidates[..., :1]
     sampled = torch.cat([candidates, own + network.nearby, pair.best[..., None]], 3)
     cost = torch.log(1.03 - interpolate(pair.similarity, torch.minimum(sampled, pair.last[..., None])).clamp(max=1))
@@ -174,26 +225,25 @@ def inputs_of(network: Refiner, pair: Pair, candidates: Tensor) -> Tensor:
         0.5 * torch.asinh(8 * (warped - pair.left)),
         0.5 * hidden_by(match).clamp(max=2)[..., None],
         0.5 - to_edge.clamp(-8, 8)[..., None] / 16,
-        torch.zeros_like(pair.left),
+        (pair.prior.confidence != NO_CONFIDENCE).float()[..., None],
+        pair.prior.confidence.clamp(min=0)[..., None],
+        (confidence + 0.5).clamp(min=0)[..., None],  # The offset tells a confidence of 0 from none.
     ]
     return torch.cat([channel.bfloat16() if own.is_cuda else channel for channel in channels], 3)
 
 
-def decode(outputs: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The new disparity, the logarithm of each candidate's weight, and the logit of the confidence."""
+def decode(outputs: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
+    """The new disparity, and the logarithm of each candidate's weight."""
     outputs = outputs.float()
     choice = (2 * outputs[..., :CANDIDATES]).log_softmax(3)
-    correction = 0.5 * torch.sinh(outputs[..., CANDIDATES].clamp(-4, 4))
-    return (choice.exp() * candidates).sum(3) + correction, choice, outputs[..., CANDIDATES + 1]
+    correction = 0.5 * torch.sinh(outputs[..., CORRECTION].clamp(-4, 4))
+    return (choice.exp() * candidates).sum(3) + correction, choice
 
 
-@torch.no_grad()
-def refine(network: Refiner, pair: Pair, passes: int) -> list[tuple[Tensor, Tensor]]:
-    """The disparity and the confidence after each pass."""
-    disparity, results = pair.initial, []
-    for _ in range(passes):
-        candidates = candidates_of(network, pair, disparity)
-        disparity, _, confidence = decode(network(inputs_of(network, pair, candidates)), candidates)
-        disparity = pair.clamp(disparity)
-        results.append((disparity, confidence.sigmoid()))
-    return results
+def estimate_of(pair: Pair, outputs: Tensor, candidates: Tensor) -> Estimate:
+    return Estimate(pair.clamp(decode(outputs, candidates)[0]), outputs[..., CONFIDENCE].float().sigmoid())
+
+
+def margin_of(outputs: Tensor) -> Tensor:
+    """The error in pixels that 95 % of such pixels stay within, against exact truth."""
+    return outputs[..., LOG_MARGIN].float().exp()

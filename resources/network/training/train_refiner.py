@@ -12,11 +12,12 @@ from pathlib import Path
 
 import torch
 
-from .examples import MOST_DISPARITIES, find_examples, read_batch, read_example
+from .examples import find_examples, read_batch, read_example
 from .features import FeatureNetwork
 from .files import Checkpoint
-from .refiner import Refiner, refine, similarity_volume
-from .refiner_step import PASSES, Trainer, pair_of
+from .pyramid import refine
+from .refiner import Refiner
+from .refiner_step import PASSES, Trainer, draw_dropped_priors, levels_of
 
 BUNDLED_FEATURES = Path(__file__).resolve().parents[1] / "weights.safetensors"
 
@@ -25,7 +26,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("examples", type=Path, nargs="+")
     parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--start", type=Path, help="a refiner to fine-tune, which also gives the layers")
+    parser.add_argument("--start", type=Path, help="a refiner to fine-tune, of either version; it gives the layers")
     parser.add_argument("--features", type=Path, default=BUNDLED_FEATURES, help="those of a new refiner")
     parser.add_argument("--train-features", action="store_true", help="train the features along with it")
     parser.add_argument(
@@ -40,7 +41,7 @@ def parse_options() -> argparse.Namespace:
     length = parser.add_mutually_exclusive_group()
     length.add_argument("--steps", type=int, default=30000)
     length.add_argument("--minutes", type=float, help="train for this long instead")
-    parser.add_argument("--batch", type=int, default=8)
+    parser.add_argument("--batch", type=int, default=6)
     parser.add_argument("--rate", type=float, default=3e-3, help="the highest learning rate")
     parser.add_argument("--report", type=int, default=5000, help="steps between reports and checkpoints")
     parser.add_argument("--seed", type=int, default=0)
@@ -61,16 +62,25 @@ def split_examples(options: argparse.Namespace) -> tuple[list[Path], list[Path]]
 
 @torch.no_grad()
 def validate(trainer: Trainer, files: list[Path], batch_size: int) -> str:
-    """The percentage of pixels that are over 1 px off, before and after each pass."""
-    network, size = trainer.network, read_example(files[0]).truth.shape
-    wrong, known = torch.zeros(PASSES + 1, device=trainer.device), 0
+    """Says how many pixels are over 1 px off, and how many errors the last margin covers.
+
+    The first figure is the matcher's, and the others follow each pass at the finest level.
+    """
+    size = read_example(files[0]).truth.shape
+    wrong, covered, known = torch.zeros(PASSES + 1, dtype=torch.long, device=trainer.device), 0, 0
     for start in range(0, len(files), batch_size):
-        batch = read_batch(files[start : start + batch_size], size).to(trainer.device)
-        pair, truth = pair_of(batch, similarity_volume(network.features, batch.views, batch.range, MOST_DISPARITIES))
-        maps = torch.stack([pair.initial, *(disparity for disparity, _ in refine(network, pair, PASSES))])
-        wrong += (~((maps - truth).abs() <= 1) & (truth >= 0)).sum((1, 2, 3))
-        known += int((truth >= 0).sum())
-    return " > ".join(f"{100 * count / max(known, 1):.2f}" for count in wrong.tolist())
+        levels, (*_, truth) = levels_of(read_batch(files[start : start + batch_size], size).to(trainer.device))
+        passes, margin = refine(trainer.network, levels, PASSES)
+        maps = torch.stack([levels[-1].initial, *(estimate.disparity for estimate in passes)])
+        errors, is_known = (maps - truth).abs(), truth >= 0
+        wrong += (~(errors <= 1) & is_known).sum((1, 2, 3))
+        covered += int(((errors[-1] <= margin) & is_known).sum())
+        known += int(is_known.sum())
+
+    def percentage(count: int) -> str:
+        return f"{100 * count / max(known, 1):.2f}"
+
+    return f"{' > '.join(map(percentage, wrong.tolist()))} % wrong, {percentage(covered)} % within the margin"
 
 
 def new_network(options: argparse.Namespace) -> Refiner:
@@ -103,14 +113,16 @@ def main() -> None:
     while done < 1:
         step += 1
         # Each step has a seed of its own, so that a resumed run sees the same examples.
-        batch = read_batch(random.Random(options.seed << 32 | step).choices(training, k=options.batch), size)
-        losses.append(trainer.step(batch, options.rate * min(0.1 + 200 * done, 1, 1.3 * (1 - done))))
+        draws = random.Random(options.seed << 32 | step)
+        batch = read_batch(draws.choices(training, k=options.batch), size, draws)
+        rate = options.rate * min(0.1 + 50 * done, 1, 1.3 * (1 - done))
+        losses.append(trainer.step(batch, draw_dropped_priors(options.batch, draws), rate))
         done = progress()
         if step % options.report == 0 or done >= 1:
             seconds = time.monotonic() - started
             checkpoint.save(step=step, seconds=seconds)
-            loss, wrong = torch.stack(losses).mean(), validate(trainer, validation, options.batch)
-            print(f"step {step}  {seconds:.0f} s  loss {loss:.4f}  validation {wrong} % wrong", flush=True)
+            loss, scores = torch.stack(losses).mean(), validate(trainer, validation, options.batch)
+            print(f"step {step}  {seconds:.0f} s  loss {loss:.4f}  validation {scores}", flush=True)
             losses.clear()
     network.save(options.output)
     checkpoint.remove()
