@@ -11,8 +11,8 @@ namespace {
 struct TrainingDataCommand {
   std::vector<std::string> data_sets;
   std::string output;
-  std::vector<int> size = {384, 256};
   TrainingDataJob job{.folder = {}, .count = 1000};
+  std::vector<int> size = {job.size.width, job.size.height};
   bool json = false;
 
   void add_to(CLI::App& command) {
@@ -23,7 +23,7 @@ struct TrainingDataCommand {
     command.add_option("-o,--output", output, "Where the examples go; those that are there are kept")
         ->type_name("FOLDER")
         ->required();
-    command.add_option("--count", job.count, "How many examples; each takes 1.1 MB at the default size")
+    command.add_option("--count", job.count, "How many examples; each takes 2.2 MB at the default size")
         ->check(CLI::Range(1, 999999))
         ->capture_default_str();
     command
@@ -37,7 +37,7 @@ struct TrainingDataCommand {
         ->expected(2)
         ->allow_extra_args(false)
         ->check(CLI::Range(32, 2048))
-        ->default_str("384x256");
+        ->default_str(fmt::format("{}x{}", size[0], size[1]));
     command.add_option("--seed", job.seed, "Another seed gives other examples, under other names")
         ->capture_default_str();
     add_device_options(command, job.device);
@@ -82,7 +82,7 @@ struct TrainingDataCommand {
 void add_training_data_command(CLI::App& program) {
   add_command<TrainingDataCommand>(program, "training-data",
                                    "Render and match examples to train the refining network on",
-                                   "training-data middlebury2006 --count 30000 -o examples");
+                                   "training-data middlebury2006 --count 32000 -o examples");
 }
 
 }  // namespace vergence

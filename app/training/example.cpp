@@ -33,21 +33,17 @@ cv::Mat fixed_point_map(const cv::Mat1f& map, DisparityRange range) {
 
 Parameters random_matcher(Random& random) {
   const DisparityRange range{0, random.one_of({48, 64, 80, 96, 128, 128})};
-  if (random.chance(0.25F)) {
-    Parameters classical =
-        load_preset(random.one_of({"default", "default", "default", "bp", "accurate"})).parameters;
+  if (random.chance(0.2F)) {
+    Parameters classical = load_preset(random.chance(0.2F) ? "accurate" : "default").parameters;
     classical.set_range(range);
     if (random.chance(0.2F)) classical.set(keys::kFillMismatches, 0);
     return classical;
   }
-  Parameters learned = load_preset("learned").parameters;
-  learned.set_range(range);
-  if (random.chance(0.15F)) return learned;
-  learned.set(keys::kRefineDiscontinuity, 0);
-  learned.set(keys::kFilterGuidedMedian, 1);
-  if (random.chance(0.7)) learned.set_text(keys::kCheckRightView, "volume");
-  if (random.chance(0.6F)) learned.set(keys::kCostCensusShare, 0);
-  return learned;
+  Parameters unrefined = load_preset("neural").parameters;
+  unrefined.set_range(range);
+  unrefined.set(keys::kRefinePasses, 0);
+  if (random.chance(0.2F)) unrefined.set(keys::kCostCensusShare, 0);
+  return unrefined;
 }
 
 TrainingExample match_shot(Pipeline& pipeline, const Shot& shot, Parameters parameters, Random& random) {

@@ -14,7 +14,7 @@ struct TrainingExample {
   cv::Mat1f truth;     ///< +infinity where it is unknown or outside the range.
 };
 
-/// Mostly `learned` without some of its steps, and else a classical method; with up to 128 disparities.
+/// Mostly the matcher that `neural` refines, and else a classical method; with up to 128 disparities.
 Parameters random_matcher(Random& random);
 
 /// Records the shot with random cameras, and matches it from the shot's least disparity on.

@@ -16,7 +16,8 @@ enum class Footage {
 };
 
 /// Takes linear blue, green and red at any scale, for the left and the right view. The cameras differ in
-/// gain, gamma, tint, blur, shading and noise; some pairs are grey, demosaiced, sharpened or JPEG-coded.
+/// gain, gamma, tint, blur, shading and noise; some pairs are grey, demosaiced, sharpened or JPEG-coded,
+/// and some have bands of rows that are blown out or dim.
 std::array<cv::Mat3b, 2> record_views(const std::array<cv::Mat3f, 2>& light, Footage footage, Random& random);
 
 }  // namespace vergence

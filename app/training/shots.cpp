@@ -44,7 +44,14 @@ RangePlacement place_range(DisparitySpan span, int count, bool may_start_at_infi
 
 /// How many pixels too low the right view's rows lie.
 float random_row_error(Random& random) {
+  if (random.chance(0.08F)) return random.spread(2.6F);
   return random.spread(random.chance(0.35F) ? 1.3F : 0.4F);
+}
+
+trace::SceneBuilder random_scene(bool is_outdoor, cv::Size size, Random& random) {
+  if (!is_outdoor) return trace::random_room(random, size.width, size.height);
+  return (random.chance(0.22F) ? trace::random_garden : trace::random_street)(random, size.width,
+                                                                              size.height);
 }
 
 cv::Mat3f linear_light(const cv::Mat3b& picture) {
@@ -73,24 +80,23 @@ std::vector<uint8_t> album_pixels(const std::vector<RealPair>& pairs) {
 }
 
 Shot render_shot(Device& device, trace::Album album, cv::Size size, int count, Random& random) {
-  const bool is_street = random.chance(0.5F);
-  trace::SceneBuilder builder =
-      (is_street ? trace::random_street : trace::random_room)(random, size.width, size.height);
+  const bool is_outdoor = random.chance(0.45F);
+  trace::SceneBuilder builder = random_scene(is_outdoor, size, random);
   const trace::Camera& left = builder.camera;
   trace::Tracer tracer(device, builder.scene, left.position, album);
   cv::Mat1f per_baseline;
   cv::divide(left.focal, download(tracer.depth(left)), per_baseline);
 
   const DisparitySpan unit_span = span_of(per_baseline);
-  const float depth_of_field = std::max(1.0F, unit_span.high - (is_street ? 0 : unit_span.low));
-  const float widest = is_street ? random.uniform(0.35F, 0.75F) : random.log_uniform(0.12F, 0.6F);
+  const float depth_of_field = std::max(1.0F, unit_span.high - (is_outdoor ? 0 : unit_span.low));
+  const float widest = is_outdoor ? random.uniform(0.35F, 0.75F) : random.log_uniform(0.12F, 0.6F);
   const float baseline = std::min(
-      widest, static_cast<float>(count) * random.uniform(is_street ? 0.6F : 0.3F, 0.9F) / depth_of_field);
+      widest, static_cast<float>(count) * random.uniform(is_outdoor ? 0.6F : 0.3F, 0.9F) / depth_of_field);
   const RangePlacement placement = place_range(
-      {is_street ? 0 : unit_span.low * baseline, unit_span.high * baseline}, count, is_street, random);
+      {is_outdoor ? 0 : unit_span.low * baseline, unit_span.high * baseline}, count, is_outdoor, random);
 
-  Footage footage = is_street ? Footage::Outdoor : Footage::Indoor;
-  if (!is_street && random.chance(0.15F)) {
+  Footage footage = is_outdoor ? Footage::Outdoor : Footage::Indoor;
+  if (!is_outdoor && random.chance(0.15F)) {
     footage = Footage::Infrared;
     trace::add_projector(builder, baseline, 2 * left.focal / (unit_span.low + unit_span.high));
     tracer = trace::Tracer(device, builder.scene, left.position, album);
@@ -99,7 +105,12 @@ Shot render_shot(Device& device, trace::Album album, cv::Size size, int count, R
   right.cx -= placement.shift;
   right.cy += random_row_error(random);
   right.row_slope = random.spread(0.002F);
-  return {{download_bgr(tracer.picture(left)), download_bgr(tracer.picture(right))},
+  const cv::Mat3f left_light = download_bgr(tracer.picture(left));
+  if (footage == Footage::Indoor && random.chance(0.1F)) {
+    trace::change_lamps(builder);
+    tracer = trace::Tracer(device, builder.scene, left.position, album);
+  }
+  return {{left_light, download_bgr(tracer.picture(right))},
           per_baseline * baseline + placement.shift,
           footage,
           placement.least_disparity};

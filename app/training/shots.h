@@ -25,7 +25,7 @@ struct RealPair {
 /// The pixels of a trace::Album of some of the left views.
 std::vector<uint8_t> album_pixels(const std::vector<RealPair>& pairs);
 
-/// A random room or street, whose disparities fit a range of `count`.
+/// A random room, street or garden, whose disparities fit a range of `count`.
 Shot render_shot(Device& device, trace::Album album, cv::Size size, int count, Random& random);
 
 /// A random crop, which is scaled, slanted and shifted so that most of its disparities fit a range of

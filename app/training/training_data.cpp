@@ -33,8 +33,8 @@ class ExampleMaker {
     while (true) {
       TrainingExample example =
           match_shot(pipeline_, shoot(is_real, parameters.range().count, random), parameters, random);
-      // Scenes that are nearly hopeless would teach the network to distrust its input, so few are kept.
-      if (wrong_share(example) < 0.4F || random.chance(0.25F)) return example;
+      // Scenes that are nearly hopeless would teach the network to distrust its input, so fewer are kept.
+      if (wrong_share(example) < 0.45F || random.chance(0.4F)) return example;
     }
   }
 

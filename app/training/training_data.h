@@ -11,7 +11,7 @@ namespace vergence {
 struct TrainingDataJob {
   Path folder;
   int count = 0;
-  cv::Size size{384, 256};
+  cv::Size size{512, 384};
   uint32_t seed = 0;
   std::vector<RealPair> real_pairs{};  ///< They give crops, and pictures for the rendered surfaces.
   float real_share = 0.1F;             ///< Of the examples, if there are real pairs.

@@ -145,20 +145,24 @@ Vec3 spot_in_view(SceneBuilder& builder, float nearest, float farthest) {
   return builder.random_ray().at(builder.random.log_uniform(nearest, farthest)) * Vec3{1, 0, 1};
 }
 
+/// A household thing that stands on the ground.
+void add_stray_thing(SceneBuilder& builder, Vec3 foot, float size) {
+  add_household_thing(builder, {foot + Vec3{0, 0.7F * size, 0}, turned(builder.random.angle())}, size);
+}
+
 void add_traffic(SceneBuilder& builder) {
   Random& random = builder.random;
-  for (int count = random.integer(0, 4); count > 0; --count) {
+  for (int count = random.integer(1, 5); count > 0; --count) {
     const float yaw =
         random.chance(0.8F) ? random.one_of({0.0F, 2 * kQuarterTurn}) + random.spread(0.3F) : random.angle();
-    add_vehicle(builder, {spot_in_view(builder, 6.5F, 45), turned(yaw)});
+    add_vehicle(builder, {spot_in_view(builder, 5.5F, 40), turned(yaw)});
   }
   for (int count = random.integer(-2, 3); count > 0; --count) add_pole(builder, spot_in_view(builder, 6, 45));
   for (int count = random.integer(-4, 3); count > 0; --count)
     add_person(builder, {spot_in_view(builder, 6, 35), turned(random.angle())});
   for (int count = random.integer(-2, 3); count > 0; --count) {
     const float size = random.log_uniform(0.25F, 1);
-    add_household_thing(
-        builder, {spot_in_view(builder, 7, 35) + Vec3{0, 0.7F * size, 0}, turned(random.angle())}, size);
+    add_stray_thing(builder, spot_in_view(builder, 7, 35), size);
   }
   if (random.chance(0.08F))
     add_fence(builder, {spot_in_view(builder, 7, 30), turned(random.spread(1))}, random.uniform(2, 10));
@@ -178,10 +182,46 @@ void add_skyline(SceneBuilder& builder) {
   }
 }
 
+/// The ground, with tufts whose blades hide other blades in each view.
+void add_lawn(SceneBuilder& builder) {
+  constexpr float kBladeSize = 0.015F;
+  Random& random = builder.random;
+  const Material grass = leaf_material(builder);
+  Material soil = random.chance(0.5F) ? grass : builder.any_material({0, 0, 4});
+  soil.grain_period = random.log_uniform(0.03F, 0.4F);
+  builder.add(Shape::Box, {}, {0, -1, 0}, {400, 1, 400}, soil);
+  const float grass_height = random.log_uniform(0.03F, 0.2F);
+  for (int count = random.integer(-30, 120); count > 0; --count) {
+    const Vec3 foot = spot_in_view(builder, 1.5F, 9);
+    const float radius = random.uniform(0.2F, 0.6F);
+    add_leaves(builder, foot, {radius, grass_height, radius}, kBladeSize, random.uniform(0.3F, 0.9F), grass);
+  }
+}
+
+void fill_garden(SceneBuilder& builder) {
+  Random& random = builder.random;
+  for (int count = random.integer(2, 14); count > 0; --count) {
+    const Vec3 foot = spot_in_view(builder, 3, 14);
+    add_stray_thing(builder, foot, random.log_uniform(0.15F, 0.8F));
+  }
+  for (int count = random.integer(0, 5); count > 0; --count) {
+    const Vec3 foot = spot_in_view(builder, 4, 20);
+    add_bush(builder, foot, all(random.log_uniform(0.3F, 1.5F)));
+  }
+  for (int count = random.integer(0, 5); count > 0; --count) add_tree(builder, spot_in_view(builder, 5, 40));
+  for (int count = random.integer(-1, 2); count > 0; --count)
+    add_person(builder, {spot_in_view(builder, 2.5F, 12), turned(random.angle())});
+  if (random.chance(0.5F)) add_fence(builder, {spot_in_view(builder, 4, 15), turned(random.spread(1.2F))}, 8);
+  if (random.chance(0.6F)) {
+    const Pose plot{spot_in_view(builder, 14, 35), turned(random.angle())};
+    add_house(builder, plot, {5, random.uniform(2, 6), 7});
+  }
+}
+
 }  // namespace
 
 SceneBuilder random_street(Random& random, int width, int height) {
-  const float focal = random.uniform(500, 900);
+  const float focal = random.log_uniform(450, 1100);
   // The picture is a window of a much wider one.
   const Camera camera{
       .position = {0, random.uniform(1.1F, 2), 0},
@@ -191,7 +231,7 @@ SceneBuilder random_street(Random& random, int width, int height) {
       .focal = focal,
       .cx = 0.5F * static_cast<float>(width) + random.uniform(-0.65F, 0.65F) * focal,
       .cy = static_cast<float>(height) *
-            (random.chance(0.75F) ? random.uniform(0.1F, 0.45F) : random.uniform(0.45F, 0.95F))};
+            (random.chance(0.75F) ? random.uniform(0.25F, 0.55F) : random.uniform(0.45F, 0.85F))};
   SceneBuilder builder{.random = random, .camera = camera, .plain_share = random.uniform(0.1F, 0.6F)};
   add_daylight(builder);
   const bool is_town = random.chance(0.65F);
@@ -201,6 +241,24 @@ SceneBuilder random_street(Random& random, int width, int height) {
   left.add_everything(is_town);
   right.add_everything(is_town);
   add_traffic(builder);
+  add_skyline(builder);
+  return builder;
+}
+
+SceneBuilder random_garden(Random& random, int width, int height) {
+  SceneBuilder builder{random};
+  builder.camera = {
+      .position = {0, random.log_uniform(0.4F, 2), 0},
+      .rotation = turned(random.spread(0.4F), random.uniform(-0.5F, 0.05F), random.spread(0.2F)),
+      .width = width,
+      .height = height,
+      .focal = random.log_uniform(350, 1000),
+      .cx = 0.5F * static_cast<float>(width),
+      .cy = 0.5F * static_cast<float>(height)};
+  builder.plain_share = random.uniform(0, 0.4F);
+  add_daylight(builder);
+  add_lawn(builder);
+  fill_garden(builder);
   add_skyline(builder);
   return builder;
 }
