@@ -23,12 +23,15 @@ set(portable_sources
   prepare/import.cpp
   prepare/prepare.cpp
   prepare/resample.cpp
+    prepare/shrink.cpp
   refine/borders.cpp
   refine/check.cpp
   refine/discontinuity.cpp
+    refine/enlarge.cpp
   refine/fill.cpp
   refine/guided_median.cpp
-    refine/plain_regions.cpp
+      refine/margin.cpp
+  refine/plain_regions.cpp
   refine/smooth.cpp
   refine/speckle.cpp
   refine/triangulate.cpp

@@ -214,6 +214,7 @@ void bind_result(nb::module_& module) {
       .def("disparity", &StereoResult::disparity)
       .def("outliers", &StereoResult::outliers)
       .def("confidence", &StereoResult::confidence, WithoutGil())
+      .def("margin", &StereoResult::margin, WithoutGil())
       .def("depth", &StereoResult::depth, WithoutGil())
       .def("points", &StereoResult::points, WithoutGil())
       .def("stixels", stixels)

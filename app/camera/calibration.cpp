@@ -9,6 +9,7 @@
 #include "app/camera/fitting.h"
 #include "app/camera/formats/formats.h"
 #include "app/camera/formats/parts.h"
+#include "app/core/failure.h"
 #include "app/core/words.h"
 #include "gpu/runtime/error.h"
 
@@ -279,6 +280,12 @@ Calibration read_calibration(const std::vector<Path>& files, const CalibrationOp
 Calibration read_calibration_fields(const FieldFiles& files, const CalibrationOptions& options) {
   if (files.empty()) throw Error("A calibration needs at least one file.");
   Calibration calibration = read_unfitted(files, options);
+  for (const Fields& file : files) {
+    for (const char* key : {"rms_px", "rms", "reprojection_error", "avg_reprojection_error"}) {
+      // The error is only a remark, so one that is no number does not spoil the calibration.
+      failure_of([&] { calibration.rms_px = std::max(calibration.rms_px, file.number_or(key, 0)); });
+    }
+  }
   fit_to_metres(calibration, options.metres_per_unit);
   if (options.size) fit_to_size(calibration, *options.size, options.views_share_a_frame);
   return calibration;

@@ -67,6 +67,7 @@ struct Calibration : CalibrationReading {
   std::optional<int> disparities;  ///< Middlebury's ndisp.
   std::optional<double> stated_unit;  ///< The unit of length in metres, if the file or its format states one.
   bool is_in_metres = true;  ///< If not, the unit is unknown, and lengths are the file's bare numbers.
+  double rms_px = 0;         ///< The reprojection error that the file states, if it does.
   Findings notices;
 
   /// All of them, the likeliest first.

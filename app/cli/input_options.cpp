@@ -65,8 +65,9 @@ void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_p
       ->check(CLI::IsMember(metres).description(""));
 }
 
-CLI::Option* add_region_option(CLI::App& command, std::vector<int>& region, const std::string& help) {
-  return command.add_option("--region", region, help)
+CLI::Option* add_region_option(CLI::App& command, std::vector<int>& region, const std::string& help,
+                               const std::string& flag) {
+  return command.add_option(flag, region, help)
       ->type_name("X,Y,W,H")
       ->delimiter(',')
       ->expected(4)

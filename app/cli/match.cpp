@@ -35,7 +35,7 @@ struct MatchCommand {
     print_notices(notices_of(device));
 
     const cv::Size size = result->pair->size();
-    const DisparityRange range = result->parameters.range();
+    const DisparityRange range = result->range;
     if (json) {
       Json report = {{"device", result->device},
                      {"width", size.width},

@@ -8,6 +8,7 @@
 #include "app/cli/notices.h"
 #include "app/core/failure.h"
 #include "app/core/numbers.h"
+#include "app/pipeline/work_limits.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/portable.h"
 
@@ -59,6 +60,15 @@ void ParameterOptions::add_to(CLI::App& command) {
         if (text != "auto") parse_disparity_range(text);
       }));
   add_settings_to(command);
+  add_region_option(command, crop, "Match only this rectangle of the left view", "--crop");
+  command.add_option("--ignore", mask, "Leave out the white pixels of this mask")->type_name("FILE");
+}
+
+Settings ParameterOptions::load() const {
+  Settings settings = load_settings(preset, disparities, assignments);
+  if (!crop.empty()) set_crop(settings.parameters, {crop[0], crop[1], crop[2], crop[3]});
+  if (!mask.empty()) settings.parameters.set_text(keys::kWorkIgnore, mask);
+  return settings;
 }
 
 void ParameterOptions::add_settings_to(CLI::App& command) {

@@ -15,12 +15,14 @@ struct ParameterOptions {
   std::string preset = "default";
   std::string disparities;
   std::vector<std::string> assignments;
+  std::vector<int> crop;
+  std::string mask;
 
   void add_to(CLI::App& command);
   /// Adds only --preset and --set, for commands that have no disparity range.
   void add_settings_to(CLI::App& command);
 
-  Settings load() const { return load_settings(preset, disparities, assignments); }
+  Settings load() const;
 };
 
 /// What to open, and what is known of its cameras.
@@ -38,7 +40,8 @@ struct InputArguments : GivenOptions {
 void add_baseline_unit_option(CLI::App& command, std::optional<double>& metres_per_unit);
 
 /// Adds --region, which fills in X, Y, W and H.
-CLI::Option* add_region_option(CLI::App& command, std::vector<int>& region, const std::string& help);
+CLI::Option* add_region_option(CLI::App& command, std::vector<int>& region, const std::string& help,
+                               const std::string& flag = "--region");
 
 void add_device_options(CLI::App& command, DeviceOptions& options);
 

@@ -16,6 +16,7 @@ struct Geometry {
   double cy = 0;
   double aspect = 1;         ///< The ratio fy / fx, which is 1 for square pixels.
   bool is_vertical = false;  ///< The second camera is below the first, so disparities run along columns.
+  double rms_px = 0;         ///< The reprojection error that the calibration states, if it does.
 
   double focal_y_px() const { return focal_px * aspect; }
 

@@ -15,7 +15,6 @@ namespace {
 /// A plane in space is a plane in disparity too: d = a·x + b·y + c, with x and y counted from an origin.
 struct DisparityPlane {
   cv::Vec3d terms;
-  double sigma;  ///< The standard deviation of the pixels that lie on it.
 
   /// A sample holds x, y and the disparity.
   double miss(const cv::Vec3f& sample) const { return sample[2] - terms.dot({sample[0], sample[1], 1}); }
@@ -40,7 +39,7 @@ DisparityPlane fit_disparity_plane(const std::vector<cv::Vec3f>& samples) {
     std::ranges::transform(samples, values.begin(), value_of);
     return ranked(values, values.size() / 2);
   };
-  DisparityPlane plane{{0, 0, median_of([](const cv::Vec3f& sample) { return sample[2]; })}, 0};
+  DisparityPlane plane{{0, 0, median_of([](const cv::Vec3f& sample) { return sample[2]; })}};
   for (int round = 0; round < kRounds; ++round) {
     const double spread =
         kMedianToSigma * median_of([&](const cv::Vec3f& one) { return std::abs(plane.miss(one)); });
@@ -49,17 +48,14 @@ DisparityPlane fit_disparity_plane(const std::vector<cv::Vec3f>& samples) {
     const double limit = std::max(0.5, (round < kRounds / 2 ? 1 : 3) * spread);
     cv::Matx33d normal_matrix;
     cv::Vec3d sums;
-    double squares = 0;
     for (const cv::Vec3f& sample : samples) {
       const double miss = plane.miss(sample);
       if (std::abs(miss) > limit) continue;
       const cv::Vec3d place(sample[0], sample[1], 1);
       normal_matrix += place * place.t();
       sums += place * miss;
-      squares += miss * miss;
     }
-    plane = {plane.terms + normal_matrix.solve(sums, cv::DECOMP_SVD),
-             std::sqrt(squares / normal_matrix(2, 2))};
+    plane.terms += normal_matrix.solve(sums, cv::DECOMP_SVD);
   }
   return plane;
 }
@@ -81,16 +77,6 @@ std::optional<PlaneMetres> in_metres(const DisparityPlane& plane, const std::vec
   return PlaneMetres{distance, camera.focal_times_baseline() / length,
                      cv::norm(misses) / std::sqrt(misses.size()),
                      std::acos(std::abs(normal[2]) / length) * 180 / CV_PI};
-}
-
-/// A pixel's error, from the scatter around it. Neighbours share a part of their error, which that scatter
-/// cannot show. How large that part is was measured on rendered walls.
-double expected_sigma(const Parameters& parameters, double scatter) {
-  // The network's errors are smooth. Those of the matchers lean toward whole disparities.
-  if (parameters.is_on(keys::kRefinePasses)) return std::hypot(1.6 * scatter, 0.005);
-  if (!parameters.is_on(keys::kRefineSubpixel)) return std::hypot(scatter, 0.24);
-  return std::hypot(
-      scatter, parameters.is(choices::kMatcherBp) || parameters.is(choices::kCostTypeLearned) ? 0.05 : 0.083);
 }
 
 }  // namespace
@@ -129,37 +115,6 @@ std::vector<std::pair<std::string, std::string>> plane_figures(const PlaneReport
   figures.emplace_back("Density", fmt::format("{:.1f} %", plane.density));
   figures.emplace_back("Not filled", fmt::format("{:.1f} %", plane.measured));
   return figures;
-}
-
-std::optional<double> depth_margin(const MatchResult& result, cv::Point pixel) {
-  constexpr int kRadius = 15;
-  const std::optional<Geometry>& camera = result.pair->geometry;
-  const double depth = camera ? camera->depth_of(result.disparity(pixel)) : INFINITY;
-  if (!camera || !std::isfinite(depth) || result.outliers(pixel) != kConsistent) return std::nullopt;
-
-  const cv::Rect around = cv::Rect(pixel.x - kRadius, pixel.y - kRadius, 2 * kRadius + 1, 2 * kRadius + 1) &
-                          cv::Rect({}, result.disparity.size());
-  std::vector<cv::Vec3f> samples = valid_samples(result.disparity, around, pixel);
-  // At an outline, the surface behind says nothing of this one.
-  std::erase_if(samples, [&](const cv::Vec3f& sample) {
-    return std::abs(sample[2] - result.disparity(pixel)) > 2 + 0.3 * std::hypot(sample[0], sample[1]);
-  });
-  const DisparityPlane plane = fit_disparity_plane(samples);
-  return depth_step(*camera, depth, 1.96 * expected_sigma(result.parameters, plane.sigma));
-}
-
-std::optional<double> length_margin(const MatchResult& result, cv::Point from, cv::Point to) {
-  const std::optional<Geometry>& camera = result.pair->geometry;
-  const std::optional<double> at_start = depth_margin(result, from);
-  const std::optional<double> at_end = depth_margin(result, to);
-  if (!camera || !at_start || !at_end) return std::nullopt;
-  const auto point_of = [&](cv::Point at) {
-    return camera->point_at(at.x, at.y, camera->depth_of(result.disparity(at)));
-  };
-  const cv::Vec3f direction = cv::normalize(point_of(to) - point_of(from));
-  // An error of depth moves a point along its ray, and only the part along the ruler changes the length.
-  const auto along_ruler = [&](cv::Point at) { return camera->point_at(at.x, at.y, 1).dot(direction); };
-  return std::hypot(*at_start * along_ruler(from), *at_end * along_ruler(to));
 }
 
 }  // namespace vergence

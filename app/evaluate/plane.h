@@ -30,13 +30,6 @@ PlaneReport measure_plane(const MatchResult& result, cv::Rect region);
 /// The report for people, as labels and values with their units.
 std::vector<std::pair<std::string, std::string>> plane_figures(const PlaneReport& plane);
 
-/// The half width of the interval that holds a pixel's true depth 19 times in 20, judged from the noise of
-/// the map around it. It is empty without a camera or a depth, and for a pixel that was filled in.
-std::optional<double> depth_margin(const MatchResult& result, cv::Point pixel);
-
-/// The same for the distance between the points that two pixels show.
-std::optional<double> length_margin(const MatchResult& result, cv::Point from, cv::Point to);
-
 /// By how many metres the depth changes when the disparity there changes by `pixels`.
 inline double depth_step(const Geometry& camera, double depth, double pixels) {
   return depth * depth * pixels / camera.focal_times_baseline();

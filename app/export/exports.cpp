@@ -25,6 +25,8 @@ constexpr FileFormat kDisparityFormats[] = {{"PFM", ".pfm"},
                                             {"NumPy", ".npy"}};
 constexpr FileFormat kConfidenceFormats[] = {
     {"PNG", ".png"}, {"PFM", ".pfm"}, {"TIFF", ".tiff", ".tif"}, {"OpenEXR", ".exr"}, {"NumPy", ".npy"}};
+constexpr FileFormat kMarginFormats[] = {
+    {"PFM", ".pfm"}, {"TIFF", ".tiff", ".tif"}, {"OpenEXR", ".exr"}, {"NumPy", ".npy"}};
 constexpr FileFormat kDepthFormats[] = {{"PFM, in metres", ".pfm"},
                                         {"16-bit PNG, in millimetres", ".png"},
                                         {"TIFF, in metres", ".tiff", ".tif"},
@@ -86,6 +88,11 @@ const ExportKind kConfidence{
     "--confidence", "Confidence from 0 to 1 as floats, or to 255 as .png",
     "Confidence", "confidence", kConfidenceFormats, ExportNeed::Confidence, encode_confidence};
 
+const ExportKind kMargin{
+    "--margin", "The error in pixels that is exceeded one time in twenty, as floats",
+    "Margin", "margin", kMarginFormats, ExportNeed::Margin,
+    [](const Path& path, const ExportContent& content) { return encode_disparity(path, content.result.margin); }};
+
 const ExportKind kErrorPicture{
     "--error", "The error against the truth in KITTI's colours, as .png",
     "Error Picture", "error", kPngFormat, ExportNeed::Truth,
@@ -144,9 +151,9 @@ const ExportKind kParameters{
 
 const std::vector<const ExportKind*>& export_kinds() {
   using namespace exports;
-  static const std::vector kinds = {&kDisparity,      &kColor,   &kOutliers,     &kConfidence,
-                                    &kErrorPicture,   &kDepth,   &kCloud,        &kRectifiedLeft,
-                                    &kRectifiedRight, &kStixels, &kStixelOverlay};
+  static const std::vector kinds = {&kDisparity,     &kColor,          &kOutliers, &kConfidence,
+                                    &kMargin,        &kErrorPicture,   &kDepth,    &kCloud,
+                                    &kRectifiedLeft, &kRectifiedRight, &kStixels,  &kStixelOverlay};
   return kinds;
 }
 
@@ -162,11 +169,15 @@ Extras extras_for(const std::vector<Export>& files) {
   const auto is_needed = [&](ExportNeed need) {
     return std::ranges::any_of(files, [&](const Export& file) { return file.kind->need == need; });
   };
-  return {.confidence = is_needed(ExportNeed::Confidence), .stixels = is_needed(ExportNeed::Stixels)};
+  return {.confidence = is_needed(ExportNeed::Confidence),
+          .margin = is_needed(ExportNeed::Margin),
+          .stixels = is_needed(ExportNeed::Stixels)};
 }
 
 Extras extras_in(const MatchResult& result) {
-  return {.confidence = !result.confidence.empty(), .stixels = result.stixels != nullptr};
+  return {.confidence = !result.confidence.empty(),
+          .margin = !result.margin.empty(),
+          .stixels = result.stixels != nullptr};
 }
 
 void check_exports(const std::vector<Export>& files, const std::vector<Path>& inputs) {
@@ -195,6 +206,8 @@ EncodedExports encode_exports(const std::vector<Export>& files, const ExportCont
   for (const auto& [kind, path] : files) {
     if (kind->need == ExportNeed::Confidence && result.confidence.empty())
       fail_to_write(path, "confidence is computed only while its view is shown");
+    if (kind->need == ExportNeed::Margin && result.margin.empty())
+      fail_to_write(path, "margins are computed only while their view is shown");
     if (kind->need == ExportNeed::Stixels && !result.stixels)
       fail_to_write(path, "stixels are computed only while their view is shown");
     encoded.bytes.push_back(kind->encode(path, content));

@@ -24,7 +24,7 @@ struct FileFormat {
 };
 
 /// What an export needs beside the disparity.
-enum class ExportNeed { Nothing, Confidence, Truth, Metres, Stixels };
+enum class ExportNeed { Nothing, Confidence, Margin, Truth, Metres, Stixels };
 
 /// One row of the table of exports. The command line's flags and the window's dialog are made from it.
 struct ExportKind {
@@ -41,7 +41,7 @@ struct ExportKind {
   /// Whether a run with these extras computes all that this kind needs of the pipeline.
   bool is_served_by(const Extras& extras) const {
     return (need != ExportNeed::Confidence || extras.confidence) &&
-           (need != ExportNeed::Stixels || extras.stixels);
+           (need != ExportNeed::Margin || extras.margin) && (need != ExportNeed::Stixels || extras.stixels);
   }
 };
 
@@ -53,7 +53,7 @@ const ExportKind& export_kind_named(const std::string& name, const std::vector<c
 
 // Only the kinds that other code refers to need to be named here.
 namespace exports {
-extern const ExportKind kDisparity, kColor, kOutliers, kConfidence, kErrorPicture, kDepth, kCloud,
+extern const ExportKind kDisparity, kColor, kOutliers, kConfidence, kMargin, kErrorPicture, kDepth, kCloud,
     kRectifiedLeft, kRectifiedRight, kStixels, kStixelOverlay, kParameters;
 }  // namespace exports
 

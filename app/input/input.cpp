@@ -123,7 +123,8 @@ SharedRig Input::estimate_rig_from_samples(const StereoPair& like, const FrameIn
     SharedPair sample;
     // A frame that cannot be read is reported when it is asked for.
     if (fault_of([&] { sample = source_->read(index); }) || format_of(*sample) != format_of(like)) continue;
-    best = std::ranges::max({best, estimate_rig(sample, source_->describe(index))}, {}, merit);
+    const SharedRig rig = estimate_rig(sample, source_->describe(index));
+    if (merit(rig) > merit(best)) best = rig;
     if (merit(best) == 4) break;
   }
   return best;
@@ -149,8 +150,7 @@ SharedRig Input::shared_rig(const SharedPair& stored, const FrameInfo& info) con
 
 Frame Input::frame(size_t index) const {
   check_frame_index(*source_, index);
-  const SharedPair stored = source_->read(index);
-  const FrameInfo info = source_->describe(index);
+  const auto [stored, info] = source_->read_described(index);
   Frame frame{index, info.name, nullptr, nullptr, shared_rig(stored, info)};
   if (!frame.rig) {
     frame.rig = estimate_rig(stored, info);

@@ -19,12 +19,12 @@ namespace {
 
 constexpr size_t kMostLayers = 32;
 
-void check_weights_version(const TensorFile& file) {
+void check_weights_version(const TensorFile& file, bool is_refiner) {
   if (file.note("version").empty())
     file.refuse("its metadata has no 'version', so these are not weights for Vergence");
-  if (file.note("version") != std::to_string(kWeightsFileVersion))
-    file.refuse(
-        fmt::format("its format version is not {}, so it needs a newer Vergence", kWeightsFileVersion));
+  if (file.note("version") != "1" && !(is_refiner && file.note("version") == "2"))
+    file.refuse(fmt::format("its format version is not {}, so it needs a newer Vergence",
+                            is_refiner ? "1 or 2" : "1"));
 }
 
 Network take_features(TensorFile& file, const std::string& prefix) {
@@ -70,11 +70,11 @@ int level_width(const TensorFile& file, const std::string& layer) {
   return static_cast<int>(sides[0]);
 }
 
-UNet take_unet(TensorFile& file) {
+UNet take_unet(TensorFile& file, bool has_margin) {
   UNet network;
   int width = level_width(file, "stem");
   network.stem = take_layer(file, "stem", width, kRefinerInputs, 1);
-  network.head = take_layer(file, "head", kRefinerOutputs, width, 1);
+  network.head = take_layer(file, "head", kRefinerOutputs - (has_margin ? 0 : 1), width, 1);
   for (int level = 0; level < kMaxRefinerLevels; ++level) {
     std::vector<UNet::Block>& blocks = network.encoder.emplace_back();
     const auto next_block = [&] { return fmt::format("encoder.{}.{}", level, blocks.size()); };
@@ -97,8 +97,9 @@ template <class Take>
 auto decode_tensors(const Path& path, std::string_view bytes, const Take& take) {
   try {
     TensorFile file(path, bytes);
-    check_weights_version(file);
-    auto model = take(file, file.note("kind") == "refiner");
+    const bool is_refiner = file.note("kind") == "refiner";
+    check_weights_version(file, is_refiner);
+    auto model = take(file, is_refiner);
     file.expect_all_taken();
     return model;
   } catch (const nlohmann::json::exception&) {
@@ -147,7 +148,8 @@ Network decode_weights(const Path& path, std::string_view bytes) {
 Refiner decode_refiner(const Path& path, std::string_view bytes) {
   return decode_tensors(path, bytes, [](TensorFile& file, bool is_refiner) {
     if (!is_refiner) file.refuse("it holds no refining network; give a learned cost as cost.weights");
-    return Refiner{take_features(file, "features."), take_unet(file)};
+    const bool is_pyramid = file.note("version") == "2";
+    return Refiner{take_features(file, "features."), take_unet(file, is_pyramid), is_pyramid};
   });
 }
 

@@ -8,8 +8,6 @@
 
 namespace vergence {
 
-inline constexpr int kWeightsFileVersion = 1;
-
 /// `path` is for messages. Both throw Error.
 Network decode_weights(const Path& path, std::string_view bytes);
 Refiner decode_refiner(const Path& path, std::string_view bytes);

@@ -54,6 +54,15 @@ Pixels StereoResult::confidence() const {
   });
 }
 
+Pixels StereoResult::margin() const {
+  return state_->use([&] {
+    const SharedResult result =
+        state_->with({.margin = true, .stays_on_device = state_->result->on_device != nullptr});
+    return result->on_device ? library::pixels_of(result->on_device->margin)
+                             : library::pixels_of(result->margin);
+  });
+}
+
 Pixels StereoResult::depth() const {
   return state_->use([&] {
     const MatchResult& result = *state_->result;

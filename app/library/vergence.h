@@ -249,6 +249,7 @@ class StereoResult {
   Pixels disparity() const;   ///< Floats in pixels; +infinity where there is none.
   Pixels outliers() const;    ///< 255 consistent, 128 occluded, 64 no evidence, 0 mismatched.
   Pixels confidence() const;  ///< Floats from 0 to 1.
+  Pixels margin() const;      ///< The error in pixels that is exceeded one time in twenty, or +infinity.
   Pixels depth() const;       ///< Floats in metres; +infinity where there is none. It needs a camera.
   Pixels points() const;      ///< Likewise X, Y and Z, in the frame of the rectified left camera.
   std::vector<StixelBox> stixels() const;

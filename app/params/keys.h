@@ -22,6 +22,15 @@ struct Choice {
 
 namespace keys {
 
+inline constexpr Key kWorkShrink{"work.shrink"};
+inline constexpr Key kWorkCropX{"work.crop_x"};
+inline constexpr Key kWorkCropY{"work.crop_y"};
+inline constexpr Key kWorkCropWidth{"work.crop_width"};
+inline constexpr Key kWorkCropHeight{"work.crop_height"};
+inline constexpr Key kWorkIgnore{"work.ignore"};
+inline constexpr Key kDepthNear{"depth.near"};
+inline constexpr Key kDepthFar{"depth.far"};
+
 inline constexpr Key kRangeMin{"range.min"};
 inline constexpr Key kRangeCount{"range.count"};
 

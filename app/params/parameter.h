@@ -13,6 +13,7 @@ class Parameters;
 /// The step of the pipeline that reads a parameter, and so the first to run again when it changes.
 enum class Stage {
   Layout,  ///< These parameters decide which stages there are.
+  Limits,  ///< These say what is matched at all.
   Cost,    ///< All of belief propagation counts as this stage too.
   Aggregate,
   Optimise,

@@ -25,6 +25,14 @@ void suit_to_cost(Parameters& parameters) {
 }
 
 const std::vector<Preset>& presets() {
+  const auto neural_with = [](std::vector<std::string> assignments) {
+    assignments.insert(
+        assignments.end(),
+        {"cost.type=learned", "cost.census_share=0.2", "cost.census_width=7", "cost.census_height=3",
+         "sgm.p1=18", "sgm.p2=150", "sgm.edge_relax=4", "sgm.edge_threshold=16", "sgm.ground_bias=2",
+         "check.speckle_size=0", "filter.median=3", "refine.passes=3"});
+    return assignments;
+  };
   static const std::vector<Preset> all = {
       {"default", "Census and semi-global matching: fast, and good on most scenes.", {}},
       {"accurate",
@@ -44,11 +52,11 @@ const std::vector<Preset>& presets() {
         "sgm.p1=18", "sgm.p2=150", "sgm.edge_relax=4", "sgm.edge_threshold=16", "sgm.ground_bias=2",
         "check.right_view=match", "check.speckle_size=0", "refine.discontinuity=true",
         "filter.guided_median=9", "filter.median=3"}},
-      {"neural",
-       "The most accurate: a learned cost, and then the refining network. It takes seconds on a CPU.",
-       {"cost.type=learned", "cost.census_share=0.2", "cost.census_width=7", "cost.census_height=3",
-        "sgm.p1=18", "sgm.p2=150", "sgm.edge_relax=4", "sgm.edge_threshold=16", "sgm.ground_bias=2",
-        "check.speckle_size=0", "filter.median=3", "refine.passes=3"}},
+      {"neural", "The most accurate: a learned cost, and then the refining network from coarse to fine.",
+       neural_with({})},
+      {"neural-fast",
+       "The same at half size, enlarged with the picture's help. It is quick enough for a CPU.",
+       neural_with({"work.shrink=2"})},
       {"ad",
        "Absolute differences, with penalties that suit them. They need equal exposures.",
        {"cost.type=ad", "cost.ad_window=1", "cost.ad_limit=45", "cost.cap=63", "sgm.p1=45", "sgm.p2=192"}},

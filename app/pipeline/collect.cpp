@@ -7,36 +7,46 @@ namespace vergence {
 
 StixelInputs declare_stixel_inputs(const StageContext& context, const StereoPair& pair,
                                    const MatchOutputs& outputs) {
-  StixelInputs inputs{outputs.disparity, outputs.outliers, declare_left_grey(context, pair)};
-  if (outputs.refined) inputs.confidence = outputs.confidence;
+  StixelInputs inputs{outputs.result.disparity, outputs.result.outliers, declare_left_grey(context, pair)};
+  if (context.parameters.is_on(keys::kRefinePasses)) inputs.confidence = outputs.result.confidence;
   return inputs;
+}
+
+void collect_maps(const ResultMaps& maps, const Extras& extras, MatchResult& result) {
+  const auto confidence = (extras.confidence ? maps.confidence : empty_stage<Image<float>>()).get();
+  // Every stage runs before the first download, which would count as part of the next.
+  const auto disparity = maps.disparity.get();
+  const auto margin = maps.margin.get();
+  if (extras.stays_on_device) {
+    result.on_device = std::make_shared<const DeviceMaps>(DeviceMaps{
+        disparity->shared(), maps.outliers.get()->shared(), confidence->shared(), margin->shared()});
+    return;
+  }
+  result.disparity = download(*disparity);
+  result.outliers = download(*maps.outliers.get());
+  if (!confidence->empty()) result.confidence = download(*confidence);
+  if (!margin->empty()) result.margin = download(*margin);
 }
 
 MatchResult collect_match(const StageContext& context, const StereoPair& pair, const Extras& extras) {
   context.cache.begin_run();
-  const MatchOutputs outputs = declare_match(context, pair, extras.confidence, !extras.probes.empty());
+  const MatchOutputs outputs = declare_match(context, pair, extras);
   std::optional<StixelStages> stixels;
   if (extras.stixels)
-    stixels.emplace(context, pair, context.parameters.range(), declare_stixel_inputs(context, pair, outputs));
+    stixels.emplace(context, pair, outputs.views.limits.range, declare_stixel_inputs(context, pair, outputs));
   context.cache.drop_undeclared();
 
-  // Every stage runs before the first download, which would count as part of the next.
-  outputs.disparity.get();
+  outputs.result.disparity.get();
   if (stixels) stixels->compute();
   MatchResult result;
-  const auto confidence = (extras.confidence ? outputs.confidence : empty_stage<Image<float>>()).get();
-  if (extras.stays_on_device) {
-    result.on_device = std::make_shared<const DeviceMaps>(DeviceMaps{
-        outputs.disparity.get()->shared(), outputs.outliers.get()->shared(), confidence->shared()});
-  } else {
-    result.disparity = download(*outputs.disparity.get());
-    result.outliers = download(*outputs.outliers.get());
-    if (extras.confidence) result.confidence = download(*confidence);
-  }
+  collect_maps(outputs.result, extras, result);
   if (stixels) result.stixels = stixels->download();
-  result.map_stages = map_stages_of(outputs);
-  result.stage_map = map_after(context.device, outputs, extras.map_after);
-  if (!extras.probes.empty()) result.probes = probe_pixels(context, outputs, extras.probes);
+  const WorkingViews& views = outputs.views;
+  result.map_stages = map_stages_of(outputs.level);
+  result.stage_map = map_after(context.device, outputs.level, extras.map_after);
+  if (!extras.probes.empty())
+    result.probes = probe_pixels(views.context, outputs.level, working_pixels(extras.probes, views.limits));
+  to_input_pixels(result, views.limits, pair.size(), extras.probes);
   return result;
 }
 

@@ -12,4 +12,7 @@ StixelInputs declare_stixel_inputs(const StageContext& context, const StereoPair
 /// Begins a run, and brings its maps and extras to the host. The caller finishes the run.
 MatchResult collect_match(const StageContext& context, const StereoPair& pair, const Extras& extras);
 
+/// Runs the stages of the maps that were asked for, and puts them into the result.
+void collect_maps(const ResultMaps& maps, const Extras& extras, MatchResult& result);
+
 }  // namespace vergence

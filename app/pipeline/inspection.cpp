@@ -1,6 +1,6 @@
 #include "app/pipeline/inspection.h"
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "gpu/aggregate/arms.h"
 
@@ -19,6 +19,13 @@ std::vector<Cell> download_cells(Device& device, const Volume<Cell>& volume, cv:
   std::vector<Cell> cells(volume.shape().range.count);
   device.backend().copy(cells.data(), volume.view().at(pixel.x, pixel.y), cells.size() * sizeof(Cell));
   return cells;
+}
+
+/// Repeats each pixel `factor` times both ways, and cuts the result to a size.
+cv::Mat repeated(const cv::Mat& small, int factor, cv::Size size) {
+  cv::Mat large;
+  cv::resize(small, large, {}, factor, factor, cv::INTER_NEAREST);
+  return large(cv::Rect({}, size));
 }
 
 /// Reads a rectangle of whatever a stage leaves, as disparities.
@@ -53,13 +60,19 @@ struct MapReader {
     return map.setTo(kInvalidDisparity, download_area(device, classes, area) != kConsistent);
   }
 
-  cv::Mat1f read(const MatchOutputs& outputs, const StageMap& stage) const {
+  cv::Mat1f read(const LevelOutputs& outputs, const StageMap& stage) const {
+    if (const int scale = stage.scale; scale > 1) {
+      const MapReader coarse{
+          device,
+          {area.x / scale, area.y / scale, divide_up(area.width, scale), divide_up(area.height, scale)}};
+      return repeated(coarse.read(outputs, {stage.name, stage.result}), scale, area.size()) * scale;
+    }
     const cv::Mat1f map = std::visit([this](const auto& lazy) { return of(*lazy.get()); }, stage.result);
     return stage.hides_outliers ? without_outliers(map, *outputs.checked.get()) : map;
   }
 };
 
-std::vector<PixelProbe::Cost> volume_costs(Device& device, const MatchOutputs& outputs, cv::Point pixel) {
+std::vector<PixelProbe::Cost> volume_costs(Device& device, const LevelOutputs& outputs, cv::Point pixel) {
   const auto volume = std::get<Lazy<CostVolume>>(outputs.maps.front().result).get();
   const std::vector<uint8_t> raw = download_cells(device, *volume, pixel);
   const std::vector<uint16_t> sums = download_cells(device, *outputs.sums.value().get(), pixel);
@@ -100,20 +113,20 @@ void trace_region(Device& device, const Image<uint8_t>& arms, PixelProbe& probe)
 
 }  // namespace
 
-std::vector<std::string> map_stages_of(const MatchOutputs& outputs) {
+std::vector<std::string> map_stages_of(const LevelOutputs& outputs) {
   std::vector<std::string> names(outputs.maps.size());
   std::ranges::transform(outputs.maps, names.begin(), &StageMap::name);
   return names;
 }
 
-cv::Mat1f map_after(Device& device, const MatchOutputs& outputs, const std::string& stage) {
+cv::Mat1f map_after(Device& device, const LevelOutputs& outputs, const std::string& stage) {
   const auto found = std::ranges::find(outputs.maps, stage, &StageMap::name);
   if (found == outputs.maps.end()) return {};
-  const auto classes = outputs.outliers.get();
+  const auto classes = outputs.result.outliers.get();
   return MapReader{device, {0, 0, classes->width(), classes->height()}}.read(outputs, *found);
 }
 
-std::vector<PixelProbe> probe_pixels(const StageContext& context, const MatchOutputs& outputs,
+std::vector<PixelProbe> probe_pixels(const StageContext& context, const LevelOutputs& outputs,
                                      const std::vector<cv::Point>& pixels) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
@@ -134,14 +147,50 @@ std::vector<PixelProbe> probe_pixels(const StageContext& context, const MatchOut
                                : candidate_costs(device, *outputs.winners.get(), pixel);
     probe.winner = std::ranges::min(probe.costs, {}, &PixelProbe::Cost::optimised).disparity;
     probe.outlier_class =
-        static_cast<PixelClass>(download_area(device, *outputs.outliers.get(), reader.area)(0));
+        static_cast<PixelClass>(download_area(device, *outputs.result.outliers.get(), reader.area)(0));
     for (const StageMap& stage : outputs.maps)
       probe.values.push_back({stage.name, reader.read(outputs, stage)(0)});
-    if (outputs.refined) probe.confidence = download_area(device, *outputs.confidence.get(), reader.area)(0);
+    if (p.is_on(keys::kRefinePasses))
+      probe.confidence = download_area(device, *outputs.result.confidence.get(), reader.area)(0);
     trace_region(device, arms, probe);
     probe.is_region_used = aggregates || only_votes;
   }
   return probes;
+}
+
+std::vector<cv::Point> working_pixels(const std::vector<cv::Point>& pixels, const WorkLimits& limits) {
+  std::vector<cv::Point> working;
+  for (const cv::Point& pixel : pixels) {
+    if (limits.wanted.contains(pixel)) working.push_back(limits.to_working(pixel));
+  }
+  return working;
+}
+
+void to_input_pixels(MatchResult& result, const WorkLimits& limits, cv::Size size,
+                     const std::vector<cv::Point>& probed) {
+  const int scale = limits.shrink;
+  if (scale == 1 && !limits.leave_out_pixels(size)) return;
+  if (!result.stage_map.empty()) {
+    const cv::Mat1f matched = repeated(result.stage_map, scale, limits.matched.size()) * scale;
+    result.stage_map = cv::Mat1f(size, kInvalidDisparity);
+    matched(limits.wanted - limits.matched.tl()).copyTo(result.stage_map(limits.wanted));
+  }
+  const std::vector<PixelProbe> working = std::exchange(result.probes, {});
+  for (const cv::Point& pixel : probed) {
+    const auto found = std::ranges::find(working, limits.to_working(pixel), &PixelProbe::pixel);
+    if (!limits.wanted.contains(pixel) || found == working.end()) continue;
+    PixelProbe& probe = result.probes.emplace_back(*found);
+    probe.pixel = pixel;
+    probe.winner *= scale;
+    for (PixelProbe::Cost& cost : probe.costs) cost.disparity *= scale;
+    for (PixelProbe::Value& value : probe.values) value.disparity *= static_cast<float>(scale);
+    probe.region_box =
+        cv::Rect(limits.matched.tl() + probe.region_box.tl() * scale, probe.region_box.size() * scale) &
+        limits.matched;
+    probe.region = repeated(probe.region, scale, probe.region_box.size());
+    probe.is_left_out = !result.outliers.empty() && result.outliers(pixel) == kNoEvidence &&
+                        probe.outlier_class != kNoEvidence;
+  }
 }
 
 }  // namespace vergence

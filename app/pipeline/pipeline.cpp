@@ -22,14 +22,17 @@ DisparityRange range_of_map(const cv::Mat1f& disparity, const cv::Mat1b& valid) 
 }
 
 std::shared_ptr<const DeviceMaps> uploaded_maps(Device& device, const MatchResult& result) {
-  DeviceMaps maps{upload(device, result.disparity).shared(), upload(device, result.outliers).shared(), {}};
+  DeviceMaps maps{
+      upload(device, result.disparity).shared(), upload(device, result.outliers).shared(), {}, {}};
   if (!result.confidence.empty()) maps.confidence = upload(device, result.confidence).shared();
+  if (!result.margin.empty()) maps.margin = upload(device, result.margin).shared();
   return std::make_shared<const DeviceMaps>(std::move(maps));
 }
 
 /// SGM holds at least two volumes of bytes, so a pair for which those do not fit need not be tried whole.
-bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, const MemoryPool& memory) {
-  const size_t least = 2 * static_cast<size_t>(pair.size().area()) * parameters.range().count;
+bool is_plainly_too_large(const WorkLimits& limits, const Parameters& parameters, const MemoryPool& memory) {
+  const size_t least = 2 * static_cast<size_t>(limits.matched.area()) * limits.range.count /
+                       (limits.shrink * limits.shrink * limits.shrink);
   return matcher_of(parameters).has_volume && least > memory.held_bytes() && !memory.can_hold(least);
 }
 
@@ -37,8 +40,10 @@ bool is_plainly_too_large(const StereoPair& pair, const Parameters& parameters, 
 
 SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameters, const Extras& extras) {
   const auto match_rows = [&](const SharedPair& views, const Extras& wanted) {
-    std::optional<MatchResult> whole = match_whole(*views, parameters, wanted);
-    return whole ? std::move(*whole) : match_in_strips(device_, on_host(views), parameters, wanted);
+    const StageContext context{
+        .cache = cache_, .device = device_, .parameters = parameters, .is_transposed = pair->is_vertical};
+    std::optional<MatchResult> whole = match_whole(context, *views, wanted);
+    return whole ? std::move(*whole) : match_in_strips(context, *views, wanted);
   };
   // The stixels of strips and of vertical rigs are found afterwards, and weigh the network's confidence too.
   Extras needed = extras;
@@ -48,16 +53,22 @@ SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameter
       pair->is_vertical ? match_columns(*pair, needed, match_rows) : match_rows(pair, needed);
   result.pair = pair;
   result.parameters = parameters;
-  if (extras.stixels && !result.stixels) add_stixels(result, parameters.range(), true);
+  result.range = searched_range(*pair, parameters);
+  if (extras.stixels && !result.stixels) add_stixels(result, result.range, true);
   if (extras.stays_on_device && !result.on_device) result.on_device = uploaded_maps(device_, result);
+    // The network needs many times the memory of the other methods, which would otherwise stay in the pool.
+  const bool refines = parameters.is_on(keys::kRefinePasses);
+  if (std::exchange(has_refined_, refines) && !refines) device_.memory().release_idle();
   return finish(std::move(result));
 }
 
-std::optional<MatchResult> Pipeline::match_whole(const StereoPair& pair, const Parameters& parameters,
+std::optional<MatchResult> Pipeline::match_whole(const StageContext& context, const StereoPair& pair,
                                                  const Extras& extras) {
-  if (!is_plainly_too_large(pair, parameters, device_.memory())) {
+  const Parameters& parameters = context.parameters;
+  if (!is_plainly_too_large(work_limits(pair, parameters, context.is_transposed), parameters,
+                            device_.memory())) {
     try {
-      MatchResult result = collect_match({cache_, device_, parameters}, pair, extras);
+      MatchResult result = collect_match(context, pair, extras);
       if (!extras.stays_on_device) result.stages = cache_.wait_for_times();
       cache_.finish_run();
       return result;
@@ -75,7 +86,8 @@ SharedResult Pipeline::find_stixels(const SharedPair& pair, const cv::Mat1f& dis
   result.parameters = parameters;
   result.disparity = disparity.clone();
   result.outliers = cv::abs(disparity) <= FLT_MAX;
-  add_stixels(result, range_of_map(disparity, result.outliers), has_views);
+  result.range = range_of_map(disparity, result.outliers);
+  add_stixels(result, result.range, has_views);
   return finish(std::move(result));
 }
 
@@ -106,13 +118,14 @@ SharedResult Pipeline::finish(MatchResult result) {
 Pipeline::Timing Pipeline::time_without_cache(const StereoPair& pair, const Parameters& parameters) {
   cache_.clear_except(stages::kUpload);
   cache_.begin_run();
-  return time([&] { declare_match({cache_, device_, parameters}, pair).disparity.get(); });
+  return time([&] { declare_match({cache_, device_, parameters}, pair).result.disparity.get(); });
 }
 
 Pipeline::Timing Pipeline::time_stixels(const StereoPair& pair, const Parameters& parameters) {
   const StageContext context{cache_, device_, parameters};
   cache_.begin_run();
-  const StixelInputs inputs = declare_stixel_inputs(context, pair, declare_match(context, pair));
+  const StixelInputs inputs =
+      declare_stixel_inputs(context, pair, declare_match(context, pair, {.stixels = true}));
   cache_.drop_undeclared();  // The stixel stages are not declared yet, so this makes them run anew.
   inputs.disparity.get();
   inputs.grey.get();

@@ -6,6 +6,7 @@
 #include "app/params/parameters.h"
 #include "app/pipeline/probe.h"
 #include "app/stages/stage_cache.h"
+#include "app/stages/stage_context.h"
 #include "app/stages/stage_names.h"
 #include "app/stixels/stixel_world.h"
 #include "gpu/refine/maps.h"
@@ -17,17 +18,20 @@ struct DeviceMaps {
   DisparityMap disparity;
   OutlierMap outliers;
   Image<float> confidence;
+  Image<float> margin;
 };
 
 /// Everything about one run, so that what is shown and what is exported always belong together.
 struct MatchResult {
   SharedPair pair;
   Parameters parameters;
-  cv::Mat1f disparity;    ///< Invalid pixels are +infinity.
-  cv::Mat1b outliers;     ///< Each pixel holds a PixelClass.
-  cv::Mat1f confidence;   ///< It runs from 0 to 1, and is empty unless it was asked for.
-  SharedStixels stixels;  ///< It is null unless stixels were asked for.
-  /// It takes the place of the three maps above if they were to stay on the device.
+  DisparityRange range{};  ///< What was searched, which limits in metres may have changed.
+  cv::Mat1f disparity;     ///< Invalid pixels are +infinity.
+  cv::Mat1b outliers;      ///< Each pixel holds a PixelClass.
+  cv::Mat1f confidence;    ///< It runs from 0 to 1, and is empty unless it was asked for.
+  cv::Mat1f margin;        ///< Likewise. It is the error that is exceeded one time in twenty, or +infinity.
+  SharedStixels stixels;   ///< It is null unless stixels were asked for.
+  /// It takes the place of the maps above if they were to stay on the device.
   std::shared_ptr<const DeviceMaps> on_device;
 
   std::vector<PixelProbe> probes;       ///< There is one for each probed pixel that lies in the image.
@@ -48,6 +52,7 @@ using SharedResult = std::shared_ptr<const MatchResult>;
 /// What a run gives beside the disparity. Each costs time and memory.
 struct Extras {
   bool confidence = false;
+  bool margin = false;
   bool stixels = false;
   std::vector<cv::Point> probes{};
   std::string map_after{};       ///< It names one of MatchResult::map_stages, whose map is then kept.
@@ -86,14 +91,16 @@ class Pipeline {
   void clear_cache() { cache_.clear_except({}); }
 
  private:
-  std::optional<MatchResult> match_whole(const StereoPair& pair, const Parameters& parameters,
+  std::optional<MatchResult> match_whole(const StageContext& context, const StereoPair& pair,
                                          const Extras& extras);
   void add_stixels(MatchResult& result, DisparityRange range, bool has_views);
   SharedResult finish(MatchResult result);
   Timing time(const std::function<void()>& work);
 
   Device& device_;
-  StageCache cache_;
+    StageCache cache_;
+  bool has_refined_ = false;
+
 };
 
 }  // namespace vergence

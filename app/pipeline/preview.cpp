@@ -2,6 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "app/pipeline/scale_stages.h"
+#include "app/pipeline/work_limits.h"
+
 namespace vergence {
 namespace {
 
@@ -31,26 +34,37 @@ int PreviewPipeline::reduction_for(double full_ms) {
 SharedResult PreviewPipeline::match(const SharedPair& pair, const Parameters& parameters,
                                     const Extras& extras, int reduction) {
   const cv::Size size(divide_up(pair->size().width, reduction), divide_up(pair->size().height, reduction));
+  const double gain =
+      pair->is_vertical ? 1.0 * pair->size().height / size.height : 1.0 * pair->size().width / size.width;
   if (shrunken_from_ != std::pair(pair->id, reduction)) {
-    StereoPair small{shrunken_view(pair->left, size), shrunken_view(pair->right, size), {}, next_pair_id()};
+    StereoPair small{shrunken_view(pair->left, size),
+                     shrunken_view(pair->right, size),
+                     {},
+                     next_pair_id(),
+                     pair->geometry};
     small.is_vertical = pair->is_vertical;
+    if (small.geometry) {
+      small.geometry->focal_px /= gain;
+      small.geometry->doffs /= gain;
+    }
     shrunken_ = std::make_shared<const StereoPair>(std::move(small));
     shrunken_from_ = {pair->id, reduction};
   }
-  const double gain =
-      pair->is_vertical ? 1.0 * pair->size().height / size.height : 1.0 * pair->size().width / size.width;
-  const int lowest = cvFloor(parameters.range().min / gain);
-  Parameters reduced = parameters;
-  reduced.set_range(
-      {lowest, std::min(parameters.range().count, cvCeil(parameters.range().max() / gain) - lowest + 1)});
-  reduced.set(keys::kCheckSpeckleSize,
-              divide_up(parameters.integer(keys::kCheckSpeckleSize), reduction * reduction));
+  Parameters reduced = shrunken_parameters(parameters, reduction);
+  reduced.set(keys::kWorkShrink, 1);
+  const cv::Rect crop = crop_of(parameters, pair->size());
+  set_crop(reduced, cv::Rect({}, size) & cv::Rect(crop.x / reduction, crop.y / reduction,
+                                                  divide_up(crop.width, reduction),
+                                                  divide_up(crop.height, reduction)));
 
-  MatchResult result =
-      *pipeline_.match(shrunken_, reduced, {.confidence = extras.confidence, .map_after = extras.map_after});
+  MatchResult result = *pipeline_.match(
+      shrunken_, reduced,
+      {.confidence = extras.confidence, .margin = extras.margin, .map_after = extras.map_after});
   result.pair = pair;
   result.parameters = parameters;
+  result.range = searched_range(*pair, parameters);
   result.reduction = reduction;
+  result.margin = enlarged_map(result.margin, pair->size(), gain);
   result.disparity = enlarged_map(result.disparity, pair->size(), gain);
   result.stage_map = enlarged_map(result.stage_map, pair->size(), gain);
   result.outliers = enlarged_map(result.outliers, pair->size());

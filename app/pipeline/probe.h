@@ -28,6 +28,7 @@ struct PixelProbe {
   bool has_candidates = false;
   int winner = 0;  ///< The disparity of the least optimised cost; the lowest on a tie.
   PixelClass outlier_class = kConsistent;
+  bool is_left_out = false;         ///< Whether the mask or a limit in metres made it invalid.
   std::vector<Value> values;        ///< There is one for each of MatchResult::map_stages.
   std::optional<float> confidence;  ///< The refining network's, if it runs.
 

@@ -28,8 +28,17 @@ Lazy<Appearance> declare_appearance(const StageContext& context, const RefinerRe
 
 }  // namespace
 
-RefinerOutputs declare_refiner(const StageContext& context, const RefinerRequest& request,
-                               std::vector<StageMap>& maps) {
+bool has_coarser_level(const Parameters& parameters, cv::Size size) {
+  constexpr int kWidestRange = 80;
+  constexpr int kMostPixels = 400'000;
+  constexpr int kShortestSide = 64;
+  return parameters.is_on(keys::kRefinePasses) && std::min(size.width, size.height) >= kShortestSide &&
+         (parameters.range().count > kWidestRange || size.area() > kMostPixels) &&
+         load_refiner(parameters.text(keys::kRefineWeights))->network.is_pyramid;
+}
+
+ResultMaps declare_refiner(const StageContext& context, const RefinerRequest& request,
+                           std::vector<StageMap>& maps) {
   StageCache& cache = context.cache;
   Device& device = context.device;
   const Parameters& p = context.parameters;
@@ -45,18 +54,30 @@ RefinerOutputs declare_refiner(const StageContext& context, const RefinerRequest
   };
   const auto initial = cache.stage(stages::kCloseHoles, {}, close, request.disparity, request.outliers);
 
-  const auto refine_first = [&device](const DeviceUNet& layers, const InitialMaps& start,
-                                      const Similarity& volume, const Appearance& views) {
-    return refine_once(device, layers, volume, views, start, start.disparity);
+  auto prior = empty_stage<Prior>();
+  auto prior_confidence = empty_stage<Image<float>>();
+  if (request.coarser) {
+    const auto start = [&](const DisparityMap& enlarged, const InitialMaps& matched) {
+      return make_prior(device, matched, enlarged, p.range());
+    };
+    prior = cache.stage(stages::kPrior, {}, start, request.coarser->disparity, initial);
+    prior_confidence = request.coarser->confidence;
+  }
+
+  const bool is_pyramid = weights->network.is_pyramid;
+  const auto refine = [&device, is_pyramid](const RefinedMaps& before, const Prior& coarser,
+                                            const Image<float>& trust, const DeviceUNet& layers,
+                                            const InitialMaps& start, const Similarity& volume,
+                                            const Appearance& views) {
+    return refine_once(device, layers, {volume, views, start, coarser, trust, before, is_pyramid});
   };
-  const auto refine = [&device](const DeviceUNet& layers, const InitialMaps& start, const Similarity& volume,
-                                const Appearance& views, const RefinedMaps& before) {
-    return refine_once(device, layers, volume, views, start, before.disparity);
-  };
-  auto refined = cache.stage(stages::pass(1), {}, refine_first, network, initial, similarity, appearance);
-  maps.push_back({stages::pass(1), refined});
-  for (int pass = 2; pass <= p.integer(keys::kRefinePasses); ++pass) {
-    refined = cache.stage(stages::pass(pass), {}, refine, network, initial, similarity, appearance, refined);
+  // The levels share the work, so each needs one pass fewer than a single one would.
+  const bool is_one_of_several = request.coarser || context.level_scale > 1;
+  const int passes = std::max(1, p.integer(keys::kRefinePasses) - (is_one_of_several ? 1 : 0));
+  auto refined = empty_stage<RefinedMaps>();
+  for (int pass = 1; pass <= passes; ++pass) {
+    refined = cache.stage(stages::pass(pass), {}, refine, refined, prior, prior_confidence, network, initial,
+                          similarity, appearance);
     maps.push_back({stages::pass(pass), refined});
   }
 
@@ -65,7 +86,8 @@ RefinerOutputs declare_refiner(const StageContext& context, const RefinerRequest
   };
   const auto kept = cache.stage(stages::kDropDoubtful, p.values_for(Stage::DropDoubtful), drop, refined);
   if (p.is_on(keys::kRefineMinConfidence)) maps.push_back({stages::kDropDoubtful, kept});
-  return {kept, refined};
+  return {kept, request.outliers, part_of(refined, &RefinedMaps::confidence),
+          is_pyramid ? part_of(refined, &RefinedMaps::margin) : empty_stage<Image<float>>()};
 }
 
 }  // namespace vergence

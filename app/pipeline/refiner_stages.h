@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/pipeline/matchers/matchers.h"
+#include "app/pipeline/scale_stages.h"
 
 namespace vergence {
 
@@ -12,16 +12,15 @@ struct RefinerRequest {
   std::optional<Lazy<LearnedFeatures>> features;
   Lazy<DisparityMap> disparity;
   Lazy<OutlierMap> outliers;
+  std::optional<ResultMaps> coarser;  ///< The coarser level's result, at this level's size.
 };
 
-struct RefinerOutputs {
-  Lazy<DisparityMap> disparity;
-  Lazy<RefinedMaps> last_pass;
-};
+/// Whether views of this size are too large, or their range too wide, for the network to take in at once.
+bool has_coarser_level(const Parameters& parameters, cv::Size size);
 
 /// Declares a stage for each pass of the refining network, of which there is at least one, and adds their
 /// maps.
-RefinerOutputs declare_refiner(const StageContext& context, const RefinerRequest& request,
-                               std::vector<StageMap>& maps);
+ResultMaps declare_refiner(const StageContext& context, const RefinerRequest& request,
+                           std::vector<StageMap>& maps);
 
 }  // namespace vergence

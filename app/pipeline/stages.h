@@ -1,39 +1,36 @@
+// The whole way from a pair to its maps: to the working size, through the matcher, and back.
 #pragma once
 
-#include "app/core/stereo_pair.h"
-#include "app/pipeline/matchers/matchers.h"
-#include "app/stages/stage_names.h"
-#include "app/stages/transfer.h"
-#include "gpu/refine/maps.h"
+#include "app/pipeline/level_stages.h"
+#include "app/pipeline/pipeline.h"
+#include "app/pipeline/work_limits.h"
 
 namespace vergence {
 
-struct MatchOutputs {
-  Lazy<DisparityMap> disparity;
-  Lazy<OutlierMap> outliers;
-  Lazy<OutlierMap> checked;  ///< The classes as the check left them, before plain regions were marked.
-  Lazy<Image<float>>
-      confidence;  ///< The refining network's if it runs, or else the matcher's if it was asked for.
-  Lazy<Winners> winners;
-  Lazy<Views> grey;
-  std::optional<Lazy<SumVolume>> sums;
-  std::vector<StageMap> maps;
-  /// The refining network's result, if it runs.
-  std::optional<Lazy<RefinedMaps>> refined{};
+/// The views as they came, and as they are matched.
+struct WorkingViews {
+  WorkLimits limits;
+  StageContext context;  ///< Its parameters are those for the working size.
+  Lazy<Views> stored;    ///< They are not equalised.
+  LevelViews input;
+  LevelViews working;
+  Lazy<Image<uint8_t>> ignored;
 };
 
-/// A map from the host, which must outlive the run.
-template <class T>
-Lazy<Image<T>> declare_upload(const StageContext& context, const std::string& name, const cv::Mat_<T>& host) {
-  return context.cache.stage(stages::kUpload + " " + name, {static_cast<double>(next_pair_id())},
-                             [&] { return upload(context.device, host); });
-}
+/// The stages refer to the pair.
+WorkingViews declare_working_views(const StageContext& context, const StereoPair& pair);
 
-/// Declares the stages from a pair to its maps. The outputs refer to the pair.
-MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, bool needs_confidence = false,
-                           bool is_probed = false);
+/// Marks the plain regions of `level`, and brings its maps to the input's size.
+ResultMaps declare_result(const StageContext& context, const WorkingViews& views, LevelOutputs& level,
+                          const Extras& extras);
 
-/// The last step of declare_match, for maps that were put together from strips.
-void mark_plain_regions(const StageContext& context, const StereoPair& pair, MatchOutputs& outputs);
+struct MatchOutputs {
+  WorkingViews views;
+  LevelOutputs level;
+  ResultMaps result;
+};
+
+/// Does all of that.
+MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, const Extras& extras = {});
 
 }  // namespace vergence

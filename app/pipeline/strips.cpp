@@ -3,8 +3,9 @@
 #include <opencv2/core.hpp>
 
 #include "app/pipeline/collect.h"
+#include "app/pipeline/inspection.h"
+#include "app/pipeline/refiner_stages.h"
 #include "app/stages/transfer.h"
-#include "gpu/prepare/equalize.h"
 
 namespace vergence {
 namespace {
@@ -40,24 +41,29 @@ void add_stage_times(const std::vector<StageTime>& times, std::vector<StageTime>
 
 class StripMatcher {
  public:
-  StripMatcher(Device& device, const StereoPair& pair, const Parameters& parameters)
-      : device_(device), cache_(device, SIZE_MAX), parameters_(parameters), views_{pair.left, pair.right} {
-    for (size_t view = 0; view < views_.size(); ++view) {
-      Picture picture = upload(device, views_[view].planes, views_[view].channels);
-      if (parameters.is_on(keys::kPrepareEqualize)) {
-        picture = equalize(device, picture);
-        views_[view].planes = download(picture);
-      }
-      moments_[view] = grey_moments(device, to_grey(device, picture));
-    }
+  /// The pair is on the host, and the parameters have no limits.
+  StripMatcher(Device& device, const SharedPair& pair, const Parameters& parameters)
+      : device_(device), cache_(device, SIZE_MAX), parameters_(parameters), views_{pair->left, pair->right} {
     parameters_.set(keys::kPrepareEqualize, 0);
     parameters_.set(keys::kFillLargestGuess, kGuessEverything);
+    for (size_t view = 0; view < views_.size(); ++view)
+      moments_[view] = grey_moments(device, to_grey(device, view_on_device(device, *pair, view)));
+    // The coarser levels see the whole picture, so that the strips agree on what is larger than their
+    // overlap.
+    if (!has_coarser_level(parameters_, pair->size())) return;
+    Parameters halved = parameters_;
+    halved.set(keys::kWorkShrink, 2);
+    halved.set(keys::kRefineMinConfidence, 0);
+    coarser_ = Pipeline(device, 0).match(pair, halved, {.confidence = true});
   }
 
   MatchResult match(cv::Range rows, Extras extras) {
     for (cv::Point& probe : extras.probes) probe.y -= rows.start;
     const StereoPair strip{rows_of(views_[0], rows), rows_of(views_[1], rows), {}, next_pair_id()};
-    MatchResult result = collect_match({cache_, device_, parameters_, &moments_}, strip, extras);
+    std::array<cv::Mat1f, 2> prior;
+    if (coarser_) prior = {coarser_->disparity.rowRange(rows), coarser_->confidence.rowRange(rows)};
+    MatchResult result =
+        collect_match({cache_, device_, parameters_, &moments_, coarser_ ? &prior : nullptr}, strip, extras);
     result.stages = cache_.wait_for_times();
     cache_.finish_run();
     return result;
@@ -85,6 +91,7 @@ class StripMatcher {
   Parameters parameters_;
   std::array<HostPicture, 2> views_;
   ViewMoments moments_{};
+  SharedResult coarser_;
 };
 
 MatchResult join_strips(Device& device, const SharedPair& pair, const Parameters& parameters,
@@ -108,6 +115,7 @@ MatchResult join_strips(Device& device, const SharedPair& pair, const Parameters
     paste_rows(strip.disparity, top, kept, height, whole.disparity);
     paste_rows(strip.outliers, top, kept, height, whole.outliers);
     paste_rows(strip.confidence, top, kept, height, whole.confidence);
+    paste_rows(strip.margin, top, kept, height, whole.margin);
     paste_rows(strip.stage_map, top, kept, height, whole.stage_map);
     add_stage_times(strip.stages, whole.stages);
     whole.map_stages = strip.map_stages;
@@ -123,38 +131,57 @@ MatchResult join_strips(Device& device, const SharedPair& pair, const Parameters
   return whole;
 }
 
-/// A strip cannot tell how large a region is, or whether it reaches the picture's border.
-void mark_plain_regions_of_whole(Device& device, const StereoPair& pair, const Parameters& parameters,
-                                 const Extras& extras, MatchResult& whole) {
-  StageCache cache(device, 0);
-  const StageContext context{cache, device, parameters};
-  cache.begin_run();
-  MatchOutputs outputs;
-  outputs.disparity = declare_upload(context, "map", whole.disparity);
-  outputs.outliers = declare_upload(context, "classes", whole.outliers);
-  if (extras.confidence) outputs.confidence = declare_upload(context, "confidence", whole.confidence);
-  mark_plain_regions(context, pair, outputs);
-  whole.disparity = download(*outputs.disparity.get());
-  whole.outliers = download(*outputs.outliers.get());
-  if (extras.confidence) whole.confidence = download(*outputs.confidence.get());
-
-  whole.map_stages.push_back(stages::kPlainRegions);
-  if (extras.map_after == stages::kPlainRegions) whole.stage_map = whole.disparity;
-  for (PixelProbe& probe : whole.probes) {
-    probe.outlier_class = static_cast<PixelClass>(whole.outliers(probe.pixel));
-    probe.values.push_back({stages::kPlainRegions, whole.disparity(probe.pixel)});
-  }
-  std::ranges::copy_if(cache.wait_for_times(), std::back_inserter(whole.stages),
-                       [](const StageTime& stage) { return stage.name == stages::kPlainRegions; });
+SharedPair downloaded_pair(const LevelViews& views) {
+  const auto pictures = views.pictures.get();
+  const auto masks = views.masks.get();
+  const auto on_the_host = [](const Picture& picture, const Image<uint8_t>& valid) {
+    return HostPicture{download(picture), picture.channels(), valid.empty() ? cv::Mat1b() : download(valid)};
+  };
+  return std::make_shared<const StereoPair>(StereoPair{on_the_host(pictures->left, masks->left),
+                                                       on_the_host(pictures->right, masks->right),
+                                                       {},
+                                                       next_pair_id()});
 }
 
 }  // namespace
 
-MatchResult match_in_strips(Device& device, const SharedPair& pair, const Parameters& parameters,
-                            const Extras& extras) {
-  MatchResult whole = join_strips(device, pair, parameters, extras);
-  if (parameters.real(keys::kFillLargestGuess) < kGuessEverything)
-    mark_plain_regions_of_whole(device, *pair, parameters, extras, whole);
+MatchResult match_in_strips(const StageContext& context, const StereoPair& pair, const Extras& extras) {
+  StageCache& cache = context.cache;
+  cache.begin_run();
+  const WorkingViews before = declare_working_views(context, pair);
+  const SharedPair working = downloaded_pair(before.working);
+  cache.clear_except({});
+  Extras on_host = extras;
+  on_host.stays_on_device = false;
+  on_host.probes = working_pixels(extras.probes, before.limits);
+  MatchResult whole = join_strips(context.device, working, before.context.parameters, on_host);
+
+  // A strip cannot tell how large a plain region is, so the last stages run on the whole.
+  cache.begin_run();
+  const WorkingViews views = declare_working_views(context, pair);
+  LevelOutputs level;
+  level.result = {declare_upload(context, "map", whole.disparity),
+                  declare_upload(context, "classes", whole.outliers),
+                  declare_upload(context, "confidence", whole.confidence),
+                  declare_upload(context, "margin", whole.margin)};
+  level.grey = declare_grey(context, stages::kPrepare, views.working.pictures);
+  collect_maps(declare_result(context, views, level, extras), on_host, whole);
+  if (!level.maps.empty()) {
+    const cv::Mat1f marked = download(*level.result.disparity.get());
+    const cv::Mat1b classes = download(*level.result.outliers.get());
+    whole.map_stages.push_back(stages::kPlainRegions);
+    if (extras.map_after == stages::kPlainRegions) whole.stage_map = marked;
+    for (PixelProbe& probe : whole.probes) {
+      probe.outlier_class = static_cast<PixelClass>(classes(probe.pixel));
+      probe.values.push_back({stages::kPlainRegions, marked(probe.pixel)});
+    }
+  }
+  to_input_pixels(whole, views.limits, pair.size(), extras.probes);
+  std::ranges::copy_if(cache.wait_for_times(), std::back_inserter(whole.stages), [&](const StageTime& stage) {
+    return !stage.name.starts_with(stages::kUpload) &&
+           std::ranges::count(whole.stages, stage.name, &StageTime::name) == 0;
+  });
+  cache.clear_except({});
   return whole;
 }
 

@@ -44,7 +44,8 @@ const PixelProbe::Value* last_crossing(const PixelProbe& probe, float target) {
   const auto first = std::ranges::find(probe.values, stages::kCheck, &PixelProbe::Value::stage);
   for (const PixelProbe::Value& value : std::span(first, probe.values.end())) {
     if (!std::isfinite(value.disparity) && &value != &probe.values.back()) continue;  // It awaits filling.
-    if (agree(value.disparity, target) == agreed) continue;
+    // A coarser level is no step on the way from the winner.
+    if (stages::is_level(value.stage) || agree(value.disparity, target) == agreed) continue;
     agreed = !agreed;
     crossing = &value;
   }

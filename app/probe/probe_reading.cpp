@@ -25,6 +25,7 @@ std::optional<ProbeReading> read_probe(const MatchResult& result, const SharedTr
   const bool is_vertical = result.pair->is_vertical;
   ProbeReading reading{*probe, result.parameters, is_vertical ? result.disparity.rows : result.disparity.cols,
                        result.disparity(pixel)};
+  reading.parameters.set_range(result.range);
   reading.is_vertical = is_vertical;
   reading.has_image = result.pair->left.valid.empty() || result.pair->left.valid(pixel) != 0;
   if (truth) {

@@ -28,6 +28,7 @@ bool is_filtered(const PixelProbe::Value& value) {
 std::string step_name(const std::string& stage) {
   if (is_filling(stage)) return "filling from its neighbours";
   if (stage == stages::kSubpixel) return "subpixel interpolation";
+  if (stages::is_pass(stage)) return "the network's " + stage;
   return "the " + (stage == stages::kSmooth ? "smoothing" : stage) + " filter";
 }
 
@@ -176,6 +177,7 @@ Verdict judge_without_truth(const ProbeReading& reading, const CostCurve& raw) {
 
 Verdict judge(const ProbeReading& reading) {
   if (!reading.has_image) return {Cause::NoImage, "Rectification left no image here."};
+  if (reading.probe.is_left_out) return {Cause::NoImage, "The mask or a limit in metres leaves it out."};
   if (reading.probe.outlier_class == kNoEvidence) {
     return {Cause::NoEvidence,
             fmt::format("It lies in a large plain region, where the views cannot tell the distance, so {}.",

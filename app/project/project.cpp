@@ -9,10 +9,11 @@ auto choices_in(const TruthFiles& files) {
 
 auto choices_in(const Project& project) {
   const CameraOptions& camera = project.options.camera;
-  return std::tuple_cat(choices_in(project.options.truth),
-                        std::tie(project.inputs, project.source, camera.calibration, camera.metres_per_unit,
-                                 camera.focal_px, camera.baseline, project.options.corrections,
-                                 project.superres_camera, project.superres_region, project.snapshots));
+  return std::tuple_cat(
+      choices_in(project.options.truth),
+      std::tie(project.inputs, project.source, camera.calibration, camera.metres_per_unit, camera.focal_px,
+               camera.baseline, camera.typed_for, project.options.corrections, project.superres_camera,
+               project.superres_region, project.snapshots));
 }
 
 }  // namespace

@@ -80,6 +80,10 @@ class ProjectReader {
       saved["metres_per_unit"].refuse("is not 1, 0.01, 0.001 or 0.0254");
     CameraOptions camera{paths(saved["calibration"]), unit, saved.number_if_given("focal_px", 1, 1e7),
                          saved.number_if_given("baseline", 1e-6, 1e9)};
+    if (saved.has("typed_for")) {
+      const std::vector<ProjectField> sides = saved["typed_for"].items(2);
+      camera.typed_for = cv::Size2d(sides[0].number(1, 1e6), sides[1].number(1, 1e6));
+    }
     // Version 1 saved a typed baseline in metres, whatever the unit beside it.
     if (const auto metres = saved.number_if_given("baseline_m", 1e-6, 1e6)) {
       camera.baseline = *metres / unit.value_or(1);

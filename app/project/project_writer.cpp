@@ -54,6 +54,7 @@ class ProjectWriter {
     if (camera.metres_per_unit) saved["metres_per_unit"] = *camera.metres_per_unit;
     if (camera.focal_px) saved["focal_px"] = *camera.focal_px;
     if (camera.baseline) saved["baseline"] = *camera.baseline;
+    if (camera.typed_for) saved["typed_for"] = {camera.typed_for->width, camera.typed_for->height};
     return saved;
   }
 

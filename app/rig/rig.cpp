@@ -179,6 +179,7 @@ class RigEstimator {
     describe_rectification();
 
     described().geometry = rectified_geometry(reading);
+    if (described().geometry && calibration_) described().geometry->rms_px = calibration_->rms_px;
     if (camera_.focal_px || rig_.fault()) return;
     if (!reading.geometry) {
       report_no_metres({"no_metres",

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include "app/stages/stage_names.h"
+
 namespace vergence {
 
 void StageCache::begin_run() {
   device_.memory().next_round();
+  suffix_.clear();
+  kept_.clear();
   next_timer_slot_ = kFirstStageTimerSlot;
   for (Entry& entry : entries_) {
     entry.declared = false;
@@ -13,8 +17,9 @@ void StageCache::begin_run() {
   }
 }
 
-StageCache::Entry& StageCache::declare(const std::string& name, const std::vector<double>& settings,
+StageCache::Entry& StageCache::declare(std::string name, const std::vector<double>& settings,
                                        std::initializer_list<size_t> input_keys) {
+  if (!name.starts_with(stages::kUpload)) name += suffix_;
   std::string identity = name;
   identity.append(reinterpret_cast<const char*>(settings.data()), settings.size() * sizeof(double));
   identity.append(reinterpret_cast<const char*>(input_keys.begin()), input_keys.size() * sizeof(size_t));

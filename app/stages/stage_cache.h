@@ -4,6 +4,7 @@
 #include <list>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gpu/runtime/device.h"
@@ -21,6 +22,9 @@ template <class T>
 struct Lazy {
   size_t key = 0;
   std::function<std::shared_ptr<const T>()> get;
+
+  /// It is false for an empty_stage.
+  bool exists() const { return key != 0; }
 };
 
 /// One member of a stage's result.
@@ -66,6 +70,23 @@ class StageCache {
                         }};
   }
 
+  /// Declares stages with `declare()` under names that end in `suffix`, so that several levels can have the
+  /// same stages. Uploads keep their names, and so are shared.
+  template <class Declare>
+  auto with_suffix(const std::string& suffix, const Declare& declare) {
+    const std::string outer = std::exchange(suffix_, suffix);
+    auto declared = declare();
+    suffix_ = outer;
+    return declared;
+  }
+
+  /// Keeps something that the stages refer to until the next run begins.
+  template <class T>
+  const T& keep(T value) {
+    return *std::static_pointer_cast<const T>(
+        kept_.emplace_back(std::make_shared<const T>(std::move(value))));
+  }
+
   /// Drops the results of stages that this run has not declared.
   void drop_undeclared();
 
@@ -87,7 +108,7 @@ class StageCache {
     size_t timer_slot = 0;  ///< It is 0 unless the stage has run since begin_run.
   };
 
-  Entry& declare(const std::string& name, const std::vector<double>& settings,
+  Entry& declare(std::string name, const std::vector<double>& settings,
                  std::initializer_list<size_t> input_keys);
   void start_timing(Entry& entry);
   void finish(Entry& entry, std::shared_ptr<const void> value, size_t bytes);
@@ -96,6 +117,8 @@ class StageCache {
   size_t budget_;
   std::list<Entry> entries_;  ///< They are in the order of their declaration.
   size_t next_timer_slot_ = 0;
+  std::string suffix_;
+  std::vector<std::shared_ptr<const void>> kept_;
 };
 
 /// StageCache leaves the device's timer slots below this to its callers.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <opencv2/core/mat.hpp>
 
 #include "app/params/parameters.h"
 #include "app/stages/stage_cache.h"
@@ -17,6 +18,10 @@ struct StageContext {
   Device& device;
   const Parameters& parameters;
   const ViewMoments* whole_moments = nullptr;  ///< For a strip, these are the moments of the whole pair.
+  /// For a strip, these are its rows of the coarser level's disparity and confidence, if there is one.
+  const std::array<cv::Mat1f, 2>* strip_prior = nullptr;
+  int level_scale = 1;         ///< This level of the pyramid is so many times smaller than the finest.
+  bool is_transposed = false;  ///< The views are those of a vertical rig, mirrored in their diagonal.
 };
 
 }  // namespace vergence

@@ -38,6 +38,12 @@ inline const std::string kCloseHoles = "close holes";
 inline const std::string kDropDoubtful = "drop doubtful";
 inline const std::string kPlainRegions = "plain regions";
 inline const std::string kLimitConfidence = "limit confidence";
+inline const std::string kShrink = "shrink";
+inline const std::string kShrinkMasks = "shrink masks";
+inline const std::string kEnlarge = "enlarge";
+inline const std::string kPrior = "prior";
+inline const std::string kLimits = "limits";
+inline const std::string kMargin = "margin";
 inline const std::string kGround = "ground";
 inline const std::string kStixels = "stixels";
 
@@ -48,6 +54,15 @@ inline std::string pass(int number) {
 
 inline bool is_pass(const std::string& stage) {
   return stage.starts_with("pass ");
+}
+
+/// The result of a coarser level of the pyramid: "level 1/2", "level 1/4" and so on.
+inline std::string level(int scale) {
+  return "level 1/" + std::to_string(scale);
+}
+
+inline bool is_level(const std::string& stage) {
+  return stage.starts_with("level ");
 }
 
 }  // namespace vergence::stages

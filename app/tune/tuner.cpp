@@ -19,7 +19,8 @@ constexpr std::array kCostlyKeys = {
     keys::kRefinePasses, keys::kRefineMinConfidence, keys::kFillLargestGuess};
 
 bool is_tunable(const Parameter& parameter) {
-  return parameter.is_for_matching() && !parameter.is_file() && !parameter.is_for_range();
+  return parameter.is_for_matching() && !parameter.is_file() && !parameter.is_for_range() &&
+         parameter.stage != Stage::Limits;
 }
 
 /// The proxy counts outliers, so a search would only learn to stop looking for them.

@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(kWarpSize* kEndWarps, 4) run_stem(const __grid
 
 __global__ void __launch_bounds__(kWarpSize* kEndWarps) run_head(const __grid_constant__ PassEnd work) {
   constexpr int kOutputSlabs = kPaddedOutputs / kSlabChannels;
-  __shared__ float outputs_of[kEndWarps][kWarpSize][kRefinerOutputs + 1];  // Likewise.
+  __shared__ float outputs_of[kEndWarps][kWarpSize][kRefinerOutputs | 1];  // Likewise.
   auto& outputs = outputs_of[threadIdx.y];
   const int first = blockIdx.x * kWarpSize;
   const int y = blockIdx.y * kEndWarps + threadIdx.y;

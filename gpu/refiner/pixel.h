@@ -30,7 +30,9 @@ enum InputChannel {
   kColourErrors = 80,  ///< The right view at the match, less the left.
   kHiddenness = 83,    ///< How far the match lies behind that of a nearer pixel.
   kOutsideness = 84,   ///< How far it lies outside the right view.
-  kUsedInputs = 85,
+  kHasPrior = 85,
+  kPriorConfidence = 86,
+  kLastConfidence = 87,  ///< It is raised by a half, so that 0 can stand for the first pass.
 };
 
 inline constexpr int kPaddedInputs = round_up(kRefinerInputs, kSlabChannels);
@@ -49,8 +51,13 @@ struct RefinerPass {
   ImageView<const uint8_t> holes;
   ImageView<const float> current;
   ImageView<const float> leftmost_match;  ///< Of the pixels from this one to the end of its run.
+  bool is_pyramid;
+  ImageView<const float> prior;             ///< Without a coarser level, this is the initial map.
+  ImageView<const float> prior_confidence;  ///< It is null without a coarser level.
+  ImageView<const float> last_confidence;   ///< It is null in a level's first pass.
   ImageView<float> disparity;
   ImageView<float> confidence;
+  ImageView<float> margin;
 
   VERGENCE_HD void find_candidates(int x, int y, float (&candidates)[kRefinerCandidates]) const {
     const auto column = [&](int step) {
@@ -73,8 +80,8 @@ struct RefinerPass {
     candidates[27] = current(column(-3), row(3));
     candidates[28] = current(column(3), row(-3));
     candidates[29] = current(column(-3), row(-3));
-    candidates[30] = current(column(64), y);
-    candidates[31] = current(column(-64), y);
+    candidates[30] = is_pyramid ? initial(x, y) : current(column(64), y);
+    candidates[31] = is_pyramid ? prior(x, y) : current(column(-64), y);
   }
 
   /// 1.03 − the similarity at a disparity within the range, interpolated between a pixel's cells.
@@ -168,8 +175,12 @@ struct RefinerPass {
     inputs[kIsOccluded] = classes(x, y) == kOccluded ? 1 : 0;
     inputs[kIsMismatched] = classes(x, y) == kMismatched ? 1 : 0;
     write_match<Maths>(x, y, inputs);
+    inputs[kHasPrior] = prior_confidence.data != nullptr ? 1 : 0;
+    inputs[kPriorConfidence] = prior_confidence.data != nullptr ? prior_confidence(x, y) : 0;
+    inputs[kLastConfidence] =
+        is_pyramid && last_confidence.data != nullptr ? last_confidence(x, y) + 0.5F : 0;
     VERGENCE_UNROLL
-    for (int i = kUsedInputs; i < kPaddedInputs; ++i) inputs[i] = 0;
+    for (int i = kRefinerInputs; i < kPaddedInputs; ++i) inputs[i] = 0;
   }
 
   template <class Maths>
@@ -180,7 +191,8 @@ struct RefinerPass {
     VERGENCE_UNROLL
     for (int i = 1; i < kRefinerCandidates; ++i) greatest = std::max(greatest, outputs[i]);
 
-    // One call gives the weights of the softmax, both halves of sinh, and the odds against the pixel.
+    // One call gives the weights of the softmax, both halves of sinh, the odds against the pixel and its
+    // margin.
     float powers[kRefinerCandidates + 4] = {};
     float* extra = powers + kRefinerCandidates;
     VERGENCE_UNROLL
@@ -188,6 +200,7 @@ struct RefinerPass {
     extra[0] = std::clamp(outputs[kRefinerCandidates], -4.0F, 4.0F);
     extra[1] = -extra[0];
     extra[2] = std::clamp(-outputs[kRefinerCandidates + 1], -60.0F, 60.0F);
+    extra[3] = std::clamp(outputs[kRefinerCandidates + 2], -10.0F, 10.0F);
     Maths::template exp<kRefinerCandidates + 4>(powers);
 
     float total = 0;
@@ -199,6 +212,7 @@ struct RefinerPass {
     }
     disparity(x, y) = within_range(candidates[0] + shift / total + 0.25F * (extra[0] - extra[1]));
     confidence(x, y) = holes(x, y) == kConsistent ? 1 / (1 + extra[2]) : 0;
+    margin(x, y) = extra[3];
   }
 };
 

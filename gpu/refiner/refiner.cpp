@@ -76,6 +76,21 @@ struct MarkHoles {
   }
 };
 
+struct MakePrior {
+  ImageView<const float> initial;
+  ImageView<const uint8_t> classes;
+  ImageView<const float> enlarged;
+  DisparityRange range;
+  ImageView<float> prior;
+  ImageView<float> start;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    const float coarse = enlarged(x, y) == kInvalidDisparity ? initial(x, y) : enlarged(x, y);
+    prior(x, y) = std::clamp(coarse, static_cast<float>(range.min), static_cast<float>(range.max()));
+    start(x, y) = classes(x, y) == kConsistent ? initial(x, y) : prior(x, y);
+  }
+};
+
 struct FindLeftmostMatches {
   [[maybe_unused]] static constexpr int kBlockRows = 2;
 
@@ -136,16 +151,28 @@ InitialMaps close_holes(Device& device, const DisparityMap& disparity, const Out
   return {std::move(filled), std::move(marked), std::move(holes)};
 }
 
-RefinedMaps refine_once(Device& device, const DeviceUNet& network, const Similarity& similarity,
-                        const Appearance& appearance, const InitialMaps& initial,
-                        const DisparityMap& current) {
+Prior make_prior(Device& device, const InitialMaps& initial, const DisparityMap& enlarged,
+                 DisparityRange range) {
+  Prior prior{{device, enlarged.width(), enlarged.height()}, {device, enlarged.width(), enlarged.height()}};
+  for_each(device, enlarged.width(), enlarged.height(),
+           MakePrior{initial.disparity.view(), initial.classes.view(), enlarged.view(), range,
+                     prior.disparity.writable(), prior.start.writable()});
+  return prior;
+}
+
+RefinedMaps refine_once(Device& device, const DeviceUNet& network, const PassInputs& inputs) {
+  const auto& [similarity, appearance, initial, prior, prior_confidence, before, is_pyramid] = inputs;
+  const bool has_prior = !prior.disparity.empty();
+  const DisparityMap& current = !before.disparity.empty() ? before.disparity
+                                : has_prior               ? prior.start
+                                                          : initial.disparity;
   const int width = current.width();
   const int height = current.height();
   Image<float> leftmost_match(device, width, height);
   for_each(device, divide_up(width, kMatchRun), height,
            FindLeftmostMatches{current.view(), leftmost_match.writable()});
 
-  RefinedMaps refined{{device, width, height}, {device, width, height}};
+  RefinedMaps refined{{device, width, height}, {device, width, height}, {device, width, height}};
   const RefinerPass pass{.similarity = similarity.view(),
                          .best = similarity.best.view(),
                          .appearance = appearance.view(),
@@ -154,8 +181,13 @@ RefinedMaps refine_once(Device& device, const DeviceUNet& network, const Similar
                          .holes = initial.holes.view(),
                          .current = current.view(),
                          .leftmost_match = leftmost_match.view(),
+                         .is_pyramid = is_pyramid,
+                         .prior = (has_prior ? prior.disparity : initial.disparity).view(),
+                         .prior_confidence = prior_confidence.view(),
+                         .last_confidence = before.confidence.view(),
                          .disparity = refined.disparity.writable(),
-                         .confidence = refined.confidence.writable()};
+                         .confidence = refined.confidence.writable(),
+                         .margin = refined.margin.writable()};
   Features finest = blank_features(device, round_up(width, network.alignment()),
                                    round_up(height, network.alignment()), network.stem.outputs);
   if (!device.is_cuda()) {

@@ -13,6 +13,8 @@ namespace vergence {
 struct Refiner {
   Network features;
   UNet unet;
+  /// Weights of version 1 know nothing of a coarser level, and give no margin.
+  bool is_pyramid = true;
 };
 
 /// What the network sees of the two pictures. The planes are listed in pixel.h.
@@ -40,13 +42,34 @@ struct RefinedMaps {
   /// The network's estimate of the chance that the error is under 1 px. It is 0 only in the matcher's holes.
   Image<float> confidence;
 
-  size_t bytes() const { return disparity.bytes() + confidence.bytes(); }
+  Image<float> margin;
+
+  size_t bytes() const { return disparity.bytes() + confidence.bytes() + margin.bytes(); }
 };
 
-/// `current` is the initial disparity for the first pass, and then the result of the pass before.
-RefinedMaps refine_once(Device& device, const DeviceUNet& network, const Similarity& similarity,
-                        const Appearance& appearance, const InitialMaps& initial,
-                        const DisparityMap& current);
+/// What a level takes over from the next coarser one.
+struct Prior {
+  DisparityMap disparity;
+  DisparityMap start;  ///< The matcher's consistent pixels, which hold the thin things, and else the prior.
+
+  size_t bytes() const { return disparity.bytes() + start.bytes(); }
+};
+
+/// `enlarged` is the coarser level's result at this level's size. It may have holes.
+Prior make_prior(Device& device, const InitialMaps& initial, const DisparityMap& enlarged,
+                 DisparityRange range);
+
+struct PassInputs {
+  const Similarity& similarity;
+  const Appearance& appearance;
+  const InitialMaps& initial;
+  const Prior& prior;                    ///< It is empty on the coarsest level.
+  const Image<float>& prior_confidence;  ///< Likewise.
+  const RefinedMaps& before;  ///< The result of the level's last pass, which is empty for its first.
+  bool is_pyramid;
+};
+
+RefinedMaps refine_once(Device& device, const DeviceUNet& network, const PassInputs& inputs);
 
 /// The disparity, made invalid in the matcher's holes and where the confidence is below the given one.
 DisparityMap drop_doubtful(Device& device, const RefinedMaps& refined, float min_confidence);

@@ -8,8 +8,9 @@ namespace vergence {
 inline constexpr int kRefinerInputs = 88;
 /// A pixel chooses among this many disparities.
 inline constexpr int kRefinerCandidates = 32;
-/// A logit for each candidate, then the correction, then the logit of the confidence.
-inline constexpr int kRefinerOutputs = kRefinerCandidates + 2;
+/// A logit for each candidate, then the correction, the logit of the confidence and the logarithm of the
+/// margin.
+inline constexpr int kRefinerOutputs = kRefinerCandidates + 3;
 
 /// A level's width is a multiple of the first, and at most the second.
 inline constexpr int kRefinerWidthStep = 32;

@@ -117,4 +117,5 @@ VERGENCE_SUITE(PlaneTest, "plane");
 
 }  // namespace vergence::test
 
+#include "app/pipeline/margin.h"
 #include "plane_test.moc"

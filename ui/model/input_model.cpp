@@ -80,6 +80,9 @@ void InputModel::edit_options(const std::function<void(InputOptions&)>& edit, co
   if (!frame_) return emit failed("Open a pair first.");
   if (has_one_view())
     return emit failed("Calibration and corrections need two views, and the input has only one.");
+  // A focal length from the command line belongs to the size that it was first used with.
+  CameraOptions& camera = request_.options.camera;
+  if (camera.focal_px && !camera.typed_for) camera.typed_for = frame_->pair->camera.typed_for;
   edit(request_.options);
   ++edits_under_way_;
   reader_.post([this, source = frame_->input->source(), options = request_.options, index = frame_->index,

@@ -126,6 +126,16 @@ SharedLayer confidence_layer(const SharedResult& result) {
       .value_at = [result](QPoint pixel) { return pixels_text(result->confidence(pixel.y(), pixel.x())); }});
 }
 
+SharedLayer margin_layer(const SharedResult& result) {
+  if (result->margin.empty()) return nullptr;
+  const ValueRange pixels{0, 3};
+  return std::make_shared<Layer>(Layer{
+      .title = "Margin",
+      .levels = levels_of(colorize(result->margin, ColorMap::Viridis, pixels)),
+      .color_bar = value_bar(ColorMap::Viridis, pixels, "px"),
+      .value_at = [result](QPoint pixel) { return pixels_text(result->margin(pixel.y(), pixel.x())); }});
+}
+
 SharedLayer error_layer(const SharedEvaluation& evaluation) {
   if (!evaluation) return nullptr;
   ColorBar bar{to_image(error_colors()), {}, "px"};

@@ -27,6 +27,7 @@ SharedLayer disparity_layer(const SharedResult& result, DisparityStyle style, Va
 SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueRange range);
 SharedLayer outlier_layer(const SharedResult& result);
 SharedLayer confidence_layer(const SharedResult& result);
+SharedLayer margin_layer(const SharedResult& result);
 SharedLayer error_layer(const SharedEvaluation& evaluation);
 SharedLayer truth_layer(const SharedEvaluation& evaluation, ColorMap map, ValueRange range);
 

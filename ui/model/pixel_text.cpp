@@ -1,6 +1,6 @@
 #include "ui/model/pixel_text.h"
 
-#include "app/evaluate/plane.h"
+#include "app/pipeline/margin.h"
 #include "app/render/pictures.h"
 #include "gpu/runtime/image.h"
 #include "ui/model/text.h"
@@ -25,8 +25,10 @@ QStringList truth_texts(const MatchResult& result, const Evaluation& evaluation,
 }
 
 QStringList match_texts(const MatchResult& result, QPoint pixel) {
-  QStringList texts = {"d " + disparity_text(result, pixel) + " px"};
   const cv::Point at(pixel.x(), pixel.y());
+  const float margin = margin_at(result, at);
+  QStringList texts = {"d " + disparity_text(result, pixel) +
+                       (std::isfinite(margin) ? " ± " + pixels_text(margin) : "") + " px"};
   if (const std::optional<Geometry>& camera = result.pair->geometry)
     texts << length_text(camera->depth_of(result.disparity(at)), depth_margin(result, at));
   texts << to_qt(outlier_class(result.outliers(pixel.y(), pixel.x())).name);

@@ -24,6 +24,10 @@ class PreviewSchedule : public QObject {
   /// quick enough.
   int note_move(const StereoPair& pair);
 
+    /// The reduction of a coarse map to show while the refining network works, or 1 if it will be quick, or has
+  /// nothing to do since the `last` result.
+  int first_look(const SharedPair& pair, const Parameters& parameters, const SharedResult& last) const;
+
   bool is_full_run_pending() const { return rest_.isActive(); }
   void cancel_full_run() { rest_.stop(); }
 
@@ -33,7 +37,8 @@ class PreviewSchedule : public QObject {
  private:
   PreviewRule rule_;
   uint64_t timed_pair_ = 0;
-  double full_ms_ = 0;
+    double full_ms_ = 0;
+  double network_ms_per_pixel_ = 0;  ///< It is 0 until the network has been timed.
   QTimer rest_;
 };
 

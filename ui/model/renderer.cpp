@@ -15,7 +15,7 @@ void Renderer::request(const SharedFrame& frame, const SharedResult& result, con
 }
 
 ValueRange Renderer::steady_colors(const OpenFrame& frame, const MatchResult& result) {
-  const DisparityRange searched = result.parameters.range();
+  const DisparityRange searched = result.range;
   if (steady_.input.lock() == frame.input && steady_.searched == searched) return steady_.colors;
   // With room for what comes nearer, or lies farther, in other frames.
   const ValueRange first = automatic_range(result.disparity);

@@ -80,6 +80,7 @@ OpenedInput open_with_known_rig(const SharedSource& source, OpenRequest request,
   if (known == rigs.end()) return open_leniently(source, request, policy);
 
   camera = known->camera;
+  if (camera.focal_px) camera.typed_for = known->size;
   OpenedInput opened = open_leniently(source, request, policy);
   if (opened.frame.input->options().camera == camera) {
     const std::string what = !camera.calibration.empty()

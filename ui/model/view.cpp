@@ -43,6 +43,14 @@ const View kConfidenceView{
     .extras = {.confidence = true},
     .export_kind = &exports::kConfidence};
 
+const View kMarginView{
+    .name = "margin",
+    .title = "Margin",
+    .render = [](const Presentation& shown, InputLayers&) { return margin_layer(shown.pictured); },
+    .placeholder = "This result has no margins yet.",
+    .extras = {.margin = true},
+    .export_kind = &exports::kMargin};
+
 const View kDepthView{
     .name = "depth",
     .title = "Depth",

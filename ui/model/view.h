@@ -46,6 +46,7 @@ extern const View kDisparityView;
 extern const View kOutliersView;
 extern const View kErrorView;
 extern const View kConfidenceView;
+extern const View kMarginView;
 extern const View kDepthView;
 extern const View kInputView;
 extern const View kTruthView;

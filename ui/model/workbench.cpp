@@ -76,7 +76,7 @@ void Workbench::connect_results() {
 void Workbench::take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras) {
   const Matched matched{result, result->stage_map.empty() ? "" : extras.map_after};
   if (result->reduction > 1) {
-    if (result->pair == full_.result->pair) preview_ = matched;
+    if (result->pair == input_.frame()->pair) preview_ = matched;
     return present();
   }
   result_frame_ = frame;
@@ -174,6 +174,8 @@ void Workbench::export_frames(const FrameExport& job) {
 
 Extras Workbench::wanted_extras() const {
   Extras extras = view_settings_.extras();
+  // Every ± needs the network's margins, which come with its result. Others are worked out pixel by pixel.
+  extras.margin |= model_.parameters().is_on(keys::kRefinePasses);
   extras.probes = probes_;
   extras.map_after = view_settings_.stage;
   return extras;
@@ -189,8 +191,11 @@ void Workbench::follow_parameters() {
 }
 
 void Workbench::start_matching(int reduction) {
-  if (reduction > 1) ++preview_count_;
-  device_.jobs().start([this, reduction, frame = input_.frame(), parameters = model_.parameters(),
+    if (reduction > 1) ++preview_count_;
+  const bool may_start_coarse = reduction == 1 && view_settings_.view->allows_preview && !preview_.result &&
+                                !input_.playhead().is_playing() && !input_.is_live();
+  const int first_look = may_start_coarse ? previews_.first_look(input_.frame()->pair, model_.parameters(), full_.result) : 1;
+  device_.jobs().start([this, reduction, first_look, frame = input_.frame(), parameters = model_.parameters(),
                         extras = wanted_extras(),
                         previews_so_far = preview_count_.load()](const LatestJob::Ticket& ticket) {
     const auto is_cancelled = after_grace_period([ticket] { return ticket.is_cancelled(); });
@@ -199,7 +204,13 @@ void Workbench::start_matching(int reduction) {
         device_.prepare<MatchCache>(frame->input->source(), [this, reduction, previews_so_far, is_cancelled] {
           return (reduction == 1 && preview_count_ != previews_so_far) || is_cancelled();
         });
+        if (first_look > 1) {
+      ticket.deliver([this, frame, extras, coarse = cache.previews.match(frame->pair, parameters, extras, first_look)] {
+        take_result(frame, coarse, extras);
+      });
+    }
     const SharedResult result = reduction == 1
+
                                     ? cache.full.match(frame->pair, parameters, extras)
                                     : cache.previews.match(frame->pair, parameters, extras, reduction);
     return [this, frame, result, extras] { take_result(frame, result, extras); };
@@ -274,13 +285,14 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
 }
 
 void Workbench::present() {
+    if (preview_.result && preview_.result->pair != input_.frame()->pair) preview_ = {};
   const Matched& matched = preview_.result ? preview_ : full_;
   if (!matched.result || !is_matching()) return;
-  if (matched.result->pair == input_.frame()->pair)
+  if (full_.result && full_.result->pair == input_.frame()->pair)
     result_frame_ = input_.frame();  // Its truth may be newer.
   ViewSettings settings = view_settings_;
   if (!settings.stage.empty()) settings.stage = matched.stage;  // Until the one that is wanted arrives.
-  renderer_.request(result_frame_, matched.result, settings, settings_tried_.previous());
+  renderer_.request(preview_.result ? input_.frame() : result_frame_, matched.result, settings, settings_tried_.previous());
 }
 
 }  // namespace vergence

@@ -111,7 +111,7 @@ void ParameterRow::add_file_chooser(QBoxLayout& layout) {
     const QString path = to_qt(model_.parameters().text(parameter_));
     const QString name =
         fontMetrics().elidedText(path.section('/', -1), Qt::ElideMiddle, 3 * label_->width() / 2);
-    const bool is_bundled = parameter_.is_for_matching();  // Those files are the weights of the networks.
+    const bool is_bundled = parameter_.key.ends_with(".weights");
     button->setText(path.isEmpty() ? (is_bundled ? "Bundled" : "Choose…") : without_mnemonic(name));
     button->setToolTip(path.isEmpty() ? "" : tooltip_of(path));
   });

@@ -15,7 +15,7 @@ namespace {
 void write_batch_frame(const FrameOutcome& outcome, const BatchJob& job, Journal& journal, BatchRow& row) {
   const OpenFrame& frame = *outcome.frame;
   const MatchResult& result = *outcome.result;
-  row.range = result.parameters.range();
+  row.range = result.range;
   row.match_ms = result.total_ms;
   row.shift = frame.pair->corrections.shift;
   const SharedEvaluation evaluation =

@@ -54,6 +54,7 @@ struct StageMap {
                Lazy<RefinedMaps>>
       result;
   bool hides_outliers = false;
+  int scale = 1;  ///< The map is this many times smaller than the working size.
 };
 
 struct MatcherOutputs {

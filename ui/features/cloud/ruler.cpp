@@ -3,7 +3,7 @@
 #include <QPainter>
 #include <opencv2/core.hpp>
 
-#include "app/evaluate/plane.h"
+#include "app/pipeline/margin.h"
 #include "ui/model/pixel_text.h"
 #include "ui/views/marker.h"
 

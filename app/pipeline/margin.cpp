@@ -1,0 +1,47 @@
+#include "app/pipeline/margin.h"
+
+namespace vergence {
+
+MarginEstimate margin_estimate(const Parameters& parameters, ImageView<const float> disparity,
+                               ImageView<const uint8_t> classes, ImageView<const uint16_t> left,
+                               bool is_vertical) {
+  const bool is_whole = !parameters.is_on(keys::kRefineSubpixel) && !parameters.is_on(keys::kRefinePasses);
+  return {disparity, classes, left, parameters.integer(keys::kWorkShrink), is_whole, is_vertical};
+}
+
+float margin_at(const MatchResult& result, cv::Point pixel) {
+  if (result.reduction > 1) return INFINITY;
+  if (!result.margin.empty()) return result.margin(pixel);
+  const auto [width, height] = result.disparity.size();
+  const HostPicture& left = result.pair->left;
+  return margin_estimate(result.parameters, {result.disparity[0], width, height},
+                         {result.outliers[0], width, height}, {left.planes[0], width, height, left.channels},
+                         result.pair->is_vertical)
+      .at(pixel.x, pixel.y);
+}
+
+std::optional<double> depth_margin(const MatchResult& result, cv::Point pixel) {
+  const std::optional<Geometry>& camera = result.pair->geometry;
+  if (!camera) return std::nullopt;
+  const float pixels = std::hypot(margin_at(result, pixel), 1.96F * static_cast<float>(camera->rms_px));
+  // The interval is longer on its far side.
+  const double margin =
+      camera->depth_of(result.disparity(pixel) - pixels) - camera->depth_of(result.disparity(pixel));
+  return std::isfinite(pixels) && std::isfinite(margin) ? std::optional(margin) : std::nullopt;
+}
+
+std::optional<double> length_margin(const MatchResult& result, cv::Point from, cv::Point to) {
+  const std::optional<Geometry>& camera = result.pair->geometry;
+  const std::optional<double> at_start = depth_margin(result, from);
+  const std::optional<double> at_end = depth_margin(result, to);
+  if (!camera || !at_start || !at_end) return std::nullopt;
+  const auto point_of = [&](cv::Point at) {
+    return camera->point_at(at.x, at.y, camera->depth_of(result.disparity(at)));
+  };
+  const cv::Vec3f direction = cv::normalize(point_of(to) - point_of(from));
+  // An error of depth moves a point along its ray, and only the part along the ruler changes the length.
+  const auto along_ruler = [&](cv::Point at) { return camera->point_at(at.x, at.y, 1).dot(direction); };
+  return std::hypot(*at_start * along_ruler(from), *at_end * along_ruler(to));
+}
+
+}  // namespace vergence

@@ -1,0 +1,24 @@
+// The one source of every ±.
+#pragma once
+
+#include "app/pipeline/pipeline.h"
+#include "gpu/refine/margin.h"
+
+namespace vergence {
+
+MarginEstimate margin_estimate(const Parameters& parameters, ImageView<const float> disparity,
+                               ImageView<const uint8_t> classes, ImageView<const uint16_t> left,
+                               bool is_vertical = false);
+
+/// A pixel's margin, or +infinity. A classical matcher's is worked out on the spot if it was not asked for.
+float margin_at(const MatchResult& result, cv::Point pixel);
+
+/// The half width of the interval that holds a pixel's true depth 19 times in 20. It includes the error that
+/// the calibration states, and is empty where there is no depth or no margin, or the interval reaches
+/// infinity.
+std::optional<double> depth_margin(const MatchResult& result, cv::Point pixel);
+
+/// The same for the distance between the points that two pixels show.
+std::optional<double> length_margin(const MatchResult& result, cv::Point from, cv::Point to);
+
+}  // namespace vergence
