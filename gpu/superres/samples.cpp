@@ -10,7 +10,13 @@
 namespace vergence {
 namespace {
 
-constexpr float kMismatchSigma = 2;
+constexpr float kMismatchSigma = 1.4F;
+/// Aliasing, which is the detail that is wanted, lies in the finest part of a difference. Wrong motion shows
+/// in the coarse part too, so that part counts for more. For white noise, the two terms add up to about its
+/// variance.
+constexpr float kCoarseSigma = 1;
+constexpr float kCoarseWeight = 10;
+constexpr float kFineWeight = 0.25F;
 /// A sample below this changes nothing that can be seen, and is not kept.
 constexpr float kLeastTrust = 0.02F;
 
@@ -27,23 +33,37 @@ struct Enlarge {
   }
 };
 
-struct MeasureMismatch {
+struct SubtractFromReference {
   ImageView<const float> reference;
   ImageView<const float> pixels;
   ImageView<const float> positions;
-  ImageView<float> mismatch;
+  ImageView<float> differences;
 
   VERGENCE_HD void operator()(int x, int y) const {
     const float u = positions(x, y, 0);
     const float v = positions(x, y, 1);
     const bool is_inside = u > -1 && u < static_cast<float>(reference.width) && v > -1 &&
                            v < static_cast<float>(reference.height);
-    float sum = 0;
-    for (int channel = 0; is_inside && channel < pixels.channels; ++channel) {
-      const float levels = 255 * (bicubic_at(reference, u, v, channel) - pixels(x, y, channel));
-      sum += levels * levels;
+    for (int channel = 0; channel < pixels.channels; ++channel) {
+      differences(x, y, channel) =
+          is_inside ? 255 * (bicubic_at(reference, u, v, channel) - pixels(x, y, channel)) : 0;
     }
-    mismatch(x, y) = sum / static_cast<float>(pixels.channels);
+  }
+};
+
+struct MeasureMismatch {
+  ImageView<const float> differences;
+  ImageView<const float> coarse;
+  ImageView<float> mismatch;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    float sum = 0;
+    for (int channel = 0; channel < differences.channels; ++channel) {
+      const float whole = differences(x, y, channel);
+      const float blurred = coarse(x, y, channel);
+      sum += kFineWeight * whole * whole + kCoarseWeight * blurred * blurred;
+    }
+    mismatch(x, y) = sum / static_cast<float>(differences.channels);
   }
 };
 
@@ -80,10 +100,15 @@ struct SortSamples {
 };
 
 Image<float> local_mismatch(Device& device, const Image<float>& reference, const Observation& frame) {
-  Image<float> mismatch(device, frame.pixels.width(), frame.pixels.height());
-  for_each(
-      device, mismatch.width(), mismatch.height(),
-      MeasureMismatch{reference.view(), frame.pixels.view(), frame.positions.view(), mismatch.writable()});
+  const int width = frame.pixels.width();
+  const int height = frame.pixels.height();
+  Image<float> differences(device, width, height, frame.pixels.channels());
+  for_each(device, width, height,
+           SubtractFromReference{reference.view(), frame.pixels.view(), frame.positions.view(),
+                                 differences.writable()});
+  const Image<float> coarse = gaussian_blur(device, differences, kCoarseSigma);
+  Image<float> mismatch(device, width, height);
+  for_each(device, width, height, MeasureMismatch{differences.view(), coarse.view(), mismatch.writable()});
   return gaussian_blur(device, mismatch, kMismatchSigma);
 }
 

@@ -35,8 +35,9 @@ struct Samples {
   int tiles_down() const { return divide_up(height, kSampleTileHeight); }
 };
 
-/// A sample is trusted by 1 / (1 + e² / tolerance²), where e² is the mean squared difference from the
-/// reference around it, in 8-bit levels. The reference is one of the observations too.
+/// A sample is trusted by 1 / (1 + e² / tolerance²). Here e² is the mean around it of ¼ d² + 10 (G * d)²,
+/// where d is the difference from the reference in 8-bit levels, and G a Gaussian of 1 px. To count, the
+/// reference must be one of the observations too.
 Samples gather_samples(Device& device, const Image<float>& reference,
                        const std::vector<Observation>& observations, int scale, float tolerance);
 

@@ -102,14 +102,32 @@ class SuperresTest : public DeviceTest {
     QCOMPARE(large(4, 1), 7.0F);
   }
 
+  // A lone pixel is its own coarse part, so its squared difference counts ¼ + 10 times.
   void trust_halves_at_the_tolerance() {
     std::vector<Observation> frames(1);
     frames[0] = {to_image(device(), Grid<float>{{8.0F / 255}}), Image<float>(device(), 1, 1, 2)};
     frames[0].positions.clear();
-    const Samples samples = gather_samples(device(), to_image(device(), Grid<float>{{0}}), frames, 3, 8);
+    const Samples samples =
+        gather_samples(device(), to_image(device(), Grid<float>{{0}}), frames, 3, 8 * std::sqrt(10.25F));
     const Sample sample = samples.points.download().at(0);
     QCOMPARE(sample.x, 1.0F);
     QCOMPARE(sample.trust, 0.5F);
+  }
+
+  // The coarse part of a chessboard is 0, which leaves ¼ × 8² = 4².
+  void the_finest_difference_counts_a_quarter() {
+    Grid<float> board(32, 32);
+    board.each_pixel([&](int x, int y) { board(x, y) = (x + y) % 2 == 0 ? 8.0F / 255 : -8.0F / 255; });
+    std::vector<Observation> frames(1);
+    frames[0] = {to_image(device(), board), Image<float>(device(), 32, 32, 2)};
+    frames[0].positions.clear();
+    std::vector<float> trusts;
+    for (const Sample& sample :
+         gather_samples(device(), to_image(device(), Grid<float>{{0}}), frames, 2, 4).points.download())
+      trusts.push_back(sample.trust);
+    QCOMPARE(trusts.size(), 1024U);
+    std::ranges::sort(trusts);
+    QCOMPARE_LT(std::abs(trusts[512] - 0.5F), 0.005F);
   }
 
   // The gradient is 2c·Aᵀ(Ax − y), so its product with any z must be 2c·(Ax − y)·Az.
