@@ -45,6 +45,7 @@ set(portable_sources
   stixels/stixels.cpp
   superres/blur.cpp
   superres/btv.cpp
+  superres/dense_flow.cpp
   superres/flow.cpp
   superres/frames.cpp
   superres/lbfgs.cpp

@@ -1,41 +1,40 @@
-// The rules by which super-resolution chooses its parameters from what it measures of a clip.
+// The search for the values of super-resolution's automatic parameters.
 #pragma once
 
-#include "app/superres/motion.h"
-#include "gpu/superres/samples.h"
+#include <optional>
+
+#include "app/superres/neighbourhood.h"
 
 namespace vergence {
 
-/// An automatic radius starts at the first, and grows up to the second.
-inline constexpr size_t kFirstRadius = 4;
-inline constexpr size_t kWidestRadius = 15;
+/// It starts at the standard values, which suit most clips.
+struct ClipChoice {
+  MotionModel motion = MotionModel::Flow;
+  size_t radius = kStandardRadius;
+  double tolerance = 4;
+  double psf_sigma = 0.38;
+  double lambda = 0.1;
 
-/// The usable frames beside the reference, from the nearest. Each has an alignment for the model in use.
-using Motions = std::vector<const Motion*>;
-
-/// The simplest model that explains the frames as well as the flow does. They must have every alignment.
-MotionModel simplest_motion(const Motions& motions);
-
-/// In 8-bit levels.
-struct ClipNoise {
-  float noise;     ///< What is left where a frame agrees best with the reference.
-  float mismatch;  ///< The typical difference from the reference, which includes aliasing.
+  bool operator==(const ClipChoice&) const = default;
 };
 
-ClipNoise measure_noise(const Motions& motions, MotionModel model);
+/// What a search must take as it is. The blur and the smoothness are not among it, so that their sliders
+/// start no new search and move no other slider.
+struct GivenChoices {
+  int scale = 2;
+  std::optional<MotionModel> motion{};
+  std::optional<size_t> radius{};
+  std::optional<double> tolerance{};
 
-/// A larger scale has more unknowns, and more noise needs more samples of each.
-size_t frames_wanted(int scale, const ClipNoise& noise);
+  bool operator==(const GivenChoices&) const = default;
+};
 
-/// Whether a farther frame fits about as well as the nearest ones do.
-bool would_help(const Motion& candidate, const Motions& taken, MotionModel model);
+/// The standard values, and those that are given.
+ClipChoice standard_choice(const GivenChoices& given);
 
-float choose_tolerance(const ClipNoise& noise, MotionModel model);
-float choose_lambda(const ClipNoise& noise, size_t frames);
-
-/// Chooses between a sharp and a soft camera, by how well each result predicts frames that it has not seen.
-/// `observe` is called only if there are enough frames to tell, and gives what they show of `reference`.
-float choose_blur(Device& device, const Image<float>& reference, size_t frames,
-                  const std::function<std::vector<Observation>()>& observe, int scale, float tolerance);
+/// Leaves the standard choice, one parameter at a time, wherever another value predicts the reference
+/// better from the other frames, allowing for the trial's biases. `frames` is left with any of the motions
+/// and radii that were tried.
+ClipChoice choose_by_validation(Device& device, Neighbourhood& frames, const GivenChoices& given);
 
 }  // namespace vergence

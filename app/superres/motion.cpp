@@ -9,6 +9,8 @@ namespace {
 
 /// Flow can bend one scene into a rough likeness of another, but not into its fine detail.
 constexpr double kLeastDetailLikeness = 0.5;
+/// Refining moves hardly any pixel farther than this from where its patches put it.
+constexpr float kRefinementReach = 2;
 
 Alignment judge_warp(Device& device, const GreyFrame& frame, const GreyFrame& reference,
                      const FrameWarp& warp, float reach) {
@@ -47,21 +49,23 @@ Alignment align_by(Device& device, const GreyFrame& frame, const GreyFrame& refe
 }
 
 Motion measure_motion(Device& device, const GreyFrame& frame, const GreyFrame& reference, MotionModel model) {
-  Motion motion{track_patches(device, frame.pyramid, reference.pyramid)};
-  const std::vector<PatchFlow> patches = motion.patches.download();
-  const bool tries_all = model == MotionModel::Automatic;
-  if (tries_all || model == MotionModel::Flow) {
+  const Image<PatchFlow> tracked = track_patches(device, frame.pyramid, reference.pyramid);
+  const std::vector<PatchFlow> patches = tracked.download();
+  Motion motion;
+  const bool tries_both = model == MotionModel::Automatic;
+  if (tries_both || model == MotionModel::Flow) {
     float reach = 0;
     for (const PatchFlow& patch : patches) reach = std::max({reach, std::abs(patch.u), std::abs(patch.v)});
+    motion.flow = refine_flow(device, tracked, frame.pyramid, reference.pyramid);
     motion.alignments[MotionModel::Flow] =
-        judge_warp(device, frame, reference, {motion.patches.view()}, reach);
+        judge_warp(device, frame, reference, {motion.flow.view()}, reach + kRefinementReach);
   }
-  const cv::Size size(frame.values.width(), frame.values.height());
-  for (const MotionModel whole : kWholeFrameModels) {
-    if (tries_all || model == whole)
-      motion.alignments[whole] = align_by(device, frame, reference, fit_whole_frame(patches, size, whole));
+  if (model != MotionModel::Flow) {
+    const MotionModel whole = tries_both ? kAutomaticWholeFrameModel : model;
+    const cv::Size size(frame.values.width(), frame.values.height());
+    motion.alignments[whole] = align_by(device, frame, reference, fit_whole_frame(patches, size, whole));
   }
-  if (motion.alignments.at(tries_all ? MotionModel::Flow : model).likeness < kLeastDetailLikeness)
+  if (motion.alignments.at(tries_both ? MotionModel::Flow : model).likeness < kLeastDetailLikeness)
     return {.problem = "The picture is too unlike the reference, as after a cut."};
   return motion;
 }

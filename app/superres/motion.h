@@ -11,9 +11,8 @@ namespace vergence {
 /// The values are in the order of the choices of `superres.motion`.
 enum class MotionModel { Automatic, Flow, Translation, Affine, Homography, File };
 
-/// The models that move the whole frame, from the simplest.
-inline constexpr std::array kWholeFrameModels = {MotionModel::Translation, MotionModel::Affine,
-                                                 MotionModel::Homography};
+/// The model for the whole frame that an automatic motion weighs against the flow.
+inline constexpr MotionModel kAutomaticWholeFrameModel = MotionModel::Affine;
 
 /// How a frame lies in the reference under one model, and how well the two then agree.
 struct Alignment {
@@ -26,13 +25,13 @@ struct Alignment {
 };
 
 struct Motion {
-  Image<PatchFlow> patches{};  ///< The flow's warp refers to them.
+  Image<PixelFlow> flow{};  ///< The flow's warp refers to it.
   std::map<MotionModel, Alignment> alignments{};
   std::string problem{};  ///< If the frame cannot be used, this sentence says why.
 };
 
 /// Measures the motion from one frame straight to the reference, and checks that both show one scene.
-/// MotionModel::Automatic gives an alignment for each model.
+/// MotionModel::Automatic gives an alignment for the flow and for kAutomaticWholeFrameModel.
 Motion measure_motion(Device& device, const GreyFrame& frame, const GreyFrame& reference, MotionModel model);
 
 Alignment align_by(Device& device, const GreyFrame& frame, const GreyFrame& reference,

@@ -1,6 +1,7 @@
 #include "app/superres/neighbourhood.h"
 
 #include <fmt/format.h>
+#include <cmath>
 #include <opencv2/core.hpp>
 
 #include "app/core/image_size.h"
@@ -69,16 +70,24 @@ const Neighbourhood::DeviceFrame& Neighbourhood::move_to(const SuperresRequest& 
   request_ = request;
 
   const bool may_grow = request.parameters.is_automatic(keys::kSuperresRadius);
-  size_t radius = may_grow ? kFirstRadius : request.parameters.integer(keys::kSuperresRadius);
-  if (!request.source->is_sequence) radius = 0;
-  first_ = request.reference - std::min(radius, request.reference);
-  last_ = std::min(count - 1, request.reference + radius);
+  const size_t radius = may_grow ? kStandardRadius : request.parameters.integer(keys::kSuperresRadius);
+  span(radius);
   const size_t kept = may_grow ? kWidestRadius : radius;
   std::erase_if(frames_, [&](const auto& held) {
     return !motions_.contains(held.first) &&
            (held.first + kept < request.reference || held.first > request.reference + kept);
   });
   return frame(request.reference);
+}
+
+void Neighbourhood::span(size_t radius) {
+  if (!request_.source->is_sequence) radius = 0;
+  first_ = request_.reference - std::min(radius, request_.reference);
+  last_ = std::min(request_.source->size() - 1, request_.reference + radius);
+}
+
+bool Neighbourhood::has_frames_beyond(size_t radius) const {
+  return request_.reference > radius || request_.reference + radius + 1 < request_.source->size();
 }
 
 const Neighbourhood::DeviceFrame& Neighbourhood::frame(size_t index) {
@@ -91,10 +100,12 @@ const Neighbourhood::DeviceFrame& Neighbourhood::frame(size_t index) {
   return frames_.at(index);
 }
 
+float Neighbourhood::gain_of(size_t index) const {
+  return static_cast<float>(frames_.at(index).gain / frames_.at(request_.reference).gain / UINT16_MAX);
+}
+
 Image<float> Neighbourhood::values_of(size_t index, cv::Rect part, int channels, float exposure) const {
-  const DeviceFrame& own = frames_.at(index);
-  const double gain = own.gain / frames_.at(request_.reference).gain / UINT16_MAX;
-  return frame_values(device_, own.picture, pixel_area(part), channels, static_cast<float>(gain),
+  return frame_values(device_, frames_.at(index).picture, pixel_area(part), channels, gain_of(index),
                       exposure / 255);
 }
 
@@ -119,8 +130,10 @@ const Motion& Neighbourhood::motion_of(size_t index) {
     const std::string problem = fmt::format("The frames must have one size, but {} is {} and {} is {}.",
                                             frame_text(request_, index), size_text(frame(index).size()),
                                             frame_text(request_, request_.reference), size_text(size));
-    // A frame that is only being tried just ends the search.
-    if (index < first_ || index > last_) return motions_[index] = {.problem = problem};
+    // A frame that nobody asked for is merely left out.
+    const size_t distance = std::max(index, request_.reference) - std::min(index, request_.reference);
+    if (request_.parameters.is_automatic(keys::kSuperresRadius) && distance > kStandardRadius)
+      return motions_[index] = {.problem = problem};
     throw Error(problem);
   }
   if (!reference_grey_) reference_grey_ = grey_of(request_.reference);
@@ -135,38 +148,17 @@ const Motion& Neighbourhood::motion_of(size_t index) {
   return motions_[index] = std::move(motion);
 }
 
-Motions Neighbourhood::other_motions() const {
-  std::vector<size_t> indices = usable_frames();
-  std::erase(indices, request_.reference);
-  std::ranges::stable_sort(indices, {}, [&](size_t index) {
-    return std::max(index, request_.reference) - std::min(index, request_.reference);
-  });
-  Motions motions;
-  for (const size_t index : indices) motions.push_back(&motions_.at(index));
-  return motions;
-}
-
-void Neighbourhood::take_more_frames() {
-  const Motions nearest = other_motions();
-  if (nearest.empty()) return;
-  const size_t wanted = frames_wanted(request_.parameters.integer(keys::kSuperresScale), noise());
-  for (size_t count = 0; count != frame_count() && frame_count() < wanted;) {
-    count = frame_count();
-    if (first_ > 0 && request_.reference - first_ < kWidestRadius &&
-        would_help(motion_of(first_ - 1), nearest, model_))
-      --first_;
-    if (last_ + 1 < request_.source->size() && last_ - request_.reference < kWidestRadius &&
-        would_help(motion_of(last_ + 1), nearest, model_))
-      ++last_;
-  }
-}
-
-void Neighbourhood::align() {
+void Neighbourhood::use(MotionModel model, size_t radius) {
+  model_ = model;
+  span(radius);
   motions_.try_emplace(request_.reference);
   for (size_t index = first_; index <= last_; ++index) motion_of(index);
-  model_ = motion_model_of(request_.parameters);
-  if (model_ == MotionModel::Automatic) model_ = simplest_motion(other_motions());
-  if (request_.parameters.is_automatic(keys::kSuperresRadius)) take_more_frames();
+}
+
+std::vector<size_t> Neighbourhood::other_frames() const {
+  std::vector<size_t> others = usable_frames();
+  std::erase(others, request_.reference);
+  return others;
 }
 
 std::vector<size_t> Neighbourhood::usable_frames() const {
@@ -209,6 +201,31 @@ std::vector<Observation> Neighbourhood::observe(cv::Rect area) const {
                           cv::Rect({}, reference.size());
     observations.push_back({values_of(index, part, reference.channels, alignment.exposure),
                             frame_positions(device_, alignment.warp, pixel_area(part), area.x, area.y)});
+  }
+  return observations;
+}
+
+std::vector<float> Neighbourhood::cell_mismatch() const {
+  std::vector<float> sums;
+  for (const size_t index : other_frames()) {
+    const std::vector<float>& cells = motions_.at(index).alignments.at(model_).mismatch;
+    sums.resize(cells.size());
+    for (size_t k = 0; k < cells.size(); ++k) sums[k] += std::fmax(cells[k], 0.0F);
+  }
+  return sums;
+}
+
+Image<float> Neighbourhood::reference_mosaic(const Mosaic& mosaic) const {
+  const size_t index = request_.reference;
+  return observe_mosaic(device_, frames_.at(index).picture, {}, mosaic, gain_of(index), 0).pixels;
+}
+
+std::vector<Observation> Neighbourhood::observe_others(const Mosaic& mosaic) const {
+  std::vector<Observation> observations;
+  for (const size_t index : other_frames()) {
+    const Alignment& alignment = motions_.at(index).alignments.at(model_);
+    observations.push_back(observe_mosaic(device_, frames_.at(index).picture, alignment.warp, mosaic,
+                                          gain_of(index), alignment.exposure / 255));
   }
   return observations;
 }

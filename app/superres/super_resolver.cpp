@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <opencv2/core.hpp>
+#include <optional>
 
 #include "app/core/numbers.h"
 #include "app/io/image_file.h"
+#include "app/superres/clip_choices.h"
 #include "app/superres/neighbourhood.h"
 #include "gpu/runtime/limits.h"
 #include "gpu/superres/solver.h"
@@ -74,25 +76,26 @@ cv::Mat download_part(Device& device, const Image<float>& image, cv::Rect part, 
   return pixels;
 }
 
-/// Gives the parameters with a value for each that is automatic. The frames must be aligned.
-Parameters choose_parameters(Device& device, const Neighbourhood& frames, cv::Size size, Parameters p) {
-  const auto choose = [&p](const Parameter& parameter, const auto& rule) {
-    if (p.is_automatic(parameter)) p.set(parameter, std::round(100 * static_cast<double>(rule())) / 100);
+GivenChoices given_choices(const Parameters& p) {
+  GivenChoices given{.scale = p.integer(keys::kSuperresScale)};
+  if (!p.is_automatic(keys::kSuperresMotion))
+    given.motion = static_cast<MotionModel>(p.integer(keys::kSuperresMotion));
+  if (!p.is_automatic(keys::kSuperresRadius)) given.radius = p.integer(keys::kSuperresRadius);
+  if (!p.is_automatic(keys::kSuperresTolerance)) given.tolerance = p.value(keys::kSuperresTolerance);
+  return given;
+}
+
+/// Gives the parameters with the choice's value for each that is automatic. `reach` is how far the frames in
+/// use extend, which the ends of the clip may keep below the choice's radius.
+Parameters filled_in(Parameters p, const ClipChoice& choice, size_t reach) {
+  const auto fill = [&p](const Parameter& parameter, double value) {
+    if (p.is_automatic(parameter)) p.set(parameter, value);
   };
-  const ClipNoise noise = frames.noise();
-  const size_t count = frames.usable_frames().size();
-  const int scale = p.integer(keys::kSuperresScale);
-  p.set(keys::kSuperresMotion, static_cast<int>(frames.model()));
-  choose(keys::kSuperresRadius, [&] { return frames.radius(); });
-  choose(keys::kSuperresTolerance, [&] { return choose_tolerance(noise, frames.model()); });
-  choose(keys::kSuperresLambda, [&] { return choose_lambda(noise, count); });
-  choose(keys::kSuperresPsfSigma, [&] {
-    const cv::Size piece(std::min(size.width, 96), std::min(size.height, 96));
-    const cv::Rect middle(cv::Point(size - piece) / 2, piece);
-    return choose_blur(
-        device, frames.reference_values(middle), count, [&] { return frames.observe(middle); }, scale,
-        p.real(keys::kSuperresTolerance));
-  });
+  fill(keys::kSuperresMotion, static_cast<int>(choice.motion));
+  fill(keys::kSuperresRadius, static_cast<double>(std::min(choice.radius, reach)));
+  fill(keys::kSuperresTolerance, choice.tolerance);
+  fill(keys::kSuperresPsfSigma, choice.psf_sigma);
+  fill(keys::kSuperresLambda, choice.lambda);
   return p;
 }
 
@@ -102,6 +105,24 @@ struct SuperResolver::Cache {
   Neighbourhood frames;
   std::tuple<decltype(frames.version()), cv::Rect, int, float> samples_key{};
   Samples samples{};
+  std::optional<std::pair<uint64_t, GivenChoices>> choice_key{};
+  ClipChoice choice{};
+
+  /// Gives the parameters with a value for each that is automatic, and aligns the frames by them.
+  Parameters choose(Device& device, const Parameters& p) {
+    const GivenChoices given = given_choices(p);
+    const bool is_all_given = given.motion && given.radius && given.tolerance &&
+                              !p.is_automatic(keys::kSuperresPsfSigma) &&
+                              !p.is_automatic(keys::kSuperresLambda);
+    const std::pair key(frames.clip_version(), given);
+    if (!is_all_given && key != choice_key) {
+      choice = choose_by_validation(device, frames, given);
+      choice_key = key;
+    }
+    const ClipChoice used = is_all_given ? standard_choice(given) : choice;
+    frames.use(used.motion, used.radius);
+    return filled_in(p, used, frames.radius());
+  }
 
   /// `p` has no automatic values.
   const Samples& samples_for(Device& device, const Image<float>& reference, cv::Rect area,
@@ -151,9 +172,9 @@ SharedSuperres SuperResolver::resolve(const SuperresRequest& request, const Repo
     report(std::make_shared<const SuperresResult>(result));
   }
 
-  frames.align();
+  result.chosen = cache_->choose(device_, p);
+  result.standard = filled_in(p, {}, frames.radius());
   check_room_for_solve(device_, reference, frames.frame_count(), p);
-  result.chosen = choose_parameters(device_, frames, picture.size(), p);
   const Samples& samples = cache_->samples_for(device_, reference, area, result.chosen);
   result.frames_used = frames.usable_frames();
   result.notices = frames.notices();
@@ -179,8 +200,7 @@ SuperResolver::Timing SuperResolver::time_solver(const SuperresRequest& request)
   const cv::Size size = cache_->frames.move_to(request).size();
   const cv::Rect area = with_region_margin(region_within(request.region, size), size);
   const Image<float> reference = cache_->frames.reference_values(area);
-  cache_->frames.align();
-  const Parameters chosen = choose_parameters(device_, cache_->frames, size, request.parameters);
+  const Parameters chosen = cache_->choose(device_, request.parameters);
   const Samples& samples = cache_->samples_for(device_, reference, area, chosen);
   Image<float> bicubic = enlarge(device_, reference, samples.scale);
 
@@ -194,15 +214,22 @@ SuperResolver::Timing SuperResolver::time_solver(const SuperresRequest& request)
 }
 
 std::string chosen_text(const SuperresResult& result) {
-  std::vector<std::string> parts;
+  std::vector<std::string> chosen;
+  std::vector<std::string> assumed;
   for (const Parameter& parameter : parameter_table()) {
     if (!parameter.is_for_superres() || !result.request.parameters.is_automatic(parameter) ||
         !result.chosen.applies(parameter))
       continue;
+    std::vector<std::string>& parts = result.chosen.agrees_on(parameter, result.standard) ? assumed : chosen;
     parts.push_back(fmt::format("{}: {}{}{}", parameter.label, result.chosen.text(parameter),
                                 parameter.unit.empty() ? "" : " ", parameter.unit));
   }
-  return parts.empty() ? "" : fmt::format("Chosen from the clip. {}.", fmt::join(parts, ". "));
+  std::vector<std::string> sentences;
+  if (!chosen.empty()) sentences.push_back(fmt::format("Chosen from the clip. {}.", fmt::join(chosen, ". ")));
+  if (!assumed.empty())
+    sentences.push_back(
+        fmt::format("Assumed, since the clip shows nothing better. {}.", fmt::join(assumed, ". ")));
+  return fmt::format("{}", fmt::join(sentences, " "));
 }
 
 }  // namespace vergence

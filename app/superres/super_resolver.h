@@ -35,6 +35,7 @@ struct SuperresResult {
   int depth = CV_8U;  ///< And this is its HostPicture::depth.
 
   Parameters chosen;             ///< These are the request's, with a value for each that was automatic.
+  Parameters standard;           ///< Likewise, but with the values that hold where the clip favours no other.
   std::vector<double> energies;  ///< There is one for the start, and one for each iteration so far.
   bool is_final = false;
   std::vector<size_t> frames_used;
@@ -47,7 +48,8 @@ struct SuperresResult {
 
 using SharedSuperres = std::shared_ptr<const SuperresResult>;
 
-/// Says which values were chosen for the automatic parameters. It is empty if there were none.
+/// Says which automatic parameters the clip decided, and which kept their standard values. It is empty if
+/// none was automatic.
 std::string chosen_text(const SuperresResult& result);
 
 /// Rebuilds frames on a device. It keeps the decoded frames and the motion around the latest reference.

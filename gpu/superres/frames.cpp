@@ -8,6 +8,14 @@ namespace {
 
 constexpr int kMatchCellSide = 8;
 
+int match_cell_columns(int width) {
+  return std::min(32, width / kMatchCellSide);
+}
+
+int match_cell_rows(int height) {
+  return std::min(24, height / kMatchCellSide);
+}
+
 struct FramePoint {
   float x;
   float y;
@@ -16,25 +24,13 @@ struct FramePoint {
 VERGENCE_HD FramePoint warp_pixel(const FrameWarp& warp, int column, int row) {
   const auto x = static_cast<float>(column);
   const auto y = static_cast<float>(row);
-  if (warp.patches.data == nullptr) {
+  if (warp.flow.data == nullptr) {
     const std::array<float, 9>& h = warp.homography;
     const float w = h[6] * x + h[7] * y + h[8];
     return {(h[0] * x + h[1] * y + h[2]) / w, (h[3] * x + h[4] * y + h[5]) / w};
   }
-  const float across = (x - flow_patch_centre(0)) / kFlowPatchStride;
-  const float down = (y - flow_patch_centre(0)) / kFlowPatchStride;
-  const float left = std::floor(across);
-  const float top = std::floor(down);
-  FramePoint flow{};
-  for (int j = 0; j < 2; ++j) {
-    for (int i = 0; i < 2; ++i) {
-      const PatchFlow& patch = warp.patches.clamped(static_cast<int>(left) + i, static_cast<int>(top) + j);
-      const float weight =
-          (i == 0 ? left + 1 - across : across - left) * (j == 0 ? top + 1 - down : down - top);
-      flow = {flow.x + weight * patch.u, flow.y + weight * patch.v};
-    }
-  }
-  return {x + flow.x, y + flow.y};
+  const PixelFlow flow = warp.flow(column, row);
+  return {x + flow.u, y + flow.v};
 }
 
 struct ConvertFrame {
@@ -67,6 +63,44 @@ struct WarpFrame {
     const FramePoint point = warp_pixel(warp, part.x + x, part.y + y);
     positions(x, y, 0) = point.x - origin.x;
     positions(x, y, 1) = point.y - origin.y;
+  }
+};
+
+struct ObserveMosaic {
+  ConvertFrame convert;
+  FrameWarp warp;
+  Mosaic mosaic;
+  ImageView<float> positions;
+
+  VERGENCE_HD static int nearest_pixel(float place, int size) {
+    return static_cast<int>(std::fmin(std::fmax(place + 0.5F, 0.0F), static_cast<float>(size - 1)));
+  }
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    constexpr int kHalf = Mosaic::kSide / 2;
+    const int patch = x / Mosaic::kSide;
+    const int width = convert.frame.width;
+    const int height = convert.frame.height;
+    // The warp leads to the reference, so a fixed-point iteration finds the pixel that lands mid-patch.
+    int middle_x = mosaic.lefts[patch] + kHalf;
+    int middle_y = mosaic.tops[patch] + kHalf;
+    const FramePoint target{static_cast<float>(middle_x), static_cast<float>(middle_y)};
+    for (int step = 0; step < 2; ++step) {
+      const FramePoint landed = warp_pixel(warp, middle_x, middle_y);
+      middle_x = nearest_pixel(static_cast<float>(middle_x) + target.x - landed.x, width);
+      middle_y = nearest_pixel(static_cast<float>(middle_y) + target.y - landed.y, height);
+    }
+    ConvertFrame shifted = convert;
+    shifted.part.x = std::clamp(middle_x - kHalf, 0, width - Mosaic::kSide) - patch * Mosaic::kSide;
+    shifted.part.y = std::clamp(middle_y - kHalf, 0, height - Mosaic::kSide);
+    shifted(x, y);
+
+    const FramePoint point = warp_pixel(warp, shifted.part.x + x, shifted.part.y + y);
+    const float across = point.x - static_cast<float>(mosaic.lefts[patch]);
+    // What lands beside its patch is put outside the mosaic, or it would count for the next patch.
+    const bool is_inside = across >= -0.5F && across < Mosaic::kSide - 0.5F;
+    positions(x, y, 0) = is_inside ? across + static_cast<float>(patch * Mosaic::kSide) : -2;
+    positions(x, y, 1) = point.y - static_cast<float>(mosaic.tops[patch]);
   }
 };
 
@@ -153,16 +187,36 @@ Image<float> frame_positions(Device& device, const FrameWarp& warp, PixelArea pa
   return positions;
 }
 
+Observation observe_mosaic(Device& device, const Picture& frame, const FrameWarp& warp, const Mosaic& mosaic,
+                           float gain, float offset) {
+  const int width = mosaic.count * Mosaic::kSide;
+  Observation seen{Image<float>(device, width, Mosaic::kSide), Image<float>(device, width, Mosaic::kSide, 2)};
+  const ConvertFrame convert{frame.view(), {}, seen.pixels.writable(), gain, offset};
+  for_each(device, width, Mosaic::kSide, ObserveMosaic{convert, warp, mosaic, seen.positions.writable()});
+  return seen;
+}
+
 std::vector<CellMatch> match_cells(Device& device, const GreyFrame& frame, const GreyFrame& reference,
                                    const FrameWarp& warp) {
-  const int columns = std::min(32, frame.values.width() / kMatchCellSide);
-  const int rows = std::min(24, frame.values.height() / kMatchCellSide);
+  const int columns = match_cell_columns(frame.values.width());
+  const int rows = match_cell_rows(frame.values.height());
   if (columns == 0 || rows == 0) return {};
   Image<CellMatch> cells(device, columns, rows);
   for_each(device, columns, rows,
            MatchCells{frame.values.view(), reference.values.view(), frame.pyramid.front().view(),
                       reference.pyramid.front().view(), warp, cells.writable()});
   return cells.download();
+}
+
+std::vector<PixelArea> match_cell_areas(int width, int height) {
+  const int columns = match_cell_columns(width);
+  const int rows = match_cell_rows(height);
+  std::vector<PixelArea> areas;
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < columns; ++column)
+      areas.push_back({column * width / columns, row * height / rows, kMatchCellSide, kMatchCellSide});
+  }
+  return areas;
 }
 
 Image<float> interleave_part(Device& device, const Image<float>& image, PixelArea part, int channels) {

@@ -84,16 +84,47 @@ class SuperResolverTest : public DeviceTest {
     const auto chosen_with = [&](double noise, const std::vector<std::string>& settings) {
       return resolve(superres_of(with_noise(clip.small(), noise), 12, settings))->chosen;
     };
-    const Parameters clean = chosen_with(0.5, {});
     const Parameters noisy = chosen_with(8, {});
-    QCOMPARE(noisy.text(keys::kSuperresMotion), "translation");
-    QCOMPARE(clean.integer(keys::kSuperresRadius), 4);
+    QCOMPARE(noisy.text(keys::kSuperresMotion), "affine");
     QCOMPARE(noisy.integer(keys::kSuperresRadius), 12);
-    QCOMPARE_GT(noisy.value(keys::kSuperresLambda), 3 * clean.value(keys::kSuperresLambda));
-    QCOMPARE_GT(noisy.value(keys::kSuperresTolerance), clean.value(keys::kSuperresTolerance));
+    QCOMPARE(noisy.value(keys::kSuperresLambda), 0.15);
+    QCOMPARE(noisy.value(keys::kSuperresTolerance), 16);
+    QCOMPARE(chosen_with(0.5, {}).value(keys::kSuperresLambda), 0.1);
     const Parameters given = chosen_with(8, {"lambda=0.02", "radius=1"});
     QCOMPARE(given.value(keys::kSuperresLambda), 0.02);
     QCOMPARE(given.integer(keys::kSuperresRadius), 1);
+  }
+
+  void the_choices_do_no_worse_than_the_standard_values() {
+    for (const double sway : {0.0, 0.6}) {
+      DriftingClip clip(7);
+      clip.sway(sway);
+      for (const double noise : {1.0, 6.0}) {
+        const auto psnr_with = [&](const std::vector<std::string>& settings) {
+          return clip.psnr(resolve(superres_of(with_noise(clip.small(), noise), 3, settings))->image, 3);
+        };
+        QCOMPARE_GE(psnr_with({}),
+                    psnr_with({"radius=4", "motion=flow", "tolerance=4", "psf_sigma=0.38", "lambda=0.1"}));
+      }
+    }
+  }
+
+  void what_was_not_tried_is_called_assumed() {
+    QCOMPARE(chosen_text(*resolve(superres_of(DriftingClip(1).small(), 0))),
+             "Assumed, since the clip shows nothing better. Radius: 0 frames. Camera blur: 0.38 px. "
+             "Smoothness λ: 0.1.");
+    QVERIFY(chosen_text(*resolve(superres_of(DriftingClip(7).small(), 3)))
+                .starts_with("Chosen from the clip. Motion: affine. Tolerance: 16 levels. Assumed"));
+  }
+
+  void a_kept_choice_is_the_one_that_a_new_search_makes() {
+    SuperresRequest request = superres_of(with_noise(DriftingClip(7).small(), 6), 3);
+    SuperResolver resolver(device());
+    for (const char* setting :
+         {"iterations=2", "psf_sigma=0.5", "tolerance=2", "radius=1", "motion=flow", "scale=3"}) {
+      request.parameters.assign(std::string("superres.") + setting);
+      QVERIFY2(same_pixels(resolver.resolve(request)->image, resolve(request)->image), setting);
+    }
   }
 
   void a_scene_whose_parts_move_apart_gets_the_flow() {
@@ -107,12 +138,14 @@ class SuperResolverTest : public DeviceTest {
   void a_soft_camera_is_told_from_a_sharp_one() {
     DriftingClip clip(13);
     const auto blur = [&] {
-      return resolve(superres_of(with_noise(clip.small(), 2), 6, {"radius=6"}))
+      std::vector<cv::Mat> frames = clip.small();
+      for (cv::Mat& frame : frames) cv::resize(frame, frame, {}, 0.5, 0.5, cv::INTER_AREA);
+      return resolve(superres_of(with_noise(frames, 1), 6, {"radius=6", "scale=4"}))
           ->chosen.value(keys::kSuperresPsfSigma);
     };
     QCOMPARE(blur(), 0.38);
-    for (cv::Mat& frame : clip.sharp) cv::GaussianBlur(frame, frame, {}, 1.5);
-    QCOMPARE(blur(), 0.45);
+    for (cv::Mat& frame : clip.sharp) cv::GaussianBlur(frame, frame, {}, 2.5);
+    QCOMPARE_GE(blur(), 0.45);
   }
 
   void flicker_does_no_harm() {

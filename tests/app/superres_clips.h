@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -15,6 +16,19 @@ struct DriftingClip {
     const cv::Mat scene = cv::imread(kSampleFolder / "im0.png", mode);
     for (int k = 0; k < count; ++k)
       sharp.push_back(scene(cv::Rect(corner.x + k, corner.y + k / 2, 160, 120)).clone());
+  }
+
+  /// Bends the frames as wind bends foliage, by up to this many pixels from each to the next.
+  void sway(double pixels) {
+    for (size_t k = 0; k < sharp.size(); ++k) {
+      const double bend = pixels * static_cast<double>(k);
+      cv::Mat2f from(sharp[k].size());
+      for (int y = 0; y < from.rows; ++y) {
+        for (int x = 0; x < from.cols; ++x)
+          from(y, x) = cv::Vec2d(x + bend * std::sin(y / 9.0), y + bend * std::sin(x / 11.0));
+      }
+      cv::remap(sharp[k].clone(), sharp[k], from, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REFLECT);
+    }
   }
 
   std::vector<cv::Mat> small() const {

@@ -41,8 +41,9 @@ class FlowTest : public DeviceTest {
     const GreyFrame reference =
         grey_frame(device, moved_waves(width, height, [](int) { return std::pair(0, 0); }));
     const Image<PatchFlow> patches = track_patches(device, frame.pyramid, reference.pyramid);
+    const Image<PixelFlow> flow = refine_flow(device, patches, frame.pyramid, reference.pyramid);
     Grid<float> planes(width, 2 * height);
-    frame_positions(device, {patches.view()}, {0, 0, width, height}, 0, 0).download(planes.values.data());
+    frame_positions(device, {flow.view()}, {0, 0, width, height}, 0, 0).download(planes.values.data());
     return planes;
   }
 
@@ -64,6 +65,33 @@ class FlowTest : public DeviceTest {
         positions_found(device(), 160, 96, [](int x) { return std::pair(x < 80 ? 2.5 : -1.5, 0); });
     QCOMPARE_LT(std::abs(found(60, 48) - 62.5), 0.1);
     QCOMPARE_LT(std::abs(found(100, 48) - 98.5), 0.1);
+  }
+
+  // Between columns of patches that err by ±0.4 px, interpolating leaves a mean error of 0.2 px.
+  void refining_mends_patches_that_err() {
+    const GreyFrame frame = grey_frame(device(), moved_waves(64, 48, [](int) { return std::pair(0, 0); }));
+    Grid<PatchFlow> patches(16, 12);
+    patches.each_pixel([&](int x, int y) { patches(x, y) = {x % 2 == 0 ? 0.4F : -0.4F, 0, 1, 0, 1}; });
+    double error = 0;
+    for (const PixelFlow& flow :
+         refine_flow(device(), to_image(device(), patches), frame.pyramid, frame.pyramid).download())
+      error += std::abs(flow.u) / (64 * 48);
+    QCOMPARE_LT(error, 0.05);
+  }
+
+  void a_mosaic_by_hand() {
+    Grid<uint16_t> frame(80, 40);
+    frame.each_pixel([&](int x, int y) { frame(x, y) = 100 * y + x; });
+    const Observation seen =
+        observe_mosaic(device(), to_image(device(), frame), {.homography = {1, 0, 2.25F, 0, 1, -1, 0, 0, 1}},
+                       {.count = 2, .lefts = {0, 40}, .tops = {0, 10}}, 1, 0);
+    const std::vector<float> positions = seen.positions.download();
+    // The second patch starts at the frame's pixel (38, 11), which lands at (40.25, 10).
+    QCOMPARE(seen.pixels.download()[24], 1138.0F);
+    QCOMPARE(positions[24], 24.25F);
+    QCOMPARE(positions[48 * 24 + 24], 0.0F);
+    QCOMPARE(positions[21], 23.25F);
+    QVERIFY2(positions[22] < -1, "It lands beside the first patch, and must not count for the second.");
   }
 
   void it_agrees_with_the_cpu_at_any_size() {
