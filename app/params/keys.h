@@ -109,6 +109,7 @@ inline constexpr Key kFilterSigma{"filter.sigma"};
 inline constexpr Key kFilterLimit{"filter.limit"};
 
 inline constexpr Key kRefinePasses{"refine.passes"};
+inline constexpr Key kRefineDetail{"refine.detail"};
 inline constexpr Key kRefineMinConfidence{"refine.min_confidence"};
 inline constexpr Key kRefineWeights{"refine.weights"};
 

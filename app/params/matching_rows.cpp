@@ -37,6 +37,7 @@ bool adjusts(const Parameters& p) { return uses_volume(p) && p.is_on(keys::kRefi
 bool guides(const Parameters& p) { return p.integer(keys::kFilterGuidedMedian) > 1; }
 bool smooths(const Parameters& p) { return !p.is(choices::kFilterSmoothingOff); }
 bool refines(const Parameters& p) { return p.is_on(keys::kRefinePasses); }
+bool refines_shrunken(const Parameters& p) { return refines(p) && p.integer(keys::kWorkShrink) > 1; }
 // clang-format on
 
 }  // namespace
@@ -298,6 +299,9 @@ std::vector<Parameter> matching_rows() {
     {.key = keys::kRefinePasses.name, .group = "Refining network", .label = "Passes",
      .help = "Each pass of the network sharpens outlines and repairs plain areas. Where it works from coarse to fine, each level has one fewer. 0 is off.",
      .domain = integers(0, 8), .initial = 0, .stage = Stage::Layout},
+        {.key = keys::kRefineDetail.name, .group = "Refining network", .label = "Restore detail",
+     .help = "Where the shrunken network is unsure, a census match at full size decides within its margin. It brings back thin things.",
+     .domain = on_or_off(), .initial = 0, .stage = Stage::Layout, .applies = refines_shrunken},
     {.key = keys::kRefineMinConfidence.name, .group = "Refining network", .label = "Least confidence",
      .help = "Pixels that the network is less sure of become invalid, which gives a hole in place of a guess. 0 is off.",
      .domain = reals(0, 0.99, 0.01), .initial = 0, .stage = Stage::DropDoubtful, .applies = refines},

@@ -56,7 +56,7 @@ const std::vector<Preset>& presets() {
        neural_with({})},
       {"neural-fast",
        "The same at half size, enlarged with the picture's help. It is quick enough for a CPU.",
-       neural_with({"work.shrink=2"})},
+       neural_with({"work.shrink=2", "refine.detail=true"})},
       {"ad",
        "Absolute differences, with penalties that suit them. They need equal exposures.",
        {"cost.type=ad", "cost.ad_window=1", "cost.ad_limit=45", "cost.cap=63", "sgm.p1=45", "sgm.p2=192"}},

@@ -122,7 +122,7 @@ std::optional<ResultMaps> declare_coarser_level(const StageContext& context, con
   if (context.whole_moments != nullptr) {
     if (context.strip_prior == nullptr) return {};
     return ResultMaps{declare_upload(context, "prior", context.strip_prior->front()),
-                      {},
+                      empty_stage<OutlierMap>(),
                       declare_upload(context, "prior confidence", context.strip_prior->back())};
   }
   if (!has_coarser_level(context.parameters, views.size)) return {};

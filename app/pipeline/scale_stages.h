@@ -55,10 +55,6 @@ ResultMaps declare_changed_maps(const StageContext& context, const std::string& 
           maps.margin.exists() ? part_of(changed, &MapSet::margin) : maps.margin};
 }
 
-inline PixelArea pixel_area(cv::Rect area) {
-  return {area.x, area.y, area.width, area.height};
-}
-
 /// The same parameters, with their range and speckle size for views that are `factor` times smaller.
 Parameters shrunken_parameters(Parameters parameters, int factor);
 

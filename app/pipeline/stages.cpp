@@ -50,6 +50,31 @@ void declare_plain_regions(const StageContext& context, const Lazy<Masks>& masks
       context.cache.stage(stages::kLimitConfidence, {}, lower, result.confidence, result.outliers);
 }
 
+/// A quick census match of the matched area, with stages of its own.
+Lazy<DisparityMap> declare_side_match(const StageContext& context, const std::string& purpose,
+                                      const WorkingViews& views, const Parameters& parameters, int factor) {
+  const StageContext side{context.cache, context.device,
+                          context.cache.keep(shrunken_parameters(parameters, factor))};
+  return context.cache.with_suffix(" for " + purpose, [&] {
+    return declare_level(side, declare_shrunken(side, views.input, views.limits.matched, factor), {})
+        .result.disparity;
+  });
+}
+
+ResultMaps declare_detail(const StageContext& context, const WorkingViews& views, const ResultMaps& maps) {
+  // The network's margin takes the place of the checks.
+  Parameters census;
+  census.set_range(views.limits.range);
+  census.set(keys::kCheckEnabled, 0);
+  census.set(keys::kCheckSpeckleSize, 0);
+  census.set(keys::kFillMismatches, 0);
+  const auto take = [&device = context.device](const MapSetView& enlarged, const DisparityMap& detail) {
+    return take_detail(device, enlarged, detail);
+  };
+  return declare_changed_maps(context, stages::kDetail, {}, take, maps,
+                              declare_side_match(context, "detail", views, census, 1));
+}
+
 constexpr int kNearSearchFactor = 4;
 
 /// What is nearer than the near limit has no true match in the range, and would get a wrong one. A small
@@ -58,13 +83,7 @@ Lazy<DisparityMap> declare_near_search(const StageContext& context, const Workin
   if (context.parameters.range().max() <= views.limits.range.max()) return empty_stage<DisparityMap>();
   Parameters plain;
   plain.set_range(context.parameters.range());
-  const StageContext coarse{context.cache, context.device,
-                            context.cache.keep(shrunken_parameters(plain, kNearSearchFactor))};
-  return context.cache.with_suffix(" for the near limit", [&] {
-    return declare_level(coarse,
-                         declare_shrunken(coarse, views.input, views.limits.matched, kNearSearchFactor), {})
-        .result.disparity;
-  });
+  return declare_side_match(context, "the near limit", views, plain, kNearSearchFactor);
 }
 
 ResultMaps declare_placed(const StageContext& context, const WorkingViews& views, const ResultMaps& maps) {
@@ -124,10 +143,13 @@ ResultMaps declare_result(const StageContext& context, const WorkingViews& views
   const WorkLimits& limits = views.limits;
   declare_plain_regions(views.context, views.working.masks, level);
   ResultMaps maps = level.result;
-  if (!extras.margin) maps.margin = empty_stage<Image<float>>();
+
   if (!extras.confidence && !extras.stixels) maps.confidence = empty_stage<Image<float>>();
   if (limits.shrink > 1)
     maps = declare_enlarged(context, maps, views.working, views.input, limits.matched, limits.shrink);
+  if (limits.shrink > 1 && maps.margin.exists() && context.parameters.is_on(keys::kRefineDetail))
+    maps = declare_detail(context, views, maps);
+  if (!extras.margin) maps.margin = empty_stage<Image<float>>();
   if (limits.leave_out_pixels(views.input.size)) maps = declare_placed(context, views, maps);
   // A strip keeps the network's own margins, which are finished once the strips are joined.
   if (extras.margin && context.whole_moments == nullptr) maps.margin = declare_margin(context, views, maps);

@@ -45,6 +45,7 @@ class StripMatcher {
   StripMatcher(Device& device, const SharedPair& pair, const Parameters& parameters)
       : device_(device), cache_(device, SIZE_MAX), parameters_(parameters), views_{pair->left, pair->right} {
     parameters_.set(keys::kPrepareEqualize, 0);
+
     parameters_.set(keys::kFillLargestGuess, kGuessEverything);
     for (size_t view = 0; view < views_.size(); ++view)
       moments_[view] = grey_moments(device, to_grey(device, view_on_device(device, *pair, view)));
@@ -98,7 +99,7 @@ MatchResult join_strips(Device& device, const SharedPair& pair, const Parameters
                         const Extras& extras) {
   Extras of_strip = extras;
   of_strip.stixels = of_strip.stays_on_device = false;
-  StripMatcher matcher(device, *pair, parameters);
+  StripMatcher matcher(device, pair, parameters);
   const int height = pair->size().height;
   const int most_rows = matcher.rows_that_fit(of_strip);
   const int overlap = std::min(kStripOverlap, most_rows / 4);
@@ -145,7 +146,14 @@ SharedPair downloaded_pair(const LevelViews& views) {
 
 }  // namespace
 
-MatchResult match_in_strips(const StageContext& context, const StereoPair& pair, const Extras& extras) {
+MatchResult match_in_strips(const StageContext& asked, const StereoPair& pair, const Extras& extras) {
+  // The detail is a match at full size, for which there is no room.
+  Parameters parameters = asked.parameters;
+  parameters.set(keys::kRefineDetail, 0);
+  const StageContext context{.cache = asked.cache,
+                             .device = asked.device,
+                             .parameters = parameters,
+                             .is_transposed = asked.is_transposed};
   StageCache& cache = context.cache;
   cache.begin_run();
   const WorkingViews before = declare_working_views(context, pair);

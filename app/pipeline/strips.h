@@ -8,6 +8,6 @@ namespace vergence {
 /// Runs every stage on overlapping strips, as high as memory allows, and joins their middles. Whatever
 /// depends on the whole picture is measured once, so that all strips agree on it. Stixels are left to the
 /// caller. Throws OutOfMemory if even a thin strip does not fit.
-MatchResult match_in_strips(const StageContext& context, const StereoPair& pair, const Extras& extras);
+MatchResult match_in_strips(const StageContext& asked, const StereoPair& pair, const Extras& extras);
 
 }  // namespace vergence

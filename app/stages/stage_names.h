@@ -41,6 +41,7 @@ inline const std::string kLimitConfidence = "limit confidence";
 inline const std::string kShrink = "shrink";
 inline const std::string kShrinkMasks = "shrink masks";
 inline const std::string kEnlarge = "enlarge";
+inline const std::string kDetail = "detail";
 inline const std::string kPrior = "prior";
 inline const std::string kLimits = "limits";
 inline const std::string kMargin = "margin";

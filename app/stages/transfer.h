@@ -31,6 +31,10 @@ cv::Mat_<T> download(const Image<T>& image) {
 /// The left (0) or right (1) view, for reading only. It is copied only if the device cannot reach it.
 Picture view_on_device(Device& device, const StereoPair& pair, size_t side);
 
+inline PixelArea pixel_area(cv::Rect area) {
+  return {area.x, area.y, area.width, area.height};
+}
+
 /// OpenCV's name for the type.
 inline int depth_of(SampleType type) {
   return type == SampleType::UInt8 ? CV_8U : type == SampleType::UInt16 ? CV_16U : CV_32F;

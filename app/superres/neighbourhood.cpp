@@ -28,10 +28,6 @@ bool is_really_grey(const HostPicture& picture) {
                                    cv::norm(picture.plane(0), picture.plane(2), cv::NORM_INF) == 0);
 }
 
-PixelArea pixel_area(cv::Rect rectangle) {
-  return {rectangle.x, rectangle.y, rectangle.width, rectangle.height};
-}
-
 std::string frame_text(const SuperresRequest& request, size_t index) {
   const std::vector<Path> files = request.source->describe(index).files;
   std::string number = "frame " + std::to_string(index);

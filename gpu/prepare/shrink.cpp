@@ -14,7 +14,7 @@ struct ShrunkenBlocks {
   VERGENCE_HD void for_old_pixels(int x, int y, const Visit& visit) const {
     for (int v = y * factor; v < (y + 1) * factor; ++v) {
       for (int u = x * factor; u < (x + 1) * factor; ++u)
-        visit(area.left + std::min(u, area.width - 1), area.top + std::min(v, area.height - 1));
+        visit(area.x + std::min(u, area.width - 1), area.y + std::min(v, area.height - 1));
     }
   }
 };

@@ -5,17 +5,6 @@
 
 namespace vergence {
 
-struct PixelArea {
-  int left;
-  int top;
-  int width;
-  int height;
-
-  VERGENCE_HD bool contains(int x, int y) const {
-    return x >= left && x < left + width && y >= top && y < top + height;
-  }
-};
-
 /// Each new pixel is the mean of `factor` × `factor` old ones. The size is rounded up.
 Picture shrink_picture(Device& device, const Picture& picture, PixelArea area, int factor);
 

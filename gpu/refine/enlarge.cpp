@@ -76,16 +76,16 @@ struct EnlargeMaps : MapCopier {
 
   /// How unlike the pixel is to the small map's (u, v), and to its own match under that one's disparity.
   VERGENCE_HD float misfit(int x, int y, int u, int v) const {
-    const float match = static_cast<float>(area.left + x) - static_cast<float>(factor) * from.disparity(u, v);
+    const float match = static_cast<float>(area.x + x) - static_cast<float>(factor) * from.disparity(u, v);
     const float inside = std::clamp(match, 0.0F, static_cast<float>(right.width - 1));
     const int column = static_cast<int>(inside);
     float colour = 0;
     float residual = 0;
     for (int channel = 0; channel < left.channels; ++channel) {
-      const float own = left(area.left + x, area.top + y, channel);
+      const float own = left(area.x + x, area.y + y, channel);
       const int right_channel = std::min(channel, right.channels - 1);
-      const float before = right(column, area.top + y, right_channel);
-      const float after = right.clamped(column + 1, area.top + y, right_channel);
+      const float before = right(column, area.y + y, right_channel);
+      const float after = right.clamped(column + 1, area.y + y, right_channel);
       colour += std::abs(own - static_cast<float>(small_left(u, v, channel)));
       residual += std::abs(own - before - (inside - static_cast<float>(column)) * (after - before));
     }
@@ -120,6 +120,16 @@ struct EnlargeMaps : MapCopier {
   }
 };
 
+struct TakeDetail : MapCopier {
+  ImageView<const float> detail;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    const float own = from.disparity(x, y);
+    const bool is_better = from.margin(x, y) > 1 && std::abs(detail(x, y) - own) < from.margin(x, y);
+    take(x, y, is_better ? detail(x, y) : own, x, y, 1);
+  }
+};
+
 struct PlaceMaps : MapCopier {
   Placement where;
 
@@ -131,8 +141,8 @@ struct PlaceMaps : MapCopier {
   }
 
   VERGENCE_HD void operator()(int x, int y) const {
-    const int u = x - where.matched.left;
-    const int v = y - where.matched.top;
+    const int u = x - where.matched.x;
+    const int v = y - where.matched.y;
     if (where.wanted.contains(x, y) && (where.ignored.data == nullptr || where.ignored(x, y) == 0)) {
       const float value = from.disparity(u, v);
       if (value == kInvalidDisparity ||
@@ -158,6 +168,12 @@ MapSet enlarge_maps(Device& device, const MapSetView& small, const EnlargingGuid
                        guide.area,
                        guide.factor});
   return large;
+}
+
+MapSet take_detail(Device& device, const MapSetView& maps, const DisparityMap& detail) {
+  MapSet detailed = blank_maps_like(device, maps, detail.width(), detail.height());
+  for_each(device, detail.width(), detail.height(), TakeDetail{{maps, detailed}, detail.view()});
+  return detailed;
 }
 
 MapSet place_maps(Device& device, const MapSetView& maps, const Placement& placement) {

@@ -36,6 +36,9 @@ struct EnlargingGuide {
 /// colour it has, and with whose disparity it matches.
 MapSet enlarge_maps(Device& device, const MapSetView& small, const EnlargingGuide& guide);
 
+/// Where the margin is over a pixel, takes the disparity of `detail` if it lies within the margin.
+MapSet take_detail(Device& device, const MapSetView& maps, const DisparityMap& detail);
+
 struct Placement {
   int width;  ///< This is the input's size.
   int height;

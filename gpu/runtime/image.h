@@ -5,6 +5,17 @@
 
 namespace vergence {
 
+struct PixelArea {
+  int x;
+  int y;
+  int width;
+  int height;
+
+  VERGENCE_HD bool contains(int u, int v) const {
+    return u >= x && u < x + width && v >= y && v < y + height;
+  }
+};
+
 /// Looks at dense rows in a device's memory. Channels are whole planes, one after another.
 template <class T>
 struct ImageView {

@@ -10,13 +10,6 @@
 
 namespace vergence {
 
-struct PixelArea {
-  int x;
-  int y;
-  int width;
-  int height;
-};
-
 /// A frame's motion, as a flow or else as a homography.
 struct FrameWarp {
   ImageView<const PixelFlow> flow{};

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
+"""Fits the classical matchers' margin; see README.md, or --help."""
+
 from training.fit_margin import main
 
-if __name__ == "__main__":
-    main()
+main()
