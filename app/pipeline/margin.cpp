@@ -3,20 +3,18 @@
 namespace vergence {
 
 MarginEstimate margin_estimate(const Parameters& parameters, ImageView<const float> disparity,
-                               ImageView<const uint8_t> classes, ImageView<const uint16_t> left,
-                               bool is_vertical) {
+                               ImageView<const uint8_t> classes) {
   const bool is_whole = !parameters.is_on(keys::kRefineSubpixel) && !parameters.is_on(keys::kRefinePasses);
-  return {disparity, classes, left, parameters.integer(keys::kWorkShrink), is_whole, is_vertical};
+  return {disparity, classes, parameters.integer(keys::kWorkShrink), is_whole};
 }
 
 float margin_at(const MatchResult& result, cv::Point pixel) {
   if (result.reduction > 1) return INFINITY;
   if (!result.margin.empty()) return result.margin(pixel);
   const auto [width, height] = result.disparity.size();
-  const HostPicture& left = result.pair->left;
+
   return margin_estimate(result.parameters, {result.disparity[0], width, height},
-                         {result.outliers[0], width, height}, {left.planes[0], width, height, left.channels},
-                         result.pair->is_vertical)
+                         {result.outliers[0], width, height})
       .at(pixel.x, pixel.y);
 }
 

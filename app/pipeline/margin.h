@@ -7,8 +7,7 @@
 namespace vergence {
 
 MarginEstimate margin_estimate(const Parameters& parameters, ImageView<const float> disparity,
-                               ImageView<const uint8_t> classes, ImageView<const uint16_t> left,
-                               bool is_vertical = false);
+                               ImageView<const uint8_t> classes);
 
 /// A pixel's margin, or +infinity. A classical matcher's is worked out on the spot if it was not asked for.
 float margin_at(const MatchResult& result, cv::Point pixel);

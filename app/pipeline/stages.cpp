@@ -100,8 +100,7 @@ ResultMaps declare_placed(const StageContext& context, const WorkingViews& views
                               declare_near_search(context, views));
 }
 
-Lazy<Image<float>> declare_margin(const StageContext& context, const WorkingViews& views,
-                                  const ResultMaps& maps) {
+Lazy<Image<float>> declare_margin(const StageContext& context, const ResultMaps& maps) {
   Device& device = context.device;
   if (maps.margin.exists()) {
     const auto finish = [&device](const Image<float>& margin, const DisparityMap& map,
@@ -110,11 +109,11 @@ Lazy<Image<float>> declare_margin(const StageContext& context, const WorkingView
     };
     return context.cache.stage(stages::kMargin, {}, finish, maps.margin, maps.disparity, maps.outliers);
   }
-  const auto estimate = [&device, &p = context.parameters](const DisparityMap& map, const OutlierMap& classes,
-                                                           const Views& pictures) {
-    return estimate_margins(device, margin_estimate(p, map.view(), classes.view(), pictures.left.view()));
+  const auto estimate = [&device, &p = context.parameters](const DisparityMap& map,
+                                                           const OutlierMap& classes) {
+    return estimate_margins(device, margin_estimate(p, map.view(), classes.view()));
   };
-  return context.cache.stage(stages::kMargin, {}, estimate, maps.disparity, maps.outliers, views.stored);
+  return context.cache.stage(stages::kMargin, {}, estimate, maps.disparity, maps.outliers);
 }
 
 }  // namespace
@@ -130,11 +129,7 @@ WorkingViews declare_working_views(const StageContext& context, const StereoPair
   const auto stored = context.cache.stage(stages::kUpload, {static_cast<double>(pair.id)}, copy);
   const LevelViews input{declare_equalised(context, stored), declare_masks(context, pair), pair.size()};
   const auto ignored = declare_upload(context, "mask", limits.ignored, limits.mask_id);
-  return {limits,
-          working,
-          stored,
-          input,
-          declare_shrunken(context, input, limits.matched, limits.shrink, ignored),
+  return {limits, working, input, declare_shrunken(context, input, limits.matched, limits.shrink, ignored),
           ignored};
 }
 
@@ -152,7 +147,7 @@ ResultMaps declare_result(const StageContext& context, const WorkingViews& views
   if (!extras.margin) maps.margin = empty_stage<Image<float>>();
   if (limits.leave_out_pixels(views.input.size)) maps = declare_placed(context, views, maps);
   // A strip keeps the network's own margins, which are finished once the strips are joined.
-  if (extras.margin && context.whole_moments == nullptr) maps.margin = declare_margin(context, views, maps);
+  if (extras.margin && context.whole_moments == nullptr) maps.margin = declare_margin(context, maps);
   return maps;
 }
 

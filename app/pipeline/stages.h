@@ -11,7 +11,7 @@ namespace vergence {
 struct WorkingViews {
   WorkLimits limits;
   StageContext context;  ///< Its parameters are those for the working size.
-  Lazy<Views> stored;    ///< They are not equalised.
+
   LevelViews input;
   LevelViews working;
   Lazy<Image<uint8_t>> ignored;

@@ -6,25 +6,24 @@
 namespace vergence {
 
 /// The margin of a classical matcher's pixel is a weighted sum of terms that tell how orderly the map is
-/// around it, and how much there is to match.
+/// around it.
 struct MarginEstimate {
-  enum Term { kConstant, kNearBend, kMiddleBend, kFarBend, kOutlierShare, kFaintness, kTerms };
+  enum Term { kConstant, kNearBend, kMiddleBend, kFarBend, kOutlierShare, kTerms };
 
   ImageView<const float> disparity;
   ImageView<const uint8_t> classes;
-  ImageView<const uint16_t> picture;  ///< This is the left view.
-  int scale;                          ///< The map was matched at a size this many times smaller.
-  bool is_whole;                      ///< It has no fractions of a pixel.
-  bool is_vertical;
+
+  int scale;      ///< The map was matched at a size this many times smaller.
+  bool is_whole;  ///< It has no fractions of a pixel.
 
   VERGENCE_HD void find_terms(int x, int y, float (&terms)[kTerms]) const {
     constexpr int kRadii[] = {2, 5, 12};
     constexpr int kRight[] = {1, 1, 0, -1};
     constexpr int kDown[] = {0, 1, 1, 1};
     const auto unit = static_cast<float>(scale);
-    const int plane = picture.channels / 2;
+
     int outliers = 0;
-    int gradients = 0;
+
     VERGENCE_UNROLL
     for (int ring = 0; ring < 3; ++ring) {
       float bend = 0;
@@ -32,16 +31,10 @@ struct MarginEstimate {
       for (int line = 0; line < 4; ++line) {
         float sum = -2 * disparity(x, y);
         for (int side = -scale; side <= scale; side += 2 * scale) {
-          const int along = side * kRadii[ring] * kRight[line];
-          const int across = side * kRadii[ring] * kDown[line];
-          const int u = clamp_index(x + (is_vertical ? across : along), disparity.width);
-          const int v = clamp_index(y + (is_vertical ? along : across), disparity.height);
+          const int u = clamp_index(x + side * kRadii[ring] * kRight[line], disparity.width);
+          const int v = clamp_index(y + side * kRadii[ring] * kDown[line], disparity.height);
           sum += disparity(u, v);
           outliers += classes(u, v) != kConsistent ? 1 : 0;
-          if (ring < 2)
-            gradients += std::abs(
-                picture.clamped(u + (is_vertical ? 0 : scale), v + (is_vertical ? scale : 0), plane) -
-                picture(u, v, plane));
         }
         bend += std::min(std::abs(sum), 8 * unit);
       }
@@ -50,20 +43,19 @@ struct MarginEstimate {
     const float share = static_cast<float>(outliers) / 24;
     terms[kConstant] = unit;
     terms[kOutlierShare] = unit * share * share;
-    terms[kFaintness] = unit / (0.5F + static_cast<float>(gradients) / (16 * kGreyLevel));
   }
 
-  /// It is +infinity for a pixel that was filled in, whose error can be anything.
+  /// It is +infinity for a pixel that was filled in or lies in a jumble, whose error can be anything.
   VERGENCE_HD float at(int x, int y) const {
     if (classes(x, y) != kConsistent || disparity(x, y) == kInvalidDisparity) return kInvalidDisparity;
     // resources/network/fit_margin.py finds these.
-    constexpr float kWeights[kTerms] = {0.2F, 0.5F, 0.3F, 0.1F, 8, 0.3F};
+    constexpr float kWeights[kTerms] = {0.091F, 0.602F, 0.624F, 0.502F, 17.867F};
     float terms[kTerms];
     find_terms(x, y, terms);
     float margin = is_whole ? 0.3F * terms[kConstant] : 0;
     VERGENCE_UNROLL
     for (int i = 0; i < kTerms; ++i) margin += kWeights[i] * terms[i];
-    return with_error_of_optics(margin);
+    return margin < 10 * terms[kConstant] ? with_error_of_optics(margin) : float{kInvalidDisparity};
   }
 
   /// Real lenses and their rectification have errors that the rendered scenes lack.

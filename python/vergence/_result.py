@@ -48,13 +48,12 @@ class Result:
     @property
     def confidence(self) -> Array:
         """From 0 to 1, as float32."""
-                return self._map("confidence")
+        return self._map("confidence")
 
     @property
     def margin(self) -> Array:
         """The error in pixels that is exceeded one time in twenty, as float32; +inf where there is none."""
         return self._map("margin")
-
 
     @property
     def depth(self) -> Array:

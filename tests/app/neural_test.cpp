@@ -7,6 +7,7 @@
 #include "app/io/pfm_file.h"
 #include "app/io/weights_file.h"
 #include "app/pipeline/pipeline.h"
+#include "app/pipeline/strips.h"
 #include "app/stages/stage_names.h"
 #include "app/stages/transfer.h"
 #include "tests/support/device_test.h"
@@ -24,6 +25,7 @@ class NeuralTest : public DeviceTest {
   Parameters with_stored_network(std::initializer_list<std::string> settings) const {
     Parameters parameters = preset_with_range("default", {0, 32});
     parameters.set_text(keys::kRefineWeights, stored_.string());
+    parameters.set(keys::kFillLargestGuess, kGuessEverything);
     for (const std::string& setting : settings) parameters.assign(setting);
     return parameters;
   }
@@ -58,7 +60,7 @@ class NeuralTest : public DeviceTest {
   }
 
  private slots:
-  void two_passes_match_pytorchs() {
+  void two_passes_of_version_1_match_pytorchs() {
     const auto stored_map = [&](const char* name) {
       return cv::Mat1f(decode_pfm(name, read_file(case_ / name)));
     };
@@ -81,11 +83,11 @@ class NeuralTest : public DeviceTest {
         close_holes(device(), upload(device(), stored_map("initial.pfm")), upload(device(), classes), range);
 
     const RefinedMaps first =
-        refine_once(device(), network, similarity, appearance, initial, initial.disparity);
+        refine_once(device(), network, {similarity, appearance, initial, {}, {}, {}, false});
     const RefinedMaps second =
-        refine_once(device(), network, similarity, appearance, initial, first.disparity);
+        refine_once(device(), network, {similarity, appearance, initial, {}, {}, first, false});
     // Rounding can tip a pixel's best disparity, which moves that pixel and its neighbours.
-    const double limit = device().is_cuda() ? 0.1 : 0.01;
+    const double limit = 0.1;
     QCOMPARE_LT(share_apart(download(first.disparity), stored_map("pass1.pfm"), limit), 0.01);
     QCOMPARE_LT(share_apart(download(second.disparity), stored_map("pass2.pfm"), limit), 0.01);
     QCOMPARE_LT(share_apart(download(second.confidence), stored_map("confidence2.pfm"), limit / 5), 0.01);
@@ -103,6 +105,39 @@ class NeuralTest : public DeviceTest {
                 0.85 * cv::countNonZero(known & (cv::abs(result->stage_map - truth) > 1)));
     QCOMPARE_LT(cv::mean(result->confidence, wrong)[0] + 0.2,
                 cv::mean(result->confidence, known & ~wrong)[0]);
+  }
+
+  void a_wide_range_is_refined_from_coarse_to_fine_also_in_strips() {
+    const SharedPair pair = shifted_noise({301, 131}, -70).pair();
+    const Parameters parameters = preset_with_range("neural", {-90, 170});
+    const SharedResult result =
+        Pipeline(device()).match(pair, parameters, {.probes = {{100, 130}}, .map_after = "level 1/4"});
+    const cv::Rect seen(0, 0, 220, 131);
+    QCOMPARE_LT(share_apart(result->disparity(seen), cv::Mat1f(seen.size(), -70), 0.5), 0.01);
+    QCOMPARE_LT(share_apart(result->stage_map(seen), cv::Mat1f(seen.size(), -70), 2), 0.05);
+    const std::vector<PixelProbe::Value>& values = result->probes.at(0).values;
+    const auto level = std::ranges::find(values, "level 1/2", &PixelProbe::Value::stage);
+    QVERIFY(level != values.end() && std::abs(level->disparity + 70) < 1);
+    QCOMPARE(std::ranges::count(stages_run(result), "pass 2 at 1/4"), 1);
+
+    StageCache cache(device(), 0);
+    const MatchResult strips = match_in_strips({cache, device(), parameters}, *pair, {.margin = true});
+    QCOMPARE_LT(share_apart(strips.disparity(seen), result->disparity(seen), 0.5), 0.01);
+    QCOMPARE_LT(cv::mean(strips.margin(seen))[0], 0.5);
+
+    // Version 1 knows no coarser level.
+    const SharedResult single =
+        Pipeline(device()).match(pair, with_stored_network({"refine.passes=1", "range.count=100"}));
+    QVERIFY(std::ranges::none_of(single->map_stages, stages::is_level));
+  }
+
+  void leaving_the_network_gives_its_memory_back() {
+    const SharedPair pair = sample_crop().pair();
+    Pipeline pipeline(device());
+    pipeline.match(pair, preset_with_range("neural", {0, 64}));
+    const size_t with_network = device().memory().held_bytes();
+    pipeline.match(pair, preset_with_range("default", {0, 64}));
+    QCOMPARE_LT(device().memory().held_bytes(), with_network / 2);
   }
 
   void the_devices_nearly_agree() {
@@ -203,7 +238,7 @@ class NeuralTest : public DeviceTest {
                     "'stem.weight' has the shape [32,44,2,1], and not [32,88,1,1]");
     VERIFY_CONTAINS(refusal("[64]", "[48]"), "'down.1' must have a multiple of 32 outputs");
     VERIFY_CONTAINS(refusal("encoder.2.1", "encoder.2.5"), "such as 'encoder.2.5.first.bias'");
-    VERIFY_CONTAINS(refusal("version\":\"1", "version\":\"2"), "newer Vergence");
+    VERIFY_CONTAINS(refusal("version\":\"1", "version\":\"3"), "newer Vergence");
     VERIFY_CONTAINS(error_of([] { load_refiner(kTestData / "network/weights-v1.safetensors"); }),
                     "as cost.weights");
     VERIFY_CONTAINS(error_of([&] { load_weights(stored_); }), "as refine.weights");

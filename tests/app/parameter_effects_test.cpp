@@ -20,7 +20,7 @@ std::vector<Parameters> settings_to_start_from() {
        "fill.vote_rounds=2", "refine.discontinuity=true", "filter.guided_median=5",
        "filter.smoothing=bilateral"},
       {"cost.type=learned", "cost.census_share=0.2", "check.right_view=match"},
-      {"refine.passes=1", "sgm.enabled=false", "check.enabled=false"},
+      {"refine.passes=1", "sgm.enabled=false", "check.enabled=false", "work.shrink=2"},
       {"matcher=bp", "bp.edge_relax=3"},
       {"matcher=bp", "bp.data=census", "bp.precision=float", "bp.weight=0.7", "check.enabled=false"}};
   std::vector<Parameters> settings(variations.size());
@@ -71,7 +71,9 @@ class ParameterEffectsTest : public DeviceTest {
       for (const Parameter& parameter : parameter_table()) {
         if (!start.applies(parameter) || !parameter.is_for_matching()) continue;
         tried.insert(parameter.key);
-        if (parameter.is_file()) continue;  // weights_test has another file.
+        // These take effect only with other files or scenes, and have suites of their own.
+        if (parameter.is_file() || parameter.stage == Stage::Limits || parameter.stage == Stage::PlainRegions)
+          continue;
         for (const double value : other_values(parameter.domain, start.value(parameter))) {
           const SharedResult before = pipeline.match(pair_, start);
           const SharedResult after = pipeline.match(pair_, changed(start, parameter, value));

@@ -118,7 +118,9 @@ class PlainRegionsTest : public DeviceTest {
     Device cpu({.choice = DeviceChoice::Cpu});
     const SharedResult expected = Pipeline(cpu).match(pair, parameters_);
     QVERIFY(same_pixels(match(pair)->outliers, expected->outliers));
-    QVERIFY(same_pixels(match_in_strips(device(), pair, parameters_, {}).outliers, expected->outliers));
+    StageCache cache(device(), 0);
+    QVERIFY(
+        same_pixels(match_in_strips({cache, device(), parameters_}, *pair, {}).outliers, expected->outliers));
   }
 
   void files_of_earlier_releases_stay_fully_filled() {

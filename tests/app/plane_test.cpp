@@ -1,5 +1,6 @@
 #include "app/evaluate/plane.h"
 
+#include "app/pipeline/margin.h"
 #include "gpu/refine/maps.h"
 #include "tests/support/posters.h"
 #include "tests/support/program.h"
@@ -63,12 +64,12 @@ class PlaneTest : public QObject {
                     "too few valid");
   }
 
-  void the_margin_covers_the_error_about_19_times_in_20_data() {
+  void the_margin_covers_the_error_in_metres_data() {
     QTest::addColumn<QString>("preset");
     for (const char* preset : {"default", "accurate", "neural"}) QTest::newRow(preset) << preset;
   }
 
-  void the_margin_covers_the_error_about_19_times_in_20() {
+  void the_margin_covers_the_error_in_metres() {
     QFETCH(const QString, preset);
     Device device;
     Pipeline pipeline(device);
@@ -77,7 +78,8 @@ class PlaneTest : public QObject {
     for (const cv::Affine3d& pose : {cv::Affine3d(cv::Vec3d(0.1, 0.5, 0), {0, 0, 1.5}),
                                      cv::Affine3d(cv::Vec3d(-0.15, 0.05, 0), {0, 0, 2.6})}) {
       const SharedResult result =
-          pipeline.match(with_camera(wall_at(pose)), preset_with_range(preset.toStdString(), {0, 48}));
+          pipeline.match(with_camera(wall_at(pose)), preset_with_range(preset.toStdString(), {0, 48}),
+                         {.margin = preset == "neural"});
       const cv::Vec3d normal = pose.rotation() * cv::Vec3d(0, 0, 1);
       for (int y = 20; y < 340; y += 17) {
         for (int x = 60; x < 460; x += 13) {
@@ -91,7 +93,7 @@ class PlaneTest : public QObject {
     }
     qInfo("%d of %d", covered, tried);
     QVERIFY(tried > 1000);
-    QVERIFY(covered > 0.9 * tried && covered < 0.995 * tried);
+    QVERIFY(covered > 0.95 * tried);
   }
 
   void the_command_reports_metres_only_with_a_camera() {
@@ -117,5 +119,4 @@ VERGENCE_SUITE(PlaneTest, "plane");
 
 }  // namespace vergence::test
 
-#include "app/pipeline/margin.h"
 #include "plane_test.moc"

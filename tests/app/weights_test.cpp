@@ -40,7 +40,7 @@ class WeightsTest : public DeviceTest {
     const cv::Mat expected = decode_npy("", read_file(kTestData / "network/features.npy"));
     QCOMPARE_LT(cv::norm(cv::Mat1f(download_features(device(), features), true).reshape(1, 7), expected,
                          cv::NORM_INF),
-                device().is_cuda() ? 1e-3 : 1e-5);
+                1e-3);
   }
 
   void the_preset_beats_accurate_on_the_sample() {

@@ -67,6 +67,9 @@ struct PlainPass {
   Grid<float> initial;
   Grid<uint8_t> classes;
   Grid<float> current;
+  Grid<float> last_confidence;
+  Grid<float> prior;
+  Grid<float> prior_confidence;
 
   std::vector<double> candidates(int x, int y) const {
     std::vector<double> found = {current(x, y), static_cast<double>(range.min + best(x, y))};
@@ -74,7 +77,8 @@ struct PlainPass {
       for (const auto& [across, down] : steps) found.push_back(current.clamped(x + across, y + down));
     };
     for (const int s : {1, 2, 4, 8, 16, 32}) add({{s, 0}, {-s, 0}, {0, s}, {0, -s}});
-    add({{3, 3}, {-3, 3}, {3, -3}, {-3, -3}, {64, 0}, {-64, 0}});
+    add({{3, 3}, {-3, 3}, {3, -3}, {-3, -3}});
+    found.insert(found.end(), {initial(x, y), prior(x, y)});
     return found;
   }
 
@@ -125,14 +129,14 @@ struct PlainPass {
     double leftmost = match;
     for (int u = x; u < grey.width; ++u)
       leftmost = std::min(leftmost, u - static_cast<double>(current(u, y)));
-    values.insert(values.end(),
-                  {0.5 * std::min(2.0, match - leftmost),
-                   0.5 - std::clamp(std::min(match, grey.width - 1 - match), -8.0, 8.0) / 16, 0, 0, 0});
+    values.insert(values.end(), {0.5 * std::min(2.0, match - leftmost),
+                                 0.5 - std::clamp(std::min(match, grey.width - 1 - match), -8.0, 8.0) / 16, 1,
+                                 prior_confidence(x, y), last_confidence(x, y) + 0.5});
     return values;
   }
 
-  /// The new disparity and its confidence.
-  std::array<Grid<float>, 2> run(const UNet& network) const {
+  /// The new disparity, its confidence and the logarithm of its margin.
+  std::array<Grid<float>, 3> run(const UNet& network) const {
     const int multiple = 1 << network.links.size();
     Grid<float> values(round_up(grey.width, multiple), round_up(grey.height, multiple), kRefinerInputs);
     values.each_pixel([&](int x, int y) {
@@ -143,7 +147,7 @@ struct PlainPass {
     plain_levels(values, network);
     values = plain_layer(values, network.head);
 
-    std::array maps = {current, current};
+    std::array<Grid<float>, 3> maps = {current, current, current};
     current.each_pixel([&](int x, int y) {
       const std::vector<double> choices = candidates(x, y);
       double total = 0;
@@ -156,6 +160,7 @@ struct PlainPass {
       maps[0](x, y) =
           static_cast<float>(std::clamp<double>(sum / total + correction, range.min, range.max()));
       maps[1](x, y) = 1 / (1 + std::exp(-values(x, y, 33)));
+      maps[2](x, y) = values(x, y, 34);
     });
     return maps;
   }

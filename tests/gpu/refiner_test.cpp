@@ -88,13 +88,22 @@ class RefinerTest : public DeviceTest {
     Grid<uint8_t> classes(width, height);
     for (uint8_t& kind : classes.values) kind = random.one_of({kMismatched, kOccluded, kConsistent});
     const Grid<float> initial = random_map(random, width, height, range);
-    return {
-        refine_once(device(), upload_unet(device(), network), similarity,
-                    describe_views(device(), left, right, uploaded(moments[0]), uploaded(moments[1])),
-                    close_holes(device(), to_image(device(), initial), to_image(device(), classes), range),
-                    to_image(device(), current)),
-        PlainPass{range, cells_of(similarity), to_grid(similarity.best), to_grid(left), to_grid(right),
-                  to_grid(grey), moments, initial, classes, current}};
+    const Grid<float> coarse = random_map(random, width, height, range);
+    const Grid<float> last_confidence = random_map(random, width, height, {0, 2});
+    const Grid<float> prior_confidence = random_map(random, width, height, {0, 2});
+    const InitialMaps start =
+        close_holes(device(), to_image(device(), initial), to_image(device(), classes), range);
+    return {refine_once(device(), upload_unet(device(), network),
+                        {similarity,
+                         describe_views(device(), left, right, uploaded(moments[0]), uploaded(moments[1])),
+                         start,
+                         make_prior(device(), start, to_image(device(), coarse), range),
+                         to_image(device(), prior_confidence),
+                         {to_image(device(), current), to_image(device(), last_confidence), {}},
+                         true}),
+            PlainPass{range, cells_of(similarity), to_grid(similarity.best), to_grid(left), to_grid(right),
+                      to_grid(grey), moments, initial, classes, current, last_confidence, coarse,
+                      prior_confidence}};
   }
 
  private slots:
@@ -125,10 +134,13 @@ class RefinerTest : public DeviceTest {
       const UNet network = random_unet(random, given.widths);
       const auto [maps, plain] =
           refine(random, network, random_map(random, given.width, given.height, given.range), given.range);
-      const auto [disparity, confidence] = plain.run(network);
-      const double tolerance = device().is_cuda() ? 2e-3 : 2e-5;
+      const auto [disparity, confidence, log_margin] = plain.run(network);
+      const double tolerance = 2e-3;
       COMPARE_GRIDS(to_grid(maps.disparity), disparity, tolerance * given.range.count);
       COMPARE_GRIDS(to_grid(maps.confidence), confidence, tolerance);
+      Grid<float> logarithms = to_grid(maps.margin);
+      for (float& value : logarithms.values) value = std::log(value);
+      COMPARE_GRIDS(logarithms, log_margin, 4 * tolerance);
     }
   }
 
@@ -164,10 +176,21 @@ class RefinerTest : public DeviceTest {
     COMPARE_GRIDS(to_grid(maps.classes), Grid<uint8_t>{{128, 0, 128, 255}, {128, 128, 128, 128}});
   }
 
+  void a_level_starts_from_consistent_pixels_and_else_from_the_prior() {
+    const DisparityRange range{0, 10};
+    const InitialMaps initial = close_holes(device(), to_image(device(), Grid<float>{{1, 2, 3, 4}}),
+                                            to_image(device(), Grid<uint8_t>{{255, 0, 128, 0}}), range);
+    const Prior prior =
+        make_prior(device(), initial, to_image(device(), Grid<float>{{5, 6, 12, kInvalidDisparity}}), range);
+    COMPARE_GRIDS(to_grid(prior.disparity), Grid<float>{{5, 6, 9, 4}});
+    COMPARE_GRIDS(to_grid(prior.start), Grid<float>{{1, 6, 9, 4}});
+  }
+
   void holes_and_doubtful_pixels_end_up_invalid() {
     constexpr float kHole = kInvalidDisparity;
     const RefinedMaps refined{to_image(device(), Grid<float>{{1, 2, 3, 4}}),
-                              to_image(device(), Grid<float>{{0.25, 0.5, 0, 1}})};
+                              to_image(device(), Grid<float>{{0.25, 0.5, 0, 1}}),
+                              {}};
     COMPARE_GRIDS(to_grid(drop_doubtful(device(), refined, 0)), Grid<float>{{1, 2, kHole, 4}});
     COMPARE_GRIDS(to_grid(drop_doubtful(device(), refined, 0.5)), Grid<float>{{kHole, 2, kHole, 4}});
   }

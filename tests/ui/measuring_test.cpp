@@ -108,6 +108,31 @@ class MeasuringTest : public QObject {
     VERIFY_CONTAINS(user.label("plane_figures"), "Hold Shift");
   }
 
+  void outlines_become_the_crop_and_the_mask() {
+    WindowDriver user;
+    const auto valid_pixels = [&] {
+      user.settle();
+      return cv::countNonZero(user.result().disparity < FLT_MAX);
+    };
+    user.assign({"fill.largest_guess=100"});
+    const int all = valid_pixels();
+    const auto take_outline = [&](QRectF pixels, const QString& action) {
+      outline(user, pixels);
+      const QRect region = user.window.panes().viewport().region();
+      user.trigger(action);
+      return region.width() * region.height();
+    };
+    const int crop = take_outline({100, 100, 400, 300}, "Crop to Outline");
+    QCOMPARE(valid_pixels(), crop);
+    const int first = take_outline({150, 150, 50, 50}, "Add Outline to Mask");
+    const int second = take_outline({300, 150, 80, 50}, "Add Outline to Mask");
+    QCOMPARE(valid_pixels(), crop - first - second);
+    user.workbench.model().history().undo();
+    QCOMPARE(valid_pixels(), crop - first);
+    user.trigger("Match the Whole Picture");
+    QCOMPARE(valid_pixels(), all);
+  }
+
   void a_board_is_saved_on_the_smallest_sheet_that_holds_it() {
     const auto sheet = [](const Board& board) {
       return QRegularExpression(R"(MediaBox \[0 0 (\d+))")

@@ -41,6 +41,20 @@ class PreviewingTest : public QObject {
                         Pipeline(cpu).match(user.result().pair, user.parameters())->disparity));
   }
 
+  void the_network_shows_a_coarse_map_first() {
+    WindowDriver user;
+    QList<int> reductions;
+    connect(&user.workbench, &Workbench::shown_changed, this, [&] { reductions << user.result().reduction; });
+    user.assign({"refine.passes=1"});
+    user.settle();
+    QCOMPARE(reductions.front(), 3);
+    QCOMPARE(reductions.back(), 1);
+    reductions.clear();
+    user.assign({"refine.min_confidence=0.5"});
+    user.settle();
+    QCOMPARE(reductions, {1});
+  }
+
   void a_slider_that_rests_gets_the_full_result() {
     WindowDriver user;
     user.workbench.set_preview_rule({.above_ms = 0, .rest_ms = 1});

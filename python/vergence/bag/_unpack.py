@@ -53,9 +53,19 @@ def _write_folder(reader: "AnyReader", folder: Path, left: str | None, right: st
     topics = [topic for topic, kind in types.items() if kind == INFO_TYPE]
     infos = [_first_message(reader, info_topic_of(view, other, topics)) for view, other in (views, views[::-1])]
     if any(info is None for info in infos):
-        warn_of([("The bag has no camera_info for both views, so the folder has no calibration.", "no_calibration", "warning")])
+        warn_of(
+            [
+                (
+                    "The bag has no camera_info for both views, so the folder has no calibration.",
+                    "no_calibration",
+                    "warning",
+                )
+            ]
+        )
     elif not has_baseline(infos):
-        warn_of([("The bag's camera_info has no baseline, so the folder has no calibration.", "no_calibration", "warning")])
+        warn_of(
+            [("The bag's camera_info has no baseline, so the folder has no calibration.", "no_calibration", "warning")]
+        )
     else:
         for side, view, info in zip(SIDES, views, infos, strict=True):
             (folder / f"{side}.yaml").write_text(calibration_text(info, side, is_rectified(view)))
@@ -90,5 +100,7 @@ def _write_images(reader: "AnyReader", views: tuple[str, str], folder: Path) -> 
     if not all(stamps.values()):
         raise Error(f"one view has no image that can be used, such as {failures[0]}")
     if failures:
-        warn_of([(f"{len(failures)} of the images cannot be used, such as {failures[0]}", "frames_left_out", "warning")])
+        warn_of(
+            [(f"{len(failures)} of the images cannot be used, such as {failures[0]}", "frames_left_out", "warning")]
+        )
     return len(stamps["left"]), len(stamps["right"])

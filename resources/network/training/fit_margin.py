@@ -32,15 +32,18 @@ def matched(program: str, example: Batch) -> tuple[Tensor, Tensor]:
             Image.fromarray(view.numpy()).save(path)
         options = ["--no-check", f"--disparities={first}:{first + count - 1}", "-o", found, "--outliers", classes]
         subprocess.run([program, "match", left, right, *options], check=True, capture_output=True)
-        return torch.from_numpy(np.load(found)) - first, torch.from_numpy(np.array(Image.open(classes)))
+        disparity = torch.from_numpy(np.nan_to_num(np.load(found), nan=np.inf))
+        return disparity - first, torch.from_numpy(np.array(Image.open(classes)))
 
 
 def moved(values: Tensor, right: int, down: int) -> Tensor:
-    rows, columns = ((torch.arange(size) + step).clamp(0, size - 1) for size, step in zip(values.shape, (down, right), strict=True))
+    rows, columns = (
+        (torch.arange(size) + step).clamp(0, size - 1) for size, step in zip(values.shape, (down, right), strict=True)
+    )
     return values[rows][:, columns]
 
 
-def terms_of(disparity: Tensor, classes: Tensor, green: Tensor) -> Tensor:
+def terms_of(disparity: Tensor, classes: Tensor) -> Tensor:
     """Those of MarginEstimate, along the last axis."""
 
     def around(values: Tensor, radius: int) -> Tensor:
@@ -48,8 +51,7 @@ def terms_of(disparity: Tensor, classes: Tensor, green: Tensor) -> Tensor:
 
     bends = [(sum(around(disparity, radius).chunk(2)) - 2 * disparity).abs().clamp(max=8).mean(0) for radius in RADII]
     outliers = torch.cat([around((classes != CONSISTENT).float(), radius) for radius in RADII]).mean(0)
-    gradient = torch.cat([around((moved(green, 1, 0) - green).abs(), radius) for radius in RADII[:2]]).mean(0)
-    return torch.stack([torch.ones_like(disparity), *bends, outliers**2, 1 / (0.5 + gradient)], 2)
+    return torch.stack([torch.ones_like(disparity), *bends, outliers**2], 2)
 
 
 def fit(terms: Tensor, errors: Tensor) -> Tensor:
@@ -74,7 +76,11 @@ def main() -> None:
         example = read_example(path)
         disparity, classes = matched(options.program, example)
         counted = (classes == CONSISTENT) & (example.truth > 0)
-        terms.append(terms_of(disparity, classes, example.views[0, ..., 1].float())[counted][::31])
+        if not counted.any():
+            continue
+        terms.append(terms_of(disparity, classes)[counted][::31])
         errors.append((disparity - example.truth / STEPS_PER_PIXEL).abs()[counted][::31])
-    weights = fit(torch.cat(terms), torch.cat(errors))
+    # Most examples are spoilt far beyond a sound camera's pictures, to make the refiner robust.
+    sound = sorted(range(len(errors)), key=lambda i: float((errors[i] > 1).float().mean()))[: len(errors) // 4 + 1]
+    weights = fit(torch.cat([terms[i] for i in sound]), torch.cat([errors[i] for i in sound]))
     print(", ".join(f"{weight:.3f}F" for weight in weights.tolist()))

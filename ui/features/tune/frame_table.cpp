@@ -97,8 +97,12 @@ void FrameTable::restart(bool keeps_means, const QStringList& methods) {
   methods_ = methods;
   columns_.clear();
   for (const std::string_view key : kFrameColumns) columns_.push_back(score_kind(key));
-  for (const QString& name : methods.isEmpty() ? methods : methods + QStringList("Now"))
-    columns_.push_back({{"method " + std::to_string(columns_.size())}, name, "%", name});
+  for (const QString& name : methods.isEmpty() ? methods : methods + QStringList("Now")) {
+    ScoreKind& column = columns_.emplace_back();
+    column.key = "method " + std::to_string(columns_.size() - 1);
+    column.label = column.help = name;
+    column.unit = "%";
+  }
   setColumnCount(static_cast<int>(columns_.size()) + 1);
   headerItem()->setText(0, "frame");
   header()->setSectionResizeMode(0, QHeaderView::Stretch);

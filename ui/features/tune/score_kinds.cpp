@@ -15,15 +15,14 @@ const std::vector<ScoreKind>& score_kinds() {
     kinds.reserve(kMetrics.size() + 3);
     for (const Metric& metric : kMetrics) {
       const QString label = metric.value == &Scores::mean_error ? "mean error" : to_qt(metric.label);
-      const Criterion criterion{std::string(metric.key), metric.more_is_better};
-      kinds.push_back({criterion, label, to_qt(metric.unit), to_qt(metric.help), true});
+      kinds.push_back({Criterion{std::string(metric.key), metric.more_is_better}, label, to_qt(metric.unit),
+                       to_qt(metric.help), true});
     }
-    const auto by = [](std::string_view key) { return Criterion{std::string(key)}; };
-    kinds.push_back({by(kProxyScore), "proxy", "",
+    kinds.push_back({Criterion{std::string(kProxyScore)}, "proxy", "",
                      "A guess at the error that needs no truth: how badly the two views agree with the map"});
-    kinds.push_back({by(kPlaneScore), "plane RMS", "px",
+    kinds.push_back({Criterion{std::string(kPlaneScore)}, "plane RMS", "px",
                      "How far the valid pixels of the outlined flat surface lie from a plane"});
-    kinds.push_back({by(kTimeScore), "time", "ms", "The time of a whole match"});
+    kinds.push_back({Criterion{std::string(kTimeScore)}, "time", "ms", "The time of a whole match"});
     return kinds;
   }();
   return all;
