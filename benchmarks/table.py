@@ -17,6 +17,7 @@ MATCHING = [
     "--preset accurate",
     "--preset learned",
     "--preset neural",
+    "--preset neural-fast",
     "--preset bp",
     "--preset bp --disparities 1024",
     "--set matcher=bp --set check.enabled=false",

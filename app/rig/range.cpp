@@ -7,6 +7,9 @@
 namespace vergence {
 namespace {
 
+/// Fewer of the coarse matches than this may be stray ones.
+constexpr double kNotableShare = 0.015;
+
 /// A quarter of the width holds most scenes.
 RangeEstimate guessed_range(cv::Size size) {
   const int count = std::min(size.width, std::clamp(size.width / 64 * 16, 64, 256));
@@ -50,8 +53,9 @@ RangeEstimate estimate_range(const StereoPair& pair, const Correspondences& scen
   RangeEstimate estimate = range_around(scene, pair.size());
   if (!estimate.is_measured) return estimate;
   DisparityRange& range = estimate.range;
-  estimate.small_object = nearest_object_beyond(pair, range.min, range.max());
-  if (estimate.small_object)
+  const double bulk = match_quantile(scene, 1 - kNotableShare, &Correspondence::disparity);
+  estimate.small_object = nearest_object_beyond(pair, range.min, bulk + 0.05 * (bulk - range.min) + 3);
+  if (estimate.small_object && *estimate.small_object > range.max() - 2)
     range.count = std::min(cvCeil(1.1 * (*estimate.small_object - range.min)) + 4, kMaxDisparityCount);
   return estimate;
 }
@@ -83,7 +87,7 @@ std::optional<Finding> find_range_too_small(const RangeEstimate& needed, cv::Siz
   };
   const auto outside = static_cast<double>(std::ranges::count_if(needed.disparities, is_outside));
   const auto all = static_cast<double>(needed.disparities.size());
-  const bool misses_much = outside >= std::max(5.0, 0.015 * all);
+  const bool misses_much = outside >= std::max(5.0, kNotableShare * all);
   if (!misses_much && !(needed.small_object && is_outside(*needed.small_object))) return {};
   return Finding{
       "range_too_small",

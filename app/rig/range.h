@@ -11,7 +11,7 @@ struct RangeEstimate {
   Findings notices{};  ///< They say so if the range is a guess, or not the expected one.
   bool is_measured = false;
   std::vector<double> disparities{};     ///< An even sample of the matches that it was measured from.
-  std::optional<double> small_object{};  ///< The disparity of one that lies in front of all those.
+  std::optional<double> small_object{};  ///< The disparity of one that lies in front of nearly all those.
 };
 
 /// The coarse matches, or else the features, which are slower but do not need the rows to line up.

@@ -9,15 +9,15 @@
 namespace vergence {
 namespace {
 
-constexpr int kObjectSearchPixels = 120'000;
+constexpr int kObjectSearchPixels = 200'000;
 constexpr double kObjectReach = 0.6;  // This is a share of the width.
 constexpr int kSlitWidth = 4;
 constexpr int kSlitHeight = 12;
 constexpr int kSlitRowStep = kSlitHeight / 2;
 constexpr float kLeastSlitDeviation = 3;
-constexpr float kGoodSlitCorrelation = 0.85F;
+constexpr float kGoodSlitCorrelation = 0.88F;
 /// A match's residual, 1 − NCC, is at most this share of that of any other place.
-constexpr float kSlitResidualShare = 0.4F;
+constexpr float kSlitResidualShare = 0.5F;
 constexpr int kLeastObjectSlits = 9;
 
 /// The windows of one view that start in one row.
@@ -92,7 +92,7 @@ bool stands_out(const std::vector<float>& scores, int column, int first, int las
   const float rival = 1 - (1 - scores[column]) / kSlitResidualShare;
   for (int other = std::max(first, 0); other <= std::min(last, static_cast<int>(scores.size()) - 1);
        ++other) {
-    if (std::abs(other - column) > 2 && scores[other] >= rival - 0.02F) return false;
+    if (std::abs(other - column) > 2 && scores[other] >= rival - 0.01F) return false;
   }
   return true;
 }

@@ -62,12 +62,13 @@ class StageCache {
       auto result = std::make_shared<const Result>(compute(*ready...));
       finish(entry, result, result->bytes());
     };
-    return Lazy<Result>{entry.key, [&entry, run, inputs...] {
-                          // Braces fix the order in which the inputs run.
-                          if (!entry.value)
-                            std::apply(run, std::tuple<std::shared_ptr<const Inputs>...>{inputs.get()...});
-                          return std::static_pointer_cast<const Result>(entry.value);
-                        }};
+    const auto pull = [&entry, run, inputs...] {
+      // Braces fix the order in which the inputs run.
+      if (!entry.value) std::apply(run, std::tuple<std::shared_ptr<const Inputs>...>{inputs.get()...});
+      return std::static_pointer_cast<const Result>(entry.value);
+    };
+    // Copies share it, or each would copy all the stages before it, once for every way that leads to them.
+    return Lazy<Result>{entry.key, [shared = std::make_shared<decltype(pull)>(pull)] { return (*shared)(); }};
   }
 
   /// Declares stages with `declare()` under names that end in `suffix`, so that several levels can have the

@@ -49,7 +49,7 @@ struct MarginEstimate {
   VERGENCE_HD float at(int x, int y) const {
     if (classes(x, y) != kConsistent || disparity(x, y) == kInvalidDisparity) return kInvalidDisparity;
     // resources/network/fit_margin.py finds these.
-    constexpr float kWeights[kTerms] = {0.091F, 0.602F, 0.624F, 0.502F, 17.867F};
+    constexpr float kWeights[kTerms] = {0.108F, 0.598F, 0.536F, 0.321F, 17.840F};
     float terms[kTerms];
     find_terms(x, y, terms);
     float margin = is_whole ? 0.3F * terms[kConstant] : 0;

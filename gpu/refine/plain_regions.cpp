@@ -176,8 +176,14 @@ struct LabelPlainRuns : CellGrid {
 };
 
 struct UnitePlainRuns : CellGrid {
+  /// A level outline, such as a van's roof, has no gradient along the rows, but still parts two regions.
+  VERGENCE_HD bool joins_above(int x, int y) const {
+    return is_plain(x, y) && is_plain(x, y - 1) &&
+           std::abs(cells(x, y, kCellGrey) - cells(x, y - 1, kCellGrey)) < kSameGrey;
+  }
+
   VERGENCE_HD void operator()(int x, int y) const {
-    if (is_plain(x, y) && is_plain(x, y - 1) && !(is_plain(x - 1, y) && is_plain(x - 1, y - 1)))
+    if (joins_above(x, y) && !joins_above(x - 1, y))
       DisjointSets{parents.data}.unite(number_of(x, y), number_of(x, y - 1));
   }
 };

@@ -87,8 +87,8 @@ std::shared_ptr<void> Device::allocate_shared(size_t bytes) {
 void Device::upload(void* to, const void* from, size_t bytes) {
   constexpr size_t kPieceBytes = size_t{128} << 10;
   constexpr size_t kMostUploading = 8;
-  if (uploading_.size() == kMostUploading && bytes >= kPieceBytes) wait();
-  const std::shared_ptr<void> pinned = bytes >= kPieceBytes ? backend_->allocate_pinned(bytes) : nullptr;
+  const std::shared_ptr<void> pinned =
+      bytes >= kPieceBytes && uploading_.size() < kMostUploading ? backend_->allocate_pinned(bytes) : nullptr;
   if (!pinned) return backend_->start_copy(to, from, bytes);
   parallel_for(static_cast<int>((bytes + kPieceBytes - 1) / kPieceBytes), [&](int begin, int end) {
     const size_t first = begin * kPieceBytes;

@@ -18,7 +18,7 @@ auto driver_function(const char* name) {
 /// These calls return 0 on success.
 struct ContextApi {
   int (*retain)(void**, int) = driver_function<void**, int>("cuDevicePrimaryCtxRetain");
-  int (*current_gpu)(int*) = driver_function<int*>("cuCtxGetDevice");
+  int (*current)(void**) = driver_function<void**>("cuCtxGetCurrent");
   int (*push)(void*) = driver_function<void*>("cuCtxPushCurrent_v2");
   int (*pop)(void**) = driver_function<void**>("cuCtxPopCurrent_v2");
 };
@@ -35,10 +35,13 @@ int retain_primary_context(int number, void*& context) {
 }
 
 GpuScope::GpuScope(const GpuHandle& gpu) {
-  int current = 0;
-  if (context_api().current_gpu(&current) == 0 && current == gpu.number) return;
+  void* current = nullptr;
+  if (context_api().current(&current) == 0 && current == gpu.context) return;
   // It fails only once the driver has shut down, and then so does every call in this scope.
   has_pushed_ = context_api().push(gpu.context) == 0;
+  // A thread without a context stands for GPU 0 anyway, so that one stays, and later launches are spared
+  // this.
+  if (current == nullptr && gpu.number == 0) has_pushed_ = false;
 }
 
 GpuScope::~GpuScope() {

@@ -189,6 +189,7 @@ class NeuralTest : public DeviceTest {
       return std::ranges::count(stages_run(Pipeline(device()).match(pair, parameters)),
                                 stages::kRefinerFeatures);
     };
+    QVERIFY(load_weights({})->network == load_refiner({})->network.features);
     QCOMPARE(runs_its_own(), 0);
     parameters.set_text(keys::kRefineWeights, stored_.string());
     QCOMPARE(runs_its_own(), 1);

@@ -89,8 +89,11 @@ class ParameterEffectsTest : public DeviceTest {
     Pipeline pipeline(device());
     for (const Parameters& start : settings_to_start_from()) {
       for (const Parameter& parameter : parameter_table()) {
-        if (!start.applies(parameter) || !parameter.is_for_matching() || parameter.is_file()) continue;
+        if (!start.applies(parameter) || !parameter.is_for_matching() || parameter.is_file() ||
+            parameter.stage == Stage::Limits)
+          continue;
         const Parameters other =
+
             changed(start, parameter, other_values(parameter.domain, start.value(parameter)).front());
         pipeline.match(corner_, start);
         QVERIFY2(same_maps(pipeline.match(corner_, other), Pipeline(device()).match(corner_, other)),

@@ -67,7 +67,8 @@ class PipelineTest : public DeviceTest {
         const SharedResult result =
             pipeline.match(shifted_noise(size, 0).pair(), preset.parameters({0, 128}));
         QCOMPARE(result->disparity.size(), size);
-        QVERIFY(cv::checkRange(result->disparity, true, nullptr, 0, 128));
+        const cv::Mat1f values = result->disparity.clone().setTo(0, result->outliers == kNoEvidence);
+        QVERIFY(cv::checkRange(values, true, nullptr, 0, 128));
       }
     }
   }
@@ -122,13 +123,13 @@ class PipelineTest : public DeviceTest {
     const SharedPair pair = sample_crop().pair();
     Parameters parameters;
     QCOMPARE(stages_that_ran(pipeline.match(pair, parameters)),
-             "upload prepare cost optimise check subpixel fill median");
+             "upload prepare cost optimise check subpixel fill median plain regions");
     QCOMPARE(stages_that_ran(pipeline.match(pair, parameters)), "");
     parameters.set(keys::kFilterMedian, 3);
-    QCOMPARE(stages_that_ran(pipeline.match(pair, parameters)), "median");
+    QCOMPARE(stages_that_ran(pipeline.match(pair, parameters)), "median plain regions");
     parameters.set(keys::kSgmP2, 60);
     const SharedResult result = pipeline.match(pair, parameters);
-    QCOMPARE(stages_that_ran(result), "optimise check subpixel fill median");
+    QCOMPARE(stages_that_ran(result), "optimise check subpixel fill median plain regions");
     QVERIFY(same_pixels(result->disparity, Pipeline(device()).match(pair, parameters)->disparity));
   }
 
@@ -149,7 +150,8 @@ class PipelineTest : public DeviceTest {
     const SharedPair pair = sample_crop().pair();
     pipeline.match(pair, {});
     QVERIFY(device().memory().held_bytes() <= kBudget);
-    QCOMPARE(stages_that_ran(pipeline.match(pair, parameters_with({0, 128}, {"filter.median=3"}))), "median");
+    QCOMPARE(stages_that_ran(pipeline.match(pair, parameters_with({0, 128}, {"filter.median=3"}))),
+             "median plain regions");
     VERIFY_CONTAINS(stages_that_ran(pipeline.match(pair, parameters_with({0, 128}, {"sgm.p2=9"}))),
                     "cost optimise");
   }

@@ -47,8 +47,8 @@ class PixelProbeTest : public DeviceTest {
     QCOMPARE(result->probes.size(), 1U);
     QCOMPARE(result->probes[0].winner, 7);
     QCOMPARE(result->probes[0].costs.at(5).raw, 0.0F);
-    QCOMPARE(result->map_stages,
-             (std::vector<std::string>{"cost", "optimise", "check", "subpixel", "fill", "median"}));
+    QCOMPARE(result->map_stages, (std::vector<std::string>{"cost", "optimise", "check", "subpixel", "fill",
+                                                           "median", "plain regions"}));
   }
 
   void the_region_ends_at_an_edge_and_at_the_border() {

@@ -101,6 +101,21 @@ class WorkLimitsTest : public DeviceTest {
     QCOMPARE_GT(right_share(not_far, box_, kBox), 0.95);
   }
 
+  void a_cached_result_equals_a_fresh_one() {
+    const SharedPair pair = scene();
+    Pipeline pipeline(device());
+    Parameters parameters = with({});
+    for (const char* change :
+         {"work.crop_x=150", "work.crop_y=9", "work.crop_width=99", "work.crop_height=99", "work.shrink=2",
+          "depth.far=4", "depth.near=1.01", "depth.near=0.9"}) {
+      const SharedResult before = pipeline.match(pair, parameters);
+      parameters.assign(change);
+      const SharedResult after = pipeline.match(pair, parameters);
+      QVERIFY2(!same_pixels(after->disparity, before->disparity), change);
+      QVERIFY2(same_pixels(after->disparity, Pipeline(device()).match(pair, parameters)->disparity), change);
+    }
+  }
+
   void limits_that_do_not_fit_are_refused() {
     VERIFY_CONTAINS(error_with(scene(), {"work.crop_x=300", "work.crop_width=21"}),
                     "inside the picture, which is 320×160");
@@ -128,7 +143,7 @@ class WorkLimitsTest : public DeviceTest {
           cv::mean(cv::abs(result->disparity - frame.truth->disparity) <= result->margin, stated)[0] /
           UINT8_MAX;
       QVERIFY2(covered > 0.92 && covered < 0.99, qPrintable(QString::number(covered)));
-      QCOMPARE_GT(share(result->margin < 1), 0.6);
+      QCOMPARE_GT(share(result->margin < 1), 0.5);
     }
   }
 

@@ -122,10 +122,10 @@ class MeasuringTest : public QObject {
       user.trigger(action);
       return region.width() * region.height();
     };
-    const int crop = take_outline({100, 100, 400, 300}, "Crop to Outline");
+    const int crop = take_outline({20, 20, 200, 100}, "Crop to Outline");
     QCOMPARE(valid_pixels(), crop);
-    const int first = take_outline({150, 150, 50, 50}, "Add Outline to Mask");
-    const int second = take_outline({300, 150, 80, 50}, "Add Outline to Mask");
+    const int first = take_outline({40, 40, 30, 30}, "Add Outline to Mask");
+    const int second = take_outline({120, 60, 40, 20}, "Add Outline to Mask");
     QCOMPARE(valid_pixels(), crop - first - second);
     user.workbench.model().history().undo();
     QCOMPARE(valid_pixels(), crop - first);

@@ -43,6 +43,7 @@ class PreviewingTest : public QObject {
 
   void the_network_shows_a_coarse_map_first() {
     WindowDriver user;
+    user.drop({kSampleFolder});
     QList<int> reductions;
     connect(&user.workbench, &Workbench::shown_changed, this, [&] { reductions << user.result().reduction; });
     user.assign({"refine.passes=1"});

@@ -22,6 +22,8 @@ class StageViewTest : public QObject {
     WindowDriver user;
     const QImage last = user.pane(1).layer()->levels.front();
     user.press(QKeySequence("["));
+    QCOMPARE(user.pane(1).layer()->title, "Disparity after median");
+    user.press(QKeySequence("["));
     QCOMPARE(user.pane(1).layer()->title, "Disparity after fill");
     QVERIFY(user.control<QWidget>("stage_badge").isVisible());
     const cv::Mat1f filled = user.workbench.shown()->pictured->disparity;
@@ -59,8 +61,8 @@ class StageViewTest : public QObject {
     user.type_value("filter.median", "3");
     VERIFY_CONTAINS(row(user, "optimise").text(StagePanel::kTime), "cached, ");
     QVERIFY(!row(user, "median").text(StagePanel::kTime).contains("cached"));
-    VERIFY_CONTAINS(user.label("stage_total"), "1 of ");
-    QVERIFY(row(user, "median").isSelected());
+    VERIFY_CONTAINS(user.label("stage_total"), "2 of ");
+    QVERIFY(row(user, "plain regions").isSelected());
     choose(user, "prepare");
     QCOMPARE(user.pane(1).layer()->title, "Disparity");
 
@@ -76,7 +78,7 @@ class StageViewTest : public QObject {
     WindowDriver user;
     user.press(QKeySequence("2"));
     user.press(QKeySequence("["));
-    QCOMPARE(user.pane(1).layer()->title, "Disparity after fill");
+    QCOMPARE(user.pane(1).layer()->title, "Disparity after median");
     user.press(QKeySequence("2"));
     QVERIFY(!user.control<QWidget>("stage_badge").isVisible());
     user.type_value("aggregate.passes_before", "1");

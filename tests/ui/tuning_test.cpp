@@ -56,7 +56,8 @@ class TuningTest : public QObject {
     QTest::keyClick(&user.control_of<QSlider>("filter.median"), Qt::Key_Right);
     user.settle();
     QCOMPARE(user.result().parameters.integer(keys::kFilterMedian), 7);
-    for (const StageTime& stage : user.result().stages) QCOMPARE(stage.cached, stage.name != "median");
+    for (const StageTime& stage : user.result().stages)
+      QCOMPARE(stage.cached, stage.name != "median" && stage.name != "plain regions");
     QVERIFY(!same_pixels(user.result().disparity, before));
   }
 
@@ -95,7 +96,7 @@ class TuningTest : public QObject {
     QVERIFY(user.result().parameters == preset_with_range("neural", before.range()));
     QTest::mouseClick(&user.pane(1), Qt::LeftButton);
     user.settle();
-    VERIFY_CONTAINS(user.label("stage_values"), QRegularExpression("pass&nbsp;1.*pass&nbsp;2.*pass&nbsp;3"));
+    VERIFY_CONTAINS(user.label("stage_values"), QRegularExpression("level&nbsp;1/2.*pass&nbsp;1"));
     user.type_value("refine.min_confidence", "0.9");
     QVERIFY(cv::countNonZero(user.result().disparity > FLT_MAX) > 0);
     user.click("neural");

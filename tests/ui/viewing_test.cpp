@@ -20,7 +20,7 @@ class ViewingTest : public QObject {
     QCOMPARE(user.pane(1).layer()->title, "Disparity");
     QVERIFY(user.pane(1).layer()->color_bar.has_value());
     user.press(QKeySequence("2"));
-    QCOMPARE(user.pane(1).layer()->legend.size(), 3U);
+    QCOMPARE(user.pane(1).layer()->legend.size(), 4U);
     user.press(QKeySequence("Ctrl+1"));
     QCOMPARE(user.pane(0).layer()->title, "Outliers");
     QVERIFY(!user.pane(1).isVisible());
@@ -126,7 +126,7 @@ class ViewingTest : public QObject {
     WindowDriver::hover(user.pane(1), user.pane(1).image_transform().map(QPointF(120.5, 70.5)));
     const QString readout = user.label("readout");
     VERIFY_CONTAINS(readout, "x 120  y 70");
-    VERIFY_CONTAINS(readout, QString::asprintf("d %.2f px", user.result().disparity(70, 120)));
+    VERIFY_CONTAINS(readout, QString::asprintf("d %.2f ± ", user.result().disparity(70, 120)));
     VERIFY_CONTAINS(user.label("timing"), QString::fromStdString(user.result().device) + " · ");
   }
 

@@ -44,7 +44,10 @@ Lazy<LearnedFeatures> declare_refiner_features(const StageContext& context, cons
                                                const std::optional<Lazy<LearnedFeatures>>& of_cost) {
   const Parameters& p = context.parameters;
   const auto weights = load_refiner(p.text(keys::kRefineWeights));
-  if (of_cost && load_weights(p.text(keys::kCostWeights))->network == weights->network.features)
+  // The bundled refiner has the bundled features, and comparing them would hold up every frame.
+  const bool are_bundled = p.text(keys::kCostWeights).empty() && p.text(keys::kRefineWeights).empty();
+  if (of_cost &&
+      (are_bundled || load_weights(p.text(keys::kCostWeights))->network == weights->network.features))
     return *of_cost;
   return declare_features_by(context, stages::kRefinerFeatures, {weights, &weights->network.features},
                              weights->id, grey);

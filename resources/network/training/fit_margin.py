@@ -81,6 +81,6 @@ def main() -> None:
         terms.append(terms_of(disparity, classes)[counted][::31])
         errors.append((disparity - example.truth / STEPS_PER_PIXEL).abs()[counted][::31])
     # Most examples are spoilt far beyond a sound camera's pictures, to make the refiner robust.
-    sound = sorted(range(len(errors)), key=lambda i: float((errors[i] > 1).float().mean()))[: len(errors) // 4 + 1]
+    sound = sorted(range(len(errors)), key=lambda i: float((errors[i] > 1).float().mean()))[: len(errors) // 6 + 1]
     weights = fit(torch.cat([terms[i] for i in sound]), torch.cat([errors[i] for i in sound]))
     print(", ".join(f"{weight:.3f}F" for weight in weights.tolist()))
