@@ -62,11 +62,10 @@ Lazy<DisparityMap> declare_side_match(const StageContext& context, const std::st
 }
 
 ResultMaps declare_detail(const StageContext& context, const WorkingViews& views, const ResultMaps& maps) {
-  // The network's margin takes the place of the checks.
   Parameters census;
   census.set_range(views.limits.range);
-  census.set(keys::kCheckEnabled, 0);
-  census.set(keys::kCheckSpeckleSize, 0);
+  census.set(keys::kFillOcclusions, 0);
+
   census.set(keys::kFillMismatches, 0);
   const auto take = [&device = context.device](const MapSetView& enlarged, const DisparityMap& detail) {
     return take_detail(device, enlarged, detail);

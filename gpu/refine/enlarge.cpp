@@ -125,7 +125,7 @@ struct TakeDetail : MapCopier {
 
   VERGENCE_HD void operator()(int x, int y) const {
     const float own = from.disparity(x, y);
-    const bool is_better = from.margin(x, y) > 1 && std::abs(detail(x, y) - own) < from.margin(x, y);
+    const bool is_better = from.margin(x, y) > 1 && std::abs(detail(x, y) - own) < 0.6F * from.margin(x, y);
     take(x, y, is_better ? detail(x, y) : own, x, y, 1);
   }
 };

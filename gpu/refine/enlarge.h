@@ -36,7 +36,7 @@ struct EnlargingGuide {
 /// colour it has, and with whose disparity it matches.
 MapSet enlarge_maps(Device& device, const MapSetView& small, const EnlargingGuide& guide);
 
-/// Where the margin is over a pixel, takes the disparity of `detail` if it lies within the margin.
+/// Where the margin is over a pixel, takes the disparity of `detail` if it lies well within the margin.
 MapSet take_detail(Device& device, const MapSetView& maps, const DisparityMap& detail);
 
 struct Placement {
