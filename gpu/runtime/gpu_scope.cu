@@ -39,9 +39,7 @@ GpuScope::GpuScope(const GpuHandle& gpu) {
   if (context_api().current(&current) == 0 && current == gpu.context) return;
   // It fails only once the driver has shut down, and then so does every call in this scope.
   has_pushed_ = context_api().push(gpu.context) == 0;
-  // A thread without a context stands for GPU 0 anyway, so that one stays, and later launches are spared
   // this.
-  if (current == nullptr && gpu.number == 0) has_pushed_ = false;
 }
 
 GpuScope::~GpuScope() {

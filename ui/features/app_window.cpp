@@ -4,18 +4,18 @@
 #include "ui/features/calibrate/calibrate_feature.h"
 #include "ui/features/cloud/cloud_feature.h"
 #include "ui/features/compare/compare_feature.h"
+#include "ui/features/limits/limits_feature.h"
 #include "ui/features/probe/probe_feature.h"
 #include "ui/features/stixels/stixels_feature.h"
 #include "ui/features/superres/superres_feature.h"
 #include "ui/features/tune/tune_feature.h"
-#include "ui/features/limits/limits_feature.h"
 
 namespace vergence {
 
 const ViewList& all_views() {
-  static const ViewList views = {&kDisparityView, &kOutliersView, &kErrorView,  &kConfidenceView,
-                                 &kDepthView,     &kStixelsView,  &kInputView,  &kSuperresView,
-                                 &kCloudView,     &kCompareView,  &kMarginView, &kTruthView};
+  static const ViewList views = {&kDisparityView, &kOutliersView, &kErrorView, &kConfidenceView,
+                                 &kDepthView,     &kStixelsView,  &kInputView, &kSuperresView,
+                                 &kCloudView,     &kCompareView,  &kTruthView, &kMarginView};
   return views;
 }
 
@@ -24,7 +24,7 @@ AppWindow::AppWindow(Workbench& workbench) : MainWindow(workbench, all_views()) 
   add_stixels(*this);
   add_probing(*this);
   add_cloud_view(*this);
-    add_accuracy(*this);
+  add_accuracy(*this);
   add_work_limits(*this);
   Comparer& comparer = add_comparing(*this);
   add_tuning(*this, comparer.snapshots());
