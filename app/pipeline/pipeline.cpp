@@ -56,7 +56,7 @@ SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameter
   result.range = searched_range(*pair, parameters);
   if (extras.stixels && !result.stixels) add_stixels(result, result.range, true);
   if (extras.stays_on_device && !result.on_device) result.on_device = uploaded_maps(device_, result);
-    // The network needs many times the memory of the other methods, which would otherwise stay in the pool.
+  // The network needs many times the memory of the other methods, which would otherwise stay in the pool.
   const bool refines = parameters.is_on(keys::kRefinePasses);
   if (std::exchange(has_refined_, refines) && !refines) device_.memory().release_idle();
   return finish(std::move(result));

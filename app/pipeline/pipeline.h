@@ -98,9 +98,8 @@ class Pipeline {
   Timing time(const std::function<void()>& work);
 
   Device& device_;
-    StageCache cache_;
+  StageCache cache_;
   bool has_refined_ = false;
-
 };
 
 }  // namespace vergence

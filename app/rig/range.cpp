@@ -51,7 +51,8 @@ RangeEstimate range_around(const Correspondences& matches, cv::Size size) {
 
 RangeEstimate estimate_range(const StereoPair& pair, const Correspondences& scene) {
   RangeEstimate estimate = range_around(scene, pair.size());
-  if (!estimate.is_measured) return estimate;
+  if (!estimate.is_measured || match_quantile(scene, 0.5, &Correspondence::epipolar_error) > 1)
+    return estimate;
   DisparityRange& range = estimate.range;
   const double bulk = match_quantile(scene, 1 - kNotableShare, &Correspondence::disparity);
   estimate.small_object = nearest_object_beyond(pair, range.min, bulk + 0.05 * (bulk - range.min) + 3);

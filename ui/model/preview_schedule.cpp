@@ -12,15 +12,17 @@ PreviewSchedule::PreviewSchedule() {
 void PreviewSchedule::note_full_run(const MatchResult& result) {
   if (std::ranges::all_of(result.stages, &StageTime::cached)) return;  // It says nothing about the speed.
   timed_pair_ = result.pair->id;
-    full_ms_ = result.total_ms;
+  full_ms_ = result.total_ms;
   if (result.parameters.is_on(keys::kRefinePasses))
     network_ms_per_pixel_ = std::max(network_ms_per_pixel_, full_ms_ / result.pair->size().area());
 }
 
-int PreviewSchedule::first_look(const SharedPair& pair, const Parameters& parameters, const SharedResult& last) const {
+int PreviewSchedule::first_look(const SharedPair& pair, const Parameters& parameters,
+                                const SharedResult& last) const {
   constexpr double kFirstLookPixels = 40'000;
   // A wait is felt only when it is a few times as long as a slider may lag.
-  const bool is_quick = network_ms_per_pixel_ > 0 && network_ms_per_pixel_ * pair->size().area() < 3 * rule_.above_ms;
+  const bool is_quick =
+      network_ms_per_pixel_ > 0 && network_ms_per_pixel_ * pair->size().area() < 3 * rule_.above_ms;
   const auto is_unchanged = [&](const Parameter& parameter) {
     return parameter.stage >= Stage::DropDoubtful || parameters.agrees_on(parameter, last->parameters);
   };

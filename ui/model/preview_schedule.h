@@ -24,7 +24,7 @@ class PreviewSchedule : public QObject {
   /// quick enough.
   int note_move(const StereoPair& pair);
 
-    /// The reduction of a coarse map to show while the refining network works, or 1 if it will be quick, or has
+  /// The reduction of a coarse map to show while the refining network works, or 1 if it will be quick, or has
   /// nothing to do since the `last` result.
   int first_look(const SharedPair& pair, const Parameters& parameters, const SharedResult& last) const;
 
@@ -37,7 +37,7 @@ class PreviewSchedule : public QObject {
  private:
   PreviewRule rule_;
   uint64_t timed_pair_ = 0;
-    double full_ms_ = 0;
+  double full_ms_ = 0;
   double network_ms_per_pixel_ = 0;  ///< It is 0 until the network has been timed.
   QTimer rest_;
 };

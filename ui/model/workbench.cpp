@@ -191,10 +191,11 @@ void Workbench::follow_parameters() {
 }
 
 void Workbench::start_matching(int reduction) {
-    if (reduction > 1) ++preview_count_;
+  if (reduction > 1) ++preview_count_;
   const bool may_start_coarse = reduction == 1 && view_settings_.view->allows_preview && !preview_.result &&
                                 !input_.playhead().is_playing() && !input_.is_live();
-  const int first_look = may_start_coarse ? previews_.first_look(input_.frame()->pair, model_.parameters(), full_.result) : 1;
+  const int first_look =
+      may_start_coarse ? previews_.first_look(input_.frame()->pair, model_.parameters(), full_.result) : 1;
   device_.jobs().start([this, reduction, first_look, frame = input_.frame(), parameters = model_.parameters(),
                         extras = wanted_extras(),
                         previews_so_far = preview_count_.load()](const LatestJob::Ticket& ticket) {
@@ -204,10 +205,11 @@ void Workbench::start_matching(int reduction) {
         device_.prepare<MatchCache>(frame->input->source(), [this, reduction, previews_so_far, is_cancelled] {
           return (reduction == 1 && preview_count_ != previews_so_far) || is_cancelled();
         });
-        if (first_look > 1) {
-      ticket.deliver([this, frame, extras, coarse = cache.previews.match(frame->pair, parameters, extras, first_look)] {
-        take_result(frame, coarse, extras);
-      });
+    if (first_look > 1) {
+      ticket.deliver(
+          [this, frame, extras, coarse = cache.previews.match(frame->pair, parameters, extras, first_look)] {
+            take_result(frame, coarse, extras);
+          });
     }
     const SharedResult result = reduction == 1
 
@@ -285,14 +287,15 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
 }
 
 void Workbench::present() {
-    if (preview_.result && preview_.result->pair != input_.frame()->pair) preview_ = {};
+  if (preview_.result && preview_.result->pair != input_.frame()->pair) preview_ = {};
   const Matched& matched = preview_.result ? preview_ : full_;
   if (!matched.result || !is_matching()) return;
   if (full_.result && full_.result->pair == input_.frame()->pair)
     result_frame_ = input_.frame();  // Its truth may be newer.
   ViewSettings settings = view_settings_;
   if (!settings.stage.empty()) settings.stage = matched.stage;  // Until the one that is wanted arrives.
-  renderer_.request(preview_.result ? input_.frame() : result_frame_, matched.result, settings, settings_tried_.previous());
+  renderer_.request(preview_.result ? input_.frame() : result_frame_, matched.result, settings,
+                    settings_tried_.previous());
 }
 
 }  // namespace vergence

@@ -17,7 +17,8 @@ Path save_drawn_mask(const cv::Mat1b& mask) {
   const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/masks");
   folder.mkpath(".");
   const std::string bytes = encode_image("mask.png", mask);
-  const QByteArray digest = QCryptographicHash::hash(QByteArray::fromStdString(bytes), QCryptographicHash::Sha256);
+  const QByteArray digest =
+      QCryptographicHash::hash(QByteArray::fromStdString(bytes), QCryptographicHash::Sha256);
   Path path = to_path(folder.filePath("drawn-" + digest.toHex().left(12) + ".png"));
   write_file(path, bytes);
   return path;
@@ -45,7 +46,8 @@ void add_work_limits(MainWindow& window) {
   const auto with_outline = [&](const QString& what, void (*edit)(Parameters&, cv::Rect, cv::Size)) {
     return [&, what, edit] {
       const QRect outline = viewport.region();
-      if (outline.isEmpty()) return emit workbench.noticed("Hold Shift and drag a rectangle on the picture first.");
+      if (outline.isEmpty())
+        return emit workbench.noticed("Hold Shift and drag a rectangle on the picture first.");
       Parameters parameters = model.parameters();
       const std::string failure = failure_of([&] {
         edit(parameters, {outline.x(), outline.y(), outline.width(), outline.height()},
@@ -59,10 +61,16 @@ void add_work_limits(MainWindow& window) {
   const auto has_picture = [&workbench] { return workbench.shown() != nullptr; };
   window.add_actions(for_matching_views(
       workbench,
-      {{"&Edit", "Cr&op to Outline", {},
-        with_outline("Crop", [](Parameters& parameters, cv::Rect area, cv::Size) { set_crop(parameters, area); }), has_picture},
+      {{"&Edit",
+        "Cr&op to Outline",
+        {},
+        with_outline("Crop",
+                     [](Parameters& parameters, cv::Rect area, cv::Size) { set_crop(parameters, area); }),
+        has_picture},
        {"&Edit", "Add Outline to Mas&k", {}, with_outline("Mask", add_to_mask), has_picture},
-       {"&Edit", "Match the &Whole Picture", {},
+       {"&Edit",
+        "Match the &Whole Picture",
+        {},
         [&model] { model.replace(without_crop_and_mask(model.parameters()), "Match the Whole Picture"); },
         [&model] { return without_crop_and_mask(model.parameters()) != model.parameters(); }},
        {"&Edit", ""}}));
