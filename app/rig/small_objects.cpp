@@ -15,10 +15,10 @@ constexpr int kSlitWidth = 4;
 constexpr int kSlitHeight = 12;
 constexpr int kSlitRowStep = kSlitHeight / 2;
 constexpr float kLeastSlitDeviation = 3;
-constexpr float kGoodSlitCorrelation = 0.88F;
+constexpr float kGoodSlitCorrelation = 0.92F;
 /// A match's residual, 1 − NCC, is at most this share of that of any other place.
 constexpr float kSlitResidualShare = 0.5F;
-constexpr int kLeastObjectSlits = 9;
+constexpr int kLeastObjectSlits = 8;
 
 /// The windows of one view that start in one row.
 class SlitRow {
@@ -92,7 +92,7 @@ bool stands_out(const std::vector<float>& scores, int column, int first, int las
   const float rival = 1 - (1 - scores[column]) / kSlitResidualShare;
   for (int other = std::max(first, 0); other <= std::min(last, static_cast<int>(scores.size()) - 1);
        ++other) {
-    if (std::abs(other - column) > 2 && scores[other] >= rival - 0.01F) return false;
+    if (std::abs(other - column) > 2 && scores[other] >= rival - 0.005F) return false;
   }
   return true;
 }
@@ -124,10 +124,12 @@ void search_slit_row(const SlitRow& left, const SlitRow& right, int lowest, int 
 }  // namespace
 
 std::optional<double> nearest_object_beyond(const StereoPair& pair, double lowest, double highest) {
-  const GreyView left = reduced_grey(pair.left, kObjectSearchPixels);
-  const GreyView right = reduced_grey(pair.right, kObjectSearchPixels);
+  GreyView left = reduced_grey(pair.left, kObjectSearchPixels);
+  GreyView right = reduced_grey(pair.right, kObjectSearchPixels);
   const int rows = left.levels.rows / kSlitRowStep - 1;
   if (rows < 1 || left.levels.cols < 4 * kSlitHeight) return {};
+  // A little blur lets a match between two pixels correlate too.
+  for (GreyView* view : {&left, &right}) cv::GaussianBlur(view->levels, view->levels, {3, 1}, 0.7);
   constexpr int16_t kNone = INT16_MIN / 2;
   cv::Mat1s found(rows, left.levels.cols, kNone);
   cv::parallel_for_({0, rows}, [&](const cv::Range& some) {

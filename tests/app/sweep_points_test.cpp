@@ -6,7 +6,7 @@
 
 namespace vergence::test {
 
-class SweepTest : public QObject {
+class SweepPointsTest : public QObject {
   Q_OBJECT
 
   static std::vector<double> values(const char* key, double from, double to, int count, double present) {
@@ -35,8 +35,8 @@ class SweepTest : public QObject {
   }
 };
 
-VERGENCE_SUITE(SweepTest, "sweep");
+VERGENCE_SUITE(SweepPointsTest, "sweep_points");
 
 }  // namespace vergence::test
 
-#include "sweep_test.moc"
+#include "sweep_points_test.moc"
