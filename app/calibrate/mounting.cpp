@@ -35,14 +35,14 @@ std::vector<DirectionPair> board_directions(const Lenses& lenses,
   return directions;
 }
 
-struct Alignment {
+struct ViewAlignment {
   cv::Matx33d right_from_left;
   double error;  ///< The upper quartile of the distances that remain.
 };
 
 /// The best rotation, or with a `determinant` of −1 the best reflection.
-Alignment align_directions(const std::vector<DirectionPair>& directions, double determinant) {
-  Alignment best{};
+ViewAlignment align_directions(const std::vector<DirectionPair>& directions, double determinant) {
+  ViewAlignment best{};
   std::vector<double> errors(directions.size());
   // The second round leaves out the worst, since a far board's tilt is sometimes found the wrong way round.
   for (int round = 0; round < 2; ++round) {
@@ -68,7 +68,7 @@ void check_mounting(const Lenses& lenses, const std::vector<BoardObservation>& o
   // Views that do not belong together fit every way about equally badly, and are not this check's to refuse.
   constexpr double kClearlyBetter = 3;
   const std::vector<DirectionPair> directions = board_directions(lenses, observations);
-  const Alignment rotation = align_directions(directions, 1);
+  const ViewAlignment rotation = align_directions(directions, 1);
   if (kClearlyBetter * align_directions(directions, -1).error < rotation.error) {
     throw Error(
         "One camera's pictures are mirrored against the other's. Switch off the mirroring in its driver, or "

@@ -42,8 +42,11 @@ void add_stage_times(const std::vector<StageTime>& times, std::vector<StageTime>
 class StripMatcher {
  public:
   /// The pair is on the host, and the parameters have no limits.
-  StripMatcher(Device& device, const SharedPair& pair, const Parameters& parameters)
-      : device_(device), cache_(device, SIZE_MAX), parameters_(parameters), views_{pair->left, pair->right} {
+  StripMatcher(Device& device, const SharedPair& pair, Parameters parameters)
+      : device_(device),
+        cache_(device, SIZE_MAX),
+        parameters_(std::move(parameters)),
+        views_{pair->left, pair->right} {
     parameters_.set(keys::kPrepareEqualize, 0);
 
     parameters_.set(keys::kFillLargestGuess, kGuessEverything);

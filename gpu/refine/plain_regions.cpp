@@ -315,7 +315,7 @@ int sample_side(int width, int height) {
 
 }  // namespace
 
-ClassifiedMap mark_plain_regions(Device& device, const GreyViews& views, const DisparityMap& disparity,
+ClassifiedMap mark_plain_regions(Device& device, const EvidenceViews& views, const DisparityMap& disparity,
                                  const OutlierMap& classes, GuessLimit limit) {
   const int width = disparity.width();
   const int height = disparity.height();

@@ -13,7 +13,7 @@ struct ClassifiedMap {
   size_t bytes() const { return disparity.bytes() + classes.bytes(); }
 };
 
-struct GreyViews {
+struct EvidenceViews {
   const Picture& left;
   const Picture& right;
   const Image<uint8_t>& left_mask;  ///< It is 0 where there is no image, and may be empty.
@@ -25,7 +25,7 @@ struct GuessLimit {
 };
 
 /// Gives the class kNoEvidence to the large plain regions that no matched outline holds in place.
-ClassifiedMap mark_plain_regions(Device& device, const GreyViews& views, const DisparityMap& disparity,
+ClassifiedMap mark_plain_regions(Device& device, const EvidenceViews& views, const DisparityMap& disparity,
                                  const OutlierMap& classes, GuessLimit limit);
 
 /// The same confidence, but no more than `most` where there is no evidence.

@@ -27,7 +27,7 @@ inline Path file_holding(const Path& path, std::string_view bytes) {
 inline void parse_calibration(const Path& folder, std::string_view bytes) {
   const std::string extension = bytes.starts_with("#txt") ? ".txt" : ".yaml";
   std::vector<Path> files;
-  for (const std::string name : {"left", "right", "rig"}) {
+  for (const char* name : {"left", "right", "rig"}) {
     const size_t end = bytes.find('\f');
     files.push_back(file_holding(folder / (name + extension), bytes.substr(0, end)));
     if (end == std::string_view::npos) break;

@@ -7,6 +7,7 @@
 
 #include "app/probe/verdict.h"
 #include "ui/model/pixel_text.h"
+#include "ui/model/text.h"
 #include "ui/widgets/basic_widgets.h"
 #include "ui/widgets/plain_list.h"
 
