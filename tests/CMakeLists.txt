@@ -87,3 +87,8 @@ if(VERGENCE_UNITS STREQUAL targets)
   target_link_options(vergence-fuzz PRIVATE -fsanitize=fuzzer)
   set_target_properties(vergence-fuzz PROPERTIES AUTOMOC OFF)
 endif()
+
+# The leak that lsan.supp names shows only in a whole stack trace, and the standard library has no frame pointers.
+if(TEST app/images)
+  set_tests_properties(app/images PROPERTIES ENVIRONMENT ASAN_OPTIONS=fast_unwind_on_malloc=0)
+endif()

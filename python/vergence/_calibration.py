@@ -97,8 +97,9 @@ class Camera:
     def _of(cls, native: core.RectifiedCamera | None) -> "Camera | None":
         if native is None:
             return None
-        values = native.values()
-        return cls(*(*values[:-1], np.reshape(values[-1], (3, 3))))
+        values = list(native.values())
+        values[-1] = np.reshape(values[-1], (3, 3))
+        return cls(*values)
 
     @property
     def P1(self) -> np.ndarray:

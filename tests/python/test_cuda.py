@@ -48,7 +48,7 @@ def test_planes_need_no_copy(views):
         assert np.array_equal(matcher.match(*planes).disparity.cpu(), expected)
 
 
-@pytest.mark.parametrize("preset", ["default", "learned", "neural", "neural-fast",  "mccnn-census"])
+@pytest.mark.parametrize("preset", ["default", "learned", "neural", "neural-fast", "mccnn-census"])
 def test_work_is_queued_on_the_present_stream_and_not_waited_for(preset):
     matcher = vergence.Matcher(preset=preset, disparities=16)
     old, new = on_gpu(shifted_noise(3)), on_gpu(shifted_noise(9))

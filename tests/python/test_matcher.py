@@ -19,7 +19,18 @@ import vergence
 
 pytestmark = pytest.mark.filterwarnings("ignore::vergence.Notice")
 
-PRESETS = ["default", "accurate", "bp", "learned", "neural", "neural-fast", "ad", "ad-census", "mccnn-census", "still-scene"]
+PRESETS = [
+    "default",
+    "accurate",
+    "bp",
+    "learned",
+    "neural",
+    "neural-fast",
+    "ad",
+    "ad-census",
+    "mccnn-census",
+    "still-scene",
+]
 
 
 def cli_map(folder, *arguments):
