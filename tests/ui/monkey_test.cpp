@@ -82,7 +82,15 @@ class MonkeyTest : public QObject {
     QVERIFY2(!user.workbench.is_up_to_date(), qPrintable(error));
     user.window.banner().hide();
     user.trigger("Match Again");
-    QCOMPARE(user.banner(), error);
+    // The window gives the remedies as buttons.
+    QCOMPARE(user.banner(), error.section(QRegularExpression("(?<=\\.) --"), 0, 0));
+  }
+
+  /// Most limits allow no result on most inputs, and would spoil the rounds that follow.
+  static void reset_limits(CompareDriver& user) {
+    for (const Parameter& parameter : parameter_table()) {
+      if (parameter.stage == Stage::Limits) user.workbench.model().reset(parameter);
+    }
   }
 
   /// Without the helpers that Qt makes once for a label or a list, when it is first used.
@@ -100,6 +108,7 @@ class MonkeyTest : public QObject {
   static void check_against_fresh_window(CompareDriver& used, const MonkeyFiles& files) {
     ParameterModel& model = used.workbench.model();
     model.reset(parameter_named("cost.weights"));
+    reset_limits(used);
     used.drop(files.pair);
     used.workbench.edit_view_settings(
         [](ViewSettings& view) { view = {.view = &kOutliersView, .pane_count = 4, .style = view.style}; });
@@ -145,6 +154,7 @@ class MonkeyTest : public QObject {
         ++rounds_with_result;
       } else {
         check_fails_alike(user, error);
+        reset_limits(user);
       }
       const QString trail = monkey.take_trail();
       QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("In round %1: ").arg(round) + trail));

@@ -1,5 +1,7 @@
 #include "ui/work/thread_pool.h"
 
+#include <QCoreApplication>
+
 namespace vergence {
 
 ThreadPool::ThreadPool(int most_threads, int expiry_ms) {
@@ -11,6 +13,9 @@ ThreadPool::ThreadPool(int most_threads, int expiry_ms) {
 ThreadPool& ThreadPool::shared() {
   // A worker has one task at a time, so the number of busy workers is the real limit.
   static ThreadPool pool(std::numeric_limits<int>::max(), 30'000);
+  // Threads that have drawn text hold fonts, so they must end while the application still exists.
+  static std::once_flag once;
+  std::call_once(once, [] { qAddPostRoutine([] { pool.threads_.waitForDone(); }); });
   return pool;
 }
 
