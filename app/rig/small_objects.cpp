@@ -1,6 +1,7 @@
 // A coarse match smooths a pole or a small block away. This search has no smoothness: it takes narrow windows
 // that nothing within the known range explains, and looks for them along the whole row.
 #include <opencv2/calib3d.hpp>
+#include <opencv2/core/hal/intrin.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "app/rig/correspondences.h"
@@ -50,29 +51,41 @@ class SlitRow {
   /// Sets the NCC of the window at `x` with the other view's windows from `first` to `last`, as far as they
   /// exist, and returns the greatest.
   float correlate(int x, const SlitRow& other, int first, int last, std::vector<float>& scores) const {
-    constexpr int kTogether = 8;
     first = std::max(first, 0);
     last = std::min(last, other.size() - 1);
+    // Many sums at once keep the processor busy, but would be wasted on a short stretch.
+    return last - first < 8 ? correlate_by<2>(x, other, first, last, scores)
+                            : correlate_by<8>(x, other, first, last, scores);
+  }
+
+ private:
+  template <int Vectors>
+  float correlate_by(int x, const SlitRow& other, int first, int last, std::vector<float>& scores) const {
+    constexpr int kTogether = 4 * Vectors;
+    cv::v_float32x4 weights[kSlitHeight * kSlitWidth];
+    for (int i = 0; i < kSlitHeight * kSlitWidth; ++i)
+      weights[i] = cv::v_setall_f32(levels_(i / kSlitWidth, x + i % kSlitWidth) - means_[x]);
     float best = -1;
     for (int start = first; start <= last; start += kTogether) {
       const int from = std::min(start, other.size() - kTogether);
-      cv::Vec<float, kTogether> sums;
-      for (int v = 0; v < kSlitHeight; ++v) {
-        for (int u = 0; u < kSlitWidth; ++u) {
-          const float weight = levels_[v][x + u] - means_[x];
-          const float* row = other.levels_[v] + from + u;
-          for (int i = 0; i < kTogether; ++i) sums.val[i] += weight * row[i];
-        }
+      cv::v_float32x4 sums[Vectors];
+      std::ranges::fill(sums, cv::v_setzero_f32());
+      for (int i = 0; i < kSlitHeight * kSlitWidth; ++i) {
+        const float* row = other.levels_[i / kSlitWidth] + from + i % kSlitWidth;
+#pragma GCC unroll 8
+        for (int k = 0; k < Vectors; ++k)
+          sums[k] = cv::v_muladd(weights[i], cv::v_load(row + 4 * k), sums[k]);
       }
+      float products[kTogether];
+      for (int k = 0; k < Vectors; ++k) cv::v_store(products + 4 * k, sums[k]);
       for (int column = start; column <= std::min(last, start + kTogether - 1); ++column) {
-        scores[column] = sums[column - from] * inverse_norms_[x] * other.inverse_norms_[column];
+        scores[column] = products[column - from] * inverse_norms_[x] * other.inverse_norms_[column];
         best = std::max(best, scores[column]);
       }
     }
     return best;
   }
 
- private:
   static constexpr float kArea = kSlitWidth * kSlitHeight;
   static inline const float kLeastNorm = kLeastSlitDeviation * std::sqrt(kArea);
 
@@ -102,22 +115,31 @@ void search_slit_row(const SlitRow& left, const SlitRow& right, int lowest, int 
   const int reach = cvRound(kObjectReach * left.size());
   std::vector<float> scores(left.size());
   int recent = lowest;
-  for (int x = std::max(0, highest + 1); x < left.size(); ++x) {
-    if (!left.is_textured(x)) continue;
+  const auto search = [&](int x) {
+    if (x <= highest || x < 0 || x >= left.size() || !left.is_textured(x)) return false;
     const auto is_good = [&](int from, int to) {
       return left.correlate(x, right, x - to, x - from, scores) > kGoodSlitCorrelation;
     };
     // Most windows lie on their neighbour's surface, which saves the search.
-    if (is_good(std::max(lowest, recent - 3), std::min(highest, recent + 4))) continue;
+    if (is_good(std::max(lowest, recent - 3), std::min(highest, recent + 4))) return false;
     if (is_good(lowest, highest)) {
       recent = x - best_column(scores, x - highest, x - lowest);
-      continue;
+      return false;
     }
-    if (!is_good(highest + 1, reach)) continue;
+    if (!is_good(highest + 1, reach)) return false;
     const int match = best_column(scores, x - reach, x - highest - 1);
-    if (!stands_out(scores, match, x - highest, x - lowest)) continue;
+    if (!stands_out(scores, match, x - highest, x - lowest)) return false;
     right.correlate(match, left, match + lowest, match + reach, scores);
     if (stands_out(scores, x, match + lowest, match + reach)) found[x] = static_cast<int16_t>(x - match);
+    return true;
+  };
+  // The windows between the seeds are tried only beside one that looks promising.
+  constexpr int kSeedStep = 2;
+  for (int x = 0; x < left.size(); x += kSeedStep) {
+    if (!search(x)) continue;
+    for (int step = 1 - kSeedStep; step < kSeedStep; ++step) {
+      if (step != 0) search(x + step);
+    }
   }
 }
 
