@@ -240,20 +240,24 @@ def test_the_engine_refines_a_single_level_as_this_network_does(tmp_path):
 
     def match(options):
         common = f"match left.png right.png --no-check --device cpu --disparities={first}:{first + count - 1}"
-        subprocess.run([CLI, *common.split(), "--preset", "neural", *options.split()], cwd=tmp_path, check=True)
+        subprocess.run(
+            [CLI, *common.split(), "--preset", "neural", "--set", "fill.largest_guess=100", *options.split()],
+            cwd=tmp_path,
+            check=True,
+        )
 
     match("--set refine.passes=0 -o initial.pfm --outliers classes.png")
     match("-o disparity.pfm --confidence confidence.pfm --margin margin.pfm")
     network = Refiner.load(ROOT / "resources/network/refiner.safetensors")
     passes, margin = pyramid.refine(network, [level_from_files(tmp_path, first, count, count)], 3)
     expected = {
-        "disparity.pfm": passes[-1].disparity + first,
-        "confidence.pfm": passes[-1].confidence,
-        "margin.pfm": margin.hypot(torch.tensor(0.2)),
+        "disparity.pfm": (passes[-1].disparity + first, {"rtol": 0, "atol": 0.1}),
+        "confidence.pfm": (passes[-1].confidence, {"rtol": 0, "atol": 0.005}),
+        "margin.pfm": (margin.hypot(torch.tensor(0.2)), {"rtol": 0.02}),
     }
-    for name, values in expected.items():
-        # Rounding can tip a pixel's best disparity, which moves that pixel and its neighbours.
-        assert read_map(tmp_path / name).isclose(values[0], rtol=0, atol=0.02).float().mean() > 0.98, name
+    for name, (values, tolerance) in expected.items():
+        # The engine rounds to 16 bits, which can tip a pixel's best disparity and so move its neighbours.
+        assert read_map(tmp_path / name).isclose(values[0], **tolerance).float().mean() > 0.98, name
 
 
 def test_bad_files_are_named(folder):
