@@ -5,6 +5,7 @@
 
 #include "app/input/read_ahead.h"
 #include "app/synthetic/street.h"
+#include "tests/app/input_check_scenes.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
 
