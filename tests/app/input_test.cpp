@@ -153,4 +153,3 @@ VERGENCE_SUITE(InputTest, "input");
 }  // namespace vergence::test
 
 #include "input_test.moc"
-#include "tests/app/input_check_scenes.h"
