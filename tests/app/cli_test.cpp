@@ -1,6 +1,7 @@
 #include <QJsonArray>
 #include <opencv2/imgcodecs.hpp>
 
+#include "gpu/runtime/portable.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
@@ -135,4 +136,3 @@ VERGENCE_SUITE(CliTest, "cli");
 
 #include <QRegularExpression>
 #include "cli_test.moc"
-#include "gpu/runtime/portable.h"

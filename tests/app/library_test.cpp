@@ -1,6 +1,8 @@
+#include <thread>
 
 #include "app/io/image_file.h"
 #include "app/library/vergence.h"
+#include "tests/app/input_check_scenes.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"
 #include "tests/support/suite.h"
@@ -187,6 +189,3 @@ VERGENCE_SUITE(LibraryTest, "library");
 }  // namespace vergence::test
 
 #include "library_test.moc"
-#include "tests/app/input_check_scenes.h"
-
-#include <thread>
