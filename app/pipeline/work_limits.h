@@ -30,7 +30,7 @@ struct WorkLimits {
 /// it.
 WorkLimits work_limits(const StereoPair& pair, const Parameters& parameters, bool is_transposed = false);
 
-/// The parameters with the range that their limits in metres ask for.
+/// The range in the parameters, as their limits in metres change it. Throws Error if those have no camera.
 DisparityRange searched_range(const StereoPair& pair, const Parameters& parameters);
 
 /// The crop, which is all of the picture if there is none. It is not checked against the size.

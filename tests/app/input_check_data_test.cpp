@@ -1,8 +1,10 @@
 #include <QDir>
 
 #include "app/io/image_file.h"
+#include "app/jobs/calibrate.h"
 #include "app/source/truth_lookup.h"
 #include "tests/app/input_check_scenes.h"
+#include "tests/support/scenes.h"
 #include "tests/support/suite.h"
 
 namespace vergence::test {
@@ -141,6 +143,4 @@ VERGENCE_SUITE(InputCheckDataTest, "input_check_data");
 
 }  // namespace vergence::test
 
-#include "app/jobs/calibrate.h"
 #include "input_check_data_test.moc"
-#include "tests/support/scenes.h"

@@ -1,5 +1,6 @@
 #include <QRegularExpression>
 
+#include "app/input/input.h"
 #include "app/io/image_file.h"
 #include "tests/app/source_fixtures.h"
 
@@ -360,5 +361,4 @@ VERGENCE_SUITE(SourceLayoutsTest, "source_layouts");
 
 }  // namespace vergence::test
 
-#include "app/input/input.h"
 #include "source_layouts_test.moc"
