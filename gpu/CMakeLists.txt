@@ -23,20 +23,25 @@ set(portable_sources
   prepare/import.cpp
   prepare/prepare.cpp
   prepare/resample.cpp
-    prepare/shrink.cpp
+  prepare/shrink.cpp
   refine/borders.cpp
   refine/check.cpp
   refine/discontinuity.cpp
-    refine/enlarge.cpp
+  refine/enlarge.cpp
   refine/fill.cpp
   refine/guided_median.cpp
-      refine/margin.cpp
+  refine/margin.cpp
   refine/plain_regions.cpp
   refine/smooth.cpp
   refine/speckle.cpp
   refine/triangulate.cpp
   refine/vote.cpp
   refiner/refiner.cpp
+  sequence/agreement.cpp
+  sequence/corners.cpp
+  sequence/frame.cpp
+  sequence/steady.cpp
+  sequence/tracking.cpp
   sgm/confidence.cpp
   sgm/path_plan.cpp
   sgm/sgm.cpp

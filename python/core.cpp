@@ -42,7 +42,8 @@ std::string keyword_for(const Notice::Remedy& remedy) {
                                                                {"shift", "shift="},
                                                                {"layout", "layout="},
                                                                {"camera", "camera="},
-                                                               {"device", "device="}};
+                                                               {"device", "device="},
+                                                               {"rate", "rate="}};
   const auto keyword = kKeywords.find(remedy.setting);
   if (keyword == kKeywords.end()) return {};
   std::string text = keyword->second;
@@ -164,6 +165,7 @@ void bind_values(nb::module_& module) {
       .def_rw("camera_info", &ViewOptions::camera_info);
   nb::class_<CloudOptions>(module, "CloudOptions")
       .def(nb::init<bool, std::optional<double>, std::optional<double>>());
+  nb::class_<SequenceOptions>(module, "SequenceOptions").def(nb::init<bool, bool, std::optional<double>>());
   nb::class_<ClipOptions>(module, "ClipOptions")
       .def(nb::init<std::optional<size_t>, std::optional<std::array<int, 4>>, std::string, std::string>());
 }
@@ -210,7 +212,20 @@ void bind_result(nb::module_& module) {
     }
     return rows;
   };
+  const auto objects = [](const StereoResult& self) {
+    nb::list rows;
+    for (const TrackedObject& one : self.objects()) {
+      rows.append(nb::make_tuple(one.id, one.x_m, one.z_m, one.width_m, one.height_m, one.vx_mps, one.vz_mps,
+                                 one.ttc_s, one.z_margin_m, one.speed_margin_mps,
+                                 nb::make_tuple(one.box[0], one.box[1], one.box[2], one.box[3])));
+    }
+    return rows;
+  };
   nb::class_<StereoResult>(module, "StereoResult")
+      .def("objects", objects)
+      .def("motion", &StereoResult::motion)
+      .def("pose", &StereoResult::pose)
+      .def("flicker", &StereoResult::flicker)
       .def("disparity", &StereoResult::disparity)
       .def("outliers", &StereoResult::outliers)
       .def("confidence", &StereoResult::confidence, WithoutGil())
@@ -259,6 +274,9 @@ void bind_matcher(nb::module_& module) {
       .def("camera", &StereoMatcher::camera, WithoutGil())
       .def("run_pixels", run_pixels, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil())
       .def("run_frame", nb::overload_cast<const StereoFrames&, size_t>(&StereoMatcher::run), WithoutGil())
+      .def("start_sequence", &StereoMatcher::start_sequence, WithoutGil())
+      .def("save_poses", &StereoMatcher::save_poses, WithoutGil())
+      .def("save_scene", &StereoMatcher::save_scene, WithoutGil())
       .def("rectify", &StereoMatcher::rectify, WithoutGil())
       .def("super_resolve_pixels",
            nb::overload_cast<const std::vector<Pixels>&, const ClipOptions&>(&StereoMatcher::super_resolve),

@@ -38,26 +38,30 @@ cv::Mat1b select_points(const cv::Mat1f& disparity, const cv::Mat1b& outliers, c
 
 std::string encode_cloud(const cv::Mat1f& disparity, const cv::Mat1b& selected, const HostPicture& left,
                          const Geometry& geometry) {
-  static_assert(std::endian::native == std::endian::little);
   const cv::Mat3b colors = left.to_bgr();
-  std::string points;
-  size_t count = 0;
+  std::vector<ColoredPoint> points;
   for (int y = 0; y < disparity.rows; ++y) {
     for (int x = 0; x < disparity.cols; ++x) {
-      if (selected(y, x) == 0) continue;
-      const cv::Vec3f point = geometry.point_at(x, y, geometry.depth_of(disparity(y, x)));
-      const std::array place = {point[0], point[1], point[2]};
-      const auto bytes = std::bit_cast<std::array<char, sizeof place>>(place);
-      points.append(bytes.data(), bytes.size());
-      for (const int channel : {2, 1, 0}) points.push_back(static_cast<char>(colors(y, x)[channel]));
-      ++count;
+      if (selected(y, x) != 0)
+        points.push_back({geometry.point_at(x, y, geometry.depth_of(disparity(y, x))), colors(y, x)});
     }
+  }
+  return encode_points(points);
+}
+
+std::string encode_points(const std::vector<ColoredPoint>& points) {
+  static_assert(std::endian::native == std::endian::little);
+  std::string rows;
+  for (const auto& [place, bgr] : points) {
+    const auto bytes = std::bit_cast<std::array<char, sizeof place>>(place.val);
+    rows.append(bytes.data(), bytes.size());
+    for (const int channel : {2, 1, 0}) rows.push_back(static_cast<char>(bgr[channel]));
   }
   return fmt::format(
       "ply\nformat binary_little_endian 1.0\ncomment metres; x right, y down, z forward\nelement vertex {}\n"
       "property float x\nproperty float y\nproperty float z\n"
       "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n{}",
-      count, points);
+      points.size(), rows);
 }
 
 }  // namespace vergence

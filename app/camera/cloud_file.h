@@ -18,6 +18,13 @@ struct CloudFilter {
 cv::Mat1b select_points(const cv::Mat1f& disparity, const cv::Mat1b& outliers, const HostPicture& left,
                         const Geometry& geometry, const CloudFilter& filter);
 
+struct ColoredPoint {
+  cv::Vec3f place;
+  cv::Vec3b bgr;
+};
+
+/// A binary PLY file.
+std::string encode_points(const std::vector<ColoredPoint>& points);
 /// Encodes the selected pixels as a binary PLY file of coloured points, in metres in the left camera's frame.
 std::string encode_cloud(const cv::Mat1f& disparity, const cv::Mat1b& selected, const HostPicture& left,
                          const Geometry& geometry);

@@ -20,6 +20,7 @@ struct BatchCommand {
   ParameterOptions parameter_options;
   DeviceOptions device_options;
   bool overwrite = false;
+  bool skips_flicker = false;
   bool json = false;
 
   void add_to(CLI::App& command) {
@@ -55,6 +56,7 @@ struct BatchCommand {
         ->expected(2)
         ->allow_extra_args(false);
     command.add_flag("--overwrite", overwrite, "Replace the results of another input");
+    command.add_flag("--no-flicker", skips_flicker, "Do not score a sequence's flicker, which takes time");
     add_cloud_options(command, cloud);
     add_holes_option(command, holes);
     parameter_options.add_to(command);
@@ -72,7 +74,8 @@ struct BatchCommand {
                        {shard[0], shard[1]},
                        holes,
                        overwrite,
-                       cloud};
+                       cloud,
+                       !skips_flicker};
     Device device(device_options);
     print_notices(notices_of(device));
     Progress progress;
@@ -96,8 +99,10 @@ struct BatchCommand {
     const auto failed = count(BatchRow::Status::Failed);
     const double rate = static_cast<double>(done) / progress.seconds();
     std::vector<ScoreSheet> sheets;
+    std::vector<double> flickers;
     for (const BatchRow& row : rows) {
       if (row.scores && row.status != BatchRow::Status::Failed) sheets.push_back(*row.scores);
+      if (row.flicker) flickers.push_back(*row.flicker);
     }
     if (json) {
       print_json({{"done", done},
@@ -106,6 +111,7 @@ struct BatchCommand {
                   {"left_out", left_out},
                   {"scored", sheets.size()},
                   {"mean", sheets.empty() ? Json() : json_of(mean_of(sheets))},
+                  {"flicker", flickers.empty() ? Json() : Json(cv::mean(flickers)[0])},
                   {"frames_per_second", rate},
                   {"device", device.name()},
                   {"table", table.string()}});
@@ -113,6 +119,8 @@ struct BatchCommand {
       std::cout << fmt::format(
           "{} done, {} skipped, {} failed; {:.1f} frames a second on the {}. The table is {}.\n", done,
           skipped, failed, rate, device.name(), in_quotes(table));
+      if (!flickers.empty())
+        std::cout << fmt::format("The mean flicker is {:.2f} %.\n", cv::mean(flickers)[0]);
       if (!sheets.empty()) {
         std::cout << fmt::format("The mean of {} of {} frames:\n", sheets.size(), rows.size());
         print_scores(mean_of(sheets));

@@ -70,6 +70,31 @@ struct BenchCommand {
   }
 };
 
+struct BenchSequenceCommand : BenchCommand<true> {
+  void run() const {
+    constexpr size_t kMostFrames = 16;
+    const Settings settings = parameter_options.load();
+    std::vector<SharedPair> pairs;
+    if (input_arguments.given.paths.empty()) {
+      for (const int frame : {0, 1, 2}) pairs.push_back(make_benchmark_street({size[0], size[1]}, frame));
+    } else {
+      const SharedInput input = open_input(input_arguments.request(settings));
+      check_frame_index(*input->source(), 1);
+      while (pairs.size() < std::min(input->size(), kMostFrames))
+        pairs.push_back(input->frame(pairs.size()).pair);
+    }
+    Device device(device_options);
+    const std::vector<StageTime> times = benchmark_sequence(device, pairs, settings.parameters, runs);
+    print_notices(notices_of(device));
+    Json stages = Json::object();
+    for (const StageTime& stage : times) {
+      stages[stage.name] = stage.milliseconds;
+      if (!json) print_time(stage.name, stage.milliseconds);
+    }
+    if (json) print_json({{"device", device.name()}, {"stages", stages}});
+  }
+};
+
 }  // namespace
 
 void add_benchmark_options(CLI::App& command, std::vector<int>& size, int& runs) {
@@ -98,6 +123,9 @@ void add_bench_command(CLI::App& program) {
                                    "bench match --size 1920x1080 --disparities 256");
   add_command<BenchCommand<true>>(*bench, "stixels", "Time the ground fit and the stixels",
                                   "bench stixels --set stixels.ground=given");
+  add_command<BenchSequenceCommand>(*bench, "sequence",
+                                    "Time the camera's motion, the temporal filter and the objects",
+                                    "bench sequence --set temporal.frames=4");
   add_bench_superres_command(*bench);
   bench->footer("Example:\n  vergence-cli bench match --size 1920x1080 --disparities 256");
 }

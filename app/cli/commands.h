@@ -22,6 +22,7 @@ void add_record_command(CLI::App& program);
 void add_stixels_command(CLI::App& program);
 void add_superres_command(CLI::App& program);
 void add_batch_command(CLI::App& program);
+void add_odometry_command(CLI::App& program);
 void add_merge_command(CLI::App& program);
 void add_tune_command(CLI::App& program);
 void add_bench_command(CLI::App& program);
@@ -48,7 +49,7 @@ void add_command(CLI::App& parent, const std::string& name, const std::string& h
 /// Adds a flag for each kind of export: those of the stixels, or all the others.
 inline void add_export_options(CLI::App& command, bool of_stixels, std::vector<Export>& files) {
   for (const ExportKind* kind : export_kinds()) {
-    if ((kind->need == ExportNeed::Stixels) != of_stixels) continue;
+    if (kind->needs_stixels() != of_stixels) continue;
     const auto remember = [&files, kind](const std::string& path) { files.push_back({kind, path}); };
     command.add_option_function<std::string>(kind->flag, remember, kind->help)->type_name("FILE");
   }

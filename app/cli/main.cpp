@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
   vergence::add_plane_command(program);
   vergence::add_record_command(program);
   vergence::add_stixels_command(program);
+  vergence::add_odometry_command(program);
   vergence::add_superres_command(program);
   vergence::add_batch_command(program);
   vergence::add_merge_command(program);

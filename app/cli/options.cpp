@@ -62,12 +62,16 @@ void ParameterOptions::add_to(CLI::App& command) {
   add_settings_to(command);
   add_region_option(command, crop, "Match only this rectangle of the left view", "--crop");
   command.add_option("--ignore", mask, "Leave out the white pixels of this mask")->type_name("FILE");
+  command.add_option("--rate", rate_hz, "Frames a second, for a source without time stamps")
+      ->type_name("HZ")
+      ->check(CLI::Range(0.001, 10000.0).description(""));
 }
 
 Settings ParameterOptions::load() const {
   Settings settings = load_settings(preset, disparities, assignments);
   if (!crop.empty()) set_crop(settings.parameters, {crop[0], crop[1], crop[2], crop[3]});
   if (!mask.empty()) settings.parameters.set_text(keys::kWorkIgnore, mask);
+  if (rate_hz > 0) settings.parameters.set(keys::kObjectsRate, rate_hz);
   return settings;
 }
 

@@ -17,6 +17,7 @@ struct ParameterOptions {
   std::vector<std::string> assignments;
   std::vector<int> crop;
   std::string mask;
+  double rate_hz = 0;
 
   void add_to(CLI::App& command);
   /// Adds only --preset and --set, for commands that have no disparity range.

@@ -21,7 +21,7 @@ void stop_tuning(int signal) {
 }
 
 std::vector<std::string> score_keys() {
-  std::vector<std::string> keys = {std::string(kProxyScore)};
+  std::vector<std::string> keys = {std::string(kProxyScore), std::string(kFlickerScore)};
   for (const Metric& metric : kMetrics) keys.emplace_back(metric.key);
   return keys;
 }

@@ -9,6 +9,7 @@
 #include "app/params/parameter_file.h"
 #include "app/render/error_picture.h"
 #include "app/source/truth_lookup.h"
+#include "app/stixels/free_space.h"
 #include "app/stixels/stixel_file.h"
 
 namespace vergence {
@@ -18,6 +19,7 @@ constexpr FileFormat kPngFormat[] = {{"PNG", ".png"}};
 constexpr FileFormat kViewFormats[] = {{"PNG", ".png"}, {"TIFF", ".tiff", ".tif"}, {"OpenEXR", ".exr"}};
 constexpr FileFormat kPlyFormat[] = {{"PLY", ".ply"}};
 constexpr FileFormat kStixelFormats[] = {{"JSON", ".json"}, {"CSV", ".csv"}};
+constexpr FileFormat kObstacleFormats[] = {{"CSV", ".csv"}, {"JSON", ".json"}};
 constexpr FileFormat kDisparityFormats[] = {{"PFM", ".pfm"},
                                             {"KITTI PNG", ".png"},
                                             {"TIFF", ".tiff", ".tif"},
@@ -138,6 +140,19 @@ const ExportKind kStixelOverlay{
       return encode_image(path, render_stixels(content.result, content.stixel_style, range));
     }};
 
+const ExportKind kObstacles{
+    "--objects", "The objects, with their places and speeds, as .csv or .json",
+    "Objects", "objects", kObstacleFormats, ExportNeed::Obstacles,
+    [](const Path& path, const ExportContent& content) { return encode_obstacles(path, content.result.sequence.obstacles.value()); }};
+
+const ExportKind kScan{
+    "--scan", "The free space as a laser scan, as .json or .csv",
+    "Laser Scan", "scan", kStixelFormats, ExportNeed::Scan,
+    [](const Path& path, const ExportContent& content) {
+      const MatchResult& result = content.result;
+      return encode_scan(path, scan_free_space(*result.stixels, result.disparity.cols, result.parameters.real(keys::kObjectsReach)));
+    }};
+
 // The window writes this one beside every other export, under any name.
 const ExportKind kParameters{
     nullptr, nullptr, "Parameters", "parameters", {}, ExportNeed::Nothing,
@@ -151,9 +166,9 @@ const ExportKind kParameters{
 
 const std::vector<const ExportKind*>& export_kinds() {
   using namespace exports;
-  static const std::vector kinds = {&kDisparity,     &kColor,          &kOutliers, &kConfidence,
-                                    &kMargin,        &kErrorPicture,   &kDepth,    &kCloud,
-                                    &kRectifiedLeft, &kRectifiedRight, &kStixels,  &kStixelOverlay};
+  static const std::vector kinds = {
+      &kDisparity, &kColor,         &kOutliers,       &kConfidence, &kMargin,        &kErrorPicture, &kDepth,
+      &kCloud,     &kRectifiedLeft, &kRectifiedRight, &kStixels,    &kStixelOverlay, &kObstacles,    &kScan};
   return kinds;
 }
 
@@ -169,15 +184,18 @@ Extras extras_for(const std::vector<Export>& files) {
   const auto is_needed = [&](ExportNeed need) {
     return std::ranges::any_of(files, [&](const Export& file) { return file.kind->need == need; });
   };
-  return {.confidence = is_needed(ExportNeed::Confidence),
-          .margin = is_needed(ExportNeed::Margin),
-          .stixels = is_needed(ExportNeed::Stixels)};
+  return {
+      .confidence = is_needed(ExportNeed::Confidence),
+      .margin = is_needed(ExportNeed::Margin),
+      .stixels = std::ranges::any_of(files, [](const Export& file) { return file.kind->needs_stixels(); }),
+      .obstacles = is_needed(ExportNeed::Obstacles)};
 }
 
 Extras extras_in(const MatchResult& result) {
   return {.confidence = !result.confidence.empty(),
           .margin = !result.margin.empty(),
-          .stixels = result.stixels != nullptr};
+          .stixels = result.stixels != nullptr,
+          .obstacles = result.sequence.obstacles.has_value()};
 }
 
 void check_exports(const std::vector<Export>& files, const std::vector<Path>& inputs) {
@@ -194,7 +212,7 @@ void check_export_needs(const std::vector<Export>& files, const StereoPair& pair
     if (kind->need == ExportNeed::Truth && !has_truth)
       fail_to_write(path, "it needs ground truth", {{"truth"}});
     // Stixels can do without a camera, but whoever gave one expects their metres.
-    if (kind->need == ExportNeed::Metres || (kind->need == ExportNeed::Stixels && pair.unitless_baseline))
+    if (kind->needs_metres() || (kind->need == ExportNeed::Stixels && pair.unitless_baseline))
       require_geometry(pair, path);
   }
 }
@@ -204,12 +222,7 @@ EncodedExports encode_exports(const std::vector<Export>& files, const ExportCont
   check_export_needs(files, *result.pair, content.evaluation != nullptr);
   EncodedExports encoded;
   for (const auto& [kind, path] : files) {
-    if (kind->need == ExportNeed::Confidence && result.confidence.empty())
-      fail_to_write(path, "confidence is computed only while its view is shown");
-    if (kind->need == ExportNeed::Margin && result.margin.empty())
-      fail_to_write(path, "margins are computed only while their view is shown");
-    if (kind->need == ExportNeed::Stixels && !result.stixels)
-      fail_to_write(path, "stixels are computed only while their view is shown");
+    if (!kind->is_served_by(extras_in(result))) fail_to_write(path, "the result was computed without that");
     encoded.bytes.push_back(kind->encode(path, content));
     if ((kind == &exports::kRectifiedLeft && is_scaled_to_fit(path, result.pair->left)) ||
         (kind == &exports::kRectifiedRight && is_scaled_to_fit(path, result.pair->right))) {

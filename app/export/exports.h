@@ -24,7 +24,7 @@ struct FileFormat {
 };
 
 /// What an export needs beside the disparity.
-enum class ExportNeed { Nothing, Confidence, Margin, Truth, Metres, Stixels };
+enum class ExportNeed { Nothing, Confidence, Margin, Truth, Metres, Stixels, Scan, Obstacles };
 
 /// One row of the table of exports. The command line's flags and the window's dialog are made from it.
 struct ExportKind {
@@ -38,10 +38,13 @@ struct ExportKind {
 
   /// Its word for --also, and in the names of a frame's files.
   std::string name() const { return flag[1] == '-' ? flag + 2 : usual_name; }
+  bool needs_stixels() const { return need >= ExportNeed::Stixels; }
+  bool needs_metres() const { return need == ExportNeed::Metres || need > ExportNeed::Stixels; }
   /// Whether a run with these extras computes all that this kind needs of the pipeline.
   bool is_served_by(const Extras& extras) const {
     return (need != ExportNeed::Confidence || extras.confidence) &&
-           (need != ExportNeed::Margin || extras.margin) && (need != ExportNeed::Stixels || extras.stixels);
+           (need != ExportNeed::Margin || extras.margin) && (!needs_stixels() || extras.stixels) &&
+           (need != ExportNeed::Obstacles || extras.obstacles);
   }
 };
 
@@ -54,7 +57,7 @@ const ExportKind& export_kind_named(const std::string& name, const std::vector<c
 // Only the kinds that other code refers to need to be named here.
 namespace exports {
 extern const ExportKind kDisparity, kColor, kOutliers, kConfidence, kMargin, kErrorPicture, kDepth, kCloud,
-    kRectifiedLeft, kRectifiedRight, kStixels, kStixelOverlay, kParameters;
+    kRectifiedLeft, kRectifiedRight, kStixels, kStixelOverlay, kObstacles, kScan, kParameters;
 }  // namespace exports
 
 struct Export {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <chrono>
+#include <map>
 #include <opencv2/imgproc.hpp>
 
 #include "app/compare/opencv_sgbm.h"
@@ -14,6 +15,9 @@
 
 namespace vergence {
 namespace {
+
+const std::array<std::string, 6> kSequenceStages = {"match",          stages::kMotion,  stages::kTemporal,
+                                                    stages::kFlicker, stages::kStixels, stages::kObjects};
 
 double median_of(std::vector<double> values) {
   std::ranges::sort(values);
@@ -70,7 +74,9 @@ MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Pa
   const std::array views = {pair->left.as_stored(), pair->right.as_stored()};
   InputOptions options{.corrections = {.check = false, .vertical = pair->is_vertical, .bayer = Bayer::Off}};
   if (pair->geometry) options.camera = {{}, 1, pair->geometry->focal_px, pair->geometry->baseline_m};
-  RigMatcher matcher(pipeline);
+  pipeline.clear_cache();
+  SequencePipeline stream(device);
+  RigMatcher matcher(stream);
   result.with_transfers_ms = median_wall_ms(runs, [&] {
     matcher.match(uploaded_pair(device, views), {parameters, RangePolicy::Fixed}, options, extras);
   });
@@ -90,6 +96,34 @@ MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const P
   return benchmark_stages(device, pair, parameters, runs, {.stixels = true});
 }
 
+std::vector<StageTime> benchmark_sequence(Device& device, const std::vector<SharedPair>& pairs,
+                                          const Parameters& parameters, int runs) {
+  SequencePipeline pipeline(device);
+  std::map<std::string, std::vector<double>> times;
+  const auto settling = static_cast<int>(earlier_frames_needed(parameters, {.obstacles = true}));
+  const auto turn = static_cast<int>(pairs.size()) - 1;
+  for (int run = 0; run < settling + runs; ++run) {
+    // The frames go back and forth, so that there is no cut.
+    const SharedPair& pair = pairs[turn - std::abs(run % (2 * turn) - turn)];
+    const SharedResult result = pipeline.match_next(
+        {pair}, {parameters, RangePolicy::Fixed, {.stixels = true, .flicker = true, .obstacles = true}});
+    if (run < settling) continue;
+    std::map<std::string, double> sums;
+    for (const StageTime& stage : result->stages) {
+      if (stage.name.starts_with(stages::kUpload)) continue;
+      const bool is_own = std::ranges::count(kSequenceStages, stage.name) > 0;
+      sums[stage.name == stages::kGround ? stages::kStixels
+           : is_own                      ? stage.name
+                                         : kSequenceStages[0]] += stage.milliseconds;
+    }
+    for (const std::string& name : kSequenceStages) times[name].push_back(sums[name]);
+  }
+  std::vector<StageTime> medians;
+  medians.reserve(kSequenceStages.size());
+  for (const std::string& name : kSequenceStages) medians.push_back({name, median_of(times[name])});
+  return medians;
+}
+
 std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,
                                             int runs) {
   if (!OpenCvSgbm::obstacle(pair.size(), range).empty()) return std::nullopt;
@@ -103,9 +137,9 @@ void check_benchmark_size(cv::Size size) {
   if (!problem.empty()) throw Error(fmt::format("Cannot make up an input of this size: {}.", problem));
 }
 
-SharedPair make_benchmark_street(cv::Size size) {
+SharedPair make_benchmark_street(cv::Size size, int frame) {
   check_benchmark_size(size);
-  const StreetFrame street = render_street(size, street_boxes(0));
+  const StreetFrame street = render_street(size, street_boxes(frame), frame);
   StereoPair pair = *make_stereo_pair(street.left, street.right);
   pair.geometry = street_geometry(size);
   return std::make_shared<const StereoPair>(pair);

@@ -21,6 +21,9 @@ MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Par
 MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const Parameters& parameters,
                                  int runs);
 
+/// What each step takes for a frame of a sequence, with its transfers. There are at least two pairs.
+std::vector<StageTime> benchmark_sequence(Device& device, const std::vector<SharedPair>& pairs,
+                                          const Parameters& parameters, int runs);
 /// The median time of OpenCvSgbm. Empty if that cannot run on this pair.
 std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,
                                             int runs);
@@ -29,7 +32,7 @@ std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRan
 SharedPair make_benchmark_pair(cv::Size size, DisparityRange range);
 
 /// Renders a street with its calibration, to find stixels in. Throws Error.
-SharedPair make_benchmark_street(cv::Size size);
+SharedPair make_benchmark_street(cv::Size size, int frame = 0);
 
 /// Throws Error unless an input of this size can be made up.
 void check_benchmark_size(cv::Size size);

@@ -4,6 +4,7 @@
 
 #include "app/core/image_size.h"
 #include "app/jobs/safeguards.h"
+#include "app/sequence/sequence_pipeline.h"
 
 namespace vergence {
 namespace {
@@ -27,6 +28,7 @@ MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const 
       write_exports(job.files, {.result = *result, .evaluation = report.evaluation, .cloud = job.cloud}),
       std::back_inserter(report.notices));
   if (result->stixels) std::ranges::copy(result->stixels->notices, std::back_inserter(report.notices));
+  add_new(report.notices, result->sequence.notices);
   if (result->strips > 1) {
     report.notices.push_back(
         {"strips",
@@ -46,7 +48,10 @@ MatchReport run_match(Device& device, const MatchJob& job) {
   refuse_faulty(frame, job.settings);
   check_export_needs(job.files, *frame.pair, frame.truth != nullptr);
   const Parameters parameters = frame.with_own_range(job.settings.parameters);
-  return write_and_report(job, frame, Pipeline(device).match(frame.pair, parameters, extras_for(job.files)));
+  return write_and_report(
+      job, frame,
+      SequencePipeline(device).match(frame.input, frame,
+                                     {parameters, job.settings.range_policy, extras_for(job.files)}));
 }
 
 MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& map,
@@ -60,9 +65,12 @@ MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& 
   if (frame.pair->size() != disparity.size())
     fail_to_read(map, fmt::format("it is {} and the images are {}", size_text(disparity.size()),
                                   size_text(frame.pair->size())));
-  return write_and_report(job, frame,
-                          Pipeline(device).find_stixels(frame.pair, disparity, job.settings.parameters,
-                                                        !job.input.paths.empty()));
+  MatchResult result = *Pipeline(device).find_stixels(frame.pair, disparity, job.settings.parameters,
+                                                      !job.input.paths.empty());
+  if (frame.pair->geometry)
+    result.sequence.obstacles =
+        ObstacleTracks(result.stixels, *frame.pair->geometry, result.parameters, 0).obstacles();
+  return write_and_report(job, frame, std::make_shared<const MatchResult>(std::move(result)));
 }
 
 }  // namespace vergence

@@ -26,9 +26,8 @@ double consistent_share_of(const cv::Mat1b& outliers) {
 
 }  // namespace
 
-SharedResult RigMatcher::match(const SharedPair& stored, const Settings& settings,
-                               const InputOptions& options, const Extras& extras) {
-  const OpenFrame frame = prepare(stored, settings, options);
+SharedResult RigMatcher::match_frame(const OpenFrame& frame, const Settings& settings, const Extras& extras,
+                                     std::optional<double> time_s, bool is_again) {
   if (extras.stays_on_device && settings.range_policy != RangePolicy::Fixed) {
     notices_.push_back({"copied_to_host",
                         "Until range.count is set, each pair is copied to the host to measure its range."});
@@ -36,15 +35,27 @@ SharedResult RigMatcher::match(const SharedPair& stored, const Settings& setting
     notices_.push_back(
         {"copied_to_host", "Bayer mosaics and the views of a vertical rig are copied to the host."});
   }
-  SharedResult result = pipeline_.match(frame.pair, frame.with_own_range(settings.parameters), extras);
+  const Parameters parameters = frame.with_own_range(settings.parameters);
+  return pipeline_.match_next({frame.pair, time_s, parameters.range()},
+                              {parameters, settings.range_policy, extras}, is_again);
+}
+
+SharedResult RigMatcher::match(const SharedPair& stored, const Settings& settings,
+                               const InputOptions& options, const Extras& extras,
+                               std::optional<double> time_s) {
+  OpenFrame frame = prepare(stored, settings, options);
+  SharedResult result = match_frame(frame, settings, extras, time_s, false);
   if (!options.corrections.check || extras.stays_on_device) return result;
+
+  if (watched_rig_ == frame.rig &&
+      consistent_share_of(result->outliers) < kUsualConsistency * consistent_share_) {
+    forget_rig();
+    frame = prepare(stored, settings, options);
+    result = match_frame(frame, settings, extras, time_s, true);
+  }
   const double share = consistent_share_of(result->outliers);
   const bool is_new_rig = std::exchange(watched_rig_, frame.rig) != frame.rig;
   if (is_new_rig) consistent_share_ = share;
-  if (share < kUsualConsistency * consistent_share_) {
-    forget_rig();
-    return match(stored, settings, options, extras);
-  }
   if (is_new_rig || was_outgrown_ || share < share_within_range_ - kSuspectLoss) {
     const std::optional<Finding> outgrown = find_range_outgrown(frame, settings.parameters);
     if (outgrown) notices_.push_back(*outgrown);

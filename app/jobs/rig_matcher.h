@@ -3,6 +3,7 @@
 
 #include "app/jobs/open.h"
 #include "app/pipeline/pipeline.h"
+#include "app/sequence/sequence_pipeline.h"
 
 namespace vergence {
 
@@ -10,11 +11,11 @@ namespace vergence {
 /// frames of one camera, as those of live input are.
 class RigMatcher {
  public:
-  explicit RigMatcher(Pipeline& pipeline) : pipeline_(pipeline) {}
+  explicit RigMatcher(SequencePipeline& pipeline) : pipeline_(pipeline) {}
 
   /// The views may lie on the pipeline's device. Throws Error.
   SharedResult match(const SharedPair& stored, const Settings& settings, const InputOptions& options,
-                     const Extras& extras = {});
+                     const Extras& extras = {}, std::optional<double> time_s = {});
 
   /// Gives the pair as it would be matched.
   OpenFrame prepare(const SharedPair& stored, const Settings& settings, const InputOptions& options);
@@ -32,7 +33,10 @@ class RigMatcher {
   const Findings& notices() const { return notices_; }
 
  private:
-  Pipeline& pipeline_;
+  SharedResult match_frame(const OpenFrame& frame, const Settings& settings, const Extras& extras,
+                           std::optional<double> time_s, bool is_again);
+
+  SequencePipeline& pipeline_;
   std::shared_ptr<PairInMemory> source_;
   SharedInput input_;
   SharedRig rig_;

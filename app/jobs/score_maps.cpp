@@ -107,7 +107,7 @@ ScoredFolders score_folders(const FolderScoring& job, const FindingListener& say
     if (outcome.frame) std::ranges::for_each(outcome.frame->all_notices(), say_once);
     if (!outcome.frame || !outcome.frame->truth)
       return without_truth.push_back(source.describe(outcome.index).name);
-    if (score.empty()) score = usual_score({{*outcome.frame, {}}});
+    if (score.empty()) score = usual_score({{*outcome.frame, {}, {}}});
     table.scenes.push_back(outcome.frame->name);
     for (size_t i = 0; i < maps.size(); ++i)
       table.methods[i].scenes.push_back(score_frame(*outcome.frame, maps[i], job, say_once));

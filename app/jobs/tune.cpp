@@ -19,7 +19,8 @@ std::vector<TrialScene> read_trial_scenes(const SharedInput& input, const std::v
   const auto keep = [&](const FrameOutcome& outcome) {
     if (outcome.failure.empty()) {
       std::ranges::for_each(outcome.frame->all_notices(), say_once);
-      return scenes.push_back({*outcome.frame, outcome.frame->with_own_range(settings.parameters).range()});
+      return scenes.push_back(
+          {*outcome.frame, outcome.frame->with_own_range(settings.parameters).range(), input});
     }
     if (scenes.empty() && outcome.index == indices.back()) throw Error(outcome.failure, outcome.remedies);
     say(outcome.skipped("Left out a frame. "));

@@ -1,3 +1,6 @@
+#include "app/core/failure.h"
+#include "app/export/exports.h"
+#include "app/io/files.h"
 #include "app/jobs/open_clip.h"
 #include "app/jobs/safeguards.h"
 #include "app/library/arguments.h"
@@ -110,8 +113,10 @@ StereoResult StereoMatcher::run(const Pixels& left, const Pixels& right, void* s
   const auto work = [&] {
     const SharedPair pair =
         library::pair_of(left, right, state.device, state.settings.range_policy == RangePolicy::Fixed);
-    const SharedResult result = state.rig_matcher.match(pair, state.settings, state.input_options(),
-                                                        {.stays_on_device = left.is_on_gpu});
+    Extras extras = state.of_sequence;
+    extras.stays_on_device = left.is_on_gpu;
+    const SharedResult result =
+        state.rig_matcher.match(pair, state.settings, state.input_options(), extras, time_s);
     state.note_pair(state.rig_matcher.notices(), state.rig_matcher.rig());
     auto outcome = std::make_shared<StereoResult::State>(state_, result, handle);
     outcome->time_s = time_s;
@@ -124,20 +129,87 @@ StereoResult StereoMatcher::run(const StereoFrames& frames, size_t index) {
   State& state = *state_;
   return StereoResult(state.use([&] {
     const SharedSource& source = frames.state_->source;
-    if (!state.last_input || state.last_input->source() != source)
+    if (!state.last_input || state.last_input->source() != source) {
       state.last_input = std::make_shared<const Input>(source, state.input_options());
+      state.last_index.reset();
+    }
     const OpenFrame frame =
         with_range(state.last_input, state.last_input->frame(index), state.settings.range_policy);
     state.note_pair(frame.all_notices(), frame.rig);
     refuse_faulty(frame, state.settings);
-    const SharedResult result =
-        state.pipeline.match(frame.pair, frame.with_own_range(state.settings.parameters));
+    if (state.drive && state.last_index && index != *state.last_index + 1) {
+      if (index <= *state.last_index)
+        throw Error(fmt::format("Frame {} cannot follow frame {} in one sequence; start another.", index,
+                                *state.last_index));
+      // Frames that were left out are still followed, so that the poses stay right.
+      while (*state.last_index + 1 < index) state.follow_skipped_frame();
+    }
+    const SharedResult result = state.match(frame);
     auto outcome = std::make_shared<StereoResult::State>(state_, result, kOwnStream);
     outcome->input = state.last_input;
     outcome->truth = frame.truth;
     outcome->time_s = frame.time_s;
     return outcome;
   }));
+}
+
+void StereoMatcher::start_sequence(const SequenceOptions& options) {
+  State& state = *state_;
+  state.use([&] {
+    if (options.voxel_m && !(*options.voxel_m > 0)) throw Error("A voxel's size must be above 0.");
+    state.pipeline.restart();
+    state.drive.emplace(options.voxel_m);
+    state.last_index.reset();
+    state.of_sequence = extras_for_drive(options.scene);
+    state.of_sequence.flicker = true;
+    state.of_sequence.stixels = state.of_sequence.obstacles = options.objects || options.scene;
+  });
+}
+
+void StereoMatcher::save_poses(const Path& file, const std::string& format) {
+  State& state = *state_;
+  state.use([&] {
+    const Trajectory& path = state.drive_to_save(file).trajectory();
+    const auto chosen =
+        library::choice_of<PoseFormat>("format", kPoseFormatNames, format).value_or(PoseFormat::Kitti);
+    write_file(file, path.encode(chosen, state.settings.parameters.value(keys::kObjectsRate)));
+    state.notices = path.notices();
+  });
+}
+
+void StereoMatcher::save_scene(const Path& file) {
+  State& state = *state_;
+  state.use([&] {
+    check_export_extension({&exports::kCloud, file});
+    if (!state.of_sequence.still) fail_to_write(file, "no sequence was started with its scene");
+    const Drive& drive = state.drive_to_save(file);
+    write_file(file, drive.encode_scene());
+    state.notices = drive.scene_notices();
+  });
+}
+
+SharedResult StereoMatcher::State::match(const OpenFrame& frame) {
+  SharedResult result = pipeline.match(
+      last_input, frame, {frame.with_own_range(settings.parameters), settings.range_policy, of_sequence});
+  last_index = frame.index;
+  return result;
+}
+
+void StereoMatcher::State::follow_skipped_frame() {
+  const size_t index = last_index.value() + 1;
+  const auto follow = [&] {
+    drive.value().add(*match(with_range(last_input, last_input->frame(index), settings.range_policy)));
+  };
+  if (fault_of(follow)) drive.value().skip();
+  last_index = index;
+}
+
+const Drive& StereoMatcher::State::drive_to_save(const Path& file) const {
+  if (!drive || drive->trajectory().poses().empty())
+    fail_to_write(file, "no frame of a sequence has been matched");
+  if (!library::camera_of(rig)) fail_to_write(file, "it needs a calibration", {{"calib"}, {"focal"}});
+  check_outputs({file}, last_input ? files_in_use(*last_input, settings) : std::vector{settings.file});
+  return *drive;
 }
 
 std::array<Pixels, 2> StereoMatcher::rectify(const Pixels& left, const Pixels& right) {

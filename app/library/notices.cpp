@@ -21,7 +21,8 @@ std::string member_for(const Notice::Remedy& remedy) {
                                                               {"shift", "ViewOptions::shift"},
                                                               {"layout", "layout"},
                                                               {"camera", "ClipOptions::camera"},
-                                                              {"device", "device"}};
+                                                              {"device", "device"},
+                                                              {"rate", "the parameter objects.rate"}};
   const auto member = kMembers.find(remedy.setting);
   if (member == kMembers.end()) return {};
   std::vector<std::string> values = remedy.values;

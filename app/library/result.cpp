@@ -23,6 +23,17 @@ cv::Mat3f point_map(const cv::Mat1f& disparity, const Triangulation& camera) {
   return points;
 }
 
+RigidMotion matrix_of(const cv::Affine3d& motion) {
+  return std::to_array(motion.matrix.val);
+}
+
+const std::vector<Obstacle>& obstacles_of(const MatchResult& result) {
+  require_geometry(*result.pair);
+  if (!result.sequence.obstacles)
+    throw Error("Objects are followed only in a sequence that was started with them.");
+  return *result.sequence.obstacles;
+}
+
 }  // namespace
 
 void Disparities::save(const std::filesystem::path& file) const {
@@ -114,6 +125,7 @@ void StereoResult::save(const std::filesystem::path& file, const std::string& ki
     check_exports(files, state_->input ? files_in_use(*state_->input, state_->settings)
                                        : std::vector{state_->settings.file});
     const Extras extras = extras_for(files);
+    if (extras.obstacles) obstacles_of(*state_->result);
     MatchResult result =
         *(extras != Extras() || state_->result->on_device ? state_->with(extras) : state_->result);
     result.pair = on_host(result.pair);
@@ -143,6 +155,44 @@ std::optional<RectifiedCamera> StereoResult::camera() const {
 
 std::optional<double> StereoResult::time_s() const {
   return state_->time_s;
+}
+
+std::optional<RigidMotion> StereoResult::motion() const {
+  with_plain_errors([&] { state_->sequence_pose(); });
+  const std::optional<cv::Affine3d>& step = state_->result->sequence.motion;
+  return step ? std::optional(matrix_of(*step)) : std::nullopt;
+}
+
+RigidMotion StereoResult::pose() const {
+  return with_plain_errors([&] {
+    require_geometry(*state_->result->pair);
+    return matrix_of(state_->sequence_pose());
+  });
+}
+
+std::optional<double> StereoResult::flicker() const {
+  with_plain_errors([&] { state_->sequence_pose(); });
+  return state_->result->sequence.flicker;
+}
+
+std::vector<TrackedObject> StereoResult::objects() const {
+  return with_plain_errors([&] {
+    std::vector<TrackedObject> objects;
+    for (const Obstacle& one : obstacles_of(*state_->result)) {
+      objects.push_back({one.id,
+                         one.x_m,
+                         one.z_m,
+                         one.width_m,
+                         one.height_m,
+                         one.vx_mps,
+                         one.vz_mps,
+                         one.ttc_s,
+                         one.z_margin_m,
+                         one.speed_margin_mps,
+                         {one.box.x, one.box.y, one.box.br().x - 1, one.box.br().y - 1}});
+    }
+    return objects;
+  });
 }
 
 }  // namespace vergence

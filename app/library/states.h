@@ -8,6 +8,7 @@
 #include "app/jobs/rig_matcher.h"
 #include "app/library/notices.h"
 #include "app/library/vergence.h"
+#include "app/sequence/drive.h"
 
 namespace vergence {
 
@@ -36,6 +37,12 @@ struct StereoMatcher::State {
     });
   }
 
+  /// Takes a frame of `last_input`.
+  SharedResult match(const OpenFrame& frame);
+  void follow_skipped_frame();
+  /// Throws Error unless there is a drive in metres, and the file can be written.
+  const Drive& drive_to_save(const Path& file) const;
+
   InputOptions input_options() const { return given.over(settings.saved); }
 
   void note_pair(const Findings& of_pair, const SharedRig& its_rig) {
@@ -46,13 +53,16 @@ struct StereoMatcher::State {
 
   std::mutex mutex;
   Device device;
-  Pipeline pipeline{device};
+  SequencePipeline pipeline{device};
   RigMatcher rig_matcher{pipeline};
   Settings settings;
   GivenOptions given;
   SharedInput last_input;  ///< It remembers the rig and the range of a sequence of files.
   Findings notices = notices_of(device);
-  SharedRig rig;  ///< That of the last pair.
+  SharedRig rig;               ///< That of the last pair.
+  std::optional<Drive> drive;  ///< It is there once a sequence has been started.
+  Extras of_sequence;
+  std::optional<size_t> last_index;  ///< The frame of `last_input` that the drive had last.
 };
 
 struct StereoResult::State {
@@ -62,13 +72,19 @@ struct StereoResult::State {
   Findings notices = matcher->notices;
   SharedRig rig = matcher->rig;
   std::optional<double> time_s;
+  std::optional<cv::Affine3d> pose;
   Settings settings = matcher->settings;
   SharedInput input;  ///< It is null for views in memory.
   SharedTruth truth;
   std::mutex notices_mutex;  ///< Reading the notices need not wait for the matcher.
 
   State(std::shared_ptr<StereoMatcher::State> source, SharedResult matched, StreamHandle used_stream)
-      : matcher(std::move(source)), result(std::move(matched)), stream(used_stream) {}
+      : matcher(std::move(source)), result(std::move(matched)), stream(used_stream) {
+    add_new(notices, result->sequence.notices);
+    if (!matcher->drive) return;
+    matcher->drive->add(*result);
+    pose = matcher->drive->trajectory().poses().back().to_world;
+  }
 
   template <class Work>
   auto use(const Work& work) {
@@ -76,8 +92,11 @@ struct StereoResult::State {
   }
 
   /// Matches the pair again, for what the first time left out. Stages that are still cached do not run.
-  SharedResult with(const Extras& extras) const {
-    return matcher->pipeline.match(result->pair, result->parameters, extras);
+  SharedResult with(const Extras& extras) const { return matcher->pipeline.complete(*result, extras); }
+
+  const cv::Affine3d& sequence_pose() const {
+    if (!pose) throw Error("This is known only for the frames of a sequence that was started before them.");
+    return *pose;
   }
 
   void add_notices(const Findings& more) {

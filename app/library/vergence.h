@@ -242,6 +242,31 @@ struct CloudOptions {
   std::optional<double> farthest_m{};
 };
 
+/// One object, with the columns of an objects file. What is not known is NaN.
+struct TrackedObject {
+  std::int64_t id;
+  float x_m;  ///< Its middle, to the right of the left camera.
+  float z_m;  ///< Its near side, ahead along the ground.
+  float width_m;
+  float height_m;
+  float vx_mps;  ///< Over the ground.
+  float vz_mps;
+  float ttc_s;
+  float z_margin_m;
+  float speed_margin_mps;
+  std::array<int, 4> box;  ///< Its left, top, right and bottom pixel.
+};
+
+/// What is followed through a sequence, beside the camera and the flicker.
+struct SequenceOptions {
+  bool objects = false;
+  bool scene = false;               ///< The frames are fused for save_scene.
+  std::optional<double> voxel_m{};  ///< By default it is a fifth of the baseline.
+};
+
+/// A rigid motion, as a 4×4 matrix row by row.
+using RigidMotion = std::array<double, 16>;
+
 /// All that follows from one pair. The maps lie where the views lay, on the host or on the GPU. What goes
 /// beyond disparity and outliers is computed when you ask, with the parameters of the time of the match.
 class StereoResult {
@@ -272,6 +297,16 @@ class StereoResult {
   std::optional<RectifiedCamera> camera() const;
   /// The time stamp of its frame, or the one that was given with its views.
   std::optional<double> time_s() const;
+
+  // These need StereoMatcher::start_sequence.
+  /// From this camera's coordinates to those of the frame before. It is empty for the first frame, where the
+  /// way was lost, and without metres.
+  std::optional<RigidMotion> motion() const;
+  /// From this camera's coordinates to those of the first frame. Where the way was lost, the last one
+  /// repeats.
+  RigidMotion pose() const;
+  std::optional<double> flicker() const;
+  std::vector<TrackedObject> objects() const;
 
  private:
   friend class StereoMatcher;
@@ -331,6 +366,11 @@ class StereoMatcher {
   /// Uses the calibration that lies beside the files, if there is one.
   StereoResult run(const StereoFrames& frames, std::size_t index = 0);
 
+  /// Forgets the earlier frames. From now on the pairs of run() are followed as one sequence, in their order.
+  void start_sequence(const SequenceOptions& options = {});
+  /// These write what `vergence-cli odometry` would. `format` is "kitti" or "tum".
+  void save_poses(const std::filesystem::path& file, const std::string& format = "kitti");
+  void save_scene(const std::filesystem::path& file);
   /// Gives the views as run() would match them, on the host.
   std::array<Pixels, 2> rectify(const Pixels& left, const Pixels& right);
 

@@ -113,6 +113,10 @@ inline constexpr Key kRefineDetail{"refine.detail"};
 inline constexpr Key kRefineMinConfidence{"refine.min_confidence"};
 inline constexpr Key kRefineWeights{"refine.weights"};
 
+inline constexpr Key kTemporalFrames{"temporal.frames"};
+inline constexpr Key kObjectsRate{"objects.rate"};
+inline constexpr Key kObjectsMinHeight{"objects.min_height"};
+inline constexpr Key kObjectsReach{"objects.reach"};
 inline constexpr Key kStixelsGround{"stixels.ground"};
 inline constexpr Key kStixelsHeight{"stixels.height"};
 inline constexpr Key kStixelsPitch{"stixels.pitch"};

@@ -5,6 +5,7 @@
 #include "gpu/refine/guided_median.h"
 #include "gpu/refine/median.h"
 #include "gpu/runtime/limits.h"
+#include "gpu/sequence/steady.h"
 #include "gpu/sgm/sgm.h"
 
 namespace vergence {
@@ -54,7 +55,7 @@ std::vector<Parameter> matching_rows() {
      .unit = "px", .domain = with_slider(integers(1, kMaxDisparityCount), 1, 512), .initial = 128,
      .stage = Stage::Cost},
 
-        {.key = keys::kWorkShrink.name, .group = "Limits", .label = "Shrink",
+    {.key = keys::kWorkShrink.name, .group = "Limits", .label = "Shrink",
      .help = "Matches at a size this many times smaller, which is much quicker. Ranges and results stay in the input's pixels.",
      .domain = integers(1, 4), .initial = 1, .stage = Stage::Limits, .rare = true},
     {.key = keys::kDepthNear.name, .group = "Limits", .label = "Nearest",
@@ -299,7 +300,7 @@ std::vector<Parameter> matching_rows() {
     {.key = keys::kRefinePasses.name, .group = "Refining network", .label = "Passes",
      .help = "Each pass of the network sharpens outlines and repairs plain areas. Where it works from coarse to fine, each level has one fewer. 0 is off.",
      .domain = integers(0, 8), .initial = 0, .stage = Stage::Layout},
-        {.key = keys::kRefineDetail.name, .group = "Refining network", .label = "Restore detail",
+    {.key = keys::kRefineDetail.name, .group = "Refining network", .label = "Restore detail",
      .help = "Where the shrunken network is unsure, a census match at full size decides within its margin. It brings back thin things.",
      .domain = on_or_off(), .initial = 0, .stage = Stage::Layout, .applies = refines_shrunken},
     {.key = keys::kRefineMinConfidence.name, .group = "Refining network", .label = "Least confidence",
@@ -308,6 +309,10 @@ std::vector<Parameter> matching_rows() {
     {.key = keys::kRefineWeights.name, .group = "Refining network", .label = "Weights",
      .help = "A refining network that you have trained or fine-tuned; without one, the bundled network is used.",
      .domain = a_file(), .initial = 0, .stage = Stage::Layout, .applies = refines},
+
+    {.key = keys::kTemporalFrames.name, .group = "Over time", .label = "Earlier frames",
+     .help = "So many earlier frames of a sequence steady the map, with the camera's motion taken out. 0 is off.",
+     .domain = integers(0, kMaxEarlierFrames), .initial = 0, .stage = Stage::Temporal},
   };
   // clang-format on
 }

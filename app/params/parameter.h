@@ -27,8 +27,10 @@ enum class Stage {
   Smooth,
   DropDoubtful,
   PlainRegions,
+  Temporal,
   Ground,
   Stixels,
+  Obstacles,
   Samples,  ///< This is super-resolution, as far as gathering the samples from the frames.
   Reconstruct,
 };
@@ -77,7 +79,7 @@ struct Parameter {
   bool rare = false;  ///< The panel folds rarely used rows away.
 
   bool is_for_range() const { return key == keys::kRangeMin.name || key == keys::kRangeCount.name; }
-  bool is_for_stixels() const { return stage == Stage::Ground || stage == Stage::Stixels; }
+  bool is_for_stixels() const { return stage >= Stage::Ground && stage <= Stage::Obstacles; }
   bool is_for_superres() const { return stage == Stage::Samples || stage == Stage::Reconstruct; }
   bool is_for_matching() const { return !is_for_stixels() && !is_for_superres(); }
   bool is_file() const { return domain.kind == Domain::Kind::File; }

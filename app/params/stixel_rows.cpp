@@ -111,6 +111,16 @@ std::vector<Parameter> stixel_rows() {
     {.key = keys::kStixelsPSunk.name, .group = "Stixel priors", .label = "Sunk",
      .help = "The chance that an object begins behind the ground, as beyond a crest.",
      .domain = reals(0.01, 0.49, 0.01), .initial = 0.04, .stage = Stage::Stixels},
+
+    {.key = keys::kObjectsRate.name, .group = "Objects", .label = "Frame rate",
+     .help = "Frames a second, for a source without time stamps. With neither, objects have no speed. 0 is unknown.",
+     .unit = "Hz", .domain = with_slider(reals(0, 10000, 1), 0, 60), .initial = 0, .stage = Stage::Obstacles},
+    {.key = keys::kObjectsMinHeight.name, .group = "Objects", .label = "Least height",
+     .help = "Lower stixels, such as kerbs and grass, belong to no object. Auto is 0.3 times the camera's height.",
+     .unit = "m", .domain = or_automatic(with_slider(reals(0.01, 10, 0.01), 0.01, 2)), .initial = kAutomatic, .stage = Stage::Obstacles},
+    {.key = keys::kObjectsReach.name, .group = "Objects", .label = "Reach",
+     .help = "Stixels that are farther away, or have under 4 px of disparity, belong to no object.",
+     .unit = "m", .domain = with_slider(reals(0.1, 1000, 0.5), 1, 100), .initial = 40, .stage = Stage::Obstacles},
   };
   // clang-format on
 }

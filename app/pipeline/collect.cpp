@@ -17,11 +17,11 @@ void collect_maps(const ResultMaps& maps, const Extras& extras, MatchResult& res
   // Every stage runs before the first download, which would count as part of the next.
   const auto disparity = maps.disparity.get();
   const auto margin = maps.margin.get();
-  if (extras.stays_on_device) {
+  if (extras.stays_on_device || extras.keeps_device_maps) {
     result.on_device = std::make_shared<const DeviceMaps>(DeviceMaps{
         disparity->shared(), maps.outliers.get()->shared(), confidence->shared(), margin->shared()});
-    return;
   }
+  if (extras.stays_on_device) return;
   result.disparity = download(*disparity);
   result.outliers = download(*maps.outliers.get());
   if (!confidence->empty()) result.confidence = download(*confidence);

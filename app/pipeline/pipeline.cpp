@@ -49,13 +49,15 @@ SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameter
   Extras needed = extras;
   needed.confidence = extras.confidence || (extras.stixels && parameters.is_on(keys::kRefinePasses));
   needed.stays_on_device = extras.stays_on_device && !pair->is_vertical;
+  needed.keeps_device_maps = extras.keeps_device_maps && !pair->is_vertical;
   MatchResult result =
       pair->is_vertical ? match_columns(*pair, needed, match_rows) : match_rows(pair, needed);
   result.pair = pair;
   result.parameters = parameters;
   result.range = searched_range(*pair, parameters);
-  if (extras.stixels && !result.stixels) add_stixels(result, result.range, true);
-  if (extras.stays_on_device && !result.on_device) result.on_device = uploaded_maps(device_, result);
+  if (extras.stixels && !result.stixels) add_stixels(result);
+  if ((extras.stays_on_device || extras.keeps_device_maps) && !result.on_device)
+    result.on_device = uploaded_maps(device_, result);
   // The network needs many times the memory of the other methods, which would otherwise stay in the pool.
   const bool refines = parameters.is_on(keys::kRefinePasses);
   if (std::exchange(has_refined_, refines) && !refines) device_.memory().release_idle();
@@ -87,29 +89,39 @@ SharedResult Pipeline::find_stixels(const SharedPair& pair, const cv::Mat1f& dis
   result.disparity = disparity.clone();
   result.outliers = cv::abs(disparity) <= FLT_MAX;
   result.range = range_of_map(disparity, result.outliers);
-  add_stixels(result, result.range, has_views);
+  add_stixels(result, has_views);
   return finish(std::move(result));
 }
 
-void Pipeline::add_stixels(MatchResult& result, DisparityRange range, bool has_views) {
+void Pipeline::add_stixels(MatchResult& result, bool has_views) {
   const StageContext context{cache_, device_, result.parameters};
   cache_.begin_run();
-  StixelInputs inputs{declare_upload(context, " map", result.disparity),
-                      declare_upload(context, " holes", result.outliers)};
+  const std::shared_ptr<const DeviceMaps> maps =
+      result.on_device ? result.on_device : uploaded_maps(device_, result);
+  const auto declare_map = [&]<class T>(const std::string& name, const Image<T>& map) {
+    return cache_.stage(stages::kUpload + name, {static_cast<double>(next_pair_id())},
+                        [&map] { return map.shared(); });
+  };
+  StixelInputs inputs{declare_map(" map", maps->disparity), declare_map(" holes", maps->outliers)};
   if (has_views) inputs.grey = declare_left_grey(context, *result.pair);
-  if (result.parameters.is_on(keys::kRefinePasses) && !result.confidence.empty())
-    inputs.confidence = declare_upload(context, " confidence", result.confidence);
-  const StixelStages stixels(context, *result.pair, range, inputs);
+  if (result.parameters.is_on(keys::kRefinePasses) && !maps->confidence.empty())
+    inputs.confidence = declare_map(" confidence", maps->confidence);
+  const StixelStages stixels(context, *result.pair, result.range, inputs);
   cache_.drop_undeclared();
   result.stixels = stixels.download();
   std::ranges::copy(cache_.wait_for_times(), std::back_inserter(result.stages));
   cache_.finish_run();
 }
 
+double total_time_of(const std::vector<StageTime>& stages) {
+  double total = 0;
+  for (const StageTime& stage : stages)
+    total += stage.name.starts_with(stages::kUpload) ? 0 : stage.milliseconds;
+  return total;
+}
+
 SharedResult Pipeline::finish(MatchResult result) {
-  for (const StageTime& stage : result.stages) {
-    if (!stage.name.starts_with(stages::kUpload)) result.total_ms += stage.milliseconds;
-  }
+  result.total_ms = total_time_of(result.stages);
   result.device = device_.name();
   result.thread = std::this_thread::get_id();
   return std::make_shared<const MatchResult>(std::move(result));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <opencv2/core/affine.hpp>
 #include <thread>
 
 #include "app/core/stereo_pair.h"
@@ -8,6 +9,7 @@
 #include "app/stages/stage_cache.h"
 #include "app/stages/stage_context.h"
 #include "app/stages/stage_names.h"
+#include "app/stixels/obstacle.h"
 #include "app/stixels/stixel_world.h"
 #include "gpu/refine/maps.h"
 
@@ -21,6 +23,21 @@ struct DeviceMaps {
   Image<float> margin;
 };
 
+/// What the earlier frames of its sequence add to a result. Each part is there only if it was asked for.
+struct SequenceFacts {
+  size_t number = 0;  ///< The frame's index, or for cameras and arrays how many came before it.
+  std::optional<double> time_s{};
+  bool is_first = true;
+  /// From this camera's coordinates to those of the frame before. It is empty if the way was lost, and
+  /// without metres.
+  std::optional<cv::Affine3d> motion{};
+  int steadied_by = 0;  ///< So many earlier frames had a vote.
+  std::optional<double> flicker{};
+  std::optional<std::vector<Obstacle>> obstacles{};
+  cv::Mat1b still{};  ///< It marks the pixels that are known to show something that does not move.
+  Findings notices{};
+};
+
 /// Everything about one run, so that what is shown and what is exported always belong together.
 struct MatchResult {
   SharedPair pair;
@@ -31,6 +48,7 @@ struct MatchResult {
   cv::Mat1f confidence;    ///< It runs from 0 to 1, and is empty unless it was asked for.
   cv::Mat1f margin;        ///< Likewise. It is the error that is exceeded one time in twenty, or +infinity.
   SharedStixels stixels;   ///< It is null unless stixels were asked for.
+  SequenceFacts sequence;
   /// It takes the place of the maps above if they were to stay on the device.
   std::shared_ptr<const DeviceMaps> on_device;
 
@@ -47,6 +65,8 @@ struct MatchResult {
   std::thread::id thread;
 };
 
+/// Adds up the stages that ran, and leaves out the transfers.
+double total_time_of(const std::vector<StageTime>& stages);
 using SharedResult = std::shared_ptr<const MatchResult>;
 
 /// What a run gives beside the disparity. Each costs time and memory.
@@ -55,8 +75,14 @@ struct Extras {
   bool margin = false;
   bool stixels = false;
   std::vector<cv::Point> probes{};
-  std::string map_after{};       ///< It names one of MatchResult::map_stages, whose map is then kept.
-  bool stays_on_device = false;  ///< The run is then neither waited for nor timed.
+  std::string map_after{};         ///< It names one of MatchResult::map_stages, whose map is then kept.
+  bool stays_on_device = false;    ///< The run is then neither waited for nor timed.
+  bool keeps_device_maps = false;  ///< The maps are on the host and on the device.
+  // Only a SequencePipeline gives these.
+  bool motion = false;
+  bool flicker = false;
+  bool obstacles = false;  ///< They need the stixels.
+  bool still = false;      ///< It needs the obstacles.
 
   bool operator==(const Extras&) const = default;
 };
@@ -88,12 +114,15 @@ class Pipeline {
   /// Runs only the stixel stages anew, from the disparity map on the device.
   Timing time_stixels(const StereoPair& pair, const Parameters& parameters);
 
+  /// Finds the stixels of the result's maps, wherever those lie.
+  void add_stixels(MatchResult& result, bool has_views = true);
+
   void clear_cache() { cache_.clear_except({}); }
 
  private:
   std::optional<MatchResult> match_whole(const StageContext& context, const StereoPair& pair,
                                          const Extras& extras);
-  void add_stixels(MatchResult& result, DisparityRange range, bool has_views);
+
   SharedResult finish(MatchResult result);
   Timing time(const std::function<void()>& work);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gpu/refine/maps.h"
+#include "gpu/sequence/steady.h"
 
 namespace vergence {
 
@@ -28,9 +29,10 @@ struct PixelProbe {
   bool has_candidates = false;
   int winner = 0;  ///< The disparity of the least optimised cost; the lowest on a tie.
   PixelClass outlier_class = kConsistent;
-  bool is_left_out = false;         ///< Whether the mask or a limit in metres made it invalid.
-  std::vector<Value> values;        ///< There is one for each of MatchResult::map_stages.
-  std::optional<float> confidence;  ///< The refining network's, if it runs.
+  bool is_left_out = false;           ///< Whether the mask or a limit in metres made it invalid.
+  std::vector<Value> values;          ///< There is one for each of MatchResult::map_stages.
+  std::vector<EarlierValue> earlier;  ///< What each earlier frame said, the latest first.
+  std::optional<float> confidence;    ///< The refining network's, if it runs.
 
   /// The pixel's cross region in the left view: that of aggregation, or of voting if only that is on.
   cv::Rect region_box;

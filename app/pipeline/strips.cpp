@@ -101,7 +101,7 @@ class StripMatcher {
 MatchResult join_strips(Device& device, const SharedPair& pair, const Parameters& parameters,
                         const Extras& extras) {
   Extras of_strip = extras;
-  of_strip.stixels = of_strip.stays_on_device = false;
+  of_strip.stixels = of_strip.stays_on_device = of_strip.keeps_device_maps = false;
   StripMatcher matcher(device, pair, parameters);
   const int height = pair->size().height;
   const int most_rows = matcher.rows_that_fit(of_strip);
@@ -163,7 +163,7 @@ MatchResult match_in_strips(const StageContext& asked, const StereoPair& pair, c
   const SharedPair working = downloaded_pair(before.working);
   cache.clear_except({});
   Extras on_host = extras;
-  on_host.stays_on_device = false;
+  on_host.stays_on_device = on_host.keeps_device_maps = false;
   on_host.probes = working_pixels(extras.probes, before.limits);
   MatchResult whole = join_strips(context.device, working, before.context.parameters, on_host);
 

@@ -44,6 +44,7 @@ std::vector<Advice> advice_to_reject_less(const Parameters& parameters) {
 std::vector<Advice> advice_to_filter_less(const std::string& stage) {
   if (stage == stages::kMedian) return {{keys::kFilterMedian, kTryLower}};
   if (stage == stages::kGuidedMedian) return {{keys::kFilterGuidedMedian, kTryLower}};
+  if (stage == stages::kTemporal) return {{keys::kTemporalFrames, kTryLower}};
   if (stage == stages::kSmooth) return {{keys::kFilterSmoothing, kTryOff}};
   if (stage == stages::kDiscontinuity) return {{keys::kRefineDiscontinuity, kTryOff}};
   return {};

@@ -127,7 +127,8 @@ class ProjectReader {
              saved.number_if_given("far", 0, 9999).value_or(INFINITY)},
             saved["coloring"].choice<CloudColoring>(kCloudColoringNames),
             static_cast<float>(saved["point_size"].number(0.1, 10)),
-            saved["grid"].flag()};
+            saved["grid"].flag(),
+            saved.has("drive") && saved["drive"].flag()};
   }
 
   ProjectView view(const ProjectField& saved) const {
@@ -138,7 +139,8 @@ class ProjectReader {
         .style = {saved["colors"].choice<ColorMap>(kColorMapNames), std::nullopt,
                   static_cast<float>(saved["opacity"].number(0, 1))},
         .stixels = {stixels["ground"].flag(), stixels["sky"].flag(), stixels["free_space"].flag(),
-                    static_cast<float>(stixels["opacity"].number(0, 1))},
+                    static_cast<float>(stixels["opacity"].number(0, 1)),
+                    !stixels.has("objects") || stixels["objects"].flag()},
         .holes = saved["holes_are_bad"].flag() ? Holes::CountAsBad : Holes::Fill,
         .input_mode = saved["input_mode"].text(),
         .row_guides = saved["row_guides"].flag(),

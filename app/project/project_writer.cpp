@@ -90,6 +90,7 @@ class ProjectWriter {
                    {{"ground", view.stixels.ground},
                     {"sky", view.stixels.sky},
                     {"free_space", view.stixels.free_space},
+                    {"objects", view.stixels.objects},
                     {"opacity", view.stixels.opacity}}},
                   {"holes_are_bad", view.holes == Holes::CountAsBad},
                   {"input_mode", view.input_mode},
@@ -100,6 +101,7 @@ class ProjectWriter {
     saved["cloud"] = {{"coloring", kCloudColoringNames.at(static_cast<size_t>(view.cloud.coloring))},
                       {"point_size", view.cloud.point_size},
                       {"grid", view.cloud.has_grid},
+                      {"drive", view.cloud.shows_drive},
                       {"clean", view.cloud.filter.is_clean},
                       {"near", view.cloud.filter.nearest_m}};
     if (std::isfinite(view.cloud.filter.farthest_m)) saved["cloud"]["far"] = view.cloud.filter.farthest_m;

@@ -31,6 +31,7 @@ struct CloudStyle {
   CloudColoring coloring = CloudColoring::Image;
   float point_size = 1;
   bool has_grid = true;
+  bool shows_drive = false;  ///< A sequence's frames are fused as they play.
 
   bool operator==(const CloudStyle&) const = default;
 };

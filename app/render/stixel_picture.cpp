@@ -1,6 +1,8 @@
 #include "app/render/stixel_picture.h"
 
+#include <fmt/format.h>
 #include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "app/render/depth_picture.h"
 
@@ -47,6 +49,38 @@ void draw_free_space_line(cv::Mat3b& picture, const StixelWorld& world) {
   }
 }
 
+/// Outlines an object that moves, with its speed and an arrow along the ground to where it will be in a
+/// second.
+void draw_mover(cv::Mat3b& picture, const StixelWorld& world, const Obstacle& mover) {
+  const double scale = std::max(1.0, picture.cols / 1200.0);
+  const auto draw = [&](const auto& shape) {
+    shape(cv::Scalar::all(0), cvRound(3.4 * scale));
+    shape(cv::Scalar::all(UINT8_MAX), cvRound(scale));
+  };
+  draw([&](const cv::Scalar& color, int width) {
+    cv::rectangle(picture, mover.box, color, width, cv::LINE_AA);
+  });
+  if (std::isnan(mover.speed_mps())) return;
+
+  const StixelCamera& camera = world.camera;
+  const cv::Point2f foot =
+      cv::Point2f(mover.box.br()) - cv::Point2f(static_cast<float>(mover.box.width) / 2, 0);
+  const cv::Vec3f ray = world.levelling() * cv::Vec3f(foot.x - camera.cx, foot.y - camera.cy, camera.focal);
+  // The arrow stops before it would pass the camera.
+  const float seconds = mover.vz_mps < 0 ? std::min(1.0F, 0.4F * mover.z_m / -mover.vz_mps) : 1;
+  const cv::Vec3f end = world.levelling().t() *
+                        (ray * (mover.z_m / ray[2]) + seconds * cv::Vec3f(mover.vx_mps, 0, mover.vz_mps));
+  const cv::Point2f tip(camera.cx + camera.focal * end[0] / end[2],
+                        camera.cy + camera.focal * end[1] / end[2]);
+  const double head = std::min(0.5, 8 * scale / std::max(1.0, cv::norm(tip - foot)));
+  const std::string speed = fmt::format("{:.1f} m/s", mover.speed_mps());
+  const cv::Point corner(mover.box.x, std::max(mover.box.y - cvRound(5 * scale), cvRound(14 * scale)));
+  draw([&](const cv::Scalar& color, int width) {
+    cv::arrowedLine(picture, foot, tip, color, width + 1, cv::LINE_AA, 0, head);
+    cv::putText(picture, speed, corner, cv::FONT_HERSHEY_SIMPLEX, 0.45 * scale, color, width, cv::LINE_AA);
+  });
+}
+
 }  // namespace
 
 std::vector<cv::Vec3b> stixel_colors(const MatchResult& result, ValueRange range) {
@@ -72,16 +106,6 @@ std::vector<cv::Vec3b> stixel_colors(const MatchResult& result, ValueRange range
   return colors;
 }
 
-std::vector<Stixel> lowest_objects(const StixelWorld& world) {
-  std::vector<Stixel> lowest;
-  for (const Stixel& stixel : world.stixels) {
-    if (stixel.kind != StixelClass::Object) continue;
-    if (!lowest.empty() && lowest.back().x == stixel.x) lowest.pop_back();
-    lowest.push_back(stixel);
-  }
-  return lowest;
-}
-
 cv::Mat3b render_stixels(const MatchResult& result, const StixelStyle& style, ValueRange range) {
   cv::Mat3b picture = result.pair->left.to_bgr();
   const std::vector<cv::Vec3b> colors = stixel_colors(result, range);
@@ -96,6 +120,10 @@ cv::Mat3b render_stixels(const MatchResult& result, const StixelStyle& style, Va
     }
   }
   if (style.free_space) draw_free_space_line(picture, *result.stixels);
+  if (!style.objects || !result.sequence.obstacles) return picture;
+  for (const Obstacle& obstacle : *result.sequence.obstacles) {
+    if (obstacle.is_moving) draw_mover(picture, *result.stixels, obstacle);
+  }
   return picture;
 }
 

@@ -9,6 +9,7 @@ struct StixelStyle {
   bool sky = false;
   bool free_space = true;
   float opacity = 0.55F;
+  bool objects = true;  ///< They are drawn if the result has them.
 
   bool operator==(const StixelStyle&) const = default;
 };
@@ -18,9 +19,6 @@ inline constexpr ColorMap kStixelColorMap = ColorMap::Turbo;
 /// Gives each stixel a colour. Objects have the colour of their distance, on the depth picture's logarithmic
 /// scale, or of their disparity without calibration. `range` is that of the disparity colours.
 std::vector<cv::Vec3b> stixel_colors(const MatchResult& result, ValueRange range);
-
-/// Where the free space ends: the lowest object of each column that has one, from left to right.
-std::vector<Stixel> lowest_objects(const StixelWorld& world);
 
 /// The result's stixels over its left image.
 cv::Mat3b render_stixels(const MatchResult& result, const StixelStyle& style, ValueRange range);

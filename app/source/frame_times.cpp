@@ -37,7 +37,8 @@ FrameTimes::FrameTimes(const std::vector<ListedFrame>& frames)
 
 std::optional<double> FrameTimes::of(const ListedFrame& frame) const {
   const Path& left = frame.files.front();
-  if (data_set_of(left, frame.files.back()).name.starts_with("KITTI")) return in_kitti_list(left);
+  const std::optional<double> listed = in_kitti_list(left);
+  if (listed || data_set_of(left, frame.files.back()).name.starts_with("KITTI")) return listed;
   // The name of a stack can only be the time of its first page.
   return are_names_times_ && frame.page == 0 ? seconds_in(left.stem()) : std::nullopt;
 }

@@ -9,7 +9,8 @@
 
 namespace vergence {
 
-/// Reads times from the files' names, or from KITTI's lists. Any thread may use it.
+/// Reads times from the files' names, or from a list beside their folder, as KITTI has it. Any thread may use
+/// it.
 class FrameTimes {
  public:
   explicit FrameTimes(const std::vector<ListedFrame>& frames);

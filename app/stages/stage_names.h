@@ -47,6 +47,11 @@ inline const std::string kLimits = "limits";
 inline const std::string kMargin = "margin";
 inline const std::string kGround = "ground";
 inline const std::string kStixels = "stixels";
+inline const std::string kEarlierFrames = "earlier frames";
+inline const std::string kMotion = "motion";
+inline const std::string kTemporal = "temporal";
+inline const std::string kFlicker = "flicker";
+inline const std::string kObjects = "objects";
 
 /// The refining network has a stage for each pass: "pass 1", "pass 2" and so on.
 inline std::string pass(int number) {

@@ -74,6 +74,17 @@ SharedPair uploaded_pair(Device& device, const std::array<cv::Mat, 2>& images) {
   return imported_pair(device, views);
 }
 
+SharedPair also_on_device(Device& device, const SharedPair& pair) {
+  if (!device.is_cuda() || pair->on_device || pair->is_vertical) return pair;
+  DeviceViews views{{view_on_device(device, *pair, 0).shared(), view_on_device(device, *pair, 1).shared()},
+                    {}};
+  if (pair->has_invalid_pixels())
+    views.masks = {upload(device, pair->left.mask()).shared(), upload(device, pair->right.mask()).shared()};
+  StereoPair copy = *pair;
+  copy.on_device = std::make_shared<const DeviceViews>(std::move(views));
+  return std::make_shared<const StereoPair>(std::move(copy));
+}
+
 SharedPair on_host(const SharedPair& pair) {
   if (!pair->on_device) return pair;
   StereoPair copy = *pair;

@@ -46,6 +46,8 @@ SharedPair imported_pair(Device& device, const std::array<StridedPixels, 2>& vie
 /// Does what make_stereo_pair does, but puts the pair on the device where that is quicker.
 SharedPair uploaded_pair(Device& device, const std::array<cv::Mat, 2>& images);
 
+/// The same pair, for work that would otherwise upload it several times.
+SharedPair also_on_device(Device& device, const SharedPair& pair);
 /// The same pair, with its pixels on the host.
 SharedPair on_host(const SharedPair& pair);
 

@@ -1,14 +1,9 @@
 #include "app/stixels/stixel_file.h"
 
-#include "app/core/numbers.h"
 #include "app/stixels/stixel_json.h"
 
 namespace vergence {
 namespace {
-
-std::string stixel_number(float value) {
-  return std::isfinite(value) ? fixed_text(value, 3) : "";
-}
 
 std::string stixels_as_csv(const StixelWorld& world) {
   std::string text = "class,x,width,top,bottom,disparity,distance_m,height_m\n";
@@ -17,14 +12,13 @@ std::string stixels_as_csv(const StixelWorld& world) {
     for (const int whole : {stixel.x, stixel.width, stixel.top, stixel.bottom})
       text += "," + std::to_string(whole);
     for (const float real : {stixel.disparity, stixel.distance_m, stixel.height_m})
-      text += "," + stixel_number(real);
+      text += "," + cell_of_measure(real);
     text += '\n';
   }
   return text;
 }
 
 std::string stixels_as_json(const StixelWorld& world) {
-  const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
   Json stixels = Json::array();
   for (const Stixel& stixel : world.stixels) {
     stixels.push_back({{"class", kStixelClassNames.at(static_cast<size_t>(stixel.kind))},
@@ -32,9 +26,9 @@ std::string stixels_as_json(const StixelWorld& world) {
                        {"width", stixel.width},
                        {"top", stixel.top},
                        {"bottom", stixel.bottom},
-                       {"disparity", rounded(stixel.disparity)},
-                       {"distance_m", rounded(stixel.distance_m)},
-                       {"height_m", rounded(stixel.height_m)}});
+                       {"disparity", json_of_measure(stixel.disparity)},
+                       {"distance_m", json_of_measure(stixel.distance_m)},
+                       {"height_m", json_of_measure(stixel.height_m)}});
   }
   return Json{{"stixels", stixels}, {"ground", json_of_ground(world)}}.dump() + "\n";
 }

@@ -1,9 +1,18 @@
 #pragma once
 
+#include "app/core/numbers.h"
 #include "app/params/parameter_json.h"
 #include "app/stixels/stixel_world.h"
 
 namespace vergence {
+
+/// To a thousandth. What is not known is an empty cell, or null.
+inline std::string cell_of_measure(float value) {
+  return std::isfinite(value) ? fixed_text(value, 3) : "";
+}
+inline Json json_of_measure(float value) {
+  return std::isfinite(value) ? Json(std::round(1000.0 * value) / 1000) : Json();
+}
 
 /// What is not known is null.
 inline Json json_of_ground(const StixelWorld& world) {

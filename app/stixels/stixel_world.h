@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <memory>
+#include <opencv2/core.hpp>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,10 @@ struct StixelWorld {
                   : camera.focal * camera.baseline / shift;
   }
 
+  /// Turns the camera's axes into those of the ground: right, down and ahead. Without a ground they stay.
+  cv::Matx33f levelling() const;
+  /// The point at a pixel in those axes, in metres from the camera.
+  cv::Vec3f level_point(float column, float row, float disparity) const;
   /// The pose is empty if no ground was found. Without a calibration, only its roll is true.
   std::optional<GroundPose> pose() const {
     return ground ? std::optional(pose_of(*ground, camera)) : std::nullopt;
@@ -47,5 +52,8 @@ struct StixelWorld {
 };
 
 using SharedStixels = std::shared_ptr<const StixelWorld>;
+
+/// The lowest object of each column that has one, from left to right.
+std::vector<Stixel> lowest_objects(const StixelWorld& world);
 
 }  // namespace vergence

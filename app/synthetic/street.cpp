@@ -8,7 +8,6 @@
 namespace vergence {
 namespace {
 
-constexpr float kMetresPerFrame = 0.5F;
 constexpr float kRoadEnd = 150;
 
 /// Every surface of the street has grain at all scales, so that it can be matched from near and far.
@@ -46,7 +45,7 @@ trace::Solid box_solid(const StreetBox& box) {
 }
 
 trace::Scene street_scene(const std::vector<StreetBox>& boxes, int frame) {
-  trace::Scene scene{.solids = {road_solid(kMetresPerFrame * static_cast<float>(frame))},
+  trace::Scene scene{.solids = {road_solid(kStreetMetresPerFrame * static_cast<float>(frame))},
                      .lights = {{.position = {400, 600, -500}, .color = trace::all(0.4F)}},
                      .sky = {.horizon = {0.8F, 0.86F, 0.92F},
                              .zenith = {0.2F, 0.42F, 0.8F},
@@ -82,7 +81,7 @@ std::vector<StreetBox> street_boxes(int frame) {
       {-4.3F, 40 - 0.6F * time, 2, 2.4F, 5, {0.8F, 0.8F, 0.78F}},      // an oncoming van
       {2.9F, 12, 1.7F, 1.4F, 4, {0.6F, 0.38F, 0.2F}},                  // parked cars
       {3, 24, 1.7F, 1.5F, 4, {0.3F, 0.5F, 0.3F}},
-      {-6 + 0.08F * time, 19, 0.5F, 1.75F, 0.4F, {0.2F, 0.65F, 0.85F}},  // someone crossing
+      {-6 + 0.15F * time, 19, 0.5F, 1.75F, 0.4F, {0.2F, 0.65F, 0.85F}},  // someone crossing
       {1.5F, 18, 0.7F, 0.7F, 0.7F, {0.3F, 0.48F, 0.65F}},                // a crate
       {-20, 95, 40, 11, 5, {0.62F, 0.62F, 0.66F}, true}};
   cv::RNG random(5);
@@ -98,7 +97,7 @@ std::vector<StreetBox> street_boxes(int frame) {
                      {grey, grey + 0.06F, grey + random.uniform(0.05F, 0.25F)},
                      true});
   }
-  for (StreetBox& box : boxes) box.z -= kMetresPerFrame * time;
+  for (StreetBox& box : boxes) box.z -= kStreetMetresPerFrame * time;
   return boxes;
 }
 

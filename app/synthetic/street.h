@@ -21,6 +21,8 @@ struct StreetBox {
 };
 
 inline constexpr float kStreetCameraHeight = 1.5F;
+inline constexpr float kStreetMetresPerFrame = 0.5F;
+inline constexpr double kStreetFramesPerSecond = 10;
 
 /// The left camera is at x = 0 and z = 0, and looks straight ahead.
 Geometry street_geometry(cv::Size size);
@@ -38,7 +40,7 @@ struct StreetFrame {
 /// The frame's number moves the road under the boxes, and seeds the sensor's noise.
 StreetFrame render_street(cv::Size size, const std::vector<StreetBox>& boxes, int frame = 0);
 
-/// Writes left/, right/, truth/ and calib.txt.
+/// Writes left/, right/, truth/, calib.txt, and times.txt and poses.txt as KITTI has them.
 void write_street(const Path& folder, cv::Size size, int frames);
 
 }  // namespace vergence

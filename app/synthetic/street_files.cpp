@@ -26,6 +26,8 @@ void write_street(const Path& folder, cv::Size size, int frames) {
     write_file(path, encode_image(path, image));
   };
   double nearest = 0;
+  std::string times;
+  std::string poses;
   for (int index = 0; index < frames; ++index) {
     const StreetFrame frame = render_street(size, street_boxes(index), index);
     const std::string name = cv::format("%06d", index);
@@ -34,10 +36,14 @@ void write_street(const Path& folder, cv::Size size, int frames) {
     write_png(folder / "truth" / (name + "_mask.png"), frame.mask);
     const Path truth = folder / "truth" / (name + ".pfm");
     write_file(truth, encode_disparity(truth, frame.disparity));
+    times += number_text(index / kStreetFramesPerSecond) + "\n";
+    poses += "1 0 0 0 0 1 0 0 0 0 1 " + number_text(index * double{kStreetMetresPerFrame}) + "\n";
     double most = 0;
     cv::minMaxLoc(frame.disparity, nullptr, &most, nullptr, nullptr, frame.mask);
     nearest = std::max(nearest, most);
   }
+  write_file(folder / "times.txt", times);
+  write_file(folder / "poses.txt", poses);
   write_file(folder / "calib.txt",
              middlebury_calibration_text(street_geometry(size), size, static_cast<int>(nearest) + 4));
 }

@@ -1,4 +1,4 @@
-// The scores that the tuning tools go by: the metrics, the proxy, flatness and time.
+// The scores that the tuning tools go by: the metrics, the proxy, flicker, flatness and time.
 #pragma once
 
 #include <map>

@@ -53,6 +53,13 @@ double roughness(const cv::Mat1f& disparity) {
 
 }  // namespace
 
+SharedResult match_scene(SequencePipeline& pipeline, const TrialScene& scene, const Parameters& parameters,
+                         bool scores_flicker) {
+  return pipeline.match(
+      scene.input, scene.frame,
+      {parameters, RangePolicy::Fixed, {.flicker = scores_flicker && scene.input->source()->is_sequence}});
+}
+
 double proxy_score(const MatchResult& result) {
   const double outliers =
       100.0 * cv::countNonZero(result.outliers != kConsistent) / static_cast<double>(result.outliers.total());
@@ -61,6 +68,7 @@ double proxy_score(const MatchResult& result) {
 
 double score_named(std::string_view key, const MatchResult& result, const SharedTruth& truth) {
   if (key == kProxyScore) return proxy_score(result);
+  if (key == kFlickerScore) return result.sequence.flicker.value_or(100);
   const auto* const metric = std::ranges::find(kMetrics, key, &Metric::key);
   if (metric == kMetrics.end()) throw Error(fmt::format("There is no score '{}'.", key));
   if (!truth)

@@ -22,11 +22,15 @@ int halvings_to_reach(size_t step, size_t count) {
 
 /// A stage that came from the cache counts with the time that it last took.
 double whole_match_ms(const MatchResult& result, std::map<std::string, double>& stage_ms) {
-  double total = result.total_ms;
+  // What only the flicker needs is no part of the match, and earlier frames would have been matched already.
+  double total = 0;
   for (const StageTime& stage : result.stages) {
-    if (stage.name.starts_with(stages::kUpload)) continue;
-    if (stage.cached) total += stage_ms[stage.name];
+    if (stage.name.starts_with(stages::kUpload) || stage.name == stages::kFlicker ||
+        stage.name == stages::kEarlierFrames ||
+        (stage.name == stages::kMotion && !result.parameters.is_on(keys::kTemporalFrames)))
+      continue;
     if (!stage.cached) stage_ms[stage.name] = stage.milliseconds;
+    total += stage_ms[stage.name];
   }
   return total;
 }
@@ -113,7 +117,7 @@ std::vector<size_t> Sweep::order() const {
 
 void Sweep::measure(Device& device, const SweepScene& scene,
                     const std::function<void(size_t, const Measurement&)>& report) const {
-  Pipeline pipeline(device);
+  SequencePipeline pipeline(device);
   std::map<std::string, double> stage_ms;
   bool is_warm = false;
   for (const size_t point : order()) {
@@ -123,11 +127,11 @@ void Sweep::measure(Device& device, const SweepScene& scene,
       const Parameters parameters = parameters_at(point, start);
       if (!std::exchange(is_warm, true)) {
         // A device's first match is slow, which would pass for the first point's time.
-        pipeline.match(scene.frame.pair, parameters);
-        pipeline.clear_cache();
+        pipeline.single_frames().match(scene.pair.frame.pair, parameters);
+        pipeline.single_frames().clear_cache();
       }
-      const SharedResult result = pipeline.match(scene.frame.pair, parameters);
-      measurement = measure_result(*result, scene.frame.truth, scene.holes);
+      const SharedResult result = match_scene(pipeline, scene.pair, parameters, true);
+      measurement = measure_result(*result, scene.pair.frame.truth, scene.holes);
       // A point that leaves no plane to fit has no such score, but keeps the others.
       failure_of(
           [&] { measurement.by_key.emplace(kPlaneScore, measure_plane(*result, scene.flat_region).rms_px); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/tune/measurement.h"
+#include "app/tune/objective.h"
 
 namespace vergence {
 
@@ -17,7 +18,7 @@ SweepAxis sweep_axis(const Parameter& parameter, double from, double to, int cou
 
 /// What a sweep is scored on.
 struct SweepScene {
-  Frame frame;
+  TrialScene pair;
   Holes holes = Holes::Fill;
   cv::Rect flat_region{};
 };

@@ -14,22 +14,23 @@ constexpr size_t kHeldOutEvery = 4;
 /// These make the matcher much slower, switch on another stage, or trade safety for a score. They are not
 /// tuned unasked.
 constexpr std::array kCostlyKeys = {
-    keys::kSgmPaths,     keys::kSgmEdgeDeviations,   keys::kBpLevels,        keys::kBpIterations,
-    keys::kBpCandidates, keys::kCheckUniqueness,     keys::kFillVoteRounds,  keys::kFilterGuidedMedian,
-    keys::kRefinePasses, keys::kRefineMinConfidence, keys::kFillLargestGuess};
+    keys::kSgmPaths,     keys::kSgmEdgeDeviations,   keys::kBpLevels,         keys::kBpIterations,
+    keys::kBpCandidates, keys::kCheckUniqueness,     keys::kFillVoteRounds,   keys::kFilterGuidedMedian,
+    keys::kRefinePasses, keys::kRefineMinConfidence, keys::kFillLargestGuess, keys::kTemporalFrames};
 
 bool is_tunable(const Parameter& parameter) {
   return parameter.is_for_matching() && !parameter.is_file() && !parameter.is_for_range() &&
          parameter.stage != Stage::Limits;
 }
 
-/// The proxy counts outliers, so a search would only learn to stop looking for them.
+/// The scores without truth go by the outliers, so a search would only learn to mislabel those.
 std::vector<std::string> keys_to_search(const TuneRequest& request) {
   std::vector<std::string> keys;
   for (const std::string& key : request.keys) {
     if (!is_tunable(parameter_named(key)))
       throw Error(key + " cannot be tuned; choose among the parameters of matching.");
-    if (request.score != kProxyScore || (!key.starts_with("check.") && key != keys::kFillLargestGuess.name))
+    if ((request.score != kProxyScore && request.score != kFlickerScore) ||
+        (!key.starts_with("check.") && key != keys::kFillLargestGuess.name))
       keys.push_back(key);
   }
   if (keys.empty())
@@ -37,12 +38,17 @@ std::vector<std::string> keys_to_search(const TuneRequest& request) {
   return keys;
 }
 
+Parameters with_range_of(const TrialScene& scene, Parameters parameters) {
+  parameters.set_range(scene.range);
+  return parameters;
+}
+
 /// Scenes with a stage cache each.
 class SceneSet {
  public:
   SceneSet(Device& device, std::string score) : device_(device), score_(std::move(score)) {}
 
-  void add(const TrialScene& scene) { entries_.push_back({scene, Pipeline(device_)}); }
+  void add(const TrialScene& scene) { entries_.emplace_back(scene, device_); }
   bool empty() const { return entries_.empty(); }
 
   std::vector<std::string> names() const {
@@ -51,24 +57,30 @@ class SceneSet {
     return all;
   }
 
-  double mean_score(Parameters parameters) {
+  double mean_score(const Parameters& parameters) {
     double sum = 0;
     for (Entry& entry : entries_) {
-      parameters.set_range(entry.scene.range);
-      sum += score_named(score_, *entry.pipeline.match(entry.scene.frame.pair, parameters),
+      sum += score_named(score_,
+                         *match_scene(entry.pipeline, entry.scene, with_range_of(entry.scene, parameters),
+                                      score_ == kFlickerScore),
                          entry.scene.frame.truth);
     }
     return sum / static_cast<double>(entries_.size());
   }
 
   void clear_caches() {
-    for (Entry& entry : entries_) entry.pipeline.clear_cache();
+    for (Entry& entry : entries_) {
+      entry.pipeline.single_frames().clear_cache();
+      entry.pipeline.restart();
+    }
   }
 
  private:
   struct Entry {
+    Entry(const TrialScene& trial, Device& device) : scene(trial), pipeline(device) {}
+
     const TrialScene& scene;
-    Pipeline pipeline;
+    SequencePipeline pipeline;
   };
 
   Device& device_;
@@ -108,8 +120,18 @@ TuneState tune(Device& device, const TuneRequest& request,
   const std::vector<std::string> keys = keys_to_search(request);
   SceneSet tuned_on(device, request.score);
   SceneSet held_out(device, request.score);
-  for (size_t i = 0; i < request.scenes.size(); ++i)
-    (i % kHeldOutEvery == 1 ? held_out : tuned_on).add(request.scenes[i]);
+  size_t used = 0;
+  for (const TrialScene& scene : request.scenes) {
+    SequencePipeline trial(device);
+    if (request.score == kFlickerScore &&
+        !match_scene(trial, scene, with_range_of(scene, request.start), true)->sequence.flicker)
+      continue;
+    (used++ % kHeldOutEvery == 1 ? held_out : tuned_on).add(scene);
+  }
+  if (used == 0)
+    throw Error(
+        "Flicker needs frames of a sequence that follow another, and a camera that is calibrated or stands "
+        "still.");
 
   TuneState state{request.start};
   state.tuned_on = tuned_on.names();

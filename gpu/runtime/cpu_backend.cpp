@@ -8,12 +8,21 @@
 
 #include "gpu/runtime/backend.h"
 #include "gpu/runtime/host_memory.h"
+#include "gpu/runtime/shared_pool.h"
 
 namespace vergence {
 namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kCacheLine = 64;
+
+void* allocate_aligned(size_t bytes) {
+  const bool large = bytes >= kHugePage;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, large ? kHugePage : kCacheLine, bytes) != 0) return nullptr;
+  if (large) madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
 
 class CpuBackend final : public Backend {
  public:
@@ -22,17 +31,11 @@ class CpuBackend final : public Backend {
 
   size_t free_bytes() const override { return host_free_bytes(); }
 
-  void* allocate(size_t bytes) override {
-    const bool large = bytes >= kHugePage;
-    void* memory = nullptr;
-    if (posix_memalign(&memory, large ? kHugePage : kCacheLine, bytes) != 0) return nullptr;
-    if (large) madvise(memory, bytes, MADV_HUGEPAGE);
-    return memory;
-  }
+  void* allocate(size_t bytes) override { return allocate_aligned(bytes); }
 
   void release(void* memory) noexcept override { std::free(memory); }
 
-  std::shared_ptr<void> allocate_shared(size_t bytes) override { return {allocate(bytes), std::free}; }
+  std::shared_ptr<void> allocate_shared(size_t bytes) override { return shared_->allocate_shared(bytes); }
   std::shared_ptr<void> allocate_pinned(size_t /*bytes*/) override { return nullptr; }
   bool holds(const void* /*memory*/) const override { return true; }
 
@@ -53,6 +56,9 @@ class CpuBackend final : public Backend {
   void synchronize() override {}
 
   std::vector<std::chrono::steady_clock::time_point> marks_;
+  /// The system would clear fresh pages for every frame.
+  std::shared_ptr<SharedPool> shared_ = std::make_shared<SharedPool>(
+      allocate_aligned, [](void* memory) { std::free(memory); }, SIZE_MAX / 2);
 };
 
 }  // namespace

@@ -8,7 +8,7 @@ from ._calibration import Calibration, Camera
 from ._frames import Frame, Frames, open
 from ._matcher import Matcher, super_resolve
 from ._native import Error, Notice
-from ._result import Result, Stixel
+from ._result import Object, Result, Stixel
 from ._scores import evaluate
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Frames",
     "Matcher",
     "Notice",
+    "Object",
     "Result",
     "Stixel",
     "evaluate",

@@ -106,6 +106,28 @@ class Matcher:
         views = gpu_pixels(left, "the left view", place), gpu_pixels(right, "the right view", place)
         return Result(self._native.run_pixels(*views, place.stream, time), place)
 
+    def start_sequence(
+        self, *, objects: bool = False, scene: bool = False, voxel: float | None = None, rate: float | None = None
+    ) -> None:
+        """Forgets the earlier frames, and follows those that come as one sequence.
+
+        Their results then have `motion`, `pose` and `flicker`, and with `objects` also `objects()`. With `scene` they are
+        fused for `save_scene`, in cubes of `voxel` metres. `rate` is in frames a second, for those without a time stamp.
+        """
+        if rate is not None:
+            self.set("objects.rate", rate)
+        self._native.start_sequence(core.SequenceOptions(objects, scene, voxel))
+
+    def save_poses(self, file: FileName, format: str = "kitti") -> None:
+        """Writes the sequence's poses as `vergence-cli odometry` does, as "kitti" or "tum"."""
+        self._native.save_poses(file, format)
+        warn_of(self._native.notices())
+
+    def save_scene(self, file: FileName) -> None:
+        """Writes the sequence's frames as one .ply cloud, without the things that move."""
+        self._native.save_scene(file)
+        warn_of(self._native.notices())
+
     def rectify(self, left: Array, right: Array) -> tuple[np.ndarray, np.ndarray]:
         """Returns the views as `match` would take them, on the host, without matching them."""
         first, second = self._native.rectify(host_pixels(left, "the left view"), host_pixels(right, "the right view"))

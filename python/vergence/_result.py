@@ -21,6 +21,23 @@ class Stixel(NamedTuple):
     height_m: float
 
 
+class Object(NamedTuple):
+    """Stixels that belong together, in axes on the ground: x to the right and z ahead. NaN is unknown."""
+
+    id: int
+    x_m: float
+    z_m: float
+    width_m: float
+    height_m: float
+    vx_mps: float
+    vz_mps: float
+    ttc_s: float
+    z_margin_m: float
+    speed_margin_mps: float
+    #: Its left, top, right and bottom pixel.
+    box: tuple[int, int, int, int]
+
+
 class Result:
     """All that follows from one pair, for the left view as it was matched.
 
@@ -74,6 +91,26 @@ class Result:
     def time(self) -> float | None:
         """The time stamp of the frame in seconds, or the one that was given with the arrays."""
         return self._native.time_s()
+
+    @property
+    def motion(self) -> np.ndarray | None:
+        """The 4×4 matrix from this camera to that of the frame before; None at the start and where the way was lost."""
+        values = self._native.motion()
+        return None if values is None else np.reshape(values, (4, 4))
+
+    @property
+    def pose(self) -> np.ndarray:
+        """The 4×4 matrix from this camera to that of the sequence's first frame."""
+        return np.reshape(self._native.pose(), (4, 4))
+
+    @property
+    def flicker(self) -> float | None:
+        """The percentage of pixels that jumped since the frame before; None without the camera's motion."""
+        return self._native.flicker()
+
+    def objects(self) -> list[Object]:
+        """Returns the objects from left to right. It needs `Matcher.start_sequence(objects=True)`."""
+        return [Object(*row) for row in self._native.objects()]
 
     def rectified(self) -> tuple[np.ndarray, np.ndarray]:
         """Returns both views as they were matched, on the host. The left one gives the points their colours."""

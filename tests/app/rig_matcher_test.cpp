@@ -46,7 +46,7 @@ class RigMatcherTest : public DeviceTest {
     box.copyTo(with_box.left(cv::Rect({200, 50}, box.size())));
     box.copyTo(with_box.right(cv::Rect({120, 50}, box.size())));
 
-    Pipeline pipeline(device());
+    SequencePipeline pipeline(device());
     RigMatcher matcher(pipeline);
     const auto cameras = std::make_shared<PairInMemory>(nullptr);
     cameras->is_live = true;
@@ -76,7 +76,7 @@ class RigMatcherTest : public DeviceTest {
         {.camera = {{rig}}, .corrections = {.rectify = Rectify::Calibration, .shift = -0.5, .check = false}}};
     for (const InputOptions& options : cases) {
       const cv::Mat1f expected = examined(views, options)->disparity;
-      Pipeline pipeline(device());
+      SequencePipeline pipeline(device());
       RigMatcher matcher(pipeline);
       matcher.match(uploaded_pair(device(), {views.right, views.left}), fixed_range(), options);
       QVERIFY(same_pixels(
@@ -98,7 +98,7 @@ class RigMatcherTest : public DeviceTest {
     const ImagePair views = shifted_noise({400, 600}, 9, CV_16UC1);
     Device small(
         {.choice = device().is_cuda() ? DeviceChoice::Cuda : DeviceChoice::Cpu, .memory_limit = 30 << 20});
-    Pipeline pipeline(small);
+    SequencePipeline pipeline(small);
     RigMatcher matcher(pipeline);
     const std::array there = {on_device(views.left), on_device(views.right)};
     device().wait();
@@ -114,7 +114,7 @@ class RigMatcherTest : public DeviceTest {
     ImagePair views = sample_crop();
     views.right.convertTo(views.right, CV_16U, 257);
     const cv::Mat1f expected = examined(sample_crop(), {})->disparity;
-    Pipeline pipeline(device());
+    SequencePipeline pipeline(device());
     RigMatcher matcher(pipeline);
     for (int frame = 0; frame < 2; ++frame) {
       const InputOptions unchecked{.corrections = {.check = false}};
@@ -128,7 +128,7 @@ class RigMatcherTest : public DeviceTest {
   void a_black_frame_does_not_speak_for_the_rig() {
     const ImagePair views = sample_crop();
     const cv::Mat black = cv::Mat::zeros(views.left.size(), views.left.type());
-    Pipeline pipeline(device());
+    SequencePipeline pipeline(device());
     RigMatcher matcher(pipeline);
     for (int frame = 0; frame < 6; ++frame)
       matcher.match(uploaded_pair(device(), {black, black}), fixed_range(), {});

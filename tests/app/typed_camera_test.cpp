@@ -66,7 +66,7 @@ class TypedCameraTest : public QObject {
 
   void a_matcher_holds_to_its_first_size_until_it_is_typed_anew() {
     Device cpu({.choice = DeviceChoice::Cpu});
-    Pipeline pipeline(cpu);
+    SequencePipeline pipeline(cpu);
     for (const Settings& settings : {load_settings("default"), load_settings("default", "16")}) {
       RigMatcher matcher(pipeline);
       const auto verdict_at = [&](cv::Size size) {

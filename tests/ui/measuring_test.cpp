@@ -100,7 +100,10 @@ class MeasuringTest : public QObject {
 
     Sweep sweep(user.parameters(), {{&parameter_named("sgm.p1"), {1}}});
     Device device;
-    sweep.measure(device, {*user.workbench.input().frame(), Holes::Fill, user.workbench.flat_region()},
+    sweep.measure(device,
+                  {{*user.workbench.input().frame(), {}, user.workbench.input().frame()->input},
+                   Holes::Fill,
+                   user.workbench.flat_region()},
                   [&](size_t point, const Measurement& measurement) { sweep.points[point] = measurement; });
     VERIFY_CONTAINS(user.label("plane_figures"),
                     score_kind(kPlaneScore).text(sweep.score_at(0, score_kind(kPlaneScore))));

@@ -111,7 +111,7 @@ FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job
     const auto match = [&](const OpenFrame& frame, const Parameters& parameters) {
       if (progress.is_cancelled) throw Cancelled();
       return device.run_and_wait<MatchCache>(input->source(), progress.is_cancelled, [&](MatchCache& cache) {
-        return cache.full.match(frame.pair, parameters, extras);
+        return cache.full.match(input, frame, {parameters, settings.range_policy, extras});
       });
     };
     const auto write = [&](const FrameOutcome& outcome) {

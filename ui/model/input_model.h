@@ -47,6 +47,10 @@ class InputModel : public QObject {
   /// The present frame, or null until something has been opened.
   const SharedFrame& frame() const { return frame_; }
   bool has_one_view() const { return frame_ && frame_->input->source()->has_one_view; }
+  /// Whether its frames follow one another in time.
+  bool is_over_time() const {
+    return is_live() || (frame_ && frame_->input->source()->is_sequence && frame_->input->size() > 1);
+  }
   bool is_live() const { return frame_ && frame_->input->source()->is_live; }
   /// What was opened, with the options that were last asked for and have not failed.
   const OpenRequest& request() const { return request_; }

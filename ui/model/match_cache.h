@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/pipeline/preview.h"
+#include "app/sequence/sequence_pipeline.h"
 
 namespace vergence {
 
@@ -8,7 +9,7 @@ namespace vergence {
 struct MatchCache {
   explicit MatchCache(Device& device) : full(device), previews(device) {}
 
-  Pipeline full;
+  SequencePipeline full;
   PreviewPipeline previews;
 };
 

@@ -22,11 +22,12 @@ void choose_pictured(Presentation& presentation) {
 
 QString Presentation::export_obstacle(const ExportKind& kind) const {
   if (result->reduction > 1) return "This is only a preview, so wait for the full result.";
+  if (kind.needs_metres() && !result->pair->geometry)
+    return "This needs a calibration, and the unit of its baseline.";
   if (!kind.is_served_by(settings.extras()) || !kind.is_served_by(extras_in(*result)))
     return "This is computed only for its own view, so go to that first.";
   if (kind.need == ExportNeed::Truth && !evaluation) return "This needs ground truth.";
-  if (kind.need == ExportNeed::Metres && !result->pair->geometry)
-    return "This needs a calibration, and the unit of its baseline.";
+
   return {};
 }
 
@@ -77,6 +78,7 @@ SharedPresentation Presenter::present(const SharedResult& result, const ViewSett
   choose_pictured(presentation);
   if (previous_.evaluation && result->reduction == 1)
     presentation.previous_scores = previous_.evaluation->scores;
+  if (previous) presentation.previous_flicker = previous->sequence.flicker;
   if (settings.pane_count == 1) {
     presentation.layers = {layer_of(*settings.view, presentation)};
   } else if (settings.pane_count == 2) {

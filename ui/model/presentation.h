@@ -60,6 +60,7 @@ struct Presentation {
   SharedEvaluation evaluation{};    ///< This is null without ground truth.
   /// The scores of the previous setting, by the same truth and rules.
   std::optional<ScoreSheet> previous_scores{};
+  std::optional<double> previous_flicker{};
   /// The pictures are of these two. They are the result and its evaluation, or copies with the map of an
   /// earlier stage.
   SharedResult pictured{};

@@ -6,6 +6,10 @@
 
 namespace vergence {
 
+inline constexpr const char* kFlickerHelp =
+    "The pixels that jump by over 1 px since the frame before, with the camera's motion taken out, or that "
+    "the two views refute. It needs no truth.";
+
 /// Formats a score, as in "4.82 %".
 QString score_text(const Metric& metric, const Scores& scores);
 

@@ -38,6 +38,7 @@ Workbench::~Workbench() {
 void Workbench::connect_input() {
   connect(&input_.worker(), &Worker::busy_changed, this, &Workbench::note_activity);
   connect(&input_.playhead(), &Playhead::changed, this, &Workbench::note_activity);
+  connect(&input_, &InputModel::opened, this, [this] { sequence_notices_.clear(); });
   connect(&input_, &InputModel::failed, this, &Workbench::failed);
   connect(&input_, &InputModel::noticed, this, &Workbench::noticed);
   connect(&input_, &InputModel::truth_changed, this, &Workbench::present);
@@ -74,16 +75,21 @@ void Workbench::connect_results() {
 }
 
 void Workbench::take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras) {
-  const Matched matched{result, result->stage_map.empty() ? "" : extras.map_after};
+  const Matched arrived{result, result->stage_map.empty() ? "" : extras.map_after};
   if (result->reduction > 1) {
-    if (result->pair == input_.frame()->pair) preview_ = matched;
+    if (result->pair == input_.frame()->pair) preview_ = arrived;
     return present();
   }
   result_frame_ = frame;
-  full_ = matched;
+  full_ = arrived;
   preview_ = {};
   previews_.note_full_run(*result);
   settings_tried_.note_result(result);
+  emit matched(frame, result);
+  for (const Finding& notice : result->sequence.notices) {
+    if (notice.severity == Severity::Warning && sequence_notices_.insert(notice.id).second)
+      emit noticed(to_qt(notice.message), notice.remedies);
+  }
   const bool stage_is_gone = view_settings_.stage == extras.map_after && full_.stage != extras.map_after;
   if (stage_is_gone) return edit_view_settings([](ViewSettings& settings) { settings.stage.clear(); });
   present();
@@ -174,8 +180,13 @@ void Workbench::export_frames(const FrameExport& job) {
 
 Extras Workbench::wanted_extras() const {
   Extras extras = view_settings_.extras();
-  // Every ± needs the network's margins, which come with its result. Others are worked out pixel by pixel.
-  extras.margin |= model_.parameters().is_on(keys::kRefinePasses);
+  // Every ± needs the margins of the network or the temporal filter, which come with the result. Others are
+  // worked out pixel by pixel.
+  extras.margin |=
+      model_.parameters().is_on(keys::kRefinePasses) || model_.parameters().is_on(keys::kTemporalFrames);
+  extras.flicker = input_.is_over_time();
+  extras.still &= input_.is_over_time();
+  extras.obstacles &= input_.frame()->pair->geometry.has_value();
   extras.probes = probes_;
   extras.map_after = view_settings_.stage;
   return extras;
@@ -197,7 +208,8 @@ void Workbench::start_matching(int reduction) {
   const int first_look =
       may_start_coarse ? previews_.first_look(input_.frame()->pair, model_.parameters(), full_.result) : 1;
   device_.jobs().start([this, reduction, first_look, frame = input_.frame(), parameters = model_.parameters(),
-                        extras = wanted_extras(),
+                        extras = wanted_extras(), policy = input_.range_policy(),
+                        is_running = input_.playhead().is_playing() || input_.is_live(),
                         previews_so_far = preview_count_.load()](const LatestJob::Ticket& ticket) {
     const auto is_cancelled = after_grace_period([ticket] { return ticket.is_cancelled(); });
     // A full run gives way to a preview at once.
@@ -211,11 +223,18 @@ void Workbench::start_matching(int reduction) {
             take_result(frame, coarse, extras);
           });
     }
-    const SharedResult result = reduction == 1
-
-                                    ? cache.full.match(frame->pair, parameters, extras)
-                                    : cache.previews.match(frame->pair, parameters, extras, reduction);
-    return [this, frame, result, extras] { take_result(frame, result, extras); };
+    // The map does not wait for the earlier frames that only the flicker and the objects need.
+    const auto show_map = [&](const SharedResult& map) {
+      if (is_running) return true;
+      ticket.deliver([this, frame, map, extras] { take_result(frame, map, extras); });
+      return !ticket.is_superseded();
+    };
+    const SharedResult result =
+        reduction == 1 ? cache.full.match(frame->input, *frame, {parameters, policy, extras, show_map})
+                       : cache.previews.match(frame->pair, parameters, extras, reduction);
+    return [this, frame, result, extras] {
+      if (result) take_result(frame, result, extras);
+    };
   });
 }
 
@@ -288,13 +307,13 @@ void Workbench::edit_view_settings(const std::function<void(ViewSettings&)>& edi
 
 void Workbench::present() {
   if (preview_.result && preview_.result->pair != input_.frame()->pair) preview_ = {};
-  const Matched& matched = preview_.result ? preview_ : full_;
-  if (!matched.result || !is_matching()) return;
+  const Matched& latest = preview_.result ? preview_ : full_;
+  if (!latest.result || !is_matching()) return;
   if (full_.result && full_.result->pair == input_.frame()->pair)
     result_frame_ = input_.frame();  // Its truth may be newer.
   ViewSettings settings = view_settings_;
-  if (!settings.stage.empty()) settings.stage = matched.stage;  // Until the one that is wanted arrives.
-  renderer_.request(preview_.result ? input_.frame() : result_frame_, matched.result, settings,
+  if (!settings.stage.empty()) settings.stage = latest.stage;  // Until the one that is wanted arrives.
+  renderer_.request(preview_.result ? input_.frame() : result_frame_, latest.result, settings,
                     settings_tried_.previous());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPointer>
+#include <set>
 
 #include "app/export/exports.h"
 #include "ui/model/frame_exporter.h"
@@ -85,6 +86,8 @@ class Workbench : public QObject {
 
  signals:
   void shown_changed();
+  /// Unlike the pictures, this leaves out no full result.
+  void matched(const vergence::SharedFrame& frame, const vergence::SharedResult& result);
   /// The matcher or a task has a new picture of this frame. More will follow unless it is final.
   void frame_shown(const vergence::SharedFrame& frame, bool is_final);
   void task_edited();
@@ -121,6 +124,7 @@ class Workbench : public QObject {
   const View* view_before_single_ = nullptr;
   std::vector<cv::Point> probes_;
   cv::Rect flat_region_;
+  std::set<std::string> sequence_notices_;  ///< The ids of those that have been said of this input.
   std::vector<QPointer<const Worker>> watched_;
   Matched full_;
   /// A preview is of the same pair, and is kept only while a full run is pending or under way.

@@ -6,6 +6,7 @@
 
 #include "ui/model/text.h"
 #include "ui/panels/frame_slider.h"
+#include "ui/panels/steady_switch.h"
 #include "ui/widgets/basic_widgets.h"
 
 namespace vergence {
@@ -33,7 +34,8 @@ Timeline::Timeline(Workbench& workbench)
   layout->setContentsMargins(6, 3, 6, 1);
   layout->setSpacing(0);
   for (QWidget* button : {previous, play_, next}) layout->addWidget(button);
-  for (QWidget* part : std::array<QWidget*, 4>{new FrameSlider(playhead), number_, name_, loop_}) {
+  for (QWidget* part : std::array<QWidget*, 5>{new FrameSlider(playhead), number_, name_, loop_,
+                                               make_steady_switch(workbench, "steady")}) {
     layout->addSpacing(10);
     layout->addWidget(part);
   }

@@ -57,7 +57,7 @@ QImage preview_of(MainWindow& window, const ExportKind& kind, int width) {
     return compose_figure(
         {input_layer(window.workbench().shown()->result->pair, &kind == &exports::kRectifiedRight)}, width);
   const auto found = std::ranges::find_if(window.views(), [&kind](const View* view) {
-    return view->export_kind == &kind || (!kind.is_served_by({}) && kind.is_served_by(view->extras));
+    return view->export_kind == &kind || (kind.needs_stixels() && view->extras.stixels);
   });
   return figure_of_shown(window, found != window.views().end() ? **found : kDisparityView)(width);
 }

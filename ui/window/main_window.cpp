@@ -198,6 +198,8 @@ void MainWindow::connect_banner() {
     connect(
         &workbench_, signal, banner_, [this, say = say](const QString& message, const Remedies& remedies) {
           (banner_->*say)(message);
+          if (std::ranges::count(remedies, "rate", &Remedy::setting) > 0)
+            banner_->offer("Frame Rate…", [this] { show_parameter(keys::kObjectsRate.name); });
           const InputModel& input = workbench_.input();
           if (input.frame() && !input.has_one_view())
             offer_remedies(*banner_, remedies, workbench_.input_checker(), [this] { show_camera_dialog(); });

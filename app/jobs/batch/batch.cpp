@@ -7,6 +7,7 @@
 #include "app/jobs/batch/journal.h"
 #include "app/jobs/frame_loop.h"
 #include "app/jobs/safeguards.h"
+#include "app/sequence/sequence_pipeline.h"
 #include "app/source/listing.h"
 
 namespace vergence {
@@ -17,14 +18,17 @@ void write_batch_frame(const FrameOutcome& outcome, const BatchJob& job, Journal
   const MatchResult& result = *outcome.result;
   row.range = result.range;
   row.match_ms = result.total_ms;
+  row.flicker = result.sequence.flicker;
   row.shift = frame.pair->corrections.shift;
   const SharedEvaluation evaluation =
       frame.truth ? evaluate(result.disparity, frame.truth, job.holes) : nullptr;
   if (evaluation) row.scores = evaluation->scores;
   EncodedExports encoded = encode_exports(job.outputs_of(row.name),
                                           {.result = result, .evaluation = evaluation, .cloud = job.cloud});
-  journal.finish(frame.input->source()->describe(row.index), row, encoded.bytes);
+  journal.finish(row, encoded.bytes);
   row.notices = std::move(encoded.notices);
+  add_new(row.notices, result.sequence.notices);
+  if (result.stixels) add_new(row.notices, result.stixels->notices);
   row.status = BatchRow::Status::Done;
 }
 
@@ -38,6 +42,20 @@ Export further_export(const std::string& word) {
   Export file{&kind, name == word ? name + kind.formats.front().extension : word};
   check_export_extension(file);
   return file;
+}
+
+std::vector<size_t> Shard::frames_among(size_t total, bool as_run) const {
+  std::vector<size_t> frames;
+  const size_t end = as_run ? (index + 1) * total / count : total;
+  for (size_t frame = as_run ? index * total / count : index; frame < end; frame += as_run ? 1 : count)
+    frames.push_back(frame);
+  return frames;
+}
+
+Extras BatchJob::extras(const Source& source) const {
+  Extras wanted = extras_for(also);
+  wanted.flicker = scores_flicker && source.is_sequence;
+  return wanted;
 }
 
 std::vector<Export> BatchJob::outputs_of(const std::string& name) const {
@@ -77,9 +95,12 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
              journal.removed())});
   }
   std::vector<BatchRow> rows;
-  for (size_t index = job.shard.index; index < source.size(); index += job.shard.count) {
+  // Where the files depend on earlier frames, neighbours share that work.
+  const bool needs_runs =
+      source.is_sequence && earlier_frames_needed(job.settings.parameters, extras_for(job.also)) > 0;
+  for (const size_t index : job.shard.frames_among(source.size(), needs_runs)) {
     const FrameInfo info = source.describe(index);
-    BatchRow& row = rows.emplace_back(journal.finished_row(info).value_or(BatchRow{}));
+    BatchRow& row = rows.emplace_back(journal.finished_row(index).value_or(BatchRow{}));
     row.index = index;
     row.name = info.name;
     row.run = claim.run_id();
@@ -87,15 +108,15 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
   }
   if (!loop.indices.empty()) journal.remove_overlapping_tables();
 
-  Pipeline pipeline(device);
+  SequencePipeline pipeline(device);
   const FindingListener say_once = without_repeats(listener.notice);
   size_t done = 0;
   const auto row_of = [&](const FrameOutcome& outcome) -> BatchRow& {
-    return rows[outcome.index / job.shard.count];
+    return *std::ranges::lower_bound(rows, outcome.index, {}, &BatchRow::index);
   };
   loop.match = [&](const OpenFrame& frame, const Parameters& parameters) {
     check_export_needs(job.outputs_of(frame.name), *frame.pair, frame.truth != nullptr);
-    return pipeline.match(frame.pair, parameters, extras_for(job.also));
+    return pipeline.match(loop.input, frame, {parameters, job.settings.range_policy, job.extras(source)});
   };
   loop.finish = [&](const FrameOutcome& outcome) {
     write_batch_frame(outcome, job, journal, row_of(outcome));

@@ -8,7 +8,7 @@
 
 namespace vergence {
 
-/// One of `count` parts of the work, which takes every count-th frame from `index`.
+/// One of `count` parts of the work.
 struct Shard {
   size_t index = 0;
   size_t count = 1;
@@ -17,6 +17,8 @@ struct Shard {
   std::string suffix() const {
     return count == 1 ? "" : "-" + std::to_string(index) + "-of-" + std::to_string(count);
   }
+  /// Every count-th frame from `index`, or else one run of them.
+  std::vector<size_t> frames_among(size_t total, bool as_run) const;
   std::string table_name() const { return "scores" + suffix() + ".csv"; }
 };
 
@@ -32,6 +34,10 @@ struct BatchJob {
   bool overwrite = false;  ///< Whether to replace the results of another input, or of frames that are gone.
   CloudFilter cloud{};
 
+  bool scores_flicker = true;
+
+  /// What the pipeline has to give for this source's frames.
+  Extras extras(const Source& source) const;
   /// The files that are written for the frame of this name.
   std::vector<Export> outputs_of(const std::string& name) const;
 };
@@ -49,6 +55,7 @@ struct BatchRow {
   DisparityRange range{};
   double match_ms = 0;
   std::optional<ScoreSheet> scores{};
+  std::optional<double> flicker{};
   double shift = 0;    ///< The right view was moved down by this many rows.
   std::string run{};   ///< It is FolderClaim::run_id, by which `merge` tells runs apart.
   Findings notices{};  ///< They say what the frame's files could not hold.

@@ -7,6 +7,7 @@
 #include "app/jobs/batch/digest.h"
 #include "app/jobs/batch/folder_claim.h"
 #include "app/jobs/batch/merge.h"
+#include "app/sequence/history.h"
 #include "app/source/truth_lookup.h"
 
 namespace vergence {
@@ -65,6 +66,7 @@ Scores scores_from(const nlohmann::json& saved) {
 Journal::Journal(const BatchJob& job, std::string run_id, const Source& source,
                  const std::vector<Path>& inputs)
     : job_(job),
+      source_(source),
       run_id_(std::move(run_id)),
       own_folder_(job.folder / ".vergence" / ("batch" + job.shard.suffix())) {
   std::error_code error;
@@ -83,7 +85,7 @@ Journal::Journal(const BatchJob& job, std::string run_id, const Source& source,
   lines_.open(own_folder_ / kJournalName, std::ios::app);
   // The newline ends a line that a kill cut short.
   append("");
-  if (!entries_by_stamp_.empty()) retire_stale_entries(source, inputs);
+  if (!entries_by_stamp_.empty()) retire_stale_entries(inputs);
 }
 
 void Journal::append(const std::string& line) {
@@ -109,6 +111,7 @@ void Journal::read_lines(const Path& file, std::set<std::string>& retired) {
         if (!row.scores) row.scores.emplace();
         (*row.scores).*region.scores = scores_from(entry[region.key]);
       }
+      if (entry.contains("flicker")) row.flicker = entry["flicker"];
       Entry read{row, entry.value("origin", ""), {}, entry.value("digests", std::vector<std::string>())};
       for (const auto& name : entry.at("files"))
         read.files.push_back(job_.folder / Path(name.get<std::string>()).filename());
@@ -118,13 +121,12 @@ void Journal::read_lines(const Path& file, std::set<std::string>& retired) {
   }
 }
 
-void Journal::retire_stale_entries(const Source& source, const std::vector<Path>& inputs) {
+void Journal::retire_stale_entries(const std::vector<Path>& inputs) {
   std::set<std::string> origins;
   std::set<std::string> names;
-  for (size_t index = 0; index < source.size(); ++index) {
-    const FrameInfo info = source.describe(index);
-    origins.insert(origin_of(info));
-    names.insert(as_in_journal(info.name));
+  for (size_t index = 0; index < source_.size(); ++index) {
+    origins.insert(origin_of(index));
+    names.insert(as_in_journal(source_.describe(index).name));
   }
   std::set<Path> spared;
   std::vector<std::string> stale;
@@ -172,29 +174,37 @@ void Journal::remove_overlapping_tables() const {
   remove_batch_tables(job_.folder, job_.shard.count);
 }
 
-std::string Journal::origin_of(const FrameInfo& info) const {
+std::string Journal::origin_of(size_t index) const {
+  const FrameInfo info = source_.describe(index);
   std::string state = run_id_ + "\n" + info.name + "\n";
   for (const Path& file : info.files) state += state_of_file(file);
   for (const Path& file : truth_files_beside(info.files)) state += state_of_file(file);
   for (const Path& file : info.calibration) state += state_of_file(file);
+  const size_t earlier =
+      source_.is_sequence ? earlier_frames_needed(job_.settings.parameters, job_.extras(source_)) : 0;
+  for (size_t other = index - std::min(index, earlier); other < index; ++other) {
+    for (const Path& file : source_.describe(other).files) state += state_of_file(file);
+  }
   return digest_of(state);
 }
 
-std::optional<BatchRow> Journal::finished_row(const FrameInfo& info) const {
+std::optional<BatchRow> Journal::finished_row(size_t index) const {
   if (entries_by_stamp_.empty()) return std::nullopt;
-  const auto found = entries_by_stamp_.find(stamp_of(origin_of(info), paths_of_outputs(job_, info.name)));
+  const auto found = entries_by_stamp_.find(
+      stamp_of(origin_of(index), paths_of_outputs(job_, source_.describe(index).name)));
   return found == entries_by_stamp_.end() ? std::nullopt : std::optional(found->second.row);
 }
 
-void Journal::finish(const FrameInfo& info, const BatchRow& row, const std::vector<std::string>& outputs) {
-  const std::vector<Path> targets = paths_of_outputs(job_, info.name);
+void Journal::finish(const BatchRow& row, const std::vector<std::string>& outputs) {
+  const std::vector<Path> targets = paths_of_outputs(job_, row.name);
   std::vector<Path> staged;
   for (size_t i = 0; i < targets.size(); ++i)
     write_temporary(staged.emplace_back(own_folder_ / targets[i].filename()), targets[i], outputs[i]);
 
-  const std::string origin = origin_of(info);
+  const std::string origin = origin_of(row.index);
   nlohmann::json entry = {{"stamp", stamp_of(origin, staged)}, {"origin", origin},   {"min", row.range.min},
                           {"count", row.range.count},          {"ms", row.match_ms}, {"shift", row.shift}};
+  if (row.flicker) entry["flicker"] = *row.flicker;
   for (const std::string& bytes : outputs) entry["digests"].push_back(digest_of(bytes));
   for (const Path& target : targets) entry["files"].push_back(target.filename().string());
   for (const Region& region : kRegions) {

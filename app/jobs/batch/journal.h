@@ -25,10 +25,10 @@ class Journal {
   void remove_overlapping_tables() const;
 
   /// The frame's row, if its outputs are there as they were written, from these inputs and settings.
-  std::optional<BatchRow> finished_row(const FrameInfo& info) const;
+  std::optional<BatchRow> finished_row(size_t index) const;
 
   /// Notes the outputs, and puts them in place. Several threads may do so at once.
-  void finish(const FrameInfo& info, const BatchRow& row, const std::vector<std::string>& outputs);
+  void finish(const BatchRow& row, const std::vector<std::string>& outputs);
 
  private:
   struct Entry {
@@ -40,13 +40,14 @@ class Journal {
 
   void read_lines(const Path& file, std::set<std::string>& retired);
   void append(const std::string& line);
-  void retire_stale_entries(const Source& source, const std::vector<Path>& inputs);
+  void retire_stale_entries(const std::vector<Path>& inputs);
   void remove_files_of(const Entry& entry, const std::set<Path>& spared);
 
   /// A digest of all that a frame's results are made from.
-  std::string origin_of(const FrameInfo& info) const;
+  std::string origin_of(size_t index) const;
 
   const BatchJob& job_;
+  const Source& source_;
   std::string run_id_;
   size_t removed_ = 0;
   Path own_folder_;

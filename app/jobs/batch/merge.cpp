@@ -112,24 +112,30 @@ std::optional<Shard> shard_of_table(const Path& table) {
 
 MergedTable merge_shard_tables(const std::vector<Path>& paths) {
   constexpr size_t kStatusColumn = 2;
-  MergedTable merged{.csv = encode_batch_table({}), .shard_tables = tables_of_one_split(paths)};
-  const std::string header(trimmed(merged.csv));
+  MergedTable merged{.csv = {}, .shard_tables = tables_of_one_split(paths)};
+  // Later versions add columns at the end.
+  const std::string ours = encode_batch_table({});
+  const std::string known_columns = ours.substr(0, ours.find(",run") + 4);
+  const auto run_column = static_cast<size_t>(std::ranges::count(known_columns, ','));
   const size_t count = merged.shard_tables.size();
-  std::map<size_t, std::string> lines;
+  std::map<size_t, std::pair<std::string, size_t>> lines_with_shards;
   std::map<std::string, Path> table_of_run;
+  bool has_runs = false;
   for (size_t shard = 0; shard < count; ++shard) {
     const Path& table = merged.shard_tables[shard];
     const std::vector<CsvRecord> records = read_records(table);
-    if (records.empty() || records[0].line != header)
+    if (records.empty() || !records[0].line.starts_with(known_columns))
       fail_to_read(table, "its columns are not those that batch writes");
+    merged.csv = records[0].line + '\n';
     for (size_t row = 1; row < records.size(); ++row) {
-      const size_t frame = shard + (row - 1) * count;
       const auto& [line, cells] = records[row];
-      if (cells.size() != records[0].cells.size() || cells[0] != std::to_string(frame))
-        fail_to_read(table, fmt::format("row {} is not the whole row of frame {}", row, frame));
+      const auto frame = static_cast<size_t>(std::clamp(parse_number(cells[0]).value_or(0), 0.0, 1e15));
+      if (cells.size() != records[0].cells.size() || cells[0] != std::to_string(frame) ||
+          !lines_with_shards.try_emplace(frame, line, shard).second)
+        fail_to_read(table, fmt::format("row {} is not the whole row of a frame of its own", row));
+      has_runs |= frame % count != shard;
       merged.failed += cells[kStatusColumn] == "failed" ? 1 : 0;
-      lines[frame] = line;
-      table_of_run.emplace(cells.back(), table);
+      table_of_run.emplace(cells[run_column], table);
     }
   }
   if (table_of_run.size() > 1) {
@@ -138,13 +144,15 @@ MergedTable merge_shard_tables(const std::vector<Path>& paths) {
                     "older shards again.",
                     in_quotes(table_of_run.begin()->second), in_quotes(table_of_run.rbegin()->second)));
   }
-  for (const auto& [frame, line] : lines) {
+  size_t last_shard = 0;
+  for (const auto& [frame, entry] : lines_with_shards) {
     if (frame != merged.frames) {
-      fail_to_read(merged.shard_tables[merged.frames % count],
+      fail_to_read(merged.shard_tables[has_runs ? last_shard : merged.frames % count],
                    fmt::format("it lacks frame {}, so run that shard again on the same input as the others",
                                merged.frames));
     }
-    merged.csv += line + '\n';
+    merged.csv += entry.first + '\n';
+    last_shard = entry.second;
     ++merged.frames;
   }
   return merged;

@@ -25,7 +25,7 @@ std::string encode_batch_table(const std::vector<BatchRow>& rows) {
   for (const Metric& metric : kMetrics) table += "," + std::string(metric.key);
   table += ",error";
   for (const Metric& metric : kMetrics) table += ",all_" + std::string(metric.key);
-  table += ",shift,run\n";
+  table += ",shift,run,flicker\n";
   for (const BatchRow& row : rows) {
     table += std::to_string(row.index) + "," + csv_cell(row.name);
     const bool failed = row.status == BatchRow::Status::Failed;
@@ -33,9 +33,10 @@ std::string encode_batch_table(const std::vector<BatchRow>& rows) {
                     : ",done," + std::to_string(row.range.min) + "," + std::to_string(row.range.max()) + "," +
                           csv_number(row.match_ms);
     const std::optional<ScoreSheet> sheet = failed ? std::nullopt : row.scores;
-    table +=
-        fmt::format("{},{}{},{:g},{}\n", score_cells(sheet ? std::optional(sheet->headline()) : std::nullopt),
-                    csv_cell(row.error), score_cells(sheet ? sheet->all : std::nullopt), row.shift, row.run);
+    table += fmt::format("{},{}{},{:g},{},{}\n",
+                         score_cells(sheet ? std::optional(sheet->headline()) : std::nullopt),
+                         csv_cell(row.error), score_cells(sheet ? sheet->all : std::nullopt), row.shift,
+                         row.run, csv_number(row.flicker.value_or(NAN)));
   }
   return table;
 }

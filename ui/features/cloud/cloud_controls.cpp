@@ -65,10 +65,16 @@ void add_cloud_controls(DisplayBar& bar, const View& view, Workbench& workbench,
   clean->setToolTip("Drop the pixels that were filled in, and the points that fly between two surfaces");
   bar.add_group(view, {clean});
 
+  QCheckBox* drive = make_view_switch(
+      workbench, "cloud_drive", "Drive",
+      [](ViewSettings & shown) -> auto& { return shown.cloud.shows_drive; });
+  drive->setToolTip("Fuse the frames into one scene as they play, and show the camera's path");
+  QObject::connect(&workbench.input(), &InputModel::frame_changed, drive,
+                   [drive, &workbench] { drive->setVisible(workbench.input().is_over_time()); });
   QCheckBox* grid = make_view_switch(
       workbench, "cloud_grid", "Grid", [](ViewSettings & shown) -> auto& { return shown.cloud.has_grid; });
   const std::array metric = {
-      bar.add_group(view, {grid}),
+      bar.add_group(view, {grid, drive}),
       bar.add_group(
           view,
           {new QLabel("From"), make_distance_box(workbench, "cloud_near", &CloudFilter::nearest_m, 0),

@@ -3,8 +3,11 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
+#include "app/io/files.h"
+#include "app/jobs/safeguards.h"
 #include "ui/features/cloud/cloud_controls.h"
 #include "ui/model/pane_header.h"
+#include "ui/model/text.h"
 
 namespace vergence {
 namespace {
@@ -32,8 +35,37 @@ QWidget* make_cloud_header(CloudPane& pane) {
   return header;
 }
 
-void ask_for_confidence_if_shown(const ViewSettings& settings, Extras& extras) {
+void ask_for_what_cloud_shows(const ViewSettings& settings, Extras& extras) {
+  if (settings.cloud.shows_drive) extras = extras_for_drive(true);
   extras.confidence = settings.cloud.coloring == CloudColoring::Confidence;
+}
+
+ExportEntry entry_of_drive(MainWindow& window, CloudPane& pane) {
+  Workbench& workbench = window.workbench();
+  const auto obstacle = [&]() -> QString {
+    const bool is_shown =
+        workbench.view_settings().view == &kCloudView && pane.picture() && pane.picture()->fused_frames >= 3;
+    return is_shown ? "" : "Tick Drive in the 3D view, and play the sequence.";
+  };
+  const auto preview = [&](int width) {
+    return pane.picture()->splats.image.scaledToWidth(width, Qt::SmoothTransformation);
+  };
+  const auto run = [&](const ExportChoice& choice) {
+    workbench.frame_exporter().start(
+        1, [drive = pane.drive(), file = choice.target, frame = workbench.input().frame(),
+            settings = workbench.settings()](const FrameExporter::Progress&) {
+          check_exports({{&exports::kCloud, file}}, files_in_use(*frame, settings));
+          write_file(file, drive->encode());
+          return FrameExporter::Outcome{to_qt("Saved " + in_quotes(file) + "."), true};
+        });
+  };
+  return {.title = "Drive as One Cloud",
+          .usual_name = "scene",
+          .filters = {"PLY (*.ply)"},
+          .has_range = false,
+          .obstacle = obstacle,
+          .preview = preview,
+          .run = run};
 }
 
 }  // namespace
@@ -41,7 +73,7 @@ void ask_for_confidence_if_shown(const ViewSettings& settings, Extras& extras) {
 const View kCloudView{.name = "3d",
                       .title = "3D",
                       .render = render_disparity_view,
-                      .add_extras = ask_for_confidence_if_shown,
+                      .add_extras = ask_for_what_cloud_shows,
                       .export_kind = &exports::kCloud,
                       .can_show_stage = true,
                       .has_own_page = true,
@@ -58,6 +90,7 @@ void add_cloud_view(MainWindow& window) {
   layout->addWidget(pane, 1);
   window.add_page(kCloudView, page, &pane->viewport());
   add_cloud_controls(window.display_bar(), kCloudView, window.workbench(), *pane);
+  window.add_export(entry_of_drive(window, *pane));
   window.set_figure_source(kCloudView, [pane] { return pane->figure_maker(); });
 }
 

@@ -23,6 +23,10 @@ CloudPane::CloudPane(Workbench& workbench, Viewport& panes) : workbench_(workben
   setCursor(Qt::CrossCursor);
   workbench.watch(renderer_.worker());
   connect(&workbench, &Workbench::shown_changed, this, &CloudPane::follow_result);
+  connect(&workbench, &Workbench::matched, this,
+          [this](const SharedFrame& frame, const SharedResult& result) {
+            if (!result->sequence.still.empty()) renderer_.fuse(drive_, frame->input, result);
+          });
   connect(&renderer_, &CloudRenderer::drawn, this, &CloudPane::changed);
   connect(this, &CloudPane::changed, this, qOverload<>(&QWidget::update));
   connect(&viewport_, &Viewport::moved, this, &CloudPane::redraw);
@@ -43,6 +47,8 @@ FigureMaker CloudPane::figure_maker() const {
   return [request = wanted_, aspect,
           drawer = std::make_shared<CloudDrawer>()](const FigureSubject& subject) mutable {
     request.show(*subject.shown);
+    if (request.drive && !request.result->sequence.still.empty())
+      request.drive->take(subject.frame.input, *request.result);
     request.size = QSize(subject.width, std::max(1, qRound(subject.width * aspect)));
     const CloudPicture picture = drawer->draw(request);
     const Layer layer{.title = "3D",
@@ -56,14 +62,20 @@ FigureMaker CloudPane::figure_maker() const {
 void CloudPane::follow_result() {
   const SharedResult before = wanted_.result;
   wanted_.show(*workbench_.shown());
+  const bool shows_drive = workbench_.view_settings().cloud.shows_drive &&
+                           workbench_.input().is_over_time() && wanted_.result->pair->geometry;
+  const bool was_drive = std::exchange(wanted_.drive, shows_drive ? drive_ : nullptr) != nullptr;
   const SharedInput& input = workbench_.shown_frame()->input;
   const StereoPair& pair = *wanted_.result->pair;
   const bool is_same_scene = std::exchange(input_, input).lock() == input &&
                              before->pair->geometry == pair.geometry && before->pair->size() == pair.size() &&
-                             (before->pair->id == pair.id || input->source()->is_sequence);
+                             (before->pair->id == pair.id || workbench_.input().is_over_time()) &&
+                             was_drive == shows_drive;
   if (is_same_scene) return redraw();
   ruler_.clear();
   viewport_.fit();
+  // From behind and above, so that the way that the camera came is in sight.
+  if (shows_drive) look_from(0.25F, 0.6F, 0.25);
 }
 
 void CloudPane::redraw() {

@@ -20,6 +20,7 @@ class CloudPane : public QWidget {
   /// This viewport holds the zoom, and fitting it resets the orbit, so that the View menu works here too.
   Viewport& viewport() { return viewport_; }
   const std::shared_ptr<const CloudPicture>& picture() const { return renderer_.picture(); }
+  const std::shared_ptr<SharedDrive>& drive() const { return drive_; }
   const Ruler& ruler() const { return ruler_; }
   /// Stands at these angles from the camera, with the cloud's centre in the middle.
   void look_from(float yaw, float pitch, double zoom);
@@ -51,6 +52,7 @@ class CloudPane : public QWidget {
   Workbench& workbench_;
   Viewport& panes_;
   Viewport viewport_;
+  std::shared_ptr<SharedDrive> drive_ = std::make_shared<SharedDrive>();
   CloudRequest wanted_;
   std::weak_ptr<const Input> input_;  ///< The input that the wanted result came from.
   Ruler ruler_;

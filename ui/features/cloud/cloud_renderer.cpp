@@ -39,8 +39,13 @@ CloudPicture CloudDrawer::draw(const CloudRequest& request) {
   const bool is_framed = framing_ && request.framing_number == last_.framing_number;
   if (!is_framed) framing_ = frame_cloud(*request.result);
   if (!framing_) return {request};
-  if (!is_framed || request.result != last_.result || request.look != last_.look)
-    cloud_ = make_cloud(*request.result, *framing_, request.look);
+  if (!is_framed || request.result != last_.result || request.look != last_.look ||
+      request.drive != last_.drive) {
+    scene_ = request.drive ? request.drive->scene_from(*request.result) : DriveScene();
+    cloud_ = scene_.points.empty() ? make_cloud(*request.result, *framing_, request.look)
+                                   : make_fused_cloud(std::exchange(scene_.points, {}), scene_.voxel_m,
+                                                      *framing_, request.look);
+  }
   last_ = request;
 
   const bool has_grid = request.has_grid && request.result->pair->geometry;
@@ -49,7 +54,16 @@ CloudPicture CloudDrawer::draw(const CloudRequest& request) {
   if (has_grid) paint_floor_grid(backdrop, *framing_, projection);
   Splats splats = splat(cloud_, *framing_, projection, request.point_size, std::move(backdrop));
   if (has_grid) paint_camera_and_distances(splats, *framing_, projection);
-  return {request, framing_, std::move(splats), cloud_.points.size(), cloud_.color_bar};
+  paint_path(splats.image, scene_.path, projection);
+  return {request, framing_, std::move(splats), cloud_.points.size(), cloud_.color_bar, scene_.frames};
+}
+
+void CloudRenderer::fuse(const std::shared_ptr<SharedDrive>& drive, const SharedInput& input,
+                         const SharedResult& result) {
+  job_.worker().post([=] {
+    drive->take(input, *result);
+    return Worker::Delivery();
+  });
 }
 
 void CloudRenderer::request(const CloudRequest& request) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/features/cloud/shared_drive.h"
 #include "ui/features/cloud/splatter.h"
 #include "ui/work/latest_job.h"
 
@@ -12,7 +13,8 @@ struct CloudRequest {
   CloudLook look;
   float point_size = 1;
   bool has_grid = true;
-  int framing_number = 0;  ///< When this number changes, the cloud is framed anew.
+  std::shared_ptr<SharedDrive> drive;  ///< If there is one, it takes the place of the result's own points.
+  int framing_number = 0;              ///< When this number changes, the cloud is framed anew.
 
   /// Takes the result and the style, and keeps the viewpoint.
   void show(const Presentation& shown);
@@ -25,6 +27,7 @@ struct CloudPicture {
   Splats splats{};
   size_t point_count = 0;
   std::optional<ColorBar> color_bar{};
+  size_t fused_frames = 0;
 
   /// The left view's pixel that is drawn at that place of the picture, or nearest to it within `reach`.
   std::optional<cv::Point> pick(QPoint place, int reach) const;
@@ -41,6 +44,7 @@ class CloudDrawer {
   CloudRequest last_;
   std::optional<CloudFraming> framing_;
   PointCloud cloud_;
+  DriveScene scene_;
 };
 
 /// Makes and draws point clouds on a thread of its own. The latest request wins.
@@ -49,6 +53,8 @@ class CloudRenderer : public QObject {
 
  public:
   void request(const CloudRequest& request);
+  /// Adds the frame to the drive before anything more is drawn.
+  void fuse(const std::shared_ptr<SharedDrive>& drive, const SharedInput& input, const SharedResult& result);
   /// The latest picture, or null until the first has been drawn.
   const std::shared_ptr<const CloudPicture>& picture() const { return picture_; }
   const Worker& worker() const { return job_.worker(); }

@@ -117,4 +117,29 @@ PointCloud make_cloud(const MatchResult& result, const CloudFraming& framing, co
   return cloud;
 }
 
+PointCloud make_fused_cloud(const std::vector<ColoredPoint>& points, float voxel_m,
+                            const CloudFraming& framing, const CloudLook& look) {
+  const bool by_depth = look.coloring == CloudColoring::Depth;
+  const bool by_height = look.coloring == CloudColoring::Height;
+  const ValueRange metres = depth_range(framing.geometry, look.disparities);
+  const ValueRange heights{0, std::max(framing.floor - framing.ceiling, 1e-3F)};
+  PointCloud cloud{.points = {}, .voxel_m = voxel_m};
+  if (by_depth) cloud.color_bar = depth_bar(look.map, framing.geometry, look.disparities);
+  if (by_height) cloud.color_bar = value_bar(look.map, heights, "m");
+  const cv::Mat3b table = color_table(look.map);
+  cloud.points.reserve(points.size());
+  for (const auto& [place, own_color] : points) {
+    const float depth = std::abs(place[2]);
+    if (depth < look.filter.nearest_m || depth > look.filter.farthest_m) continue;
+    cv::Vec3b color = own_color;
+    if (by_depth || by_height) {
+      const float share = by_height ? (framing.floor - place[1]) / heights.high
+                                    : std::log(metres.high / depth) / std::log(metres.high / metres.low);
+      color = table(0, cvRound(UINT8_MAX * std::clamp(share, 0.0F, 1.0F)));
+    }
+    cloud.points.push_back({place, qRgb(color[2], color[1], color[0]), -1});
+  }
+  return cloud;
+}
+
 }  // namespace vergence

@@ -27,13 +27,14 @@ std::optional<CloudFraming> frame_cloud(const MatchResult& result);
 struct CloudPoint {
   cv::Vec3f place;
   QRgb color;
-  int pixel;  ///< The index of its pixel, which is y × width + x.
+  int pixel;  ///< The index of its pixel, which is y × width + x, or −1 if it has none.
 };
 
 struct PointCloud {
   std::vector<CloudPoint> points;
   int stride = 1;  ///< The pixels from one point to the next. A large image is thinned out.
   std::optional<ColorBar> color_bar{};
+  float voxel_m = 0;  ///< A fused cloud's points have this size, and not that of a pixel.
 };
 
 /// What decides the points and their colours.
@@ -47,5 +48,8 @@ struct CloudLook {
 };
 
 PointCloud make_cloud(const MatchResult& result, const CloudFraming& framing, const CloudLook& look);
+/// Fused points have no confidence, and keep their own colours in its place.
+PointCloud make_fused_cloud(const std::vector<ColoredPoint>& points, float voxel_m,
+                            const CloudFraming& framing, const CloudLook& look);
 
 }  // namespace vergence

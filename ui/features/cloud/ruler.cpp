@@ -26,6 +26,9 @@ QString Ruler::reading(const CloudPicture& picture) const {
 QString Ruler::text(const CloudPicture& picture) const {
   if (!picture.request.result->pair->geometry)
     return "The cameras are assumed. The ruler needs a calibration (Ctrl+K).";
+  if (picture.request.drive)
+    return picture.fused_frames < 3 ? "Play, and the frames are fused."
+                                    : QString("%1 frames, without what moves.").arg(picture.fused_frames);
   if (ends_.empty()) return "Click two points to measure.";
   if (ends_.size() == 1) return "Click the second point.";
   const QString length = reading(picture);

@@ -70,6 +70,12 @@ void paint_floor_grid(QImage& image, const CloudFraming& framing, const Projecti
     painter.line(corner(-kCellsAside, ahead), corner(kCellsAside, ahead));
 }
 
+void paint_path(QImage& image, const std::vector<cv::Vec3f>& path, const Projection& projection) {
+  SpacePainter painter(image, projection);
+  painter.setPen(QPen(QColor(255, 150, 30), 3, Qt::SolidLine, Qt::RoundCap));
+  for (size_t i = 1; i < path.size(); ++i) painter.line(path[i - 1], path[i]);
+}
+
 void paint_camera_and_distances(Splats& splats, const CloudFraming& framing, const Projection& projection) {
   // A label on top of an object that hides its place would pass for that object's distance.
   const auto is_in_sight = [&](const cv::Vec3f& point) {

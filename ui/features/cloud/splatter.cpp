@@ -58,7 +58,9 @@ Splats splat(const PointCloud& cloud, const CloudFraming& framing, const Project
     const std::optional<cv::Vec3f> seen = projection.project(point.place);
     if (!seen) continue;
     const float depth = (*seen)[2];
-    const float side = std::clamp(spread * point.place[2] / depth, std::max(1.0F, point_size), kWidest);
+    const float extent = cloud.voxel_m > 0 ? point_size * kOverlap * cloud.voxel_m * projection.focal()
+                                           : spread * point.place[2];
+    const float side = std::clamp(extent / depth, std::max(1.0F, point_size), kWidest);
     const cv::Range columns = covered((*seen)[0], side, depths.cols);
     const cv::Range rows = covered((*seen)[1], side, depths.rows);
     for (int y = rows.start; y < rows.end; ++y) {

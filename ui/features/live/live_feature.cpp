@@ -6,6 +6,7 @@
 
 #include "ui/features/live/live_dialog.h"
 #include "ui/model/text.h"
+#include "ui/panels/steady_switch.h"
 #include "ui/widgets/basic_widgets.h"
 #include "ui/widgets/file_dialogs.h"
 
@@ -20,7 +21,7 @@ void toggle_recording(QWidget& window, LiveModel& live) {
         to_path(parent + "/recording-" + QDateTime::currentDateTime().toString("yyyyMMdd-hhmmss")));
 }
 
-QWidget* make_live_strip(QWidget& window, LiveModel& live) {
+QWidget* make_live_strip(MainWindow& window, LiveModel& live) {
   auto* strip = new QWidget;
   auto* line = new QHBoxLayout(strip);
   line->setContentsMargins(10, 3, 6, 3);
@@ -28,6 +29,7 @@ QWidget* make_live_strip(QWidget& window, LiveModel& live) {
   status->setMinimumWidth(1);
   line->addWidget(new QLabel("<b>Live</b>"));
   line->addWidget(status, 1);
+  line->addWidget(make_steady_switch(window.workbench(), "live_steady"));
   const auto add_button = [&](const QString& text, const std::function<void()>& run) {
     auto* button = new QPushButton(text);
     button->setObjectName("live_" + text.toLower());

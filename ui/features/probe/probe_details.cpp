@@ -59,6 +59,18 @@ QString values_markup(const PixelProbe& probe) {
   return steps.join(" →&nbsp;");
 }
 
+QString earlier_markup(const PixelProbe& probe) {
+  constexpr std::array kVerdicts = {"not seen", "looked different", "has moved", "outvoted", "used"};
+  QStringList said;
+  for (const auto& [disparity, verdict] : probe.earlier) {
+    said << QString("−%1: %2%3")
+                .arg(said.size() + 1)
+                .arg(std::isfinite(disparity) ? pixels_text(disparity) + ' ' : "", kVerdicts.at(verdict))
+                .replace(' ', "&nbsp;");
+  }
+  return said.isEmpty() ? "" : "<br>Earlier frames: " + said.join(" · ");
+}
+
 QPolygonF row_points(const cv::Mat1f& map, int y) {
   QPolygonF points;
   for (int x = 0; x < map.cols; ++x) points << QPointF(x, map(y, x));
@@ -91,7 +103,7 @@ ProbeDetails::ProbeDetails()
 
 void ProbeDetails::show_reading(const Reading& reading, const Presentation& shown) {
   verdict_->setText(verdict_markup(reading, palette()));
-  values_->setText(values_markup(reading.probe));
+  values_->setText(values_markup(reading.probe) + earlier_markup(reading.probe));
   show_costs(reading);
   patches_->show_reading(reading, *shown.result->pair);
   show_row(reading, shown);

@@ -111,6 +111,13 @@ void BirdsEyePane::paint_plot(QPainter& painter, const StixelPlots& plots) const
     painter.setPen(QPen(color, 3, Qt::SolidLine, Qt::SquareCap));
     painter.drawLine(to_pane.map(front));
   }
+  painter.setPen(QPen(Qt::white, 1.5));
+  for (const QLineF& in_metres : plot.arrows) {
+    const QLineF arrow = to_pane.map(in_metres);
+    painter.drawLine(arrow);
+    for (const double turn : {-150, 150})
+      painter.drawLine(QLineF::fromPolar(6, arrow.angle() + turn).translated(arrow.p2()));
+  }
   painter.setClipping(false);
   axes.paint(painter, kCanvasTextColor);
 }

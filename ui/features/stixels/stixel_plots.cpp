@@ -5,6 +5,7 @@
 
 #include "app/render/depth_picture.h"
 #include "app/render/stixel_picture.h"
+#include "app/stixels/free_space.h"
 #include "ui/model/layers.h"
 #include "ui/widgets/plot_axes.h"
 
@@ -20,32 +21,8 @@ double birds_eye_reach(const Geometry& geometry, ValueRange range) {
   return std::ceil(wanted / step) * step;
 }
 
-/// Where the point at a pixel lies, seen from above: to the right of the camera, and ahead of it.
-QPointF place_from_above(const StixelWorld& world, float column, float row, float disparity) {
-  const StixelCamera& camera = world.camera;
-  const GroundPlane ground = world.ground.value_or(GroundPlane{1, 0, 0});
-  const float across =
-      (ground.a * (column - camera.cx) - ground.b * (row - camera.cy)) / std::hypot(ground.a, ground.b);
-  return {across * camera.baseline / (disparity + camera.doffs), world.distance_at(column, row, disparity)};
-}
-
-/// A stixel's stretch of one row, seen from above.
-QLineF line_from_above(const StixelWorld& world, const Stixel& stixel, int row, float disparity) {
-  const auto end = [&](int column) {
-    return place_from_above(world, static_cast<float>(column) - 0.5F, static_cast<float>(row), disparity);
-  };
-  return {end(stixel.x), end(stixel.x + stixel.width)};
-}
-
-/// The ground on one row of a stixel's column, or where it has the disparity `least` if that is nearer.
-QLineF ground_from_above(const StixelWorld& world, const GroundPlane& ground, const Stixel& stixel, int row,
-                         float least) {
-  const StixelCamera& camera = world.camera;
-  const float column = static_cast<float>(stixel.x) - camera.cx;
-  const float farthest = std::ceil(camera.cy + (least - ground.at(column, 0)) / ground.a);
-  const float nearer = std::max(static_cast<float>(row), farthest);
-  return line_from_above(world, stixel, static_cast<int>(nearer),
-                         ground.at(column, nearer - camera.cy) - camera.doffs);
+QLineF line_of(const GroundStretch& stretch) {
+  return {stretch.left.x, stretch.left.y, stretch.right.x, stretch.right.y};
 }
 
 BirdsEye plot_birds_eye(const MatchResult& result, const Geometry& geometry, ValueRange range) {
@@ -56,32 +33,31 @@ BirdsEye plot_birds_eye(const MatchResult& result, const Geometry& geometry, Val
   const auto place = [&](int column, double distance) {
     return QPointF((column - 0.5 - geometry.cx) / geometry.focal_px, 1) * std::min(distance, beyond);
   };
-  const auto least = static_cast<float>(geometry.focal_px * geometry.baseline_m / beyond);
+
   plot.field_of_view << QPointF() << place(0, beyond) << place(result.disparity.cols, beyond);
 
   const std::vector<cv::Vec3b> colors = stixel_colors(result, range);
-  std::map<int, QLineF> free_ends;
+
   std::map<int, int> base_rows;
   for (const Stixel& lowest : lowest_objects(world)) base_rows[lowest.x] = lowest.bottom;
   for (size_t i = 0; i < colors.size(); ++i) {
     const Stixel& stixel = world.stixels[i];
-    if (stixel.kind == StixelClass::Ground && world.ground)
-      free_ends.try_emplace(stixel.x, ground_from_above(world, *world.ground, stixel, stixel.top, least));
     if (stixel.kind != StixelClass::Object) continue;
-    const QLineF front = line_from_above(world, stixel, (stixel.top + stixel.bottom + 1) / 2,
-                                         std::max(stixel.disparity, least - world.camera.doffs));
-    // Each column is listed from the top down, so its lowest object has the last word. A reflection can seem
-    // to lie far behind the ground at its base, but no ground was seen beyond that.
-    if (world.ground)
-      free_ends[stixel.x] = std::ranges::min(
-          front, ground_from_above(world, *world.ground, stixel, stixel.bottom, least), {}, &QLineF::y1);
-    // Those above it are faint, or a tree's crown would look like a wall across the road.
+    // Those above a column's lowest object are faint, or a tree's crown would look like a wall across the
+    // road.
     const int alpha = stixel.bottom == base_rows[stixel.x] ? UINT8_MAX : 36;
-    plot.obstacles.push_back({front, to_color(colors[i], alpha)});
+    plot.obstacles.push_back(
+        {line_of(front_from_above(world, stixel, static_cast<float>(beyond))), to_color(colors[i], alpha)});
+  }
+  for (const Obstacle& obstacle : result.sequence.obstacles.value_or(std::vector<Obstacle>())) {
+    const QPointF now(obstacle.x_m, obstacle.z_m);
+    if (obstacle.is_moving && !std::isnan(obstacle.speed_mps()))
+      plot.arrows.emplace_back(now, now + QPointF(obstacle.vx_mps, obstacle.vz_mps));
   }
   if (!world.ground) return plot;
   plot.free_space << QPointF();
-  for (const auto& [column, end] : free_ends) plot.free_space << end.p1() << end.p2();
+  for (const GroundStretch& end : free_space_ends(world, static_cast<float>(beyond)))
+    plot.free_space << line_of(end).p1() << line_of(end).p2();
   return plot;
 }
 

@@ -15,7 +15,7 @@ inline constexpr double kWidestBirdsEye = 20;
 
 /// The scene from above, in metres from the left camera, with x to the right and y ahead.
 struct BirdsEye {
-  struct Obstacle {
+  struct Front {
     QLineF front;
     QColor color;
   };
@@ -23,7 +23,8 @@ struct BirdsEye {
   double reach = 0;  ///< How far ahead the plot goes at least, until it is zoomed.
   QPolygonF field_of_view;
   QPolygonF free_space;  ///< This is empty if there is no ground.
-  std::vector<Obstacle> obstacles;
+  std::vector<Front> obstacles;
+  std::vector<QLineF> arrows;  ///< Each leads from a moving object to where it will be in a second.
 };
 
 /// How often each disparity occurs in each row.

@@ -41,7 +41,8 @@ StixelSidebar::StixelSidebar(Workbench& workbench)
   birds_eye_->setObjectName("birds_eye");
   birds_eye_->setAccessibleName("Bird's-eye view");
   birds_eye_->setToolTip(tooltip_of(
-      "Obstacles from above, in the overlay's colours. The free space is grey, and all but each "
+      "Obstacles from above, in the overlay's colours, with arrows a second long. The free space is grey, "
+      "and all but each "
       "column's lowest object are faint. The wheel zooms, a drag pans, and a double click resets."));
   birds_eye_->setMinimumHeight(120);
 
@@ -104,17 +105,21 @@ QWidget* StixelSidebar::make_ground() {
 }
 
 QLayout* StixelSidebar::make_toggles() {
-  auto* line = new QHBoxLayout;
+  auto* line = new QGridLayout;
   line->setContentsMargins(kSidebarMargin, 8, 6, 2);
   line->setSpacing(8);
   const auto add = [&](const QString& text, const char* name, bool StixelStyle::*member) {
-    line->addWidget(make_view_switch(
-        workbench_, name,
-        text, [member](ViewSettings & view) -> auto& { return view.features.edit<StixelStyle>().*member; }));
+    const int place = line->count();
+    line->addWidget(
+        make_view_switch(
+            workbench_, name, text,
+            [member](ViewSettings & view) -> auto& { return view.features.edit<StixelStyle>().*member; }),
+        place / 2, place % 2);
   };
   add("Ground", "show_ground", &StixelStyle::ground);
   add("Sky", "show_sky", &StixelStyle::sky);
   add("Free space", "show_free_space", &StixelStyle::free_space);
+  add("Movers", "show_objects", &StixelStyle::objects);
   return line;
 }
 

@@ -22,7 +22,11 @@ SharedLayer render_stixel_view(const Presentation& shown, InputLayers& /*input*/
 }
 
 QString describe_stixel_pixel(const Presentation& shown, QPoint pixel) {
-  return shown.result->stixels ? describe_stixel(*shown.result->stixels, pixel) : QString();
+  return shown.result->stixels ? describe_stixel(*shown.result, pixel) : QString();
+}
+
+void ask_for_objects_if_shown(const ViewSettings& settings, Extras& extras) {
+  extras.obstacles = settings.features.get<StixelStyle>().objects;
 }
 
 void add_stixel_style(const ViewSettings& settings, ExportContent& content) {
@@ -43,6 +47,7 @@ const View kStixelsView{.name = "stixels",
                         .placeholder = "This result has no stixels yet.",
                         .describe_pixel = describe_stixel_pixel,
                         .extras = {.stixels = true},
+                        .add_extras = ask_for_objects_if_shown,
                         .add_export_style = add_stixel_style,
                         .own_parameters = &Parameter::is_for_stixels,
                         .allows_preview = false};

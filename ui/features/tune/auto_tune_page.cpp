@@ -20,7 +20,7 @@ std::vector<TrialScene> scenes_to_tune_on(const Conditions& conditions, bool all
                                           const FindingListener& left_out) {
   constexpr size_t kMostScenes = 8;
   const DisparityRange range = conditions.parameters.range();
-  if (!all_frames) return {{*conditions.frame, range}};
+  if (!all_frames) return {{*conditions.frame, range, conditions.frame->input}};
   const SharedInput& input = conditions.frame->input;
   std::vector<TrialScene> scenes = read_trial_scenes(
       input, spread_frames(*input, kMostScenes), {conditions.parameters, conditions.range_policy}, left_out);

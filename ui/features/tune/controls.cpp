@@ -46,9 +46,11 @@ QComboBox* make_score_menu(const QString& name, InputModel& input, bool is_for_s
   }
   const auto follow_truth = [menu, items, &input] {
     const bool has_truth = input.frame() && input.frame()->truth;
-    for (int row = 1; row < menu->count(); ++row)
-      items->item(row)->setEnabled(has_truth ||
-                                   !score_kind(menu->itemData(row).toString().toStdString()).needs_truth);
+    const bool is_sequence = input.frame() && input.frame()->input->source()->is_sequence && !input.is_live();
+    for (int row = 1; row < menu->count(); ++row) {
+      const ScoreKind& kind = score_kind(menu->itemData(row).toString().toStdString());
+      items->item(row)->setEnabled(kind.key == kFlickerScore ? is_sequence : has_truth || !kind.needs_truth);
+    }
     if (!items->item(menu->currentIndex())->isEnabled()) menu->setCurrentIndex(0);
   };
   QObject::connect(&input, &InputModel::frame_changed, menu, follow_truth);

@@ -3,8 +3,11 @@
 #include "app/core/failure.h"
 #include "app/evaluate/evaluation.h"
 #include "app/jobs/frame_loop.h"
+#include "app/sequence/sequence_pipeline.h"
 #include "app/source/map_folder.h"
 #include "ui/model/text.h"
+
+#include <deque>
 
 namespace vergence {
 
@@ -26,7 +29,14 @@ void score_every_frame(Device& device, const Conditions& conditions,
     return frame.index == conditions.frame->index ? conditions.frame->truth : frame.truth;
   };
 
-  Pipeline pipeline(device);
+  // Each method keeps its own earlier frames.
+  std::deque<SequencePipeline> pipelines;
+  for (size_t i = 0; i <= methods.size(); ++i) pipelines.emplace_back(device);
+  const auto match_with = [&](size_t method, const OpenFrame& frame, const Parameters& parameters) {
+    SharedResult result = pipelines[method].match(input, frame, {parameters, conditions.range_policy});
+    pipelines[method].single_frames().clear_cache();
+    return result;
+  };
   std::vector<std::vector<std::optional<ScoreSheet>>> sheets(input->size());
   const auto match = [&](const OpenFrame& frame, const Parameters& parameters) {
     const SharedTruth truth = truth_of(frame);
@@ -35,13 +45,13 @@ void score_every_frame(Device& device, const Conditions& conditions,
       // A method that has no map for this frame keeps an empty entry, by which the frame is named as missing.
       failure_of([&, &sheet = sheets[frame.index].emplace_back()] {
         const std::optional<Parameters>& own = methods[i]->parameters;
-        const cv::Mat1f map = own ? pipeline.match(frame.pair, frame.with_own_range(*own))->disparity
+        const cv::Mat1f map = own ? match_with(i, frame, frame.with_own_range(*own))->disparity
                                   : read_frame_map(maps[i], frame.name, frame.pair->size());
         sheet = evaluate(map, truth, conditions.holes)->scores;
       });
     }
     device.throw_if_cancelled();
-    return pipeline.match(frame.pair, parameters);
+    return match_with(methods.size(), frame, parameters);
   };
   const auto score = [&](const FrameOutcome& outcome) {
     FrameScore frame{outcome.index,

@@ -68,7 +68,7 @@ DeviceJob::Work FramesPage::prepare() {
   scored_under_ = conditions;
   truth_has_changed_ = false;
   return [this, conditions, methods = methods_](const DeviceJob::Context& job) {
-    job.deliver([this, key = usual_score({{*conditions.frame, {}}})] { table_->sort_worst_first(key); });
+    job.deliver([this, key = usual_score({{*conditions.frame, {}, {}}})] { table_->sort_worst_first(key); });
     score_every_frame(job.device, conditions, methods, [&](const FrameScore& score) {
       job.deliver([this, score] {
         table_->add(score);

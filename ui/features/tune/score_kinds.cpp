@@ -1,5 +1,6 @@
 #include "ui/features/tune/score_kinds.h"
 
+#include "ui/model/score_text.h"
 #include "ui/model/text.h"
 
 namespace vergence {
@@ -12,7 +13,7 @@ QString ScoreKind::text(double value) const {
 const std::vector<ScoreKind>& score_kinds() {
   static const std::vector<ScoreKind> all = [] {
     std::vector<ScoreKind> kinds;
-    kinds.reserve(kMetrics.size() + 3);
+    kinds.reserve(kMetrics.size() + 4);
     for (const Metric& metric : kMetrics) {
       const QString label = metric.value == &Scores::mean_error ? "mean error" : to_qt(metric.label);
       kinds.push_back({Criterion{std::string(metric.key), metric.more_is_better}, label, to_qt(metric.unit),
@@ -20,6 +21,7 @@ const std::vector<ScoreKind>& score_kinds() {
     }
     kinds.push_back({Criterion{std::string(kProxyScore)}, "proxy", "",
                      "A guess at the error that needs no truth: how badly the two views agree with the map"});
+    kinds.push_back({Criterion{std::string(kFlickerScore)}, "flicker", "%", kFlickerHelp});
     kinds.push_back({Criterion{std::string(kPlaneScore)}, "plane RMS", "px",
                      "How far the valid pixels of the outlined flat surface lie from a plane"});
     kinds.push_back({Criterion{std::string(kTimeScore)}, "time", "ms", "The time of a whole match"});

@@ -85,8 +85,8 @@ DeviceJob::Work SweepPage::prepare() {
   if (is_map_) axes.push_back(second_->axis(parameters));
   sweep_ = std::make_shared<Sweep>(parameters, axes);
   return [this, plan = *sweep_, under = swept_under_](const DeviceJob::Context& job) {
-    job.deliver([this, key = usual_score({{*under.frame, {}}})] { usual_score_ = key; });
-    plan.measure(job.device, {*under.frame, under.holes, under.flat_region},
+    job.deliver([this, key = usual_score({{*under.frame, {}, {}}})] { usual_score_ = key; });
+    plan.measure(job.device, {{*under.frame, {}, under.frame->input}, under.holes, under.flat_region},
                  [&](size_t point, const Measurement& measurement) {
                    job.deliver([this, point, measurement] {
                      sweep_->points[point] = measurement;
@@ -133,6 +133,9 @@ ToolPage::Status SweepPage::show_state() {
   show_note(*proxy_note_, sweep_ && kind().key == kProxyScore ? kProxyNote : "");
   if (kind().key == kPlaneScore && workbench().flat_region().empty())
     return {.warning = "This score needs a flat surface. Outline one in the picture, with Shift held."};
+  const SharedFrame& frame = workbench().input().frame();
+  if (kind().key == kFlickerScore && frame && frame->index == 0)
+    return {.warning = "Flicker compares a frame with the one before, so go to a later frame."};
   if (!sweep_) return {};
 
   Status status{0, static_cast<int>(sweep_->points.size()), "%v of %m", out_of_date_text(changes_since())};
