@@ -11,6 +11,7 @@ target_link_libraries(vergence_app
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS VERGENCE_VERSION="${PROJECT_VERSION}")
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 embed_file(vergence_app bundled_refiner ${PROJECT_SOURCE_DIR}/resources/network/refiner.safetensors)
+embed_file(vergence_app network_host ${PROJECT_SOURCE_DIR}/resources/network_host.py)
 compile_together(vergence_app 28)
 
 add_library(vergence_interface OBJECT ${library_sources})

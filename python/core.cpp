@@ -43,6 +43,8 @@ std::string keyword_for(const Notice::Remedy& remedy) {
                                                                {"layout", "layout="},
                                                                {"camera", "camera="},
                                                                {"device", "device="},
+                                                               {"network", "network="},
+                                                               {"python", "python="},
                                                                {"rate", "rate="}};
   const auto keyword = kKeywords.find(remedy.setting);
   if (keyword == kKeywords.end()) return {};
@@ -256,6 +258,7 @@ void bind_matcher(nb::module_& module) {
       .def(
           "set", [](StereoMatcher& self, const std::string& key, const Path& text) { self.set(key, text); },
           WithoutGil())
+      .def("set_network", &StereoMatcher::set_network, WithoutGil())
       .def("set_view_options", &StereoMatcher::set_view_options, WithoutGil())
       .def("set_input_check", &StereoMatcher::set_input_check, WithoutGil())
       .def(

@@ -8,6 +8,7 @@
 #include "app/cli/notices.h"
 #include "app/core/failure.h"
 #include "app/core/numbers.h"
+#include "app/external/user_network.h"
 #include "app/pipeline/work_limits.h"
 #include "gpu/runtime/error.h"
 #include "gpu/runtime/portable.h"
@@ -62,6 +63,11 @@ void ParameterOptions::add_to(CLI::App& command) {
   add_settings_to(command);
   add_region_option(command, crop, "Match only this rectangle of the left view", "--crop");
   command.add_option("--ignore", mask, "Leave out the white pixels of this mask")->type_name("FILE");
+  command
+      .add_option("--network", network, "Match with this .onnx file, or this .py file's match(left, right)")
+      ->type_name("FILE");
+  command.add_option("--python", python, "The Python that runs it; by default VERGENCE_PYTHON, or python3")
+      ->type_name("PROGRAM");
   command.add_option("--rate", rate_hz, "Frames a second, for a source without time stamps")
       ->type_name("HZ")
       ->check(CLI::Range(0.001, 10000.0).description(""));
@@ -71,6 +77,8 @@ Settings ParameterOptions::load() const {
   Settings settings = load_settings(preset, disparities, assignments);
   if (!crop.empty()) set_crop(settings.parameters, {crop[0], crop[1], crop[2], crop[3]});
   if (!mask.empty()) settings.parameters.set_text(keys::kWorkIgnore, mask);
+  if (!network.empty()) settings.use_network(network);
+  choose_python(python);
   if (rate_hz > 0) settings.parameters.set(keys::kObjectsRate, rate_hz);
   return settings;
 }

@@ -17,6 +17,8 @@ struct ParameterOptions {
   std::vector<std::string> assignments;
   std::vector<int> crop;
   std::string mask;
+  std::string network;
+  std::string python;
   double rate_hz = 0;
 
   void add_to(CLI::App& command);

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/external/opencv_code.h"
 #include "app/params/parameter_file.h"
 #include "app/params/presets.h"
 
@@ -75,17 +76,27 @@ void print_table_as_markdown() {
 struct ParamsCommand {
   ParameterOptions parameter_options;
   const CLI::App* options = nullptr;
+  std::string target;
   bool markdown = false;
   bool json = false;
 
   void add_to(CLI::App& command) {
     options = &command;
     parameter_options.add_to(command);
+    command
+        .add_option("--as", target,
+                    "Print the settings of OpenCV's matcher as code, or for stereo_image_proc")
+        ->type_name("NAME")
+        ->check(CLI::IsMember(std::vector<std::string>(kOpenCvCodeNames.begin(), kOpenCvCodeNames.end())));
     command.add_flag("--markdown", markdown, "Print the manual's table");
   }
 
   void run() const {
-    if (options->count("--preset") + options->count("--set") + options->count("--disparities") > 0) {
+    if (const std::optional<OpenCvCode> code = choice_named<OpenCvCode>(kOpenCvCodeNames, target)) {
+      std::cout << opencv_code(parameter_options.load().parameters, *code);
+    } else if (options->count("--network") + options->count("--preset") + options->count("--set") +
+                   options->count("--disparities") >
+               0) {
       std::cout << encode_parameters(parameter_options.load().parameters);
     } else if (json) {
       print_table_as_json();

@@ -5,10 +5,11 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
-#include "app/compare/opencv_sgbm.h"
-
+#include "app/core/failure.h"
 #include "app/core/image_size.h"
+#include "app/external/opencv_matcher.h"
 #include "app/jobs/rig_matcher.h"
+#include "app/params/presets.h"
 #include "app/pipeline/matchers/matchers.h"
 #include "app/stages/transfer.h"
 #include "app/synthetic/street.h"
@@ -126,10 +127,13 @@ std::vector<StageTime> benchmark_sequence(Device& device, const std::vector<Shar
 
 std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,
                                             int runs) {
-  if (!OpenCvSgbm::obstacle(pair.size(), range).empty()) return std::nullopt;
-  OpenCvSgbm matcher(pair, range);
+  const StereoPair rows = along_rows(pair);
+  std::optional<OpenCvMatcher> matcher;
+  if (fault_of(
+          [&] { matcher.emplace(rows.left, rows.right, preset_named("opencv-sgbm").parameters(range)); }))
+    return std::nullopt;
   cv::setNumThreads(threads);
-  return median_wall_ms(runs, [&] { matcher.compute(); });
+  return median_wall_ms(runs, [&] { matcher.value().compute(); });
 }
 
 void check_benchmark_size(cv::Size size) {

@@ -24,7 +24,7 @@ MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const P
 /// What each step takes for a frame of a sequence, with its transfers. There are at least two pairs.
 std::vector<StageTime> benchmark_sequence(Device& device, const std::vector<SharedPair>& pairs,
                                           const Parameters& parameters, int runs);
-/// The median time of OpenCvSgbm. Empty if that cannot run on this pair.
+/// The median time of OpenCV's own call in the preset opencv-sgbm. Empty if that cannot run on this pair.
 std::optional<double> benchmark_opencv_sgbm(const StereoPair& pair, DisparityRange range, int threads,
                                             int runs);
 

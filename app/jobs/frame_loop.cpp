@@ -58,6 +58,11 @@ void for_each_frame(const FrameLoop& loop) {
     if (loop.finish) loop.finish(outcome);
   };
   const auto report = [&](FrameOutcome* outcome) {
+    // What is wrong with the network or its settings is wrong with every frame.
+    for (const char* setting : {"network", "python", "set"}) {
+      if (std::ranges::count(outcome->remedies, setting, &Remedy::setting) > 0)
+        throw Error(outcome->failure, outcome->remedies);
+    }
     if (loop.report) loop.report(*outcome);
     *outcome = {};
   };

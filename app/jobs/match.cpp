@@ -28,7 +28,7 @@ MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const 
       write_exports(job.files, {.result = *result, .evaluation = report.evaluation, .cloud = job.cloud}),
       std::back_inserter(report.notices));
   if (result->stixels) std::ranges::copy(result->stixels->notices, std::back_inserter(report.notices));
-  add_new(report.notices, result->sequence.notices);
+  add_new(report.notices, result->notices);
   if (result->strips > 1) {
     report.notices.push_back(
         {"strips",

@@ -36,7 +36,7 @@ void refuse_faulty_sequence(const Input& input, const Settings& settings) {
 std::optional<Finding> find_range_outgrown(const OpenFrame& frame, const Parameters& parameters) {
   if (!frame.input->options().corrections.check || frame.rig->fault() ||
       frame.input->source()->has_one_view || (frame.range && frame.range->is_measured) ||
-      parameters.is_on(keys::kDepthNear))
+      parameters.is_on(keys::kDepthNear) || !parameters.applies(keys::kRangeCount))
     return {};
   const DisparityRange used = frame.with_own_range(parameters).range();
   const std::optional<RangeEstimate> needed =

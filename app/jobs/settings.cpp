@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "app/external/user_network.h"
 #include "app/params/presets.h"
 
 namespace vergence {
@@ -47,6 +48,13 @@ Findings GivenOptions::notices_of(const InputOptions& saved) const {
 void Settings::set(const Parameter& parameter, std::string_view value) {
   parameters.set_text(parameter, value);
   if (parameter.is_for_range()) range_policy = RangePolicy::Fixed;
+  if (parameter.key == keys::kNetworkFile.name && !value.empty()) use_network(value);
+}
+
+void Settings::use_network(const Path& network, const std::string& python) {
+  parameters.set_text(keys::kNetworkFile, network.string());
+  parameters.set_text(keys::kMatcher, choices::kMatcherNetwork.name);
+  allow_network(network, python);
 }
 
 Findings saved_options_notices(const InputOptions& saved) {

@@ -15,6 +15,8 @@ struct Settings {
 
   /// Changes one parameter. Giving either end of the range fixes it. Throws Error.
   void set(const Parameter& parameter, std::string_view value);
+  /// Makes this the matcher, and allows it to run.
+  void use_network(const Path& network, const std::string& python = {});
 };
 
 /// What the user says of the views, by flags or in a program. Each takes the place of what a parameter file

@@ -73,6 +73,10 @@ void StereoMatcher::set(const std::string& key, const std::string& value) {
   with_plain_errors([&] { state_->settings.set(parameter_named(key), value); });
 }
 
+void StereoMatcher::set_network(const Path& file, const std::string& python) {
+  state_->use([&] { state_->settings.use_network(file, python); });
+}
+
 void StereoMatcher::set_view_options(const ViewOptions& options) {
   state_->change_options([&] {
     GivenOptions given = library::given_options_of(options);

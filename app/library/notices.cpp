@@ -22,6 +22,8 @@ std::string member_for(const Notice::Remedy& remedy) {
                                                               {"layout", "layout"},
                                                               {"camera", "ClipOptions::camera"},
                                                               {"device", "device"},
+                                                              {"network", "set_network's file"},
+                                                              {"python", "set_network's python"},
                                                               {"rate", "the parameter objects.rate"}};
   const auto member = kMembers.find(remedy.setting);
   if (member == kMembers.end()) return {};

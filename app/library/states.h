@@ -80,7 +80,7 @@ struct StereoResult::State {
 
   State(std::shared_ptr<StereoMatcher::State> source, SharedResult matched, StreamHandle used_stream)
       : matcher(std::move(source)), result(std::move(matched)), stream(used_stream) {
-    add_new(notices, result->sequence.notices);
+    add_new(notices, result->notices);
     if (!matcher->drive) return;
     matcher->drive->add(*result);
     pose = matcher->drive->trajectory().poses().back().to_world;

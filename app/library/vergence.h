@@ -341,6 +341,8 @@ class StereoMatcher {
   /// As `--set KEY=VALUE`. Until range.min or range.count is set, each pair gets a range of its own.
   void set(const std::string& key, const std::string& value);
 
+  /// Matches with an .onnx file, or a .py file with match(left, right), as --network and --python say it.
+  void set_network(const std::filesystem::path& file, const std::string& python = {});
   void set_view_options(const ViewOptions& options);
 
   /// Pairs go through the input check, as on the command line: a row offset is corrected, and swapped,

@@ -37,7 +37,8 @@ bool votes(const Parameters& p) { return p.is_on(keys::kFillVoteRounds); }
 bool adjusts(const Parameters& p) { return uses_volume(p) && p.is_on(keys::kRefineDiscontinuity); }
 bool guides(const Parameters& p) { return p.integer(keys::kFilterGuidedMedian) > 1; }
 bool smooths(const Parameters& p) { return !p.is(choices::kFilterSmoothingOff); }
-bool refines(const Parameters& p) { return p.is_on(keys::kRefinePasses); }
+bool refines(const Parameters& p) { return p.refines(); }
+bool searches_range(const Parameters& p) { return !p.is(choices::kMatcherNetwork); }
 bool refines_shrunken(const Parameters& p) { return refines(p) && p.integer(keys::kWorkShrink) > 1; }
 // clang-format on
 
@@ -49,11 +50,11 @@ std::vector<Parameter> matching_rows() {
     {.key = keys::kRangeMin.name, .group = "Range", .label = "Lowest",
      .help = "The smallest disparity searched; negative for cameras that converge.",
      .unit = "px", .domain = with_slider(integers(-kMaxSide, kMaxSide), -128, 128), .initial = 0,
-     .stage = Stage::Cost},
+     .stage = Stage::Cost, .applies = searches_range},
     {.key = keys::kRangeCount.name, .group = "Range", .label = "Disparities",
      .help = "How many disparities are searched. Too few lose the nearest objects; more cost time.",
      .unit = "px", .domain = with_slider(integers(1, kMaxDisparityCount), 1, 512), .initial = 128,
-     .stage = Stage::Cost},
+     .stage = Stage::Cost, .applies = searches_range},
 
     {.key = keys::kWorkShrink.name, .group = "Limits", .label = "Shrink",
      .help = "Matches at a size this many times smaller, which is much quicker. Ranges and results stay in the input's pixels.",
@@ -81,8 +82,8 @@ std::vector<Parameter> matching_rows() {
      .domain = a_file(), .initial = 0, .stage = Stage::Limits, .rare = true},
 
     {.key = keys::kMatcher.name, .group = "Cost", .label = "Matcher",
-     .help = "Semi-global matching is fast; belief propagation needs little memory at any range.",
-     .domain = one_of({choices::kMatcherSgm, choices::kMatcherBp}), .initial = 0, .stage = Stage::Layout},
+     .help = "Semi-global matching is fast; belief propagation needs little memory at any range. The others are not ours, and their maps stay as they are.",
+     .domain = one_of({choices::kMatcherSgm, choices::kMatcherBp, choices::kMatcherOpencvSgbm, choices::kMatcherOpencvBm, choices::kMatcherNetwork}), .initial = 0, .stage = Stage::Layout},
     {.key = keys::kPrepareEqualize.name, .group = "Cost", .label = "Equalise histograms",
      .help = "Evens out exposure between the views, which matters to absolute differences.",
      .domain = on_or_off(), .initial = 0, .stage = Stage::Layout, .rare = true},

@@ -37,6 +37,13 @@ std::string Domain::text_of(double value) const {
 const std::vector<Parameter>& parameter_table() {
   static const std::vector<Parameter> table = [] {
     std::vector<Parameter> rows = matching_rows();
+    for (Parameter& row : rows) {
+      row.is_for_own_matchers = row.stage != Stage::Limits && row.stage != Stage::Temporal &&
+                                !row.is_for_range() && row.key != keys::kMatcher.name;
+    }
+    const std::vector<Parameter> external = external_rows();
+    rows.insert(std::ranges::find(rows, Stage::Temporal, &Parameter::stage), external.begin(),
+                external.end());
     std::ranges::copy(stixel_rows(), std::back_inserter(rows));
     std::ranges::copy(superres_rows(), std::back_inserter(rows));
     return rows;
@@ -52,6 +59,9 @@ const Parameter& parameter_named(std::string_view key) {
   static const auto by_key = [] {
     std::unordered_map<std::string_view, const Parameter*> index;
     for (const Parameter& parameter : parameter_table()) index.emplace(parameter.key, &parameter);
+    // OpenCV's users know the range by these names.
+    index.emplace("opencv.min_disparity", index.at(keys::kRangeMin.name));
+    index.emplace("opencv.num_disparities", index.at(keys::kRangeCount.name));
     return index;
   }();
   const auto found = by_key.find(key);

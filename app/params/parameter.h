@@ -78,6 +78,8 @@ struct Parameter {
   bool (*applies)(const Parameters&) = nullptr;
   bool rare = false;  ///< The panel folds rarely used rows away.
 
+  bool is_for_own_matchers = false;  ///< It never applies to OpenCV's matchers or to a user's network.
+
   bool is_for_range() const { return key == keys::kRangeMin.name || key == keys::kRangeCount.name; }
   bool is_for_stixels() const { return stage >= Stage::Ground && stage <= Stage::Obstacles; }
   bool is_for_superres() const { return stage == Stage::Samples || stage == Stage::Reconstruct; }

@@ -23,7 +23,14 @@ class Parameters {
   }
   /// The value as `set_text` takes it; for a choice its name, and for a file its absolute path or nothing.
   std::string text(const Parameter& parameter) const;
-  bool is(const Choice& choice) const { return text(choice.key) == choice.name; }
+  bool is(const Choice& choice) const {
+    const Parameter& parameter = choice.key;
+    return parameter.domain.choices.at(integer(parameter)) == choice.name;
+  }
+  bool has_opencv_matcher() const { return is(choices::kMatcherOpencvSgbm) || is(choices::kMatcherOpencvBm); }
+  bool has_external_matcher() const { return !is(choices::kMatcherSgm) && !is(choices::kMatcherBp); }
+  /// Whether our refining network runs.
+  bool refines() const { return is_on(keys::kRefinePasses) && !has_external_matcher(); }
   DisparityRange range() const { return {integer(keys::kRangeMin), integer(keys::kRangeCount)}; }
 
   void set(const Parameter& parameter, double value);
@@ -40,7 +47,8 @@ class Parameters {
   void keep_older_results() { set(keys::kFillLargestGuess, kGuessEverything); }
 
   bool applies(const Parameter& parameter) const {
-    return parameter.applies == nullptr || parameter.applies(*this);
+    return (parameter.applies == nullptr || parameter.applies(*this)) &&
+           !(parameter.is_for_own_matchers && has_external_matcher());
   }
 
   /// The values of the parameters that a stage reads, as far as they apply.

@@ -57,6 +57,11 @@ const std::vector<Preset>& presets() {
       {"neural-fast",
        "The same at half size, enlarged with the picture's help. It is quick enough for a CPU.",
        neural_with({"work.shrink=2", "refine.detail=true"})},
+      {"opencv-sgbm", "OpenCV's StereoSGBM, with its holes left as they are.", {"matcher=opencv-sgbm"}},
+      {"opencv-bm",
+       "OpenCV's StereoBM, with its own defaults.",
+       {"matcher=opencv-bm", "opencv.block_size=21", "opencv.pre_filter_cap=31", "opencv.uniqueness_ratio=15",
+        "opencv.disp12_max_diff=-1"}},
       {"ad",
        "Absolute differences, with penalties that suit them. They need equal exposures.",
        {"cost.type=ad", "cost.ad_window=1", "cost.ad_limit=45", "cost.cap=63", "sgm.p1=45", "sgm.p2=192"}},
@@ -76,6 +81,10 @@ const std::vector<Preset>& presets() {
         "superres.psf_sigma=0.45", "superres.lambda=0.3"}},
   };
   return all;
+}
+
+const Preset& preset_named(std::string_view name) {
+  return *std::ranges::find(presets(), name, &Preset::name);
 }
 
 LoadedPreset load_preset(const std::string& name_or_file) {

@@ -14,6 +14,8 @@ struct Preset {
 };
 
 const std::vector<Preset>& presets();
+/// There is one of this name.
+const Preset& preset_named(std::string_view name);
 
 /// Gives the cost's own parameters and the penalties values that suit the type of cost, as a start for
 /// tuning.

@@ -6,6 +6,7 @@
 namespace vergence {
 
 std::vector<Parameter> matching_rows();
+std::vector<Parameter> external_rows();
 std::vector<Parameter> stixel_rows();
 std::vector<Parameter> superres_rows();
 

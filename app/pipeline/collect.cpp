@@ -8,7 +8,7 @@ namespace vergence {
 StixelInputs declare_stixel_inputs(const StageContext& context, const StereoPair& pair,
                                    const MatchOutputs& outputs) {
   StixelInputs inputs{outputs.result.disparity, outputs.result.outliers, declare_left_grey(context, pair)};
-  if (context.parameters.is_on(keys::kRefinePasses)) inputs.confidence = outputs.result.confidence;
+  if (context.parameters.refines()) inputs.confidence = outputs.result.confidence;
   return inputs;
 }
 

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "gpu/aggregate/arms.h"
+#include "gpu/runtime/limits.h"
 
 namespace vergence {
 namespace {
@@ -131,7 +132,7 @@ std::vector<PixelProbe> probe_pixels(const StageContext& context, const LevelOut
   Device& device = context.device;
   const Parameters& p = context.parameters;
   const bool aggregates = p.applies(keys::kAggregateMaxArm);
-  const bool only_votes = !aggregates && p.is_on(keys::kFillVoteRounds);
+  const bool only_votes = !aggregates && p.applies(keys::kFillVoteArm);
   const Image<uint8_t> arms =
       find_arms(device, outputs.grey.get()->left,
                 {p.integer(only_votes ? keys::kFillVoteThreshold : keys::kAggregateThreshold),
@@ -142,15 +143,20 @@ std::vector<PixelProbe> probe_pixels(const StageContext& context, const LevelOut
     const MapReader reader{device, {pixel, cv::Size(1, 1)}};
     PixelProbe& probe = probes.emplace_back();
     probe.pixel = pixel;
-    probe.has_candidates = !outputs.sums;
-    probe.costs = outputs.sums ? volume_costs(device, outputs, pixel)
-                               : candidate_costs(device, *outputs.winners.get(), pixel);
-    probe.winner = std::ranges::min(probe.costs, {}, &PixelProbe::Cost::optimised).disparity;
+    if (outputs.winners.exists()) {
+      probe.has_candidates = !outputs.sums;
+      probe.costs = outputs.sums ? volume_costs(device, outputs, pixel)
+                                 : candidate_costs(device, *outputs.winners.get(), pixel);
+      probe.winner = std::ranges::min(probe.costs, {}, &PixelProbe::Cost::optimised).disparity;
+    } else if (const float value = reader.read(outputs, outputs.maps.front())(0);
+               std::abs(value) < kMaxSide) {
+      probe.winner = whole_disparity(value);
+    }
     probe.outlier_class =
         static_cast<PixelClass>(download_area(device, *outputs.result.outliers.get(), reader.area)(0));
     for (const StageMap& stage : outputs.maps)
       probe.values.push_back({stage.name, reader.read(outputs, stage)(0)});
-    if (p.is_on(keys::kRefinePasses))
+    if (p.refines())
       probe.confidence = download_area(device, *outputs.result.confidence.get(), reader.area)(0);
     trace_region(device, arms, probe);
     probe.is_region_used = aggregates || only_votes;

@@ -14,13 +14,9 @@
 namespace vergence {
 namespace {
 
-/// Mirrored, the right view is a left view with the same disparities.
 Lazy<Winners> declare_second_run(const StageContext& context, const Lazy<Views>& pictures,
                                  const std::optional<Lazy<LearnedFeatures>>& features) {
-  const auto turn = [&device = context.device](const Views& views) {
-    return Views{mirror(device, views.right), mirror(device, views.left)};
-  };
-  const auto mirrored = context.cache.stage(stages::kMirror, {}, turn, pictures);
+  const Lazy<Views> mirrored = declare_mirrored(context, pictures);
   return matcher_of(context.parameters)
       .declare(context, mirrored, declare_grey(context, "right " + stages::kPrepare, mirrored),
                {.features = features, .is_mirrored = true})
@@ -146,6 +142,13 @@ std::optional<ResultMaps> declare_coarser_level(const StageContext& context, con
 
 }  // namespace
 
+Lazy<Views> declare_mirrored(const StageContext& context, const Lazy<Views>& pictures) {
+  const auto turn = [&device = context.device](const Views& views) {
+    return Views{mirror(device, views.right), mirror(device, views.left)};
+  };
+  return context.cache.stage(stages::kMirror, {}, turn, pictures);
+}
+
 Lazy<Views> declare_grey(const StageContext& context, const std::string& name, const Lazy<Views>& pictures) {
   const auto convert = [&device = context.device](const Views& views) {
     return Views{to_grey(device, views.left), to_grey(device, views.right)};
@@ -157,7 +160,7 @@ LevelOutputs declare_level(const StageContext& context, const LevelViews& views,
   Device& device = context.device;
   const Parameters& p = context.parameters;
   const bool adjusts = matcher_of(p).has_volume && p.is_on(keys::kRefineDiscontinuity);
-  const bool refines = p.is_on(keys::kRefinePasses);
+  const bool refines = p.refines();
 
   std::vector<StageMap> levels;
   const std::optional<ResultMaps> coarser = declare_coarser_level(context, views, levels);

@@ -19,6 +19,8 @@ struct LevelOutputs {
   std::vector<StageMap> maps;
 };
 
+/// Mirrored, the right view is a left view with the same disparities.
+Lazy<Views> declare_mirrored(const StageContext& context, const Lazy<Views>& pictures);
 Lazy<Views> declare_grey(const StageContext& context, const std::string& name, const Lazy<Views>& pictures);
 
 /// With the refining network, it declares the coarser levels too.

@@ -4,7 +4,8 @@ namespace vergence {
 
 MarginEstimate margin_estimate(const Parameters& parameters, ImageView<const float> disparity,
                                ImageView<const uint8_t> classes) {
-  const bool is_whole = !parameters.is_on(keys::kRefineSubpixel) && !parameters.is_on(keys::kRefinePasses);
+  const bool is_whole =
+      !parameters.is_on(keys::kRefineSubpixel) && !parameters.refines() && !parameters.has_external_matcher();
   return {disparity, classes, parameters.integer(keys::kWorkShrink), is_whole};
 }
 

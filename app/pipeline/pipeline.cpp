@@ -2,6 +2,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "app/external/user_network.h"
 #include "app/pipeline/collect.h"
 #include "app/pipeline/stages.h"
 #include "app/pipeline/strips.h"
@@ -33,12 +34,15 @@ std::shared_ptr<const DeviceMaps> uploaded_maps(Device& device, const MatchResul
 bool is_plainly_too_large(const WorkLimits& limits, const Parameters& parameters, const MemoryPool& memory) {
   const size_t least = 2 * static_cast<size_t>(limits.matched.area()) * limits.range.count /
                        (limits.shrink * limits.shrink * limits.shrink);
-  return matcher_of(parameters).has_volume && least > memory.held_bytes() && !memory.can_hold(least);
+  return !parameters.has_external_matcher() && matcher_of(parameters).has_volume &&
+         least > memory.held_bytes() && !memory.can_hold(least);
 }
 
 }  // namespace
 
 SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameters, const Extras& extras) {
+  // Held here, the network stays loaded from frame to frame.
+  network_ = parameters.is(choices::kMatcherNetwork) ? UserNetwork::open(parameters, device_) : nullptr;
   const auto match_rows = [&](const SharedPair& views, const Extras& wanted) {
     const StageContext context{
         .cache = cache_, .device = device_, .parameters = parameters, .is_transposed = pair->is_vertical};
@@ -47,7 +51,7 @@ SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameter
   };
   // The stixels of strips and of vertical rigs are found afterwards, and weigh the network's confidence too.
   Extras needed = extras;
-  needed.confidence = extras.confidence || (extras.stixels && parameters.is_on(keys::kRefinePasses));
+  needed.confidence = extras.confidence || (extras.stixels && parameters.refines());
   needed.stays_on_device = extras.stays_on_device && !pair->is_vertical;
   needed.keeps_device_maps = extras.keeps_device_maps && !pair->is_vertical;
   MatchResult result =
@@ -55,11 +59,12 @@ SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameter
   result.pair = pair;
   result.parameters = parameters;
   result.range = searched_range(*pair, parameters);
+  if (network_) result.notices = network_->notices();
   if (extras.stixels && !result.stixels) add_stixels(result);
   if ((extras.stays_on_device || extras.keeps_device_maps) && !result.on_device)
     result.on_device = uploaded_maps(device_, result);
   // The network needs many times the memory of the other methods, which would otherwise stay in the pool.
-  const bool refines = parameters.is_on(keys::kRefinePasses);
+  const bool refines = parameters.refines();
   if (std::exchange(has_refined_, refines) && !refines) device_.memory().release_idle();
   return finish(std::move(result));
 }
@@ -74,7 +79,9 @@ std::optional<MatchResult> Pipeline::match_whole(const StageContext& context, co
       if (!extras.stays_on_device) result.stages = cache_.wait_for_times();
       cache_.finish_run();
       return result;
-    } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): strips come next.
+    } catch (const OutOfMemory&) {
+      // Strips would change another's map.
+      if (parameters.has_external_matcher()) throw;
     }
   }
   clear_cache();
@@ -104,7 +111,7 @@ void Pipeline::add_stixels(MatchResult& result, bool has_views) {
   };
   StixelInputs inputs{declare_map(" map", maps->disparity), declare_map(" holes", maps->outliers)};
   if (has_views) inputs.grey = declare_left_grey(context, *result.pair);
-  if (result.parameters.is_on(keys::kRefinePasses) && !maps->confidence.empty())
+  if (result.parameters.refines() && !maps->confidence.empty())
     inputs.confidence = declare_map(" confidence", maps->confidence);
   const StixelStages stixels(context, *result.pair, result.range, inputs);
   cache_.drop_undeclared();

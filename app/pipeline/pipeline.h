@@ -15,6 +15,8 @@
 
 namespace vergence {
 
+class UserNetwork;
+
 /// A result's maps in a device's lent memory.
 struct DeviceMaps {
   DisparityMap disparity;
@@ -35,7 +37,6 @@ struct SequenceFacts {
   std::optional<double> flicker{};
   std::optional<std::vector<Obstacle>> obstacles{};
   cv::Mat1b still{};  ///< It marks the pixels that are known to show something that does not move.
-  Findings notices{};
 };
 
 /// Everything about one run, so that what is shown and what is exported always belong together.
@@ -59,6 +60,7 @@ struct MatchResult {
   int strips = 1;     ///< There are several if the pair did not fit the memory whole.
   int reduction = 1;  ///< A preview was matched at a size this many times smaller.
 
+  Findings notices;
   std::string device;
   std::vector<StageTime> stages;
   double total_ms = 0;  ///< This adds up the stages that ran, and leaves out the transfers.
@@ -129,6 +131,7 @@ class Pipeline {
   Device& device_;
   StageCache cache_;
   bool has_refined_ = false;
+  std::shared_ptr<UserNetwork> network_;
 };
 
 }  // namespace vergence

@@ -25,6 +25,7 @@ struct PixelProbe {
 
   cv::Point pixel;
   /// These cover the whole range, or the candidates that belief propagation kept, by rising disparity.
+  /// Another's matcher shows none.
   std::vector<Cost> costs;
   bool has_candidates = false;
   int winner = 0;  ///< The disparity of the least optimised cost; the lowest on a tie.

@@ -32,7 +32,7 @@ bool has_coarser_level(const Parameters& parameters, cv::Size size) {
   constexpr int kWidestRange = 80;
   constexpr int kMostPixels = 400'000;
   constexpr int kShortestSide = 64;
-  return parameters.is_on(keys::kRefinePasses) && std::min(size.width, size.height) >= kShortestSide &&
+  return parameters.refines() && std::min(size.width, size.height) >= kShortestSide &&
          (parameters.range().count > kWidestRange || size.area() > kMostPixels) &&
          load_refiner(parameters.text(keys::kRefineWeights))->network.is_pyramid;
 }

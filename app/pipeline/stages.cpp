@@ -1,5 +1,6 @@
 #include "app/pipeline/stages.h"
 
+#include "app/pipeline/external_stages.h"
 #include "app/pipeline/margin.h"
 #include "gpu/prepare/equalize.h"
 #include "gpu/refine/plain_regions.h"
@@ -17,7 +18,8 @@ Lazy<Masks> declare_masks(const StageContext& context, const StereoPair& pair) {
 }
 
 Lazy<Views> declare_equalised(const StageContext& context, const Lazy<Views>& pictures) {
-  if (!context.parameters.is_on(keys::kPrepareEqualize)) return pictures;
+  if (!context.parameters.is_on(keys::kPrepareEqualize) || context.parameters.has_external_matcher())
+    return pictures;
   const auto spread = [&device = context.device](const Views& views) {
     return Views{equalize(device, views.left), equalize(device, views.right)};
   };
@@ -27,9 +29,9 @@ Lazy<Views> declare_equalised(const StageContext& context, const Lazy<Views>& pi
 void declare_plain_regions(const StageContext& context, const Lazy<Masks>& masks, LevelOutputs& level) {
   Device& device = context.device;
   const Parameters& p = context.parameters;
-  if (p.real(keys::kFillLargestGuess) >= kGuessEverything) return;
+  if (p.real(keys::kFillLargestGuess) >= kGuessEverything || p.has_external_matcher()) return;
   // The network's guesses are often good, so they stay, but they are not to be relied on.
-  const float most_confidence = p.is_on(keys::kRefinePasses) ? 0.25F : 0;
+  const float most_confidence = p.refines() ? 0.25F : 0;
   const GuessLimit limit{p.real(keys::kFillLargestGuess) / 100,
                          most_confidence > 0 && most_confidence >= p.real(keys::kRefineMinConfidence)};
   const auto mark = [&device, limit](const DisparityMap& map, const OutlierMap& classes, const Views& grey,
@@ -152,8 +154,8 @@ ResultMaps declare_result(const StageContext& context, const WorkingViews& views
 
 MatchOutputs declare_match(const StageContext& context, const StereoPair& pair, const Extras& extras) {
   const WorkingViews views = declare_working_views(context, pair);
-  LevelOutputs level =
-      declare_level(views.context, views.working, {extras.confidence, !extras.probes.empty()});
+  LevelOutputs level = (context.parameters.has_external_matcher() ? declare_external_level : declare_level)(
+      views.context, views.working, {extras.confidence, !extras.probes.empty()});
   const ResultMaps result = declare_result(context, views, level, extras);
   return {views, level, result};
 }

@@ -173,6 +173,17 @@ Verdict judge_without_truth(const ProbeReading& reading, const CostCurve& raw) {
           advice_to_smooth_less(std::abs(raw.best() - probe.winner) <= 3)};
 }
 
+Verdict judge_without_costs(const ProbeReading& reading) {
+  if (!std::isfinite(reading.disparity)) {
+    return {Cause::Rejected,
+            "The matcher left a hole here.",
+            {{keys::kOpencvUniquenessRatio, "lowering %1"}, {keys::kOpencvDisp12MaxDiff, "raising %1"}}};
+  }
+  return {is_outlier(reading) ? Cause::Rejected : Cause::NoCosts,
+          is_outlier(reading) ? "The map of the right view does not agree with it."
+                              : "This matcher gives only its map, so there are no costs to explain it."};
+}
+
 }  // namespace
 
 Verdict judge(const ProbeReading& reading) {
@@ -186,7 +197,8 @@ Verdict judge(const ProbeReading& reading) {
             advice_to_guess_more()};
   }
   const CostCurve raw(reading.probe, &PixelProbe::Cost::raw);
-  Verdict verdict = !reading.has_truth()                      ? judge_without_truth(reading, raw)
+  Verdict verdict = reading.probe.costs.empty()               ? judge_without_costs(reading)
+                    : !reading.has_truth()                    ? judge_without_truth(reading, raw)
                     : agree(reading.disparity, reading.truth) ? judge_right(reading, raw)
                                                               : judge_wrong(reading, raw);
   std::erase_if(verdict.advice,

@@ -16,7 +16,8 @@ enum class Cause {
   NoCandidate,
   Overruled,  ///< Smoothing overruled the raw cost.
   Ambiguous,
-  Misled,  ///< The raw cost is low at the wrong place.
+  Misled,   ///< The raw cost is low at the wrong place.
+  NoCosts,  ///< The matcher is not ours.
   Repaired,
   Clear,
 };

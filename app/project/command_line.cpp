@@ -35,6 +35,8 @@ class CommandBuilder {
     if (corrections.shift != 0 || corrections.shift_is_given) add("--shift", number_text(corrections.shift));
     const DisparityRange range = project_.parameters.range();
     add("--disparities", std::to_string(range.min) + ":" + std::to_string(range.max()));
+    if (project_.parameters.is(choices::kMatcherNetwork))
+      add("--network", project_.parameters.text(keys::kNetworkFile));
     add_settings(&Parameter::is_for_matching);
   }
 

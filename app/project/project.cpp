@@ -22,7 +22,9 @@ std::vector<const Parameter*> changed_parameters(const Project& project) {
   const Parameters defaults;
   std::vector<const Parameter*> changed;
   for (const Parameter& parameter : parameter_table()) {
-    if (!parameter.is_for_range() && !defaults.agrees_on(parameter, project.parameters))
+    // A network that is not in use must not be asked for, and one that is has an option of its own.
+    if (!parameter.is_for_range() && parameter.key != keys::kNetworkFile.name &&
+        !defaults.agrees_on(parameter, project.parameters))
       changed.push_back(&parameter);
   }
   return changed;

@@ -65,6 +65,8 @@ Arguments matcher_arguments(const Project& project) {
   const Corrections& corrections = project.options.corrections;
   if (corrections.swap || corrections.order_is_given)
     arguments.emplace_back(corrections.swap ? "swap=True" : "swap=False");
+  if (project.parameters.is(choices::kMatcherNetwork))
+    arguments.push_back("network=" + python_string(project.parameters.text(keys::kNetworkFile)));
   if (corrections.vertical) arguments.emplace_back("vertical=True");
   if (corrections.bayer != Bayer::Auto)
     arguments.push_back("bayer=" + python_string(name_of(corrections.bayer)));

@@ -69,7 +69,7 @@ const SequenceFrame* History::frame(size_t number) {
   if (!known.frame && known.moment.pair) {
     Parameters own = parameters_;
     if (ranges_are_own_ && known.moment.range) own.set_range(*known.moment.range);
-    const Extras extras{.confidence = own.is_on(keys::kRefinePasses), .stays_on_device = true};
+    const Extras extras{.confidence = own.refines(), .stays_on_device = true};
     // A frame that fails is reported when it is the present one. Here it is a cut.
     failure_of([&] {
       take_maps(number, *pipeline_.match(also_on_device(device_, known.moment.pair), own, extras));

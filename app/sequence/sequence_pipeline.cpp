@@ -44,7 +44,7 @@ SharedResult finished(MatchResult result, const SharedPair& pair, const Extras& 
 
 /// What to ask of the matcher, so that the filter and the stixels can follow.
 Extras extras_before_filter(Extras extras, const Parameters& parameters) {
-  extras.confidence |= parameters.is_on(keys::kRefinePasses);
+  extras.confidence |= parameters.refines();
   extras.stixels = false;
   extras.keeps_device_maps = true;
   return extras;
@@ -164,7 +164,7 @@ void SequencePipeline::add_facts(MatchResult& result, const Extras& extras) {
     timed(result, stages::kObjects, [&] { facts.obstacles = history_.obstacles(facts.number).obstacles(); });
     if (extras.still) facts.still = history_.still_pixels(facts.number);
   }
-  facts.notices = notices_on_sequence(result, extras);
+  add_new(result.notices, notices_on_sequence(result, extras));
 }
 
 SharedResult SequencePipeline::complete(const MatchResult& result, const Extras& extras) {

@@ -44,6 +44,7 @@ inline const std::string kEnlarge = "enlarge";
 inline const std::string kDetail = "detail";
 inline const std::string kPrior = "prior";
 inline const std::string kLimits = "limits";
+inline const std::string kConfidence = "confidence";
 inline const std::string kMargin = "margin";
 inline const std::string kGround = "ground";
 inline const std::string kStixels = "stixels";

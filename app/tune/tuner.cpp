@@ -20,7 +20,7 @@ constexpr std::array kCostlyKeys = {
 
 bool is_tunable(const Parameter& parameter) {
   return parameter.is_for_matching() && !parameter.is_file() && !parameter.is_for_range() &&
-         parameter.stage != Stage::Limits;
+         parameter.stage != Stage::Limits && !parameter.key.starts_with("network.");
 }
 
 /// The scores without truth go by the outliers, so a search would only learn to mislabel those.

@@ -52,6 +52,15 @@ struct RejectAmbiguous {
   }
 };
 
+struct RejectHoles {
+  ImageView<const float> disparity;
+  ImageView<uint8_t> classes;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    classes(x, y) = disparity(x, y) == kInvalidDisparity ? uint8_t{kMismatched} : classes(x, y);
+  }
+};
+
 struct Trust {
   ImageView<uint8_t> classes;
 
@@ -74,6 +83,10 @@ OutlierMap check_left_right(Device& device, const Image<int16_t>& left, const Im
 void reject_ambiguous(Device& device, const Image<float>& confidence, float threshold, OutlierMap& classes) {
   for_each(device, classes.width(), classes.height(),
            RejectAmbiguous{confidence.view(), threshold, classes.writable()});
+}
+
+void reject_holes(Device& device, const DisparityMap& disparity, OutlierMap& classes) {
+  for_each(device, classes.width(), classes.height(), RejectHoles{disparity.view(), classes.writable()});
 }
 
 OutlierMap all_consistent(Device& device, int width, int height) {

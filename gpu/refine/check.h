@@ -13,6 +13,9 @@ OutlierMap check_left_right(Device& device, const Image<int16_t>& left, const Im
 /// Marks as mismatched the consistent pixels whose confidence is below the threshold.
 void reject_ambiguous(Device& device, const Image<float>& confidence, float threshold, OutlierMap& classes);
 
+/// Marks the invalid pixels as mismatched.
+void reject_holes(Device& device, const DisparityMap& disparity, OutlierMap& classes);
+
 /// A map that trusts every pixel.
 OutlierMap all_consistent(Device& device, int width, int height);
 

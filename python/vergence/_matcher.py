@@ -1,4 +1,5 @@
 import os
+import sys
 import threading
 from collections.abc import Iterable, Mapping
 
@@ -18,7 +19,8 @@ class Matcher:
 
     `preset` is a preset's name or a parameter file, and `device` is "auto", "cpu", "cuda" or such as "cuda:1".
     `disparities` is a count, or the least and the greatest. The other arguments mean what the flags of their
-    names mean, and take the place of what a parameter file says.
+    names mean, and take the place of what a parameter file says. A `network` runs in a process of this Python,
+    unless `python` or VERGENCE_PYTHON names another.
 
     Until the range is set, each pair is checked and measured. After that, arrays of one size and type are
     taken for the frames of one rig, and only the first pair is examined, which makes a loop fast.
@@ -40,6 +42,8 @@ class Matcher:
         shift: float | None = None,
         vertical: bool = False,
         bayer: str | None = None,
+        network: FileName | None = None,
+        python: FileName | None = None,
     ) -> None:
         if calibration is not None and not isinstance(calibration, Calibration):
             calibration = Calibration.load(calibration, baseline_unit=baseline_unit)
@@ -48,6 +52,8 @@ class Matcher:
         warn_of(self._native.notices())
         self._native.watch_signals(threading.main_thread().ident or 0)
         self._native.load_preset(preset)
+        if network is not None:
+            self._native.set_network(network, os.fspath(python or os.environ.get("VERGENCE_PYTHON") or sys.executable))
         self._native.set_input_check(check)
         options = core.ViewOptions(
             files, baseline_unit or unit or "", focal, baseline, rectify or "", bayer or "", swap, shift, vertical

@@ -1,5 +1,4 @@
 #include "app/compare/difference.h"
-#include "app/compare/opencv_sgbm.h"
 #include "app/compare/snapshot.h"
 #include "app/compare/verdicts.h"
 #include "tests/support/scenes.h"
@@ -78,35 +77,6 @@ class CompareTest : public QObject {
     // Projects store it. FNV-1a of the one byte 0 is a published value.
     const cv::Mat1b black(1, 1, uint8_t{0});
     QCOMPARE(fingerprint_of(*make_stereo_pair(black, black)).left, uint64_t{0xAF63BD4C8601B7DF});
-  }
-
-  void sgbm_finds_a_shift_in_any_range() {
-    for (const auto& [shift, min] : {std::pair(7, 0), {-9, -20}, {-1, -8}, {25, 20}, {-30, -40}}) {
-      OpenCvSgbm matcher(*shifted_noise({200, 60}, shift).pair(), {min, 20});
-      matcher.compute();
-      const cv::Mat1f map = matcher.disparity();
-      QCOMPARE(cv::countNonZero(cv::abs(map(cv::Rect(70, 5, 60, 50)) - shift) > 0.25), 0);
-      QCOMPARE(cv::countNonZero(map < min), 0);
-      // It leaves out the columns in which the range would leave the image.
-      QVERIFY(std::isinf(map(30, min + 32 > 0 ? 0 : 199)));
-    }
-  }
-
-  void sgbm_leaves_out_what_rectification_did() {
-    StereoPair pair = *shifted_noise({120, 60}, 4).pair();
-    pair.left.valid = cv::Mat1b(60, 120, 255);
-    pair.left.valid(30, 60) = 0;
-    OpenCvSgbm matcher(pair, {0, 16});
-    matcher.compute();
-    QVERIFY(std::isinf(matcher.disparity()(30, 60)) && std::isfinite(matcher.disparity()(30, 61)));
-  }
-
-  void sgbm_refuses_what_it_cannot_do() {
-    VERIFY_CONTAINS(error_of([] {
-                      OpenCvSgbm(*shifted_noise({60, 60}, 1).pair(), {0, 64}).compute();
-                    }),
-                    "too narrow");
-    VERIFY_CONTAINS(QString::fromStdString(OpenCvSgbm::obstacle({9000, 60}, {2040, 16})), "2047");
   }
 };
 

@@ -130,7 +130,7 @@ class DriveTest : public DeviceTest {
     QVERIFY(!still->sequence.motion);
     const SharedResult moved = next(2, 2);
     QCOMPARE(moved->sequence.steadied_by, 0);
-    QCOMPARE(moved->sequence.notices.at(0).id, "not_steadied");
+    QCOMPARE(moved->notices.at(0).id, "not_steadied");
   }
 
   void the_scene_has_what_stands_and_lacks_what_moves() {
@@ -146,6 +146,21 @@ class DriveTest : public DeviceTest {
     QVERIFY(count_above_road({2.8F, 11.7F, 1.9F, 0.6F}) > 30);
     QCOMPARE(count_above_road({-0.8F, 14, 1.7F, 3.5F}), 0);
     QVERIFY(drive.scene_notices().empty());
+  }
+
+  void the_reach_and_the_least_height_choose_the_objects() {
+    const SharedStixels world =
+        Pipeline(device()).match(input_->frame(0).pair, with_earlier(0), {.stixels = true})->stixels;
+    const auto has_object_near = [&](const char* setting, float x, float z) {
+      Parameters parameters;
+      parameters.assign(setting);
+      return std::ranges::any_of(group_stixels(*world, parameters), [&](const std::vector<Stixel>& group) {
+        const Obstacle obstacle = measure_group(*world, group);
+        return std::hypot(obstacle.x_m - x, obstacle.z_m - z) < 1;
+      });
+    };
+    QVERIFY(has_object_near("objects.reach=16", 0, 15) && !has_object_near("objects.reach=14", 0, 15));
+    QVERIFY(!has_object_near("objects.min_height=2", 0, 15));
   }
 
   void a_full_cloud_grows_its_voxels() {

@@ -21,6 +21,8 @@ std::vector<Parameters> settings_to_start_from() {
        "filter.smoothing=bilateral"},
       {"cost.type=learned", "cost.census_share=0.2", "check.right_view=match"},
       {"refine.passes=1", "sgm.enabled=false", "check.enabled=false", "work.shrink=2"},
+      {"matcher=opencv-sgbm", "opencv.speckle_window_size=60"},
+      {"matcher=opencv-bm", "opencv.pre_filter_type=normalized-response"},
       {"matcher=bp", "bp.edge_relax=3"},
       {"matcher=bp", "bp.data=census", "bp.precision=float", "bp.weight=0.7", "check.enabled=false"}};
   std::vector<Parameters> settings(variations.size());
@@ -35,7 +37,8 @@ std::vector<double> other_values(const Domain& domain, double present) {
   if (domain.kind == Domain::Kind::Choice) {
     std::vector<double> others;
     for (int choice = 0; choice <= domain.max; ++choice) {
-      if (choice != present) others.push_back(choice);
+      if (choice != present && domain.choices[choice] != choices::kMatcherNetwork.name)
+        others.push_back(choice);
     }
     return others;
   }
@@ -72,7 +75,8 @@ class ParameterEffectsTest : public DeviceTest {
         if (!start.applies(parameter) || !parameter.is_for_matching()) continue;
         tried.insert(parameter.key);
         // These take effect only with other files or scenes, and have suites of their own.
-        if (parameter.is_file() || parameter.stage == Stage::Limits || parameter.stage == Stage::PlainRegions)
+        if (parameter.is_file() || parameter.stage == Stage::Limits ||
+            parameter.stage == Stage::PlainRegions || parameter.stage == Stage::Temporal)
           continue;
         for (const double value : other_values(parameter.domain, start.value(parameter))) {
           const SharedResult before = pipeline.match(pair_, start);
@@ -82,7 +86,9 @@ class ParameterEffectsTest : public DeviceTest {
       }
     }
     for (const Parameter& parameter : parameter_table())
-      QVERIFY2(!parameter.is_for_matching() || tried.contains(parameter.key), parameter.key.c_str());
+      QVERIFY2(!parameter.is_for_matching() || parameter.key.starts_with("network.") ||
+                   tried.contains(parameter.key),
+               parameter.key.c_str());
   }
 
   void a_cached_result_equals_a_fresh_one() {
@@ -120,7 +126,7 @@ class ParameterEffectsTest : public DeviceTest {
       return encode_stixels("s.csv", *pipeline.match(pair, parameters, {.stixels = true})->stixels);
     };
     for (const Parameter& parameter : parameter_table()) {
-      if (!parameter.is_for_stixels()) continue;
+      if (!parameter.is_for_stixels() || parameter.stage == Stage::Obstacles) continue;
       const auto has_effect = [&](const Parameters& others) {
         const std::string before = stixels_with(others);
         return stixels_with(changed(others, parameter, parameter.domain.slider_min)) != before ||

@@ -4,6 +4,7 @@
 #include "ui/features/calibrate/calibrate_feature.h"
 #include "ui/features/cloud/cloud_feature.h"
 #include "ui/features/compare/compare_feature.h"
+#include "ui/features/external/external_feature.h"
 #include "ui/features/limits/limits_feature.h"
 #include "ui/features/probe/probe_feature.h"
 #include "ui/features/stixels/stixels_feature.h"
@@ -26,6 +27,7 @@ AppWindow::AppWindow(Workbench& workbench) : MainWindow(workbench, all_views()) 
   add_cloud_view(*this);
   add_accuracy(*this);
   add_work_limits(*this);
+  add_external_matchers(*this);
   Comparer& comparer = add_comparing(*this);
   add_tuning(*this, comparer.snapshots());
   SuperresModel& superres = add_superres(*this);

@@ -1,5 +1,6 @@
 #include "ui/model/parameter_model.h"
 
+#include "app/external/user_network.h"
 #include "app/params/presets.h"
 #include "ui/model/text.h"
 
@@ -52,6 +53,13 @@ void ParameterModel::set(const Parameter& parameter, double value) {
   Parameters edited = parameters_;
   edited.set(parameter, value);
   if (!edited.agrees_on(keys::kCostType, parameters_)) suit_to_cost(edited);
+  // BM cannot run with SGBM's window.
+  if (!edited.agrees_on(keys::kMatcher, parameters_) && edited.has_opencv_matcher()) {
+    const Parameters suited = preset_named(edited.text(keys::kMatcher)).parameters(edited.range());
+    for (const Parameter& row : parameter_table()) {
+      if (row.key.starts_with("opencv.")) edited.copy(row, suited);
+    }
+  }
   for (const EditHook& hook : edit_hooks_) hook(parameters_, edited);
   replace(edited, to_qt(parameter.label));
 }
@@ -59,6 +67,12 @@ void ParameterModel::set(const Parameter& parameter, double value) {
 void ParameterModel::set_file(const Parameter& parameter, const QString& path) {
   Parameters edited = parameters_;
   edited.set_text(parameter, path.toStdString());
+  if (parameter.key == keys::kNetworkFile.name && !path.isEmpty()) {
+    edited.set_text(keys::kMatcher, choices::kMatcherNetwork.name);
+    allow_network(path.toStdString());
+    // It may be the very file that was refused.
+    if (edited == parameters_) return emit changed();
+  }
   replace(edited, to_qt(parameter.label));
 }
 

@@ -13,7 +13,7 @@ void PreviewSchedule::note_full_run(const MatchResult& result) {
   if (std::ranges::all_of(result.stages, &StageTime::cached)) return;  // It says nothing about the speed.
   timed_pair_ = result.pair->id;
   full_ms_ = result.total_ms;
-  if (result.parameters.is_on(keys::kRefinePasses))
+  if (result.parameters.refines())
     network_ms_per_pixel_ = std::max(network_ms_per_pixel_, full_ms_ / result.pair->size().area());
 }
 
@@ -26,7 +26,7 @@ int PreviewSchedule::first_look(const SharedPair& pair, const Parameters& parame
   const auto is_unchanged = [&](const Parameter& parameter) {
     return parameter.stage >= Stage::DropDoubtful || parameters.agrees_on(parameter, last->parameters);
   };
-  if (!parameters.is_on(keys::kRefinePasses) || is_quick ||
+  if (!parameters.refines() || is_quick ||
       (last && last->pair == pair && std::ranges::all_of(parameter_table(), is_unchanged)))
     return 1;
   const int reduction = cvRound(std::sqrt(pair->size().area() / kFirstLookPixels));

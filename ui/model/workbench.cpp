@@ -38,7 +38,7 @@ Workbench::~Workbench() {
 void Workbench::connect_input() {
   connect(&input_.worker(), &Worker::busy_changed, this, &Workbench::note_activity);
   connect(&input_.playhead(), &Playhead::changed, this, &Workbench::note_activity);
-  connect(&input_, &InputModel::opened, this, [this] { sequence_notices_.clear(); });
+  connect(&input_, &InputModel::opened, this, [this] { said_notices_.clear(); });
   connect(&input_, &InputModel::failed, this, &Workbench::failed);
   connect(&input_, &InputModel::noticed, this, &Workbench::noticed);
   connect(&input_, &InputModel::truth_changed, this, &Workbench::present);
@@ -86,9 +86,8 @@ void Workbench::take_result(const SharedFrame& frame, const SharedResult& result
   previews_.note_full_run(*result);
   settings_tried_.note_result(result);
   emit matched(frame, result);
-  for (const Finding& notice : result->sequence.notices) {
-    if (notice.severity == Severity::Warning && sequence_notices_.insert(notice.id).second)
-      emit noticed(to_qt(notice.message), notice.remedies);
+  for (const Finding& notice : result->notices) {
+    if (said_notices_.insert(notice.message).second) emit noticed(to_qt(notice.message), notice.remedies);
   }
   const bool stage_is_gone = view_settings_.stage == extras.map_after && full_.stage != extras.map_after;
   if (stage_is_gone) return edit_view_settings([](ViewSettings& settings) { settings.stage.clear(); });
@@ -182,8 +181,7 @@ Extras Workbench::wanted_extras() const {
   Extras extras = view_settings_.extras();
   // Every ± needs the margins of the network or the temporal filter, which come with the result. Others are
   // worked out pixel by pixel.
-  extras.margin |=
-      model_.parameters().is_on(keys::kRefinePasses) || model_.parameters().is_on(keys::kTemporalFrames);
+  extras.margin |= model_.parameters().refines() || model_.parameters().is_on(keys::kTemporalFrames);
   extras.flicker = input_.is_over_time();
   extras.still &= input_.is_over_time();
   extras.obstacles &= input_.frame()->pair->geometry.has_value();

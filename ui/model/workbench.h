@@ -124,7 +124,7 @@ class Workbench : public QObject {
   const View* view_before_single_ = nullptr;
   std::vector<cv::Point> probes_;
   cv::Rect flat_region_;
-  std::set<std::string> sequence_notices_;  ///< The ids of those that have been said of this input.
+  std::set<std::string> said_notices_;  ///< What results have said since the input was opened.
   std::vector<QPointer<const Worker>> watched_;
   Matched full_;
   /// A preview is of the same pair, and is kept only while a full run is pending or under way.

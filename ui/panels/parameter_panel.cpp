@@ -159,7 +159,7 @@ void ParameterPanel::refresh() {
   }));
   const Parameters& parameters = model_.parameters();
   neural_->setVisible(workbench_.is_matching() && view_->own_parameters == nullptr);
-  neural_->setChecked(parameters.is(choices::kCostTypeLearned) && parameters.is_on(keys::kRefinePasses));
+  neural_->setChecked(parameters.is(choices::kCostTypeLearned) && parameters.refines());
   std::set<std::string> shown_groups;
   for (ParameterRow* row : rows_) {
     const Parameter& parameter = row->parameter();

@@ -90,6 +90,8 @@ void OpenCommands::take(QStringList files) {
     const std::string extension = extension_of(file);
     if (looks_like_calibration(file)) {
       calibration.push_back(file);
+    } else if (extension == ".onnx" || extension == ".py") {
+      workbench_.model().set_file(keys::kNetworkFile, to_qt(file.string()));
     } else if (extension == ".json") {
       waiting_parameters_ = file;
     } else if (extension == ".pfm" || extension == ".npy") {

@@ -27,7 +27,7 @@ void write_batch_frame(const FrameOutcome& outcome, const BatchJob& job, Journal
                                           {.result = result, .evaluation = evaluation, .cloud = job.cloud});
   journal.finish(row, encoded.bytes);
   row.notices = std::move(encoded.notices);
-  add_new(row.notices, result.sequence.notices);
+  add_new(row.notices, result.notices);
   if (result.stixels) add_new(row.notices, result.stixels->notices);
   row.status = BatchRow::Status::Done;
 }

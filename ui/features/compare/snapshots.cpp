@@ -1,7 +1,7 @@
 #include "ui/features/compare/snapshots.h"
 
-#include "app/compare/opencv_sgbm.h"
 #include "app/io/image_file.h"
+#include "app/params/presets.h"
 #include "app/source/map_folder.h"
 #include "ui/model/text.h"
 
@@ -47,9 +47,11 @@ void Snapshots::read_folder(const Path& folder) {
 
 void Snapshots::run_sgbm() {
   add([](const MatchResult& result) {
-    OpenCvSgbm matcher(*result.pair, result.parameters.range());
-    matcher.compute();
-    return Snapshot{.name = "OpenCV SGBM", .disparity = matcher.disparity(), .origin = matcher.description()};
+    Device cpu({DeviceChoice::Cpu});
+    const SharedResult baseline =
+        Pipeline(cpu).match(result.pair, preset_named("opencv-sgbm").parameters(result.range));
+    return Snapshot{
+        .name = "OpenCV SGBM", .disparity = baseline->disparity, .parameters = baseline->parameters};
   });
 }
 

@@ -111,6 +111,7 @@ void ProbeDetails::show_reading(const Reading& reading, const Presentation& show
 
 void ProbeDetails::show_costs(const Reading& reading) {
   const PixelProbe& probe = reading.probe;
+  for (LinePlot* plot : {raw_, optimised_}) plot->setHidden(probe.costs.empty());
   const DisparityRange range = reading.parameters.range();
   const auto plot = [&](LinePlot& into, const QString& title, float PixelProbe::Cost::*cost,
                         bool has_legend) {
