@@ -9,6 +9,7 @@ set(host_sources
   runtime/host_memory.cpp
   runtime/memory_pool.cpp
   runtime/shared_pool.cpp
+  stixels/stixels.cpp
   superres/data_term.cpp
   trace/bvh.cpp)
 
@@ -47,7 +48,6 @@ set(portable_sources
   sgm/sgm.cpp
   stixels/evidence.cpp
   stixels/ground.cpp
-  stixels/stixels.cpp
   superres/blur.cpp
   superres/btv.cpp
   superres/dense_flow.cpp

@@ -4,7 +4,8 @@
 
 #include "gpu/runtime/atomics.h"
 #include "gpu/runtime/branchless.h"
-#include "gpu/runtime/for_each.h"
+#include "gpu/runtime/for_each_team.h"
+#include "gpu/runtime/mailbox.h"
 
 namespace vergence {
 namespace {
@@ -27,6 +28,21 @@ struct GroundSamples {
   ImageView<float> values;  ///< Infinite where the pixel is of no use.
   ImageView<float> rises;   ///< How much the disparity grows there from one row of samples to the next.
   int step;
+
+  /// Has the lanes of a warp call `visit(i, value, rise)` for each sample in row j.
+  template <class Members, class Visit>
+  VERGENCE_HD void visit_row(int j, const Visit& visit) const {
+    struct Loaded {
+      float value;
+      float rise;
+    };
+    Members::share_among_lanes(
+        values.width,
+        [&](int i) {
+          return Loaded{values(i, j), rises(i, j)};
+        },
+        [&](int i, Loaded sample) { visit(i, sample.value, sample.rise); });
+  }
 };
 
 struct TakeSamples {
@@ -74,9 +90,9 @@ VERGENCE_HD bool lies_beneath(float value, float expected) {
 
 /// A plane over the samples' own columns and rows.
 struct SamplePlane {
-  float per_row = 0;
-  float per_column = 0;
-  float at_origin = 0;
+  float per_row;
+  float per_column;
+  float at_origin;
 
   VERGENCE_HD float at(int i, int j) const {
     return per_row * static_cast<float>(j) + per_column * static_cast<float>(i) + at_origin;
@@ -131,64 +147,6 @@ VERGENCE_HD bool could_be_ground(const GroundPlane& plane, const StixelCamera& c
          std::abs(plane.b) <= kTan20 * std::sqrt(plane.a * plane.a + tilt * tilt);
 }
 
-struct Hypothesis {
-  SamplePlane plane;
-  bool could_be_ground;
-  int votes;  ///< Two for each sample on it, less one for each beneath it.
-};
-
-struct DrawTriples {
-  GroundSamples samples;
-  StixelCamera camera;
-  Hypothesis* hypotheses;
-
-  VERGENCE_HD void operator()(int number, int /*y*/) const {
-    constexpr int kDraws = 128;
-    const auto width = static_cast<uint32_t>(samples.values.width);
-    uint64_t state = (number + 1) * 0x9E3779B97F4A7C15U;
-    PlaneSums sums;
-    for (int draw = 0; draw < kDraws && sums.of[0] < 3; ++draw) {
-      state = (state ^ state >> 31) * 6364136223846793005U + 1;
-      const auto sample = static_cast<uint32_t>((state >> 32) * width * samples.values.height >> 32);
-      if (samples.rises.data[sample] != kTooSteep)
-        sums.add(1, sample % width, sample / width, samples.values.data[sample]);
-    }
-    const SamplePlane plane = sums.solve();
-    hypotheses[number] = {plane, could_be_ground(plane.in_camera(samples, camera), camera), 0};
-  }
-};
-
-struct CountVotes {
-  ImageView<const float> values;
-  ImageView<const float> rises;
-  float tolerance;
-  Hypothesis* hypotheses;
-
-  VERGENCE_HD void operator()(int number, int j) const {
-    if (!hypotheses[number].could_be_ground) return;
-    const SamplePlane plane = hypotheses[number].plane;
-    const float* row = values.row(j);
-    int votes = 0;
-    for (int i = 0; i < values.width; ++i) {
-      const float expected = plane.at(i, j);
-      const bool is_near = std::abs(row[i] - expected) <= kVoteShare * tolerance_at(expected, tolerance);
-      const bool is_parallel = plane.rises_like(rises(i, j));
-      votes += (is_near && is_parallel ? 2 : 0) - (lies_beneath(row[i], expected) ? 1 : 0);
-    }
-    atomic_add(hypotheses[number].votes, votes);
-  }
-};
-
-/// Stays on the device, so that the host need not wait for the votes.
-struct ChooseBest {
-  const Hypothesis* hypotheses;
-  int* best;  ///< Its votes times kTriples, plus its number.
-
-  VERGENCE_HD void operator()(int number, int /*y*/) const {
-    if (hypotheses[number].votes > 0) atomic_raise(*best, hypotheses[number].votes * kTriples + number);
-  }
-};
-
 struct RefitSums {
   PlaneSums sums;
   int64_t near = 0;
@@ -196,40 +154,122 @@ struct RefitSums {
   int64_t usable = 0;
 };
 
-/// A thread adds up one column of samples, weighed by their distance from the last fit.
-struct Refit {
-  ImageView<const float> values;
-  ImageView<const float> rises;
-  float tolerance;
-  const Hypothesis* hypotheses;
-  const int* best;
-  const RefitSums* last;  ///< Null in the first refit.
-  RefitSums* next;
+/// It stays on the device, so that the host waits only once.
+struct GroundSearch {
+  int best = 0;  ///< The best hypothesis's votes times kTriples, plus its number.
+  RefitSums refits[kRefits];
+};
 
-  VERGENCE_HD void operator()(int i, int /*y*/) const {
-    if (*best == 0) return;
-    const SamplePlane plane = last == nullptr ? hypotheses[*best % kTriples].plane : last->sums.solve();
-    RefitSums column;
-    VERGENCE_UNROLL_BY_8
-    for (int j = 0; j < values.height; ++j) {
-      const float value = values(i, j);
+struct StartSearch {
+  TakeSamples take_sample;
+  GroundSearch* search;
+
+  VERGENCE_HD void operator()(int i, int j) const {
+    if (i == 0 && j == 0) *search = {};
+    take_sample(i, j);
+  }
+};
+
+/// A team draws a plane through three samples and counts its votes: two for each sample on it, less one for
+/// each beneath it.
+struct TryHypothesis {
+  using Members = Team<256>;
+  GroundSamples samples;
+  StixelCamera camera;
+  float tolerance;
+  SamplePlane* hypotheses;
+  GroundSearch* search;
+
+  VERGENCE_HD SamplePlane draw(int number) const {
+    constexpr int kDraws = 128;
+    constexpr int kDrawnTogether = 16;  // A GPU then waits for memory once, and not for each draw.
+    const auto width = static_cast<uint32_t>(samples.values.width);
+    uint64_t state = (number + 1) * 0x9E3779B97F4A7C15U;
+    uint32_t triple[3] = {};
+    int found = 0;
+    for (int first = 0; first < kDraws && found < 3; first += kDrawnTogether) {
+      VERGENCE_UNROLL
+      for (int i = 0; i < kDrawnTogether; ++i) {
+        state = (state ^ state >> 31) * 6364136223846793005U + 1;
+        const auto sample = static_cast<uint32_t>((state >> 32) * width * samples.values.height >> 32);
+        for (int k = 0; k < 3; ++k) triple[k] = either(k == found, sample, triple[k]);
+        found += samples.rises.data[sample] != kTooSteep ? 1 : 0;
+      }
+    }
+    if (found < 3) return {};
+    PlaneSums sums;
+    for (const uint32_t sample : triple)
+      sums.add(1, sample % width, sample / width, samples.values.data[sample]);
+    return sums.solve();
+  }
+
+  VERGENCE_HD void operator()(int number, int /*y*/) const {
+    VERGENCE_TEAM_LOCAL SamplePlane drawn;
+    if (Members::rank() == 0) hypotheses[number] = drawn = draw(number);
+    Members::meet();
+    const SamplePlane plane = drawn;
+    if (!could_be_ground(plane.in_camera(samples, camera), camera)) return;
+    int votes = 0;
+    Members::share_among_warps(samples.values.height, [&](int j) {
+      samples.visit_row<Members>(j, [&](int i, float value, float rise) {
+        const float expected = plane.at(i, j);
+        const bool is_near = std::abs(value - expected) <= kVoteShare * tolerance_at(expected, tolerance);
+        const bool is_parallel = plane.rises_like(rise);
+        votes += (is_near && is_parallel ? 2 : 0) - (lies_beneath(value, expected) ? 1 : 0);
+      });
+    });
+    votes = Members::reduce(votes);
+    if (Members::rank() == 0 && votes > 0) atomic_raise(search->best, votes * kTriples + number);
+  }
+};
+
+/// A team adds up one row of samples, weighed by their distance from the last fit.
+struct Refit {
+  using Members = Team<32>;
+  GroundSamples samples;
+  float tolerance;
+  const SamplePlane* hypotheses;
+  GroundSearch* search;
+  int round;
+
+  VERGENCE_HD void operator()(int j, int /*y*/) const {
+    const int best = search->best;
+    const SamplePlane plane =
+        round == 0 ? hypotheses[best % kTriples] : search->refits[round - 1].sums.solve();
+    if (best == 0) return;
+    PlaneSums sums;
+    int near = 0;
+    int beneath = 0;
+    int usable = 0;
+    samples.visit_row<Members>(j, [&](int i, float value, float rise) {
       const float expected = plane.at(i, j);
       const float allowed = tolerance_at(expected, tolerance);
       const float error =
-          plane.rises_like(rises(i, j)) ? std::min(allowed, std::abs(value - expected)) : allowed;
+          either(plane.rises_like(rise), std::min(allowed, std::abs(value - expected)), allowed);
       const bool is_near = error < allowed;
       const float distance = divide_ordinary(error, allowed);
       const float closeness = 1 - distance * distance;
-      column.sums.add(static_cast<int>(256 * closeness * closeness), i, j, is_near ? value : 0.0F);
-      column.usable += value != INFINITY ? 1 : 0;
-      column.near += is_near ? 1 : 0;
-      column.beneath += lies_beneath(value, expected) ? 1 : 0;
-    }
-    for (int k = 0; k < 9; ++k) atomic_add(next->sums.of[k], column.sums.of[k]);
-    atomic_add(next->near, column.near);
-    atomic_add(next->beneath, column.beneath);
-    atomic_add(next->usable, column.usable);
+      sums.add(static_cast<int>(256 * closeness * closeness), i, j, is_near ? value : 0.0F);
+      usable += value != INFINITY ? 1 : 0;
+      near += is_near ? 1 : 0;
+      beneath += lies_beneath(value, expected) ? 1 : 0;
+    });
+    for (int64_t& sum : sums.of) sum = Members::reduce(sum);
+    const RefitSums row{sums, Members::reduce(near), Members::reduce(beneath), Members::reduce(usable)};
+    if (Members::rank() != 0) return;
+    RefitSums& next = search->refits[round];
+    for (int k = 0; k < 9; ++k) atomic_add(next.sums.of[k], row.sums.of[k]);
+    atomic_add(next.near, row.near);
+    atomic_add(next.beneath, row.beneath);
+    atomic_add(next.usable, row.usable);
   }
+};
+
+struct PostLastRefit {
+  const GroundSearch* search;
+  RefitSums* last;
+
+  VERGENCE_HD void operator()(int /*x*/, int /*y*/) const { *last = search->refits[kRefits - 1]; }
 };
 
 }  // namespace
@@ -266,27 +306,21 @@ std::optional<GroundPlane> fit_ground(Device& device, const DisparityMap& dispar
   Image<float> values(device, divide_up(disparity.width(), step), divide_up(disparity.height(), step));
   Image<float> rises(device, values.width(), values.height());
   const GroundSamples samples{values.writable(), rises.writable(), step};
+  Buffer<GroundSearch> search(device, 1);
   for_each(device, values.width(), values.height(),
-           TakeSamples{disparity.view(), classes.view(), camera, samples});
+           StartSearch{{disparity.view(), classes.view(), camera, samples}, search.data()});
 
   // A road's camber, in pixels of disparity, grows with the resolution.
   const float tolerance = std::max(1.0F, static_cast<float>(disparity.width()) / 414);
-  Buffer<Hypothesis> hypotheses(device, kTriples);
-  for_each(device, kTriples, 1, DrawTriples{samples, camera, hypotheses.data()});
-  for_each(device, kTriples, values.height(),
-           CountVotes{values.view(), rises.view(), tolerance, hypotheses.data()});
-  Buffer<int> best(device, 1);
-  best.clear();
-  for_each(device, kTriples, 1, ChooseBest{hypotheses.data(), best.data()});
-
-  Buffer<RefitSums> refits(device, kRefits);
-  refits.clear();
-  for (int i = 0; i < kRefits; ++i) {
-    for_each(device, values.width(), 1,
-             Refit{values.view(), rises.view(), tolerance, hypotheses.data(), best.data(),
-                   i == 0 ? nullptr : refits.data() + i - 1, refits.data() + i});
-  }
-  const RefitSums last = refits.download().back();
+  Buffer<SamplePlane> hypotheses(device, kTriples);
+  for_each_team(device, kTriples, 1,
+                TryHypothesis{samples, camera, tolerance, hypotheses.data(), search.data()});
+  for (int round = 0; round < kRefits; ++round)
+    for_each_team(device, values.height(), 1,
+                  Refit{samples, tolerance, hypotheses.data(), search.data(), round});
+  Mailbox<RefitSums> mailbox(device, 1);
+  for_each(device, 1, 1, PostLastRefit{search.data(), mailbox.data()});
+  const RefitSums last = mailbox.collect().front();
   const GroundPlane plane = last.sums.solve().in_camera(samples, camera);
   const bool is_supported = kLeastShare * last.near >= last.usable && 2 * last.near > last.beneath;
   return is_supported && could_be_ground(plane, camera) ? std::optional(plane) : std::nullopt;

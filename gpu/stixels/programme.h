@@ -11,17 +11,35 @@ namespace vergence {
 /// Rows are summed in 1/16 px, which makes a segment's mean exact.
 inline constexpr int kRowFraction = 16;
 
-/// What is known of a row before the programme runs. Its disparities are levelled.
+/// The extra that a bottom segment pays for ending below the horizon.
+inline constexpr float kLn2 = 0.69314718F;
+
+/// What the map says on a row. Its disparities, and all that follow, are levelled.
+struct alignas(16) RowSample {
+  float value;  ///< Negative if invalid.
+  float weight;
+  float scale;  ///< The value times this is the map's disparity.
+  float
+      blind_rows;  ///< 0 if the ground is seen here; else so many unseen rows from here on hide an obstacle.
+};
+
+/// What is known of a row before the programme runs.
 struct alignas(16) RowFacts {
-  float ground_disparity;
-  float ground_cost;
+  float ground_cost;  ///< Of all rows up to this one, and likewise the sky's.
   float sky_cost;
+  float ground_disparity;
   float object_cost;  ///< Of an object that has only this row.
-  // The prior of a segment that starts on the row above, and of an object there on ground.
+  // The prior of a segment that starts on the row above, of the sky there, and of an object there on ground.
   float start_above;
+  float sky_above;
   float floating;
   float sunk;
-  float value;  ///< Negative if invalid.
+};
+
+/// Of the valid rows below a boundary between rows.
+struct alignas(8) RowTotals {
+  int sum;
+  int count;
 };
 
 /// What it costs to start an object on one row, by its mean disparity and what lies below.
@@ -74,138 +92,162 @@ struct alignas(16) RowLinks {
 struct BestObject {
   float cost;
   float mean;
+};
+
+/// The cheapest way to begin a ground or a sky so far, less that class's cost of all the rows below it.
+struct Opening {
+  float cost;
   Link link;
+
+  /// Of two that cost the same, the lower one stays.
+  VERGENCE_HD Opening or_else(const Opening& higher) const {
+    return {lesser(cost, higher.cost), either(higher.cost < cost, higher.link, link)};
+  }
 };
-
-/// One column's arrays. The first three have an entry for each boundary between rows, from 0 to `rows`.
-struct ColumnTables {
-  const int* sums;
-  const int* counts;          ///< Of valid rows.
-  const float* object_costs;  ///< As [boundary][whole disparity].
-  const RowFacts* facts;
-  RowLinks* links;
-};
-
-VERGENCE_HD inline float mean_of(int sum, int count) {
-  return divide_ordinary(static_cast<float>(sum), static_cast<float>(kRowFraction * std::max(1, count)));
-}
-
-/// Of the valid rows from `first` to before `end`, or 0 if there are none.
-VERGENCE_HD inline float mean_between(const ColumnTables& tables, int first, int end) {
-  return mean_of(tables.sums[end] - tables.sums[first], tables.counts[end] - tables.counts[first]);
-}
 
 struct ColumnEnd {
   float cost;
   StixelClass kind;
 };
 
-/// Settles the rows in order. Objects of two rows or more are relaxed by the caller in the meantime.
-class RowSettler {
- public:
-  VERGENCE_HD explicit RowSettler(const StixelModel& model) : model_(model) {
-    const float bottom = portable_log(static_cast<float>(model.rows));
-    const float object = bottom + portable_log(static_cast<float>(model.range));
-    start_ = {0, 0, object, object, object, 0, 0, kNever, kNever, 0, kNever};
-    ground_ = bottom + kLn2;
-  }
+/// The least costs of all rows up to one, by the class of the segment that ends on it.
+struct RowEnds {
+  float ground;
+  float sky;
+  BestObject object;
 
-  /// For objects that begin on the row which is settled next.
-  VERGENCE_HD const ObjectStart& start() const { return start_; }
-  /// Once the last row is settled.
-  VERGENCE_HD ColumnEnd end() const {
-    ColumnEnd end{object_, StixelClass::Object};
-    if (ground_ < end.cost) end = {ground_, StixelClass::Ground};
-    if (sky_ < end.cost) end = {sky_, StixelClass::Sky};
+  VERGENCE_HD ColumnEnd cheapest() const {
+    ColumnEnd end{object.cost, StixelClass::Object};
+    if (ground < end.cost) end = {ground, StixelClass::Ground};
+    if (sky < end.cost) end = {sky, StixelClass::Sky};
     return end;
   }
+};
 
-  /// `longer` is the cheapest object that ends on row v and begins lower down.
-  VERGENCE_HD RowLinks settle(int v, const RowFacts& facts, const BestObject& longer) {
-    const bool is_below_horizon = facts.ground_disparity > 0;
-    const float value = std::max(0.0F, facts.value);
-    const float single = start_.cost(value) + facts.object_cost + (v == 0 && is_below_horizon ? kLn2 : 0.0F);
-    const float object = std::min(longer.cost, single);
-    const float mean = single < longer.cost ? value : longer.mean;
-    const Link link =
-        single < longer.cost ? Link{static_cast<uint16_t>(v), start_.below(value)} : longer.link;
-    ground_ = is_below_horizon ? ground_ + facts.ground_cost : kNever;
-    sky_ = facts.ground_disparity < 1 ? sky_ + facts.sky_cost : kNever;
-    const RowLinks links{ground_link_, sky_link_, link, mean};
+VERGENCE_HD inline float mean_of(RowTotals below, RowTotals above) {
+  return divide_ordinary(static_cast<float>(above.sum - below.sum),
+                         static_cast<float>(kRowFraction * std::max(1, above.count - below.count)));
+}
 
-    object_ = object;
-    if (v + 1 < model_.rows) prepare_row(v + 1, facts, object, mean);
-    return links;
+/// The arrays in which one column is solved. All have an entry for each boundary between rows, from 0 to
+/// `rows`.
+struct ColumnTables {
+  static constexpr size_t kBytesPerRow =
+      sizeof(ObjectStart) + sizeof(RowSample) + sizeof(RowFacts) + sizeof(RowLinks) + sizeof(RowTotals);
+
+  ObjectStart* starts;
+  RowSample* samples;
+  RowFacts* facts;
+  RowLinks* links;
+  RowTotals* totals;
+  float* object_costs;  ///< Running sums, as [boundary][whole disparity].
+  int stride = 0;       ///< Of object_costs. It covers this column's largest value, and so any mean.
+
+  /// The number of RowLinks whose room all but the object costs take.
+  VERGENCE_HD static int room_for(int rows) {
+    return divide_up((rows + 1) * static_cast<int>(kBytesPerRow), sizeof(RowLinks));
   }
 
-  /// The extra that a bottom object pays for ending below the horizon.
-  static constexpr float kLn2 = 0.69314718F;
+  VERGENCE_HD ColumnTables(RowLinks* room, float* costs, int rows)
+      : starts(reinterpret_cast<ObjectStart*>(room)),
+        samples(reinterpret_cast<RowSample*>(starts + rows + 1)),
+        facts(reinterpret_cast<RowFacts*>(samples + rows + 1)),
+        links(reinterpret_cast<RowLinks*>(facts + rows + 1)),
+        totals(reinterpret_cast<RowTotals*>(links + rows + 1)),
+        object_costs(costs) {}
 
- private:
-  VERGENCE_HD void prepare_row(int v, const RowFacts& below, float object, float mean) {
-    const StixelSettings& settings = model_.settings;
-    const float on_ground = ground_ + below.start_above;
-    const float on_object = object + below.start_above;
-    const float ground = std::max(0.0F, below.ground_disparity);
+  /// Of the valid rows from `first` to before `end`, or 0 if there are none.
+  VERGENCE_HD float mean_between(int first, int end) const { return mean_of(totals[first], totals[end]); }
+  VERGENCE_HD bool has_valid_rows(int first, int end) const {
+    return totals[end].count > totals[first].count;
+  }
+};
+
+/// The steps that lead from the segments which end on a row to those which begin above it.
+struct RowRules {
+  const StixelModel& model;
+  RowFacts facts;
+  int v;
+
+  VERGENCE_HD static Opening ground_at_bottom(const StixelModel& model) {
+    return {portable_log(static_cast<float>(model.rows)) + kLn2, {}};
+  }
+
+  VERGENCE_HD static ObjectStart object_at_bottom(const StixelModel& model) {
+    const float cost =
+        portable_log(static_cast<float>(model.rows)) + portable_log(static_cast<float>(model.range));
+    return {0, 0, cost, cost, cost, 0, 0, kNever, kNever, 0, kNever};
+  }
+
+  /// What an object from the bottom row pays for ending here.
+  VERGENCE_HD float bottom_extra() const { return facts.ground_disparity > 0 ? kLn2 : 0; }
+
+  VERGENCE_HD float end_ground(const Opening& ground) const {
+    return either(facts.ground_disparity > 0, ground.cost + facts.ground_cost, kNever);
+  }
+
+  VERGENCE_HD float end_sky(const Opening& sky) const {
+    return either(facts.ground_disparity < 1, sky.cost + facts.sky_cost, kNever);
+  }
+
+  /// New ground never beats the ground that goes on, so only an object can lie below it.
+  VERGENCE_HD Opening open_ground(const BestObject& object) const {
+    return {object.cost + facts.start_above + model.ground_on_any - facts.ground_cost,
+            link_to(StixelClass::Object)};
+  }
+
+  VERGENCE_HD Opening open_sky(float ground, const BestObject& object) const {
+    const float prior = facts.sky_above - facts.sky_cost;
+    const Opening on_ground{either(facts.ground_disparity < 1, ground + prior, kNever),
+                            link_to(StixelClass::Ground)};
+    return on_ground.or_else(
+        {either(object.mean >= model.settings.epsilon, object.cost + kLn2 + prior, kNever),
+         link_to(StixelClass::Object)});
+  }
+
+  VERGENCE_HD ObjectStart open_object(const RowEnds& ends) const {
+    const StixelSettings& settings = model.settings;
+    const float mean = ends.object.mean;
+    const float ground = std::max(0.0F, facts.ground_disparity);
     // A gap that suits a street would make one object of all that stands in a room.
     constexpr float kWidestGap = 1.0F / 3;
     const float gap =
         lesser(kWidestGap * mean, divide_ordinary(mean * mean * settings.depth_gap,
-                                                  model_.focal_baseline() + mean * settings.depth_gap));
-    const float stacked = on_object + (below.ground_disparity > 0 ? model_.object_below_horizon : kLn2);
-    const float grounded = on_ground + model_.object_below_horizon;
-    start_ = {ground - settings.epsilon,
-              ground + settings.epsilon,
-              grounded + below.sunk,
-              grounded + model_.standing,
-              grounded + below.floating,
-              mean - gap,
-              mean + gap,
-              stacked + model_.farther + span_cost(mean - gap),
-              stacked + model_.nearer + span_cost(static_cast<float>(model_.range) - mean - gap),
-              settings.epsilon,
-              sky_ + below.start_above + model_.object_on_sky};
-
-    // New ground never beats the ground that goes on, so only an object can lie below it.
-    offer(ground_, ground_link_, on_object + model_.ground_on_any, v, StixelClass::Object);
-    offer(sky_, sky_link_, either(below.ground_disparity < 1, on_ground, kNever), v, StixelClass::Ground);
-    offer(sky_, sky_link_, either(mean >= settings.epsilon, on_object + kLn2, kNever), v,
-          StixelClass::Object);
+                                                  model.focal_baseline() + mean * settings.depth_gap));
+    const float stacked = ends.object.cost + facts.start_above +
+                          (facts.ground_disparity > 0 ? model.object_below_horizon : kLn2);
+    const float grounded = ends.ground + facts.start_above + model.object_below_horizon;
+    return {ground - settings.epsilon,
+            ground + settings.epsilon,
+            grounded + facts.sunk,
+            grounded + model.standing,
+            grounded + facts.floating,
+            mean - gap,
+            mean + gap,
+            stacked + model.farther + span_cost(mean - gap),
+            stacked + model.nearer + span_cost(static_cast<float>(model.range) - mean - gap),
+            settings.epsilon,
+            ends.sky + facts.start_above + model.object_on_sky};
   }
 
-  VERGENCE_HD static void offer(float& best, Link& link, float cost, int first, StixelClass below) {
-    link = either(cost < best, Link{static_cast<uint16_t>(first), below}, link);
-    best = lesser(best, cost);
-  }
-
-  const StixelModel& model_;
-  ObjectStart start_{};
-  float ground_;
-  float sky_ = kNever;
-  Link ground_link_{};
-  Link sky_link_{};
-  float object_ = kNever;
+  VERGENCE_HD Link link_to(StixelClass below) const { return {static_cast<uint16_t>(v + 1), below}; }
 };
+
+/// The CPU takes this many disparities together, for the compiler to vectorise.
+inline constexpr int kDisparityRun = 32;
 
 struct ProgrammeJob {
   StixelModel model;
-  int columns;
-  int stride;  ///< Of object_costs, in disparities.
-  int* sums;
+  ImageView<const float> disparity;
+  ImageView<const float> worth;
+  ImageView<Segment> segments;  ///< These three are those of StixelColumns.
   int* counts;
-  float* object_costs;
-  RowFacts* facts;
-  RowLinks* links;
-  ColumnEnd* ends;
+  float* costs;
 
-  VERGENCE_HD size_t boundary(int column, int v) const {
-    return static_cast<size_t>(column) * (model.rows + 1) + v;
-  }
-  VERGENCE_HD size_t row(int column, int v) const { return static_cast<size_t>(column) * model.rows + v; }
-  VERGENCE_HD ColumnTables tables(int column) const {
-    const size_t first = boundary(column, 0);
-    return {sums + first, counts + first, object_costs + first * stride, facts + row(column, 0),
-            links + row(column, 0)};
+  VERGENCE_HD int columns() const { return segments.height; }
+  /// The most object costs that a column can need.
+  VERGENCE_HD size_t most_object_costs() const {
+    return static_cast<size_t>(model.rows + 1) * round_up(model.range, kDisparityRun);
   }
 };
 

@@ -1,6 +1,9 @@
+#include <memory>
 #include <vector>
 
-#include "gpu/stixels/programme.h"
+#include "gpu/runtime/team.h"
+#include "gpu/stixels/segments.h"
+#include "gpu/stixels/tables.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/stixels/programme_simd.cpp"
@@ -19,44 +22,61 @@ class ColumnSolver {
         counts_(sums_.size()),
         firsts_(sums_.size()),
         cheapest_(sums_.size()),
-        starts_(job.model.rows) {}
+        room_(ColumnTables::room_for(job.model.rows)),
+        object_costs_(std::make_unique_for_overwrite<float[]>(job.most_object_costs())),
+        tables_(room_.data(), object_costs_.get(), job.model.rows) {}
 
-  void solve(int column) {
-    const int rows = job_.model.rows;
-    const ColumnTables tables = job_.tables(column);
-    // Lanes beyond the top repeat it.
-    std::fill(std::copy_n(tables.sums, rows + 1, sums_.begin()), sums_.end(), tables.sums[rows]);
-    std::fill(std::copy_n(tables.counts, rows + 1, counts_.begin()), counts_.end(), tables.counts[rows]);
-    std::ranges::fill(firsts_, 0);
-    std::ranges::fill(cheapest_, kNever);
-
-    RowSettler settler(job_.model);
-    for (int v = 0; v < rows; ++v) {
-      starts_[v] = settler.start();
-      extend_objects(v, starts_[v], tables.object_costs);
-      for (int top = 1; v == 0 && top < rows && tables.facts[top].ground_disparity > 0; ++top)
-        cheapest_[top] += RowSettler::kLn2;
-      const int first = firsts_[v];
-      const float mean = mean_of(sums_[v + 1] - sums_[first], counts_[v + 1] - counts_[first]);
-      tables.links[v] =
-          settler.settle(v, tables.facts[v],
-                         {cheapest_[v], mean, {static_cast<uint16_t>(first), starts_[first].below(mean)}});
-    }
-    job_.ends[column] = settler.end();
+  HWY_FLATTEN void solve(int column) {
+    TableFiller<Team<1>, kDisparityRun>(job_, column, tables_).fill();
+    SegmentWriter<Team<1>>(job_, column, tables_).write(settle_rows());
   }
 
  private:
   static constexpr int kLanes = HWY_MAX_BYTES / sizeof(float);
 
+  ColumnEnd settle_rows() {
+    const StixelModel& model = job_.model;
+    // Lanes beyond the top repeat it.
+    for (int v = 0; v < std::ssize(sums_); ++v) {
+      sums_[v] = tables_.totals[std::min(v, model.rows)].sum;
+      counts_[v] = tables_.totals[std::min(v, model.rows)].count;
+    }
+    std::ranges::fill(firsts_, 0);
+    std::ranges::fill(cheapest_, kNever);
+
+    Opening ground = RowRules::ground_at_bottom(model);
+    Opening sky{kNever, {}};
+    RowEnds ends{};
+    tables_.starts[0] = RowRules::object_at_bottom(model);
+    for (int v = 0; v < model.rows; ++v) {
+      const RowRules row{model, tables_.facts[v], v};
+      const float single = tables_.starts[v].cost(tables_.mean_between(v, v + 1)) + row.facts.object_cost;
+      const int first = single < cheapest_[v] ? v : firsts_[v];
+      cheapest_[v] = std::min(cheapest_[v], single);
+      extend_objects(v, tables_.starts[v], tables_.object_costs);
+      for (int top = 0; v == 0 && top < model.rows; ++top)
+        cheapest_[top] += RowRules{model, tables_.facts[top], top}.bottom_extra();
+
+      const BestObject object{cheapest_[v], tables_.mean_between(first, v + 1)};
+      const Link link{static_cast<uint16_t>(first), tables_.starts[first].below(object.mean)};
+      tables_.links[v] = {ground.link, sky.link, link, object.mean};
+      ends = {row.end_ground(ground), row.end_sky(sky), object};
+      ground = ground.or_else(row.open_ground(object));
+      sky = sky.or_else(row.open_sky(ends.ground, object));
+      tables_.starts[v + 1] = row.open_object(ends);
+    }
+    return ends.cheapest();
+  }
+
   HWY_NOINLINE void extend_objects(int first, const ObjectStart start, const float* object_costs) {
     const hn::ScalableTag<float> d;
     const hn::RebindToSigned<decltype(d)> di;
     const int rows = job_.model.rows;
-    const auto stride = hn::Set(di, job_.stride);
+    const auto stride = hn::Set(di, tables_.stride);
     const auto sum_below = hn::Set(di, sums_[first]);
     const auto count_below = hn::Set(di, counts_[first]);
     const auto never = hn::Set(d, kNever);
-    const float* costs_below = object_costs + static_cast<size_t>(first) * job_.stride;
+    const float* costs_below = object_costs + static_cast<size_t>(first) * tables_.stride;
     auto boundary = hn::Iota(di, first + 2);
     for (int top = first + 1; top < rows; top += kLanes, boundary = hn::Add(boundary, hn::Set(di, kLanes))) {
       const auto sum = hn::Sub(hn::LoadU(di, &sums_[top + 1]), sum_below);
@@ -92,7 +112,9 @@ class ColumnSolver {
   std::vector<int32_t> counts_;
   std::vector<int32_t> firsts_;
   std::vector<float> cheapest_;
-  std::vector<ObjectStart> starts_;
+  std::vector<RowLinks> room_;
+  std::unique_ptr<float[]> object_costs_;
+  ColumnTables tables_;
 };
 
 void solve_columns(const ProgrammeJob& job, int begin, int end) {
@@ -109,7 +131,7 @@ namespace vergence {
 HWY_EXPORT(solve_columns);
 
 void run_programme_on_cpu(Device& device, const ProgrammeJob& job) {
-  device.parallel_for(job.columns, [&](int begin, int end) {
+  device.parallel_for(job.columns(), [&](int begin, int end) {
     HWY_DYNAMIC_DISPATCH(solve_columns)(job, begin, end);
   });
 }

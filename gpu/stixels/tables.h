@@ -1,20 +1,41 @@
-// The steps that turn a disparity map into the programme's tables.
+// The steps that turn a column of a disparity map into the programme's tables.
 #pragma once
 
-#include "gpu/runtime/atomics.h"
 #include "gpu/stixels/programme.h"
 
 namespace vergence {
 
-/// One levelled value for each row of each column, in 1/kRowFraction px, and the weight of its cost. The
-/// value is −1 if the row has no valid pixel.
-struct ReduceRows {
-  StixelModel model;
-  ImageView<const float> disparity;
-  ImageView<const float> worth;
-  ImageView<int> values;  ///< A row for each column.
-  ImageView<float> weights;
-  int* has_holes;
+/// A team of `Members` fills the tables, and each member sums the costs of `Run` disparities at a time.
+template <class Members, int Run>
+class TableFiller {
+ public:
+  VERGENCE_HD TableFiller(const ProgrammeJob& job, int column, ColumnTables& tables)
+      : job_(job), model_(job.model), column_(column), tables_(tables) {}
+
+  VERGENCE_HD void fill() {
+    const auto larger = [](float a, float b) { return std::max(a, b); };
+    float largest = 0;
+    int holes = 0;
+    Members::share(model_.rows, [&](int v) {
+      const RowSample sample = tables_.samples[v] = reduce_row(v);
+      largest = larger(largest, sample.value);
+      holes += sample.value < 0 ? 1 : 0;
+    });
+    has_holes_ = Members::reduce(holes) > 0;
+    tables_.stride =
+        round_up(static_cast<int>(std::nearbyint(Members::reduce(largest, larger))) + 1, kDisparityRun);
+    Members::share(model_.rows, [&](int v) { tables_.facts[v] = facts_of(v); });
+    Members::meet();
+    // The last two warps have no object costs to sum, unless the disparities are very many.
+    if (Members::rank() == Members::kSize - 1) accumulate_values();
+    if (Members::rank() == std::max(0, Members::kSize - 1 - Members::kLanes)) accumulate_facts();
+    Members::share(tables_.stride / Run, [&](int run) { accumulate_object_costs(run * Run); });
+    Members::meet();
+  }
+
+ private:
+  /// A GPU then waits for memory once for all of them.
+  static constexpr int kLoadedTogether = 8;
 
   VERGENCE_HD static float median_of(const float* row, int first, int end, int count) {
     for (int x = first; x < end; ++x) {
@@ -26,130 +47,129 @@ struct ReduceRows {
     return 0;
   }
 
-  VERGENCE_HD void operator()(int column, int v) const {
-    const float* row = disparity.row(model.rows - 1 - v);
-    const float* worths = worth.row(model.rows - 1 - v);
+  /// The value is in whole steps of 1/kRowFraction px, or −1 if the row has no valid pixel.
+  VERGENCE_HD RowSample reduce_row(int v) const {
+    const float* row = job_.disparity.row(model_.rows - 1 - v);
+    const float* worths = job_.worth.row(model_.rows - 1 - v);
+    const int first = model_.first_x(column_);
+    const int end = model_.end_x(column_);
     float sum = 0;
     float sum_of_worth = 0;
     int count = 0;
     int sky = 0;
-    for (int x = model.first_x(column); x < model.end_x(column); ++x) {
+    for (int x = first; x < end; ++x) {
+      const bool is_valid = row[x] != kInvalidDisparity;
       sky += worths[x] == kOpenSky ? 1 : 0;
-      if (row[x] == kInvalidDisparity) continue;
-      sum += row[x];
-      sum_of_worth += std::max(0.0F, worths[x]);
-      ++count;
+      sum += either(is_valid, row[x], 0.0F);
+      sum_of_worth += either(is_valid, std::max(0.0F, worths[x]), 0.0F);
+      count += is_valid ? 1 : 0;
     }
+    const float scale = model_.scale_at(column_, v);
     // A pole that fills less than half of the column is still there, so the sky must fill most of it.
-    const bool is_sky = 4 * sky > 3 * (model.end_x(column) - model.first_x(column));
-    weights(v, column) =
-        model.settings.data_weight * (is_sky || count == 0 ? 1 : sum_of_worth / static_cast<float>(count));
-    if (is_sky) {
-      values(v, column) = 0;
-      return;
-    }
-    if (count == 0) {
-      values(v, column) = -1;
-      atomic_store(has_holes[column], 1);
-      return;
-    }
-    const float value = model.settings.median
-                            ? median_of(row, model.first_x(column), model.end_x(column), count)
-                            : sum / static_cast<float>(count);
+    const bool is_sky = 4 * sky > 3 * (end - first);
+    if (is_sky || count == 0) return {is_sky ? 0.0F : -1.0F, model_.settings.data_weight, scale, 0};
+    const float value =
+        model_.settings.median ? median_of(row, first, end, count) : sum / static_cast<float>(count);
     // Near the left border the right camera does not see the road, and what is found beneath it there is
     // noise.
-    const bool misses_road =
-        static_cast<float>(model.first_x(column)) < model.ground_at(column, 0) - model.camera.doffs;
-    const float least = misses_road ? std::max(0.0F, model.ground_at(column, v)) : 0.0F;
-    const float within = std::min(std::max(least, value + model.camera.doffs) / model.scale_at(column, v),
-                                  static_cast<float>(model.range - 1));
-    values(v, column) = static_cast<int>(std::nearbyint(within * kRowFraction));
+    const bool misses_road = static_cast<float>(first) < model_.ground_at(column_, 0) - model_.camera.doffs;
+    const float least = misses_road ? std::max(0.0F, model_.ground_at(column_, v)) : 0.0F;
+    const float within =
+        std::min(std::max(least, value + model_.camera.doffs) / scale, static_cast<float>(model_.range - 1));
+    return {std::nearbyint(within * kRowFraction) / kRowFraction,
+            model_.settings.data_weight * (sum_of_worth / static_cast<float>(count)), scale, 0};
   }
-};
 
-VERGENCE_HD inline float row_value(int stored) {
-  return static_cast<float>(stored) / kRowFraction;
-}
-
-struct GatherRowFacts {
-  ProgrammeJob job;
-  ImageView<const int> values;
-  ImageView<const float> weights;
-  const int* has_holes;
-
-  VERGENCE_HD void operator()(int v, int column) const {
-    const StixelModel& model = job.model;
-    const StixelSettings& settings = model.settings;
-    const bool holes = has_holes[column] != 0;
-    const float value = row_value(values(v, column));
-    const float whole = std::nearbyint(std::max(0.0F, value));
-    const float expected = model.ground_at(column, v);
-    const float scale = model.scale_at(column, v);
-    const float ground = std::max(0.0F, expected / scale);
-    job.facts[job.row(column, v)] = {
-        expected / scale,
-        weights(v, column) * model.ground_model(expected, holes).cost(value * scale, expected),
-        weights(v, column) * model.sky_model(holes).cost(value * scale, 0),
-        weights(v, column) * model.object_model(whole, holes).cost(value * scale, whole * scale),
-        span_cost(static_cast<float>(model.rows - 1 - v)),
-        model.floating + span_cost(static_cast<float>(model.range) - ground - settings.epsilon),
-        model.sunk + span_cost(ground - settings.epsilon),
-        value};
+  /// The ground's and the sky's costs are those of this row alone, until they are accumulated.
+  VERGENCE_HD RowFacts facts_of(int v) const {
+    const StixelSettings& settings = model_.settings;
+    const RowSample row = tables_.samples[v];
+    const float seen = row.value * row.scale;
+    const float whole = std::nearbyint(std::max(0.0F, row.value));
+    const float expected = model_.ground_at(column_, v);
+    const float ground = std::max(0.0F, expected / row.scale);
+    const float start_above = span_cost(static_cast<float>(model_.rows - 1 - v));
+    const bool may_be_sky = model_.ground_at(column_, v + 1) / model_.scale_at(column_, v + 1) < 1;
+    return {row.weight * model_.ground_model(expected, has_holes_).cost(seen, expected),
+            row.weight * model_.sky_model(has_holes_).cost(seen, 0),
+            expected / row.scale,
+            row.weight * model_.object_model(whole, has_holes_).cost(seen, whole * row.scale),
+            start_above,
+            either(may_be_sky, start_above, kNever),
+            model_.floating + span_cost(static_cast<float>(model_.range) - ground - settings.epsilon),
+            model_.sunk + span_cost(ground - settings.epsilon)};
   }
-};
 
-/// Running sums up a column, for `Run` neighbouring disparities. One more thread sums the values.
-template <int Run>
-struct AccumulateObjectCosts {
-  ProgrammeJob job;
-  ImageView<const int> values;
-  ImageView<const float> weights;
-  const int* has_holes;
-
-  VERGENCE_HD void accumulate_values(int column) const {
-    int* __restrict__ sums = job.sums + job.boundary(column, 0);
-    int* __restrict__ counts = job.counts + job.boundary(column, 0);
-    const int* __restrict__ rows = values.row(column);
-    int sum = sums[0] = 0;
-    int count = counts[0] = 0;
-    VERGENCE_UNROLL_BY_8
-    for (int v = 0; v < job.model.rows; ++v) {
-      sums[v + 1] = sum += std::max(0, read_only(rows + v));
-      counts[v + 1] = count += read_only(rows + v) < 0 ? 0 : 1;
+  /// Calls `visit(v, load(v))` for each row in turn.
+  template <class Load, class Visit>
+  VERGENCE_HD void climb(const Load& load, const Visit& visit) const {
+    int v = 0;
+    for (; Members::kSize > 1 && v + kLoadedTogether <= model_.rows; v += kLoadedTogether) {
+      decltype(load(0)) loaded[kLoadedTogether];
+      VERGENCE_UNROLL
+      for (int i = 0; i < kLoadedTogether; ++i) loaded[i] = load(v + i);
+      VERGENCE_UNROLL
+      for (int i = 0; i < kLoadedTogether; ++i) visit(v + i, loaded[i]);
     }
+    for (; v < model_.rows; ++v) visit(v, load(v));
   }
 
-  VERGENCE_HD void operator()(int run, int column) const {
-    const int first = run * Run;
-    if (first >= job.stride) return accumulate_values(column);
-    const bool holes = has_holes[column] != 0;
-    const RowModel common = job.model.object_model(0, holes);
+  VERGENCE_HD void accumulate_values() const {
+    RowTotals totals = tables_.totals[0] = {};
+    climb([&](int v) { return tables_.samples[v].value; },
+          [&](int v, float value) {
+            totals.sum += static_cast<int>(std::max(0.0F, value) * kRowFraction);
+            totals.count += value < 0 ? 0 : 1;
+            tables_.totals[v + 1] = totals;
+          });
+  }
+
+  VERGENCE_HD void accumulate_facts() const {
+    struct Costs {
+      float ground;
+      float sky;
+    } sums{};
+    climb(
+        [&](int v) {
+          return Costs{tables_.facts[v].ground_cost, tables_.facts[v].sky_cost};
+        },
+        [&](int v, Costs own) {
+          tables_.facts[v].ground_cost = sums.ground += own.ground;
+          tables_.facts[v].sky_cost = sums.sky += own.sky;
+        });
+  }
+
+  VERGENCE_HD void accumulate_object_costs(int first) const {
+    const RowModel common = model_.object_model(0, has_holes_);
+    const int stride = tables_.stride;
     float at_peak[Run];
     float sharpness[Run];
     float totals[Run] = {};
-    float* __restrict__ out = job.object_costs + job.boundary(column, 0) * job.stride + first;
-    const int* __restrict__ rows = values.row(column);
+    float* out = tables_.object_costs + first;
     for (int i = 0; i < Run; ++i) {
-      const RowModel own = job.model.object_model(static_cast<float>(first + i), holes);
+      const RowModel own = model_.object_model(static_cast<float>(first + i), has_holes_);
       at_peak[i] = own.at_peak;
       sharpness[i] = own.sharpness;
       out[i] = 0;
     }
-    VERGENCE_UNROLL_BY_8
-    for (int v = 0; v < job.model.rows; ++v) {
-      const float value = row_value(read_only(rows + v));
-      const float weight = read_only(weights.row(column) + v);
-      const float scale = job.model.scale_at(column, v);
-      out += job.stride;
-      VERGENCE_VECTORISE
-      for (int i = 0; i < Run; ++i) {
-        const float error = (value - static_cast<float>(first + i)) * scale;
-        const float likely = at_peak[i] + error * error * sharpness[i];
-        const float fit = (likely < common.as_outlier ? likely : common.as_outlier) + common.as_valid;
-        out[i] = totals[i] += weight * (value < 0 ? common.as_invalid : fit);
-      }
-    }
+    climb([&](int v) { return tables_.samples[v]; },
+          [&](int /*v*/, const RowSample row) {
+            out += stride;
+            VERGENCE_VECTORISE
+            for (int i = 0; i < Run; ++i) {
+              const float error = (row.value - static_cast<float>(first + i)) * row.scale;
+              const float fit =
+                  lesser(common.as_outlier, at_peak[i] + error * error * sharpness[i]) + common.as_valid;
+              out[i] = totals[i] += row.weight * either(row.value < 0, common.as_invalid, fit);
+            }
+          });
   }
+
+  const ProgrammeJob& job_;
+  const StixelModel& model_;
+  int column_;
+  ColumnTables& tables_;
+  bool has_holes_ = false;
 };
 
 }  // namespace vergence
