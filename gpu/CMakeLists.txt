@@ -56,6 +56,7 @@ set(portable_sources
   superres/lbfgs.cpp
   superres/map.cpp
   superres/samples.cpp
+  superres/sums.cpp
   trace/tracer.cpp)
 
 set(simd_sources

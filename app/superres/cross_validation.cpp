@@ -5,7 +5,6 @@
 
 #include "gpu/superres/blur.h"
 #include "gpu/superres/solver.h"
-#include "gpu/superres/taps.h"
 
 namespace vergence {
 namespace {
@@ -67,10 +66,8 @@ PatchErrors CrossValidation::errors_with(const ClipChoice& choice) {
                              .iterations = kTrialIterations};
   const Image<float> sharp = solve_map(device_, samples_for(choice), enlarge(device_, reference_, scale_),
                                        settings, [](const Image<float>&, double) {});
-  const auto scale = static_cast<float>(scale_);
-  const std::vector<float> blurred = gaussian_blur(device_, sharp, scale * settings.psf_sigma).download();
-  const ImageView<const float> predicted{blurred.data(), sharp.width(), sharp.height(), 1};
-  const auto place = [scale](int pixel) { return scale * static_cast<float>(pixel) + (scale - 1) / 2; };
+  const Image<float> blurred = gaussian_blur(device_, sharp, static_cast<float>(scale_) * settings.psf_sigma);
+  const std::vector<float> predicted = sample_centres(device_, blurred, scale_).download();
 
   constexpr int kScoredSide = Mosaic::kSide - 2 * kPatchRim;
   PatchErrors errors(mosaic_.count);
@@ -78,8 +75,8 @@ PatchErrors CrossValidation::errors_with(const ClipChoice& choice) {
     const int left = patch * Mosaic::kSide + kPatchRim;
     for (int y = kPatchRim; y < kPatchRim + kScoredSide; ++y) {
       for (int x = left; x < left + kScoredSide; ++x) {
-        const double levels =
-            255 * (bicubic_at(predicted, place(x), place(y), 0) - expected_[y * reference_.width() + x]);
+        const int pixel = y * reference_.width() + x;
+        const double levels = 255 * (predicted[pixel] - expected_[pixel]);
         errors[patch] += levels * levels / (kScoredSide * kScoredSide);
       }
     }

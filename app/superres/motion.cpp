@@ -12,6 +12,14 @@ constexpr double kLeastDetailLikeness = 0.5;
 /// Refining moves hardly any pixel farther than this from where its patches put it.
 constexpr float kRefinementReach = 2;
 
+float reach_of(const std::vector<PatchFlow>& patches) {
+  float reach = 0;
+  // Each patch's own comes first, so that only one comparison waits for the patch before.
+  for (const PatchFlow& patch : patches)
+    reach = std::max(reach, std::max(std::abs(patch.u), std::abs(patch.v)));
+  return reach;
+}
+
 Alignment judge_warp(Device& device, const GreyFrame& frame, const GreyFrame& reference,
                      const FrameWarp& warp, float reach) {
   const std::vector<CellMatch> cells = match_cells(device, frame, reference, warp);
@@ -53,17 +61,17 @@ Motion measure_motion(Device& device, const GreyFrame& frame, const GreyFrame& r
   const std::vector<PatchFlow> patches = tracked.download();
   Motion motion;
   const bool tries_both = model == MotionModel::Automatic;
-  if (tries_both || model == MotionModel::Flow) {
-    float reach = 0;
-    for (const PatchFlow& patch : patches) reach = std::max({reach, std::abs(patch.u), std::abs(patch.v)});
+  // The device refines the flow while the host fits the whole frame.
+  if (tries_both || model == MotionModel::Flow)
     motion.flow = refine_flow(device, tracked, frame.pyramid, reference.pyramid);
-    motion.alignments[MotionModel::Flow] =
-        judge_warp(device, frame, reference, {motion.flow.view()}, reach + kRefinementReach);
-  }
   if (model != MotionModel::Flow) {
     const MotionModel whole = tries_both ? kAutomaticWholeFrameModel : model;
     const cv::Size size(frame.values.width(), frame.values.height());
     motion.alignments[whole] = align_by(device, frame, reference, fit_whole_frame(patches, size, whole));
+  }
+  if (!motion.flow.empty()) {
+    motion.alignments[MotionModel::Flow] =
+        judge_warp(device, frame, reference, {motion.flow.view()}, reach_of(patches) + kRefinementReach);
   }
   if (motion.alignments.at(tries_both ? MotionModel::Flow : model).likeness < kLeastDetailLikeness)
     return {.problem = "The picture is too unlike the reference, as after a cut."};

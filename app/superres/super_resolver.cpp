@@ -6,6 +6,7 @@
 
 #include "app/core/numbers.h"
 #include "app/io/image_file.h"
+#include "app/stages/transfer.h"
 #include "app/superres/clip_choices.h"
 #include "app/superres/neighbourhood.h"
 #include "gpu/runtime/limits.h"
@@ -70,10 +71,7 @@ Image<float> solve_with(Device& device, const Samples& samples, Image<float> sta
 }
 
 cv::Mat download_part(Device& device, const Image<float>& image, cv::Rect part, int channels) {
-  cv::Mat pixels(part.size(), CV_32FC(channels));
-  interleave_part(device, image, {part.x, part.y, part.width, part.height}, channels)
-      .download(pixels.ptr<float>());
-  return pixels;
+  return download(interleave_part(device, image, pixel_area(part), channels)).cv::Mat::reshape(channels);
 }
 
 GivenChoices given_choices(const Parameters& p) {

@@ -16,7 +16,7 @@ struct DescendBtv {
   float weights[kMaxBtvWindow];  ///< By |dx| + |dy|, with λ in them.
 
   template <class Run>
-  VERGENCE_HD float operator()(const Run& run) const {
+  VERGENCE_HD RunSums<1> operator()(const Run& run) const {
     float centres[Run::kLength];
     float signs[Run::kLength] = {};
     float variations[Run::kLength] = {};
@@ -37,7 +37,7 @@ struct DescendBtv {
     // Each pair of pixels is in the prior twice.
     for (int i = 0; i < Run::kLength; ++i) centres[i] -= step * (run(data_gradient, i) + 2 * signs[i]);
     for (int i = 0; i < Run::kLength; ++i) run(moved, i) = centres[i];
-    return sum_of(variations);
+    return RunSums<1>{sum_of(variations)};
   }
 };
 
@@ -55,8 +55,8 @@ BtvStep take_btv_step(Device& device, const Samples& samples, const Image<float>
   for (int distance = 1; distance < settings.window; ++distance)
     descend.weights[distance] =
         static_cast<float>(settings.lambda * std::pow(settings.alpha, distance) / (4 * (line * line - 1)));
-  const double prior = sum_over_runs(device, {sharp, descend.reach, descend.reach}, descend);
-  return {data.energy() + prior, std::move(moved)};
+  const SumParts prior = for_each_run(device, {sharp, descend.reach, descend.reach}, descend);
+  return {data.energy_with(prior, 1), std::move(moved)};
 }
 
 Image<float> solve_btv(Device& device, const Samples& samples, Image<float> start,

@@ -1,6 +1,5 @@
 #include "gpu/superres/data_term.h"
 
-#include "gpu/runtime/atomics.h"
 #include "gpu/superres/blur.h"
 #include "gpu/superres/sample_tile.h"
 
@@ -16,7 +15,12 @@ void visit_patch(const SampleTile& tile, int width, const Visit& visit) {
   }
 }
 
-int64_t project_tile_on_cpu(const TileWork& work, const SampleTile& tile) {
+struct DenseLayout {
+  static int column(int x) { return x; }
+  static int row(int y) { return y * kPatchWidth; }
+};
+
+void project_tile_on_cpu(const TileWork& work, const SampleTile& tile) {
   float patch[kPatchCells];
   int pull[kPatchCells] = {};
   visit_patch(tile, work.blurred.width, [&](int x, int y, int count) {
@@ -24,12 +28,13 @@ int64_t project_tile_on_cpu(const TileWork& work, const SampleTile& tile) {
   });
   int64_t energy = 0;
   for (int index = tile.first; index < tile.end; ++index)
-    energy += tile.project(work, index, patch, [&](int cell, int amount) { pull[cell] += amount; });
+    energy +=
+        tile.project<DenseLayout>(work, index, patch, [&](int cell, int amount) { pull[cell] += amount; });
   visit_patch(tile, work.pull.width, [&](int x, int y, int count) {
     int* target = &tile.pixel(work.pull, x, y);
     for (int i = 0; i < count; ++i) target[i] += pull[y * kPatchWidth + x + i];
   });
-  return energy;
+  work.energies[tile.number] = static_cast<double>(energy);
 }
 
 /// The patches of neighbouring rows of tiles overlap, so even and odd rows take turns.
@@ -39,7 +44,7 @@ void project_tiles_on_cpu(Device& device, const Samples& samples, const TileWork
       for (int job = begin; job < end; ++job) {
         const int row = job / samples.channels * 2 + parity;
         for (int column = 0; column < samples.tiles_across(); ++column)
-          atomic_add(*work.energy, project_tile_on_cpu(work, {work, column, row, job % samples.channels}));
+          project_tile_on_cpu(work, {work, column, row, job % samples.channels});
       }
     });
   }
@@ -52,12 +57,12 @@ DataTerm evaluate_data_term(Device& device, const Samples& samples, const Image<
   const float sigma = static_cast<float>(samples.scale) * psf_sigma;
   const float weight =
       static_cast<float>(samples.scale * samples.scale) / static_cast<float>(samples.frame_count);
-  DataTerm term{{}, Buffer<int64_t>(device, 1), weight / kEnergyUnit};
-  term.fixed_energy.clear();
+  const int tiles = samples.tiles_across() * samples.tiles_down() * samples.channels;
+  DataTerm term{{}, SumParts(device, tiles, 1), weight / kEnergyUnit};
   Image<int> pull(device, samples.width, samples.height, samples.channels);
   {
-    const Image<float> blurred = gaussian_blur(device, sharp, sigma);
     pull.clear();
+    const Image<float> blurred = gaussian_blur(device, sharp, sigma);
     const TileWork work{blurred.view(),
                         pull.writable(),
                         samples.tile_starts.data(),
@@ -66,7 +71,7 @@ DataTerm evaluate_data_term(Device& device, const Samples& samples, const Image<
                         samples.points.size(),
                         loss,
                         softness,
-                        term.fixed_energy.data()};
+                        term.fixed_energies.data()};
     if (!device.is_cuda()) {
       project_tiles_on_cpu(device, samples, work);
     } else if constexpr (kBuiltWithCuda) {

@@ -4,6 +4,7 @@
 #include <cfloat>
 
 #include "gpu/superres/samples.h"
+#include "gpu/superres/sums.h"
 
 namespace vergence {
 
@@ -15,11 +16,17 @@ enum class Loss {
 /// The sum of the loss over all samples, times scale² / frames, so that λ means the same for any of those.
 struct DataTerm {
   Image<float> gradient;
-  Buffer<int64_t> fixed_energy;
+  SumParts fixed_energies;  ///< Of the tiles.
   double energy_unit = 0;
 
   /// Waits for the device.
-  double energy() const { return energy_unit * static_cast<double>(fixed_energy.download().front()); }
+  double energy() const { return energy_unit * add_up(gradient.device(), {fixed_energies.view()}).front(); }
+
+  /// The same, plus `weight` times a prior's sum.
+  double energy_with(const SumParts& prior, double weight) const {
+    const std::vector<double> sums = add_up(gradient.device(), {fixed_energies.view(), prior.view()});
+    return energy_unit * sums[0] + weight * sums[1];
+  }
 };
 
 /// `psf_sigma` is in pixels of a frame. The absolute loss pulls less on a residual below `softness`, in

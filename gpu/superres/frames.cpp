@@ -1,6 +1,6 @@
 #include "gpu/superres/frames.h"
 
-#include "gpu/runtime/for_each.h"
+#include "gpu/runtime/for_each_team.h"
 #include "gpu/superres/taps.h"
 
 namespace vergence {
@@ -104,8 +104,10 @@ struct ObserveMosaic {
   }
 };
 
+/// A team takes a cell.
 struct MatchCells {
-  [[maybe_unused]] static constexpr int kBlockRows = 1;
+  static constexpr int kPixels = kMatchCellSide * kMatchCellSide;
+  using Members = Team<kPixels>;
   ImageView<const float> frame;
   ImageView<const float> reference;
   ImageView<const float> blurred_frame;
@@ -127,29 +129,36 @@ struct MatchCells {
     return at(0, 0) - (at(-1, 0) + at(1, 0) + at(0, -1) + at(0, 1)) / 4;
   }
 
+  /// One pixel's part in its cell's means.
+  VERGENCE_HD CellMatch match_pixel(int x, int y) const {
+    const FramePoint point = warp_pixel(warp, x, y);
+    const bool is_inside = point.x >= 0 && point.x <= static_cast<float>(frame.width - 1) && point.y >= 0 &&
+                           point.y <= static_cast<float>(frame.height - 1);
+    if (!is_inside) return {NAN, NAN, NAN, NAN, NAN};
+    const float difference = 255 * (bicubic_at(reference, point.x, point.y, 0) - frame(x, y));
+    const float own = detail_at(blurred_frame, {static_cast<float>(x), static_cast<float>(y)});
+    const float other = detail_at(blurred_reference, point);
+    constexpr float kShare = 1.0F / kPixels;
+    return {kShare * difference, kShare * difference * difference, kShare * own * own, kShare * other * other,
+            kShare * own * other};
+  }
+
   VERGENCE_HD void operator()(int column, int row) const {
+    VERGENCE_TEAM_LOCAL CellMatch parts[kPixels];
     const int left = column * frame.width / cells.width;
     const int top = row * frame.height / cells.height;
+    Members::share(
+        kPixels, [&](int i) { parts[i] = match_pixel(left + i % kMatchCellSide, top + i / kMatchCellSide); });
+    Members::meet();
+    if (Members::rank() != 0) return;
+    // One member adds them, so that both devices round alike.
     CellMatch sum{};
-    for (int y = top; y < top + kMatchCellSide; ++y) {
-      for (int x = left; x < left + kMatchCellSide; ++x) {
-        const FramePoint point = warp_pixel(warp, x, y);
-        const bool is_inside = point.x >= 0 && point.x <= static_cast<float>(frame.width - 1) &&
-                               point.y >= 0 && point.y <= static_cast<float>(frame.height - 1);
-        if (!is_inside) {
-          cells(column, row) = {NAN, NAN, NAN, NAN, NAN};
-          return;
-        }
-        const float difference = 255 * (bicubic_at(reference, point.x, point.y, 0) - frame(x, y));
-        const float own = detail_at(blurred_frame, {static_cast<float>(x), static_cast<float>(y)});
-        const float other = detail_at(blurred_reference, point);
-        constexpr float kShare = 1.0F / (kMatchCellSide * kMatchCellSide);
-        sum.difference += kShare * difference;
-        sum.squared_difference += kShare * difference * difference;
-        sum.own_detail += kShare * own * own;
-        sum.other_detail += kShare * other * other;
-        sum.shared_detail += kShare * own * other;
-      }
+    for (const CellMatch& part : parts) {
+      sum.difference += part.difference;
+      sum.squared_difference += part.squared_difference;
+      sum.own_detail += part.own_detail;
+      sum.other_detail += part.other_detail;
+      sum.shared_detail += part.shared_detail;
     }
     cells(column, row) = sum;
   }
@@ -202,9 +211,9 @@ std::vector<CellMatch> match_cells(Device& device, const GreyFrame& frame, const
   const int rows = match_cell_rows(frame.values.height());
   if (columns == 0 || rows == 0) return {};
   Image<CellMatch> cells(device, columns, rows);
-  for_each(device, columns, rows,
-           MatchCells{frame.values.view(), reference.values.view(), frame.pyramid.front().view(),
-                      reference.pyramid.front().view(), warp, cells.writable()});
+  for_each_team(device, columns, rows,
+                MatchCells{frame.values.view(), reference.values.view(), frame.pyramid.front().view(),
+                           reference.pyramid.front().view(), warp, cells.writable()});
   return cells.download();
 }
 

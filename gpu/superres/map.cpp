@@ -1,3 +1,4 @@
+#include "gpu/runtime/branchless.h"
 #include "gpu/superres/data_term.h"
 #include "gpu/superres/lbfgs.h"
 #include "gpu/superres/stencil.h"
@@ -18,17 +19,20 @@ struct WeighCurvature {
   float inverse_alpha;
 
   template <class Run>
-  VERGENCE_HD float operator()(const Run& run) const {
+  VERGENCE_HD RunSums<1> operator()(const Run& run) const {
+    // All loads come before the first store, which a GPU could not move them past.
+    float curvatures[Run::kLength];
     float energies[Run::kLength];
+    for (int i = 0; i < Run::kLength; ++i) curvatures[i] = laplacian(run, sharp, i);
     VERGENCE_VECTORISE
     for (int i = 0; i < Run::kLength; ++i) {
-      const float curvature = laplacian(run, sharp, i);
-      const float ratio = curvature * inverse_alpha;
+      const float ratio = curvatures[i] * inverse_alpha;
       const float root = std::sqrt(1 + ratio * ratio);
-      run(influence, i) = curvature / root;
-      energies[i] = curvature * curvature / (root + 1);  // The same, without cancellation.
+      run(influence, i) = divide_ordinary(curvatures[i], root);
+      energies[i] =
+          divide_ordinary(curvatures[i] * curvatures[i], root + 1);  // The same, without cancellation.
     }
-    return sum_of(energies);
+    return RunSums<1>{sum_of(energies)};
   }
 };
 
@@ -38,10 +42,11 @@ struct AddPriorGradient {
   float lambda;
 
   template <class Run>
-  VERGENCE_HD float operator()(const Run& run) const {
-    VERGENCE_VECTORISE
-    for (int i = 0; i < Run::kLength; ++i) run(gradient, i) += lambda * laplacian(run, influence, i);
-    return 0;
+  VERGENCE_HD RunSums<0> operator()(const Run& run) const {
+    float sums[Run::kLength];
+    for (int i = 0; i < Run::kLength; ++i) sums[i] = run(gradient, i) + lambda * laplacian(run, influence, i);
+    for (int i = 0; i < Run::kLength; ++i) run(gradient, i) = sums[i];
+    return {};
   }
 };
 
@@ -52,10 +57,10 @@ Slope map_slope(Device& device, const Samples& samples, const Image<float>& shar
   DataTerm data = evaluate_data_term(device, samples, sharp, settings.psf_sigma, Loss::Squared);
   Image<float> influence(device, sharp.width(), sharp.height(), sharp.channels());
   const StencilShape shape(sharp, 1, 1);
-  const double prior =
-      sum_over_runs(device, shape, WeighCurvature{sharp.data(), influence.data(), 1 / settings.alpha});
+  const SumParts prior =
+      for_each_run(device, shape, WeighCurvature{sharp.data(), influence.data(), 1 / settings.alpha});
   for_each_run(device, shape, AddPriorGradient{influence.data(), data.gradient.data(), settings.lambda});
-  return {data.energy() + settings.lambda * prior, std::move(data.gradient)};
+  return {data.energy_with(prior, settings.lambda), std::move(data.gradient)};
 }
 
 Image<float> solve_map(Device& device, const Samples& samples, Image<float> start,

@@ -23,21 +23,24 @@ struct TileWork {
   size_t sample_count;
   Loss loss;
   float softness;
-  int64_t* energy;
+  double* energies;  ///< By the tile's number.
 };
 
 struct SampleTile {
   int left;  ///< Of its patch.
   int top;
   int channel;
-  int first;  ///< Its samples.
+  int number;  ///< Among the tiles of all channels.
+  int first;   ///< Its samples.
   int end;
 
   VERGENCE_HD SampleTile(const TileWork& work, int column, int row, int plane)
       : left(column * kSampleTileWidth - 1), top(row * kSampleTileHeight - 1), channel(plane) {
-    const int* starts = work.tile_starts + row * divide_up(work.blurred.width, kSampleTileWidth) + column;
-    first = starts[0];
-    end = starts[1];
+    const int across = divide_up(work.blurred.width, kSampleTileWidth);
+    const int place = row * across + column;
+    number = plane * divide_up(work.blurred.height, kSampleTileHeight) * across + place;
+    first = work.tile_starts[place];
+    end = work.tile_starts[place + 1];
   }
 
   template <class T>
@@ -46,8 +49,8 @@ struct SampleTile {
   }
 
   /// Predicts one sample from the patch, calls `deposit(cell, amount)` with its pull on each cell that it
-  /// reads, and returns its loss.
-  template <class Deposit>
+  /// reads, and returns its loss. A pixel's cell is the sum of `Layout::column` and `Layout::row`.
+  template <class Layout, class Deposit>
   VERGENCE_HD int64_t project(const TileWork& work, int index, const float* patch,
                               const Deposit& deposit) const {
     const Sample sample = work.points[index];
@@ -55,15 +58,16 @@ struct SampleTile {
     const int y = static_cast<int>(sample.y);
     const CatmullRom across(sample.x - static_cast<float>(x));
     const CatmullRom down(sample.y - static_cast<float>(y));
-    const int corner = (y - 1 - top) * kPatchWidth + x - 1 - left;
+    const auto cell = [&](int i, int j) {
+      return Layout::column(x - 1 - left + i) + Layout::row(y - 1 - top + j);
+    };
 
     float columns[4];
     VERGENCE_VECTORISE
     for (int i = 0; i < 4; ++i) {
-      const float* column = patch + corner + i;
-      columns[i] = across.weights[i] *
-                   (down.weights[0] * column[0] + down.weights[1] * column[kPatchWidth] +
-                    down.weights[2] * column[2 * kPatchWidth] + down.weights[3] * column[3 * kPatchWidth]);
+      columns[i] =
+          across.weights[i] * (down.weights[0] * patch[cell(i, 0)] + down.weights[1] * patch[cell(i, 1)] +
+                               down.weights[2] * patch[cell(i, 2)] + down.weights[3] * patch[cell(i, 3)]);
     }
     const float residual = (columns[0] + columns[2]) + (columns[1] + columns[3]) -
                            work.values[channel * work.sample_count + index];
@@ -75,8 +79,7 @@ struct SampleTile {
     for (int j = 0; j < 4; ++j) {
       const float share = force * kPullUnit * down.weights[j];
       VERGENCE_VECTORISE
-      for (int i = 0; i < 4; ++i)
-        deposit(corner + j * kPatchWidth + i, static_cast<int>(share * across.weights[i]));
+      for (int i = 0; i < 4; ++i) deposit(cell(i, j), static_cast<int>(share * across.weights[i]));
     }
     return static_cast<int64_t>(weight * (is_squared ? residual * residual : std::abs(residual)) *
                                 kEnergyUnit);

@@ -33,6 +33,19 @@ struct Enlarge {
   }
 };
 
+struct SampleCentres {
+  ImageView<const float> large;
+  ImageView<float> small;
+  float scale;
+
+  VERGENCE_HD void operator()(int x, int y) const {
+    for (int channel = 0; channel < small.channels; ++channel) {
+      small(x, y, channel) = bicubic_at(large, scale * static_cast<float>(x) + (scale - 1) / 2,
+                                        scale * static_cast<float>(y) + (scale - 1) / 2, channel);
+    }
+  }
+};
+
 struct SubtractFromReference {
   ImageView<const float> reference;
   ImageView<const float> pixels;
@@ -157,6 +170,13 @@ Image<float> enlarge(Device& device, const Image<float>& image, int scale) {
   for_each(device, large.width(), large.height(),
            Enlarge{image.view(), large.writable(), static_cast<float>(scale)});
   return large;
+}
+
+Image<float> sample_centres(Device& device, const Image<float>& image, int scale) {
+  Image<float> small(device, image.width() / scale, image.height() / scale, image.channels());
+  for_each(device, small.width(), small.height(),
+           SampleCentres{image.view(), small.writable(), static_cast<float>(scale)});
+  return small;
 }
 
 }  // namespace vergence

@@ -44,4 +44,7 @@ Samples gather_samples(Device& device, const Image<float>& reference,
 /// Bicubic, with pixel centres aligned.
 Image<float> enlarge(Device& device, const Image<float>& image, int scale);
 
+/// The other way: what lies at the centre of each pixel of a frame that is `scale` times smaller.
+Image<float> sample_centres(Device& device, const Image<float>& image, int scale);
+
 }  // namespace vergence
