@@ -74,21 +74,6 @@ struct Team {
     for (int i = warp(); i < count; i += kSize / kLanes) visit(i);
   }
 
-  /// Shares out the calls of `visit(i, load(i))` within a warp. A GPU waits for several loads at once.
-  template <class Load, class Visit>
-  VERGENCE_HD static void share_among_lanes(int count, const Load& load, const Visit& visit) {
-    constexpr int kBatch = kLanes > 1 ? 8 : 1;
-    for (int first = lane(); first < count; first += kBatch * kLanes) {
-      decltype(load(0)) loaded[kBatch];
-      for (int k = 0; k < kBatch; ++k)
-        loaded[k] = load(k == 0 ? first : std::min(first + k * kLanes, count - 1));
-      VERGENCE_UNROLL
-      for (int k = 0; k < kBatch; ++k) {
-        if (first + k * kLanes < count) visit(first + k * kLanes, loaded[k]);
-      }
-    }
-  }
-
   /// Combines the members' values in a fixed order, and gives each the result.
   template <class T, class Combine = std::plus<>>
   VERGENCE_HD static T reduce(T value, [[maybe_unused]] const Combine& combine = {}) {

@@ -29,19 +29,23 @@ struct GroundSamples {
   ImageView<float> rises;   ///< How much the disparity grows there from one row of samples to the next.
   int step;
 
-  /// Has the lanes of a warp call `visit(i, value, rise)` for each sample in row j.
+  /// Has the lanes of a warp call `visit(i, value, rise)` for each sample in row j. A GPU loads several at
+  /// once, and makes up the number with samples that are of no use.
   template <class Members, class Visit>
   VERGENCE_HD void visit_row(int j, const Visit& visit) const {
-    struct Loaded {
-      float value;
-      float rise;
-    };
-    Members::share_among_lanes(
-        values.width,
-        [&](int i) {
-          return Loaded{values(i, j), rises(i, j)};
-        },
-        [&](int i, Loaded sample) { visit(i, sample.value, sample.rise); });
+    // Seven for each lane cover a row of a wide picture, such as a car's.
+    constexpr int kBatch = Members::kLanes > 1 ? 7 : 1;
+    for (int first = Members::lane(); first < values.width; first += kBatch * Members::kLanes) {
+      float batch_values[kBatch];
+      float batch_rises[kBatch];
+      for (int k = 0; k < kBatch; ++k) {
+        const int i = first + k * Members::kLanes;
+        batch_values[k] = k == 0 || i < values.width ? values(i, j) : INFINITY;
+        batch_rises[k] = k == 0 || i < values.width ? rises(i, j) : kUnknownRise;
+      }
+      VERGENCE_UNROLL
+      for (int k = 0; k < kBatch; ++k) visit(first + k * Members::kLanes, batch_values[k], batch_rises[k]);
+    }
   }
 };
 
@@ -80,7 +84,7 @@ struct TakeSamples {
 /// How far a sample may lie off the plane. It shrinks with the disparity, or else a far wall would fit a
 /// plane of any pitch.
 VERGENCE_HD float tolerance_at(float expected, float widest) {
-  return std::min(widest, std::max(0.3F, 0.15F * expected));
+  return lesser(widest, std::max(0.3F, 0.15F * expected));
 }
 
 /// Nothing can be seen through the ground, so such a sample tells a table's top or a slope from it.
@@ -100,7 +104,7 @@ struct SamplePlane {
 
   /// Without this, a plane could cut the corner between a wall and a strip of floor.
   VERGENCE_HD bool rises_like(float rise) const {
-    return rise == kUnknownRise || (2 * rise > per_row && rise < 2 * per_row);
+    return ((rise == kUnknownRise) | ((2 * rise > per_row) & (rise < 2 * per_row))) != 0;
   }
 
   VERGENCE_HD GroundPlane in_camera(const GroundSamples& samples, const StixelCamera& camera) const {

@@ -19,8 +19,8 @@ using ColumnTeam = Team<kProgrammeWarps * kWarpSize>;
 
 /// The cheapest object so far that ends on a lane's row.
 struct alignas(8) Cheapest {
-  float cost = kNever;
-  int first = 0;
+  float cost;
+  int first;
 
   /// Objects are offered from the bottom up, so that the lowest of equals stays.
   __device__ void offer(float offered, int row) {
@@ -68,7 +68,7 @@ struct Carried {
   Opening sky;
 };
 
-class BandSolver {
+class BandSolver : ColumnTeam {
  public:
   __device__ BandSolver(const StixelModel& model, const ColumnTables& tables, int bottom)
       : model_(model),
@@ -77,7 +77,7 @@ class BandSolver {
         top_(std::min(bottom + lane(), model.rows - 1)),
         totals_(tables.totals[top_ + 1]) {}
 
-  /// Goes on from `carried[0]` to `carried[1]`, and sets the `end` once it reaches the top.
+  /// It sets the `end` if the band reaches the top.
   __device__ void solve(const Carried& from, Carried& to, ColumnEnd& end) const {
     __shared__ Cheapest of_warp[kProgrammeWarps][kBand];
     constexpr int kShare = kBand / kProgrammeWarps;
@@ -115,12 +115,6 @@ class BandSolver {
   }
 
  private:
-  __device__ static int lane() {
-    return ColumnTeam::lane();
-  }
-  __device__ static int warp() {
-    return ColumnTeam::warp();
-  }
   /// Lanes beyond the top repeat it.
   __device__ bool owns_row() const {
     return top_ == bottom_ + lane();
@@ -129,7 +123,8 @@ class BandSolver {
     return {model_, tables_.facts[top_], top_};
   }
 
-  /// The objects that begin on `Count` rows from `first`. Those that would begin above the top mean nothing.
+  /// The objects that begin on `Count` rows from `first`, which may be known to lie below the band. Those
+  /// that would begin above the top mean nothing.
   template <bool IsBelow = false, int Count>
   __device__ void fetch(int first, Extension (&extensions)[Count]) const {
     // Adding this rounds to a whole number, which then stands in the low bits.
@@ -167,7 +162,7 @@ class BandSolver {
   }
 
   __device__ Cheapest extend_from_below() const {
-    Cheapest best;
+    Cheapest best{kNever, 0};
 #pragma unroll 1
     for (int first = warp() * kFetchedTogether; first < bottom_;
          first += kProgrammeWarps * kFetchedTogether) {
@@ -219,9 +214,7 @@ template <bool InShared>
 __global__ void __launch_bounds__(ColumnTeam::kThreads, 2)
     programme_kernel(const __grid_constant__ ProgrammeJob job, RowLinks* spill, float* object_costs) {
   __shared__ ColumnEnd end;
-  __shared__ uint4 carried_bits[2];  // By the band's parity. A Link's initialiser is not allowed here.
-  auto* const carried = reinterpret_cast<Carried*>(carried_bits);
-  wait_for_earlier_kernels();
+  __shared__ Carried carried[2];  // By the band's parity.
   const int column = static_cast<int>(blockIdx.x);
   const StixelModel& model = job.model;
   ColumnTables tables(
@@ -244,8 +237,8 @@ void run_programme_on_gpu(Device& device, const ProgrammeJob& job) {
   const size_t room = ColumnTables::room_for(job.model.rows);
   if (room * sizeof(RowLinks) <= kSharedBudget) {
     const GpuScope scope(*device.backend().gpu());
-    check_cuda(cudaFuncSetAttribute(programme_kernel<true>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    kSharedBudget));
+    check_cuda(cudaFuncSetAttribute(reinterpret_cast<const void*>(programme_kernel<true>),
+                                    cudaFuncAttributeMaxDynamicSharedMemorySize, kSharedBudget));
     return launch_with_shared(device, programme_kernel<true>, job.columns(), ColumnTeam::kThreads,
                               room * sizeof(RowLinks), job, nullptr, object_costs.data());
   }

@@ -113,9 +113,15 @@ class SegmentWriter {
     bool is_tall = false;
     int doubt = 0;
     for (int bottom = ground.first; bottom <= ground.last; bottom += kLoadedTogether) {
+      float loaded[kLoadedTogether];
+      float any = 0;
+      for (int i = 0; i < kLoadedTogether; ++i)
+        any += loaded[i] = tables_.samples[std::min<int>(bottom + i, ground.last)].blind_rows;
+      if (doubt == 0 && (any == 0 || is_tall)) continue;
       VERGENCE_UNROLL
-      for (int v = bottom; v < bottom + kLoadedTogether; ++v) {
-        const float blind_rows = tables_.samples[std::min<int>(v, ground.last)].blind_rows;
+      for (int i = 0; i < kLoadedTogether; ++i) {
+        const int v = bottom + i;
+        const float blind_rows = loaded[i];
         const bool is_unseen = blind_rows > 0 && v <= ground.last && (doubt > 0 || !is_tall);
         first = either(is_unseen && doubt == 0, v, first);
         needed = either(is_unseen && doubt == 0, blind_rows, needed);

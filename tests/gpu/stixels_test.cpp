@@ -232,6 +232,58 @@ class StixelsTest : public DeviceTest {
     QCOMPARE(worth_with(even_worth(worth, 0.5F))(0, 50), 0.625F);
   }
 
+  void the_sky_winds_around_walls_across_the_words_of_its_mask() {
+    // The taller picture's masks are too large for a GPU's shared memory.
+    for (const int height : {200, 5000}) {
+      // Under a roof with a gap on the right, the sky must go left, up behind one wall and down behind
+      // another.
+      Grid<uint16_t> grey(520, height);
+      grey.each_pixel([&](int x, int y) {
+        const bool is_roof = y / 4 == 4 && x < 480;
+        const bool is_hanging = x / 4 == 100 && y >= 16 && y < 160;
+        const bool is_standing = x / 4 == 50 && y >= 60;
+        const bool is_whole = x / 4 == 10 && y >= 16;
+        grey(x, y) = is_roof || is_hanging || is_standing || is_whole ? 100 : 30000;
+      });
+      const Grid<float> worth = to_grid(weigh_evidence(
+          device(), {to_image(device(), grey), all_consistent(device(), grey.width, height), {}},
+          {100, 0.5F, 0, static_cast<float>(height)}, GroundPlane{0.25F, 0, 0}, {}));
+      QCOMPARE(worth(300, 40), kOpenSky);
+      QCOMPARE(worth(100, height - 1), kOpenSky);
+      QCOMPARE(worth(16, 100), EvidenceSettings().guess_worth);
+    }
+  }
+
+  void both_devices_find_the_same_segments() {
+    Device cpu({.choice = DeviceChoice::Cpu, .threads = 1});
+    for (unsigned seed = 0; seed < 12; ++seed) {
+      Random random(seed);
+      const GroundPlane plane{0.2F, 0.01F, random.one_of({-3.0F, 4.3F})};
+      // Short runs and a heavy data term put many segments into each of the GPU's bands of rows.
+      const StixelSettings settings{.width = 1, .data_weight = random.one_of({0.15F, 10.0F})};
+      Grid<float> map(5, random.one_of({32, 33, 375, 600}));
+      for (size_t filled = 0; filled < map.values.size();) {
+        for (const float value : random_stixel_column(random, plane, seed % 2 == 0).values) {
+          if (filled < map.values.size()) map(filled / map.height, filled % map.height) = value;
+          ++filled;
+        }
+      }
+      Grid<float> worth(map.width, map.height);
+      std::ranges::fill(worth.values, 1.0F);
+      const auto segments_on = [&](Device& where) {
+        const StixelColumns result = segment_columns(where, to_image(where, map), to_image(where, worth), 300,
+                                                     kTestCamera, plane, settings);
+        std::vector<float> numbers = result.costs.download();
+        for (const Segment& s : result.segments.download()) {
+          numbers.insert(numbers.end(), {static_cast<float>(s.first), static_cast<float>(s.last),
+                                         static_cast<float>(s.kind), s.disparity, s.height});
+        }
+        return numbers;
+      };
+      QVERIFY2(segments_on(device()) == segments_on(cpu), qPrintable(QString("seed %1").arg(seed)));
+    }
+  }
+
   void without_ground_there_are_objects_and_sky() {
     QCOMPARE(describe(box_on_road(5, 100, 30), 0, std::nullopt), "sky 0-29, object 30-99 at 20");
     Grid<float> far_wall(1, 200);
