@@ -39,13 +39,45 @@ std::vector<FittedPatch> inner_patches(const std::vector<PatchFlow>& patches, cv
 
 /// The flow is linear in a homography's differences from the identity, once both sides are multiplied by the
 /// denominator. The shift comes first, then the affine terms, and then the perspective.
+struct FlowTerms {
+  std::array<double, 8> across;
+  std::array<double, 8> down;
+
+  explicit FlowTerms(const FittedPatch& patch) {
+    const auto [x, y] = patch.centre.val;
+    const double u = x + patch.flow[0];
+    const double v = y + patch.flow[1];
+    across = {1, 0, x, y, 0, 0, -x * u, -y * u};
+    down = {0, 1, 0, 0, x, y, -x * v, -y * v};
+  }
+};
+
+/// Its loops are written out, since OpenCV's products of small matrices take several times as long.
 template <int Unknowns>
-cv::Matx<double, 2, Unknowns> flow_terms(const FittedPatch& patch) {
-  const auto [x, y] = patch.centre.val;
-  const auto [u, v] = (patch.centre + patch.flow).val;
-  const cv::Matx<double, 2, 8> all(1, 0, x, y, 0, 0, -x * u, -y * u, 0, 1, 0, 0, x, y, -x * v, -y * v);
-  return all.get_minor<2, Unknowns>(0, 0);
-}
+struct NormalEquations {
+  cv::Matx<double, Unknowns, Unknowns> matrix = cv::Matx<double, Unknowns, Unknowns>::eye() * 1e-6;
+  cv::Vec<double, Unknowns> right_side;
+
+  /// The patch counts for less the farther it lies from the `last` fit, in units of 1 / `strictness`.
+  void add(const FittedPatch& patch, const cv::Vec<double, Unknowns>& last, double strictness) {
+    const FlowTerms terms(patch);
+    double miss_x = patch.flow[0];
+    double miss_y = patch.flow[1];
+    for (int i = 0; i < Unknowns; ++i) {
+      miss_x -= terms.across[i] * last[i];
+      miss_y -= terms.down[i] * last[i];
+    }
+    const double doubt = 1 + (miss_x * miss_x + miss_y * miss_y) * (strictness * strictness);
+    const double weight = 1 / (doubt * doubt);
+    const auto [xx, xy, yx, yy] = patch.information.val;
+    for (int i = 0; i < Unknowns; ++i) {
+      const double across = weight * (terms.across[i] * xx + terms.down[i] * yx);
+      const double down = weight * (terms.across[i] * xy + terms.down[i] * yy);
+      for (int j = 0; j < Unknowns; ++j) matrix(i, j) += across * terms.across[j] + down * terms.down[j];
+      right_side[i] += across * patch.flow[0] + down * patch.flow[1];
+    }
+  }
+};
 
 template <int Unknowns>
 cv::Matx33d fit_patches(const std::vector<FittedPatch>& patches, double unit) {
@@ -57,17 +89,9 @@ cv::Matx33d fit_patches(const std::vector<FittedPatch>& patches, double unit) {
   }
   // Each round lets fewer of the patches on moving things have a say.
   for (const double pixels : {4.0, 1.0, 0.5, 0.5}) {
-    auto normal = cv::Matx<double, Unknowns, Unknowns>::eye() * 1e-6;
-    cv::Vec<double, Unknowns> right_side;
-    for (const FittedPatch& patch : patches) {
-      const auto terms = flow_terms<Unknowns>(patch);
-      const cv::Vec2d miss = (patch.flow - terms * fit) * (unit / pixels);
-      const double doubt = 1 + miss.dot(miss);
-      const auto weighted = terms.t() * (patch.information * (1 / (doubt * doubt)));
-      normal += weighted * terms;
-      right_side += weighted * patch.flow;
-    }
-    fit = normal.solve(right_side, cv::DECOMP_CHOLESKY);
+    NormalEquations<Unknowns> equations;
+    for (const FittedPatch& patch : patches) equations.add(patch, fit, unit / pixels);
+    fit = equations.matrix.solve(equations.right_side, cv::DECOMP_CHOLESKY);
   }
   std::array<double, 8> h{};
   std::ranges::copy(fit.val, h.begin());

@@ -121,7 +121,7 @@ Image<float> gaussian_blur(Device& device, const Image<T>& image, float sigma, f
   const BlurTaps down(sigma, 1);
   Image<float> blurred(device, image.width(), image.height(), image.channels());
 #ifdef __CUDACC__
-  if (device.is_cuda() && blur_in_tiles<3, 5, 7, 9>(device, image, blurred, across, down)) return blurred;
+  if (device.is_cuda() && blur_in_tiles<3, 5, 6, 7, 9>(device, image, blurred, across, down)) return blurred;
 #endif
   Image<float> halfway(device, image.width(), image.height(), image.channels());
   for_each_run(device, {image, across.radius, 0}, BlurPass<T, false>{image.data(), halfway.data(), across});

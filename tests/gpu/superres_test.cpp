@@ -94,6 +94,22 @@ class SuperresTest : public DeviceTest {
     COMPARE_GRIDS(blurred({{1, 0, 0}}, 0.3333333F), Grid<float>{{1 - side, side, 0}}, 1e-6);
   }
 
+  void blur_agrees_with_the_cpu_at_any_radius() {
+    Device cpu({.choice = DeviceChoice::Cpu, .threads = 1});
+    Random random(5);
+    for (int radius = 1; radius <= 11; ++radius) {
+      const Grid<float> grid =
+          random_shades(random, random.one_of({3, 113, 250}), random.one_of({2, 17, 70}), 2);
+      const float sigma = (static_cast<float>(radius) - 0.5F) / 3;
+      COMPARE_GRIDS(blurred(grid, sigma), to_grid(gaussian_blur(cpu, to_image(cpu, grid), sigma)));
+    }
+  }
+
+  void centres_are_sampled_between_the_middle_pixels() {
+    const Grid<float> ramp{{0, 1, 2, 3, 4, 5}, {0, 1, 2, 3, 4, 5}};
+    QCOMPARE(to_grid(sample_centres(device(), to_image(device(), ramp), 2))(1, 0), 2.5F);
+  }
+
   void bicubic_aligns_pixel_centres() {
     // A ramp stays a ramp: sharp pixels 3 and 4 lie at 1.25 and 1.75.
     const Grid<float> large = to_grid(enlarge(device(), to_image(device(), Grid<float>{{0, 4, 8, 12}}), 2));
