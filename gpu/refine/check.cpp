@@ -1,6 +1,6 @@
 #include "gpu/refine/check.h"
 
-#include "gpu/runtime/for_each.h"
+#include "gpu/runtime/for_each_team.h"
 
 namespace vergence {
 namespace {
@@ -42,6 +42,23 @@ struct Classify {
   }
 };
 
+/// Both steps stay within a row, so a team takes one through them.
+struct CheckRow {
+  using Members = Team<512>;
+  MarkSeenFromRight mark;
+  Classify classify;
+
+  VERGENCE_HD void operator()(int y, int /*unused*/) const {
+    const int width = mark.seen.width;
+    uint8_t* const seen = mark.seen.row(y);
+    Members::share(width, [&](int x) { seen[x] = 0; });
+    Members::meet();
+    Members::share(width, [&](int x) { mark(x, y); });
+    Members::meet();
+    Members::share(width, [&](int x) { classify(x, y); });
+  }
+};
+
 struct RejectAmbiguous {
   ImageView<const float> confidence;
   float threshold;
@@ -72,11 +89,9 @@ struct Trust {
 OutlierMap check_left_right(Device& device, const Image<int16_t>& left, const Image<int16_t>& right,
                             DisparityRange range, int tolerance) {
   OutlierMap classes(device, left.width(), left.height());
-  classes.clear();
-  for_each(device, classes.width(), classes.height(),
-           MarkSeenFromRight{right.view(), range, tolerance, classes.writable()});
-  for_each(device, classes.width(), classes.height(),
-           Classify{left.view(), right.view(), range.min, tolerance, classes.writable()});
+  for_each_team(device, classes.height(), 1,
+                CheckRow{{right.view(), range, tolerance, classes.writable()},
+                         {left.view(), right.view(), range.min, tolerance, classes.writable()}});
   return classes;
 }
 
