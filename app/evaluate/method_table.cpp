@@ -61,9 +61,10 @@ std::string joined_cells(TableRow row, std::string (*escape)(const std::string&)
 std::string as_csv(const TableCells& cells) {
   TableRow header = cells.header;
   header.front() = "method";
-  std::string text = joined_cells(header, csv_cell, ",") + ",missing\n";
+  std::string text = joined_cells(header, csv_cell, ",") + ",missing,metric\n";
   for (size_t i = 0; i < cells.rows.size(); ++i)
-    text += joined_cells(cells.rows[i], csv_cell, ",") + "," + csv_cell(cells.notes[i]) + "\n";
+    text += joined_cells(cells.rows[i], csv_cell, ",") + "," + csv_cell(cells.notes[i]) + "," +
+            csv_cell(cells.header.front()) + "\n";
   return text;
 }
 

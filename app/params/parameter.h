@@ -76,7 +76,6 @@ struct Parameter {
   Stage stage;
   /// It says whether the row has any effect. Null means always.
   bool (*applies)(const Parameters&) = nullptr;
-  bool rare = false;  ///< The panel folds rarely used rows away.
 
   bool is_for_own_matchers = false;  ///< It never applies to OpenCV's matchers or to a user's network.
 
@@ -84,6 +83,11 @@ struct Parameter {
   bool is_for_stixels() const { return stage >= Stage::Ground && stage <= Stage::Obstacles; }
   bool is_for_superres() const { return stage == Stage::Samples || stage == Stage::Reconstruct; }
   bool is_for_matching() const { return !is_for_stixels() && !is_for_superres(); }
+  /// Whether its value, such as a crop, means nothing for another input.
+  bool is_for_one_input() const {
+    return (stage == Stage::Limits && key != keys::kWorkShrink.name) || key == keys::kObjectsRate.name ||
+           key == keys::kStixelsGround.name;
+  }
   bool is_file() const { return domain.kind == Domain::Kind::File; }
 };
 

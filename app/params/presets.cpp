@@ -83,6 +83,34 @@ const std::vector<Preset>& presets() {
   return all;
 }
 
+namespace {
+
+size_t count_differences(const Preset& preset, const Parameters& parameters) {
+  const Parameters preset_values = preset.parameters(parameters.range());
+  size_t count = 0;
+  for (const Parameter& row : parameter_table()) {
+    if (!row.is_for_matching() || !parameters.applies(row) || parameters.agrees_on(row, preset_values))
+      continue;
+    // Another matcher or cost is another method, however many values are alike.
+    count += row.key == keys::kMatcher.name || row.key == keys::kCostType.name ? 100 : 1;
+  }
+  return count;
+}
+
+}  // namespace
+
+const Preset& nearest_preset(const Parameters& parameters) {
+  std::vector<size_t> counts;
+  for (const Preset& preset : presets()) counts.push_back(count_differences(preset, parameters));
+  return presets()[std::ranges::min_element(counts) - counts.begin()];
+}
+
+std::string method_name(const Parameters& parameters) {
+  if (parameters.is(choices::kMatcherNetwork)) return Path(parameters.text(keys::kNetworkFile)).filename();
+  const Preset& preset = nearest_preset(parameters);
+  return preset.name + (count_differences(preset, parameters) > 0 ? " (edited)" : "");
+}
+
 const Preset& preset_named(std::string_view name) {
   return *std::ranges::find(presets(), name, &Preset::name);
 }

@@ -14,6 +14,10 @@ struct Preset {
 };
 
 const std::vector<Preset>& presets();
+/// The preset from which the parameters of matching differ least.
+const Preset& nearest_preset(const Parameters& parameters);
+/// That preset's name, with "edited" if they differ at all; or a network's file name.
+std::string method_name(const Parameters& parameters);
 /// There is one of this name.
 const Preset& preset_named(std::string_view name);
 

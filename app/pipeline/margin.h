@@ -17,7 +17,10 @@ float margin_at(const MatchResult& result, cv::Point pixel);
 /// infinity.
 std::optional<double> depth_margin(const MatchResult& result, cv::Point pixel);
 
-/// The same for the distance between the points that two pixels show.
-std::optional<double> length_margin(const MatchResult& result, cv::Point from, cv::Point to);
+/// The distance between the points that two pixels show. It is empty unless both have a depth.
+std::optional<double> length_between(const MatchResult& result, cv::Point from, cv::Point to);
+/// Its margin, if each pixel may have been missed by `click_px`.
+std::optional<double> length_margin(const MatchResult& result, cv::Point from, cv::Point to,
+                                    int click_px = 1);
 
 }  // namespace vergence

@@ -38,8 +38,8 @@ bool CostCurve::covers(float disparity) const {
   return any_agrees(all_, disparity);
 }
 
-const PixelProbe::Value* last_crossing(const PixelProbe& probe, float target) {
-  const PixelProbe::Value* crossing = nullptr;
+std::vector<const PixelProbe::Value*> crossings(const PixelProbe& probe, float target) {
+  std::vector<const PixelProbe::Value*> found;
   bool agreed = agree(static_cast<float>(probe.winner), target);
   const auto first = std::ranges::find(probe.values, stages::kCheck, &PixelProbe::Value::stage);
   for (const PixelProbe::Value& value : std::span(first, probe.values.end())) {
@@ -47,9 +47,14 @@ const PixelProbe::Value* last_crossing(const PixelProbe& probe, float target) {
     // A coarser level is no step on the way from the winner.
     if (stages::is_level(value.stage) || agree(value.disparity, target) == agreed) continue;
     agreed = !agreed;
-    crossing = &value;
+    found.push_back(&value);
   }
-  return crossing;
+  return found;
+}
+
+const PixelProbe::Value* last_crossing(const PixelProbe& probe, float target) {
+  const std::vector<const PixelProbe::Value*> all = crossings(probe, target);
+  return all.empty() ? nullptr : all.back();
 }
 
 }  // namespace vergence

@@ -35,5 +35,7 @@ class CostCurve {
 /// The last stage after matching that took the value to within a pixel of `target`, or away from there. Null
 /// if none did.
 const PixelProbe::Value* last_crossing(const PixelProbe& probe, float target);
+/// All such steps, in order.
+std::vector<const PixelProbe::Value*> crossings(const PixelProbe& probe, float target);
 
 }  // namespace vergence

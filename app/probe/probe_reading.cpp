@@ -28,6 +28,10 @@ std::optional<ProbeReading> read_probe(const MatchResult& result, const SharedTr
   reading.parameters.set_range(result.range);
   reading.is_vertical = is_vertical;
   reading.has_image = result.pair->left.valid.empty() || result.pair->left.valid(pixel) != 0;
+  const HostPicture& left = result.pair->left;
+  const cv::Rect around = cv::Rect(pixel - cv::Point(3, 3), cv::Size(7, 7)) & cv::Rect({}, left.size());
+  reading.is_blown_out =
+      5 * cv::countNonZero(left.plane(left.channels / 2)(around) >= 250 * kGreyLevel) >= 4 * around.area();
   if (truth) {
     reading.truth = truth->disparity(pixel);
     reading.is_hidden =

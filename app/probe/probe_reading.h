@@ -15,6 +15,7 @@ struct ProbeReading {
   bool is_hidden = false;  ///< Whether the truth says that the right camera cannot see it.
   bool has_image = true;   ///< This is false where rectification left no image.
   bool is_vertical = false;
+  bool is_blown_out = false;  ///< Most pixels around it are white.
 
   /// The pixel's coordinate along the baseline.
   int column() const { return is_vertical ? probe.pixel.y : probe.pixel.x; }

@@ -45,6 +45,13 @@ std::string ambiguity_text(const CostCurve& raw) {
 
 Verdict judge_right(const ProbeReading& reading, const CostCurve& raw) {
   if (const PixelProbe::Value* repair = last_crossing(reading.probe, reading.truth)) {
+    if (agree(static_cast<float>(reading.probe.winner), reading.truth)) {
+      const PixelProbe::Value& spoiled = *crossings(reading.probe, reading.truth).front();
+      return {Cause::Repaired,
+              fmt::format("Matching was right with {}, but {} moved it to {}, and {} put that right.",
+                          reading.probe.winner, step_name(spoiled.stage), disparity_text(spoiled.disparity),
+                          step_name(repair->stage))};
+    }
     if (repair->stage != stages::kSubpixel) {
       return {Cause::Repaired, fmt::format("Matching chose {}, but {} put that right.", reading.probe.winner,
                                            step_name(repair->stage))};
@@ -189,6 +196,11 @@ Verdict judge_without_costs(const ProbeReading& reading) {
 Verdict judge(const ProbeReading& reading) {
   if (!reading.has_image) return {Cause::NoImage, "Rectification left no image here."};
   if (reading.probe.is_left_out) return {Cause::NoImage, "The mask or a limit in metres leaves it out."};
+  if (reading.is_blown_out && !(reading.has_truth() && agree(reading.disparity, reading.truth))) {
+    return {Cause::BlownOut, fmt::format("The picture is blown out here, so there is nothing to match, and "
+                                         "{}. Only a shorter exposure helps.",
+                                         outlier_outcome_text(reading))};
+  }
   if (reading.probe.outlier_class == kNoEvidence) {
     return {Cause::NoEvidence,
             fmt::format("It lies in a large plain region, where the views cannot tell the distance, so {}.",

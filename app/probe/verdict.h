@@ -7,6 +7,7 @@ namespace vergence {
 enum class Cause {
   NoImage,
   NoEvidence,
+  BlownOut,
   OutOfRange,
   OutOfSight,  ///< The match lies beyond the right image's border.
   Occluded,

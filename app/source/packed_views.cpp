@@ -13,6 +13,8 @@ namespace vergence {
 namespace {
 
 constexpr double kClearLikeness = 0.3;
+/// No stereo camera packs two views into a picture whose sides are both shorter.
+constexpr int kLeastPackedSide = 128;
 
 std::array<cv::Mat, 2> halves_of(const cv::Mat& picture, Packing packing) {
   if (packing != Packing::TopBottom && packing != Packing::BottomTop) {
@@ -78,7 +80,8 @@ std::optional<Packing> detect_packing(const Path& input, const std::vector<size_
       return lead > 0 ? Packing::TopBottom : Packing::SideBySide;
     }
     ++seen;
-    if ((across || down) && best < kUnrelatedLikeness) ++single_views;
+    const bool is_tiny = std::max(picture.cols, picture.rows) < kLeastPackedSide;
+    if (is_tiny || ((across || down) && best < kUnrelatedLikeness)) ++single_views;
     top_bottom_lead += lead;
   }
   if (seen == 0) throw Error(first_failure);

@@ -74,8 +74,8 @@ class MergeTest : public QObject {
     };
     const std::string whole = table_of({1, 2});
     VERIFY_CONTAINS(with_second(table_of({1, 2}, 3)), "1-of-2.csv': it lacks frame 3");
-    VERIFY_CONTAINS(with_second(table_of({0, 2})), "row 1 is not the whole row of frame 1");
-    VERIFY_CONTAINS(with_second(whole.substr(0, whole.size() - 4)), "row 2 is not the whole row of frame 3");
+    VERIFY_CONTAINS(with_second(table_of({0, 2})), "row 1 is not the whole row");
+    VERIFY_CONTAINS(with_second(whole.substr(0, whole.size() - 4)), "row 2 is not the whole row");
     VERIFY_CONTAINS(with_second(whole.substr(0, whole.rfind('"'))), "ends within a cell");
     VERIFY_CONTAINS(with_second("a,b\n"), "its columns");
     write_shards(folder, {0}, 3);

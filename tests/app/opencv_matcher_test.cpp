@@ -49,7 +49,8 @@ class OpencvMatcherTest : public DeviceTest {
         const auto bm = cv::StereoBM::create();
         bm->setPreFilterType(draw(keys::kOpencvPreFilterType, 0, 1));
         bm->setPreFilterSize(draw(keys::kOpencvPreFilterSize, 5, 31, 2));
-        bm->setPreFilterCap(draw(keys::kOpencvPreFilterCap, 1, 63));
+        // Above 31, the threads of OpenCV's left-right check race, and no two runs agree.
+        bm->setPreFilterCap(draw(keys::kOpencvPreFilterCap, 1, 31));
         bm->setTextureThreshold(draw(keys::kOpencvTextureThreshold, 0, 400));
         bm->setUniquenessRatio(draw(keys::kOpencvUniquenessRatio, 0, 30));
         theirs = bm;

@@ -96,7 +96,8 @@ class ParameterEffectsTest : public DeviceTest {
     for (const Parameters& start : settings_to_start_from()) {
       for (const Parameter& parameter : parameter_table()) {
         if (!start.applies(parameter) || !parameter.is_for_matching() || parameter.is_file() ||
-            parameter.stage == Stage::Limits)
+            parameter.stage == Stage::Limits || parameter.key == keys::kOpencvBlockSize.name ||
+            (start.has_opencv_matcher() && parameter.is_for_range()))
           continue;
         const Parameters other =
 

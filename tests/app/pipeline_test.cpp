@@ -51,6 +51,7 @@ class PipelineTest : public DeviceTest {
     const SharedPair pair = shifted_noise({40, 30}, 3).pair();
     QStringList waiting;
     for (const Preset& preset : presets()) {
+      if (preset.parameters({}).has_external_matcher()) continue;
       Pipeline pipeline(device());
       device().wait();
       const size_t before = device().backend().wait_count();
@@ -63,6 +64,7 @@ class PipelineTest : public DeviceTest {
   void tiny_images_and_changes_of_size_work() {
     Pipeline pipeline(device());
     for (const Preset& preset : presets()) {
+      if (preset.parameters({}).has_external_matcher()) continue;
       for (const cv::Size size : {cv::Size(1, 1), {2, 1}, {1, 2}, {40, 30}, {3, 3}, {1, 300}, {300, 1}}) {
         const SharedResult result =
             pipeline.match(shifted_noise(size, 0).pair(), preset.parameters({0, 128}));

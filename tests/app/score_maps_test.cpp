@@ -52,8 +52,8 @@ class ScoreMapsTest : public QObject {
     score({"ours", "R&D"}, "t.csv");
     VERIFY_CONTAINS(said_, "The mean of 'R&D' lacks 1 of 3 frames: Books.");
     QCOMPARE(read_file(folder_ / "t.csv"),
-             "method,Art,Art_2,Books,mean,missing\n"
-             "ours,10.000,20.000,30.000,20.000,\nR&D,50.000,25.000,,37.500,Books\n");
+             "method,Art,Art_2,Books,mean,missing,metric\n"
+             "ours,10.000,20.000,30.000,20.000,,bad-1 (%)\nR&D,50.000,25.000,,37.500,Books,bad-1 (%)\n");
     score({"ours", "R&D"}, "t.md");
     VERIFY_CONTAINS(read_file(folder_ / "t.md").c_str(),
                     "| R\\&D | 50.00 | 25.00 | – | 37.50\\* |\n\n\\* The mean of R\\&D lacks Books.");

@@ -55,10 +55,11 @@ class SourcePackedTest : public QObject {
     const FileTree tree;
     const QStringList both = {"side-by-side", "top-bottom"};
     QCOMPARE(offered_layouts(tree.write_image("tiled.png", cv::repeat(sample_crop().left, 2, 2))), both);
-    QCOMPARE(offered_layouts(tree.write_image("plain.png", cv::Mat1b(61, 81, 7))), both);
-    QCOMPARE(tree.open("plain.png", "side-by-side")->read(0)->size(), cv::Size(40, 61));
-    QCOMPARE(tree.open("plain.png", "top-bottom")->read(0)->size(), cv::Size(81, 30));
-    QCOMPARE(offered_layouts(tree.write_image("dot.png", cv::Mat1b(1, 1, 7))), both);
+    QCOMPARE(offered_layouts(tree.write_image("plain.png", cv::Mat1b(61, 181, 7))), both);
+    QCOMPARE(tree.open("plain.png", "side-by-side")->read(0)->size(), cv::Size(90, 61));
+    QCOMPARE(tree.open("plain.png", "top-bottom")->read(0)->size(), cv::Size(181, 30));
+    tree.write_image("dot.png", cv::Mat1b(1, 1, 7));
+    VERIFY_CONTAINS(error_of([&] { tree.open("dot.png"); }), "only one view");
     VERIFY_CONTAINS(error_of([&] { tree.open("dot.png", "top-bottom")->read(0); }), "too small");
   }
 

@@ -48,6 +48,8 @@ class VerdictTest : public QObject {
     expect(pixel({20}, 10, 10, 10), Cause::Overruled, "", "match at 20");
     expect(pixel({20}, 20, 20, 10), Cause::Repaired, "", "median filter");
     expect(as_outlier(pixel({20}, 20, 10, 10), kMismatched), Cause::Repaired, "", "filling");
+    expect(as_outlier(pixel({10}, 10, 25, 10), kMismatched), Cause::Repaired, "",
+           "right with 10, but filling from its neighbours moved it to 25.00, and the median filter put");
     QCOMPARE(outcome_text(pixel({10}, 10, 10, 11)), "Correct");
   }
 
@@ -62,6 +64,12 @@ class VerdictTest : public QObject {
     expect(as_outlier(pixel({10}, 10, INFINITY, INFINITY), kMismatched), Cause::Rejected, "check.tolerance",
            "left invalid");
     QCOMPARE(outcome_text(pixel({10}, 10, 10, 7.5)), "Wrong by 2.50 px");
+  }
+
+  void a_blown_out_area_is_named() {
+    ProbeReading reading = pixel({}, 20, 20, 20);
+    reading.is_blown_out = true;
+    expect(reading, Cause::BlownOut, "", "shorter exposure");
   }
 
   void what_cannot_be_matched_is_not_blamed_on_the_matcher() {

@@ -26,6 +26,8 @@ PRESETS = [
     "learned",
     "neural",
     "neural-fast",
+    "opencv-sgbm",
+    "opencv-bm",
     "ad",
     "ad-census",
     "mccnn-census",

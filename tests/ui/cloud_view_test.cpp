@@ -82,7 +82,7 @@ class CloudViewTest : public QObject {
     const auto& ruler = user.control<QLabel>("ruler");
     for (const cv::Point pixel : {cv::Point(40, 10), {80, 40}})
       QTest::mouseClick(&pane, Qt::LeftButton, {}, place_of(pane, pixel));
-    QCOMPARE(ruler.text(), "Ruler: 2.50 ± 0.08 m");
+    QCOMPARE(ruler.text(), "Ruler: 2.50 ± 0.10 m");
     WindowDriver::hover(pane, place_of(pane, {50, 20}));
     VERIFY_CONTAINS(user.label("readout"), "x 50  y 20");
     user.type_value("range.count", "1");

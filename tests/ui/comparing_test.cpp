@@ -53,13 +53,14 @@ class ComparingTest : public QObject {
     user.press(Qt::Key_S);
     user.press(Qt::Key_0);
     user.click("compare_flicker");
+    user.type_value("sgm.p2", "300");
     auto& slider = user.control_of<QSlider>("sgm.p2");
     slider.setFocus();
-    QCOMPARE(user.compare_pane.layer()->title, "Now");
+    QCOMPARE(user.compare_pane.layer()->title, "default (edited)");
     QTest::keyPress(&slider, Qt::Key_Shift);
-    QCOMPARE(user.compare_pane.layer()->title, "Snapshot 1");
+    QCOMPARE(user.compare_pane.layer()->title, "default");
     QTest::keyRelease(&slider, Qt::Key_Shift);
-    QCOMPARE(user.compare_pane.layer()->title, "Now");
+    QCOMPARE(user.compare_pane.layer()->title, "default (edited)");
   }
 
   void the_panes_get_their_viewport_back() {
@@ -120,7 +121,7 @@ class ComparingTest : public QObject {
     QTest::keyClick(&list, Qt::Key_Delete);
     user.settle();
     QCOMPARE(user.snapshots().size(), 1U);
-    QCOMPARE(user.picture().before->title, "Snapshot 2");
+    QCOMPARE(user.picture().before->title, "default (edited)");
     user.click("Put It Back");
     QCOMPARE(list.topLevelItem(0)->text(0), "<b>s0");
   }
@@ -154,14 +155,35 @@ class ComparingTest : public QObject {
             0.7 * cv::countNonZero(theirs < 1000));
   }
 
-  void a_snapshot_stays_with_its_frame() {
+  void a_snapshot_takes_its_settings_to_any_frame() {
+    CompareDriver user;
+    user.drop({user.street(3)});
+    const cv::Mat1f first = user.result().disparity;
+    user.press(Qt::Key_Period);
+    user.press(Qt::Key_S);
+    QCOMPARE(user.snapshots().at(0)->scores.value().d1,
+             user.workbench.shown()->evaluation->scores.headline().d1);
+    user.type_value("sgm.p2", "30");
+    user.press(Qt::Key_0);
+    user.press(Qt::Key_Comma);
+    QVERIFY(same_pixels(user.picture().snapshot->disparity, first));
+    QVERIFY(!same_pixels(user.result().disparity, first));
+
+    user.start_export("Scenes by Methods", 0, 2, {}, user.folder / "three.png");
+    user.settle();
+    user.activate();
+    user.export_file("Scenes by Methods", user.folder / "one.png");
+    QCOMPARE(read_image(user.folder / "three.png").rows, 3 * read_image(user.folder / "one.png").rows);
+  }
+
+  void a_map_from_a_file_stays_with_its_frame() {
     CompareDriver user;
     user.drop({user.street(3)});
     user.press(Qt::Key_Period);
-    user.press(Qt::Key_S);
+    user.trigger_with_file(
+        "Snapshot from File…",
+        user.folder.write("theirs.pfm", encode_disparity("a.pfm", user.result().disparity)));
     user.press(Qt::Key_0);
-    QCOMPARE(user.snapshots().at(0)->scores.value().d1,
-             user.workbench.shown()->evaluation->scores.headline().d1);
     user.press(Qt::Key_Period);
     VERIFY_CONTAINS(user.compare_pane.layer()->placeholder, "belongs to another picture, the frame '000001'");
     QCOMPARE(user.control<QTreeWidget>("compare_table").topLevelItemCount(), 0);

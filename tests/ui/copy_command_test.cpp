@@ -55,6 +55,7 @@ class CopyCommandTest : public QObject {
     user.settle();
     user.drop({user.folder.write("my truth.pfm", encode_disparity("a.pfm", user.result().disparity))});
     user.type_value("sgm.p2", "333");
+    user.click("all_scores");
     user.click("holes_are_bad");
     user.workbench.model().set(parameter_named("stixels.width"), 7);
     const std::array<std::tuple<Qt::Key, const char*, const char*>, 6> views = {

@@ -36,7 +36,7 @@ class ExternalWindowTest : public QObject {
     user.drop({user.left, user.right});
     user.assign({"matcher=opencv-sgbm", "range.count=64", "opencv.p2=1234"});
     user.settle();
-    user.trigger("As &Python");
+    user.trigger("As Python");
     VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "matcher.setP2(1234)\n");
   }
 

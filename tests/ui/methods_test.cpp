@@ -48,12 +48,14 @@ class MethodsTest : public QObject {
     user.answer_file_dialog(user.folder / "window.csv");
     user.click("export_table");
 
-    for (const auto& [name, setting] : {std::pair("Snapshot 1", "sgm.p2=140"), std::pair("Now", "sgm.p2=30")})
+    for (const auto& [name, setting] :
+         {std::pair("default", "sgm.p2=140"), std::pair("default (edited)", "sgm.p2=30")})
       run_program("vergence-cli",
                   {"batch", street, "--disparities", std::to_string(user.parameters().range().count), "--set",
                    setting, "-o", user.folder / name});
-    run_program("vergence-cli", {"eval", user.folder / "Snapshot 1", user.folder / "theirs",
-                                 user.folder / "Now", street, "--table", user.folder / "eval.csv"});
+    run_program("vergence-cli",
+                {"eval", user.folder / "default", user.folder / "theirs", user.folder / "default (edited)",
+                 street, "--table", user.folder / "eval.csv"});
     QCOMPARE(read_file(user.folder / "window.csv"), read_file(user.folder / "eval.csv"));
     VERIFY_CONTAINS(read_file(user.folder / "window.csv").c_str(), "theirs,0.000,100.000,,50.000,000002");
 

@@ -30,7 +30,8 @@ class ScoringTest : public QObject {
     QCOMPARE(user.pane(1).layer()->levels.front().pixel(120, 70), qRgb(171, 217, 233));
     QCOMPARE(user.label("all/bad_1"), "100.00 %");
     QCOMPARE(user.label("all/mean_error"), "1.25 px");
-    QCOMPARE(user.label("score"), "D1 0.00 %");
+    user.click("all_scores");
+    QCOMPARE(user.label("all/d1"), "0.00 %");
     QVERIFY(!user.control<QLabel>("non_occluded/d1").isVisible());
     WindowDriver::hover(user.pane(1), user.pane(1).image_transform().map(QPointF(120.5, 70.5)));
     VERIFY_CONTAINS(user.label("readout"), "error +1.25 px");
@@ -38,14 +39,14 @@ class ScoringTest : public QObject {
     const Path mask = user.folder.write_image("mask.png", cv::Mat1b(150, 260, 255));
     user.trigger_with_file("Open Mask…", mask);
     QVERIFY(user.control<QLabel>("non_occluded/d1").isVisible());
-    QVERIFY(user.control<QDockWidget>("Scores").height() < 110);
+    QVERIFY(user.control<QDockWidget>("Scores").height() < 130);
     user.workbench.export_shown({&exports::kErrorPicture, mask});
     user.settle();
     VERIFY_CONTAINS(user.banner(), "one of the inputs");
 
     user.trigger("Swap Left and Right");
     QVERIFY(!user.workbench.shown()->evaluation);
-    QCOMPARE(user.label("score"), "");
+    QVERIFY(!user.control<QLabel>("all/d1").isVisible());
   }
 
   void one_drag_is_one_setting() {
@@ -80,6 +81,7 @@ class ScoringTest : public QObject {
     QTest::keyClick(&user.control_of<QCheckBox>("fill.occlusions"), Qt::Key_Space);
     user.settle();
     user.drop({truth_off_by(user, 0)});
+    user.click("all_scores");
     QCOMPARE(user.label("all/d1"), "0.00 %");
     QTest::keyClick(&user.control<QCheckBox>("holes_are_bad"), Qt::Key_Space);
     user.settle();

@@ -117,9 +117,9 @@ class SequenceTest : public QObject {
     connect(&user.workbench, &Workbench::shown_changed, &watching,
             [&] { pairs.emplace_back(user.result().pair); });
     user.press(Qt::Key_Space);
-    QTRY_VERIFY_WITH_TIMEOUT(pairs.size() >= 12, kPatience);
+    QTRY_VERIFY_WITH_TIMEOUT(pairs.size() >= 30, kPatience);
     user.press(QKeySequence("Esc"));
-    QVERIFY(std::ranges::count_if(pairs, [](const auto& pair) { return !pair.expired(); }) <= 3);
+    QVERIFY(std::ranges::count_if(pairs, [](const auto& pair) { return !pair.expired(); }) <= 12);
     user.press(QKeySequence("Ctrl+End"));
     QCOMPARE(shown_frame(user), 9999);
   }

@@ -29,7 +29,7 @@ class SingleViewTest : public QObject {
     user.press(Qt::Key_1);
     QVERIFY(!user.workbench.is_matching());
     const auto* tabs = user.window.findChild<QTabBar*>("views");
-    QVERIFY(!tabs->isTabEnabled(0) && tabs->tabToolTip(0).contains("two views"));
+    QVERIFY(!tabs->isTabVisible(0));
     for (const char* name : {"Depth", "Camera…", "Find Range", "Open Ground Truth…"}) {
       QVERIFY2(!user.control<QAction>(name).isEnabled(), name);
       VERIFY_CONTAINS(user.control<QAction>(name).toolTip(), "two views");
@@ -39,7 +39,7 @@ class SingleViewTest : public QObject {
     VERIFY_CONTAINS(user.banner(), "two views");
 
     user.drop({user.left, user.right});
-    QVERIFY(tabs->isTabEnabled(0) && user.workbench.is_up_to_date());
+    QVERIFY(tabs->isTabVisible(0) && user.workbench.is_up_to_date());
     QCOMPARE(user.workbench.view_settings().view, &kOutliersView);
   }
 

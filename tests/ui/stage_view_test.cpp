@@ -42,13 +42,14 @@ class StageViewTest : public QObject {
   void scores_and_exports_stay_those_of_the_final_map() {
     WindowDriver user;
     user.drop({user.street(1)});
-    const QString score = user.label("score");
+    user.click("all_scores");
+    const QString score = user.label("non_occluded/d1");
     user.export_file("Disparity", user.folder / "final.pfm");
     user.press(QKeySequence("3"));
     user.trigger("Stage Times");
     choose(user, "cost");
     QCOMPARE(user.pane(1).layer()->title, "Error after cost");
-    QCOMPARE(user.label("score"), score);
+    QCOMPARE(user.label("non_occluded/d1"), score);
     const QString badge = user.control_of<QLabel>("stage_badge").text();
     QVERIFY(badge.contains("D1") && !badge.contains(score));
     user.export_file("Disparity", user.folder / "staged.pfm");

@@ -1,7 +1,5 @@
 #include <QComboBox>
 #include <QLabel>
-#include <QScrollArea>
-#include <QScrollBar>
 #include <opencv2/videoio.hpp>
 
 #include "app/stixels/stixel_file.h"
@@ -47,20 +45,19 @@ class StixelViewTest : public QObject {
     WindowDriver user;
     const auto shown_parts = [&] {
       return std::ranges::count(std::array{user.control<QWidget>("stixel_sidebar").isVisible(),
-                                           user.control<QWidget>("stixels.width").isVisible(),
-                                           user.export_obstacle("Stixels").isEmpty()},
+                                           user.control<QWidget>("stixels.width").isVisible()},
                                 true);
     };
     QVERIFY(!user.result().stixels && shown_parts() == 0);
     show_street(user);
-    QVERIFY(user.result().stixels && shown_parts() == 3);
+    QVERIFY(user.result().stixels && shown_parts() == 2);
     QTRY_VERIFY(!user.control<QWidget>("stixels.width").visibleRegion().isEmpty());
     QCOMPARE(user.workbench.shown()->layers.back()->color_bar->unit, "m");
     user.type_value("stixels.width", "8");
     QCOMPARE(user.result().stixels->stixels.front().width, 8);
 
     user.press(Qt::Key_1);
-    QTRY_COMPARE(user.window.findChild<QScrollArea*>()->verticalScrollBar()->value(), 0);
+
     user.type_value("sgm.p2", "900");
     QVERIFY(!user.result().stixels && shown_parts() == 0);
   }

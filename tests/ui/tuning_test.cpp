@@ -99,7 +99,7 @@ class TuningTest : public QObject {
     VERIFY_CONTAINS(user.label("stage_values"), QRegularExpression("level&nbsp;1/2.*pass&nbsp;1"));
     user.type_value("refine.min_confidence", "0.9");
     QVERIFY(cv::countNonZero(user.result().disparity > FLT_MAX) > 0);
-    user.click("neural");
+    user.click("fast");
     QVERIFY(user.result().parameters == before);
   }
 

@@ -114,6 +114,7 @@ QString WindowDriver::export_obstacle(const QString& kind) {
 
 void WindowDriver::export_file(const QString& kind, const Path& file, const QString& format) {
   in_export_dialog(kind, [&](QDialog& dialog) {
+    dialog.findChild<QComboBox*>("export_scope")->setCurrentIndex(0);
     dialog.findChild<QComboBox*>("export_format")->setCurrentText(format);
     answer_file_dialog(file);
     QTest::keyClick(&dialog, Qt::Key_Return);

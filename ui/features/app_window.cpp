@@ -1,6 +1,7 @@
 #include "ui/features/app_window.h"
 
 #include "ui/features/accuracy/accuracy_feature.h"
+#include "ui/features/accuracy/ruler_tool.h"
 #include "ui/features/calibrate/calibrate_feature.h"
 #include "ui/features/cloud/cloud_feature.h"
 #include "ui/features/compare/compare_feature.h"
@@ -25,6 +26,7 @@ AppWindow::AppWindow(Workbench& workbench) : MainWindow(workbench, all_views()) 
   add_stixels(*this);
   add_probing(*this);
   add_cloud_view(*this);
+  add_ruler_tool(*this);
   add_accuracy(*this);
   add_work_limits(*this);
   add_external_matchers(*this);

@@ -52,7 +52,8 @@ void InputModel::refresh_frame() {
 }
 
 void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
-                             GivenTruths truths) {
+                             GivenTruths truths, bool is_as_saved) {
+  is_as_saved_ = is_as_saved;
   const Source& source = *input.frame.input->source();
   request_ = request;
   if (source.has_one_view) request_.source = kSingleView;

@@ -24,7 +24,9 @@ class InputModel : public QObject {
   void refresh_frame();
   /// Takes an input that was read elsewhere, as a project's is.
   void adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
-                   GivenTruths truths = {});
+                   GivenTruths truths = {}, bool is_as_saved = false);
+  /// Whether the input came from a project, whose choices are to be left alone.
+  bool is_as_saved() const { return is_as_saved_; }
   /// Sets whether requests from now on are taken as two views or as one camera's frames.
   void set_expectation(Expect expect) { expect_ = expect; }
   /// Reads the same source again, with another camera or other corrections. `notices` are said once that has
@@ -88,6 +90,7 @@ class InputModel : public QObject {
   Playhead playhead_;
   std::shared_ptr<ReadAhead> read_ahead_;
   Expect expect_ = Expect::StereoOrSingle;
+  bool is_as_saved_ = false;
   bool is_fetching_ = false;
   int edits_under_way_ = 0;
   Worker reader_;

@@ -100,7 +100,7 @@ SharedLayer depth_layer(const SharedResult& result, DisparityStyle style, ValueR
             .levels = levels_of(render_depth(*result, geometry, style)),
             .color_bar = depth_bar(style.map, geometry, range),
             .value_at = [result](QPoint pixel) { return depth_text(*result, pixel); },
-            .style_use = {true, true, true}});
+            .style_use = {true, true, true, true}});
 }
 
 SharedLayer outlier_layer(const SharedResult& result) {

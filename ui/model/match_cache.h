@@ -7,10 +7,11 @@ namespace vergence {
 
 /// What stereo matching keeps on the DeviceThread from one job to the next.
 struct MatchCache {
-  explicit MatchCache(Device& device) : full(device), previews(device) {}
+  explicit MatchCache(Device& device) : full(device), previews(device), others(device) {}
 
   SequencePipeline full;
   PreviewPipeline previews;
+  SequencePipeline others;  ///< For the settings of snapshots.
 };
 
 }  // namespace vergence

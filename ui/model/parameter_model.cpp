@@ -85,6 +85,23 @@ void ParameterModel::replace(const Parameters& parameters, const QString& what) 
   if (parameters != parameters_) history_.push(new Change(*this, parameters, what));
 }
 
+void ParameterModel::replace_by_tuned(const Parameters& parameters, const QString& what) {
+  const Parameters untuned = without_tuning();
+  for (const Parameter& row : parameter_table()) {
+    if (!row.is_for_range() && !parameters.agrees_on(row, parameters_))
+      tuned_[&row] = {untuned.value(row), parameters.value(row)};
+  }
+  replace(parameters, what);
+}
+
+Parameters ParameterModel::without_tuning() const {
+  Parameters untuned = parameters_;
+  for (const auto& [row, values] : tuned_) {
+    if (untuned.value(*row) == values.second) untuned.set(*row, values.first);
+  }
+  return untuned;
+}
+
 void ParameterModel::set_range(DisparityRange range, const QString& what) {
   Parameters edited = parameters_;
   edited.set_range(range);

@@ -27,6 +27,10 @@ class ParameterModel : public QObject {
   void reset(const Parameter& parameter);
   /// Replaces all parameters as one step to undo. `what` completes the menu's "Undo …".
   void replace(const Parameters& parameters, const QString& what);
+  /// Does the same with values that were found by scoring the present input.
+  void replace_by_tuned(const Parameters& parameters, const QString& what);
+  /// The parameters with the earlier value of each that still has its tuned one.
+  Parameters without_tuning() const;
   void set_range(DisparityRange range, const QString& what);
   /// Takes the range that a new input brings. That is not a step to undo.
   void follow_range(DisparityRange range);
@@ -57,6 +61,7 @@ class ParameterModel : public QObject {
 
   Parameters parameters_;
   Parameters chosen_;
+  std::map<const Parameter*, std::pair<double, double>> tuned_;  ///< Each has its values before and after.
   std::vector<EditHook> edit_hooks_;
   QUndoStack history_;
   int drag_ = 0;

@@ -72,11 +72,18 @@ QString metres_text(float metres) {
 }
 
 QString length_text(float metres, std::optional<double> margin) {
-  if (!margin) return metres_text(metres) + " m";
+  const bool is_small = metres < 1;
+  if (!margin)
+    return is_small ? QString::number(1000 * metres, 'f', metres < 0.1 ? 1 : 0) + " mm"
+                    : metres_text(metres) + " m";
+  const double unit = is_small ? 1000 : 1;
   // A margin that starts with a 1 gets a second digit, or rounding could change it by half.
   const int decimals =
-      std::clamp(static_cast<int>(std::ceil(-std::log10(std::max(*margin, 1e-9) / 2))), 0, 5);
-  return QString("%1 ± %2 m").arg(metres, 0, 'f', decimals).arg(*margin, 0, 'f', decimals);
+      std::clamp(static_cast<int>(std::ceil(-std::log10(std::max(unit * *margin, 1e-9) / 2))), 0, 5);
+  return QString("%1 ± %2 %3")
+      .arg(unit * metres, 0, 'f', decimals)
+      .arg(unit * *margin, 0, 'f', decimals)
+      .arg(is_small ? "mm" : "m");
 }
 
 QString depth_text(const MatchResult& result, QPoint pixel) {

@@ -15,7 +15,8 @@ QString pixels_text(float value);
 QString milliseconds_text(double milliseconds);
 /// Formats a distance in metres, without the unit.
 QString metres_text(float metres);
-/// Gives a text such as "2.34 ± 0.02 m", with enough decimals for the margin.
+/// Gives a text such as "2.34 ± 0.02 m", or in millimetres below a metre, with enough decimals for the
+/// margin.
 QString length_text(float metres, std::optional<double> margin);
 QString disparity_text(const MatchResult& result, QPoint pixel);
 /// Returns the pixel's depth in metres, without the unit. The result's pair must have a geometry.

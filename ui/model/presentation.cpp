@@ -24,8 +24,7 @@ QString Presentation::export_obstacle(const ExportKind& kind) const {
   if (result->reduction > 1) return "This is only a preview, so wait for the full result.";
   if (kind.needs_metres() && !result->pair->geometry)
     return "This needs a calibration, and the unit of its baseline.";
-  if (!kind.is_served_by(settings.extras()) || !kind.is_served_by(extras_in(*result)))
-    return "This is computed only for its own view, so go to that first.";
+
   if (kind.need == ExportNeed::Truth && !evaluation) return "This needs ground truth.";
 
   return {};

@@ -29,6 +29,7 @@ struct StyleUse {
   bool colors = false;
   bool range = false;
   bool opacity = false;
+  bool in_metres = false;  ///< Its range is shown as depths.
 };
 
 /// What one pane shows.
@@ -68,7 +69,6 @@ struct Presentation {
 
   /// Says what it lacks for this kind of export, if anything. A preview is never exported.
   QString export_obstacle(const ExportKind& kind) const;
-  ExportContent export_content() const { return settings.export_content(*result, evaluation); }
 };
 
 using SharedPresentation = std::shared_ptr<const Presentation>;

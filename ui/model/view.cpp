@@ -17,18 +17,24 @@ SharedLayer render_disparity_view(const Presentation& shown, InputLayers& /*inpu
   return disparity_layer(shown.pictured, shown.settings.style, shown.color_range);
 }
 
-const View kDisparityView{
-    .name = "disparity", .title = "Disparity", .render = render_disparity_view, .can_show_stage = true};
+const View kDisparityView{.name = "disparity",
+                          .title = "Disparity",
+                          .tab = "Depth",
+                          .render = render_disparity_view,
+                          .can_show_stage = true};
 
 const View kOutliersView{
     .name = "outliers",
     .title = "Outliers",
+    .tab = "Quality",
     .render = [](const Presentation& shown, InputLayers&) { return outlier_layer(shown.pictured); },
     .export_kind = &exports::kOutliers};
 
 const View kErrorView{
     .name = "error",
     .title = "Error",
+    .tab = "Error",
+    .need = ViewNeed::Truth,
     .render = [](const Presentation& shown, InputLayers&) { return error_layer(shown.pictured_evaluation); },
     .placeholder =
         "This pair has no ground truth.\nDrop a .pfm or .npy file here, or choose File ▸ Open Ground Truth.",
@@ -38,6 +44,7 @@ const View kErrorView{
 const View kConfidenceView{
     .name = "confidence",
     .title = "Confidence",
+    .tab = "Quality",
     .render = [](const Presentation& shown, InputLayers&) { return confidence_layer(shown.pictured); },
     .placeholder = "This result has no confidence yet.",
     .extras = {.confidence = true},
@@ -46,6 +53,7 @@ const View kConfidenceView{
 const View kMarginView{
     .name = "margin",
     .title = "Margin",
+    .tab = "Quality",
     .render = [](const Presentation& shown, InputLayers&) { return margin_layer(shown.pictured); },
     .placeholder = "This result has no margins yet.",
     .extras = {.margin = true},
@@ -68,6 +76,8 @@ const View kInputView{.name = "input", .title = "Input", .render = render_input_
 
 const View kTruthView{.name = "truth",
                       .title = "Truth",
+                      .tab = "Error",
+                      .need = ViewNeed::Truth,
                       .render =
                           [](const Presentation& shown, InputLayers&) {
                             return truth_layer(shown.evaluation, shown.settings.style.map, shown.color_range);

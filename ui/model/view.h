@@ -13,10 +13,15 @@ struct Layer;
 struct Presentation;
 struct ViewSettings;
 
-/// One row of the table of views, which is one tab of the window. Views are compared by their addresses.
+/// What an input must have for a view to be of use.
+enum class ViewNeed { Nothing, Truth, Frames };
+
+/// One row of the table of views. Views are compared by their addresses.
 struct View {
   const char* name;  ///< The name that --view and projects use.
   const char* title;
+  const char* tab = title;  ///< Views that share it are one tab of the window.
+  ViewNeed need = ViewNeed::Nothing;
   /// Makes the view's picture, on the renderer's thread. It returns null if the result lacks what it needs.
   std::shared_ptr<const Layer> (*render)(const Presentation&, InputLayers&) = nullptr;
   /// The text that stands in for the picture when `render` returns null.

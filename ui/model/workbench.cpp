@@ -28,6 +28,51 @@ Workbench::Workbench(const DeviceOptions& device_options, const Parameters& para
   });
   connect_input();
   connect_results();
+  watch_staleness();
+}
+
+void Workbench::watch_staleness() {
+  const auto is_behind = [this] { return shown_ && is_matching() && !shows_preview() && !is_up_to_date(); };
+  const auto set_stale = [this](bool is_stale) {
+    if (std::exchange(is_stale_, is_stale) != is_stale) emit stale_changed();
+  };
+  // Dimming for a moment would only flash.
+  stale_delay_.setSingleShot(true);
+  stale_delay_.setInterval(400);
+  connect(&stale_delay_, &QTimer::timeout, this,
+          [=, this] { set_stale(is_behind() && !input_.playhead().is_playing() && !input_.is_live()); });
+  const auto follow = [=, this] {
+    if (!is_behind()) return set_stale(false);
+    if (!stale_delay_.isActive()) stale_delay_.start();
+  };
+  connect(this, &Workbench::busy_changed, this, follow);
+  connect(this, &Workbench::view_settings_changed, this, follow);
+  connect(this, &Workbench::shown_changed, this, [=, this] {
+    stale_delay_.stop();
+    set_stale(false);
+    follow();
+  });
+}
+
+SharedResult Workbench::completed(const OpenFrame& frame, const SharedResult& result, const Extras& extras,
+                                  RangePolicy policy) {
+  const Extras present = extras_in(*result);
+  if (extras.confidence <= present.confidence && extras.margin <= present.margin &&
+      extras.stixels <= present.stixels && extras.obstacles <= present.obstacles)
+    return result;
+  return device_.run_and_wait<MatchCache>(frame.input->source(), never_cancelled_, [&](MatchCache& cache) {
+    if (frame.input->source()->is_live) return cache.full.complete(*result, extras);
+    return cache.full.match(frame.input, frame, {result->parameters, policy, extras});
+  });
+}
+
+SharedResult Workbench::match_aside(const OpenFrame& frame, const Parameters& parameters,
+                                    RangePolicy policy) {
+  return device_.run_and_wait<MatchCache>(frame.input->source(), never_cancelled_, [&](MatchCache& cache) {
+    SharedResult result = cache.others.match(frame.input, frame, {parameters, policy});
+    cache.others.single_frames().clear_cache();
+    return result;
+  });
 }
 
 Workbench::~Workbench() {
@@ -161,10 +206,12 @@ void Workbench::save_parameters(const Path& path) {
 
 void Workbench::export_shown(const Export& file) {
   if (!shown_ || shown_->result->reduction > 1) return;
-  files_.post([this, file, shown = shown_, frame = shown_frame_] {
+  files_.post([this, file, shown = shown_, frame = shown_frame_, policy = input_.range_policy()] {
     const std::vector<Export> files = {file, {&exports::kParameters, file.path.string() + ".json"}};
     check_exports(files, files_in_use(*frame, {shown->result->parameters}));
-    return [this, file, notices = write_exports(files, shown->export_content())] {
+    const SharedResult result = completed(*frame, shown->result, extras_for(files), policy);
+    return [this, file,
+            notices = write_exports(files, shown->settings.export_content(*result, shown->evaluation))] {
       emit saved(to_qt("Exported " + in_quotes(file.path) + ", with its parameters."));
       if (!notices.empty()) emit noticed(messages_of(notices).join(' '));
     };

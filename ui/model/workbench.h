@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPointer>
+#include <QTimer>
 #include <set>
 
 #include "app/export/exports.h"
@@ -84,7 +85,17 @@ class Workbench : public QObject {
   /// Whether what is shown is the full result of the present pair and parameters.
   bool is_up_to_date() const;
 
+  /// Whether it has not been so for a while, and no preview stands in for it.
+  bool is_stale() const { return is_stale_; }
+  /// The result with the extras that it lacks. It waits for the device, and may be called from any other
+  /// thread.
+  SharedResult completed(const OpenFrame& frame, const SharedResult& result, const Extras& extras,
+                         RangePolicy policy);
+  /// Likewise matches a frame with other parameters than the present ones.
+  SharedResult match_aside(const OpenFrame& frame, const Parameters& parameters, RangePolicy policy);
+
  signals:
+  void stale_changed();
   void shown_changed();
   /// Unlike the pictures, this leaves out no full result.
   void matched(const vergence::SharedFrame& frame, const vergence::SharedResult& result);
@@ -115,6 +126,7 @@ class Workbench : public QObject {
   void take_result(const SharedFrame& frame, const SharedResult& result, const Extras& extras);
   void choose_view_for_input();
   void note_activity();
+  void watch_staleness();
   void present();
 
   ParameterModel model_;
@@ -135,6 +147,9 @@ class Workbench : public QObject {
   SettingHistory settings_tried_;
   SharedPresentation shown_;
   SharedFrame shown_frame_;
+  bool is_stale_ = false;
+  QTimer stale_delay_;
+  const std::atomic<bool> never_cancelled_ = false;
   InputChecker checker_;
   std::vector<ViewTask*> tasks_;
   std::atomic<uint64_t> preview_count_ = 0;

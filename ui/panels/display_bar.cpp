@@ -1,25 +1,29 @@
 #include "ui/panels/display_bar.h"
 
 #include <QDoubleSpinBox>
+#include <QEvent>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QToolButton>
 
+#include "app/render/depth_picture.h"
 #include "gpu/runtime/limits.h"
 #include "ui/panels/view_controls.h"
+#include "ui/panels/view_tabs.h"
 #include "ui/widgets/flow_layout.h"
 
 namespace vergence {
 
-DisplayBar::DisplayBar(Workbench& workbench)
+DisplayBar::DisplayBar(Workbench& workbench, const ViewList& views)
     : workbench_(workbench),
       lock_(new QCheckBox("Lock range")),
       low_(new QDoubleSpinBox),
       high_(new QDoubleSpinBox) {
   setObjectName("display_bar");
   auto* flow = new FlowLayout(this);
-  flow->setContentsMargins(10, 3, 6, 1);
+  flow->setContentsMargins(18, 3, 6, 2);
   flow->setSpacing(14);
+  flow->addWidget(make_view_choice(workbench, views));
   panes_ = add_pane_buttons();
   add_comparison();
 
@@ -61,6 +65,18 @@ QWidget* DisplayBar::add_group(const View& view, std::initializer_list<QWidget*>
   return group;
 }
 
+void DisplayBar::add_to_panes(QWidget* control) {
+  static_cast<QBoxLayout*>(panes_->layout())->addSpacing(10);
+  panes_->layout()->addWidget(control);
+}
+
+bool DisplayBar::event(QEvent* event) {
+  // A tool bar does not ask for the height that goes with a width.
+  if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest)
+    setFixedHeight(heightForWidth(width()));
+  return QWidget::event(event);
+}
+
 QWidget* DisplayBar::add_pane_buttons() {
   const auto button_for = [this](int count) {
     auto* button = new QToolButton;
@@ -97,20 +113,19 @@ QWidget* DisplayBar::add_range() {
   high_->setAccessibleName("Highest colour");
   high_->setObjectName("highest_color");
   for (QDoubleSpinBox* box : {low_, high_}) {
-    box->setDecimals(0);
     box->setRange(-kMaxSide - kMaxDisparityCount, kMaxSide + kMaxDisparityCount);
-    box->setSuffix(" px");
+
     box->setKeyboardTracking(false);
     box->setButtonSymbols(QAbstractSpinBox::NoButtons);
     box->setAlignment(Qt::AlignRight);
-    box->setFixedWidth(fontMetrics().horizontalAdvance("-888 px") + 8);
+    box->setFixedWidth(fontMetrics().horizontalAdvance("88.88 m") + 10);
     connect(box, &QDoubleSpinBox::valueChanged, this, [this] {
       lock_->setChecked(true);
       apply_range();
     });
   }
   connect(lock_, &QCheckBox::clicked, this, &DisplayBar::apply_range);
-  connect(&workbench_, &Workbench::shown_changed, this, &DisplayBar::show_range);
+
   return add_group({lock_, low_, high_});
 }
 
@@ -126,7 +141,7 @@ void DisplayBar::follow_panes() {
   StyleUse use;
   for (const SharedLayer& layer : workbench_.shown()->layers)
     use = {use.colors || layer->style_use.colors, use.range || layer->style_use.range,
-           use.opacity || layer->style_use.opacity};
+           use.opacity || layer->style_use.opacity, use.in_metres || layer->style_use.in_metres};
   show_controls(use);
 }
 
@@ -138,22 +153,42 @@ void DisplayBar::show_controls(StyleUse use) {
   colors_->setVisible(use.colors);
   range_->setVisible(use.range);
   opacity_->setVisible(use.opacity);
+  is_in_metres_ = use.in_metres;
+  if (workbench_.shown()) show_range();
+}
+
+std::optional<Geometry> DisplayBar::range_camera() const {
+  return is_in_metres_ ? workbench_.shown()->result->pair->geometry : std::nullopt;
 }
 
 void DisplayBar::show_range() {
   const std::optional<ValueRange>& locked = workbench_.view_settings().style.locked_range;
   lock_->setChecked(locked.has_value());
-  const ValueRange range = locked.value_or(workbench_.shown()->color_range);
+  const std::optional<Geometry> camera = range_camera();
+  const ValueRange pixels = locked.value_or(workbench_.shown()->color_range);
+  const ValueRange range = camera ? depth_range(*camera, pixels) : pixels;
   for (const auto& [box, value] : {std::pair(low_, range.low), std::pair(high_, range.high)}) {
     const QSignalBlocker quiet(box);
-    if (box->value() != value) box->setValue(value);  // Setting it anew would wipe out what is being typed.
+    const int decimals = !camera ? 0 : range.high < 1 ? 3 : range.high < 100 ? 2 : 1;
+    if (box->decimals() != decimals) box->setDecimals(decimals);
+    if (const QString unit = camera ? " m" : " px"; box->suffix() != unit) box->setSuffix(unit);
+    // Setting it anew would wipe out what is being typed.
+    if (std::abs(box->value() - value) > 0.5 * std::pow(0.1, decimals)) box->setValue(value);
   }
 }
 
 void DisplayBar::apply_range() {
   const QSignalBlocker quiet(high_);
-  high_->setValue(std::max(high_->value(), low_->value() + 1));
-  const ValueRange range{static_cast<float>(low_->value()), static_cast<float>(high_->value())};
+  high_->setValue(std::max(high_->value(), low_->value() + std::pow(0.1, high_->decimals())));
+  ValueRange range{static_cast<float>(low_->value()), static_cast<float>(high_->value())};
+  if (const std::optional<Geometry> camera = workbench_.shown() ? range_camera() : std::nullopt) {
+    const auto disparity_at = [&](double metres) {
+      return static_cast<float>(std::min<double>(
+          camera->focal_times_baseline() / std::max(metres, 1e-3) - camera->doffs, kMaxSide));
+    };
+    range = {std::min(disparity_at(range.high), kMaxSide - 1.0F), disparity_at(range.low)};
+    range.high = std::max(range.high, range.low + 0.01F);
+  }
   workbench_.edit_view_settings([&](ViewSettings& view) {
     view.style.locked_range = lock_->isChecked() ? std::optional(range) : std::nullopt;
   });

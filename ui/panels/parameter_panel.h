@@ -1,12 +1,13 @@
 #pragma once
 
 #include <QWidget>
+#include <map>
 
 #include "app/params/presets.h"
 #include "ui/model/workbench.h"
 
-class QCheckBox;
 class QComboBox;
+class QLineEdit;
 class QScrollArea;
 class QToolButton;
 class QVBoxLayout;
@@ -16,7 +17,8 @@ namespace vergence {
 class ParameterRow;
 class Section;
 
-/// Lists the presets, every parameter that applies in the pipeline's order, and the display's settings.
+/// Shows a choice of quality, the few parameters that matter most, and any that differ from the preset. All
+/// the others are one click away.
 class ParameterPanel : public QWidget {
   Q_OBJECT
 
@@ -30,26 +32,32 @@ class ParameterPanel : public QWidget {
   void reveal(const QString& key);
 
  private:
-  QLayout* make_preset_line();
+  QWidget* make_qualities();
+  QWidget* make_preset_line();
+  QLayout* make_foot();
   void list_presets();
   void refresh();
   void follow_view();
   /// Returns `present` with the preset's values for the view's task, or else for matching.
   Parameters apply_preset(const Preset& preset, const Parameters& present) const;
   bool belongs_to_view(const Parameter& parameter) const;
+  bool is_essential(const Parameter& parameter) const;
+  bool is_listed(const ParameterRow& row) const;
   void follow_frame(const OpenFrame& frame);
 
   Workbench& workbench_;
   ParameterModel& model_;
-  Parameters baseline_;  ///< A reset goes to these values, which are the defaults with the input's range.
+  Parameters baseline_;  ///< A reset goes to these values, which are a preset's with the input's range.
+  std::map<std::string, QToolButton*> qualities_;
   QComboBox* presets_;
-  QToolButton* neural_;
-  QCheckBox* show_rare_;
+  QToolButton* show_all_;
+  QLineEdit* search_;
+  QWidget* quality_line_;
+  QWidget* preset_line_;
   QScrollArea* scroll_;
   QVBoxLayout* sections_;
   std::vector<Preset> listed_presets_;
   const View* view_ = nullptr;
-  int usual_scroll_position_ = 0;  ///< Where the panel was before it scrolled to a view's own parameters.
   std::vector<ParameterRow*> rows_;
   std::map<std::string, Section*> groups_;
 };

@@ -59,6 +59,7 @@ ParameterRow::ParameterRow(const Parameter& parameter, ParameterModel& model, co
 
   reset_->setText("↺");
   reset_->setAutoRaise(true);
+  reset_->setFixedWidth(fontMetrics().height() + 4);
   reset_->setAccessibleName(to_qt("Reset " + parameter.label));
   QSizePolicy keeps_its_place = reset_->sizePolicy();
   keeps_its_place.setRetainSizeWhenHidden(true);
@@ -120,6 +121,7 @@ void ParameterRow::add_file_chooser(QBoxLayout& layout) {
 void ParameterRow::add_menu(QBoxLayout& layout) {
   const Domain& domain = parameter_.domain;
   auto* menu = new QComboBox;
+  menu->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   for (int i = 0; i <= position_of(domain, domain.max); ++i)
     menu->addItem(to_qt(domain.text_of(value_at(domain, i))));
   add_label(layout, menu);
@@ -134,7 +136,7 @@ void ParameterRow::add_slider(QBoxLayout& layout) {
   auto* slider = new QSlider(Qt::Horizontal);
   slider->setRange(position_of(domain, domain.slider_min), position_of(domain, domain.slider_max));
   slider->setPageStep(std::max(1, (slider->maximum() - slider->minimum()) / 10));
-  slider->setMinimumWidth(124);
+  slider->setMinimumWidth(84);
   add_label(layout, slider);
   connect(slider, &QSlider::sliderPressed, &model_, &ParameterModel::begin_drag);
   connect(slider, &QSlider::sliderReleased, &model_, &ParameterModel::end_drag);
@@ -155,6 +157,7 @@ void ParameterRow::add_number_box(QBoxLayout& layout) {
   // A box shows its special text at its minimum, so "auto" is one step below the numbers.
   box->setRange(domain.min - (domain.may_be_automatic ? domain.step : 0), domain.max);
   if (domain.may_be_automatic) box->setSpecialValueText("auto");
+  if (parameter_.key.starts_with("depth.")) box->setSpecialValueText("any");
   box->setSingleStep(domain.step);
   box->setKeyboardTracking(false);
   box->setButtonSymbols(QAbstractSpinBox::NoButtons);

@@ -6,18 +6,17 @@
 
 class QCheckBox;
 class QLabel;
+class QToolButton;
 
 namespace vergence {
 
-/// The scores of the result that is shown, each with its change since the last setting.
+/// The scores of the result that is shown, each with its change since the last setting. It takes no room
+/// without truth.
 class ScorePanel : public QWidget {
   Q_OBJECT
 
  public:
   explicit ScorePanel(Workbench& workbench);
-
-  /// The line that serves as the dock's title bar. The dock takes ownership of it.
-  QWidget* heading() const { return heading_; }
 
  protected:
   void changeEvent(QEvent* event) override;
@@ -36,17 +35,23 @@ class ScorePanel : public QWidget {
   QWidget* make_heading();
   QWidget* make_table();
   void refresh();
-  bool shows_column(size_t x) const;
+  /// The metrics that suit the data, or all of them, as far as they fit.
+  std::vector<size_t> chosen_columns(const Presentation& shown) const;
+  void arrange(const std::vector<size_t>& columns);
   void show_summary(const Presentation& shown);
-  void show_row(const Row& row, const std::optional<Scores>& now, const std::optional<Scores>& before);
+  void show_row(const Row& row, const std::optional<Scores>& now, const std::optional<Scores>& before,
+                const std::vector<size_t>& columns);
 
   Workbench& workbench_;
   std::array<Row, kRegions.size()> rows_{};
   std::array<QLabel*, kMetrics.size()> headers_{};
-  bool is_narrow_ = false;
+  std::pair<bool, std::vector<size_t>> arranged_;
+  std::map<std::string, double> stage_ms_;  ///< A cached stage counts with the time that it last took.
   QLabel* source_;
   QLabel* verdict_;
   QCheckBox* holes_;
+  QToolButton* show_all_;
+  QLabel* time_;
   QWidget* heading_;
   QWidget* table_;
 };

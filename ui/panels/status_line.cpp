@@ -6,7 +6,6 @@
 #include <QToolButton>
 
 #include "ui/model/pixel_text.h"
-#include "ui/model/score_text.h"
 #include "ui/model/text.h"
 #include "ui/panels/export_progress.h"
 #include "ui/widgets/basic_widgets.h"
@@ -26,7 +25,7 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
     : workbench_(workbench),
       viewport_(&viewport),
       readout_(make_status_label("readout")),
-      score_(make_status_label("score")),
+
       zoom_(make_status_label("zoom")),
       timing_(make_status_label("timing")),
       progress_(make_progress()) {
@@ -37,7 +36,7 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
   addPermanentWidget(readout_, 1000);
   addPermanentWidget(progress_);
   addPermanentWidget(new ExportProgress(workbench.frame_exporter()));
-  addPermanentWidget(score_);
+
   addPermanentWidget(zoom_);
   addPermanentWidget(timing_);
   progress_->hide();
@@ -58,7 +57,7 @@ StatusLine::StatusLine(Workbench& workbench, const Viewport& viewport)
   connect(&workbench, &Workbench::shown_changed, progress_, &QWidget::hide);
   connect(&workbench, &Workbench::device_opened, this, [this](const QString& notice) {
     device_notice_ = notice;
-    show_pixel();
+    if (!notice.isEmpty()) showMessage(notice, 5000);
   });
 }
 
@@ -90,7 +89,7 @@ QWidget* StatusLine::make_progress() {
 
 void StatusLine::show_result() {
   show_pixel();
-  show_score();
+
   show_zoom();
   show_timing();
 }
@@ -98,7 +97,7 @@ void StatusLine::show_result() {
 void StatusLine::show_pixel() {
   const std::optional<QPoint> pixel = viewport_->cursor();
   if (pixel && !workbench_.is_matching()) return readout_->setText(workbench_.task()->describe_pixel(*pixel));
-  if (!pixel || !workbench_.shown()) return readout_->setText(device_notice_);
+  if (!pixel || !workbench_.shown()) return readout_->clear();
   const Presentation& shown = *workbench_.shown();
   const bool in_right_view = viewport_->cursor_is_in_right_view();
   const auto describe = in_right_view ? nullptr : shown.settings.view->describe_pixel;
@@ -113,18 +112,6 @@ void StatusLine::show_rectification() {
   // A task takes the frames as they were recorded.
   if (std::exchange(rectification_, sentence) != sentence && workbench_.is_matching())
     showMessage(sentence, 8000);
-}
-
-void StatusLine::show_score() {
-  const SharedEvaluation evaluation =
-      workbench_.shown() && workbench_.is_matching() ? workbench_.shown()->evaluation : nullptr;
-  score_->setVisible(evaluation != nullptr);
-  score_->setEnabled(!workbench_.shows_preview());
-  if (!evaluation) return score_->clear();
-  const Metric& metric = kMetrics.front();
-  score_->setText(to_qt(metric.label) + " " + score_text(metric, evaluation->scores.headline()));
-  score_->setToolTip(tooltip_of(to_qt(metric.help) +
-                                (evaluation->scores.non_occluded ? ", among the non-occluded ones" : "")));
 }
 
 void StatusLine::show_zoom() {
@@ -154,6 +141,7 @@ void StatusLine::show_timing() {
   timing_->setText(is_left_behind ? "Showing an earlier result; F5 matches again"
                                   : to_qt(result.device) + " · " + time + manner);
   QStringList lines;
+  if (!device_notice_.isEmpty()) lines << device_notice_;
   for (const StageTime& stage : result.stages) {
     lines << to_qt(stage.name) + ": " + (stage.cached ? "cached" : milliseconds_text(stage.milliseconds));
   }

@@ -25,7 +25,7 @@ class StatusLine : public QStatusBar {
   void show_result();
   void show_pixel();
   void show_rectification();
-  void show_score();
+
   void show_zoom();
   void show_timing();
   void show_progress();
@@ -33,7 +33,7 @@ class StatusLine : public QStatusBar {
   Workbench& workbench_;
   const Viewport* viewport_;
   QLabel* readout_;
-  QLabel* score_;
+
   QLabel* zoom_;
   QLabel* timing_;
   QWidget* progress_;

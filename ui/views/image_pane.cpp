@@ -80,6 +80,8 @@ void ImagePane::paintEvent(QPaintEvent* /*event*/) {
     paint_outline(painter, image_transform().mapRect(QRectF(viewport_.region())));
   for (const Marker& marker : viewport_.markers())
     paint_marker(painter, marker, image_transform(), layer_->is_right_view);
+  if (const auto& ruler = viewport_.ruler(); ruler && ruler->line && !layer_->is_right_view)
+    paint_ruler(painter, image_transform().map(QLineF(*ruler->line).translated(0.5, 0.5)), ruler->reading);
   paint_cursor(painter);
 }
 
@@ -170,6 +172,11 @@ void ImagePane::wheelEvent(QWheelEvent* event) {
 void ImagePane::mousePressEvent(QMouseEvent* event) {
   const bool outlines = event->button() == Qt::LeftButton && event->modifiers().testFlag(Qt::ShiftModifier) &&
                         layer_ && !layer_->is_right_view;
+  point_at(event->position());
+  if (!outlines && viewport_.ruler() && event->button() == Qt::LeftButton &&
+      !viewport_.cursor_is_in_right_view())
+    ruler_start_ = viewport_.cursor();
+  if (ruler_start_) return;
   if (!outlines) return drag_.press(event->position());
   region_start_ = image_transform().inverted().map(event->position());
   viewport_.set_region({});
@@ -184,10 +191,13 @@ void ImagePane::mouseMoveEvent(QMouseEvent* event) {
     viewport_.pan_by(*step);
   }
   point_at(event->position());
+  if (const std::optional<QPoint> end = viewport_.cursor(); ruler_start_ && end)
+    emit viewport_.ruler_dragged({*ruler_start_, *end});
 }
 
 void ImagePane::mouseReleaseEvent(QMouseEvent* event) {
   setCursor(Qt::CrossCursor);
+  if (std::exchange(ruler_start_, std::nullopt)) return;
   if (std::exchange(region_start_, std::nullopt)) {
     if (!viewport_.region().isEmpty()) emit viewport_.outlined();
     return;

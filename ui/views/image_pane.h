@@ -56,6 +56,7 @@ class ImagePane : public QWidget {
   bool has_row_guides_ = false;
   SharedResult result_;
   PointerDrag drag_;
+  std::optional<QPoint> ruler_start_;
   std::optional<QPointF> region_start_;  ///< Where in the image the outline that is being dragged began.
 };
 

@@ -47,6 +47,19 @@ void paint_marker(QPainter& painter, const Marker& marker, const QTransform& to_
   painter.restore();
 }
 
+void paint_ruler(QPainter& painter, const QLineF& line, const QString& reading) {
+  const QColor yellow(255, 210, 60);
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (const QPen& pen : {QPen(Qt::black, 4), QPen(yellow, 2)}) {
+    painter.setPen(pen);
+    painter.drawLine(line);
+    for (const QPointF end : {line.p1(), line.p2()}) painter.drawEllipse(end, 4, 4);
+  }
+  painter.restore();
+  if (!reading.isEmpty()) paint_tag(painter, line.center() + QPointF(8, 8), reading, yellow);
+}
+
 void paint_outline(QPainter& painter, const QRectF& area) {
   painter.setPen(Qt::black);
   painter.drawRect(area);

@@ -26,6 +26,7 @@ struct Marker {
 
 void paint_marker(QPainter& painter, const Marker& marker, const QTransform& to_widget, bool in_right_view);
 
+void paint_ruler(QPainter& painter, const QLineF& line, const QString& reading);
 /// Paints a rectangle in black and white, so that it can be seen on any picture.
 void paint_outline(QPainter& painter, const QRectF& area);
 

@@ -35,18 +35,23 @@ void PaneGrid::resizeEvent(QResizeEvent* /*event*/) {
 void PaneGrid::arrange() {
   constexpr int kGap = 2;
   const QSize header(0, panes_.front()->header_height());
-  const auto pane_size = [&](int columns) {
-    return QSize((width() + kGap) / columns - kGap, (height() + kGap) / (pane_count_ / columns) - kGap);
+  const auto pane_size = [&](QSize room, int columns) {
+    return QSize((room.width() + kGap) / columns - kGap,
+                 (room.height() + kGap) / (pane_count_ / columns) - kGap);
   };
+  // The arrangement goes by the window, so that a dock or a strip that opens does not flip it.
+  const QSize usual_room(window()->width() * 3 / 4, window()->height() * 17 / 20);
   const auto shown_width = [&](int columns) {
-    return QSizeF(viewport_.image_size()).scaled(pane_size(columns) - header, Qt::KeepAspectRatio).width();
+    return QSizeF(viewport_.image_size())
+        .scaled(pane_size(usual_room, columns) - header, Qt::KeepAspectRatio)
+        .width();
   };
   int columns = 1;
   for (int candidate = 2; candidate <= pane_count_; candidate *= 2) {
     if (shown_width(candidate) > shown_width(columns)) columns = candidate;
   }
 
-  const QSize size = pane_size(columns);
+  const QSize size = pane_size(QWidget::size(), columns);
   for (int i = 0; i < std::ssize(panes_); ++i) {
     panes_[i]->setGeometry(
         {QPoint(i % columns * (size.width() + kGap), i / columns * (size.height() + kGap)), size});

@@ -51,7 +51,19 @@ class Viewport : public QObject {
   /// Keeps the part that lies in the image.
   void set_region(QRect region);
 
+  /// A drag draws it in place of panning, as long as there is one. Its ends are pixels of the left view.
+  struct Ruler {
+    std::optional<QLine> line{};
+    QString reading{};
+  };
+  const std::optional<Ruler>& ruler() const { return ruler_; }
+  void set_ruler(std::optional<Ruler> ruler) {
+    ruler_ = std::move(ruler);
+    emit markers_changed();
+  }
+
  signals:
+  void ruler_dragged(QLine line);
   void moved();
   void fitted();
   void markers_changed();
@@ -75,6 +87,7 @@ class Viewport : public QObject {
   bool cursor_in_right_view_ = false;
   std::vector<Marker> markers_;
   QRect region_;
+  std::optional<Ruler> ruler_;
 };
 
 }  // namespace vergence

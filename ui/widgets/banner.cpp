@@ -71,6 +71,7 @@ void Banner::paintEvent(QPaintEvent* /*event*/) {
   QColor tint = accent_;
   tint.setAlpha(48);
   QPainter painter(this);
+  painter.fillRect(rect(), palette().window());
   painter.fillRect(0, 0, width(), height() - 1, tint);
   painter.fillRect(0, 0, 3, height() - 1, accent_);
 }

@@ -8,7 +8,7 @@ class QLabel;
 
 namespace vergence {
 
-/// One message above the images, until it is dismissed or replaced.
+/// One message over the images, until it is dismissed or replaced.
 class Banner : public QFrame {
   Q_OBJECT
 

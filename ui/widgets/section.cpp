@@ -49,7 +49,7 @@ void ignore_wheel_until_focused(QWidget* control) {
 }
 
 int label_column_width(const QWidget& row) {
-  return row.fontMetrics().horizontalAdvance('n') * 16;
+  return row.fontMetrics().horizontalAdvance('n') * 14;
 }
 
 }  // namespace vergence

@@ -33,6 +33,14 @@ QSpinBox* make_export_box(const char* name, int least, int most, int value) {
   return box;
 }
 
+/// What the window exported last.
+struct ExportMemory {
+  QString title;
+  const View* view = nullptr;
+  std::weak_ptr<const Source> input;
+  ExportChoice choice;
+};
+
 class ExportDialog : public QDialog {
  public:
   ExportDialog(QWidget& window, Workbench& workbench, const std::vector<ExportEntry>& entries)
@@ -45,18 +53,32 @@ class ExportDialog : public QDialog {
     lay_out();
     for (const ExportEntry& entry : entries) {
       auto* item = new QListWidgetItem(entry.title, list_);
-      if (entry.obstacle().isEmpty()) {
-        if (list_->currentItem() == nullptr) list_->setCurrentItem(item);
-      } else {
+      if (!entry.obstacle().isEmpty())
         item->setForeground(palette().brush(QPalette::Disabled, QPalette::Text));
-      }
     }
-    list_->setCurrentRow(std::max(0, list_->currentRow()));
+    const ExportMemory last = window.property("last_export").value<ExportMemory>();
+    list_->setCurrentRow(first_row(last));
+    const bool is_same_input = last.input.lock() == workbench.input().frame()->input->source();
+    if (last.choice.frames && is_same_input) {
+      scope_->setCurrentIndex(1);
+      first_->setValue(static_cast<int>(last.choice.frames->first) + 1);
+      last_->setValue(static_cast<int>(last.choice.frames->second) + 1);
+      last_->setMinimum(first_->value());
+    }
+    connect(width_, &QSpinBox::valueChanged, this, &ExportDialog::show_size);
     connect(list_, &QListWidget::currentRowChanged, this, &ExportDialog::show_entry);
     connect(scope_, &QComboBox::currentIndexChanged, this, &ExportDialog::show_options);
     connect(first_, &QSpinBox::valueChanged, last_, &QSpinBox::setMinimum);
     connect(copy_, &QPushButton::clicked, this, &ExportDialog::copy_picture);
     show_entry();
+    if (entry().title == last.title)
+      format_->setCurrentIndex(std::max(0, format_->findData(last.choice.filter)));
+  }
+
+  void remember() const {
+    const ExportMemory memory{entry().title, workbench_.view_settings().view,
+                              workbench_.input().frame()->input->source(), choice()};
+    parent()->setProperty("last_export", QVariant::fromValue(memory));
   }
 
   const ExportEntry& entry() const { return entries_.at(list_->currentRow()); }
@@ -65,7 +87,7 @@ class ExportDialog : public QDialog {
   ExportChoice choice() const {
     ExportChoice chosen{.target = {}, .filter = format_->currentData().toString(), .width = width_->value()};
     if (is_range()) chosen.frames.emplace(first_->value() - 1, last_->value() - 1);
-    if (is_range() && !kVideoFilters.contains(chosen.filter))
+    if (is_range() && !entry().joins_frames && !kVideoFilters.contains(chosen.filter))
       chosen.ending = (entry().suffix + "." + suffix_of(chosen.filter)).toStdString();
     return chosen;
   }
@@ -74,6 +96,26 @@ class ExportDialog : public QDialog {
   static constexpr QSize kPreviewSize{520, 300};
 
   bool is_range() const { return scope_->isEnabled() && scope_->currentIndex() == 1; }
+
+  /// The last export if the view is the same, or else what the view shows.
+  int first_row(const ExportMemory& last) const {
+    const View* view = workbench_.view_settings().view;
+    const auto merit = [&](const ExportEntry& entry) {
+      return !entry.obstacle().isEmpty()                      ? 0
+             : entry.title == last.title && view == last.view ? 3
+             : entry.view == view                             ? 2
+                                                              : 1;
+    };
+    return static_cast<int>(std::ranges::max_element(entries_, {}, merit) - entries_.begin());
+  }
+
+  void show_size() {
+    QSize size;
+    if (export_->isEnabled() && entry().size) failure_of([&] { size = entry().size(width_->value()); });
+    size_->setText(size.isValid()       ? QString("%1×%2 px").arg(size.width()).arg(size.height())
+                   : width_->isHidden() ? "–"
+                                        : "");
+  }
 
   void lay_out() {
     list_->setObjectName("export_kinds");
@@ -104,7 +146,12 @@ class ExportDialog : public QDialog {
     form->addRow(preview_);
     form->addRow("Frames", range);
     form->addRow("F&ormat", format_);
-    form->addRow("&Width", width_);
+    auto* extent = new QHBoxLayout;
+    width_->setPrefix("width ");
+    extent->addWidget(width_);
+    extent->addWidget(size_, 1);
+    size_->setMinimumHeight(width_->sizeHint().height());
+    form->addRow("Size", extent);
     form->addRow(buttons);
     auto* both = new QHBoxLayout(this);
     both->addWidget(list_);
@@ -125,8 +172,12 @@ class ExportDialog : public QDialog {
     export_->setEnabled(obstacle.isEmpty());
     for (QWidget* control : std::array<QWidget*, 2>{width_, copy_})
       control->setEnabled(obstacle.isEmpty() && entry().usual_width > 0);
-    width_->setValue(entry().usual_width > 0 ? entry().usual_width
-                                             : workbench_.input().frame()->pair->size().width);
+    width_->setVisible(entry().usual_width > 0);
+    {
+      const QSignalBlocker quiet(width_);
+      width_->setValue(entry().usual_width);
+    }
+    show_size();
     scope_->setEnabled(obstacle.isEmpty() && entry().has_range && last_->maximum() > 1);
     format_->setEnabled(obstacle.isEmpty());
     show_options();
@@ -159,6 +210,7 @@ class ExportDialog : public QDialog {
   QSpinBox* last_;
   QComboBox* format_ = new QComboBox;
   QSpinBox* width_ = make_export_box("width", 16, 16384, 16);
+  QLabel* size_ = make_plain_label("export_size");
   QPushButton* copy_ = nullptr;
   QPushButton* export_ = nullptr;
 };
@@ -193,6 +245,7 @@ void ask_to_export(MainWindow& window, const std::vector<ExportEntry>& entries) 
   const FaultAnswer answer =
       workbench.is_matching() ? ask_about_fault(window, workbench) : FaultAnswer::NoFault;
   if (answer == FaultAnswer::Cancel) return;
+  dialog.remember();
   ExportChoice choice = dialog.choice();
   choice.accepts_faults = answer == FaultAnswer::ExportAnyway;
   choice.target = to_path(ask_for_target(window, dialog.entry(), choice));

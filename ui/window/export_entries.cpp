@@ -44,22 +44,31 @@ std::function<QImage(int)> figure_of_shown(MainWindow& window, const View& view)
   const SharedPresentation shown = workbench.is_matching() ? workbench.shown() : nullptr;
   ViewSettings settings = shown ? shown->settings : ViewSettings();
   if (std::exchange(settings.view, &view) != &view) settings.stage.clear();
-  return
-      [maker = window.figure_maker(view), frame = shown ? workbench.shown_frame() : workbench.input().frame(),
-       result = shown ? shown->result : nullptr, settings](int width) {
-        Presenter presenter;
-        return draw_figure(maker, presenter, {*frame, result, settings}, width);
-      };
+  return [maker = window.figure_maker(view),
+          frame = shown ? workbench.shown_frame() : workbench.input().frame(),
+          result = shown ? shown->result : nullptr, settings, &workbench,
+          policy = workbench.input().range_policy()](int width) {
+    Presenter presenter;
+    Extras extras = settings.extras();
+    extras.obstacles = extras.obstacles && frame->pair->geometry;
+    return draw_figure(
+        maker, presenter,
+        {*frame, result ? workbench.completed(*frame, result, extras, policy) : nullptr, settings}, width);
+  };
+}
+
+const View& view_of(const MainWindow& window, const ExportKind& kind) {
+  const auto found = std::ranges::find_if(window.views(), [&kind](const View* view) {
+    return view->export_kind == &kind || (kind.needs_stixels() && view->extras.stixels);
+  });
+  return found != window.views().end() ? **found : kDisparityView;
 }
 
 QImage preview_of(MainWindow& window, const ExportKind& kind, int width) {
   if (&kind == &exports::kRectifiedLeft || &kind == &exports::kRectifiedRight)
     return compose_figure(
         {input_layer(window.workbench().shown()->result->pair, &kind == &exports::kRectifiedRight)}, width);
-  const auto found = std::ranges::find_if(window.views(), [&kind](const View* view) {
-    return view->export_kind == &kind || (kind.needs_stixels() && view->extras.stixels);
-  });
-  return figure_of_shown(window, found != window.views().end() ? **found : kDisparityView)(width);
+  return figure_of_shown(window, view_of(window, kind))(width);
 }
 
 QString why_nothing_is_shown(Workbench& workbench) {
@@ -79,13 +88,21 @@ ExportEntry entry_of_kind(MainWindow& window, const ExportKind& kind) {
     job.kind = &kind;
     if (may_write_parameters(window, job.target, workbench)) workbench.export_frames(job);
   };
+  const auto size = [&](int) {
+    const bool is_list =
+        &kind == &exports::kCloud || (kind.needs_stixels() && &kind != &exports::kStixelOverlay);
+    const cv::Size pixels = workbench.shown()->result->pair->size();
+    return is_list ? QSize() : QSize(pixels.width, pixels.height);
+  };
   return {.title = kind.title,
           .usual_name = kind.usual_name,
           .filters = name_filters(kind.formats),
           .suffix = &kind == &exports::kDisparity ? "" : "." + to_qt(kind.name()),
           .obstacle = obstacle,
           .preview = [&](int width) { return preview_of(window, kind, width); },
-          .run = run};
+          .run = run,
+          .view = &view_of(window, kind),
+          .size = size};
 }
 
 void save_figure(MainWindow& window, const View& view, const ExportChoice& choice) {
@@ -122,7 +139,9 @@ ExportEntry entry_of_figure(MainWindow& window) {
           .usual_width = std::max(720, workbench.input().frame()->pair->size().width),
           .obstacle = obstacle,
           .preview = [&](int width) { return figure_of_shown(window, view)(width); },
-          .run = run};
+          .run = run,
+          .view = &view,
+          .size = [&](int width) { return figure_of_shown(window, view)(width).size(); }};
 }
 
 }  // namespace

@@ -17,6 +17,7 @@
 #include "ui/panels/preview_badge.h"
 #include "ui/panels/remedy_buttons.h"
 #include "ui/panels/score_panel.h"
+#include "ui/panels/stale_veil.h"
 #include "ui/panels/status_line.h"
 #include "ui/panels/timeline.h"
 #include "ui/panels/unit_question.h"
@@ -24,6 +25,7 @@
 #include "ui/widgets/basic_widgets.h"
 #include "ui/window/menus.h"
 #include "ui/window/recent_inputs.h"
+#include "ui/window/setting_guard.h"
 
 namespace vergence {
 namespace {
@@ -41,7 +43,7 @@ QStringList local_files(const QMimeData& data) {
 MainWindow::MainWindow(Workbench& workbench, ViewList views)
     : workbench_(workbench),
       views_(std::move(views)),
-      display_bar_(new DisplayBar(workbench)),
+      display_bar_(new DisplayBar(workbench, views_)),
       panes_(new PaneGrid),
       pages_(new QStackedWidget),
       images_(new QHBoxLayout),
@@ -54,20 +56,21 @@ MainWindow::MainWindow(Workbench& workbench, ViewList views)
   auto* layout = new QVBoxLayout(centre);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(banner_);
-  layout->addWidget(new FindingsStrip(workbench.input_checker(), [this] { show_camera_dialog(); }));
-  layout->addWidget(make_unit_question(workbench.input()));
-  layout->addWidget(display_bar_);
   pages_->setObjectName("pages");
   pages_->addWidget(panes_);
   auto* stack = new QGridLayout;
   stack->addWidget(pages_, 0, 0);
+  stack->addWidget(make_stale_veil(workbench), 0, 0);
   stack->addLayout(badges_, 0, 0);
+  badges_->setSpacing(0);
   badges_->addStretch();
   images_->addLayout(stack, 3);
   layout->addLayout(images_, 1);
   layout->addWidget(new Timeline(workbench));
   setCentralWidget(centre);
+  add_notice(make_unit_question(workbench.input()));
+  add_notice(new FindingsStrip(workbench.input_checker(), [this] { show_camera_dialog(); }));
+  add_notice(banner_);
   add_badge(make_preview_badge(workbench));
 
   // First, so that the viewport has the new image's size before anything reads a pixel through it.
@@ -82,6 +85,7 @@ MainWindow::MainWindow(Workbench& workbench, ViewList views)
   });
   connect_banner();
   add_toast();
+  keep_settings_from_leaking(workbench, *banner_);
   setAcceptDrops(true);
   resize(1340, 720);
 }
@@ -114,7 +118,11 @@ void MainWindow::add_strip(QWidget* strip) {
 }
 
 void MainWindow::add_badge(QWidget* badge) {
-  badges_->addWidget(badge, 0, Qt::AlignHCenter);
+  badges_->insertWidget(1, badge, 0, Qt::AlignHCenter);
+}
+
+void MainWindow::add_notice(QWidget* notice) {
+  badges_->insertWidget(1, notice);
 }
 
 void MainWindow::add_sidebar(const View& view, QWidget* sidebar) {
@@ -144,13 +152,19 @@ Viewport& MainWindow::viewport() {
 }
 
 void MainWindow::add_view_tabs() {
-  // Above the docks, since a small screen has no room for all the tabs between two of them.
+  // Above the docks, so that no dock moves a button as it opens.
   QToolBar* bar = addToolBar("Views");
   bar->setObjectName("view_bar");
   bar->setMovable(false);
   bar->layout()->setContentsMargins({});
   bar->toggleViewAction()->setVisible(false);
-  bar->addWidget(make_view_tabs(workbench_, views_));
+  auto* line = new QWidget;
+  auto* layout = new QHBoxLayout(line);
+  layout->setContentsMargins({});
+  layout->addWidget(make_view_tabs(workbench_, views_), 0, Qt::AlignTop);
+  layout->addWidget(display_bar_, 1, Qt::AlignTop);
+  bar->addWidget(line);
+  line->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
 }
 
 void MainWindow::add_scores() {
@@ -160,7 +174,7 @@ void MainWindow::add_scores() {
   auto* scores = new ScorePanel(workbench_);
   QDockWidget* dock = add_dock("Scores", scores, Qt::BottomDockWidgetArea);
   dock->setAllowedAreas(Qt::TopDockWidgetArea | Qt::BottomDockWidgetArea);
-  dock->setTitleBarWidget(scores->heading());
+  dock->setTitleBarWidget(new QWidget);
 }
 
 void MainWindow::add_menus() {

@@ -66,6 +66,8 @@ class MainWindow : public QMainWindow {
   /// Adds a widget that floats over the foot of the images, so that they keep their place as it comes and
   /// goes.
   void add_badge(QWidget* badge);
+  /// Likewise, but over their whole width.
+  void add_notice(QWidget* notice);
   /// Adds a feature's rows to the table behind the menus.
   void add_actions(const Actions& rows) { feature_actions_ = joined({feature_actions_, rows}); }
   /// Enables and checks the menus' actions anew, after a change that the window cannot see for itself.

@@ -46,6 +46,17 @@ class DarkFriendlyStyle : public QProxyStyle {
     painter->restore();
   }
 
+  void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                          const QWidget* widget) const override {
+    const auto* slider = qstyleoption_cast<const QStyleOptionSlider*>(option);
+    if (control != CC_Slider || slider == nullptr || !is_dark(option->palette))
+      return QProxyStyle::drawComplexControl(control, option, painter, widget);
+    // The groove and the handle take their grey from the buttons'.
+    QStyleOptionSlider lighter = *slider;
+    lighter.palette.setColor(QPalette::Button, QColor(128, 130, 136));
+    QProxyStyle::drawComplexControl(control, &lighter, painter, widget);
+  }
+
   QIcon standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const override {
     if (icon != SP_TitleBarCloseButton && icon != SP_DockWidgetCloseButton)
       return QProxyStyle::standardIcon(icon, option, widget);

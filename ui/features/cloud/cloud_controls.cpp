@@ -86,8 +86,10 @@ void add_cloud_controls(DisplayBar& bar, const View& view, Workbench& workbench,
       group->setEnabled(drawn.result->pair->geometry.has_value());
       group->setToolTip(group->isEnabled() ? "" : "This needs a calibration.");
     }
-    bar.offer(view, {.colors = drawn.look.coloring != CloudColoring::Image,
-                     .range = drawn.look.coloring == CloudColoring::Depth});
+    bar.offer(view, {.colors = drawn.look.coloring == CloudColoring::Depth ||
+                               drawn.look.coloring == CloudColoring::Height,
+                     .range = drawn.look.coloring == CloudColoring::Depth,
+                     .in_metres = true});
   });
 }
 

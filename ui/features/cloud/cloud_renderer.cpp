@@ -1,8 +1,25 @@
 #include "ui/features/cloud/cloud_renderer.h"
 
+#include "app/core/quantile.h"
 #include "ui/features/cloud/scenery.h"
 
 namespace vergence {
+
+namespace {
+
+/// Widens the view until the first viewpoint shows all but a few stray points.
+void fit_whole_cloud(const PointCloud& cloud, QSize canvas, CloudFraming& framing) {
+  const Projection projection(framing, {}, canvas);
+  std::vector<float> reaches = {0};
+  for (size_t i = 0; i < cloud.points.size(); i += 1 + cloud.points.size() / 5000) {
+    if (const std::optional<cv::Vec3f> seen = projection.project(cloud.points[i].place))
+      reaches.push_back(std::max(std::abs(2 * (*seen)[0] / canvas.width() - 1),
+                                 std::abs(2 * (*seen)[1] / canvas.height() - 1)));
+  }
+  framing.filling /= std::clamp(1.08F * quantile(reaches, 0.99), 1.0F, 2.5F);
+}
+
+}  // namespace
 
 std::optional<cv::Point> CloudPicture::pick(QPoint place, int reach) const {
   const QRect around = QRect(place, place).adjusted(-reach, -reach, reach, reach) & splats.image.rect();
@@ -46,14 +63,16 @@ CloudPicture CloudDrawer::draw(const CloudRequest& request) {
                                    : make_fused_cloud(std::exchange(scene_.points, {}), scene_.voxel_m,
                                                       *framing_, request.look);
   }
+  if (!is_framed && !request.drive) fit_whole_cloud(cloud_, request.size, *framing_);
   last_ = request;
 
   const bool has_grid = request.has_grid && request.result->pair->geometry;
   const Projection projection(*framing_, request.orbit, request.size);
   QImage backdrop = make_backdrop(request.size);
   if (has_grid) paint_floor_grid(backdrop, *framing_, projection);
+  if (has_grid) paint_camera(backdrop, *framing_, projection);
   Splats splats = splat(cloud_, *framing_, projection, request.point_size, std::move(backdrop));
-  if (has_grid) paint_camera_and_distances(splats, *framing_, projection);
+  if (has_grid) paint_distances(splats, *framing_, projection);
   paint_path(splats.image, scene_.path, projection);
   return {request, framing_, std::move(splats), cloud_.points.size(), cloud_.color_bar, scene_.frames};
 }

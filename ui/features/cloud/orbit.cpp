@@ -23,10 +23,9 @@ void Orbit::turn(QPointF distance) {
 Projection::Projection(const CloudFraming& framing, const Orbit& orbit, QSizeF canvas)
     : rotation_(orbit.rotation()),
       middle_(static_cast<float>(canvas.width() / 2), static_cast<float>(canvas.height() / 2)) {
-  constexpr double kFilling = 0.85;
   const double fit =
       std::min(canvas.width() / framing.image_size.width, canvas.height() / framing.image_size.height);
-  focal_ = static_cast<float>(kFilling * fit * framing.geometry.focal_px);
+  focal_ = static_cast<float>(framing.filling * fit * framing.geometry.focal_px);
   const float distance = framing.centre[2] / orbit.zoom;
   eye_ = framing.centre + orbit.shift * framing.centre[2] - rotation_.t() * cv::Vec3f(0, 0, distance);
   nearest_ = distance / 20;

@@ -59,7 +59,7 @@ std::pair<cv::Mat3b, std::optional<ColorBar>> colors_of(const MatchResult& resul
             is_metric ? std::optional(value_bar(look.map, range, "m")) : std::nullopt};
   }
   if (look.coloring == CloudColoring::Confidence && !result.confidence.empty())
-    return {colorize(result.confidence, look.map, {0, 1}), value_bar(look.map, {0, 1}, "")};
+    return {colorize(result.confidence, ColorMap::Viridis, {0, 1}), value_bar(ColorMap::Viridis, {0, 1}, "")};
   return {result.pair->left.to_bgr(), std::nullopt};
 }
 

@@ -12,9 +12,10 @@ namespace vergence {
 struct CloudFraming {
   Geometry geometry;
   cv::Size image_size;
-  cv::Vec3f centre;   ///< The centre lies on the ray through the image's middle, at the median depth.
-  float floor = 0;    ///< The y of the lowest points, which is the largest, since y points down.
-  float ceiling = 0;  ///< The y of the highest.
+  cv::Vec3f centre;       ///< The centre lies on the ray through the image's middle, at the median depth.
+  float floor = 0;        ///< The y of the lowest points, which is the largest, since y points down.
+  float ceiling = 0;      ///< The y of the highest.
+  float filling = 0.85F;  ///< The share of the canvas that the picture takes, as the camera sees it.
 
   /// Returns the point in the left camera's frame (x right, y down, z ahead), or nothing if it has no depth.
   std::optional<cv::Vec3f> point_of(cv::Point pixel, float disparity) const;

@@ -44,15 +44,8 @@ void Ruler::paint(QPainter& painter, const CloudPicture& picture, QSizeF canvas)
     if (const auto seen = point ? projection.project(*point) : std::nullopt)
       places << QPointF((*seen)[0], (*seen)[1]);
   }
-  const QColor yellow(255, 210, 60);
-  painter.setRenderHint(QPainter::Antialiasing);
-  for (const QPen& pen : {QPen(Qt::black, 4), QPen(yellow, 2)}) {
-    painter.setPen(pen);
-    painter.drawPolyline(places);
-    for (const QPointF place : places) painter.drawEllipse(place, 4, 4);
-  }
-  if (places.size() == 2)
-    paint_tag(painter, (places[0] + places[1]) / 2 + QPointF(8, 8), reading(picture), yellow);
+  if (!places.isEmpty())
+    paint_ruler(painter, {places.front(), places.back()}, places.size() == 2 ? reading(picture) : QString());
 }
 
 }  // namespace vergence

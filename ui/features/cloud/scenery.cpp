@@ -76,25 +76,35 @@ void paint_path(QImage& image, const std::vector<cv::Vec3f>& path, const Project
   for (size_t i = 1; i < path.size(); ++i) painter.line(path[i - 1], path[i]);
 }
 
-void paint_camera_and_distances(Splats& splats, const CloudFraming& framing, const Projection& projection) {
-  // A label on top of an object that hides its place would pass for that object's distance.
-  const auto is_in_sight = [&](const cv::Vec3f& point) {
-    const cv::Vec3f seen = projection.project(point).value_or(cv::Vec3f::all(-1));
-    const bool is_inside =
-        cv::Rect2f(0, 0, splats.depths.cols, splats.depths.rows).contains({seen[0], seen[1]});
-    return is_inside && splats.depths(cvFloor(seen[1]), cvFloor(seen[0])) > 0.85F * seen[2];
+void paint_distances(Splats& splats, const CloudFraming& framing, const Projection& projection) {
+  const double scale = std::max(1.0, splats.image.width() / 1000.0);
+  const auto is_free = [&](QPointF place) {
+    const cv::Rect label = cv::Rect2d(scale * place.x(), scale * place.y(), 50 * scale, 24 * scale);
+    return (label & cv::Rect({}, splats.depths.size())) == label &&
+           10 * cv::countNonZero(splats.depths(label) < FLT_MAX) < label.area();
   };
   const float side = cell_side(framing);
   SpacePainter painter(splats.image, projection);
-  std::optional<QPointF> last;
+  std::vector<QPointF> labelled;
   for (int ahead = 1; ahead <= kCellsAhead; ++ahead) {
-    const cv::Vec3f point(0, framing.floor, ahead * side);
-    const std::optional<QPointF> place = painter.place_of(point);
-    if (!place || !is_in_sight(point) || (last && (*place - *last).manhattanLength() < 44)) continue;
-    paint_tag(painter, *place + QPointF(3, 3), QString("%1 m").arg(ahead * side, 0, 'g', 4), {220, 220, 226});
-    last = place;
+    for (int across = 0; across <= kCellsAside; ++across) {
+      const std::optional<QPointF> place =
+          painter.place_of(cv::Vec3f(across * side, framing.floor, ahead * side));
+      if (!place || !is_free(*place)) continue;
+      if (std::ranges::any_of(labelled,
+                              [&](QPointF other) { return (*place - other).manhattanLength() < 70; }))
+        break;
+      paint_tag(painter, *place + QPointF(3, 3), QString("%1 m").arg(ahead * side, 0, 'g', 4),
+                {220, 220, 226});
+      labelled.push_back(*place);
+      break;
+    }
   }
+}
 
+void paint_camera(QImage& image, const CloudFraming& framing, const Projection& projection) {
+  const float side = cell_side(framing);
+  SpacePainter painter(image, projection);
   const auto corner = [&](int index) {
     return framing.geometry.point_at(index % 3 == 0 ? 0 : framing.image_size.width,
                                      index < 2 ? 0 : framing.image_size.height, side / 3);

@@ -9,6 +9,7 @@
 #include "ui/features/compare/compare_page.h"
 #include "ui/features/compare/compare_pane.h"
 #include "ui/features/compare/compare_table.h"
+#include "ui/features/compare/scene_grid.h"
 #include "ui/features/compare/snapshot_panel.h"
 #include "ui/model/text.h"
 #include "ui/widgets/basic_widgets.h"
@@ -113,6 +114,7 @@ Comparer& add_comparing(MainWindow& window) {
   window.add_page(kCompareView, make_compare_page(window, comparer));
   add_compare_controls(window.display_bar(), comparer);
   window.set_figure_source(kCompareView, [&comparer] { return compare_figure(comparer); });
+  window.add_export(scene_grid_export(comparer));
   connect_snapshots(window, snapshots);
   const auto can_add = [&snapshots] { return snapshots.can_add(); };
   window.add_actions(for_matching_views(

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "app/params/presets.h"
 #include "ui/model/score_text.h"
 #include "ui/model/text.h"
 
@@ -35,8 +36,8 @@ FigureMaker compare_figure(Comparer& comparer) {
   const bool stacks = settings.mode == CompareMode::Flicker && !comparer.snapshots().all().empty();
   const std::vector<SharedSnapshot> snapshots =
       stacks ? comparer.snapshots().all() : std::vector{comparer.snapshots().chosen()};
-  return [=, presenters =
-                 std::vector<ComparePresenter>(snapshots.size())](const FigureSubject& subject) mutable {
+  return [=, presenters = std::vector(snapshots.size(), ComparePresenter(comparer.rematch()))](
+             const FigureSubject& subject) mutable {
     Presentation live = *subject.shown;
     if (stacks) live.settings.style.locked_range = live.color_range;
     const Metric& metric = kMetrics.at(settings.rule);
@@ -51,7 +52,7 @@ FigureMaker compare_figure(Comparer& comparer) {
       return std::vector{settings.mode == CompareMode::Wipe && picture->before ? wiped_layer(*picture)
                                                                                : picture->layer};
     Layer now = *live.layers.front();
-    now.title = "Now";
+    now.title = to_qt(method_name(live.result->parameters));
     layers.push_back(scored_layer(now, live.evaluation, metric));
     return layers;
   };

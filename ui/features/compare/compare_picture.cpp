@@ -3,6 +3,7 @@
 #include "app/compare/difference.h"
 #include "app/compare/verdicts.h"
 #include "app/core/failure.h"
+#include "app/params/presets.h"
 #include "ui/model/layers.h"
 #include "ui/model/pixel_text.h"
 #include "ui/model/text.h"
@@ -94,7 +95,8 @@ void ComparePresenter::add_maps(ComparePicture& picture) {
     layer_style_ = style;
   }
   picture.before = layer_;
-  picture.now = retitled(*disparity_layer(live.result, style, both), "Now");
+  picture.now =
+      retitled(*disparity_layer(live.result, style, both), to_qt(method_name(live.result->parameters)));
 }
 
 void ComparePresenter::add_evaluation(ComparePicture& picture) {
@@ -106,16 +108,20 @@ void ComparePresenter::add_evaluation(ComparePicture& picture) {
 }
 
 SharedSnapshot ComparePresenter::snapshot_for(const SharedSnapshot& chosen, const OpenFrame& frame) {
-  if (!chosen || chosen->folder.empty()) return chosen;
+  if (!chosen || (chosen->folder.empty() &&
+                  (!chosen->parameters || chosen->belongs_to(fingerprint_, frame.pair->size()))))
+    return chosen;
   if (chosen == followed_ && snapshot_ && snapshot_->frame.name == frame.name &&
       snapshot_->fingerprint == fingerprint_)
     return snapshot_;
   const SharedSource& source = frame.input->source();
-  if (chosen != followed_ || source != followed_source_.lock()) maps_ = find_maps(chosen->folder, *source);
+  if (!chosen->parameters && (chosen != followed_ || source != followed_source_.lock()))
+    maps_ = find_maps(chosen->folder, *source);
   followed_ = chosen;
   followed_source_ = source;
   Snapshot here = *chosen;
-  here.disparity = read_frame_map(maps_, frame.name, frame.pair->size());
+  here.disparity = chosen->parameters ? rematch_(frame, *chosen->parameters)
+                                      : read_frame_map(maps_, frame.name, frame.pair->size());
   here.frame = {frame.index, frame.name};
   here.fingerprint = fingerprint_;
   return std::make_shared<const Snapshot>(std::move(here));

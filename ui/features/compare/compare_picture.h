@@ -49,16 +49,24 @@ using SharedComparePicture = std::shared_ptr<const ComparePicture>;
 /// Renders comparisons away from the UI thread, and keeps what a slider does not change.
 class ComparePresenter {
  public:
+  /// Matches a frame with a snapshot's parameters. It may throw Error.
+  using Rematch = std::function<cv::Mat1f(const OpenFrame&, const Parameters&)>;
+
+  explicit ComparePresenter(Rematch rematch) : rematch_(std::move(rematch)) {}
+
   SharedComparePicture present(const SharedPresentation& live, const OpenFrame& frame,
                                const SharedSnapshot& chosen, CompareSettings settings);
 
  private:
-  /// For a folder of maps, this is a snapshot of its map for that frame. Throws Error if it has none.
+  /// For a folder of maps, or settings that were pinned on another picture, this is a snapshot of that frame.
+  /// Throws
+  /// Error if it has none.
   SharedSnapshot snapshot_for(const SharedSnapshot& chosen, const OpenFrame& frame);
   void add_maps(ComparePicture& picture);
   void add_evaluation(ComparePicture& picture);
 
-  SharedSnapshot followed_;  ///< The folder whose maps were listed, for that source.
+  Rematch rematch_;
+  SharedSnapshot followed_;  ///< The snapshot that was last taken to another frame, of that source.
   std::weak_ptr<const Source> followed_source_;
   MapsByFrame maps_;
   uint64_t pair_id_ = 0;

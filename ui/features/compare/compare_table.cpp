@@ -22,7 +22,7 @@ QString compared_value_text(const Parameter& parameter, const Parameters& parame
 CompareTable::CompareTable(Comparer& comparer) {
   setObjectName("compare_table");
   setAccessibleName("Scores and parameters of the snapshot and the result");
-  setHeaderLabels({"", "Snapshot", "Now"});
+  setHeaderLabels({"", "Snapshot", "Result"});
   setRootIsDecorated(false);
   setSelectionMode(NoSelection);
   setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);

@@ -6,7 +6,10 @@ const View kCompareView{
     .name = "compare", .title = "Compare", .render = render_disparity_view, .has_own_page = true};
 
 Comparer::Comparer(Workbench& workbench, QObject* parent)
-    : QObject(parent), workbench_(workbench), snapshots_(*new Snapshots(workbench, this)) {
+    : QObject(parent),
+      workbench_(workbench),
+      snapshots_(*new Snapshots(workbench, this)),
+      presenter_(rematch()) {
   workbench.watch(job_.worker());
   connect(&workbench, &Workbench::shown_changed, this, &Comparer::render);
   connect(&snapshots_, &Snapshots::changed, this, &Comparer::render);
@@ -14,6 +17,15 @@ Comparer::Comparer(Workbench& workbench, QObject* parent)
     // The frame may be another when the view returns.
     if (!is_in_view() && std::exchange(shown_, nullptr)) emit shown_changed();
   });
+}
+
+ComparePresenter::Rematch Comparer::rematch() {
+  return [&workbench = workbench_](const OpenFrame& frame, const Parameters& parameters) {
+    return workbench
+        .match_aside(frame, frame.with_own_range(parameters),
+                     frame.range ? RangePolicy::Default : RangePolicy::Fixed)
+        ->disparity;
+  };
 }
 
 void Comparer::set_settings(CompareSettings settings) {

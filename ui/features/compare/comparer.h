@@ -17,6 +17,8 @@ class Comparer : public QObject {
 
   Workbench& workbench() { return workbench_; }
   Snapshots& snapshots() { return snapshots_; }
+  /// It may be called from any thread but the device's.
+  ComparePresenter::Rematch rematch();
   const CompareSettings& settings() const { return settings_; }
   void set_settings(CompareSettings settings);
 

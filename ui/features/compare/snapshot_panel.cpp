@@ -129,8 +129,9 @@ void SnapshotPanel::show_state() {
     const bool is_here =
         !picture || snapshot.belongs_to(picture->fingerprint, picture->live->result->pair->size());
     list_->topLevelItem(row)->setText(1, !snapshot.folder.empty() ? "every frame"
-                                         : is_here ? pinned_score_text(snapshot, kMetrics.front())
-                                                   : "another frame");
+                                         : is_here             ? pinned_score_text(snapshot, kMetrics.front())
+                                         : snapshot.parameters ? "every frame"
+                                                               : "another frame");
   }
 }
 

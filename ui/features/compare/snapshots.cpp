@@ -17,7 +17,9 @@ bool Snapshots::can_add() const {
 
 void Snapshots::pin() {
   add([](const MatchResult& result) {
-    return Snapshot{.name = "", .disparity = result.disparity, .parameters = result.parameters};
+    return Snapshot{.name = method_name(result.parameters),
+                    .disparity = result.disparity,
+                    .parameters = result.parameters};
   });
 }
 
@@ -77,9 +79,9 @@ void Snapshots::add(const std::function<Snapshot(const MatchResult&)>& make, con
 }
 
 std::string Snapshots::unused_name(const std::string& wanted) const {
-  std::string name = wanted.empty() ? "Snapshot 1" : wanted;
+  std::string name = wanted;
   for (int number = 2; std::ranges::count(all_, name, &Snapshot::name) > 0; ++number)
-    name = (wanted.empty() ? "Snapshot" : wanted) + " " + std::to_string(number);
+    name = wanted + " " + std::to_string(number);
   return name;
 }
 

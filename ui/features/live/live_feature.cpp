@@ -66,7 +66,7 @@ Banner* make_trouble_banner(LiveModel& live) {
 
 LiveModel& add_live_cameras(MainWindow& window) {
   auto& live = *new LiveModel(window.workbench(), &window);
-  window.add_strip(make_trouble_banner(live));
+  window.add_notice(make_trouble_banner(live));
   window.add_strip(make_live_strip(window, live));
   QObject::connect(&live, &LiveModel::changed, &window, &MainWindow::refresh_actions);
 

@@ -38,9 +38,7 @@ const ExportKind* export_of_view(Workbench& workbench) {
   const View* view = workbench.view_settings().view;
   if (view == &kStixelsView) return &exports::kStixels;
   const ExportKind* kind = view->export_kind;
-  const bool is_possible =
-      kind != nullptr && (kind->need == ExportNeed::Confidence || kind->need == ExportNeed::Margin ||
-                          workbench.shown()->export_obstacle(*kind).isEmpty());
+  const bool is_possible = kind != nullptr && workbench.shown()->export_obstacle(*kind).isEmpty();
   return is_possible ? kind : nullptr;
 }
 

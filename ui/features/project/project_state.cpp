@@ -110,7 +110,7 @@ void show_project(const ProjectParts& parts, const Project& project, const Proje
   Workbench& workbench = parts.workbench;
   workbench.input().adopt_input(input.request, input.input,
                                 project.range_follows_frame ? RangePolicy::Default : RangePolicy::Fixed,
-                                input.truths);
+                                input.truths, true);
   workbench.model().follow_range(project.parameters.range());
   workbench.model().replace(project.parameters, "Open Project");
   if (!workbench.input().has_one_view()) parts.superres.set_camera(project.superres_camera);

@@ -120,6 +120,9 @@ QLayout* StixelSidebar::make_toggles() {
   add("Sky", "show_sky", &StixelStyle::sky);
   add("Free space", "show_free_space", &StixelStyle::free_space);
   add("Movers", "show_objects", &StixelStyle::objects);
+  QWidget* movers = line->itemAt(line->count() - 1)->widget();
+  connect(&workbench_.input(), &InputModel::frame_changed, movers,
+          [this, movers] { movers->setVisible(workbench_.input().is_over_time()); });
   return line;
 }
 

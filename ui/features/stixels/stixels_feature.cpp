@@ -18,7 +18,7 @@ SharedLayer render_stixel_view(const Presentation& shown, InputLayers& /*input*/
       .color_bar = geometry ? depth_bar(kStixelColorMap, *geometry, shown.color_range)
                             : disparity_bar(kStixelColorMap, shown.color_range),
       .value_at = [world = result.stixels](QPoint pixel) { return stixel_value_text(*world, pixel); },
-      .style_use = {.range = true}});
+      .style_use = {.range = true, .in_metres = true}});
 }
 
 QString describe_stixel_pixel(const Presentation& shown, QPoint pixel) {

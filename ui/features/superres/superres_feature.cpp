@@ -40,7 +40,42 @@ ExportEntry superres_export(Workbench& workbench, SuperresModel& model) {
           .has_video = true,
           .obstacle = obstacle,
           .preview = preview,
-          .run = run};
+          .run = run,
+          .view = &kSuperresView,
+          .size = [&model](int) {
+            return model.shown() && model.shown()->rebuilt ? model.shown()->rebuilt->levels.front().size()
+                                                           : QSize();
+          }};
+}
+
+/// The middle frame has neighbours on both sides. Enough small frames fill a grid four times as fine.
+void start_in_the_middle(Workbench& workbench) {
+  constexpr size_t kLeastFrames = 7;
+  constexpr int kMostPixels = 500'000;
+  const OpenFrame& frame = *workbench.input().frame();
+  Playhead& playhead = workbench.input().playhead();
+  if (playhead.count() < kLeastFrames || playhead.is_playing()) return;
+  if (frame.index == 0) playhead.seek(playhead.count() / 2);
+  ParameterModel& model = workbench.model();
+  if (frame.pair->size().area() <= kMostPixels && model.parameters().agrees_on(keys::kSuperresScale, {})) {
+    Parameters finer = model.parameters();
+    finer.set(keys::kSuperresScale, 4);
+    model.replace_by_tuned(finer, "Scale");
+  }
+}
+
+/// A project has chosen for itself.
+void open_in_the_middle(MainWindow& window) {
+  Workbench& workbench = window.workbench();
+  const auto follow = [&workbench, last = std::make_shared<std::weak_ptr<const Source>>()] {
+    const SharedFrame& frame = workbench.input().frame();
+    if (!frame || workbench.view_settings().view != &kSuperresView) return;
+    const SharedSource& source = frame->input->source();
+    if (std::exchange(*last, source).lock() != source && !workbench.input().is_as_saved())
+      start_in_the_middle(workbench);
+  };
+  QObject::connect(&workbench, &Workbench::view_settings_changed, &window, follow);
+  QObject::connect(&workbench.input(), &InputModel::frame_changed, &window, follow);
 }
 
 Actions region_actions(SuperresPane& pane, SuperresModel& model) {
@@ -57,6 +92,8 @@ Actions region_actions(SuperresPane& pane, SuperresModel& model) {
 
 const View kSuperresView{.name = "superres",
                          .title = "Super-resolution",
+                         .tab = "Input",
+                         .need = ViewNeed::Frames,
                          .own_parameters = &Parameter::is_for_superres,
                          .has_own_page = true};
 
@@ -68,6 +105,7 @@ SuperresModel& add_superres(MainWindow& window) {
   workbench.add_task(model);
   window.add_page(kSuperresView, pane, viewport);
   window.parameter_panel().add_section(kSuperresView, new EnergySection(model));
+  open_in_the_middle(window);
   window.add_export(superres_export(workbench, model));
   window.set_figure_source(kSuperresView, [&model] { return superres_figure(model); });
   window.add_actions(for_view(workbench, kSuperresView, region_actions(*pane, model)));

@@ -109,7 +109,7 @@ void AutoTunePage::apply_if_due() {
   Parameters tuned = with_values_of(model.parameters(), *unapplied_, &Parameter::is_for_matching);
   tuned.set_range(model.parameters().range());
   unapplied_.reset();
-  model.replace(tuned, "Auto-tune");
+  model.replace_by_tuned(tuned, "Auto-tune");
 }
 
 ToolPage::Status AutoTunePage::show_state() {

@@ -72,7 +72,7 @@ FrameTable::FrameTable() {
   header()->setStretchLastSection(false);
   header()->setMinimumSectionSize(fontMetrics().horizontalAdvance("100.00 %"));
   header()->setTextElideMode(Qt::ElideMiddle);
-  restart(false, {});
+  restart(false, {}, {});
   setSortingEnabled(true);
   connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* now) { choose(now); });
 }
@@ -90,14 +90,15 @@ Measurement FrameTable::means() const {
   return means;
 }
 
-void FrameTable::restart(bool keeps_means, const QStringList& methods) {
+void FrameTable::restart(bool keeps_means, const QStringList& methods, const QString& present) {
+  present_ = present;
   const QScopedValueRollback following(is_following_, true);
   clear();
   keeps_means = keeps_means && methods == methods_;
   methods_ = methods;
   columns_.clear();
   for (const std::string_view key : kFrameColumns) columns_.push_back(score_kind(key));
-  for (const QString& name : methods.isEmpty() ? methods : methods + QStringList("Now")) {
+  for (const QString& name : methods.isEmpty() ? methods : methods + QStringList(present)) {
     ScoreKind& column = columns_.emplace_back();
     column.key = "method " + std::to_string(columns_.size() - 1);
     column.label = column.help = name;
@@ -150,7 +151,7 @@ const Metric& FrameTable::sorted_metric() const {
 MethodTable FrameTable::methods() const {
   MethodTable table;
   for (const QString& name : methods_) table.methods.push_back({name.toStdString(), {}});
-  table.methods.push_back({"Now", {}});
+  table.methods.push_back({present_.toStdString(), {}});
   for (const auto& [index, row] : rows_) {
     const std::vector<std::optional<ScoreSheet>>& sheets = row->frame().sheets;
     if (sheets.empty() || !has_truth_) continue;

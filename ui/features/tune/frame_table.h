@@ -15,7 +15,7 @@ class FrameTable : public QTreeWidget {
 
   /// Empties the table. With `keeps_means`, the present means stay as a row to compare with.
   /// With methods, each gets a column of one score, in place of the several scores of the present parameters.
-  void restart(bool keeps_means, const QStringList& methods);
+  void restart(bool keeps_means, const QStringList& methods, const QString& present);
   void sort_worst_first(const std::string& score);
   void add(FrameScore frame);
   /// Selects the frame's row, without choosing it.
@@ -46,6 +46,7 @@ class FrameTable : public QTreeWidget {
 
   std::vector<ScoreKind> columns_;  ///< They follow the name. Those of the methods come last.
   QStringList methods_;
+  QString present_;  ///< The name of the present parameters.
   std::string score_;
   std::map<size_t, Row*> rows_;
   std::map<std::string, Sum> sums_;

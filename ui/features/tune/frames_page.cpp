@@ -6,6 +6,7 @@
 
 #include "app/core/failure.h"
 #include "app/jobs/safeguards.h"
+#include "app/params/presets.h"
 #include "ui/features/tune/controls.h"
 #include "ui/features/tune/frame_table.h"
 #include "ui/model/text.h"
@@ -64,7 +65,8 @@ DeviceJob::Work FramesPage::prepare() {
   methods_ = methods_among(snapshots_.all());
   QStringList names;
   for (const SharedSnapshot& method : methods_) names << to_qt(method->name);
-  table_->restart(is_comparable, conditions.frame->truth ? names : QStringList());
+  table_->restart(is_comparable, conditions.frame->truth ? names : QStringList(),
+                  to_qt(method_name(conditions.parameters)));
   scored_under_ = conditions;
   truth_has_changed_ = false;
   return [this, conditions, methods = methods_](const DeviceJob::Context& job) {

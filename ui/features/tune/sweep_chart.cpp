@@ -58,18 +58,22 @@ void SweepChart::scale_scores(double most_ticks) {
   }
   if (scores.empty()) return;
   std::ranges::sort(scores, [this](double a, double b) { return kind_.is_better(a, b); });
-  // A few very bad settings would leave one colour for all the good ones.
+  // A few very bad settings would leave one colour, or one flat line, for all the good ones.
   const double typical = scores[scores.size() * 3 / 4];
   const double spread = std::abs(typical - scores.front());
-  clips_worst_ = is_map() && spread > 0 && std::abs(scores.back() - scores.front()) > 2 * spread;
-  const auto [low, high] = std::minmax(scores.front(), clips_worst_ ? typical : scores.back());
+  clips_worst_ = spread > 0 && std::abs(scores.back() - scores.front()) > (is_map() ? 2 : 5) * spread;
+  const double worst = !clips_worst_ ? scores.back() : is_map() ? typical : 2 * typical - scores.front();
+  const auto [low, high] = std::minmax(scores.front(), worst);
   const double margin = high - low < 0.01 ? 0.01 : is_map() ? 0 : (high - low) * 0.07;
   scores_ = Scale::with_ticks(low - margin, high + margin, most_ticks);
 }
 
 QPointF SweepChart::position_of(size_t point) const {
   const double y = is_map() ? sweep_.value_on(1, point) : sweep_.score_at(point, kind_);
-  return to_widget(sweep_.value_on(0, point), std::isfinite(y) ? y : (axes_.y.low + axes_.y.high) / 2);
+  return to_widget(sweep_.value_on(0, point), std::isfinite(y)
+                                                  ? std::clamp(y, std::min(axes_.y.low, axes_.y.high),
+                                                               std::max(axes_.y.low, axes_.y.high))
+                                                  : (axes_.y.low + axes_.y.high) / 2);
 }
 
 QRectF SweepChart::cell_of(size_t point) const {

@@ -54,7 +54,7 @@ SweepPage::SweepPage(Workbench& workbench)
   connect(score_, &QComboBox::activated, this, &SweepPage::refresh);
   connect(plot_, &SweepPlot::marked_point_changed, this, &SweepPage::refresh);
   connect(plot_, &SweepPlot::chosen, this, [this, &model = workbench.model()](size_t point) {
-    model.replace(plot_->sweep()->parameters_at(point, model.parameters()), "Sweep");
+    model.replace_by_tuned(plot_->sweep()->parameters_at(point, model.parameters()), "Sweep");
   });
 }
 
