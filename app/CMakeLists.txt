@@ -7,7 +7,15 @@ list(FILTER cli_sources EXCLUDE REGEX "(notices|options).cpp$")
 add_library(vergence_app STATIC ${app_sources})
 target_link_libraries(vergence_app
   PUBLIC vergence_gpu opencv_core fmt::fmt Threads::Threads
-  PRIVATE ${OpenCV_LIBS} PkgConfig::FFmpeg PkgConfig::OpenImageIO TBB::tbb nlohmann_json::nlohmann_json yaml-cpp pugixml::pugixml ${MINIZIP_LIBRARY})
+  PRIVATE ${opencv_modules} PkgConfig::Codecs TIFF::TIFF ${TIFFXX_LIBRARY} OpenEXR::OpenEXR PkgConfig::Crypto ${CMAKE_DL_LIBS}
+    TBB::tbb nlohmann_json::nlohmann_json ${yaml_library} pugixml::pugixml ${MINIZIP_LIBRARY})
+target_include_directories(vergence_app SYSTEM PRIVATE ${FFmpeg_INCLUDE_DIRS})
+# OpenCV has other types under the names of libtiff's old integers.
+target_compile_definitions(vergence_app PRIVATE TIFF_DISABLE_DEPRECATED)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It takes every reference that a function returns for a reference to any temporary among its arguments.
+  target_compile_options(vergence_app PUBLIC -Wno-dangling-reference)
+endif()
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS VERGENCE_VERSION="${PROJECT_VERSION}")
 embed_file(vergence_app bundled_weights ${PROJECT_SOURCE_DIR}/resources/network/weights.safetensors)
 embed_file(vergence_app bundled_refiner ${PROJECT_SOURCE_DIR}/resources/network/refiner.safetensors)

@@ -73,7 +73,12 @@ if(VERGENCE_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
   if(VERGENCE_ALL_GPUS)
     # Code for a generation runs on all its members, and the oldest one's PTX on any later generation.
     execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)
-    string(REGEX MATCHALL "_([89]|1[0-9])0\n" generations "${known}")
+    set(wanted "([89]|1[0-9])0")
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
+      # A Jetson runs only its own code: Orin is 8.7, and Thor is 11.0, or 10.1 before CUDA 13.
+      string(APPEND wanted "|87|101")
+    endif()
+    string(REGEX MATCHALL "_(${wanted})\n" generations "${known}")
     list(TRANSFORM generations REPLACE "_([0-9]+)\n" "\\1-real")
     list(SORT generations COMPARE NATURAL)
     set(CMAKE_CUDA_ARCHITECTURES 75 ${generations})
@@ -91,6 +96,8 @@ if(VERGENCE_WITH_CUDA)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)  # One binary starts with or without a driver.
   enable_language(CUDA)
+  # The host compiler of nvcc may be an older one, whose standard library must not be linked.
+  set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CUDAToolkit_LIBRARY_DIR})
   # Debian 12's CMake is one patch release too old to know these flags.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)

@@ -99,12 +99,13 @@ set(cuda_sources
   stixels/programme.cu
   superres/data_term.cu)
 
-# nvcc spends most of its time on headers, and CMake has no unity builds for it.
+# nvcc spends most of its time on headers, and older CMakes have no unity builds for it.
 function(join_for_nvcc name)
   list(TRANSFORM ARGN REPLACE ".+" "#include \"gpu/\\0\"\n" OUTPUT_VARIABLE lines)
   string(JOIN "" lines ${lines})
   file(CONFIGURE OUTPUT ${name}.cu CONTENT "${lines}")
   target_sources(vergence_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 add_library(vergence_gpu STATIC ${host_sources} ${simd_sources} ${wide_simd_sources} ${vnni_simd_sources})
@@ -126,6 +127,12 @@ set_source_files_properties(${wide_simd_sources} PROPERTIES
 set_source_files_properties(${vnni_simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_WANT_AVX3_DL;HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX3_DL-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+# Every ARM64 has NEON. Highway's dispatch would also ask for AES, and leave a Raspberry Pi 4 with scalar code.
+# The second name is how Highway 1.0 is told that it cannot dispatch.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
+  target_compile_definitions(vergence_gpu PRIVATE HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()
 
 # Without this, a square root keeps its loop from being vectorised.
 target_compile_options(vergence_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-fno-math-errno")

@@ -50,8 +50,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-# What Qt loads at run time, which the linker cannot tell.
-string(REGEX MATCH "^[0-9]+" avdevice_major ${AVDEVICE_VERSION})
+# What Qt and we load at run time, which the linker cannot tell.
+string(REGEX MATCH "^[0-9]+" avdevice_major ${FFmpeg_libavdevice_VERSION})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6svg6, libavdevice${avdevice_major}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "parallel, qt6-wayland")
 include(CPack)

@@ -39,11 +39,10 @@ endfunction()
 add_test_program(gpu
   SOURCES support/main.cpp)
 
-find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc imgcodecs videoio calib3d)
 add_library(vergence_test_scenes STATIC support/camera_server.cpp support/posters.cpp support/scenes.cpp)
 compile_together(vergence_test_scenes 0)
 target_compile_definitions(vergence_test_scenes PUBLIC VERGENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(vergence_test_scenes PUBLIC vergence_app ${OpenCV_LIBS} Qt6::Network)
+target_link_libraries(vergence_test_scenes PUBLIC vergence_app ${opencv_modules} opencv_imgcodecs opencv_videoio Qt6::Network)
 
 add_test_program(app
   SOURCES support/main.cpp
@@ -86,9 +85,4 @@ if(VERGENCE_UNITS STREQUAL targets)
   target_link_libraries(vergence-fuzz PRIVATE vergence_app)
   target_link_options(vergence-fuzz PRIVATE -fsanitize=fuzzer)
   set_target_properties(vergence-fuzz PROPERTIES AUTOMOC OFF)
-endif()
-
-# The leak that lsan.supp names shows only in a whole stack trace, and the standard library has no frame pointers.
-if(TEST app/images)
-  set_tests_properties(app/images PROPERTIES ENVIRONMENT ASAN_OPTIONS=fast_unwind_on_malloc=0)
 endif()

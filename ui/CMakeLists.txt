@@ -1,5 +1,4 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
-find_package(OpenCV 4.6 REQUIRED COMPONENTS imgproc)
 set(CMAKE_AUTOMOC ON)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp features/*/*.cpp)

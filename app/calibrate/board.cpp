@@ -1,9 +1,9 @@
 #include "app/calibrate/board.h"
 
 #include <fmt/format.h>
+#include <opencv2/core.hpp>
 
-#include <opencv2/aruco.hpp>
-
+#include "app/calibrate/markers.h"
 #include "gpu/runtime/error.h"
 
 namespace vergence {
@@ -41,14 +41,10 @@ std::vector<cv::Rect2d> black_areas(const Board& board) {
   constexpr int kCells = 6;  // These are four bits and the black frame.
   const double cell = board.marker_m / kCells;
   const double margin = (side - board.marker_m) / 2;
-  const auto markers =
-      cv::makePtr<cv::aruco::Dictionary>(cv::aruco::getPredefinedDictionary(cv::aruco::DICT_4X4_1000));
   int number = 0;
   for (const cv::Point place : marker_squares(board.size, false)) {
     cv::Mat1b is_white;
-    cv::copyMakeBorder(
-        cv::aruco::Dictionary::getBitsFromByteList(markers->bytesList.row(number++), kCells - 2), is_white, 1,
-        1, 1, 1, cv::BORDER_CONSTANT, 0);
+    cv::copyMakeBorder(marker_bits(number++), is_white, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
     std::vector<cv::Point> black;
     cv::findNonZero(is_white == 0, black);
     for (const cv::Point bit : black)

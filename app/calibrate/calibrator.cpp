@@ -312,9 +312,9 @@ RigCalibration calibrate_rig(const BoardPairs& found, std::optional<LensKind> ki
 
   RigCalibration calibration = choose_model(fits, boards, lenses, are_swapped);
   calibration.lag_frames = are_swapped && lag != 0 ? -lag : lag;
-  const Findings doubts = compare_with_own_lenses(
-      calibration, lenses,
-      kind ? Remedies{{"model", {"auto"}, "if the lenses are of another kind"}} : Remedies());
+  Remedies remedies;
+  if (kind) remedies = {{"model", {"auto"}, "if the lenses are of another kind"}};
+  const Findings doubts = compare_with_own_lenses(calibration, lenses, remedies);
   const double most_px = 1.5 * std::max(1.0, std::max(boards.image.width, boards.image.height) / 1280.0);
   if (calibration.fit.rms_px > most_px)
     fail_to_fit(fmt::format("The {} model misses the corners by {:.1f} px",

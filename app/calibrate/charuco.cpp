@@ -1,23 +1,14 @@
 // OpenCV finds the markers. Its own ChArUco layout changed in version 4.6, and boards of both kinds are in
 // use, so the corners between the markers are worked out here.
 #include <map>
-#include <opencv2/aruco.hpp>
+#include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "app/calibrate/markers.h"
 #include "app/calibrate/observation.h"
 
 namespace vergence {
 namespace {
-
-/// The smaller dictionaries of a family are the start of its largest.
-constexpr std::array kMarkerFamilies = {cv::aruco::DICT_4X4_1000,       cv::aruco::DICT_5X5_1000,
-                                        cv::aruco::DICT_6X6_1000,       cv::aruco::DICT_7X7_1000,
-                                        cv::aruco::DICT_ARUCO_ORIGINAL, cv::aruco::DICT_APRILTAG_36h11};
-
-struct FoundMarkers {
-  std::vector<std::vector<cv::Point2f>> outlines;
-  std::vector<int> numbers;
-};
 
 /// Where a marker puts a corner of its square, and how far that is from the marker.
 struct CornerGuess {
@@ -85,12 +76,10 @@ bool spans_enough_of_board(const CornerGuesses& corners) {
 }  // namespace
 
 BoardObservation find_charuco(const GreyViews& views, const Board& board) {
-  for (const auto family : kMarkerFamilies) {
-    const auto dictionary = cv::makePtr<cv::aruco::Dictionary>(cv::aruco::getPredefinedDictionary(family));
-    std::array<FoundMarkers, 2> markers;
-    cv::aruco::detectMarkers(views[0], dictionary, markers[0].outlines, markers[0].numbers);
+  for (size_t family = 0; family < kMarkerFamilyCount; ++family) {
+    std::array<FoundMarkers, 2> markers = {find_markers(views[0], family)};
     if (markers[0].numbers.size() < 4) continue;
-    cv::aruco::detectMarkers(views[1], dictionary, markers[1].outlines, markers[1].numbers);
+    markers[1] = find_markers(views[1], family);
     const std::array<CornerGuesses, 2> corners = corners_of_best_layout(markers, board);
     if (!spans_enough_of_board(corners[0])) continue;
 

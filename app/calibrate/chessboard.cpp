@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
+#include <opencv2/objdetect.hpp>
 
 #include "app/calibrate/observation.h"
 
@@ -67,7 +68,7 @@ bool reaches_edge(cv::Mat2f grid, cv::Size image) {
   const cv::Rect2f picture({}, cv::Size2f(image));
   for (int side = 0; side < 4; ++side) {
     for (int x = 0; x < grid.cols; ++x) {
-      if (!picture.contains(grid(0, x) + kSquares * (grid(0, x) - grid(1, x)))) return true;
+      if (!picture.contains(cv::Point2f(grid(0, x) + kSquares * (grid(0, x) - grid(1, x))))) return true;
     }
     cv::Mat2f rotated;
     cv::rotate(grid, rotated, cv::ROTATE_90_CLOCKWISE);

@@ -81,8 +81,9 @@ struct SuperresCommand {
     export_clip(job, request, resolve, [&](const ClipOutcome& outcome) {
       if (outcome.result) ++done;
       progress.clear();
-      for (Finding notice : outcome.result ? outcome.result->notices
-                                           : Findings{{"frame_skipped", outcome.failure, Severity::Error}}) {
+      Findings notices = {{"frame_skipped", outcome.failure, Severity::Error}};
+      if (outcome.result) notices = outcome.result->notices;
+      for (Finding& notice : notices) {
         notice.message = fmt::format("Frame {}: {}", outcome.index, notice.message);
         print_notice(notice);
       }

@@ -19,9 +19,6 @@ int count_pages(const Path& path);
 /// Reads the two views at the same time.
 SharedPair read_stereo_pair(const Path& left, const Path& right);
 
-/// Does what read_image does for a JPEG that is part of the file at `path`.
-cv::Mat decode_jpeg(const Path& path, std::string_view bytes);
-
 /// Returns the bytes of a file in the format that the path's extension names.
 std::string encode_image(const Path& path, const cv::Mat& image);
 

@@ -1,6 +1,7 @@
 #include "app/io/tensor_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 #include <opencv2/core.hpp>

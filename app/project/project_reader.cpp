@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <openssl/evp.h>
 #include <charconv>
 #include <climits>
 #include <nlohmann/json.hpp>
@@ -9,10 +10,6 @@
 #include "app/project/project_file.h"
 #include "app/project/project_paths.h"
 #include "gpu/runtime/limits.h"
-
-extern "C" {
-#include <libavutil/base64.h>
-}
 
 namespace vergence {
 namespace {
@@ -174,12 +171,15 @@ class ProjectReader {
   cv::Mat1f disparity(const ProjectField& saved) const {
     const int width = saved["width"].whole(1, kMaxSide);
     const int height = saved["height"].whole(1, kMaxSide);
-    const std::string& text = saved["disparity"].text();
+    const ProjectField field = saved["disparity"];
+    const std::string& text = field.text();
     const size_t size = sizeof(float) * width * height;
     std::string bytes(std::min<size_t>(text.size(), INT_MAX), '\0');
-    const int decoded = av_base64_decode(reinterpret_cast<uint8_t*>(bytes.data()), text.c_str(),
-                                         static_cast<int>(bytes.size()));
-    if (std::cmp_not_equal(decoded, size))
+    const int decoded =
+        EVP_DecodeBlock(reinterpret_cast<uint8_t*>(bytes.data()),
+                        reinterpret_cast<const uint8_t*>(text.data()), static_cast<int>(bytes.size()));
+    const int padding = text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0;
+    if (std::cmp_not_equal(decoded - padding, size))
       saved["disparity"].refuse("does not hold the values that its width and height need");
     bytes.resize(size);
     cv::Mat1f map = decode_raw_grid(file_, {1.0 * width, 1.0 * height, CV_32F, std::endian::little}, bytes);

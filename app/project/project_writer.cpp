@@ -1,12 +1,9 @@
+#include <openssl/evp.h>
 #include <bit>
 
 #include "app/params/parameter_json.h"
 #include "app/project/project_file.h"
 #include "app/project/project_paths.h"
-
-extern "C" {
-#include <libavutil/base64.h>
-}
 
 namespace vergence {
 namespace {
@@ -131,8 +128,9 @@ class ProjectWriter {
     saved["width"] = map.cols;
     saved["height"] = map.rows;
     const auto bytes = static_cast<int>(map.total() * sizeof(float));
-    std::vector<char> text(AV_BASE64_SIZE(bytes));
-    saved["disparity"] = av_base64_encode(text.data(), static_cast<int>(text.size()), map.data, bytes);
+    std::string text((static_cast<size_t>(bytes) + 2) / 3 * 4, '\0');
+    EVP_EncodeBlock(reinterpret_cast<uint8_t*>(text.data()), map.data, bytes);
+    saved["disparity"] = std::move(text);
     return saved;
   }
 

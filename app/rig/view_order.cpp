@@ -92,8 +92,8 @@ std::optional<Finding> find_swapped(const StereoPair& pair, const Correspondence
 }
 
 Finding swapped_finding(const std::string& evidence, bool were_swapped) {
-  const Remedies remedies = were_swapped ? Remedies{{"no-swap"}, {"no-check", {}, "if this order is right"}}
-                                         : Remedies{{"swap"}, {"no-swap", {}, "if the cameras converge"}};
+  Remedies remedies = {{"swap"}, {"no-swap", {}, "if the cameras converge"}};
+  if (were_swapped) remedies = {{"no-swap"}, {"no-check", {}, "if this order is right"}};
   return {"swapped", fmt::format("The left and right views seem to be swapped: {}.", evidence),
           Severity::Error, remedies};
 }

@@ -6,9 +6,7 @@
 #include <cstdint>
 #include <regex>
 
-extern "C" {
-#include <libavutil/crc.h>
-}
+#include "app/source/video/ffmpeg_functions.h"
 
 namespace vergence {
 namespace {

@@ -8,7 +8,7 @@ namespace vergence {
 
 void quieten_codecs() {
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
-  av_log_set_level(AV_LOG_QUIET);
+  silence_ffmpeg();
 }
 
 }  // namespace vergence

@@ -1,5 +1,6 @@
 #include "app/source/likeness.h"
 
+#include <opencv2/features2d.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace vergence {

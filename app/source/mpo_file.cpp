@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/io/codecs/codecs.h"
 #include "app/io/image_file.h"
 
 namespace vergence {
@@ -69,8 +70,8 @@ StoredViews read_mpo(const Path& path) {
   if (starts.size() < 2) fail_to_read(path, "its index lists only one view; use the camera's original file");
   if (std::max(starts[0], starts[1]) >= bytes.size())
     fail_to_read(path, "the MPO file is truncated or damaged");
-  const cv::Mat left = decode_jpeg(path, std::string_view(bytes).substr(starts[0]));
-  const cv::Mat right = decode_jpeg(path, std::string_view(bytes).substr(starts[1]));
+  const cv::Mat left = codecs::decode_jpeg(path, std::string_view(bytes).substr(starts[0]));
+  const cv::Mat right = codecs::decode_jpeg(path, std::string_view(bytes).substr(starts[1]));
   if (left.size() != right.size()) {
     fail_to_read(path, fmt::format("its images are {} and {}, so they are not a stereo pair",
                                    size_text(left.size()), size_text(right.size())));

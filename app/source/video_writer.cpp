@@ -4,10 +4,6 @@
 
 #include "app/source/video/ffmpeg.h"
 
-extern "C" {
-#include <libavutil/opt.h>
-}
-
 namespace vergence {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "app/superres/super_resolver.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <opencv2/core.hpp>
 #include <optional>
 

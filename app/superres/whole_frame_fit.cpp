@@ -28,7 +28,7 @@ std::vector<FittedPatch> inner_patches(const std::vector<PatchFlow>& patches, cv
       const PatchFlow& patch = patches[row * columns + column];
       const cv::Vec2d centre(flow_patch_centre(column), flow_patch_centre(row));
       const cv::Vec2d flow(patch.u, patch.v);
-      if (!inner.contains(centre) || !inner.contains(centre + flow)) continue;
+      if (!inner.contains(cv::Point2d(centre)) || !inner.contains(cv::Point2d(centre + flow))) continue;
       fitted.push_back({(centre - cv::Vec2d(size.width, size.height) / 2) / unit,
                         flow / unit,
                         {patch.xx, patch.xy, patch.xy, patch.yy}});

@@ -1,11 +1,11 @@
 #include "app/training/sensor.h"
 
 #include <algorithm>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
 #include "app/core/quantile.h"
+#include "app/io/codecs/codecs.h"
 
 namespace vergence {
 namespace {
@@ -140,9 +140,7 @@ cv::Mat3b record_view(const cv::Mat3f& light, const Sensor& sensor, Random& rand
     cv::addWeighted(view, 1 + sensor.sharpening, soft, -sensor.sharpening, 0, view);
   }
   if (sensor.jpeg_quality == 0) return view;
-  std::vector<uint8_t> jpeg;
-  cv::imencode(".jpg", view, jpeg, {cv::IMWRITE_JPEG_QUALITY, sensor.jpeg_quality});
-  return cv::imdecode(jpeg, cv::IMREAD_COLOR);
+  return codecs::decode_jpeg({}, codecs::encode_jpeg({}, view, sensor.jpeg_quality));
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ struct JudgeFlicker {
     constexpr int kRadius = 2;
     constexpr float kPixels = (2 * kRadius + 1) * (2 * kRadius + 1);
     constexpr float kLeastDeviation = 4 * kGreyLevel;
-    constexpr float kLeastCorrelation = 0.2F;
+    constexpr float kLeastPatchCorrelation = 0.2F;
     const bool is_hole = now(x, y) == kInvalidDisparity;
     const int shift = is_hole ? 0 : whole_disparity(now(x, y));
     const int u = is_vertical ? x : x - shift;
@@ -57,7 +57,7 @@ struct JudgeFlicker {
     ab -= sum_a * sum_b / kPixels;
     if (aa < kPixels * kLeastDeviation * kLeastDeviation) return false;
     return is_hole ||
-           (classes(x, y) != kOccluded && ab <= kLeastCorrelation * sqrtf(aa * std::max(bb, 0.0F)));
+           (classes(x, y) != kOccluded && ab <= kLeastPatchCorrelation * sqrtf(aa * std::max(bb, 0.0F)));
   }
 
   VERGENCE_HD void operator()(int column, int row) const {

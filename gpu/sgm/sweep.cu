@@ -40,7 +40,7 @@ struct Handover {
 /// is never 0, so it shows by itself that it has arrived, and no fence is needed. That may turn 255 into 254,
 /// and either is more than a jump costs.
 template <int K>
-struct Mailbox {
+struct SweepMailbox {
   uint32_t words[3][K / 4][kWarpSize];
 
   __device__ void post(int lane, const LaneCells<K, uint8_t> (&paths)[3]) volatile {
@@ -177,8 +177,8 @@ class SweptLines {
 /// `mailboxes` are laid out as [strip][sweep][row of the strip], and the count of started blocks is 0.
 template <int K>
 __global__ void __launch_bounds__(Strips<K>::kWarps* kWarpSize, 1)
-    sweep_kernel(const __grid_constant__ PathJob job, const PartialSums<K, 8> partial, Mailbox<K>* mailboxes,
-                 int* started) {
+    sweep_kernel(const __grid_constant__ PathJob job, const PartialSums<K, 8> partial,
+                 SweepMailbox<K>* mailboxes, int* started) {
   constexpr int kWarps = Strips<K>::kWarps;
   constexpr int kWarpLines = Strips<K>::kWarpLines;
   // Rows take turns, so that one barrier for each is enough.
@@ -236,7 +236,7 @@ void sweep_on_gpu(Device& device, const PathJob& job, uint8_t* partial_sums) {
     const Strips<kShare> strips{job.cost.width, job.cost.height};
     // The count of started blocks lies in one more at the end, which saves clearing it apart.
     const size_t count = size_t{2} * strips.count() * strips.most_rows();
-    Buffer<Mailbox<kShare>> mailboxes(device, count + 1);
+    Buffer<SweepMailbox<kShare>> mailboxes(device, count + 1);
     mailboxes.clear();
     launch(device, sweep_kernel<kShare>, 2 * strips.count(), Strips<kShare>::kWarps * kWarpSize, job,
            PartialSums<kShare, 8>(job.cost, partial_sums), mailboxes.data(),

@@ -192,7 +192,7 @@ class BatchTest : public QObject {
     fs::create_directory(out / "o");
     const Path older_table = out.write("o/scores.csv", "of a run with other settings");
     QProcess process;
-    process.start(QCoreApplication::applicationDirPath() + "/vergence-cli",
+    start_program(process, "vergence-cli",
                   {"batch", street_.c_str(), "-o", (out / "o").c_str(), "--preset", "bp"});
     QTRY_VERIFY_WITH_TIMEOUT(fs::exists(out / "o/000000.pfm"), 60'000);
     process.kill();

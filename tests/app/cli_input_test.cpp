@@ -56,7 +56,7 @@ class CliInputTest : public QObject {
       QCOMPARE(findings[0]["id"], id);
       for (const QString& word : findings[0]["fix"].toString().split(' '))
         arguments.push_back(word.toStdString());
-      QCOMPARE(cli(arguments).json()["findings"], QJsonArray());
+      QCOMPARE(cli(arguments).json().value("findings"), QJsonValue(QJsonArray()));
     }
   }
 

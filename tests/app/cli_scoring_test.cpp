@@ -10,9 +10,9 @@ class CliScoringTest : public QObject {
 
   Scratch in_;
   Path result_ =
-      in_.write("result.pfm", encode_disparity("a.pfm", (cv::Mat1f(1, 4) << 5, INFINITY, 6.5F, 300)));
+      in_.write("result.pfm", encode_disparity("a.pfm", cv::Mat1f({1, 4}, {5, INFINITY, 6.5F, 300})));
   Path truth_ = in_.write_image("truth.png", cv::Mat1b(1, 4, 20));
-  Path mask_ = in_.write_image("mask.png", (cv::Mat1b(1, 4) << 255, 255, 128, 128));
+  Path mask_ = in_.write_image("mask.png", cv::Mat1b({1, 4}, {255, 255, 128, 128}));
   Path left_ = in_.write_image("im0.png", shifted_noise({120, 48}, 6).left);
   Path right_ = in_.write_image("im1.png", shifted_noise({120, 48}, 6).right);
 

@@ -47,7 +47,7 @@ class CliTest : public QObject {
   void a_full_standard_output_is_a_failure() {
     QProcess process;
     process.setStandardOutputFile("/dev/full");
-    process.start(QCoreApplication::applicationDirPath() + "/vergence-cli", {"params", "--preset", "bp"});
+    start_program(process, "vergence-cli", {"params", "--preset", "bp"});
     QVERIFY(process.waitForFinished(-1));
     QCOMPARE(process.exitCode(), 1);
     VERIFY_CONTAINS(process.readAllStandardError(), "Cannot write the standard output");

@@ -11,8 +11,8 @@ class CompareTest : public QObject {
 
  private slots:
   void a_difference_is_now_minus_before() {
-    const cv::Mat1f before = (cv::Mat1f(1, 5) << 10, 10, 10, INFINITY, INFINITY);
-    const cv::Mat1f now = (cv::Mat1f(1, 5) << 10, 13, 9, 4, INFINITY);
+    const cv::Mat1f before = cv::Mat1f({1, 5}, {10, 10, 10, INFINITY, INFINITY});
+    const cv::Mat1f now = cv::Mat1f({1, 5}, {10, 13, 9, 4, INFINITY});
     const Difference difference = difference_between(before, now);
     QCOMPARE(difference.values(1), 3.0F);
     QCOMPARE(difference.values(2), -1.0F);
@@ -27,11 +27,11 @@ class CompareTest : public QObject {
 
   void verdicts_leave_out_what_the_score_leaves_out() {
     const auto truth = std::make_shared<GroundTruth>(GroundTruth{
-        (cv::Mat1f(1, 7) << 10, 10, 10, 10, 10, INFINITY, 10), (cv::Mat1b(1, 7) << 0, 0, 0, 0, 0, 0, 1)});
+        cv::Mat1f({1, 7}, {10, 10, 10, 10, 10, INFINITY, 10}), cv::Mat1b({1, 7}, {0, 0, 0, 0, 0, 0, 1})});
     const auto scored = [&](const cv::Mat1f& map) { return *evaluate(map, truth, Holes::CountAsBad); };
-    const Verdicts verdicts = judge_change(scored((cv::Mat1f(1, 7) << 11, 12, 12, INFINITY, 10, 0, 0)),
-                                           scored((cv::Mat1f(1, 7) << 9, 8, 10, 10, 11.5, 10, 10)), {1});
-    QVERIFY(same_pixels(verdicts.classes, (cv::Mat1b(1, 7) << 0, 1, 2, 2, 3, 4, 4)));
+    const Verdicts verdicts = judge_change(scored(cv::Mat1f({1, 7}, {11, 12, 12, INFINITY, 10, 0, 0})),
+                                           scored(cv::Mat1f({1, 7}, {9, 8, 10, 10, 11.5, 10, 10})), {1});
+    QVERIFY(same_pixels(verdicts.classes, cv::Mat1b({1, 7}, {0, 1, 2, 2, 3, 4, 4})));
     QVERIFY((verdicts.shares == std::array<double, 4>{20, 20, 40, 20}));
   }
 

@@ -22,7 +22,7 @@ class DepthTest : public QObject {
     pair.geometry = geometry;
     MatchResult result;
     result.pair = std::make_shared<const StereoPair>(pair);
-    result.disparity = (cv::Mat1f(1, 4) << 40, -9, -11, INFINITY);
+    result.disparity = cv::Mat1f({1, 4}, {40, -9, -11, INFINITY});
     return result;
   }
 
@@ -31,8 +31,8 @@ class DepthTest : public QObject {
     const Scratch folder;
     write_exports({{&exports::kDepth, folder / "z.pfm"}, {&exports::kDepth, folder / "z.PNG"}},
                   {four_pixels(kRig)});
-    QVERIFY(same_pixels(read_disparity(folder / "z.pfm"), (cv::Mat1f(1, 4) << 2, 100, INFINITY, INFINITY)));
-    QVERIFY(same_pixels(read_image(folder / "z.PNG"), (cv::Mat_<uint16_t>(1, 4) << 2000, 0, 0, 0)));
+    QVERIFY(same_pixels(read_disparity(folder / "z.pfm"), cv::Mat1f({1, 4}, {2, 100, INFINITY, INFINITY})));
+    QVERIFY(same_pixels(read_image(folder / "z.PNG"), cv::Mat_<uint16_t>({1, 4}, {2000, 0, 0, 0})));
   }
 
   void the_cloud_has_the_valid_points_with_their_colours() {
@@ -60,7 +60,7 @@ class DepthTest : public QObject {
   }
 
   void what_a_depth_file_lacks_is_said() {
-    const cv::Mat1f disparity = (cv::Mat1f(1, 5) << 40, -9, -9, -12, INFINITY);
+    const cv::Mat1f disparity = cv::Mat1f({1, 5}, {40, -9, -9, -12, INFINITY});
     const Findings notices = depth_notices("z.png", disparity, kRig);
     VERIFY_CONTAINS(notices.at(0).message.c_str(), "25 % of the scene beyond infinity");
     VERIFY_CONTAINS(notices.at(1).message.c_str(), "0 at 2 of 5 pixels");
@@ -88,7 +88,7 @@ class DepthTest : public QObject {
     result.disparity(0, 1) = 15;  // 4 m, a third of the way from 2 m to 16 m by ratio.
     const cv::Mat3b picture = render_depth(result, kRig, {ColorMap::Jet, ValueRange{-3.75F, 40}});
     const cv::Mat3b jet = color_table(ColorMap::Jet);
-    QVERIFY(same_pixels(picture, (cv::Mat3b(1, 4) << jet(0, 255), jet(0, 170), cv::Vec3b(), cv::Vec3b())));
+    QVERIFY(same_pixels(picture, cv::Mat3b({1, 4}, {jet(0, 255), jet(0, 170), cv::Vec3b(), cv::Vec3b()})));
   }
 };
 

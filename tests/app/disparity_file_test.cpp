@@ -13,15 +13,15 @@ class DisparityFileTest : public QObject {
 
  private slots:
   void pfm_has_the_bottom_row_first() {
-    QCOMPARE(encode_disparity("a.PFM", (cv::Mat1f(2, 1) << 1, INFINITY)),
+    QCOMPARE(encode_disparity("a.PFM", cv::Mat1f({2, 1}, {1, INFINITY})),
              "Pf\n1 2\n-1\n\0\0\x80\x7F\0\0\x80\x3F"s);
   }
 
   void kitti_png_by_hand() {
     const Scratch folder;
     const Path file =
-        folder.write("a.png", encode_disparity("a.png", (cv::Mat1f(1, 4) << INFINITY, 0, 1.999F, 255.999F)));
-    QVERIFY(same_pixels(read_image(file), (cv::Mat_<uint16_t>(1, 4) << 0, 1, 511, 65535)));
+        folder.write("a.png", encode_disparity("a.png", cv::Mat1f({1, 4}, {INFINITY, 0, 1.999F, 255.999F})));
+    QVERIFY(same_pixels(read_image(file), cv::Mat_<uint16_t>({1, 4}, {0, 1, 511, 65535})));
   }
 
   void values_that_do_not_fit_are_refused() {

@@ -18,7 +18,7 @@ class DisparityReadingTest : public QObject {
 
  private slots:
   void pfm_in_both_byte_orders_whatever_the_scale_and_spaces() {
-    const cv::Mat1f expected = (cv::Mat1f(2, 1) << 1, INFINITY);
+    const cv::Mat1f expected = cv::Mat1f({2, 1}, {1, INFINITY});
     const std::string little = "\0\0\xC0\x7F\0\0\x80\x3F"s;  // NaN, then 1.
     for (const std::string header :
          {"Pf\n1 2\n-0.003922\n", "Pf 1\t2  -1 ", "Pf\r\n1 2\r\n-1.0\r\n", "Pf\n1\n2 \n-1 \n"})
@@ -55,25 +55,25 @@ class DisparityReadingTest : public QObject {
   }
 
   void npy_as_numpy_saves_it() {
-    const cv::Mat1f expected = (cv::Mat1f(2, 3) << 1, 2, 3, 4, INFINITY, 6);
+    const cv::Mat1f expected = cv::Mat1f({2, 3}, {1, 2, 3, 4, INFINITY, 6});
     for (const std::string name : {"float32", "float64-fortran", "float16-batch", "big-endian-v2"})
       QVERIFY2(same_pixels(read_disparity(kTestData / "numpy" / (name + ".npy")), expected), name.c_str());
     QCOMPARE(encode_disparity("a.npy", expected), read_file(kTestData / "numpy/float32.npy"));
   }
 
   void sixteen_bit_pngs_by_hand() {
-    const cv::Mat stored = (cv::Mat_<uint16_t>(1, 3) << 0, 1, 641);
+    const cv::Mat stored = cv::Mat_<uint16_t>({1, 3}, {0, 1, 641});
     const Path file = folder_.write_image("my_disparity.png", stored);
-    const cv::Mat1f cityscapes = (cv::Mat1f(1, 3) << INFINITY, 0, 2.5F);
-    QVERIFY(same_pixels(read_disparity(file), (cv::Mat1f(1, 3) << INFINITY, 1 / 256.0F, 641 / 256.0F)));
+    const cv::Mat1f cityscapes = cv::Mat1f({1, 3}, {INFINITY, 0, 2.5F});
+    QVERIFY(same_pixels(read_disparity(file), cv::Mat1f({1, 3}, {INFINITY, 1 / 256.0F, 641 / 256.0F})));
     QVERIFY(same_pixels(read_disparity(file, {DisparityFormat::Cityscapes}), cityscapes));
     QVERIFY(same_pixels(read_disparity(folder_.write_image("ulm_000001_000019_disparity.png", stored)),
                         cityscapes));
   }
 
   void eight_bit_pngs_need_the_users_word() {
-    const Path grey = folder_.write_image("grey.png", (cv::Mat1b(1, 2) << 0, 10));
-    QVERIFY(same_pixels(read_disparity(grey, {.scale = 4}), (cv::Mat1f(1, 2) << INFINITY, 2.5F)));
+    const Path grey = folder_.write_image("grey.png", cv::Mat1b({1, 2}, {0, 10}));
+    QVERIFY(same_pixels(read_disparity(grey, {.scale = 4}), cv::Mat1f({1, 2}, {INFINITY, 2.5F})));
     VERIFY_CONTAINS(error_of([&] { read_disparity(grey); }), "unknown scale");
     VERIFY_CONTAINS(error_of([&] { read_disparity(grey, {DisparityFormat::Kitti}); }), "--from auto");
 
@@ -83,7 +83,7 @@ class DisparityReadingTest : public QObject {
   }
 
   void float_formats_keep_every_value() {
-    const cv::Mat1f map = (cv::Mat1f(2, 3) << -7.123456F, 0, INFINITY, 1e-5F, 300.0001F, 70000.5F);
+    const cv::Mat1f map = cv::Mat1f({2, 3}, {-7.123456F, 0, INFINITY, 1e-5F, 300.0001F, 70000.5F});
     for (const std::string name : {"a.pfm", "a.tif", "a.TIFF", "a.exr", "a.npy"})
       QVERIFY2(same_pixels(read_bytes(name, encode_disparity(name, map)), map), name.c_str());
     for (const char* name : {"a.tif", "a.exr"})

@@ -140,7 +140,7 @@ class DriveTest : public DeviceTest {
     const std::vector<ColoredPoint> points = drive.longest_stretch()->cloud.points();
     const auto count_above_road = [&](const cv::Rect2f& area) {
       return std::ranges::count_if(points, [&](const ColoredPoint& point) {
-        return area.contains({point.place[0], point.place[2]}) && point.place[1] < 1.1;
+        return area.contains(cv::Point2f{point.place[0], point.place[2]}) && point.place[1] < 1.1;
       });
     };
     QVERIFY(count_above_road({2.8F, 11.7F, 1.9F, 0.6F}) > 30);
@@ -235,7 +235,7 @@ class DriveTest : public DeviceTest {
     QCOMPARE(lines_of(out / "split/scores.csv")[5].split(',').back(),
              lines_of(out / "whole/scores.csv")[5].split(',').back());
     std::filesystem::remove(out / "split/000005.pfm");
-    QCOMPARE(batch("split")["done"].toInt(), 1);
+    QCOMPARE(batch("split")["done"].toInt(-1), 1);
     for (const char* name : {"000004.pfm", "000005.pfm", "000005.scan.json"})
       QVERIFY(read_file(out / "split" / name) == read_file(out / "whole" / name));
 

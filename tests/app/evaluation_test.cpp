@@ -17,15 +17,15 @@ class EvaluationTest : public QObject {
   void holes_can_be_ignored() {
     const SharedTruth truth = truth_of(cv::Mat1f(1, 4, 10));
     const Scores scores =
-        evaluate((cv::Mat1f(1, 4) << 10, 12, kNone, kNone), truth, Holes::Ignore)->scores.headline();
+        evaluate(cv::Mat1f({1, 4}, {10, 12, kNone, kNone}), truth, Holes::Ignore)->scores.headline();
     QCOMPARE((std::array{scores.bad_1, scores.density, scores.mean_error}), (std::array{50.0, 50.0, 1.0}));
   }
 
   void scores_by_hand() {
     // The errors are 0.5, 1, 3, 4 (under 5 %), 6 (occluded), and one pixel without truth.
     const SharedTruth truth =
-        truth_of((cv::Mat1f(1, 6) << 10, 10, 10, 100, 10, kNone), (cv::Mat1b(1, 6) << 0, 0, 0, 0, 1, 0));
-    const ScoreSheet sheet = evaluate((cv::Mat1f(1, 6) << 10.5F, 9, 13, 104, 4, 77), truth)->scores;
+        truth_of(cv::Mat1f({1, 6}, {10, 10, 10, 100, 10, kNone}), cv::Mat1b({1, 6}, {0, 0, 0, 0, 1, 0}));
+    const ScoreSheet sheet = evaluate(cv::Mat1f({1, 6}, {10.5F, 9, 13, 104, 4, 77}), truth)->scores;
     const Scores all = sheet.all.value();
     QCOMPARE((std::array{all.d1, all.bad_half, all.bad_1, all.bad_2, all.bad_4}),
              (std::array{20.0, 80.0, 60.0, 60.0, 20.0}));
@@ -44,13 +44,13 @@ class EvaluationTest : public QObject {
     map(1, 3) = 2;
     map(3, 4) = -1;
     const cv::Mat1f filled = fill_holes(map);
-    for (const int y : {0, 1}) QVERIFY(same_pixels(filled.row(y), (cv::Mat1f(1, 5) << 7, 7, 2, 2, 2)));
+    for (const int y : {0, 1}) QVERIFY(same_pixels(filled.row(y), cv::Mat1f({1, 5}, {7, 7, 2, 2, 2})));
     QVERIFY(same_pixels(filled.row(2), map.row(2)));
     QVERIFY(same_pixels(filled.rowRange(3, 5), cv::Mat1f(2, 5, -1)));
   }
 
   void holes_are_filled_or_counted_as_bad() {
-    const cv::Mat1f map = (cv::Mat1f(1, 4) << 6, kNone, 5, 5);
+    const cv::Mat1f map = cv::Mat1f({1, 4}, {6, kNone, 5, 5});
     const SharedTruth truth = truth_of(cv::Mat1f(1, 4, 5));
     const ScoreSheet filled = evaluate(map, truth)->scores;
     const Scores strict = evaluate(map, truth, Holes::CountAsBad)->scores.headline();
@@ -67,9 +67,9 @@ class EvaluationTest : public QObject {
 
   void the_error_picture_has_kittis_colours() {
     const SharedTruth truth =
-        truth_of((cv::Mat1f(1, 6) << 10, 10, 120, 10, 10, kNone), (cv::Mat1b(1, 6) << 0, 0, 0, 0, 1, 0));
+        truth_of(cv::Mat1f({1, 6}, {10, 10, 120, 10, 10, kNone}), cv::Mat1b({1, 6}, {0, 0, 0, 0, 1, 0}));
     const cv::Mat3b picture =
-        render_error(*evaluate((cv::Mat1f(1, 6) << 10, 13, 125, kNone, 10, 1), truth, Holes::CountAsBad));
+        render_error(*evaluate(cv::Mat1f({1, 6}, {10, 13, 125, kNone, 10, 1}), truth, Holes::CountAsBad));
     const std::vector<cv::Vec3b> expected = {{149, 54, 49}, {144, 224, 254}, {248, 243, 224},
                                              {38, 0, 165},  {74, 27, 24},    {0, 0, 0}};
     QVERIFY(same_pixels(picture, cv::Mat(expected).t()));

@@ -1,4 +1,5 @@
 #include <opencv2/core/utils/logger.hpp>
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "app/io/image_file.h"
@@ -70,7 +71,8 @@ class ImagesTest : public QObject {
     cv::rotate(image, upright, cv::ROTATE_90_CLOCKWISE);
     for (const std::string& block : {exif, std::string("Exif\0\0", 6) + exif}) {
       const std::string webp =
-          chunk("RIFF", "WEBP" + extended + encode_image("a.webp", image).substr(12) + chunk("EXIF", block));
+          chunk("RIFF", "WEBP" + extended + read_file(folder.write_image("plain.webp", image)).substr(12) +
+                            chunk("EXIF", block));
       QVERIFY(same_pixels(read_image(folder.write("a.webp", webp)), upright));
     }
   }
@@ -84,14 +86,15 @@ class ImagesTest : public QObject {
     cv::Mat with_alpha;
     cv::cvtColor(image, with_alpha, cv::COLOR_BGR2BGRA);
     QVERIFY(same_pixels(read_image(folder.write_image("alpha.png", with_alpha)), image));
-    const cv::Mat1f real = (cv::Mat1f(1, 2) << 0.25F, 3);
+    const cv::Mat1f real = cv::Mat1f({1, 2}, {0.25F, 3});
     QVERIFY(same_pixels(read_image(folder.write_image("real.exr", real)), real));
   }
 
   void truncated_files_are_refused() {
     const Scratch folder;
-    for (const std::string extension : {".png", ".jpg", ".tiff", ".ppm", ".bmp", ".webp"}) {
-      const std::string whole = encode_image("a" + extension, shifted_noise({64, 64}, 0, CV_8UC3).left);
+    for (const std::string extension : {".png", ".jpg", ".tiff", ".ppm", ".bmp", ".webp", ".jp2", ".hdr"}) {
+      const std::string whole =
+          read_file(folder.write_image("a" + extension, shifted_noise({64, 64}, 0, CV_8UC3).left));
       QCOMPARE(read_image(folder.write("whole" + extension, whole)).cols, 64);
       for (const size_t length : {size_t{40}, whole.size() / 2, whole.size() * 9 / 10}) {
         const Path cut = folder.write("cut" + extension, whole.substr(0, length));
@@ -126,11 +129,37 @@ class ImagesTest : public QObject {
   void values_are_read_as_they_were_saved() {
     const Scratch folder;
     const cv::Mat twelve_bits = read_image(folder.write("a.pgm", "P5 2 1 4095\n\x01\x02\x0F\xFF"));
-    QVERIFY(same_pixels(twelve_bits, (cv::Mat_<uint16_t>(1, 2) << 258, 4095)));
+    QVERIFY(same_pixels(twelve_bits, cv::Mat_<uint16_t>({1, 2}, {258, 4095})));
     const cv::Mat3f bright(2, 2, {100, 100, 100});
     QVERIFY(cv::norm(read_image(folder.write_image("a.tiff", bright)), bright, cv::NORM_INF) < 3);
     const cv::Mat3f colour(2, 2, {-1, 2, 300});
     QVERIFY(same_pixels(read_image(folder.write("a.exr", encode_image("a.exr", colour))), colour));
+  }
+
+  void what_we_write_opencv_reads() {
+    const Scratch folder;
+    for (const int type : {CV_8UC1, CV_8UC3, CV_16UC1, CV_16UC3, CV_32FC1, CV_32FC3}) {
+      cv::Mat image(37, 21, type);
+      cv::RNG(type).fill(image, cv::RNG::UNIFORM, 0, 250);
+      for (const char* name : {"a.tiff", CV_MAT_DEPTH(type) == CV_32F ? "a.tif" : "a.png"}) {
+        const Path file = folder.write(name, encode_image(name, image));
+        QVERIFY(same_pixels(cv::imread(file, cv::IMREAD_UNCHANGED), image) &&
+                same_pixels(read_image(file), image));
+      }
+    }
+  }
+
+  void text_and_run_length_formats_are_read() {
+    const Scratch folder;
+    const auto read = [&](const std::string& bytes) { return read_image(folder.write("image", bytes)); };
+    QVERIFY(same_pixels(read("P1 # A comment.\n3 1\n101"), cv::Mat1b({1, 3}, {0, 255, 0})));
+    QVERIFY(same_pixels(read("P3 1 1 1000\n1 2 999\n"), cv::Mat3w(1, 1, {999, 2, 1})));
+    QVERIFY(same_pixels(read("#?RADIANCE\n\n-Y 1 +X 1\n\x80\x40\x20\x81"), cv::Mat3f(1, 1, {0.25, 0.5, 1})));
+    // This BMP has the greys 7 and 9, and two runs: two pixels of the second, and one of the first.
+    const std::array<uint32_t, 17> words = {0, 0, 62, 40, 3,        1,        0x80001,    1,     0,
+                                            0, 0, 2,  0,  0x070707, 0x090909, 0x00010102, 0x0100};
+    QVERIFY(same_pixels(read("BM" + std::string(reinterpret_cast<const char*>(words.data()), sizeof words)),
+                        cv::Mat1b({1, 3}, {9, 9, 7})));
   }
 
   void padding_in_a_webcams_jpeg_is_no_damage() {
@@ -161,21 +190,21 @@ class ImagesTest : public QObject {
 
   void depths_are_scaled_by_the_range_in_use() {
     using Deep = cv::Mat_<uint16_t>;
-    const SharedPair twelve_bits = make_stereo_pair((Deep(1, 2) << 0, 273), (Deep(1, 2) << 4095, 1));
-    QVERIFY(same_pixels(twelve_bits->left.planes, (Deep(1, 2) << 0, 4369)));
-    QVERIFY(same_pixels(twelve_bits->right.planes, (Deep(1, 2) << 65535, 16)));
+    const SharedPair twelve_bits = make_stereo_pair(Deep({1, 2}, {0, 273}), Deep({1, 2}, {4095, 1}));
+    QVERIFY(same_pixels(twelve_bits->left.planes, Deep({1, 2}, {0, 4369})));
+    QVERIFY(same_pixels(twelve_bits->right.planes, Deep({1, 2}, {65535, 16})));
 
-    const SharedPair mixed = make_stereo_pair((cv::Mat1b(1, 2) << 1, 200), (Deep(1, 2) << 257, 51400));
+    const SharedPair mixed = make_stereo_pair(cv::Mat1b({1, 2}, {1, 200}), Deep({1, 2}, {257, 51400}));
     QVERIFY(same_pixels(mixed->left.planes, mixed->right.planes));
 
-    const SharedPair real = make_stereo_pair((cv::Mat1f(1, 2) << NAN, 1), (cv::Mat1f(1, 2) << INFINITY, 5));
-    QVERIFY(same_pixels(real->left.planes, (Deep(1, 2) << 0, 13107)));
+    const SharedPair real = make_stereo_pair(cv::Mat1f({1, 2}, {NAN, 1}), cv::Mat1f({1, 2}, {INFINITY, 5}));
+    QVERIFY(same_pixels(real->left.planes, Deep({1, 2}, {0, 13107})));
   }
 
   void colour_becomes_red_green_and_blue_planes() {
     const cv::Mat3b bgr(1, 1, {1, 2, 3});
     const SharedPair pair = make_stereo_pair(bgr, cv::Mat1b(1, 1, 9));
-    QVERIFY(same_pixels(pair->left.planes, (cv::Mat_<uint16_t>(3, 1) << 771, 514, 257)));
+    QVERIFY(same_pixels(pair->left.planes, cv::Mat_<uint16_t>({3, 1}, {771, 514, 257})));
     QVERIFY(same_pixels(pair->left.to_bgr(), bgr));
     QVERIFY(same_pixels(pair->right.to_bgr(), cv::Mat3b(1, 1, {9, 9, 9})));
   }

@@ -135,7 +135,7 @@ class InputCheckDataTest : public QObject {
     const cv::Mat both = read_image(at("/formats/side-by-side/photo.png"));
     const CheckedPair report = check_pair(*make_stereo_pair(both.colRange(0, 320), both.colRange(320, 640)));
     QCOMPARE(finding_ids(report), "");
-    QCOMPARE(range_fault(report.estimate.range, (cv::Mat1f(1, 2) << 3, 25)), "");
+    QCOMPARE(range_fault(report.estimate.range, cv::Mat1f({1, 2}, {3, 25})), "");
   }
 };
 

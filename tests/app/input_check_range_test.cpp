@@ -68,7 +68,7 @@ class InputCheckRangeTest : public QObject {
     const cv::Mat object = left_(cv::Rect(400, 200, 36, 36));
     cv::extractChannel(object, views.left(cv::Rect(200, 80, 36, 36)), 1);
     cv::extractChannel(object, views.right(cv::Rect(130, 80, 36, 36)), 1);
-    QCOMPARE(range_fault(estimate_range(*views.pair()).range, (cv::Mat1f(1, 2) << 4, 70)), "");
+    QCOMPARE(range_fault(estimate_range(*views.pair()).range, cv::Mat1f({1, 2}, {4, 70})), "");
   }
 
   void too_few_matches_give_a_guess_and_say_so() {

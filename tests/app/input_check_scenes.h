@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QStringList>
+#include <opencv2/calib3d.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "app/jobs/open.h"

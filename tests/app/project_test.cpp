@@ -42,7 +42,7 @@ class ProjectTest : public QObject {
     QVERIFY((view.stixels == StixelStyle{true, false, false, 0.5}));
     const Snapshot& first = *project.snapshots.at(0);
     QVERIFY(first.name == "Žbontar" && first.fingerprint == (Fingerprint{UINT64_MAX, 7}));
-    QVERIFY(same_pixels(first.disparity, (cv::Mat1f(2, 3) << 1, 2.5, INFINITY, -3, 0.125, 60)));
+    QVERIFY(same_pixels(first.disparity, cv::Mat1f({2, 3}, {1, 2.5, INFINITY, -3, 0.125, 60})));
     QCOMPARE(first.parameters.value().integer(keys::kSgmP2), 90);
     QVERIFY(first.scores.value().d1 == 1.5 && std::isnan(first.scores->rms));
     QVERIFY(!project.snapshots.at(1)->parameters && project.snapshots[1]->origin == "Read from 'other.pfm'");

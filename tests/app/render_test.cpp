@@ -10,9 +10,9 @@ class RenderTest : public QObject {
 
  private slots:
   void jet_runs_from_blue_to_red_with_black_holes() {
-    const cv::Mat3b picture = colorize((cv::Mat1f(1, 4) << -5, 10, 20, INFINITY), ColorMap::Jet, {10, 20});
-    QVERIFY(same_pixels(picture, (cv::Mat3b(1, 4) << cv::Vec3b(128, 0, 0), cv::Vec3b(128, 0, 0),
-                                  cv::Vec3b(0, 0, 128), cv::Vec3b())));
+    const cv::Mat3b picture = colorize(cv::Mat1f({1, 4}, {-5, 10, 20, INFINITY}), ColorMap::Jet, {10, 20});
+    QVERIFY(same_pixels(picture, cv::Mat3b({1, 4}, {cv::Vec3b(128, 0, 0), cv::Vec3b(128, 0, 0),
+                                                    cv::Vec3b(0, 0, 128), cv::Vec3b()})));
   }
 
   void the_automatic_range_ignores_strays() {
@@ -32,10 +32,10 @@ class RenderTest : public QObject {
 
   void borders_without_an_image_are_not_outliers() {
     StereoPair pair = *make_stereo_pair(cv::Mat1b(1, 3, 100), cv::Mat1b(1, 3, 100));
-    pair.left.valid = (cv::Mat1b(1, 3) << 0, 255, 255);
+    pair.left.valid = cv::Mat1b({1, 3}, {0, 255, 255});
     MatchResult result;
     result.pair = std::make_shared<const StereoPair>(pair);
-    result.outliers = (cv::Mat1b(1, 3) << 128, 128, 255);
+    result.outliers = cv::Mat1b({1, 3}, {128, 128, 255});
     QCOMPARE(class_share(result.outliers, 128, pair.left.valid), 50.0);
     QCOMPARE(render_outliers(result)(0, 0), cv::Vec3b());
   }
@@ -44,7 +44,7 @@ class RenderTest : public QObject {
     MatchResult result;
     result.pair = make_stereo_pair(cv::Mat1b(1, 4, 100), cv::Mat1b(1, 4, 100));
     result.disparity = cv::Mat1f(1, 4, 0.0F);
-    result.outliers = (cv::Mat1b(1, 4) << 255, 128, 0, 0);
+    result.outliers = cv::Mat1b({1, 4}, {255, 128, 0, 0});
     QCOMPARE(render_disparity(result, {ColorMap::Jet, ValueRange{0, 1}, 0.5F})(0, 0), cv::Vec3b(114, 50, 50));
     QCOMPARE(class_share(result.outliers, 0), 50.0);
     QCOMPARE(render_outliers(result)(0, 0), cv::Vec3b::all(82));

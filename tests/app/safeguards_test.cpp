@@ -124,7 +124,7 @@ class SafeguardsTest : public QObject {
 
   void a_bayer_mosaic_is_developed() {
     const auto mosaic_of = [](const cv::Mat& view) {
-      const cv::Mat1f gains = (cv::Mat1f(2, 2) << 0.6, 1, 1, 0.4);
+      const cv::Mat1f gains = cv::Mat1f({2, 2}, {0.6, 1, 1, 0.4});
       cv::Mat mosaic;
       cv::multiply(view, cv::repeat(gains, view.rows / 2, view.cols / 2), mosaic, 1, CV_8U);
       return mosaic;

@@ -1,3 +1,4 @@
+#include "app/io/codecs/codecs.h"
 #include "app/io/image_file.h"
 #include "tests/app/source_fixtures.h"
 
@@ -117,8 +118,8 @@ class SourcePackedTest : public QObject {
     const SharedSource source = tree.open();
     QVERIFY(source->is_ordered_by_format && !source->is_sequence);
     for (const SharedPair& pair : {source->read(0), tree.open("motorola.MPO")->read(0)}) {
-      QVERIFY(same_pixels(pair->left.to_bgr(), decode_jpeg("", encode_image("x.jpg", views.left))));
-      QVERIFY(same_pixels(pair->right.to_bgr(), decode_jpeg("", encode_image("x.jpg", views.right))));
+      QVERIFY(same_pixels(pair->left.to_bgr(), codecs::decode_jpeg("", encode_image("x.jpg", views.left))));
+      QVERIFY(same_pixels(pair->right.to_bgr(), codecs::decode_jpeg("", encode_image("x.jpg", views.right))));
     }
   }
 

@@ -35,7 +35,8 @@ class StixelSkyTest : public DeviceTest {
 
   static Stixel stixel_at(const StixelWorld& world, int x, int y) {
     const auto found = std::ranges::find_if(world.stixels, [&](const Stixel& stixel) {
-      return cv::Rect(stixel.x, stixel.top, stixel.width, stixel.bottom + 1 - stixel.top).contains({x, y});
+      return cv::Rect(stixel.x, stixel.top, stixel.width, stixel.bottom + 1 - stixel.top)
+          .contains(cv::Point{x, y});
     });
     return found == world.stixels.end() ? Stixel{} : *found;
   }

@@ -28,9 +28,9 @@ class TruthTest : public QObject {
           evaluate(map, read_truth({truth, put(folder, name, mask)}, map.size()))->scores;
       return QString("%1 of %2").arg(sheet.non_occluded.value().pixels).arg(sheet.all.value().pixels);
     };
-    QCOMPARE(counts("m.png", (cv::Mat1b(1, 3) << 255, 128, 0)), "1 of 2");
-    QCOMPARE(counts("m.png", (cv::Mat1b(1, 3) << 255, 255, 0)), "2 of 3");
-    QCOMPARE(counts("m.npy", (cv::Mat1f(1, 3) << 1, 0, INFINITY)), "1 of 3");
+    QCOMPARE(counts("m.png", cv::Mat1b({1, 3}, {255, 128, 0})), "1 of 2");
+    QCOMPARE(counts("m.png", cv::Mat1b({1, 3}, {255, 255, 0})), "2 of 3");
+    QCOMPARE(counts("m.npy", cv::Mat1f({1, 3}, {1, 0, INFINITY})), "1 of 3");
     VERIFY_CONTAINS(error_of([&] { counts("m.png", cv::Mat1b(1, 3, 1)); }), "no pixel to score");
     VERIFY_CONTAINS(error_of([&] { counts("m.png", cv::Mat1b(2, 3, 255)); }), "m.png' as a mask: it is 3×2");
   }
@@ -64,19 +64,19 @@ class TruthTest : public QObject {
 
   void other_data_sets_give_their_truth_in_pixels() {
     using Deep = cv::Mat_<uint16_t>;
-    const cv::Mat1f pixels = (cv::Mat1f(1, 3) << 12.5, INFINITY, 40);
+    const cv::Mat1f pixels = cv::Mat1f({1, 3}, {12.5, INFINITY, 40});
     const std::vector<std::pair<std::array<std::string, 3>, cv::Mat>> sets = {
         {{"frames_finalpass/TEST/A/0/left/6.png", "frames_finalpass/TEST/A/0/right/6.png",
           "disparity/TEST/A/0/left/6.pfm"},
          pixels},
-        {{"7/left.png", "7/right.png", "7/left_disp.png"}, (Deep(1, 3) << 1250, 0, 4000)},
+        {{"7/left.png", "7/right.png", "7/left_disp.png"}, Deep({1, 3}, {1250, 0, 4000})},
         {{"train-left-image/a/1.jpg", "train-right-image/a/1.jpg", "train-disparity-map/a/1.png"},
-         (Deep(1, 3) << 3200, 0, 10240)},
+         Deep({1, 3}, {3200, 0, 10240})},
         {{"left-image-half-size/1.jpg", "right-image-half-size/1.jpg", "disparity-map-half-size/1.png"},
-         (Deep(1, 3) << 3200, 0, 10240)},
-        {{"camera_00/im3.png", "camera_02/im3.png", "disp_00.npy"}, (cv::Mat1f(1, 3) << 12.5, 0, 40)},
+         Deep({1, 3}, {3200, 0, 10240})},
+        {{"camera_00/im3.png", "camera_02/im3.png", "disp_00.npy"}, cv::Mat1f({1, 3}, {12.5, 0, 40})},
         {{"image_left/0_left.png", "image_right/0_right.png", "depth_left/0_left_depth.npy"},
-         (cv::Mat1f(1, 3) << 6.4, 0, 2)}};
+         cv::Mat1f({1, 3}, {6.4, 0, 2})}};
     for (const auto& [names, stored] : sets) {
       const Scratch folder;
       put(folder, names[2], stored);
@@ -94,9 +94,9 @@ class TruthTest : public QObject {
       const Scratch folder;
       const SharedPair pair = pair_at(folder / left / "0_10.png", folder / right / "0_10.png");
       const cv::Mat1f map(1, 3, 5);
-      put(folder, "disp_noc" + suffix + "/0_10.png", (cv::Mat1f(1, 3) << 5, INFINITY, INFINITY));
+      put(folder, "disp_noc" + suffix + "/0_10.png", cv::Mat1f({1, 3}, {5, INFINITY, INFINITY}));
       QVERIFY(!evaluate(map, read_truth_of(*pair).truth)->scores.all);
-      put(folder, "disp_occ" + suffix + "/0_10.png", (cv::Mat1f(1, 3) << 6, 8, INFINITY));
+      put(folder, "disp_occ" + suffix + "/0_10.png", cv::Mat1f({1, 3}, {6, 8, INFINITY}));
       const ScoreSheet sheet = evaluate(map, read_truth_of(*pair).truth)->scores;
       QCOMPARE(sheet.non_occluded.value().mean_error, 0.0);
       QCOMPARE(sheet.all.value().mean_error, 2.0);

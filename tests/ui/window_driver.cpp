@@ -54,7 +54,7 @@ void WindowDriver::start_drop(const std::vector<Path>& files) {
   for (const Path& file : files) urls << QUrl::fromLocalFile(to_qt(file.string()));
   QMimeData data;
   data.setUrls(urls);
-  QDragEnterEvent enter({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDragEnterEvent enter(QPoint{200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
   QApplication::sendEvent(&window, &enter);
   QVERIFY(enter.isAccepted());
   QDropEvent release({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});

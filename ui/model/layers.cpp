@@ -1,5 +1,6 @@
 #include "ui/model/layers.h"
 
+#include <QTransform>
 #include <opencv2/imgproc.hpp>
 
 #include "app/render/anaglyph.h"
@@ -35,7 +36,7 @@ ColorBar disparity_bar(ColorMap map, ValueRange range) {
 }
 
 ColorBar depth_bar(ColorMap map, const Geometry& geometry, ValueRange disparities) {
-  return {.colors = to_image(color_table(map)).mirrored(true, false),
+  return {.colors = to_image(color_table(map)).transformed(QTransform::fromScale(-1, 1)),
           .range = depth_range(geometry, disparities),
           .unit = "m",
           .is_logarithmic = true};

@@ -1,6 +1,7 @@
 #include "ui/window/open_commands.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include "app/camera/calibration.h"
 #include "app/project/project_file.h"
 #include "app/source/listing.h"

@@ -1,6 +1,7 @@
 #include "app/camera/formats/parts.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

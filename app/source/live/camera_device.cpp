@@ -15,10 +15,6 @@
 #include <string_view>
 #include <tuple>
 
-extern "C" {
-#include <libavutil/parseutils.h>
-}
-
 #include "app/core/words.h"
 #include "app/source/video/ffmpeg.h"
 #include "gpu/runtime/error.h"

@@ -1,6 +1,5 @@
 #include "app/source/live/live_stream.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,10 +7,6 @@
 #include <array>
 #include <cerrno>
 #include <memory>
-
-extern "C" {
-#include <libavdevice/avdevice.h>
-}
 
 #include "app/core/failure.h"
 #include "app/source/address.h"
@@ -32,12 +27,9 @@ constexpr auto kDeadConnection = 15s;
 constexpr auto kStreamProtocols = std::to_array<std::string_view>(
     {"rtsp", "rtsps", "rtp", "udp", "tcp", "tls", "http", "https", "rtmp", "rtmps", "srt"});
 
-/// Linking libavdevice would add a tenth of a second to every start, so it is loaded when a device is named.
 const AVInputFormat* video_for_linux() {
   static const AVInputFormat* const kFormat = [] {
-    void* library = dlopen("libavdevice.so." AV_STRINGIFY(LIBAVDEVICE_VERSION_MAJOR), RTLD_LAZY);
-    if (library == nullptr) throw Error("FFmpeg's libavdevice is not installed");
-    reinterpret_cast<decltype(&avdevice_register_all)>(dlsym(library, "avdevice_register_all"))();
+    avdevice_register_all();
     return av_find_input_format("v4l2");
   }();
   return kFormat;

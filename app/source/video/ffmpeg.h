@@ -1,19 +1,12 @@
 // FFmpeg's objects as C++ owns them, and the conversion of pixels that reading and writing share.
 #pragma once
 
-extern "C" {
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
-#include <libavutil/pixdesc.h>
-#include <libavutil/stereo3d.h>
-#include <libswscale/swscale.h>
-}
-
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <string>
 
 #include "app/core/path.h"
+#include "app/source/video/ffmpeg_functions.h"
 
 namespace vergence {
 

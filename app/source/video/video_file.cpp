@@ -9,10 +9,6 @@
 #include "app/io/files.h"
 #include "app/source/video/stated_size.h"
 
-extern "C" {
-#include <libavutil/opt.h>
-}
-
 namespace vergence {
 namespace {
 
@@ -55,13 +51,7 @@ void check_track_size(const Path& path, const AVFormatContext& container) {
 
 template <class Data>
 const Data* side_data_of(const AVStream& stream, AVPacketSideDataType type) {
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
-  const AVPacketSideData* entry =
-      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, type);
-  return entry != nullptr ? reinterpret_cast<const Data*>(entry->data) : nullptr;
-#else
-  return reinterpret_cast<const Data*>(av_stream_get_side_data(&stream, type, nullptr));
-#endif
+  return reinterpret_cast<const Data*>(av_side_data_of(stream, type));
 }
 
 }  // namespace

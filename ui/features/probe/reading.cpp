@@ -14,7 +14,7 @@ QLine Reading::searched() const {
 QList<QLine> Reading::outline() const {
   const cv::Rect& box = probe.region_box;
   const auto has = [&](int x, int y) {
-    return box.contains({x, y}) && probe.region(y - box.y, x - box.x) != 0;
+    return box.contains(cv::Point{x, y}) && probe.region(y - box.y, x - box.x) != 0;
   };
   QList<QLine> edges;
   for (int y = box.y; y <= box.br().y; ++y) {

@@ -26,7 +26,9 @@ std::optional<Stixel> stixel_at(const StixelWorld& world, QPoint pixel) {
 
 /// Boxes overlap, so the object is the one among them that is about as far away as the stixel.
 QStringList motion_texts(std::vector<Obstacle> obstacles, const Stixel& stixel, QPoint pixel) {
-  std::erase_if(obstacles, [&](const Obstacle& one) { return !one.box.contains({pixel.x(), pixel.y()}); });
+  std::erase_if(obstacles, [&](const Obstacle& one) {
+    return !one.box.contains(cv::Point{pixel.x(), pixel.y()});
+  });
   const auto found = std::ranges::min_element(
       obstacles, {}, [&](const Obstacle& one) { return std::abs(one.z_m - stixel.distance_m); });
   if (found == obstacles.end() || std::isnan(found->speed_mps())) return {};

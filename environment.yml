@@ -1,0 +1,30 @@
+# What ./run builds with where Debian's packages cannot be had.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gxx >=12
+  - cmake >=3.25
+  - ninja >=1.11
+  - ccache >=4
+  - pkg-config >=0.29
+  - cli11 >=2.1,<3
+  - ffmpeg >=5.1
+  - fmt >=9
+  - libexif >=0.6.21
+  - libhwy >=1.0,<2
+  - libjpeg-turbo >=2.1
+  - libopencv >=4.6,<6
+  - libpng >=1.6.31
+  - libtiff >=4.5,<5
+  - libwebp >=1.2
+  - minizip >=1.1
+  - nlohmann_json >=3.11,<4
+  - openexr >=3.1,<4
+  - openjpeg >=2.5,<3
+  - openssl >=3
+  - pugixml >=1.12,<2
+  - qt6-main >=6.4,<7
+  - libgl-devel >=1.6
+  - tbb-devel >=2021
+  - yaml-cpp >=0.7,<1
+  - zlib >=1.2
+  - python >=3.10,<3.15
