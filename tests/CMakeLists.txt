@@ -61,7 +61,7 @@ if(NOT VERGENCE_SANITIZERS)
 endif()
 
 # Only the tsan preset links it, but clang-tidy reads it too.
-add_library(vergence_tsan_hints OBJECT EXCLUDE_FROM_ALL support/qt_under_tsan.cpp)
+add_library(vergence_tsan_hints OBJECT EXCLUDE_FROM_ALL support/clone_as_fork.cpp support/qt_under_tsan.cpp)
 target_link_libraries(vergence_tsan_hints PRIVATE Qt6::Core)
 set_target_properties(vergence_tsan_hints PROPERTIES AUTOMOC OFF)
 if(VERGENCE_SANITIZERS STREQUAL thread)
@@ -70,6 +70,11 @@ if(VERGENCE_SANITIZERS STREQUAL thread)
     target_link_options(${program} PRIVATE
       LINKER:--wrap=_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv)
   endforeach()
+endif()
+
+if(CMAKE_CROSSCOMPILING)
+  target_sources(vergence-app-tests PRIVATE support/clone_as_fork.cpp)
+  set_source_files_properties(support/clone_as_fork.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
 # These benchmarks drive the window as the tests do.

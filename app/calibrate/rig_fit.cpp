@@ -251,7 +251,8 @@ double reprojection_error(const RawRig& rig, const BoardObservation& observation
 }
 
 cv::Vec3d board_normal(const std::vector<cv::Point3d>& corners) {
-  const cv::PCA axes(cv::Mat(corners, true).reshape(1), cv::noArray(), cv::PCA::DATA_AS_ROW);
+  const cv::PCA axes(cv::Mat(corners, true).reshape(1, static_cast<int>(corners.size())), cv::noArray(),
+                     cv::PCA::DATA_AS_ROW);
   const cv::Vec3d normal = axes.eigenvectors.row(2);
   return normal.dot(cv::Vec3d(axes.mean)) < 0 ? -normal : normal;
 }

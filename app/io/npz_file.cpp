@@ -3,6 +3,7 @@
 #include <minizip/unzip.h>
 
 #include <array>
+#include <fstream>
 #include <memory>
 
 namespace vergence {
@@ -26,13 +27,24 @@ std::string unpack_npz_entry(const Path& path, void* archive, unz64_file_pos pos
   return bytes;
 }
 
+/// minizip-ng opens a file that was cut short, with the arrays that are left.
+bool has_zip_directory(const Path& path) {
+  constexpr size_t kLongestEnd = 22 + UINT16_MAX;
+  const size_t size = check_readable(path);
+  std::string end(std::min(size, kLongestEnd), '\0');
+  std::ifstream(path, std::ios::binary)
+      .seekg(-std::ssize(end), std::ios::end)
+      .read(end.data(), std::ssize(end));
+  return end.find("PK\5\6") != std::string::npos;
+}
+
 }  // namespace
 
 std::vector<NpzEntry> list_npz(const Path& path) {
   std::error_code error;
   if (!std::filesystem::exists(std::filesystem::status(path, error))) fail_to_read(path, error);
   const std::shared_ptr<void> archive(unzOpen64(path.c_str()), unzClose);
-  if (!archive) fail_to_read(path, kDamagedNpz);
+  if (!archive || !has_zip_directory(path)) fail_to_read(path, kDamagedNpz);
   std::vector<NpzEntry> entries;
   for (int status = unzGoToFirstFile(archive.get()); status != UNZ_END_OF_LIST_OF_FILE;
        status = unzGoToNextFile(archive.get())) {

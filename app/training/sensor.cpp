@@ -104,7 +104,7 @@ cv::Mat3f gain_field(const Sensor& sensor, cv::Size size, Random& random) {
 void apply_bands(const std::vector<float>& bands, cv::Mat& image) {
   if (bands.empty()) return;
   cv::Mat1f gain_of_row;
-  cv::resize(cv::Mat1f(bands), gain_of_row, {1, image.rows});
+  cv::resize(cv::Mat(bands).reshape(1, static_cast<int>(bands.size())), gain_of_row, {1, image.rows});
   for (int y = 0; y < image.rows; ++y) image.row(y) *= gain_of_row(y);
 }
 

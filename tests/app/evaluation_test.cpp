@@ -72,7 +72,7 @@ class EvaluationTest : public QObject {
         render_error(*evaluate(cv::Mat1f({1, 6}, {10, 13, 125, kNone, 10, 1}), truth, Holes::CountAsBad));
     const std::vector<cv::Vec3b> expected = {{149, 54, 49}, {144, 224, 254}, {248, 243, 224},
                                              {38, 0, 165},  {74, 27, 24},    {0, 0, 0}};
-    QVERIFY(same_pixels(picture, cv::Mat(expected).t()));
+    QVERIFY(same_pixels(picture, cv::Mat(expected).reshape(3, 1)));
   }
 };
 

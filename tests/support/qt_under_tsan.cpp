@@ -1,22 +1,7 @@
 // What the thread sanitizer needs in order to follow Qt, which is not instrumented.
 #include <sanitizer/tsan_interface.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <QCoreApplication>
-#include <cstdarg>
-
-/// The sanitizer dies in the clone by which QProcess starts a program, but it knows fork.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved.
-extern "C" int clone(int (*child)(void*), void* /*stack*/, int /*flags*/, void* argument, ...) noexcept {
-  const pid_t process = fork();
-  if (process == 0) _exit(child(argument));
-  va_list more;
-  va_start(more, argument);
-  *va_arg(more, int*) = static_cast<int>(syscall(SYS_pidfd_open, process, 0));
-  va_end(more);
-  return process;
-}
 
 // NOLINTBEGIN(clang-diagnostic-reserved-identifier,readability-identifier-naming): the linker's --wrap
 // chooses the names.

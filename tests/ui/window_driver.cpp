@@ -54,7 +54,11 @@ void WindowDriver::start_drop(const std::vector<Path>& files) {
   for (const Path& file : files) urls << QUrl::fromLocalFile(to_qt(file.string()));
   QMimeData data;
   data.setUrls(urls);
+  // Qt 6.12 wants a QPointF, which Qt 6.4 does not take.
+  QT_WARNING_PUSH
+  QT_WARNING_DISABLE_DEPRECATED
   QDragEnterEvent enter(QPoint{200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QT_WARNING_POP
   QApplication::sendEvent(&window, &enter);
   QVERIFY(enter.isAccepted());
   QDropEvent release({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});

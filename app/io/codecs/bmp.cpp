@@ -93,13 +93,14 @@ class BmpFile {
       const uint32_t color = number_at(14 + size_t{number_at(14, 4)} + size_t{i} * (is_old_ ? 3 : 4), 3);
       std::memcpy(palette.ptr(0, static_cast<int>(i)), &color, 3);
     }
-    cv::Mat image;
-    cv::merge(std::vector(3, indices), image);
-    cv::LUT(image, palette, image);
-    const bool is_grey = std::all_of(palette.begin(), palette.end(), [](const cv::Vec3b& color) {
-      return color[0] == color[1] && color[0] == color[2];
-    });
-    if (is_grey && bits_ == 8) cv::extractChannel(image, image, 0);
+    const bool is_grey =
+        bits_ == 8 && std::all_of(palette.begin(), palette.end(), [](const cv::Vec3b& color) {
+          return color[0] == color[1] && color[0] == color[2];
+        });
+    cv::Mat image(indices.size(), is_grey ? CV_8U : CV_8UC3);
+    const size_t channels = image.channels();
+    for (size_t i = 0; i < indices.total(); ++i)
+      std::copy_n(palette(0, indices.data[i]).val, channels, image.data + i * channels);
     return image;
   }
 

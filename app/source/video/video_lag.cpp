@@ -80,8 +80,10 @@ std::optional<double> agreement_at(const MotionTrace& left, const MotionTrace& r
   const auto size = static_cast<int>(std::min(left.changes.size(), right.changes.size()));
   const int count = size - std::abs(lag);
   if (count < std::max(kFewestCompared, size / 4)) return std::nullopt;
-  const cv::Mat one = cv::Mat(left.changes).rowRange(std::max(lag, 0), std::max(lag, 0) + count);
-  const cv::Mat other = cv::Mat(right.changes).rowRange(std::max(-lag, 0), std::max(-lag, 0) + count);
+  const cv::Mat one =
+      cv::Mat(left.changes).reshape(1, 1).colRange(std::max(lag, 0), std::max(lag, 0) + count);
+  const cv::Mat other =
+      cv::Mat(right.changes).reshape(1, 1).colRange(std::max(-lag, 0), std::max(-lag, 0) + count);
   if (!is_lively(one, least_level) || !is_lively(other, least_level)) return std::nullopt;
   return one.dot(other) / (cv::norm(one) * cv::norm(other));
 }
