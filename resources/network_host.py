@@ -193,7 +193,9 @@ class Onnx:
                 planes = planes.reshape(-1, height // 2, 2, width // 2, 2).mean((2, 4))
             kind = {"tensor(uint8)": np.uint8, "tensor(float16)": np.float16}.get(tensor.type, np.float32)
             planes = np.rint(planes) if kind is np.uint8 else planes
-            feed[tensor.name] = np.ascontiguousarray(planes.transpose(1, 2, 0) if self.is_channels_last else planes, kind)[None]
+            feed[tensor.name] = np.ascontiguousarray(
+                planes.transpose(1, 2, 0) if self.is_channels_last else planes, kind
+            )[None]
         if len(self.views) < len(self.inputs):
             feed["flow_init"] = np.zeros((1, 2, height // 2, width // 2), np.float32)
         return feed
@@ -259,7 +261,11 @@ class Onnx:
         first = trials[candidates[0]][2]
         if not all(np.allclose(trials[values][2], first, atol=0.01, equal_nan=True) for values in candidates):
             choices = tuple(f"network.values={values}" for values in candidates)
-            raise RefusalError("neither it nor the pictures tell which values it takes, which network.values has to say", "set", choices)
+            raise RefusalError(
+                "neither it nor the pictures tell which values it takes, which network.values has to say",
+                "set",
+                choices,
+            )
         self.values = candidates[0]
         name, self.sign, disparity = trials[self.values]
         place = "GPU" if self.session.get_providers()[0] == "CUDAExecutionProvider" else "CPU"
@@ -317,7 +323,9 @@ class Host:
             result[~np.isfinite(result)] = np.inf
         if originals:
             fits = residual(*originals, result) <= MOST_RESIDUAL
-            doubt = "The network's first map does not fit the views; check its values, its sign and the order of its views."
+            doubt = (
+                "The network's first map does not fit the views; check its values, its sign and the order of its views."
+            )
             network.warnings = [] if fits else [doubt]
         return {"reading": network.reading, "warnings": warnings + (network.warnings or [])}
 
@@ -330,7 +338,10 @@ class Host:
         except BaseException as failure:
             self.is_busy = False
             refusal = self.refusal_of(failure, is_loading=step == self.load)
-            return {"error": " ".join(str(refusal).split()).rstrip(".").encode(errors="replace").decode(), **refusal.advice}
+            return {
+                "error": " ".join(str(refusal).split()).rstrip(".").encode(errors="replace").decode(),
+                **refusal.advice,
+            }
 
     def refusal_of(self, failure: BaseException, is_loading: bool) -> RefusalError:
         if isinstance(failure, RefusalError):
@@ -338,7 +349,9 @@ class Host:
         if isinstance(failure, ModuleNotFoundError):
             cause = f"'{sys.executable}' lacks the package '{failure.name}', so install it there"
             return RefusalError(cause, "python", purpose="for another Python")
-        lines = [frame.lineno for frame in traceback.extract_tb(failure.__traceback__) if frame.filename == str(self.file)]
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(failure.__traceback__) if frame.filename == str(self.file)
+        ]
         place = f"line {lines[-1]}" if lines else "it"
         return RefusalError(f"{place} raised {type(failure).__name__}: {failure}", "network" if is_loading else "")
 

@@ -117,8 +117,9 @@ class Matcher:
     ) -> None:
         """Forgets the earlier frames, and follows those that come as one sequence.
 
-        Their results then have `motion`, `pose` and `flicker`, and with `objects` also `objects()`. With `scene` they are
-        fused for `save_scene`, in cubes of `voxel` metres. `rate` is in frames a second, for those without a time stamp.
+        Their results then have `motion`, `pose` and `flicker`, and with `objects` also `objects()`. With `scene` they
+        are fused for `save_scene`, in cubes of `voxel` metres. `rate` is in frames a second, for those without a time
+        stamp.
         """
         if rate is not None:
             self.set("objects.rate", rate)

@@ -94,13 +94,13 @@ class Result:
 
     @property
     def motion(self) -> np.ndarray | None:
-        """The 4×4 matrix from this camera to that of the frame before; None at the start and where the way was lost."""
+        """The 4x4 matrix from this camera to that of the frame before; None at the start and where the way was lost."""
         values = self._native.motion()
         return None if values is None else np.reshape(values, (4, 4))
 
     @property
     def pose(self) -> np.ndarray:
-        """The 4×4 matrix from this camera to that of the sequence's first frame."""
+        """The 4x4 matrix from this camera to that of the sequence's first frame."""
         return np.reshape(self._native.pose(), (4, 4))
 
     @property

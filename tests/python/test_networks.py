@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 import onnx
 import pytest
-import vergence
 from conftest import read, run_cli, write_pair
 from onnx import TensorProto, helper, numpy_helper
+
+import vergence
 
 pytestmark = pytest.mark.filterwarnings("ignore::vergence.Notice")
 
@@ -27,7 +28,9 @@ def texture(height=40, width=100):
     return left, right
 
 
-def write_onnx(file, inputs, outputs, values, *, last=False, sign=1, kind=TensorProto.FLOAT, gain=10, notes=None, shift=SHIFT):
+def write_onnx(
+    file, inputs, outputs, values, *, last=False, sign=1, kind=TensorProto.FLOAT, gain=10, notes=None, shift=SHIFT
+):
     """Its last output is `shift` everywhere, and `gain` times as much more as the left view's first value is off."""
     first = next(name for name in inputs if "right" not in name and "init" not in name)
 
@@ -35,8 +38,15 @@ def write_onnx(file, inputs, outputs, values, *, last=False, sign=1, kind=Tensor
         return numpy_helper.from_array(np.array(value, dtype), name)
 
     scale = gain / RED[values]
-    constants = [constant("zeros", [0] * 4), constant("ones", [1] * 4), constant("plane", [1, 9999, 9999, 1] if last else [1, 1, 9999, 9999])]
-    constants += [constant(name, value, np.float32) for name, value in {"nil": 0, "scale": sign * scale, "rest": sign * (shift - gain)}.items()]
+    constants = [
+        constant("zeros", [0] * 4),
+        constant("ones", [1] * 4),
+        constant("plane", [1, 9999, 9999, 1] if last else [1, 1, 9999, 9999]),
+    ]
+    constants += [
+        constant(name, value, np.float32)
+        for name, value in {"nil": 0, "scale": sign * scale, "rest": sign * (shift - gain)}.items()
+    ]
     nodes = [
         helper.make_node("Cast", [first], ["view"], to=TensorProto.FLOAT),
         helper.make_node("Slice", ["view", "zeros", "ones"], ["corner"]),
@@ -66,10 +76,16 @@ CONVENTIONS = {
     "raft": (pair_of("left", "right"), ["disparity", "upscaled_disparity"], "0-255", {"sign": -1}),
     "foundation": (pair_of("left_image", "right_image"), ["disparity"], "imagenet", {}),
     "monster": (pair_of("left_image", "right_image"), ["disparity"], "0-255", {}),
-    "s2m2": (pair_of("input_left", "input_right"), ["output_conf", "output_disp"], "0-255", {"kind": TensorProto.UINT8}),
+    "s2m2": (
+        pair_of("input_left", "input_right"),
+        ["output_conf", "output_disp"],
+        "0-255",
+        {"kind": TensorProto.UINT8},
+    ),
     "ess": (pair_of("input_left", "input_right", shape=(1, 3, 64, 128)), ["output_left"], "-1-1", {}),
     "crestereo": (
-        pair_of("init_left", "init_right", shape=(1, 3, 32, 64)) | pair_of("next_left", "next_right", shape=(1, 3, 64, 128)),
+        pair_of("init_left", "init_right", shape=(1, 3, 32, 64))
+        | pair_of("next_left", "next_right", shape=(1, 3, 64, 128)),
         ["next_output"],
         "0-255",
         {},
@@ -185,7 +201,16 @@ def test_no_process_outlives_the_program(stop, tmp_path):
         "    print(os.getpid(), helper.pid, file=sys.stderr, flush=True)\n"
         "    helper.wait()\n"
     )
-    words = ["vergence-cli", "match", *write_pair(tmp_path, *texture()), "--no-check", "--network", "net.py", "-o", "d.pfm"]
+    words = [
+        "vergence-cli",
+        "match",
+        *write_pair(tmp_path, *texture()),
+        "--no-check",
+        "--network",
+        "net.py",
+        "-o",
+        "d.pfm",
+    ]
     environment = os.environ | {"VERGENCE_PYTHON": sys.executable}
     with subprocess.Popen(words, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as program:
         pids = program.stderr.readline().split()
@@ -209,7 +234,13 @@ def test_the_exported_python_gives_the_same_bytes(preset, views, tmp_path):
             "uniqueness_ratio": dice.integers(20),
             "speckle_window_size": dice.choice([0, 50]),
         }
-        options = ["--preset", preset, "--disparities", 30, *(f"--set=opencv.{key}={value}" for key, value in settings.items())]
+        options = [
+            "--preset",
+            preset,
+            "--disparities",
+            30,
+            *(f"--set=opencv.{key}={value}" for key, value in settings.items()),
+        ]
         run_cli("match", *write_pair(tmp_path, *views), "--no-check", "-o", tmp_path / "d.pfm", *options)
         names = {}
         exec(run_cli("params", "--as", "opencv-python", *options), names)

@@ -1,8 +1,9 @@
 import cv2
 import numpy as np
 import pytest
-import vergence
 from conftest import read, run_cli
+
+import vergence
 
 
 @pytest.fixture(scope="module")

@@ -56,7 +56,7 @@ class ExportDialog : public QDialog {
       if (!entry.obstacle().isEmpty())
         item->setForeground(palette().brush(QPalette::Disabled, QPalette::Text));
     }
-    const ExportMemory last = window.property("last_export").value<ExportMemory>();
+    const auto last = window.property("last_export").value<ExportMemory>();
     list_->setCurrentRow(first_row(last));
     const bool is_same_input = last.input.lock() == workbench.input().frame()->input->source();
     if (last.choice.frames && is_same_input) {

@@ -57,6 +57,15 @@ class DarkFriendlyStyle : public QProxyStyle {
     QProxyStyle::drawComplexControl(control, &lighter, painter, widget);
   }
 
+  void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                   const QWidget* widget) const override {
+    QProxyStyle::drawControl(element, option, painter, widget);
+    // In dark colours, the present tab is hardly lighter than the others.
+    if (element == CE_TabBarTabShape && option->state.testFlag(State_Selected) && is_dark(option->palette))
+      painter->fillRect(option->rect.adjusted(2, option->rect.height() - 3, -2, 0),
+                        option->palette.highlight());
+  }
+
   QIcon standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const override {
     if (icon != SP_TitleBarCloseButton && icon != SP_DockWidgetCloseButton)
       return QProxyStyle::standardIcon(icon, option, widget);

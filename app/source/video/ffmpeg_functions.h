@@ -43,7 +43,7 @@ struct AvFunction {
 template <class Result, class... Arguments>
 auto av_plain_type(Result (*)(Arguments...)) -> Result (*)(Arguments...);
 
-// NOLINTBEGIN(readability-identifier-naming): The names are FFmpeg's.
+// NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses): The names are FFmpeg's.
 #define VERGENCE_FROM(library, name)                                                               \
   inline constinit const AvFunction<std::remove_pointer_t<decltype(av_plain_type(::name))>> name { \
     AvLibrary::library, #name                                                                      \
@@ -127,6 +127,6 @@ inline const uint8_t* av_side_data_of(const AVStream& stream, AVPacketSideDataTy
 }
 #endif
 #undef VERGENCE_FROM
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)
 
 }  // namespace vergence
