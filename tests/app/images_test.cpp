@@ -1,3 +1,4 @@
+#include <fstream>
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -100,6 +101,29 @@ class ImagesTest : public QObject {
         const Path cut = folder.write("cut" + extension, whole.substr(0, length));
         VERIFY_CONTAINS(error_of([&] { read_image(cut); }),
                         ("cut" + extension + "': the image is truncated").c_str());
+      }
+    }
+  }
+
+  void damaged_bytes_give_an_image_or_an_error_that_names_the_file() {
+    const Scratch folder;
+    cv::RNG random(5);
+    for (const std::string name : {"a.bmp", "a.pnm", "a.hdr", "a.tiff", "a.png", "a.jpg", "a.webp"}) {
+      for (const int type : {CV_8UC1, CV_8UC3}) {
+        const std::string whole = read_file(folder.write_image(name, shifted_noise({12, 5}, 0, type).left));
+        for (int trial = 0; trial < 150; ++trial) {
+          std::string bytes = whole;
+          // The headers are at the start, but a TIFF's is at the end.
+          const size_t place = random.uniform(0, std::min(130, static_cast<int>(bytes.size())));
+          bytes[name == "a.tiff" ? bytes.size() - 1 - place : place] =
+              static_cast<char>(random.uniform(0, trial % 2 == 0 ? 9 : 256));
+          std::ofstream(folder / name, std::ios::binary) << bytes;
+          try {
+            QVERIFY(!read_image(folder / name).empty());
+          } catch (const Error& error) {
+            VERIFY_CONTAINS(error.what(), name.c_str());
+          }
+        }
       }
     }
   }
