@@ -4,6 +4,7 @@
 #include <QLineEdit>
 #include <QTreeWidget>
 
+#include "app/io/image_file.h"
 #include "tests/support/suite.h"
 #include "tests/ui/compare_driver.h"
 #include "ui/model/pixel_text.h"
