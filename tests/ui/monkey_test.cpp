@@ -64,8 +64,10 @@ class MonkeyTest : public QObject {
     ViewSettings settings = workbench.view_settings();
     Extras extras = settings.view->extras;
     extras.map_after = settings.stage;
-    const SharedResult fresh = Pipeline(device).match(
-        Input(source, request.options).frame(user.playhead().position()).pair, user.parameters(), extras);
+    const auto input = std::make_shared<const Input>(source, request.options);
+    const SharedResult fresh =
+        SequencePipeline(device).match(input, input->frame(user.playhead().position()),
+                                       {user.parameters(), workbench.input().range_policy(), extras});
     QVERIFY(workbench.is_up_to_date());
     const SharedPresentation& shown = workbench.shown();
     // A sequence's colours are those of the frame that was seen first.
@@ -195,4 +197,5 @@ VERGENCE_SUITE(MonkeyTest, "monkey");
 
 }  // namespace vergence::test
 
+#include "app/sequence/sequence_pipeline.h"
 #include "monkey_test.moc"
