@@ -33,10 +33,9 @@ target_link_libraries(vergence_library PRIVATE vergence_interface)
 target_compile_features(vergence_library INTERFACE cxx_std_17)
 target_link_options(vergence_library PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(vergence_library PROPERTIES OUTPUT_NAME vergence EXPORT_NAME Vergence)
-if(SKBUILD)
-  return()  # A wheel can hold no links to a library's version, and needs no command line.
+if(NOT SKBUILD)  # A wheel can hold no links to a library's version.
+  set_target_properties(vergence_library PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 endif()
-set_target_properties(vergence_library PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 add_library(vergence_options STATIC cli/input_options.cpp cli/notices.cpp cli/options.cpp)
 target_compile_definitions(vergence_options

@@ -1,10 +1,8 @@
-# Finds the libraries of gpu/ and app/, and names all that are missing at once. Sets SYSTEM_PACKAGES.
+# Finds the libraries of gpu/ and app/, and names all that are missing at once.
 
-set(SYSTEM_PACKAGES)
 set(missing_packages)
 
 macro(note_package debian_package found)
-  list(APPEND SYSTEM_PACKAGES ${debian_package})
   if(NOT ${found})
     list(APPEND missing_packages ${debian_package})
   endif()
@@ -52,10 +50,9 @@ find_by_pkg_config(libssl-dev Crypto libcrypto>=3)
 find_by_pkg_config("libavdevice-dev;libswscale-dev" FFmpeg libavformat>=59 libavcodec libavdevice libavutil libswscale)
 find_library(MINIZIP_LIBRARY minizip)
 note_package(libminizip-dev MINIZIP_LIBRARY)
+find_by_cmake(libcli11-dev CLI11 2.1)
 if(SKBUILD)
   find_by_cmake(python3-dev Python 3.10 COMPONENTS Interpreter Development.Module)
-else()
-  find_by_cmake(libcli11-dev CLI11 2.1)
 endif()
 
 if(missing_packages)

@@ -4,18 +4,10 @@ import inspect
 import os
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TypeGuard
 
-try:
-    import vergence._core as core
-    from vergence._core import Error
-except ImportError as failure:
-    packages = Path(__file__).with_name("system-packages.txt").read_text()
-    raise ImportError(
-        f"Vergence needs a system library that is missing ({failure}). "
-        f"On the Debian or Ubuntu that this package was built for, run: sudo apt-get install {packages}"
-    ) from None
+import vergence._core as core
+from vergence._core import Error
 
 __all__ = ["Error", "FileName", "Notice", "core", "is_file_name", "warn_of"]
 
