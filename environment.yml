@@ -9,6 +9,7 @@ dependencies:
   - cli11 >=2.1,<3
   - ffmpeg >=5.1
   - fmt >=9
+  - libdeflate >=1.14
   - libexif >=0.6.21
   - libhwy >=1.0,<2
   - libjpeg-turbo >=2.1

@@ -40,7 +40,7 @@ set(yaml_library $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yam
 find_by_cmake(libpugixml-dev pugixml)
 find_by_cmake(nlohmann-json3-dev nlohmann_json 3.11)
 find_by_cmake(libfmt-dev fmt 9)
-find_by_pkg_config("libpng-dev;libjpeg-dev;libwebp-dev;libopenjp2-7-dev;libexif-dev" Codecs libpng libjpeg libwebp libopenjp2 libexif)
+find_by_pkg_config("libpng-dev;libdeflate-dev;libjpeg-dev;libwebp-dev;libopenjp2-7-dev;libexif-dev" Codecs libpng libdeflate libjpeg libwebp libopenjp2 libexif)
 find_by_cmake(libtiff-dev TIFF 4.5)
 find_library(TIFFXX_LIBRARY tiffxx)
 note_package(libtiff-dev TIFFXX_LIBRARY)

@@ -66,7 +66,7 @@ set(simd_sources
   stixels/programme_simd.cpp)
 
 set(wide_simd_sources
-  cost/census_simd.cpp
+  cost/slit_ncc_simd.cpp
   network/network_simd.cpp
   refine/median_simd.cpp
   refiner/pixel_simd.cpp
@@ -75,7 +75,8 @@ set(wide_simd_sources
   sgm/select_simd.cpp
   sgm/walk_paths_simd.cpp)
 
-set(vnni_simd_sources
+set(newest_simd_sources
+  cost/census_simd.cpp
   network/winograd_simd.cpp)
 
 set(cuda_sources
@@ -108,7 +109,7 @@ function(join_for_nvcc name)
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-add_library(vergence_gpu STATIC ${host_sources} ${simd_sources} ${wide_simd_sources} ${vnni_simd_sources})
+add_library(vergence_gpu STATIC ${host_sources} ${simd_sources} ${wide_simd_sources} ${newest_simd_sources})
 target_include_directories(vergence_gpu PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(vergence_gpu PUBLIC VERGENCE_WITH_CUDA=$<BOOL:${VERGENCE_WITH_CUDA}>)
 target_link_libraries(vergence_gpu PRIVATE hwy::hwy TBB::tbb)
@@ -123,8 +124,8 @@ set_source_files_properties(${wide_simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
-# The 3×3 convolutions have one more, for AVX-512 with VNNI's dot products.
-set_source_files_properties(${vnni_simd_sources} PROPERTIES
+# These have one more, for the AVX-512 that has VNNI's dot products and counts the bits of bytes.
+set_source_files_properties(${newest_simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HWY_WANT_AVX3_DL;HWY_DISABLED_TARGETS=(HWY_SSE4|(HWY_AVX3_DL-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
@@ -151,6 +152,6 @@ if(VERGENCE_SANITIZERS)
 endif()
 # The SIMD bodies share nothing with our threads that the code around them does not touch too.
 if(VERGENCE_SANITIZERS STREQUAL thread)
-  set_source_files_properties(${simd_sources} ${wide_simd_sources} ${vnni_simd_sources} PROPERTIES
+  set_source_files_properties(${simd_sources} ${wide_simd_sources} ${newest_simd_sources} PROPERTIES
     COMPILE_OPTIONS "-fno-sanitize=thread;-DHWY_COMPILE_ONLY_STATIC")
 endif()

@@ -1,8 +1,15 @@
+#include <malloc.h>
+
 #include "app/cli/commands.h"
 #include "app/source/codec_logs.h"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a misdeclared option throws here.
 int main(int argc, char** argv) {
+  // Every frame's images have the sizes of the last one's, and pages that went back to the system would be
+  // cleared again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  mallopt(M_TOP_PAD, 64 << 20);
   vergence::quieten_codecs();
   CLI::App program("Stereo matching on the GPU or the CPU.", "vergence-cli");
   program.require_subcommand(1);

@@ -1,19 +1,19 @@
 // A coarse match smooths a pole or a small block away. This search has no smoothness: it takes narrow windows
 // that nothing within the known range explains, and looks for them along the whole row.
 #include <opencv2/calib3d.hpp>
-#include <opencv2/core/hal/intrin.hpp>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
 #include "app/rig/correspondences.h"
 #include "app/rig/grey_view.h"
+#include "gpu/cost/slit_ncc.h"
 
 namespace vergence {
 namespace {
 
 constexpr int kObjectSearchPixels = 200'000;
 constexpr double kObjectReach = 0.6;  // This is a share of the width.
-constexpr int kSlitWidth = 4;
-constexpr int kSlitHeight = 12;
+
 constexpr int kSlitRowStep = kSlitHeight / 2;
 constexpr float kLeastSlitDeviation = 3;
 constexpr float kGoodSlitCorrelation = 0.92F;
@@ -24,14 +24,16 @@ constexpr int kLeastObjectSlits = 8;
 /// The windows of one view that start in one row.
 class SlitRow {
  public:
-  SlitRow(const GreyView& view, int top) : levels_(view.levels.rowRange(top, top + kSlitHeight)) {
+  SlitRow(const GreyView& view, int top) : size_(view.levels.cols - kSlitWidth + 1) {
+    cv::copyMakeBorder(view.levels.rowRange(top, top + kSlitHeight), levels_, 0, 0, 0, kSlitPadding,
+                       cv::BORDER_CONSTANT);
     cv::Mat1f sums;
     cv::Mat1f squares;
     cv::Mat1b valid;
     cv::reduce(levels_, sums, 0, cv::REDUCE_SUM);
     cv::reduce(levels_.mul(levels_), squares, 0, cv::REDUCE_SUM);
     cv::reduce(view.valid.rowRange(top, top + kSlitHeight), valid, 0, cv::REDUCE_MIN);
-    for (int x = 0; x + kSlitWidth <= levels_.cols; ++x) {
+    for (int x = 0; x < size_; ++x) {
       float sum = 0;
       float square = 0;
       for (int u = x; u < x + kSlitWidth; ++u) {
@@ -43,65 +45,39 @@ class SlitRow {
       means_.push_back(sum / kArea);
       inverse_norms_.push_back(is_usable ? 1 / norm : 0);
     }
+    inverse_norms_.resize(size_ + kSlitPadding);
   }
 
-  int size() const { return static_cast<int>(means_.size()); }
+  int size() const { return size_; }
   bool is_textured(int x) const { return inverse_norms_[x] > 0 && inverse_norms_[x] < 1 / kLeastNorm; }
 
   /// Sets the NCC of the window at `x` with the other view's windows from `first` to `last`, as far as they
   /// exist, and returns the greatest.
-  float correlate(int x, const SlitRow& other, int first, int last, std::vector<float>& scores) const {
-    first = std::max(first, 0);
-    last = std::min(last, other.size() - 1);
-    // Many sums at once keep the processor busy, but would be wasted on a short stretch.
-    return last - first < 8 ? correlate_by<2>(x, other, first, last, scores)
-                            : correlate_by<8>(x, other, first, last, scores);
+  float correlate(int x, const SlitRow& other, int first, int last, std::span<float> scores) const {
+    const SlitSearch search{
+        &levels_(0, x), means_[x], inverse_norms_[x], other.levels_[0], other.inverse_norms_.data(),
+        levels_.cols};
+    return correlate_slit(search, std::max(first, 0), std::min(last, other.size() - 1), scores.data());
   }
 
  private:
-  template <int Vectors>
-  float correlate_by(int x, const SlitRow& other, int first, int last, std::vector<float>& scores) const {
-    constexpr int kTogether = 4 * Vectors;
-    cv::v_float32x4 weights[kSlitHeight * kSlitWidth];
-    for (int i = 0; i < kSlitHeight * kSlitWidth; ++i)
-      weights[i] = cv::v_setall_f32(levels_(i / kSlitWidth, x + i % kSlitWidth) - means_[x]);
-    float best = -1;
-    for (int start = first; start <= last; start += kTogether) {
-      const int from = std::min(start, other.size() - kTogether);
-      cv::v_float32x4 sums[Vectors];
-      std::ranges::fill(sums, cv::v_setzero_f32());
-      for (int i = 0; i < kSlitHeight * kSlitWidth; ++i) {
-        const float* row = other.levels_[i / kSlitWidth] + from + i % kSlitWidth;
-#pragma GCC unroll 8
-        for (int k = 0; k < Vectors; ++k)
-          sums[k] = cv::v_muladd(weights[i], cv::v_load(row + 4 * k), sums[k]);
-      }
-      float products[kTogether];
-      for (int k = 0; k < Vectors; ++k) cv::v_store(products + 4 * k, sums[k]);
-      for (int column = start; column <= std::min(last, start + kTogether - 1); ++column) {
-        scores[column] = products[column - from] * inverse_norms_[x] * other.inverse_norms_[column];
-        best = std::max(best, scores[column]);
-      }
-    }
-    return best;
-  }
-
   static constexpr float kArea = kSlitWidth * kSlitHeight;
   static inline const float kLeastNorm = kLeastSlitDeviation * std::sqrt(kArea);
 
+  int size_;
   cv::Mat1f levels_;
   std::vector<float> means_;
   std::vector<float> inverse_norms_;
 };
 
-int best_column(const std::vector<float>& scores, int first, int last) {
+int best_column(std::span<const float> scores, int first, int last) {
   return static_cast<int>(
       std::max_element(scores.begin() + std::max(first, 0),
                        scores.begin() + std::min(last + 1, static_cast<int>(scores.size()))) -
       scores.begin());
 }
 
-bool stands_out(const std::vector<float>& scores, int column, int first, int last) {
+bool stands_out(std::span<const float> scores, int column, int first, int last) {
   const float rival = 1 - (1 - scores[column]) / kSlitResidualShare;
   for (int other = std::max(first, 0); other <= std::min(last, static_cast<int>(scores.size()) - 1);
        ++other) {
@@ -113,7 +89,8 @@ bool stands_out(const std::vector<float>& scores, int column, int first, int las
 /// Gives each window that is clearly nearer than `highest` its disparity.
 void search_slit_row(const SlitRow& left, const SlitRow& right, int lowest, int highest, int16_t* found) {
   const int reach = cvRound(kObjectReach * left.size());
-  std::vector<float> scores(left.size());
+  std::vector<float> padded_scores(left.size() + kSlitPadding);
+  const std::span scores(padded_scores.data(), left.size());
   int recent = lowest;
   const auto search = [&](int x) {
     if (x <= highest || x < 0 || x >= left.size() || !left.is_textured(x)) return false;

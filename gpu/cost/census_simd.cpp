@@ -62,6 +62,11 @@ void census_rows(ImageView<const uint16_t> grey, CensusWindow window, ImageView<
   }
 }
 
+/// Where one instruction counts the bits of each byte, descriptors are compared byte by byte, and elsewhere
+/// by nibbles.
+constexpr bool kCountsBits = HWY_TARGET == HWY_AVX3_DL || HWY_ARCH_ARM;
+constexpr int kPlanesForByte = kCountsBits ? 1 : 2;
+
 /// Entry [a][b] is the Hamming distance between the nibbles a and b.
 alignas(16) constexpr auto kNibbleDistances = [] {
   std::array<std::array<uint8_t, 16>, 16> table{};
@@ -71,16 +76,16 @@ alignas(16) constexpr auto kNibbleDistances = [] {
   return table;
 }();
 
-/// One row of the right descriptors as a plane for each nibble, mirrored, so that one load gives a
-/// nibble for consecutive disparities, and one table look-up gives their distances.
-class NibblePlanes {
+/// One row of the right descriptors as a plane for each byte or nibble, mirrored, so that one load gives it
+/// for consecutive disparities.
+class DescriptorPlanes {
  public:
-  explicit NibblePlanes(const HammingJob& job)
+  explicit DescriptorPlanes(const HammingJob& job)
       : pitch_(round_up(job.cost.width + job.cost.stride, 64)),
         last_match_(job.cost.width - 1 - job.cost.range.min),
         width_(job.cost.width),
         bytes_(divide_up(job.bits, 8)),
-        planes_(static_cast<size_t>(pitch_) * 2 * bytes_),
+        planes_(static_cast<size_t>(pitch_) * kPlanesForByte * bytes_),
         outside_(pitch_) {
     for (int i = 0; i < pitch_; ++i) outside_[i] = job.right.has_column(last_match_ - i) ? 0 : 0xFF;
   }
@@ -92,10 +97,10 @@ class NibblePlanes {
     const int last_match = last_match_;
     for (int byte = 0; byte < bytes_; ++byte) {
       const auto* from = reinterpret_cast<const uint8_t*>(right.row(y, byte / 8)) + byte % 8;
-      uint8_t* low = &planes_[2 * byte * pitch_];
+      uint8_t* low = &planes_[kPlanesForByte * byte * pitch_];
 #pragma GCC unroll 8
       for (ptrdiff_t i = first; i <= last; ++i) low[i] = from[8 * (last_match - i)];
-      for (int i = 0; i < pitch_; i += static_cast<int>(hn::Lanes(d))) {
+      for (int i = 0; i < pitch_ && !kCountsBits; i += static_cast<int>(hn::Lanes(d))) {
         const auto both = hn::LoadU(d, low + i);
         hn::StoreU(hn::ShiftRight<4>(both), d, low + pitch_ + i);
         hn::StoreU(hn::And(both, hn::Set(d, 15)), d, low + i);
@@ -125,22 +130,25 @@ class NibblePlanes {
   std::vector<uint8_t> outside_;
 };
 
-/// For each nibble of each descriptor in a row, gives the offset of its row in kNibbleDistances.
-void split_nibbles(const ImageView<const uint64_t> descriptors, int y, uint8_t* offsets) {
+/// Gives each descriptor in a row 16 bytes a word: its own, or for each nibble the offset of its row in
+/// kNibbleDistances.
+void spread_descriptors(const ImageView<const uint64_t> descriptors, int y, uint8_t* offsets) {
   const hn::Full128<uint8_t> d;
   for (int x = 0; x < descriptors.width; ++x) {
     for (int word = 0; word < descriptors.channels; ++word, offsets += 16) {
       const auto bytes = hn::BitCast(d, hn::Set(hn::Full128<uint64_t>(), descriptors(x, y, word)));
-      hn::StoreU(hn::InterleaveLower(d, hn::ShiftLeft<4>(bytes), hn::And(bytes, hn::Set(d, 0xF0))), d,
-                 offsets);
+      hn::StoreU(hn::InterleaveLower(d, kCountsBits ? bytes : hn::ShiftLeft<4>(bytes),
+                                     hn::And(bytes, hn::Set(d, 0xF0))),
+                 d, offsets);
     }
   }
 }
 
-/// Writes `Vectors` vectors of one pixel's costs, from disparity `index` on. `left` comes from split_nibbles.
+/// Writes `Vectors` vectors of one pixel's costs, from disparity `index` on. `left` comes from
+/// spread_descriptors.
 template <int Vectors>
-HWY_INLINE void hamming_cells(const HammingJob& job, const uint8_t* left, const NibblePlanes& right, int x,
-                              int y, int index) {
+HWY_INLINE void hamming_cells(const HammingJob& job, const uint8_t* left, const DescriptorPlanes& right,
+                              int x, int y, int index) {
   const hn::ScalableTag<uint8_t> d;
   const hn::ScalableTag<int16_t> wide;
   const size_t lanes = hn::Lanes(d);
@@ -155,9 +163,17 @@ HWY_INLINE void hamming_cells(const HammingJob& job, const uint8_t* left, const 
     for (int v = 0; v < Vectors; ++v)
       distance[v] = hn::Add(distance[v], hn::TableLookupBytes(table, hn::LoadU(d, others + v * lanes)));
   };
-  for (const uint8_t* const end = left + 2 * right.bytes(); left < end; left += 2, plane += 2 * pitch) {
-    add_nibble(left[0], plane);
-    add_nibble(left[1], plane + pitch);
+  for (const uint8_t* const end = left + 2 * right.bytes(); left < end;
+       left += 2, plane += kPlanesForByte * pitch) {
+    if constexpr (kCountsBits) {
+      const auto own = hn::Set(d, left[0]);
+      for (int v = 0; v < Vectors; ++v)
+        distance[v] =
+            hn::Add(distance[v], hn::PopulationCount(hn::Xor(own, hn::LoadU(d, plane + v * lanes))));
+    } else {
+      add_nibble(left[0], plane);
+      add_nibble(left[1], plane + pitch);
+    }
   }
 
   const auto scale = hn::Set(wide, job.scale);
@@ -177,12 +193,12 @@ HWY_INLINE void hamming_cells(const HammingJob& job, const uint8_t* left, const 
 void hamming_rows(const HammingJob& shared_job, int begin, int end) {
   const HammingJob job = shared_job;
   const int lanes = static_cast<int>(hn::Lanes(hn::ScalableTag<uint8_t>()));
-  NibblePlanes right(job);
+  DescriptorPlanes right(job);
   const size_t nibbles = size_t{16} * job.left.channels;
   std::vector<uint8_t> left_row(nibbles * job.cost.width);
   for (int y = begin; y < end; ++y) {
     right.fill(job.right, y);
-    split_nibbles(job.left, y, left_row.data());
+    spread_descriptors(job.left, y, left_row.data());
     const uint8_t* left = left_row.data();
     for (int x = 0; x < job.cost.width; ++x, left += nibbles) {
       int index = 0;

@@ -17,7 +17,12 @@ struct MarkSeenFromRight {
     if (index < 0) return;
     const int first = std::max(0, x + range.min + std::max(0, index - tolerance));
     const int last = std::min(seen.width - 1, x + range.min + std::min(range.count - 1, index + tolerance));
-    for (int left_x = first; left_x <= last; ++left_x) seen(left_x, y) = 1;
+    if (first > last) return;
+    // The usual tolerance spans three pixels, which are not worth a loop.
+    uint8_t* const row = seen.row(y);
+    row[first] = row[(first + last) / 2] = row[last] = 1;
+    if (last - first < 3) return;
+    for (int left_x = first + 1; left_x < last; ++left_x) row[left_x] = 1;
   }
 };
 

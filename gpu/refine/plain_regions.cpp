@@ -39,6 +39,11 @@ struct ReduceViews {
   ImageView<float> samples;
 
   VERGENCE_HD float mean(const ImageView<const uint16_t>& view, int x, int y) const {
+    if (side == 2 && 2 * x + 1 < view.width && 2 * y + 1 < view.height) {
+      const uint16_t* corner = &view(2 * x, 2 * y);
+      return static_cast<float>(corner[0] + corner[1] + corner[view.width] + corner[view.width + 1]) *
+             (1.0F / (4 * kGreyLevel));
+    }
     int sum = 0;
     for (int v = y * side; v < (y + 1) * side; ++v) {
       const uint16_t* row = view.row(std::min(v, view.height - 1));

@@ -28,6 +28,29 @@ HWY_INLINE hn::Vec<D> spread_min(D d, hn::Vec<D> v) {
   return v;
 }
 
+/// One vector's worth of the 16-byte blocks of `first` and `second`, from number `Block` on.
+template <int Block, class Vector>
+HWY_INLINE Vector blocks_from(Vector first, Vector second) {
+#if HWY_MAX_BYTES > 32
+  return {_mm512_maskz_alignr_epi64(0xFF, second.raw, first.raw, 2 * Block)};
+#elif HWY_MAX_BYTES > 16
+  return hn::ConcatLowerUpper(hn::DFromV<Vector>(), second, first);
+#else
+  return Block == 0 ? first : second;
+#endif
+}
+
+/// Byte shifts work within blocks of 16, and take the incoming cell from the neighbouring block. These give
+/// the lower neighbours of the blocks in `second`, and the upper neighbours of those in `first`.
+template <class Vector>
+HWY_INLINE Vector blocks_below(Vector first, Vector second) {
+  return blocks_from<HWY_MAX_BYTES / 16 - 1>(first, second);
+}
+template <class Vector>
+HWY_INLINE Vector blocks_above(Vector first, Vector second) {
+  return blocks_from<1>(first, second);
+}
+
 /// Hardware prefetching stops at each 4 KiB page, so a walk asks for the cells this far ahead. A request
 /// beyond the volume does no harm.
 inline constexpr int kPrefetchBytes = 2048;
@@ -159,25 +182,6 @@ class PathStepper {
     Vector from_higher;
     Vector jump;
   };
-
-  /// Byte shifts work within blocks of 16, and take the incoming cell from the neighbouring block. These give
-  /// the lower neighbours of the blocks in `second`, and the upper neighbours of those in `first`.
-  static HWY_INLINE Vector blocks_below(Vector first, Vector second) {
-    return blocks_from<HWY_MAX_BYTES / 16 - 1>(first, second);
-  }
-  static HWY_INLINE Vector blocks_above(Vector first, Vector second) { return blocks_from<1>(first, second); }
-
-  /// One vector's worth of the blocks of `first` and `second`, from number `Block` on.
-  template <int Block>
-  static HWY_INLINE Vector blocks_from(Vector first, Vector second) {
-#if HWY_MAX_BYTES > 32
-    return {_mm512_maskz_alignr_epi64(0xFF, second.raw, first.raw, 2 * Block)};
-#elif HWY_MAX_BYTES > 16
-    return hn::ConcatLowerUpper(Tag(), second, first);
-#else
-    return Block == 0 ? first : second;
-#endif
-  }
 
   PathJob job_;
   Direction direction_;

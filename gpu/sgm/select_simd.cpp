@@ -23,8 +23,9 @@ class RowSelector {
         padding_(padding_cells<int16_t>(shape, kNoCost)),
         sums_(hwy::AllocateAligned<int16_t>(shape.stride + 2 * kMargin)),
         around_(shape.width),
-        right_costs_(shape.width + shape.stride),
-        right_indices_(shape.width + shape.stride) {
+        open_costs_(hwy::AllocateAligned<int16_t>(shape.stride)),
+        open_indices_(hwy::AllocateAligned<int16_t>(shape.stride)),
+        right_indices_(shape.width + shape.stride, -1) {
     std::fill_n(sums_.get(), shape.stride + 2 * kMargin, 0);
   }
 
@@ -38,16 +39,24 @@ class RowSelector {
     int16_t* sums = sums_.get() + kMargin;
     int16_t* const winners = winners_.left.row(y);
     Around* const around = around_.data();
-    int16_t* const right_costs = &right_costs_[shape.width - 1];
-    int16_t* const right_indices = &right_indices_[shape.width - 1];
+    int16_t* const open_costs = open_costs_.get();
+    int16_t* const open_indices = open_indices_.get();
+    int16_t* const closed_indices = &right_indices_[shape.width + shape.stride - 2];
     const auto no_cost = hn::Set(d, kNoCost);
-    std::ranges::fill(right_costs_, kNoCost);
-    std::ranges::fill(right_indices_, -1);
+    std::fill_n(open_costs, shape.stride, kNoCost);
+    std::fill_n(open_indices, shape.stride, -1);
+    // With each step, every right pixel moves up by one disparity. Moving the values keeps all loads and
+    // stores aligned.
+    const auto moved_up = [d](auto& below, const int16_t* from) HWY_ATTR {
+      const auto own = hn::Load(d, from);
+      const auto moved = hn::CombineShiftRightBytes<14>(d, own, blocks_below(below, own));
+      below = own;
+      return moved;
+    };
 
     for (int x = 0; x < shape.width; ++x) {
-      // The right row is mirrored, so that growing disparities are growing addresses.
-      int16_t* right_cost = right_costs - x;
-      int16_t* right_index = right_indices - x;
+      auto costs_below = no_cost;
+      auto indices_below = hn::Set(d, -1);
       const size_t offset = shape.offset(x, 0);
       auto index = hn::Iota(d, 0);
       auto least = no_cost;
@@ -61,10 +70,10 @@ class RowSelector {
         // Indices only grow, within a lane and for a right pixel, so a maximum keeps the latest improvement.
         least_index = hn::Max(least_index, hn::IfThenElseZero(hn::Lt(sum, least), index));
         least = hn::Min(least, sum);
-        const auto right = hn::LoadU(d, right_cost + i);
-        hn::StoreU(hn::IfThenElse(hn::Lt(sum, right), index, hn::LoadU(d, right_index + i)), d,
-                   right_index + i);
-        hn::StoreU(hn::Min(sum, right), d, right_cost + i);
+        const auto right = moved_up(costs_below, open_costs + i);
+        hn::Store(hn::IfThenElse(hn::Lt(sum, right), index, moved_up(indices_below, open_indices + i)), d,
+                  open_indices + i);
+        hn::Store(hn::Min(sum, right), d, open_costs + i);
         index = hn::Add(index, hn::Set(d, lanes));
       };
       for (ptrdiff_t i = 0; i < shape.stride; i += 2 * lanes) {
@@ -77,7 +86,9 @@ class RowSelector {
       const int best = hn::GetLane(spread_min(d, hn::IfThenElse(is_least, least_index, no_cost)));
       winners[x] = static_cast<int16_t>(best);
       std::memcpy(&around[x], sums + best - 1, sizeof(Around));
+      closed_indices[-x] = open_indices[shape.stride - 1];
     }
+    std::copy_n(open_indices, shape.stride, right_indices_.begin());
 
     // In a loop of their own, the divisions do not hold up the next pixel.
     float* const offsets = winners_.offset.row(y);
@@ -110,8 +121,11 @@ class RowSelector {
   hwy::AlignedFreeUniquePtr<int16_t[]> padding_;
   hwy::AlignedFreeUniquePtr<int16_t[]> sums_;
   std::vector<Around> around_;
-  std::vector<int16_t> right_costs_;
-  std::vector<int16_t> right_indices_;
+  /// The best so far of the right pixels that the present left one can match, by disparity index.
+  hwy::AlignedFreeUniquePtr<int16_t[]> open_costs_;
+  hwy::AlignedFreeUniquePtr<int16_t[]> open_indices_;
+  std::vector<int16_t>
+      right_indices_;  ///< The right row is mirrored, so that growing disparities are growing addresses.
 };
 
 /// Finishes a band of the lower half from the top, or with `rising` 1, a band of the upper half from the

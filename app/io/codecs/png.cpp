@@ -1,6 +1,8 @@
+#include <libdeflate.h>
 #include <png.h>
 #include <zlib.h>
 #include <cstring>
+#include <memory>
 
 #include "app/io/codecs/codecs.h"
 
@@ -34,11 +36,66 @@ class PngCodec {
   bool writes_;
 };
 
+uint32_t big_endian_at(std::string_view bytes, size_t offset) {
+  return png_get_uint_32(reinterpret_cast<const uint8_t*>(bytes.data()) + offset);
+}
+
+/// Most of libpng's time goes to zlib, and libdeflate inflates three times as fast. So this gives the same
+/// file with its pixels stored uncompressed, and their checksums verified. It is empty for a huge or damaged
+/// file, which libpng then reads or explains.
+std::string with_pixels_inflated(std::string_view file) {
+  constexpr size_t kSignature = 8;
+  constexpr size_t kChunkFrame = 12;  // The length, the type and the CRC.
+  constexpr double kMostPixels = 3e7;
+  if (file.size() < kSignature + kChunkFrame + 8) return {};
+  const size_t width = big_endian_at(file, 16);
+  const size_t height = big_endian_at(file, 20);
+  if (width == 0 || 1.0 * width * height > kMostPixels) return {};
+
+  std::string result(file.substr(0, kSignature));
+  std::string packed;
+  for (file.remove_prefix(kSignature); file.size() >= kChunkFrame;) {
+    const size_t length = big_endian_at(file, 0);
+    const bool has_pixels = file.substr(4, 4) == "IDAT";
+    if (!has_pixels && !packed.empty()) break;
+    if (length + kChunkFrame > file.size() ||
+        libdeflate_crc32(0, &file[4], length + 4) != big_endian_at(file, length + 8))
+      return {};
+    has_pixels ? packed.append(file, 8, length) : result.append(file, 0, length + kChunkFrame);
+    file.remove_prefix(length + kChunkFrame);
+  }
+
+  // A pixel has at most 8 bytes, and interlacing doubles the rows, which each add up to 2.
+  const size_t most = 8 * width * height + 4 * height + 16;
+  const auto rows = std::make_unique_for_overwrite<char[]>(most);
+  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> storer(
+      libdeflate_alloc_compressor(0), libdeflate_free_compressor);
+  size_t size = 0;
+  if (!inflater || !storer ||
+      libdeflate_zlib_decompress(inflater.get(), packed.data(), packed.size(), rows.get(), most, &size) !=
+          LIBDEFLATE_SUCCESS)
+    return {};
+
+  const size_t start = result.size() + 8;
+  result.append("....IDAT").resize(start + libdeflate_zlib_compress_bound(storer.get(), size) + 4);
+  const size_t stored =
+      libdeflate_zlib_compress(storer.get(), rows.get(), size, &result[start], result.size() - start);
+  png_save_uint_32(reinterpret_cast<uint8_t*>(&result[start - 8]), stored);
+  return result;
+}
+
 }  // namespace
 
 cv::Mat decode_png(const Path& path, std::string_view bytes) {
   const PngCodec codec(path, false);
   png_struct* png = codec.png;
+  const std::string inflated = with_pixels_inflated(bytes);
+  if (!inflated.empty()) {
+    bytes = inflated;
+    png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+  }
   png_set_read_fn(png, &bytes, [](png_struct* from, uint8_t* target, size_t count) {
     auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(from));
     if (count > rest.size()) png_error(from, kEndsEarly);
