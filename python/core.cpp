@@ -277,6 +277,15 @@ void bind_matcher(nb::module_& module) {
       .def("camera", &StereoMatcher::camera, WithoutGil())
       .def("run_pixels", run_pixels, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil())
       .def("run_frame", nb::overload_cast<const StereoFrames&, size_t>(&StereoMatcher::run), WithoutGil())
+      .def("submit_pixels",
+           nb::overload_cast<const Pixels&, const Pixels&, std::optional<double>, bool>(
+               &StereoMatcher::submit),
+           nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), WithoutGil())
+      .def("submit_frame", nb::overload_cast<const StereoFrames&, size_t, bool>(&StereoMatcher::submit),
+           WithoutGil())
+      .def("receive", &StereoMatcher::receive, WithoutGil())
+      .def("discard_submitted", &StereoMatcher::discard_submitted, WithoutGil())
+      .def_static("frames_in_flight", &StereoMatcher::frames_in_flight)
       .def("start_sequence", &StereoMatcher::start_sequence, WithoutGil())
       .def("save_poses", &StereoMatcher::save_poses, WithoutGil())
       .def("save_scene", &StereoMatcher::save_scene, WithoutGil())

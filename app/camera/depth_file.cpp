@@ -1,6 +1,7 @@
 #include "app/camera/depth_file.h"
 
 #include <fmt/format.h>
+#include <span>
 
 #include "app/io/disparity_file.h"
 #include "app/io/image_file.h"
@@ -28,11 +29,17 @@ std::optional<Finding> beyond_infinity_notice(const cv::Mat1f& disparities, cons
   // The sky lies at infinity, and noise puts half of it a little beyond.
   constexpr double kNoise = 1;
   constexpr double kNotableShare = 0.1;
-  const auto valid =
-      std::count_if(disparities.begin(), disparities.end(), [](float value) { return std::isfinite(value); });
-  const auto beyond = std::count_if(disparities.begin(), disparities.end(),
-                                    [&](float value) { return value + geometry.doffs < -kNoise; });
-  const double share = static_cast<double>(beyond) / static_cast<double>(std::max<ptrdiff_t>(valid, 1));
+  constexpr int kSampledRows = 64;
+  const auto least = static_cast<float>(-kNoise - geometry.doffs);
+  int valid = 0;
+  int beyond = 0;
+  for (int y = 0; y < disparities.rows; y += divide_up(disparities.rows, kSampledRows)) {
+    for (const float value : std::span(disparities[y], disparities.cols)) {
+      valid += value < INFINITY ? 1 : 0;
+      beyond += value < least ? 1 : 0;
+    }
+  }
+  const double share = static_cast<double>(beyond) / std::max(valid, 1);
   if (share < kNotableShare) return std::nullopt;
   return Finding{
       "beyond_infinity",

@@ -29,6 +29,7 @@ struct BenchCommand {
         settings.range_policy == RangePolicy::Automatic ? RangePolicy::Automatic : RangePolicy::Fixed;
     Parameters parameters = settings.parameters;
     SharedPair pair;
+    std::optional<OpenFrame> raw;
     if (input_arguments.given.paths.empty()) {
       pair = OfStixels ? make_benchmark_street({size[0], size[1]})
                        : make_benchmark_pair({size[0], size[1]}, parameters.range());
@@ -37,11 +38,13 @@ struct BenchCommand {
       request.options.corrections.check = false;
       const OpenFrame frame = open_frame(request, policy);
       pair = frame.pair;
+      if (frame.rig->is_resampled) raw = frame;
       parameters = frame.with_own_range(parameters);
     }
     Device device(device_options);
     const MatchBenchmark result =
-        (OfStixels ? benchmark_stixels : benchmark_match)(device, pair, parameters, runs);
+        OfStixels ? benchmark_stixels(device, pair, parameters, runs)
+                  : benchmark_match(device, pair, parameters, runs, raw ? &*raw : nullptr);
     const std::optional<double> opencv_ms =
         OfStixels ? std::nullopt : benchmark_opencv_sgbm(*pair, parameters.range(), device.threads(), runs);
 
@@ -56,6 +59,7 @@ struct BenchCommand {
                   {"disparity_range", json_of(parameters.range())},
                   {"total_ms", result.total_ms},
                   {"with_transfers_ms", result.with_transfers_ms},
+                  {"stream_ms", result.stream_ms},
                   {"stages", stages},
                   {"peak_mib", result.peak_mib},
                   {"opencv_sgbm_ms", opencv_ms ? Json(*opencv_ms) : Json()}});
@@ -66,6 +70,7 @@ struct BenchCommand {
     for (const StageTime& stage : result.stages) print_time("  " + stage.name, stage.milliseconds);
     print_time("total", result.total_ms);
     print_time(OfStixels ? "with matching and transfers" : "with both transfers", result.with_transfers_ms);
+    print_time("each frame of a stream", result.stream_ms);
     if (opencv_ms) print_time(fmt::format("OpenCV SGBM, {} threads", device.threads()), *opencv_ms);
   }
 };

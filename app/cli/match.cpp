@@ -28,11 +28,9 @@ struct MatchCommand {
 
   void run() const {
     const Settings settings = parameter_options.load();
-    Device device(device_options);
     const auto [result, evaluation, notices] =
-        run_match(device, {input_arguments.request(settings), settings, files, holes, cloud});
+        run_match(device_options, {input_arguments.request(settings), settings, files, holes, cloud});
     print_notices(notices);
-    print_notices(notices_of(device));
 
     const cv::Size size = result->pair->size();
     const DisparityRange range = result->range;

@@ -37,10 +37,8 @@ struct PlaneCommand {
 
   void run() const {
     const Settings settings = parameter_options.load();
-    Device device(device_options);
-    const MatchReport match = run_match(device, {input_arguments.request(settings), settings});
+    const MatchReport match = run_match(device_options, {input_arguments.request(settings), settings});
     print_notices(match.notices);
-    print_notices(notices_of(device));
     const PlaneReport plane = measure_plane(*match.result, {region[0], region[1], region[2], region[3]});
     if (json) return print_json(json_of_plane(plane));
     for (const auto& [label, value] : plane_figures(plane))

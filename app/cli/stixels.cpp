@@ -39,13 +39,11 @@ struct StixelsCommand {
       throw CLI::RequiredError("INPUT or --disparity");
     const Settings settings = parameter_options.load();
     const MatchJob job{input_arguments.request(settings), settings, files};
-    Device device(device_options);
     const auto [result, evaluation, notices] =
-        disparity_file.empty() ? run_match(device, job)
-                               : run_stixels_of_map(device, job, disparity_file, encoding);
+        disparity_file.empty() ? run_match(device_options, job)
+                               : run_stixels_of_map(device_options, job, disparity_file, encoding);
     const StixelWorld& world = *result->stixels;
     print_notices(notices);
-    print_notices(notices_of(device));
     const auto objects = std::ranges::count(world.stixels, StixelClass::Object, &Stixel::kind);
     if (json) {
       print_json({{"device", result->device},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/io/ground_truth.h"
+#include "app/pipeline/frames_in_flight.h"
 #include "app/rig/rig.h"
 #include "app/source/source.h"
 
@@ -29,6 +30,7 @@ struct Frame {
   Findings notices{};  ///< Those of the frame alone.
   std::optional<RangeEstimate> measured_range{};  ///< It is there if the check measured it on the way.
   std::optional<double> time_s{};                 ///< When it was taken, on its source's clock.
+  SharedStart started{};  ///< It is there if the pair is being matched ahead of its turn.
 };
 
 /// Throws Error unless the source has this frame.

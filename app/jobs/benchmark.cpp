@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <chrono>
+#include <deque>
 #include <map>
 #include <opencv2/imgproc.hpp>
 
@@ -40,8 +41,24 @@ double median_wall_ms(int runs, const std::function<void()>& work) {
   return median_of(times);
 }
 
+/// The lanes finish their frames in bursts, so each time is that of a whole number of bursts.
+double time_stream(Device& device, RigMatcher& matcher, int runs,
+                   const std::function<RigMatcher::Request()>& next) {
+  const int frames_at_a_time = device.is_cuda() ? 24 : 1;
+  FramesInFlight in_flight(device.options());
+  std::deque<RigMatcher::Submitted> waiting;
+  const auto take_frames = [&] {
+    for (int frame = 0; frame < frames_at_a_time; ++frame) {
+      while (waiting.size() < kFramesInFlight) waiting.push_back(matcher.submit(next(), &in_flight));
+      matcher.receive(std::move(waiting.front()));
+      waiting.pop_front();
+    }
+  };
+  return median_wall_ms(runs, take_frames) / frames_at_a_time;
+}
+
 MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Parameters& parameters,
-                                int runs, Extras extras) {
+                                int runs, Extras extras, const OpenFrame* raw = nullptr) {
   Pipeline pipeline(device, SIZE_MAX);
   const bool needs_strips = pipeline.match(pair, parameters)->strips > 1;
   const auto time_once = [&] {
@@ -72,24 +89,34 @@ MatchBenchmark benchmark_stages(Device& device, const SharedPair& pair, const Pa
         median_over_runs([&](const Pipeline::Timing& timing) { return timing.stages[i].milliseconds; });
   }
   // The views start as a camera or a decoder leaves them, in ordinary memory, and as a program brings them.
-  const std::array views = {pair->left.as_stored(), pair->right.as_stored()};
+  const SharedPair stored = raw != nullptr ? raw->input->source()->read(raw->index) : pair;
+  const std::array views = {stored->left.as_stored(), stored->right.as_stored()};
   InputOptions options{.corrections = {.check = false, .vertical = pair->is_vertical, .bayer = Bayer::Off}};
   if (pair->geometry) options.camera = {{}, 1, pair->geometry->focal_px, pair->geometry->baseline_m};
+  if (raw != nullptr) {
+    options = {raw->input->options().camera, raw->input->options().corrections};
+    if (options.camera.calibration.empty())
+      options.camera.calibration = raw->input->source()->describe(raw->index).calibration;
+    extras.depth = true;
+  }
   pipeline.clear_cache();
   SequencePipeline stream(device);
-  RigMatcher matcher(stream);
-  result.with_transfers_ms = median_wall_ms(runs, [&] {
-    matcher.match(uploaded_pair(device, views), {parameters, RangePolicy::Fixed}, options, extras);
-  });
+  RigMatcher matcher(device, stream);
+  const auto next = [&] {
+    return RigMatcher::Request{
+        uploaded_pair(device, views), {parameters, RangePolicy::Fixed}, options, extras};
+  };
+  result.with_transfers_ms = median_wall_ms(runs, [&] { matcher.match(next()); });
   result.peak_mib = static_cast<double>(device.memory().peak_bytes()) / (1 << 20);
+  result.stream_ms = needs_strips ? result.with_transfers_ms : time_stream(device, matcher, runs, next);
   return result;
 }
 
 }  // namespace
 
-MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters,
-                               int runs) {
-  return benchmark_stages(device, pair, parameters, runs, {});
+MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters, int runs,
+                               const OpenFrame* raw) {
+  return benchmark_stages(device, pair, parameters, runs, {}, raw);
 }
 
 MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const Parameters& parameters,

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "app/jobs/open.h"
 #include "app/pipeline/pipeline.h"
 
 namespace vergence {
@@ -10,12 +11,14 @@ namespace vergence {
 struct MatchBenchmark {
   double total_ms = 0;           ///< From the pair on the device to the result on the device.
   double with_transfers_ms = 0;  ///< From the pair on the host to the result on the host.
+  double stream_ms = 0;          ///< Likewise for each frame of a stream, with several in flight.
   std::vector<StageTime> stages;
   double peak_mib = 0;
 };
 
-MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters,
-                               int runs);
+/// If the pair was rectified, `raw` is its frame. The times from the host then include rectifying and depth.
+MatchBenchmark benchmark_match(Device& device, const SharedPair& pair, const Parameters& parameters, int runs,
+                               const OpenFrame* raw = nullptr);
 
 /// Times the stixel stages alone. The time with transfers includes the matching.
 MatchBenchmark benchmark_stixels(Device& device, const SharedPair& pair, const Parameters& parameters,

@@ -5,6 +5,7 @@
 
 #include "app/core/failure.h"
 #include "app/jobs/safeguards.h"
+#include "app/sequence/sequence_pipeline.h"
 
 namespace vergence {
 namespace {
@@ -28,14 +29,14 @@ tbb::filter<FrameOutcome*, FrameOutcome*> frame_step(filter_mode mode,
 
 void for_each_frame(const FrameLoop& loop) {
   // The frames stay here, because oneTBB never frees what waits between two steps when the loop is cancelled.
-  std::vector<FrameOutcome> in_flight(2 * static_cast<size_t>(usable_threads()));
+  std::vector<FrameOutcome> outcomes(2 * static_cast<size_t>(usable_threads()));
   size_t started = 0;
   const auto start = [&](tbb::flow_control& flow) -> FrameOutcome* {
     if (started == loop.indices.size()) {
       flow.stop();
       return nullptr;
     }
-    FrameOutcome& outcome = in_flight[started % in_flight.size()];
+    FrameOutcome& outcome = outcomes[started % outcomes.size()];
     outcome.index = loop.indices[started++];
     return &outcome;
   };
@@ -48,6 +49,9 @@ void for_each_frame(const FrameLoop& loop) {
     if (!loop.accepts_faults) refuse_faulty(*outcome.frame, loop.settings);
     OpenFrame frame = with_range(loop.input, *outcome.frame, loop.settings.range_policy);
     if (!loop.accepts_faults) frame = with_range_checked(std::move(frame), loop.settings.parameters);
+    if (loop.in_flight != nullptr)
+      frame.started = start_match(*loop.in_flight, frame.pair, frame.with_own_range(loop.settings.parameters),
+                                  loop.extras);
     outcome.frame = std::make_shared<const OpenFrame>(std::move(frame));
   };
   const auto match = [&](FrameOutcome& outcome) {
@@ -69,7 +73,7 @@ void for_each_frame(const FrameLoop& loop) {
 
   const filter_mode read_mode =
       loop.input->source()->reads_in_order ? filter_mode::serial_in_order : filter_mode::parallel;
-  tbb::parallel_pipeline(in_flight.size(),
+  tbb::parallel_pipeline(outcomes.size(),
                          tbb::make_filter<void, FrameOutcome*>(filter_mode::serial_in_order, start) &
                              frame_step(read_mode, read) & frame_step(filter_mode::parallel, choose_range) &
                              frame_step(filter_mode::serial_in_order, match) &

@@ -37,6 +37,9 @@ struct FrameLoop {
 
   /// Whether to match frames that fail the input check too, as the window does once it has shown the fault.
   bool accepts_faults = false;
+  /// With this, frames are started as soon as they have been read, for a `match` that asks for these extras.
+  FramesInFlight* in_flight = nullptr;
+  Extras extras{};
 };
 
 /// Reads, matches and finishes frames, with those steps overlapping. A frame on which one of them fails is

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "app/core/beside.h"
 #include "app/core/image_size.h"
+#include "app/jobs/device_notices.h"
 #include "app/jobs/safeguards.h"
 #include "app/sequence/sequence_pipeline.h"
 
@@ -19,6 +21,23 @@ OpenFrame frame_for_map(const cv::Mat1f& disparity, OpenRequest request) {
       make_stereo_pair(picture, picture),
       {.camera = request.options.camera, .corrections = {.rectify = Rectify::Off, .check = false}});
   return with_range(input, input->frame(0), RangePolicy::Fixed);
+}
+
+/// Whether both devices give the same bytes, and the CPU needs about as long for each cell as with the
+/// defaults.
+bool is_light_method(const Parameters& p, const Extras& extras) {
+  return p.is(choices::kMatcherSgm) && p.is(choices::kCostTypeCensus) && !p.refines() &&
+         !p.is_on(keys::kAggregatePassesBefore) && !p.is_on(keys::kAggregatePassesAfter) &&
+         !p.is_on(keys::kFillVoteRounds) && p.integer(keys::kFilterGuidedMedian) <= 1 &&
+         earlier_frames_needed(p, extras) == 0;
+}
+
+/// CUDA takes a third of a second to start. In less than that, each of a few cores gets through so many path
+/// costs.
+bool is_done_before_gpu_starts(cv::Size size, const Parameters& parameters) {
+  constexpr double kCostsForEachCore = 4e8;
+  const double costs = 1.0 * size.area() * parameters.range().count * parameters.integer(keys::kSgmPaths);
+  return costs <= kCostsForEachCore * std::min(usable_threads(), 4);
 }
 
 MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const SharedResult& result) {
@@ -40,21 +59,38 @@ MatchReport write_and_report(const MatchJob& job, const OpenFrame& frame, const 
 
 }  // namespace
 
-MatchReport run_match(Device& device, const MatchJob& job) {
+MatchReport run_match(const DeviceOptions& options, const MatchJob& job) {
   check_exports(job.files, job.input.paths);
+  const Extras extras = extras_for(job.files);
+  const bool may_spare_gpu =
+      options.choice == DeviceChoice::Auto && is_light_method(job.settings.parameters, extras);
+  // A GPU that is certain to be needed starts while the pair is read.
+  const auto open_device = [](const DeviceOptions& chosen) { return std::make_unique<Device>(chosen); };
+  std::future<std::unique_ptr<Device>> opening;
+  if (!may_spare_gpu) opening = start_beside([&] { return open_device(options); });
+
   const OpenFrame frame =
       with_range_checked(open_frame(job.input, job.settings.range_policy), job.settings.parameters);
   check_exports(job.files, files_in_use(frame, job.settings));
   refuse_faulty(frame, job.settings);
   check_export_needs(job.files, *frame.pair, frame.truth != nullptr);
   const Parameters parameters = frame.with_own_range(job.settings.parameters);
-  return write_and_report(
+  DeviceOptions chosen = options;
+  const bool spares_gpu = may_spare_gpu && is_done_before_gpu_starts(frame.pair->size(), parameters);
+  if (spares_gpu) chosen.choice = DeviceChoice::Cpu;
+  const std::unique_ptr<Device> device = opening.valid() ? opening.get() : open_device(chosen);
+  MatchReport report = write_and_report(
       job, frame,
-      SequencePipeline(device).match(frame.input, frame,
-                                     {parameters, job.settings.range_policy, extras_for(job.files)}));
+      SequencePipeline(*device).match(frame.input, frame, {parameters, job.settings.range_policy, extras}));
+  add_new(report.notices, notices_of(*device));
+  if (spares_gpu)
+    report.notices.push_back(
+        {"cpu_fallback",
+         "Running on the CPU because it finishes a pair of this size before a GPU has started."});
+  return report;
 }
 
-MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& map,
+MatchReport run_stixels_of_map(const DeviceOptions& options, const MatchJob& job, const Path& map,
                                const DisparityEncoding& encoding) {
   std::vector<Path> inputs = job.input.paths;
   inputs.push_back(map);
@@ -65,12 +101,15 @@ MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& 
   if (frame.pair->size() != disparity.size())
     fail_to_read(map, fmt::format("it is {} and the images are {}", size_text(disparity.size()),
                                   size_text(frame.pair->size())));
+  Device device(options);
   MatchResult result = *Pipeline(device).find_stixels(frame.pair, disparity, job.settings.parameters,
                                                       !job.input.paths.empty());
   if (frame.pair->geometry)
     result.sequence.obstacles =
         ObstacleTracks(result.stixels, *frame.pair->geometry, result.parameters, 0).obstacles();
-  return write_and_report(job, frame, std::make_shared<const MatchResult>(std::move(result)));
+  MatchReport report = write_and_report(job, frame, std::make_shared<const MatchResult>(std::move(result)));
+  add_new(report.notices, notices_of(device));
+  return report;
 }
 
 }  // namespace vergence

@@ -18,14 +18,15 @@ struct MatchJob {
 struct MatchReport {
   SharedResult result;
   SharedEvaluation evaluation{};  ///< It is null if there is no truth.
-  Findings notices{};
+  Findings notices{};             ///< They include those of the device.
 };
 
-/// Refuses whatever it can before it matches, and writes all the files or none. Throws Error.
-MatchReport run_match(Device& device, const MatchJob& job);
+/// Refuses whatever it can before it matches, and writes all the files or none. Where the options leave the
+/// device open, a small pair goes to the CPU. Throws Error.
+MatchReport run_match(const DeviceOptions& options, const MatchJob& job);
 
 /// Finds the stixels of a disparity file from any tool. The job's input may name no images. Throws Error.
-MatchReport run_stixels_of_map(Device& device, const MatchJob& job, const Path& map,
+MatchReport run_stixels_of_map(const DeviceOptions& options, const MatchJob& job, const Path& map,
                                const DisparityEncoding& encoding);
 
 }  // namespace vergence

@@ -24,10 +24,12 @@ Trajectory run_odometry(Device& device, const OdometryJob& job, const FindingLis
   refuse_faulty_sequence(*input, job.settings);
 
   SequencePipeline pipeline(device);
+  FramesInFlight in_flight(device.options());
+  const Extras extras = extras_for_drive(has_scene);
   Drive drive(job.voxel_m);
   const FindingListener say_once = without_repeats(say);
   const auto match = [&](const OpenFrame& frame, const Parameters& parameters) {
-    return pipeline.match(input, frame, {parameters, job.settings.range_policy, extras_for_drive(has_scene)});
+    return pipeline.match(input, frame, {parameters, job.settings.range_policy, extras});
   };
   size_t matched = 0;
   const auto add = [&](const FrameOutcome& outcome) {
@@ -47,7 +49,9 @@ Trajectory run_odometry(Device& device, const OdometryJob& job, const FindingLis
                   .indices = frames_between(0, input->size() - 1),
                   .settings = job.settings,
                   .match = match,
-                  .report = add});
+                  .report = add,
+                  .in_flight = &in_flight,
+                  .extras = extras});
 
   const Trajectory& path = drive.trajectory();
   const double rate_hz = job.settings.parameters.value(keys::kObjectsRate);

@@ -26,8 +26,11 @@ double consistent_share_of(const cv::Mat1b& outliers) {
 
 }  // namespace
 
-SharedResult RigMatcher::match_frame(const OpenFrame& frame, const Settings& settings, const Extras& extras,
-                                     std::optional<double> time_s, bool is_again) {
+SharedResult RigMatcher::match_frame(const OpenFrame& frame, const Request& request, bool is_again) {
+  const Settings& settings = request.settings;
+  const Extras& extras = request.extras;
+  notices_ = frame.all_notices();
+  rig_ = frame.rig;
   if (extras.stays_on_device && settings.range_policy != RangePolicy::Fixed) {
     notices_.push_back({"copied_to_host",
                         "Until range.count is set, each pair is copied to the host to measure its range."});
@@ -36,22 +39,33 @@ SharedResult RigMatcher::match_frame(const OpenFrame& frame, const Settings& set
         {"copied_to_host", "Bayer mosaics and the views of a vertical rig are copied to the host."});
   }
   const Parameters parameters = frame.with_own_range(settings.parameters);
-  return pipeline_.match_next({frame.pair, time_s, parameters.range()},
+  return pipeline_.match_next({frame.pair, request.time_s, parameters.range(), frame.started},
                               {parameters, settings.range_policy, extras}, is_again);
 }
 
-SharedResult RigMatcher::match(const SharedPair& stored, const Settings& settings,
-                               const InputOptions& options, const Extras& extras,
-                               std::optional<double> time_s) {
-  OpenFrame frame = prepare(stored, settings, options);
-  SharedResult result = match_frame(frame, settings, extras, time_s, false);
+RigMatcher::Submitted RigMatcher::submit(Request request, FramesInFlight* in_flight) {
+  OpenFrame frame = prepare(request.stored, request.settings, request.options);
+  if (in_flight != nullptr) {
+    device_.wait();
+    frame.started = start_match(*in_flight, frame.pair, frame.with_own_range(request.settings.parameters),
+                                request.extras);
+  }
+  return {std::move(request), std::move(frame), rig_changes_};
+}
+
+SharedResult RigMatcher::receive(Submitted submitted) {
+  const auto& [stored, settings, options, extras, time_s] = submitted.request;
+  OpenFrame& frame = submitted.frame;
+  if (submitted.rig_changes != rig_changes_) frame = prepare(stored, settings, options);
+  SharedResult result = match_frame(frame, submitted.request, false);
   if (!options.corrections.check || extras.stays_on_device) return result;
 
   if (watched_rig_ == frame.rig &&
       consistent_share_of(result->outliers) < kUsualConsistency * consistent_share_) {
     forget_rig();
+    ++rig_changes_;
     frame = prepare(stored, settings, options);
-    result = match_frame(frame, settings, extras, time_s, true);
+    result = match_frame(frame, submitted.request, true);
   }
   const double share = consistent_share_of(result->outliers);
   const bool is_new_rig = std::exchange(watched_rig_, frame.rig) != frame.rig;

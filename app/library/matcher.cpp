@@ -1,3 +1,4 @@
+#include "app/core/beside.h"
 #include "app/core/failure.h"
 #include "app/export/exports.h"
 #include "app/io/files.h"
@@ -115,16 +116,10 @@ StereoResult StereoMatcher::run(const Pixels& left, const Pixels& right, void* s
   const StreamHandle handle =
       left.is_on_gpu ? std::max(reinterpret_cast<StreamHandle>(stream), kDefaultStream) : kOwnStream;
   const auto work = [&] {
-    const SharedPair pair =
-        library::pair_of(left, right, state.device, state.settings.range_policy == RangePolicy::Fixed);
+    state.refuse_if_submitted();
     Extras extras = state.of_sequence;
     extras.stays_on_device = left.is_on_gpu;
-    const SharedResult result =
-        state.rig_matcher.match(pair, state.settings, state.input_options(), extras, time_s);
-    state.note_pair(state.rig_matcher.notices(), state.rig_matcher.rig());
-    auto outcome = std::make_shared<StereoResult::State>(state_, result, handle);
-    outcome->time_s = time_s;
-    return outcome;
+    return state.take_views(left, right, handle, time_s, extras, false)();
   };
   return StereoResult(state.use(work, handle));
 }
@@ -132,34 +127,52 @@ StereoResult StereoMatcher::run(const Pixels& left, const Pixels& right, void* s
 StereoResult StereoMatcher::run(const StereoFrames& frames, size_t index) {
   State& state = *state_;
   return StereoResult(state.use([&] {
-    const SharedSource& source = frames.state_->source;
-    if (!state.last_input || state.last_input->source() != source) {
-      state.last_input = std::make_shared<const Input>(source, state.input_options());
-      state.last_index.reset();
-    }
-    const OpenFrame frame =
-        with_range(state.last_input, state.last_input->frame(index), state.settings.range_policy);
-    state.note_pair(frame.all_notices(), frame.rig);
-    refuse_faulty(frame, state.settings);
-    if (state.drive && state.last_index && index != *state.last_index + 1) {
-      if (index <= *state.last_index)
-        throw Error(fmt::format("Frame {} cannot follow frame {} in one sequence; start another.", index,
-                                *state.last_index));
-      // Frames that were left out are still followed, so that the poses stay right.
-      while (*state.last_index + 1 < index) state.follow_skipped_frame();
-    }
-    const SharedResult result = state.match(frame);
-    auto outcome = std::make_shared<StereoResult::State>(state_, result, kOwnStream);
-    outcome->input = state.last_input;
-    outcome->truth = frame.truth;
-    outcome->time_s = frame.time_s;
-    return outcome;
+    state.refuse_if_submitted();
+    return state.take_frame(frames.state_->source, index, state.of_sequence, false)();
   }));
+}
+
+void StereoMatcher::submit(const Pixels& left, const Pixels& right, std::optional<double> time_s,
+                           bool with_depth) {
+  State& state = *state_;
+  state.use([&] {
+    if (left.is_on_gpu)
+      throw Error("Views on the GPU are not submitted, since matching them does not wait anyway.");
+    state.submitted.push_back(
+        state.take_views(left, right, kOwnStream, time_s, state.extras_with_depth(with_depth), true));
+  });
+}
+
+void StereoMatcher::submit(const StereoFrames& frames, size_t index, bool with_depth) {
+  State& state = *state_;
+  state.use([&] {
+    state.submitted.push_back(
+        state.take_frame(frames.state_->source, index, state.extras_with_depth(with_depth), true));
+  });
+}
+
+StereoResult StereoMatcher::receive() {
+  State& state = *state_;
+  return StereoResult(state.use([&] {
+    if (state.submitted.empty()) throw Error("No pair has been submitted.");
+    const State::Turn turn = std::move(state.submitted.front());
+    state.submitted.pop_front();
+    return turn();
+  }));
+}
+
+void StereoMatcher::discard_submitted() {
+  state_->use([&] { state_->submitted.clear(); });
+}
+
+size_t StereoMatcher::frames_in_flight() {
+  return kFramesInFlight;
 }
 
 void StereoMatcher::start_sequence(const SequenceOptions& options) {
   State& state = *state_;
   state.use([&] {
+    state.refuse_if_submitted();
     if (options.voxel_m && !(*options.voxel_m > 0)) throw Error("A voxel's size must be above 0.");
     state.pipeline.restart();
     state.drive.emplace(options.voxel_m);
@@ -192,17 +205,73 @@ void StereoMatcher::save_scene(const Path& file) {
   });
 }
 
-SharedResult StereoMatcher::State::match(const OpenFrame& frame) {
+StereoMatcher::State::Turn StereoMatcher::State::take_views(const Pixels& left, const Pixels& right,
+                                                            StreamHandle stream, std::optional<double> time_s,
+                                                            const Extras& extras, bool ahead) {
+  const SharedPair pair = library::pair_of(left, right, device, settings.range_policy == RangePolicy::Fixed);
+  return [this, stream,
+          waiting = rig_matcher.submit({pair, settings, input_options(), extras, time_s},
+                                       ahead ? &in_flight : nullptr)] {
+    const SharedResult result = rig_matcher.receive(waiting);
+    note_pair(rig_matcher.notices(), rig_matcher.rig());
+    auto outcome = std::make_shared<StereoResult::State>(shared_from_this(), result, stream);
+    outcome->time_s = waiting.request.time_s;
+    return outcome;
+  };
+}
+
+StereoMatcher::State::Turn StereoMatcher::State::take_frame(const SharedSource& source, size_t index,
+                                                            const Extras& extras, bool ahead) {
+  if (!last_input || last_input->source() != source)
+    last_input = std::make_shared<const Input>(source, input_options());
+  const auto read = [this, input = last_input, index, its_settings = settings, extras, ahead] {
+    OpenFrame frame = with_range(input, input->frame(index), its_settings.range_policy);
+    if (ahead)
+      frame.started =
+          start_match(in_flight, frame.pair, frame.with_own_range(its_settings.parameters), extras);
+    return frame;
+  };
+  // Image files are decoded side by side, but a video's frames must be read in their order.
+  const bool reads_beside = ahead && !source->reads_in_order;
+  const std::shared_future<OpenFrame> reading =
+      reads_beside ? start_beside(read) : std::async(std::launch::deferred, read);
+  if (!reads_beside) reading.wait();
+
+  return [this, reading, its_settings = settings, extras] {
+    const OpenFrame& frame = reading.get();
+    note_pair(frame.all_notices(), frame.rig);
+    refuse_faulty(frame, its_settings);
+    if (std::exchange(followed_input, frame.input) != frame.input) last_index.reset();
+    if (drive && last_index) {
+      if (frame.index <= *last_index)
+        throw Error(fmt::format("Frame {} cannot follow frame {} in one sequence; start another.",
+                                frame.index, *last_index));
+      // Frames that were left out are still followed, so that the poses stay right.
+      while (*last_index + 1 < frame.index) follow_skipped_frame(its_settings);
+    }
+    auto outcome = std::make_shared<StereoResult::State>(shared_from_this(),
+                                                         match(frame, its_settings, extras), kOwnStream);
+    outcome->input = frame.input;
+    outcome->truth = frame.truth;
+    outcome->time_s = frame.time_s;
+    return outcome;
+  };
+}
+
+SharedResult StereoMatcher::State::match(const OpenFrame& frame, const Settings& its_settings,
+                                         const Extras& extras) {
   SharedResult result = pipeline.match(
-      last_input, frame, {frame.with_own_range(settings.parameters), settings.range_policy, of_sequence});
+      frame.input, frame, {frame.with_own_range(its_settings.parameters), its_settings.range_policy, extras});
   last_index = frame.index;
   return result;
 }
 
-void StereoMatcher::State::follow_skipped_frame() {
+void StereoMatcher::State::follow_skipped_frame(const Settings& its_settings) {
   const size_t index = last_index.value() + 1;
   const auto follow = [&] {
-    drive.value().add(*match(with_range(last_input, last_input->frame(index), settings.range_policy)));
+    const OpenFrame frame =
+        with_range(followed_input, followed_input->frame(index), its_settings.range_policy);
+    drive.value().add(*match(frame, its_settings, of_sequence));
   };
   if (fault_of(follow)) drive.value().skip();
   last_index = index;

@@ -82,7 +82,7 @@ Pixels StereoResult::depth() const {
       return library::pixels_of(
           triangulate_depths(state_->matcher->device, result.on_device->disparity, camera.triangulation()));
     state_->add_notices(notices_on_distances(result));
-    return library::pixels_of(depth_map(result.disparity, camera));
+    return library::pixels_of(result.depth.empty() ? depth_map(result.disparity, camera) : result.depth);
   });
 }
 

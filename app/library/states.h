@@ -1,6 +1,7 @@
 // What the classes of vergence.h hold, and what their files share.
 #pragma once
 
+#include <deque>
 #include <future>
 #include <mutex>
 
@@ -14,7 +15,7 @@ namespace vergence {
 
 using library::with_plain_errors;
 
-struct StereoMatcher::State {
+struct StereoMatcher::State : std::enable_shared_from_this<State> {
   explicit State(const DeviceOptions& options) : device(options) {}
 
   /// Gives `work` this state to itself, and puts what it asks of the device on `stream`.
@@ -31,15 +32,31 @@ struct StereoMatcher::State {
   /// Likewise for a change that makes all that was found out about the rig void.
   void change_options(const std::function<void()>& change) {
     use([&] {
+      refuse_if_submitted();
       change();
       rig_matcher.forget_rig();
       last_input.reset();
     });
   }
 
-  /// Takes a frame of `last_input`.
-  SharedResult match(const OpenFrame& frame);
-  void follow_skipped_frame();
+  void refuse_if_submitted() const {
+    if (!submitted.empty()) throw Error("Receive or discard the submitted pairs first.");
+  }
+
+  /// What is left to do for a pair when its turn comes.
+  using Turn = std::function<std::shared_ptr<StereoResult::State>()>;
+  /// With `ahead`, the work starts at once.
+  Turn take_views(const Pixels& left, const Pixels& right, StreamHandle stream, std::optional<double> time_s,
+                  const Extras& extras, bool ahead);
+  Turn take_frame(const SharedSource& source, size_t index, const Extras& extras, bool ahead);
+  Extras extras_with_depth(bool with_depth) const {
+    Extras extras = of_sequence;
+    extras.depth = with_depth;
+    return extras;
+  }
+
+  SharedResult match(const OpenFrame& frame, const Settings& its_settings, const Extras& extras);
+  void follow_skipped_frame(const Settings& its_settings);
   /// Throws Error unless there is a drive in metres, and the file can be written.
   const Drive& drive_to_save(const Path& file) const;
 
@@ -54,7 +71,7 @@ struct StereoMatcher::State {
   std::mutex mutex;
   Device device;
   SequencePipeline pipeline{device};
-  RigMatcher rig_matcher{pipeline};
+  RigMatcher rig_matcher{device, pipeline};
   Settings settings;
   GivenOptions given;
   SharedInput last_input;  ///< It remembers the rig and the range of a sequence of files.
@@ -62,7 +79,10 @@ struct StereoMatcher::State {
   SharedRig rig;               ///< That of the last pair.
   std::optional<Drive> drive;  ///< It is there once a sequence has been started.
   Extras of_sequence;
-  std::optional<size_t> last_index;  ///< The frame of `last_input` that the drive had last.
+  SharedInput followed_input;
+  std::optional<size_t> last_index;  ///< Its frame that was matched last.
+  FramesInFlight in_flight{device.options()};
+  std::deque<Turn> submitted;
 };
 
 struct StereoResult::State {

@@ -368,6 +368,18 @@ class StereoMatcher {
   /// Uses the calibration that lies beside the files, if there is one.
   StereoResult run(const StereoFrames& frames, std::size_t index = 0);
 
+  /// These start on a pair, with the present parameters, and do not wait for it. Keeping frames_in_flight()
+  /// pairs submitted fills the GPU. The views lie on the host. `with_depth` has StereoResult::depth computed
+  /// along the way.
+  void submit(const Pixels& left, const Pixels& right, std::optional<double> time_s = {},
+              bool with_depth = false);
+  void submit(const StereoFrames& frames, std::size_t index, bool with_depth = false);
+  /// Waits for the earliest submitted pair, and gives what run() would. Until all are received or discarded,
+  /// the matcher takes no other pair, preset or options.
+  StereoResult receive();
+  void discard_submitted();
+  static std::size_t frames_in_flight();
+
   /// Forgets the earlier frames. From now on the pairs of run() are followed as one sequence, in their order.
   void start_sequence(const SequenceOptions& options = {});
   /// These write what `vergence-cli odometry` would. `format` is "kitti" or "tum".

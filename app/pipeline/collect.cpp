@@ -2,6 +2,7 @@
 
 #include "app/pipeline/inspection.h"
 #include "app/stages/transfer.h"
+#include "gpu/refine/triangulate.h"
 
 namespace vergence {
 
@@ -22,8 +23,9 @@ void collect_maps(const ResultMaps& maps, const Extras& extras, MatchResult& res
         disparity->shared(), maps.outliers.get()->shared(), confidence->shared(), margin->shared()});
   }
   if (extras.stays_on_device) return;
-  result.disparity = download(*disparity);
-  result.outliers = download(*maps.outliers.get());
+  const auto outliers = maps.outliers.get();
+  result.disparity = start_download(*disparity);
+  result.outliers = download(*outliers);
   if (!confidence->empty()) result.confidence = download(*confidence);
   if (!margin->empty()) result.margin = download(*margin);
 }
@@ -40,6 +42,9 @@ MatchResult collect_match(const StageContext& context, const StereoPair& pair, c
   if (stixels) stixels->compute();
   MatchResult result;
   collect_maps(outputs.result, extras, result);
+  if (extras.depth && pair.geometry)
+    result.depth = download(
+        triangulate_depths(context.device, *outputs.result.disparity.get(), pair.geometry->triangulation()));
   if (stixels) result.stixels = stixels->download();
   const WorkingViews& views = outputs.views;
   result.map_stages = map_stages_of(outputs.level);

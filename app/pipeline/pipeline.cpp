@@ -47,6 +47,7 @@ SharedResult Pipeline::match(const SharedPair& pair, const Parameters& parameter
     const StageContext context{
         .cache = cache_, .device = device_, .parameters = parameters, .is_transposed = pair->is_vertical};
     std::optional<MatchResult> whole = match_whole(context, *views, wanted);
+    if (!whole && extras.refuses_strips) throw OutOfMemory("The pair does not fit the memory whole.");
     return whole ? std::move(*whole) : match_in_strips(context, *views, wanted);
   };
   // The stixels of strips and of vertical rigs are found afterwards, and weigh the network's confidence too.

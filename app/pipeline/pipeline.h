@@ -48,6 +48,7 @@ struct MatchResult {
   cv::Mat1b outliers;      ///< Each pixel holds a PixelClass.
   cv::Mat1f confidence;    ///< It runs from 0 to 1, and is empty unless it was asked for.
   cv::Mat1f margin;        ///< Likewise. It is the error that is exceeded one time in twenty, or +infinity.
+  cv::Mat1f depth;         ///< It may be there if it was asked for, and spares calling depth_map.
   SharedStixels stixels;   ///< It is null unless stixels were asked for.
   SequenceFacts sequence;
   /// It takes the place of the maps above if they were to stay on the device.
@@ -80,6 +81,9 @@ struct Extras {
   std::string map_after{};         ///< It names one of MatchResult::map_stages, whose map is then kept.
   bool stays_on_device = false;    ///< The run is then neither waited for nor timed.
   bool keeps_device_maps = false;  ///< The maps are on the host and on the device.
+  bool depth = false;
+  bool refuses_strips = false;  ///< A pair that does not fit whole then throws OutOfMemory.
+
   // Only a SequencePipeline gives these.
   bool motion = false;
   bool flicker = false;

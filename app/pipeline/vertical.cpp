@@ -19,6 +19,7 @@ MatchResult match_columns(const StereoPair& pair, Extras extras, const RowMatche
   transpose_map(result.outliers);
   transpose_map(result.confidence);
   transpose_map(result.margin);
+  transpose_map(result.depth);
   transpose_map(result.stage_map);
   for (PixelProbe& probe : result.probes) {
     std::swap(probe.pixel.x, probe.pixel.y);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "app/pipeline/frames_in_flight.h"
 #include "app/pipeline/pipeline.h"
 #include "app/sequence/obstacle_tracks.h"
 #include "gpu/sequence/steady.h"
@@ -15,6 +16,7 @@ struct Moment {
   SharedPair pair;  ///< It is null if the frame cannot be read.
   std::optional<double> time_s{};
   std::optional<DisparityRange> range{};  ///< Without one of its own, that of the parameters holds.
+  SharedStart started{};
 };
 
 /// Each answer is worked out when it is first asked for, from a fixed number of frames before it. So it never

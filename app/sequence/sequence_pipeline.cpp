@@ -50,7 +50,22 @@ Extras extras_before_filter(Extras extras, const Parameters& parameters) {
   return extras;
 }
 
+Extras extras_of_matcher(const Extras& extras, const Parameters& parameters) {
+  if (earlier_frames_needed(parameters, extras) == 0) return extras;
+  Extras wanted = extras_before_filter(extras, parameters);
+  // Without the filter, the stixels are among the matcher's own cached stages.
+  const bool is_filtered = parameters.is_on(keys::kTemporalFrames);
+  wanted.stixels = extras.stixels && !is_filtered;
+  wanted.depth = extras.depth && !is_filtered;
+  return wanted;
+}
+
 }  // namespace
+
+SharedStart start_match(FramesInFlight& in_flight, const SharedPair& pair, const Parameters& parameters,
+                        const Extras& extras) {
+  return in_flight.start(pair, parameters, extras_of_matcher(extras, parameters));
+}
 
 void SequencePipeline::restart() {
   history_.clear();
@@ -63,7 +78,7 @@ SharedResult SequencePipeline::match(const SharedInput& input, const Frame& fram
   const Source& source = *input->source();
   if (input_.lock() != input || (!source.is_live && !source.is_sequence)) restart();
   input_ = input;
-  const Moment moment{frame.pair, frame.time_s, request.parameters.range()};
+  const Moment moment{frame.pair, frame.time_s, request.parameters.range(), frame.started};
   if (source.is_live) return match_next(moment, request, frame.time_s && frame.time_s == last_.time_s);
   if (!source.is_sequence) return match_next(moment, request);
   const auto fetch = [weak = input_, policy = request.range_policy](size_t index) {
@@ -85,19 +100,25 @@ SharedResult SequencePipeline::match_next(const Moment& moment, const Request& r
       count_ - 1, moment, [](size_t) { return Moment(); }, request);
 }
 
+SharedResult SequencePipeline::match_single(const Moment& moment, const Parameters& parameters,
+                                            const Extras& extras) {
+  const Extras wanted = extras_of_matcher(extras, parameters);
+  if (SharedResult ahead = take_started(moment.started, device_, *moment.pair, parameters, wanted))
+    return ahead;
+  return pipeline_.match(wanted.keeps_device_maps ? also_on_device(device_, moment.pair) : moment.pair,
+                         parameters, wanted);
+}
+
 SharedResult SequencePipeline::match_moment(size_t number, const Moment& moment, const History::Fetch& fetch,
                                             const Request& request) {
   const Parameters& parameters = request.parameters;
   const Extras& extras = request.extras;
-  if (earlier_frames_needed(parameters, extras) == 0) return pipeline_.match(moment.pair, parameters, extras);
+  if (earlier_frames_needed(parameters, extras) == 0) return match_single(moment, parameters, extras);
   history_.set_parameters(parameters, request.range_policy != RangePolicy::Fixed);
   history_.set_present(number, moment, fetch);
 
-  // Without the filter, the stixels are among the matcher's own cached stages.
   const bool is_filtered = parameters.is_on(keys::kTemporalFrames);
-  Extras of_matcher = extras_before_filter(extras, parameters);
-  of_matcher.stixels = extras.stixels && !is_filtered;
-  MatchResult result = *pipeline_.match(also_on_device(device_, moment.pair), parameters, of_matcher);
+  MatchResult result = *match_single(moment, parameters, extras);
   result.sequence = {number, moment.time_s, number == 0};
   const auto follow_camera = [&] {
     const size_t first =
@@ -124,6 +145,8 @@ SharedResult SequencePipeline::match_moment(size_t number, const Moment& moment,
   }
   if (!is_filtered) follow_camera();
   add_facts(result, extras);
+  // The next frame may come on another thread, whose stream would not wait for this one's.
+  if (!extras.stays_on_device) device_.wait();
   return finished(std::move(result), moment.pair, extras);
 }
 

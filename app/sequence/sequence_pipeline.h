@@ -35,6 +35,7 @@ class SequencePipeline {
  private:
   SharedResult match_moment(size_t number, const Moment& moment, const History::Fetch& fetch,
                             const Request& request);
+  SharedResult match_single(const Moment& moment, const Parameters& parameters, const Extras& extras);
   void put_steady_map(MatchResult& result, const DisparityMap& steady, const Extras& extras);
   void add_steady_map(MatchResult& result, const Extras& extras);
   void add_facts(MatchResult& result, const Extras& extras);
@@ -48,5 +49,10 @@ class SequencePipeline {
   size_t count_ = 0;  ///< The pairs that match_next has had.
   Moment last_{};
 };
+
+/// Starts on the part of SequencePipeline's work that needs no other frame. What it returns goes with the
+/// frame.
+SharedStart start_match(FramesInFlight& in_flight, const SharedPair& pair, const Parameters& parameters,
+                        const Extras& extras);
 
 }  // namespace vergence

@@ -18,13 +18,20 @@ Image<T> upload(Device& device, const cv::Mat_<T>& host, int channels = 1) {
 cv::Mat image_in(const std::shared_ptr<void>& memory, cv::Size size, int type);
 
 /// The channels are stacked as planes. A GPU writes straight into the result, as long as there is pinned
-/// memory to spare.
+/// memory to spare, so it is complete only once the device has been waited for.
 template <class T>
-cv::Mat_<T> download(const Image<T>& image) {
+cv::Mat_<T> start_download(const Image<T>& image) {
   const cv::Size size(image.width(), image.height() * image.channels());
   const std::shared_ptr<void> pinned = image.device().backend().allocate_pinned(image.bytes());
   cv::Mat_<T> host = pinned ? image_in(pinned, size, cv::traits::Type<T>::value) : cv::Mat_<T>(size);
-  image.download(host[0]);
+  image.device().backend().start_copy(host[0], image.data(), image.bytes());
+  return host;
+}
+
+template <class T>
+cv::Mat_<T> download(const Image<T>& image) {
+  cv::Mat_<T> host = start_download(image);
+  image.device().backend().wait();
   return host;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -72,7 +73,7 @@ class Backend {
  private:
   virtual void synchronize() = 0;
 
-  size_t wait_count_ = 0;
+  std::atomic<size_t> wait_count_ = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend();

@@ -49,7 +49,7 @@ struct Device::Threads {
   tbb::task_arena arena;
 };
 
-Device::Device(const DeviceOptions& options) {
+Device::Device(const DeviceOptions& options) : options_(options) {
   if (options.choice != DeviceChoice::Cpu) {
     try {
       backend_ = open_gpu(options.gpu);
@@ -62,6 +62,8 @@ Device::Device(const DeviceOptions& options) {
     }
   }
   if (!backend_) backend_ = make_cpu_backend();
+  options_.choice = is_cuda_ ? DeviceChoice::Cuda : DeviceChoice::Cpu;
+  options_.gpu = gpu_number();
   memory_ = std::make_unique<MemoryPool>(*backend_, options.memory_limit, options.shared_usage);
   const int cores = usable_threads();
   threads_ = std::make_unique<Threads>(options.threads > 0 ? std::min(options.threads, cores) : cores);

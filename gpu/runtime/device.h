@@ -45,6 +45,9 @@ class Device {
   const std::string& notice() const { return notice_; }
   int threads() const;
 
+  /// What opens another Device on the same processor.
+  const DeviceOptions& options() const { return options_; }
+
   Backend& backend() { return *backend_; }
   MemoryPool& memory() { return *memory_; }
 
@@ -68,6 +71,7 @@ class Device {
   struct Threads;
 
   bool is_cuda_ = false;
+  DeviceOptions options_;
   std::string notice_;
   std::unique_ptr<Backend> backend_;
   std::unique_ptr<MemoryPool> memory_;

@@ -67,6 +67,11 @@ class Image : public Buffer<T> {
     return copy;
   }
 
+  /// The same pixels, which lie in lent memory, for another Device on the same processor.
+  Image shared_with(Device& device) const {
+    return this->empty() ? Image() : Image(device, width_, height_, channels_, this->lent_memory());
+  }
+
   int width() const { return width_; }
   int height() const { return height_; }
   int channels() const { return channels_; }

@@ -39,6 +39,7 @@ class MemoryPool {
 
   void release_idle() { release_idle_before(round_ + 1); }
 
+  void set_limit(size_t limit) { limit_ = limit; }
   /// What the pool could hold now, its own blocks included.
   size_t capacity() const;
   bool can_hold(size_t bytes) const;

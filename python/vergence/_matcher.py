@@ -1,7 +1,7 @@
 import os
 import sys
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -49,6 +49,7 @@ class Matcher:
             calibration = Calibration.load(calibration, baseline_unit=baseline_unit)
         files, unit = (calibration.files, calibration.baseline_unit) if calibration else ((), None)
         self._native = core.StereoMatcher(str(device))
+        self._is_streaming = False
         warn_of(self._native.notices())
         self._native.watch_signals(threading.main_thread().ident or 0)
         self._native.load_preset(preset)
@@ -111,6 +112,43 @@ class Matcher:
         place = GpuPlace.of(left, stream)
         views = gpu_pixels(left, "the left view", place), gpu_pixels(right, "the right view", place)
         return Result(self._native.run_pixels(*views, place.stream, time), place)
+
+    def stream(self, pairs: Iterable[Frame | tuple[Array, ...]], *, depth: bool = False) -> Iterator[Result]:
+        """Gives what `match` would for each item, in order, and keeps several pairs in flight.
+
+        An item is a frame from `open`, or two arrays on the host with an optional time stamp. The arrays may be reused
+        for the next item. With `depth`, each result's depth is computed along the way.
+        """
+        if self._is_streaming:
+            raise Error("This matcher has a stream open; finish or close that first.")
+        items, waiting, self._is_streaming = iter(pairs), 0, True
+        failure: Exception | None = None
+        try:
+            while True:
+                try:
+                    while failure is None and waiting < core.StereoMatcher.frames_in_flight():
+                        self._submit(next(items), depth)
+                        waiting += 1
+                except Exception as error:  # It is raised in its turn, so that no earlier result is lost.
+                    failure = error
+                if waiting == 0:
+                    break
+                waiting -= 1
+                yield Result(self._native.receive())
+        finally:
+            self._is_streaming = False
+            self._native.discard_submitted()
+        if failure is not None and not isinstance(failure, StopIteration):
+            raise failure
+
+    def _submit(self, item: Frame | tuple[Array, ...], depth: bool) -> None:
+        if isinstance(item, Frame):
+            self._native.submit_frame(item._source, item.index, depth)
+            return
+        if len(item) not in (2, 3) or any(is_file_name(view) or is_on_gpu(view) for view in item[:2]):
+            raise Error("A stream takes frames from vergence.open, or two arrays on the host and maybe a time stamp.")
+        views = host_pixels(item[0], "the left view"), host_pixels(item[1], "the right view")
+        self._native.submit_pixels(*views, item[2] if len(item) == 3 else None, depth)
 
     def start_sequence(
         self, *, objects: bool = False, scene: bool = False, voxel: float | None = None, rate: float | None = None

@@ -44,6 +44,20 @@ class CliTest : public QObject {
     VERIFY_CONTAINS(lines.value(3), "Driver: ");
   }
 
+  void a_small_pair_does_not_wait_for_a_gpu_unless_its_method_is_heavy() {
+    const Scratch out;
+    const auto match_with = [&](const char* preset) {
+      return cli({"match", left_, right_, "--disparities", "-16:3", "--preset", preset, "-o", out / "d.pfm",
+                  "--json"});
+    };
+    const ProgramRun light = match_with("default");
+    QCOMPARE(light.json()["device"], "CPU");
+    VERIFY_CONTAINS(light.error, "before a GPU has started");
+    const ProgramRun heavy = match_with("accurate");
+    VERIFY_CONTAINS(cli({"--version"}).out, "Device: " + heavy.json()["device"].toString("none"));
+    QVERIFY(!heavy.error.contains("before a GPU has started"));
+  }
+
   void a_full_standard_output_is_a_failure() {
     QProcess process;
     process.setStandardOutputFile("/dev/full");

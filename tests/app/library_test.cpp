@@ -41,6 +41,22 @@ class LibraryTest : public QObject {
     VERIFY_CONTAINS(QString::fromStdString(before.back()), "rows did not line up");
   }
 
+  void submitted_pairs_are_received_in_order() {
+    StereoMatcher matcher;
+    matcher.set("range.count", "16");
+    matcher.set_input_check(false);
+    for (const int disparity : {3, 9, 6}) {
+      const ImagePair views = shifted_noise({80, 40}, disparity);
+      const std::array images = {views.left.clone(), views.right.clone()};
+      matcher.submit({images[0].data, 80, 40}, {images[1].data, 80, 40});
+    }
+    VERIFY_CONTAINS(runtime_error_of([&] { matcher.load_preset("bp"); }), "submitted pairs first");
+    for (const int disparity : {3, 9})
+      QCOMPARE(cvRound(matcher.receive().disparity().values<float>()[20 * 80 + 50]), disparity);
+    matcher.discard_submitted();
+    QCOMPARE(runtime_error_of([&] { matcher.receive(); }), "No pair has been submitted.");
+  }
+
   void matrices_and_camera_info_give_the_camera_back() {
     const ImagePair views = shifted_noise({320, 240}, 10);
     const std::array images = {views.left.clone(), views.right.clone()};

@@ -47,13 +47,13 @@ class RigMatcherTest : public DeviceTest {
     box.copyTo(with_box.right(cv::Rect({120, 50}, box.size())));
 
     SequencePipeline pipeline(device());
-    RigMatcher matcher(pipeline);
+    RigMatcher matcher(device(), pipeline);
     const auto cameras = std::make_shared<PairInMemory>(nullptr);
     cameras->is_live = true;
     const Input live(cameras, {});
     bool has_seen_box = false;
     for (const ImagePair* views : {&wall, &wall, &with_box, &with_box, &wall}) {
-      matcher.match(views->pair(), fixed_range(), {});
+      matcher.match({views->pair(), fixed_range(), {}});
       QCOMPARE(std::ranges::count(matcher.notices(), "range_too_small", &Finding::id) == 1,
                views == &with_box);
       cameras->pair = views->pair();
@@ -77,18 +77,22 @@ class RigMatcherTest : public DeviceTest {
     for (const InputOptions& options : cases) {
       const cv::Mat1f expected = examined(views, options)->disparity;
       SequencePipeline pipeline(device());
-      RigMatcher matcher(pipeline);
-      matcher.match(uploaded_pair(device(), {views.right, views.left}), fixed_range(), options);
+      RigMatcher matcher(device(), pipeline);
+      matcher.match({uploaded_pair(device(), {views.right, views.left}), fixed_range(), options});
       QVERIFY(same_pixels(
-          matcher.match(uploaded_pair(device(), {views.left, views.right}), fixed_range(), options)
+          matcher.match({uploaded_pair(device(), {views.left, views.right}), fixed_range(), options})
               ->disparity,
           expected));
 
-      matcher.match(imported_pair(device(), {on_device(views.right), on_device(views.left)}), fixed_range(),
-                    options, {.stays_on_device = true});
+      matcher.match({imported_pair(device(), {on_device(views.right), on_device(views.left)}),
+                     fixed_range(),
+                     options,
+                     {.stays_on_device = true}});
       const SharedResult result =
-          matcher.match(imported_pair(device(), {on_device(views.left), on_device(views.right)}),
-                        fixed_range(), options, {.stays_on_device = true});
+          matcher.match({imported_pair(device(), {on_device(views.left), on_device(views.right)}),
+                         fixed_range(),
+                         options,
+                         {.stays_on_device = true}});
       QVERIFY(same_pixels(download(result->on_device->disparity), expected));
       QCOMPARE(result->pair->on_device == nullptr, options.corrections.vertical);
     }
@@ -99,12 +103,14 @@ class RigMatcherTest : public DeviceTest {
     Device small(
         {.choice = device().is_cuda() ? DeviceChoice::Cuda : DeviceChoice::Cpu, .memory_limit = 30 << 20});
     SequencePipeline pipeline(small);
-    RigMatcher matcher(pipeline);
+    RigMatcher matcher(small, pipeline);
     const std::array there = {on_device(views.left), on_device(views.right)};
     device().wait();
     for (int frame = 0; frame < 2; ++frame) {
-      const SharedResult result = matcher.match(imported_pair(small, there), fixed_range(),
-                                                {.corrections = {.check = false}}, {.stays_on_device = true});
+      const SharedResult result = matcher.match({imported_pair(small, there),
+                                                 fixed_range(),
+                                                 {.corrections = {.check = false}},
+                                                 {.stays_on_device = true}});
       QVERIFY(result->strips > 1);
       QCOMPARE(std::round(download(result->on_device->disparity)(500, 200)), 9);
     }
@@ -115,11 +121,11 @@ class RigMatcherTest : public DeviceTest {
     views.right.convertTo(views.right, CV_16U, 257);
     const cv::Mat1f expected = examined(sample_crop(), {})->disparity;
     SequencePipeline pipeline(device());
-    RigMatcher matcher(pipeline);
+    RigMatcher matcher(device(), pipeline);
     for (int frame = 0; frame < 2; ++frame) {
       const InputOptions unchecked{.corrections = {.check = false}};
       QVERIFY(same_pixels(
-          matcher.match(uploaded_pair(device(), {views.left, views.right}), fixed_range(), unchecked)
+          matcher.match({uploaded_pair(device(), {views.left, views.right}), fixed_range(), unchecked})
               ->disparity,
           expected));
     }
@@ -129,11 +135,11 @@ class RigMatcherTest : public DeviceTest {
     const ImagePair views = sample_crop();
     const cv::Mat black = cv::Mat::zeros(views.left.size(), views.left.type());
     SequencePipeline pipeline(device());
-    RigMatcher matcher(pipeline);
+    RigMatcher matcher(device(), pipeline);
     for (int frame = 0; frame < 6; ++frame)
-      matcher.match(uploaded_pair(device(), {black, black}), fixed_range(), {});
+      matcher.match({uploaded_pair(device(), {black, black}), fixed_range(), {}});
     VERIFY_CONTAINS(error_of([&] {
-                      matcher.match(uploaded_pair(device(), {views.left, views.left}), fixed_range(), {});
+                      matcher.match({uploaded_pair(device(), {views.left, views.left}), fixed_range(), {}});
                     }),
                     "the same picture");
   }

@@ -68,7 +68,7 @@ class TypedCameraTest : public QObject {
     Device cpu({.choice = DeviceChoice::Cpu});
     SequencePipeline pipeline(cpu);
     for (const Settings& settings : {load_settings("default"), load_settings("default", "16")}) {
-      RigMatcher matcher(pipeline);
+      RigMatcher matcher(cpu, pipeline);
       const auto verdict_at = [&](cv::Size size) {
         return verdict_on(matcher.prepare(pair_of(size), settings, typed_));
       };

@@ -31,6 +31,23 @@ class SequenceTest : public QObject {
   }
 
  private slots:
+  void playback_matches_the_next_frame_ahead_of_its_turn() {
+    WindowDriver user;
+    user.drop({user.street(8)});
+    const std::thread::id in_turn = user.result().thread;
+    int ahead = 0;
+    const QObject watching;
+    connect(
+        &user.workbench, &Workbench::matched, &watching,
+        [&](const SharedFrame&, const SharedResult& result) { ahead += result->thread != in_turn ? 1 : 0; });
+    play_to_the_end(user);
+    QVERIFY(ahead > 0);
+    QCOMPARE(shown_frame(user), 7);
+    Device device;
+    QVERIFY(same_pixels(user.result().disparity,
+                        Pipeline(device).match(user.result().pair, user.parameters())->disparity));
+  }
+
   void the_timeline_steps_and_scrubs() {
     WindowDriver user;
     QVERIFY(!user.control<QWidget>("timeline").isVisible());

@@ -100,9 +100,9 @@ void FrameExporter::start(size_t frames, Job job) {
   });
 }
 
-FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job, const SharedInput& input,
-                                    const Settings& settings) {
-  return [=, &device](const FrameExporter::Progress& progress) -> FrameExporter::Outcome {
+FrameExporter::Job frame_export_job(DeviceThread& device, FramesInFlight& in_flight, const FrameExport& job,
+                                    const SharedInput& input, const Settings& settings) {
+  return [=, &device, &in_flight](const FrameExporter::Progress& progress) -> FrameExporter::Outcome {
     const Extras extras = job.figure ? job.view.extras() : extras_for({{job.kind, {}}});
     std::error_code ignored;
     if (job.is_video() || std::filesystem::is_directory(job.target, ignored))
@@ -129,7 +129,9 @@ FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job
                       .settings = settings,
                       .match = match,
                       .report = write,
-                      .accepts_faults = job.accepts_faults});
+                      .accepts_faults = job.accepts_faults,
+                      .in_flight = &in_flight,
+                      .extras = extras});
     } catch (const Cancelled&) {
       return {job.is_video() ? "The export was cancelled, and left no video." : sink.cancelled_text()};
     }

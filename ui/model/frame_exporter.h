@@ -60,7 +60,7 @@ class FrameExporter : public QObject {
 };
 
 /// The job that matches a range of frames and writes them into a folder or a video.
-FrameExporter::Job frame_export_job(DeviceThread& device, const FrameExport& job, const SharedInput& input,
-                                    const Settings& settings);
+FrameExporter::Job frame_export_job(DeviceThread& device, FramesInFlight& in_flight, const FrameExport& job,
+                                    const SharedInput& input, const Settings& settings);
 
 }  // namespace vergence

@@ -44,11 +44,24 @@ void InputModel::open_live(const SharedSource& cameras, const InputOptions& opti
 }
 
 void InputModel::refresh_frame() {
+  if (is_live() && next_frame() != nullptr) return adopt_frame(*std::exchange(next_, std::nullopt));
   reader_.post([this, input = frame_->input, index = frame_->index, policy = range_policy_] {
     return [this, frame = with_range(input, input->frame(index), policy)] {
       if (frame.input == frame_->input) adopt_frame(frame);
     };
   });
+}
+
+void InputModel::read_next_live_frame() {
+  reader_.post([this, input = frame_->input, policy = range_policy_] {
+    return [this, frame = with_range(input, input->frame(0), policy)] { hold_next_frame(frame); };
+  });
+}
+
+void InputModel::hold_next_frame(const OpenFrame& frame) {
+  if (frame.input != frame_->input) return;
+  next_ = frame;
+  emit next_frame_read();
 }
 
 void InputModel::adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
@@ -146,6 +159,7 @@ void InputModel::adopt_frame(OpenFrame frame, Findings notices) {
 }
 
 void InputModel::retire_read_ahead() {
+  next_.reset();
   // It waits for its threads as it goes, which the UI thread must not.
   if (read_ahead_) reader_.post([retired = std::move(read_ahead_)] { return [] {}; });
 }
@@ -157,22 +171,39 @@ void InputModel::say(const Findings& notices) {
 }
 
 void InputModel::fetch() {
+  if (is_fetching_ || !frame_ || is_live()) return;
   const size_t index = playhead_.position();
-  if (is_fetching_ || !frame_ || frame_->index == index || playhead_.unreadable().contains(index)) return;
+  if (frame_->index != index) {
+    if (!playhead_.unreadable().contains(index)) fetch_frame(index, false);
+    return;
+  }
+  const std::vector<size_t> upcoming = playhead_.upcoming();
+  if (!playhead_.is_playing() || upcoming.empty()) return next_.reset();
+  if (!next_ || next_->index != upcoming.front()) fetch_frame(upcoming.front(), true);
+}
+
+void InputModel::fetch_frame(size_t index, bool is_early) {
   is_fetching_ = true;
+  std::optional<OpenFrame> known = std::exchange(next_, std::nullopt);
+  if (known && known->index != index) known.reset();
   if (!read_ahead_) {
     const int spare_cores = std::clamp(QThread::idealThreadCount() / 2, 1, 4);
     read_ahead_ =
         std::make_shared<ReadAhead>(frame_->input, frame_->input->source()->reads_in_order ? 1 : spare_cores);
   }
   reader_.post([this, index, input = frame_->input, read_ahead = read_ahead_, upcoming = playhead_.upcoming(),
-                policy = range_policy_] {
-    std::optional<OpenFrame> frame;
-    const QString failure =
-        to_qt(failure_of([&] { frame = with_range(input, read_ahead->get(index, upcoming), policy); }));
-    return [this, index, input, frame, failure] {
+                policy = range_policy_, known, is_early] {
+    std::optional<OpenFrame> frame = known;
+    const QString failure = to_qt(failure_of([&] {
+      if (!frame) frame = with_range(input, read_ahead->get(index, upcoming), policy);
+    }));
+    return [this, index, input, frame, failure, is_early] {
       is_fetching_ = false;
       if (input != frame_->input) return fetch();
+      if (frame && is_early && index != playhead_.position()) {
+        if (playhead_.is_playing()) hold_next_frame(*frame);
+        return fetch();
+      }
       if (frame) return adopt_frame(*frame);
       playhead_.note_unreadable(index, failure);
       emit noticed("A frame is skipped. " + failure);

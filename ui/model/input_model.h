@@ -22,6 +22,10 @@ class InputModel : public QObject {
   void open_live(const SharedSource& cameras, const InputOptions& options);
   /// Reads the present frame anew, which for cameras gives their newest.
   void refresh_frame();
+  /// Reads the cameras' newest pair for the next refresh_frame, and leaves the present frame as it is.
+  void read_next_live_frame();
+  /// The frame that is to follow the present one, if that has been read.
+  OpenFrame* next_frame() { return next_ && frame_ && next_->input == frame_->input ? &*next_ : nullptr; }
   /// Takes an input that was read elsewhere, as a project's is.
   void adopt_input(const OpenRequest& request, const OpenedInput& input, RangePolicy policy,
                    GivenTruths truths = {}, bool is_as_saved = false);
@@ -66,6 +70,7 @@ class InputModel : public QObject {
   /// failed.
   void options_changed();
   void frame_changed();
+  void next_frame_read();
   void truth_changed();
   void range_found(vergence::DisparityRange range);
   void layout_unclear(const vergence::LayoutQuestion& question);
@@ -77,15 +82,19 @@ class InputModel : public QObject {
  private:
   void adopt_options(const OpenFrame& frame, const Findings& notices);
   void adopt_frame(OpenFrame frame, Findings notices = {});
+  void hold_next_frame(const OpenFrame& frame);
   void replace_truth(const SharedTruth& truth);
   void retire_read_ahead();
   void fetch();
+  /// An early frame becomes the next one, unless its turn has come meanwhile.
+  void fetch_frame(size_t index, bool is_early);
   void say(const Findings& notices);
 
   RangePolicy policy_on_opening_;
   RangePolicy range_policy_;
   OpenRequest request_;
   SharedFrame frame_;
+  std::optional<OpenFrame> next_;
   GivenTruths given_truths_;
   Playhead playhead_;
   std::shared_ptr<ReadAhead> read_ahead_;

@@ -14,6 +14,7 @@ Workbench::Workbench(const DeviceOptions& device_options, const Parameters& para
       input_(range_policy),
       settings_tried_(parameters),
       checker_(input_, model_),
+      in_flight_(device_options),
       device_(device_options) {
   for (const Worker* worker : std::array<const Worker*, 5>{&device_.worker(), &renderer_.worker(), &files_,
                                                            &checker_.worker(), &frame_exporter_.worker()})
@@ -92,6 +93,12 @@ void Workbench::connect_input() {
     const std::optional<RangeEstimate>& own = input_.frame()->range;
     if (!own || own->range == model_.parameters().range()) return match();
     model_.follow_range(own->range);  // Which matches.
+  });
+  connect(&input_, &InputModel::next_frame_read, this, [this] {
+    OpenFrame& next = *input_.next_frame();
+    if (is_matching())
+      next.started =
+          start_match(in_flight_, next.pair, next.with_own_range(model_.parameters()), wanted_extras());
   });
   connect(&input_, &InputModel::range_found, this,
           [this](DisparityRange range) { model_.set_range(range, "Find Range"); });
@@ -221,7 +228,7 @@ void Workbench::export_shown(const Export& file) {
 void Workbench::export_frames(const FrameExport& job) {
   if (!input_.frame() || job.last >= input_.frame()->input->size()) return;
   frame_exporter_.start(job.last - job.first + 1,
-                        frame_export_job(device_, job, input_.frame()->input, settings()));
+                        frame_export_job(device_, in_flight_, job, input_.frame()->input, settings()));
 }
 
 Extras Workbench::wanted_extras() const {

@@ -153,6 +153,7 @@ class Workbench : public QObject {
   InputChecker checker_;
   std::vector<ViewTask*> tasks_;
   std::atomic<uint64_t> preview_count_ = 0;
+  FramesInFlight in_flight_;
   DeviceThread device_;
   Renderer renderer_;
   FrameExporter frame_exporter_;  // It uses the device's thread, so it has to be destroyed first.

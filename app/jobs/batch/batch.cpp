@@ -109,6 +109,9 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
   if (!loop.indices.empty()) journal.remove_overlapping_tables();
 
   SequencePipeline pipeline(device);
+  FramesInFlight in_flight(device.options());
+  loop.in_flight = &in_flight;
+  loop.extras = job.extras(source);
   const FindingListener say_once = without_repeats(listener.notice);
   size_t done = 0;
   const auto row_of = [&](const FrameOutcome& outcome) -> BatchRow& {
@@ -116,7 +119,7 @@ std::vector<BatchRow> run_batch(Device& device, const BatchJob& job, const Batch
   };
   loop.match = [&](const OpenFrame& frame, const Parameters& parameters) {
     check_export_needs(job.outputs_of(frame.name), *frame.pair, frame.truth != nullptr);
-    return pipeline.match(loop.input, frame, {parameters, job.settings.range_policy, job.extras(source)});
+    return pipeline.match(loop.input, frame, {parameters, job.settings.range_policy, loop.extras});
   };
   loop.finish = [&](const FrameOutcome& outcome) {
     write_batch_frame(outcome, job, journal, row_of(outcome));

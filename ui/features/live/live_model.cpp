@@ -106,11 +106,20 @@ void LiveModel::poll() {
   const LiveSource::State state = cameras_->state();
   if (std::exchange(trouble_, to_qt(state.trouble)) != trouble_) emit changed();
   // A dialog, such as that of an export, is about the pair that was in sight when it opened.
-  if (is_frozen_ || state.pairs == pairs_when_read_ || workbench_.is_busy() ||
-      QApplication::activeModalWidget() != nullptr)
+  if (is_frozen_ || QApplication::activeModalWidget() != nullptr) return;
+  InputModel& input = workbench_.input();
+  if (is_shown() && input.next_frame() != nullptr) {
+    if (!workbench_.is_busy()) input.refresh_frame();
     return;
+  }
+  // A pair may be matched while the one before is drawn. To start it any earlier would only make it older.
+  const bool must_wait = is_shown() && workbench_.is_matching()
+                             ? input.worker().is_busy() || workbench_.device().worker().is_busy()
+                             : workbench_.is_busy();
+  if (state.pairs == pairs_when_read_ || must_wait) return;
   pairs_when_read_ = state.pairs;
-  is_shown() ? workbench_.input().refresh_frame() : workbench_.input().open_live(cameras_, options_);
+  if (!is_shown()) return input.open_live(cameras_, options_);
+  workbench_.is_busy() ? input.read_next_live_frame() : input.refresh_frame();
 }
 
 void LiveModel::count_rate() {
