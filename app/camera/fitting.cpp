@@ -126,6 +126,7 @@ void fit_to_size(Calibration& calibration, cv::Size size, bool views_share_a_fra
   if (calibration.disparities)
     calibration.disparities =
         cvCeil(std::min(1e6, 1.0 * *calibration.disparities * size.width / stated.width));
+  calibration.rms_px *= 1.0 * size.width / stated.width;
   calibration.size = size;
   calibration.notices.push_back(
       {"calibration_scaled",

@@ -311,6 +311,13 @@ class CalibrationTest : public QObject {
     }
   }
 
+  void the_reprojection_error_is_scaled_with_the_images() {
+    const std::vector<Path> files = write("OpenCV Q");
+    write_file(files[0], read_file(files[0]) + "image_width: 640\nimage_height: 480\nrms: 0.4\n");
+    QCOMPARE(read_calibration(files, {cv::Size(640, 480)}).rms_px, 0.4);
+    QCOMPARE(read_calibration(files, {cv::Size(320, 240)}).rms_px, 0.2);
+  }
+
   void views_that_share_a_frame_may_be_half_as_wide() {
     for (const char* format : {"ROS", "OpenCV Q"}) {
       const Geometry squeezed =
