@@ -27,16 +27,8 @@ Json describe_parameter(const Parameter& parameter) {
 }
 
 std::string values_text(const Parameter& parameter) {
-  std::string text = parameter.domain.description();
-  // A table needs only the bounds, and the word for the kind of number.
-  constexpr std::string_view kFrom = " number from ";
-  if (const size_t from = text.find(kFrom); from != std::string::npos) {
-    const size_t kind = text.find(' ') + 1;
-    text = (kind < from ? text.substr(kind, from - kind) + ", " : "") + text.substr(from + kFrom.size());
-  }
-  if (parameter.unit.size() > 1 && parameter.unit != "×")
-    text.insert(std::min(text.find(", or auto"), text.size()), " " + parameter.unit);
-  return text;
+  const bool names_unit = parameter.unit.size() > 1 && parameter.unit != "×";
+  return parameter.domain.summary(names_unit ? " " + parameter.unit : "");
 }
 
 void print_table_as_json() {

@@ -9,22 +9,37 @@
 #include "gpu/runtime/error.h"
 
 namespace vergence {
+namespace {
+
+bool is_interval(const Domain& domain) {
+  return domain.kind == Domain::Kind::Real ||
+         (domain.kind == Domain::Kind::Integer && domain.min + domain.step != domain.max);
+}
+
+std::string bounds_text(const Domain& domain, const std::string& unit) {
+  return fmt::format("{} to {}{}{}", number_text(domain.min), number_text(domain.max), unit,
+                     domain.may_be_automatic ? ", or auto" : "");
+}
+
+}  // namespace
 
 bool Domain::contains(double value) const {
   if (is_automatic(value)) return true;
   return value >= min && value <= max && (kind == Kind::Real || std::fmod(value - min, step) == 0);
 }
 
-std::string Domain::description() const {
+std::string Domain::summary(const std::string& unit) const {
   if (kind == Kind::Switch) return "true or false";
   if (kind == Kind::File) return "a file's path";
   if (kind == Kind::Choice) return alternatives_text(choices);
-  if (kind == Kind::Integer && min + step == max)
-    return fmt::format("{} or {}", number_text(min), number_text(max));
-  const std::string bounds =
-      " from " + number_text(min) + " to " + number_text(max) + (may_be_automatic ? ", or auto" : "");
-  if (kind == Kind::Real) return "a number" + bounds;
-  return (step == 2 ? "an odd number" : "a whole number") + bounds;
+  if (!is_interval(*this)) return fmt::format("{} or {}{}", number_text(min), number_text(max), unit);
+  return (kind == Kind::Real ? "" : step == 2 ? "odd, " : "whole, ") + bounds_text(*this, unit);
+}
+
+std::string Domain::description() const {
+  if (!is_interval(*this)) return summary({});
+  const char* number = kind == Kind::Real ? "a number" : step == 2 ? "an odd number" : "a whole number";
+  return fmt::format("{} from {}", number, bounds_text(*this, {}));
 }
 
 std::string Domain::text_of(double value) const {

@@ -61,6 +61,8 @@ struct Domain {
   bool contains(double value) const;
   /// Describes the values for a message, such as "an odd number from 3 to 11".
   std::string description() const;
+  /// The same for a table, such as "odd, 3 to 11 px". `unit` follows the greatest value.
+  std::string summary(const std::string& unit) const;
   std::string text_of(double value) const;
 };
 

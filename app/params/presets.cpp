@@ -105,10 +105,14 @@ const Preset& nearest_preset(const Parameters& parameters) {
   return presets()[std::ranges::min_element(counts) - counts.begin()];
 }
 
+bool is_edited_preset(const Parameters& parameters) {
+  return !parameters.is(choices::kMatcherNetwork) &&
+         count_differences(nearest_preset(parameters), parameters) > 0;
+}
+
 std::string method_name(const Parameters& parameters) {
   if (parameters.is(choices::kMatcherNetwork)) return Path(parameters.text(keys::kNetworkFile)).filename();
-  const Preset& preset = nearest_preset(parameters);
-  return preset.name + (count_differences(preset, parameters) > 0 ? " (edited)" : "");
+  return nearest_preset(parameters).name + (is_edited_preset(parameters) ? " (edited)" : "");
 }
 
 const Preset& preset_named(std::string_view name) {

@@ -16,7 +16,9 @@ struct Preset {
 const std::vector<Preset>& presets();
 /// The preset from which the parameters of matching differ least.
 const Preset& nearest_preset(const Parameters& parameters);
-/// That preset's name, with "edited" if they differ at all; or a network's file name.
+/// Whether they differ from that preset at all. A user's network has no preset to differ from.
+bool is_edited_preset(const Parameters& parameters);
+/// That preset's name, and whether it is edited; or a network's file name.
 std::string method_name(const Parameters& parameters);
 /// There is one of this name.
 const Preset& preset_named(std::string_view name);

@@ -13,8 +13,7 @@ void keep_settings_from_leaking(Workbench& workbench, Banner& banner) {
     const Parameters before = model.parameters();
     const Parameters general = with_values_of(model.without_tuning(), {}, &Parameter::is_for_one_input);
     if (general == before) {
-      const std::string name = method_name(before);
-      if (name.ends_with("(edited)"))
+      if (is_edited_preset(before))
         emit workbench.saved("Your edited settings stay. A click on a quality resets them.");
       return;
     }

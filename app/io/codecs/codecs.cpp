@@ -28,6 +28,12 @@ cv::Mat with_channels_reversed(const cv::Mat& image) {
   return reversed;
 }
 
+cv::Mat bgr_from_inverted_cmyk(const cv::Mat& inks) {
+  cv::Mat white(inks.size(), CV_MAKETYPE(inks.depth(), 3));
+  cv::mixChannels(inks, white, {3, 0, 3, 1, 3, 2});
+  return with_channels_reversed(inks).mul(white, 1.0 / (inks.depth() == CV_8U ? UINT8_MAX : UINT16_MAX));
+}
+
 uint32_t widen_bits(uint32_t value, int from, int to) {
   uint32_t wide = 0;
   for (int shift = to - from; shift > -from; shift -= from)

@@ -35,6 +35,8 @@ inline constexpr const char* kEndsEarly = "its pixels end early";
 cv::Mat allocate_image(const Path& path, int64_t width, int64_t height, int type);
 /// Turns RGB into BGR or back, and drops any further channels. Of one or two channels, it returns the first.
 cv::Mat with_channels_reversed(const cv::Mat& image);
+/// The channels have 8 or 16 bits, and are 0 for full ink, as a JPEG stores them.
+cv::Mat bgr_from_inverted_cmyk(const cv::Mat& inks);
 /// Stretches a value of `from` bits to `to` bits by repeating them, so that white stays white.
 uint32_t widen_bits(uint32_t value, int from, int to);
 /// Follows TIFF's orientation tag, from 1 to 8.

@@ -31,13 +31,6 @@ struct JpegErrors : jpeg_error_mgr {
   const Path& path;
 };
 
-/// A JPEG stores each ink inverted.
-cv::Mat bgr_from_inks(const cv::Mat& inks) {
-  cv::Mat3b white(inks.size());
-  cv::mixChannels(inks, white, {3, 0, 3, 1, 3, 2});
-  return with_channels_reversed(inks).mul(white, 1.0 / 255);
-}
-
 }  // namespace
 
 cv::Mat decode_jpeg(const Path& path, std::string_view bytes) {
@@ -57,7 +50,7 @@ cv::Mat decode_jpeg(const Path& path, std::string_view bytes) {
     jpeg_read_scanlines(&jpeg, &row, 1);
   }
   if (jpeg.out_color_space != JCS_EXT_BGR)
-    image = jpeg.out_color_space == JCS_CMYK ? bgr_from_inks(image) : with_channels_reversed(image);
+    image = jpeg.out_color_space == JCS_CMYK ? bgr_from_inverted_cmyk(image) : with_channels_reversed(image);
   for (const jpeg_marker_struct* marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
     const std::string_view block(reinterpret_cast<const char*>(marker->data), marker->data_length);
     if (block.starts_with("Exif")) return upright_by_exif(image, block);

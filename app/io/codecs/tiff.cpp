@@ -72,11 +72,7 @@ class TiffFile {
     if (colors == PHOTOMETRIC_MINISWHITE && samples.depth() == CV_8U) samples = ~samples;
     if (colors != PHOTOMETRIC_SEPARATED || (samples.type() != CV_8UC4 && samples.type() != CV_16UC4))
       return with_channels_reversed(samples);
-    samples = ~samples;
-    cv::Mat white = allocate(CV_MAKETYPE(samples.depth(), 3));
-    cv::mixChannels(samples, white, {3, 0, 3, 1, 3, 2});
-    return with_channels_reversed(samples).mul(white,
-                                               samples.depth() == CV_8U ? 1.0 / UINT8_MAX : 1.0 / UINT16_MAX);
+    return bgr_from_inverted_cmyk(~samples);
   }
 
   cv::Mat read_converted() {
