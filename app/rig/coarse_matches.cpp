@@ -28,7 +28,10 @@ SharedResult match_grey_views(const GreyView& left, const GreyView& right, Dispa
   parameters.set(keys::kFillMismatches, 0);
   parameters.set(keys::kFillLargestGuess, kGuessEverything);
   parameters.set(keys::kFilterMedian, 1);
-  Device device({.choice = DeviceChoice::Cpu});
+  // More threads would take longer to gather than to work, and a batch has other frames for them.
+  constexpr int kPixelsForEachThread = 12'000;
+  Device device(
+      {.choice = DeviceChoice::Cpu, .threads = divide_up(left.levels.size().area(), kPixelsForEachThread)});
   return Pipeline(device, SIZE_MAX).match(make_stereo_pair(left.levels, right.levels), parameters);
 }
 

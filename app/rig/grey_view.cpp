@@ -26,15 +26,35 @@ cv::Mat_<uint16_t> grey_plane(const HostPicture& picture) {
   return grey;
 }
 
+/// Each new row is the mean over its share of the rows, times `gain`. cv::INTER_AREA does this several times
+/// as slowly, unless the factor is whole.
+template <class T>
+cv::Mat1f area_mean_of_rows(const cv::Mat_<T>& image, int rows, double gain) {
+  const double step = 1.0 * image.rows / rows;
+  const int columns = image.cols;
+  cv::Mat1f means(rows, columns, 0.0F);
+  for (int row = 0; row < rows; ++row) {
+    const double top = row * step;
+    float* sums = means[row];
+    for (int y = cvFloor(top); y < std::min(cvCeil(top + step), image.rows); ++y) {
+      const auto weight =
+          static_cast<float>(gain / step * (std::min(y + 1.0, top + step) - std::max<double>(y, top)));
+      const T* values = image[y];
+      VERGENCE_VECTORISE
+      for (int x = 0; x < columns; ++x) sums[x] += weight * static_cast<float>(values[x]);
+    }
+  }
+  return means;
+}
+
 }  // namespace
 
 GreyView reduced_grey(const HostPicture& picture, int max_pixels) {
   const cv::Size full = picture.size();
   const cv::Size size = reduced_grey_size(full, max_pixels);
   GreyView view{{}, cv::Mat1b(size, 255), {1.0 * full.width / size.width, 1.0 * full.height / size.height}};
-  cv::Mat reduced;
-  cv::resize(grey_plane(picture), reduced, size, 0, 0, cv::INTER_AREA);
-  reduced.convertTo(view.levels, CV_32F, 1.0 / kGreyLevel);
+  const cv::Mat1f columns = area_mean_of_rows(grey_plane(picture), size.height, 1.0 / kGreyLevel).t();
+  view.levels = area_mean_of_rows(columns, size.width, 1).t();
   if (!picture.valid.empty()) {
     cv::resize(picture.valid != 0, view.valid, size, 0, 0, cv::INTER_AREA);
     cv::erode(view.valid == 255, view.valid, cv::Mat1b(7, 7, 1));
