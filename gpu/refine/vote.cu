@@ -5,6 +5,8 @@
 namespace vergence {
 namespace {
 
+/// The votes are counted this many disparities at a time.
+constexpr int kVoteBins = 256;
 constexpr int kVotingWarps = 4;
 /// Outliers come in clumps, so a warp that took more pixels would keep the others waiting.
 constexpr int kPixelsPerVotingWarp = 8;
@@ -17,9 +19,18 @@ __device__ void vote_as_warp(const VoteJob& job, int x, int y, int (&bins)[kVote
   int most = 0;
   int total = 0;
   for (int lowest = job.settings.lowest; lowest != VoteRun::kAbstains;) {
-    VoteTally tally;
-    for (int row = top + lane; row <= bottom; row += kWarpSize)
-      job.count_row(x, row, lowest, tally, [&](int bin, int count) { atomicAdd(&bins[bin], count); });
+    int counted = 0;
+    int next = VoteRun::kAbstains;  // This is the lowest vote above the bins.
+    for (int row = top + lane; row <= bottom; row += kWarpSize) {
+      job.count_row(x, row, [&](int vote, int count) {
+        counted += count;
+        if (vote >= lowest + kVoteBins) {
+          next = std::min(next, vote);
+        } else if (vote >= lowest) {
+          atomicAdd(&bins[vote - lowest], count);
+        }
+      });
+    }
     __syncwarp();
     // The least key is that of the fullest bin, and of the lowest on a tie.
     int key = INT32_MAX;
@@ -35,8 +46,8 @@ __device__ void vote_as_warp(const VoteJob& job, int x, int y, int (&bins)[kVote
       winner = lowest + bin;
       most = votes;
     }
-    total = warp_sum(tally.total);
-    lowest = warp_min(tally.next);
+    total = warp_sum(counted);
+    lowest = warp_min(next);
   }
   if (lane == 0) job.decide(x, y, winner, most, total);
 }

@@ -8,21 +8,12 @@ namespace vergence {
 /// Neighbours mostly vote alike, so votes are counted by runs. A run ends at every multiple of this.
 inline constexpr int kLongestVoteRun = 32;
 
-/// The votes are counted this many disparities at a time.
-inline constexpr int kVoteBins = 256;
-
 /// A pixel's vote, and how many pixels from it on have the same.
 struct alignas(8) VoteRun {
   static constexpr int kAbstains = INT32_MAX;
 
   int vote;
   int length;
-};
-
-/// What a region's votes come to, apart from the bins.
-struct VoteTally {
-  int total = 0;
-  int next = VoteRun::kAbstains;  ///< The lowest vote above the bins.
 };
 
 struct VoteJob {
@@ -37,21 +28,15 @@ struct VoteJob {
     return std::min(arms.height - 1, y + arms(x, y, kDownArm));
   }
 
-  /// Calls `add(bin, count)` for the votes from `lowest` on in row `y` of a region in column `x`.
+  /// Calls `add(vote, count)` for the votes in row `y` of a region in column `x`.
   template <class Add>
-  VERGENCE_HD void count_row(int x, int y, int lowest, VoteTally& tally, const Add& add) const {
+  VERGENCE_HD void count_row(int x, int y, const Add& add) const {
     const int end = std::min(arms.width, x + arms(x, y, kRightArm) + 1);
     for (int u = std::max(0, x - arms(x, y, kLeftArm)); u < end;) {
       const VoteRun run = runs(u, y);
       const int count = std::min(run.length, end - u);
       u += count;
-      if (run.vote == VoteRun::kAbstains) continue;
-      tally.total += count;
-      if (run.vote >= lowest + kVoteBins) {
-        tally.next = std::min(tally.next, run.vote);
-      } else if (run.vote >= lowest) {
-        add(run.vote - lowest, count);
-      }
+      if (run.vote != VoteRun::kAbstains) add(run.vote, count);
     }
   }
 
