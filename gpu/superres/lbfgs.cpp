@@ -17,6 +17,9 @@ constexpr int kHistory = 5;
 constexpr double kSufficientDecrease = 1e-4;
 constexpr double kCurvatureCondition = 0.9;
 constexpr int kMostTrials = 12;
+/// A step that promises less than this share of the energy changes nothing that can be seen, and rounding
+/// would make its line search use up all its trials.
+constexpr double kLeastGain = 2e-6;
 
 /// Sets `step` to a weighted sum of vectors, of which it may be one, and `to` to `from` + `step`.
 struct TakeStep {
@@ -127,7 +130,7 @@ class Lbfgs {
     Vector point = blank();
     TakeStep take{point_.data(), step.data(), point.data()};
     const double descent = find_direction(take);
-    if (!(descent < 0)) return false;
+    if (!(descent < -kLeastGain * slope_.energy)) return false;
     for_each_run(device_, {point_, 0, 0}, take);
     if (history_.size() == kHistory) history_.pop_front();
 
