@@ -22,6 +22,7 @@ class ColumnSolver {
         counts_(sums_.size()),
         firsts_(sums_.size()),
         cheapest_(sums_.size()),
+        bounds_(sums_.size()),
         room_(ColumnTables::room_for(job.model.rows)),
         object_costs_(std::make_unique_for_overwrite<float[]>(job.most_object_costs())),
         tables_(room_.data(), object_costs_.get(), job.model.rows) {}
@@ -33,6 +34,7 @@ class ColumnSolver {
 
  private:
   static constexpr int kLanes = HWY_MAX_BYTES / sizeof(float);
+  static constexpr int kBand = 16;
 
   ColumnEnd settle_rows() {
     const StixelModel& model = job_.model;
@@ -43,17 +45,19 @@ class ColumnSolver {
     }
     std::ranges::fill(firsts_, 0);
     std::ranges::fill(cheapest_, kNever);
+    bounds_offset_ = 0;
 
     Opening ground = RowRules::ground_at_bottom(model);
     Opening sky{kNever, {}};
     RowEnds ends{};
     tables_.starts[0] = RowRules::object_at_bottom(model);
     for (int v = 0; v < model.rows; ++v) {
+      if (v % kBand == 0 && v > 0) extend_objects_into_band(v);
       const RowRules row{model, tables_.facts[v], v};
       const float single = tables_.starts[v].cost(tables_.mean_between(v, v + 1)) + row.facts.object_cost;
       const int first = single < cheapest_[v] ? v : firsts_[v];
       cheapest_[v] = std::min(cheapest_[v], single);
-      extend_objects(v, tables_.starts[v], tables_.object_costs);
+      extend_objects(v, v + 1, v == 0 ? model.rows : v + 1 + kBand);
       for (int top = 0; v == 0 && top < model.rows; ++top)
         cheapest_[top] += RowRules{model, tables_.facts[top], top}.bottom_extra();
 
@@ -68,7 +72,47 @@ class ColumnSolver {
     return ends.cheapest();
   }
 
-  HWY_NOINLINE void extend_objects(int first, const ObjectStart start, const float* object_costs) {
+  /// The cost of these rows as an object at the disparity that fits them best. Splitting them never raises
+  /// it.
+  float least_data_cost(int first, int end) const {
+    const hn::CappedTag<float, kDisparityRun> d;
+    const float* below = tables_.object_costs + static_cast<size_t>(first) * tables_.stride;
+    const float* above = tables_.object_costs + static_cast<size_t>(end) * tables_.stride;
+    auto least = hn::Set(d, kNever);
+    for (int i = 0; i < tables_.stride; i += static_cast<int>(hn::Lanes(d)))
+      least = hn::Min(least, hn::Sub(hn::LoadU(d, above + i), hn::LoadU(d, below + i)));
+    return hn::GetLane(hn::MinOfLanes(d, least));
+  }
+
+  /// Lets the objects that start below row `band` end in the kBand rows from there on. Trying all would take
+  /// time in the square of the height, so those are passed over that cannot be cheapest for any of these
+  /// rows.
+  void extend_objects_into_band(int band) {
+    const int end = std::min(band + kBand, job_.model.rows);
+    // The object that was cheapest for the row below mostly is so here too, and then rules out most others.
+    if (firsts_[band - 1] > 0) extend_objects(firsts_[band - 1], band, end);
+    double limit = -INFINITY;
+    for (int top = band; top < end; ++top)
+      limit = std::max<double>(limit, cheapest_[top] - least_data_cost(band, top + 1));
+    limit += 0.01 + 1e-5 * std::abs(limit);  // This is far more than rounding can make up.
+
+    bounds_offset_ += least_data_cost(band - kBand, band);
+    std::fill_n(&bounds_[band - kBand], kBand, -INFINITY);
+    for (int first = 1; first < band - 1; ++first) {
+      if (bounds_[first] + bounds_offset_ > limit) continue;
+      const ObjectStart& start = tables_.starts[first];
+      const float bound =
+          std::min({start.sunk, start.floating, start.standing, start.farther, start.nearer, start.on_sky}) +
+          least_data_cost(first, band);
+      bounds_[first] = bound - bounds_offset_;
+      if (bound <= limit) extend_objects(first, band, end);
+    }
+  }
+
+  /// Lets an object that starts in row `first` end in the rows from `begin` to `end`, and perhaps a few more.
+  HWY_NOINLINE void extend_objects(int first, int begin, int end) {
+    const ObjectStart start = tables_.starts[first];
+    const float* object_costs = tables_.object_costs;
     const hn::ScalableTag<float> d;
     const hn::RebindToSigned<decltype(d)> di;
     const int rows = job_.model.rows;
@@ -77,8 +121,9 @@ class ColumnSolver {
     const auto count_below = hn::Set(di, counts_[first]);
     const auto never = hn::Set(d, kNever);
     const float* costs_below = object_costs + static_cast<size_t>(first) * tables_.stride;
-    auto boundary = hn::Iota(di, first + 2);
-    for (int top = first + 1; top < rows; top += kLanes, boundary = hn::Add(boundary, hn::Set(di, kLanes))) {
+    auto boundary = hn::Iota(di, begin + 1);
+    for (int top = begin; top < std::min(end, rows);
+         top += kLanes, boundary = hn::Add(boundary, hn::Set(di, kLanes))) {
       const auto sum = hn::Sub(hn::LoadU(di, &sums_[top + 1]), sum_below);
       const auto count = hn::Max(hn::Set(di, 1), hn::Sub(hn::LoadU(di, &counts_[top + 1]), count_below));
       const auto mean =
@@ -100,8 +145,11 @@ class ColumnSolver {
       const auto cost = hn::Add(hn::Min(on_ground, hn::Min(on_object, on_sky)), data);
 
       const auto best = hn::LoadU(d, &cheapest_[top]);
-      const auto is_better = hn::RebindMask(di, hn::Lt(cost, best));
-      hn::StoreU(hn::IfThenElse(is_better, hn::Set(di, first), hn::LoadU(di, &firsts_[top])), di,
+      // Of two objects that cost the same, the taller wins.
+      const auto held = hn::LoadU(di, &firsts_[top]);
+      const auto kept =
+          hn::IfThenElse(hn::RebindMask(di, hn::Eq(cost, best)), hn::Min(held, hn::Set(di, first)), held);
+      hn::StoreU(hn::IfThenElse(hn::RebindMask(di, hn::Lt(cost, best)), hn::Set(di, first), kept), di,
                  &firsts_[top]);
       hn::StoreU(hn::Min(cost, best), d, &cheapest_[top]);
     }
@@ -112,6 +160,10 @@ class ColumnSolver {
   std::vector<int32_t> counts_;
   std::vector<int32_t> firsts_;
   std::vector<float> cheapest_;
+  /// With `bounds_offset_` added, each is at most what an object from its row up to the present band can
+  /// cost.
+  std::vector<double> bounds_;
+  double bounds_offset_ = 0;
   std::vector<RowLinks> room_;
   std::unique_ptr<float[]> object_costs_;
   ColumnTables tables_;
