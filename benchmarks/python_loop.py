@@ -40,6 +40,9 @@ def main() -> None:
     print(f"the pipeline: {statistics.median(pipeline):.3f} ms")
     more = statistics.median(whole - part for whole, part in zip(arrays, pipeline, strict=True))
     print(f"NumPy arrays: {statistics.median(arrays):.3f} ms, and {more:.3f} ms more in the median turn")
+    pairs = [(frame.left, frame.right)] * (20 if options.device == "cpu" else 200)
+    stream_ms = median_ms(lambda: all(result.disparity.size for result in matcher.stream(pairs)), 7)
+    print(f"a stream of NumPy arrays: {stream_ms / len(pairs):.3f} ms")
     if options.device == "cpu":
         return
 
@@ -47,8 +50,8 @@ def main() -> None:
 
     tensors = torch.from_numpy(frame.left).cuda(), torch.from_numpy(frame.right).cuda()
 
-    def loop(pairs: int) -> None:
-        for _ in range(pairs):
+    def loop(count: int) -> None:
+        for _ in range(count):
             assert matcher.match(*tensors).disparity.is_cuda
         torch.cuda.synchronize()
 

@@ -25,9 +25,8 @@ MATCHING = [
 ]
 MADE_UP = [
     "--size 1242x375",
-    "--size 1756x530",
+    "--size 1280x720",
     "--size 1756x530 --disparities 256",
-    "--size 2778x838 --disparities 256",
     "--size 3928x1186",
     "--size 1920x1080 --disparities 256",
     "--size 1920x1080 --disparities 256 --set sgm.paths=8",
@@ -66,7 +65,7 @@ def main() -> None:
 
     def bench(what: str, flags: str, *inputs: object) -> Any:  # noqa: ANN401
         report = json.loads(run(programs / "vergence-cli", "bench", what, *inputs, *runs, *flags.split(), "--json"))
-        beside = {key: report.get(key) for key in ("iteration_ms", "opencv_sgbm_ms")}
+        beside = {key: report.get(key) for key in ("stream_ms", "iteration_ms", "opencv_sgbm_ms")}
         notes = ", ".join(f"{key} {value:.4g}" for key, value in beside.items() if value)
         times = f"{report['total_ms']:.4g} ms | host to host {report['with_transfers_ms']:.4g} ms"
         print(f"| {what} {flags} | {times} | {report['peak_mib']:.0f} MiB | {notes} |", flush=True)

@@ -78,10 +78,11 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 # These benchmarks drive the window as the tests do.
-foreach(kind slider live)
-  add_executable(${kind}-latency EXCLUDE_FROM_ALL ../benchmarks/${kind}_latency.cpp ui/window_driver.cpp)
-  target_link_libraries(${kind}-latency PRIVATE vergence_test_scenes vergence_ui Qt6::Test)
-  set_target_properties(${kind}-latency PROPERTIES AUTOMOC OFF UNITY_BUILD ON)
+foreach(benchmark slider-latency live-latency window-times)
+  string(REPLACE - _ source ${benchmark})
+  add_executable(${benchmark} EXCLUDE_FROM_ALL ../benchmarks/${source}.cpp ui/window_driver.cpp)
+  target_link_libraries(${benchmark} PRIVATE vergence_test_scenes vergence_ui Qt6::Test)
+  set_target_properties(${benchmark} PROPERTIES AUTOMOC OFF UNITY_BUILD ON)
 endforeach()
 
 if(VERGENCE_UNITS STREQUAL targets)

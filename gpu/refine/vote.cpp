@@ -77,31 +77,33 @@ class SlidingVotes {
   int end_ = 0;
 };
 
+void vote_in_band(const VoteJob& job, int top, int bottom) {
+  int lowest = INT32_MAX;
+  int highest = INT32_MIN;
+  const int reach = job.settings.arms.max_arm;
+  for (int y = std::max(0, top - reach); y < std::min(job.runs.height, bottom + reach); ++y) {
+    for (int x = 0; x < job.runs.width; x += job.runs(x, y).length) {
+      const int vote = job.runs(x, y).vote;
+      lowest = std::min(lowest, vote);
+      if (vote != VoteRun::kAbstains) highest = std::max(highest, vote);
+    }
+  }
+  if (highest < lowest) return;
+  SlidingVotes votes(job, lowest, highest);
+  for (int x = 0; x < job.classes.width; ++x) {
+    for (int y = top; y < bottom; ++y) {
+      if (job.classes(x, y) != kConsistent) votes.vote_at(x, y);
+    }
+  }
+}
+
 void vote_on_cpu(Device& device, const VoteJob& job) {
   // The rows that a band's regions reach stay in the cache from one column to the next.
   constexpr int kBandRows = 64;
   const int height = job.classes.height;
   device.parallel_for(divide_up(height, kBandRows), [&](int begin, int end) {
-    for (int top = begin * kBandRows; top < end * kBandRows; top += kBandRows) {
-      const int bottom = std::min(height, top + kBandRows);
-      int lowest = INT32_MAX;
-      int highest = INT32_MIN;
-      const int reach = job.settings.arms.max_arm;
-      for (int y = std::max(0, top - reach); y < std::min(height, bottom + reach); ++y) {
-        for (int x = 0; x < job.runs.width; x += job.runs(x, y).length) {
-          const int vote = job.runs(x, y).vote;
-          lowest = std::min(lowest, vote);
-          if (vote != VoteRun::kAbstains) highest = std::max(highest, vote);
-        }
-      }
-      if (highest < lowest) continue;
-      SlidingVotes votes(job, lowest, highest);
-      for (int x = 0; x < job.classes.width; ++x) {
-        for (int y = top; y < bottom; ++y) {
-          if (job.classes(x, y) != kConsistent) votes.vote_at(x, y);
-        }
-      }
-    }
+    for (int band = begin; band < end; ++band)
+      vote_in_band(job, band * kBandRows, std::min(height, (band + 1) * kBandRows));
   });
 }
 

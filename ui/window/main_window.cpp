@@ -174,7 +174,10 @@ void MainWindow::add_scores() {
   auto* scores = new ScorePanel(workbench_);
   QDockWidget* dock = add_dock("Scores", scores, Qt::BottomDockWidgetArea);
   dock->setAllowedAreas(Qt::TopDockWidgetArea | Qt::BottomDockWidgetArea);
-  dock->setTitleBarWidget(new QWidget);
+  // Without a layout, an empty title bar would ask for a negative height.
+  auto* no_title = new QWidget;
+  (new QHBoxLayout(no_title))->setContentsMargins({});
+  dock->setTitleBarWidget(no_title);
 }
 
 void MainWindow::add_menus() {
