@@ -189,7 +189,7 @@ Actions action_table(MainWindow& window) {
                  window.feature_actions(),
                  needing_two_views(workbench.input(), pair_actions(window)),
                  tool_actions(window),
-                 {{"&File", "&Quit", shortcuts("Ctrl+Q"), [&window] { window.close(); }}}});
+                 {{"&File", ""}, {"&File", "&Quit", shortcuts("Ctrl+Q"), [&window] { window.close(); }}}});
 }
 
 }  // namespace vergence

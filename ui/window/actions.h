@@ -27,7 +27,7 @@ struct Action {
 using Actions = std::vector<Action>;
 
 inline QList<QKeySequence> shortcuts(const QString& list) {
-  return QKeySequence::listFromString(list);
+  return list.isEmpty() ? QList<QKeySequence>() : QKeySequence::listFromString(list);
 }
 
 /// Returns the rows, each disabled with a reason unless a view of stereo matching is shown.
