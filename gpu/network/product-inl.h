@@ -21,6 +21,37 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Channels = hn::CappedTag<float, kSlabChannels / 2>;
 inline constexpr int kChannelLanes = hn::MaxLanes(Channels());
 
+template <class D>
+HWY_INLINE float sum_by_halves(D d, hn::Vec<D> values) {
+  if constexpr (hn::MaxLanes(d) == 1) {
+    return hn::GetLane(values);
+  } else {
+    const hn::Half<D> half;
+    return sum_by_halves(half, hn::Add(hn::LowerHalf(half, values), hn::UpperHalf(half, values)));
+  }
+}
+
+/// Adds up the squares of whole slabs that lie `pitch` apart. The networks amplify rounding, so the order is
+/// the same for vectors of any width.
+HWY_INLINE float sum_of_squares(const float* values, int channels, ptrdiff_t pitch) {
+  const Channels d;
+  constexpr int kParts = kSlabPairs / kChannelLanes;
+  hn::Vec<Channels> parts[kParts];
+  for (auto& part : parts) part = hn::Zero(d);
+  for (int c = 0; c < channels; c += kSlabChannels, values += pitch) {
+#pragma GCC unroll 8
+    for (int i = 0; i < 2 * kParts; ++i) {
+      const auto value = hn::LoadU(d, values + i * kChannelLanes);
+      parts[i % kParts] = hn::MulAdd(value, value, parts[i % kParts]);
+    }
+  }
+#pragma GCC unroll 2
+  for (int count = kParts / 2; count > 0; count /= 2) {
+    for (int i = 0; i < count; ++i) parts[i] = hn::Add(parts[i], parts[i + count]);
+  }
+  return sum_by_halves(d, parts[0]);
+}
+
 /// A product takes this many pixels, or tiles of pixels, at once.
 inline constexpr int kBatchSize = 24;
 
@@ -37,6 +68,7 @@ class Batch {
         values_(hwy::AllocateAligned<float>(channels / kSlabChannels * slab_pitch_)) {}
 
   int channels() const { return channels_; }
+  int slab_pitch() const { return slab_pitch_; }
 
   float* at(int member, int channel, int matrix = 0) const {
     return values_.get() + channel / kSlabChannels * slab_pitch_ + matrix * kMatrixPitch +
@@ -141,29 +173,11 @@ class Multiplier {
     return pairs_.get() + (slab * kBatchSize + member) * kSlabPairs;
   }
 
-  HWY_INLINE void sum_squares(const Batch& inputs, int matrix, float* totals) const {
-    const Channels d;
-    for (int member = 0; member < kBatchSize; member += kBlockMembers) {
-      ChannelVector squares[kBlockMembers];
-#pragma GCC unroll 12
-      for (int i = 0; i < kBlockMembers; ++i) squares[i] = hn::Zero(d);
-      for (int c = 0; c < inputs.channels(); c += kChannelLanes) {
-        const float* values = inputs.at(member, c, matrix);
-#pragma GCC unroll 12
-        for (int i = 0; i < kBlockMembers; ++i) {
-          const auto value = hn::Load(d, values + i * kSlabChannels);
-          squares[i] = hn::MulAdd(value, value, squares[i]);
-        }
-      }
-#pragma GCC unroll 12
-      for (int i = 0; i < kBlockMembers; ++i) totals[member + i] = hn::GetLane(hn::SumOfLanes(d, squares[i]));
-    }
-  }
-
   HWY_INLINE void quantise(const Batch& inputs, int matrix) {
     const Channels d;
     const Words words;
-    sum_squares(inputs, matrix, steps_);
+    for (int member = 0; member < kBatchSize; ++member)
+      steps_[member] = sum_of_squares(inputs.at(member, 0, matrix), inputs.channels(), inputs.slab_pitch());
     HWY_ALIGN float scales[kPaddedMembers];
     for (int i = 0; i < kPaddedMembers; i += kChannelLanes) {
       const auto step = hn::Sqrt(hn::Max(hn::Load(d, steps_ + i), hn::Set(d, kLeastSquares))) *

@@ -125,10 +125,8 @@ void load_tile(const float* const* pixels, const Batch& points, int member) {
 
 HWY_INLINE void normalise(float* values, int channels) {
   const Channels d;
-  auto squares = hn::Zero(d);
-  for (int c = 0; c < channels; c += kChannelLanes)
-    squares = hn::MulAdd(hn::LoadU(d, values + c), hn::LoadU(d, values + c), squares);
-  const auto scale = hn::Set(d, 1 / std::sqrt(hn::GetLane(hn::SumOfLanes(d, squares)) + kNormEpsilon));
+  const auto scale =
+      hn::Set(d, 1 / std::sqrt(sum_of_squares(values, channels, kSlabChannels) + kNormEpsilon));
   for (int c = 0; c < channels; c += kChannelLanes)
     hn::StoreU(hn::LoadU(d, values + c) * scale, d, values + c);
 }
