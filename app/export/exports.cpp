@@ -172,6 +172,12 @@ const std::vector<const ExportKind*>& export_kinds() {
   return kinds;
 }
 
+bool ExportKind::has_pixels() const {
+  return std::ranges::any_of(
+      formats, [](std::string_view extension) { return extension == ".png" || extension == ".pfm"; },
+      &FileFormat::extension);
+}
+
 const ExportKind& export_kind_named(const std::string& name, const std::vector<const ExportKind*>& kinds) {
   std::vector<std::string> names;
   for (const ExportKind* kind : kinds) {

@@ -38,6 +38,7 @@ struct ExportKind {
 
   /// Its word for --also, and in the names of a frame's files.
   std::string name() const { return flag[1] == '-' ? flag + 2 : usual_name; }
+  bool has_pixels() const;
   bool needs_stixels() const { return need >= ExportNeed::Stixels; }
   bool needs_metres() const { return need == ExportNeed::Metres || need > ExportNeed::Stixels; }
   /// Whether a run with these extras computes all that this kind needs of the pipeline.

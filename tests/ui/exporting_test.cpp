@@ -72,8 +72,10 @@ class ExportingTest : public QObject {
 
   void a_picture_is_copied_at_the_chosen_width_with_its_colour_bar() {
     WindowDriver user;
-    user.in_export_dialog("Picture of This View", [](QDialog& dialog) {
+    user.in_export_dialog("Picture of This View", [&](QDialog& dialog) {
       dialog.findChild<QSpinBox*>("width")->setValue(1440);
+      user.wait_for_export_preview();
+      VERIFY_CONTAINS(dialog.findChild<QLabel*>("export_size")->text(), "1440×");
       dialog.findChild<QAbstractButton*>("copy_picture")->click();
     });
     const QImage picture = QApplication::clipboard()->image();
@@ -83,6 +85,27 @@ class ExportingTest : public QObject {
     cv::inRange(to_bgr(picture).rowRange(0, picture.height() - 1440 * size.height / size.width - 1),
                 cv::Scalar(0, 0, 110), cv::Scalar(10, 10, 150), darkest_red);
     QVERIFY(cv::countNonZero(darkest_red) > 20);
+  }
+
+  void the_dialog_answers_while_its_preview_waits_for_the_device() {
+    WindowDriver user;
+    std::promise<void> release;
+    user.workbench.device().jobs().worker().post([released = release.get_future().share()] {
+      released.wait();
+      return Worker::Delivery();
+    });
+    QString text;
+    user.answer_next<QDialog>([&](QDialog& dialog) {
+      auto& kinds = *dialog.findChild<QListWidget*>();
+      kinds.setCurrentItem(kinds.findItems("Confidence", Qt::MatchExactly).at(0));
+      const auto& preview = *dialog.findChild<QLabel*>("export_preview");
+      if (QTest::qWaitFor([&] { return !preview.text().isEmpty(); })) text = preview.text();
+      dialog.reject();
+    });
+    user.control<QAction>("Export…").trigger();
+    release.set_value();
+    user.settle();
+    QCOMPARE(text, "Computing the preview…");
   }
 
   void a_cancelled_video_leaves_nothing() {

@@ -97,10 +97,15 @@ void WindowDriver::answer_scale_dialog(const QString& scale) {
   });
 }
 
+void WindowDriver::wait_for_export_preview() {
+  QVERIFY(QTest::qWaitFor([this] { return !workbench.export_preview().worker().is_busy(); }, kPatience));
+}
+
 void WindowDriver::in_export_dialog(const QString& kind, const std::function<void(QDialog&)>& use) {
-  answer_next<QDialog>([=](QDialog& dialog) {
+  answer_next<QDialog>([=, this](QDialog& dialog) {
     auto& kinds = *dialog.findChild<QListWidget*>();
     kinds.setCurrentItem(kinds.findItems(kind, Qt::MatchExactly).at(0));
+    wait_for_export_preview();
     use(dialog);
   });
   control<QAction>("Export…").trigger();

@@ -37,10 +37,9 @@ class DeviceThread : public QObject {
   /// Calls `work` with the cache between two jobs, and waits for its result. It is for threads other than the
   /// UI's, and throws what `work` throws.
   template <class Cache, class Work>
-  auto run_and_wait(const SharedSource& source, const std::atomic<bool>& is_cancelled, const Work& work) {
+  auto run_and_wait(const SharedSource& source, const std::function<bool()>& should_stop, const Work& work) {
     std::invoke_result_t<Work, Cache&> result;
-    jobs_.worker().run_and_wait(
-        [&] { result = work(prepare<Cache>(source, [&] { return is_cancelled.load(); })); });
+    jobs_.worker().run_and_wait([&] { result = work(prepare<Cache>(source, should_stop)); });
     return result;
   }
 

@@ -94,7 +94,7 @@ void FrameExporter::start(size_t frames, Job job) {
         this, [this, done, total] { emit progressed(static_cast<int>(done), total); }, Qt::QueuedConnection);
   };
   worker_.post([this, report, job = std::move(job)] {
-    return [this, outcome = job({is_cancelled_, report})] {
+    return [this, outcome = job({[this] { return is_cancelled_.load(); }, report})] {
       emit finished(outcome.sentence, outcome.is_complete);
     };
   });
@@ -109,13 +109,13 @@ FrameExporter::Job frame_export_job(DeviceThread& device, FramesInFlight& in_fli
       check_outputs(files_written_by(job, *input->source()), files_in_use(*input, settings));
     FrameSink sink(job, input->source()->frames_per_second);
     const auto match = [&](const OpenFrame& frame, const Parameters& parameters) {
-      if (progress.is_cancelled) throw Cancelled();
+      if (progress.is_cancelled()) throw Cancelled();
       return device.run_and_wait<MatchCache>(input->source(), progress.is_cancelled, [&](MatchCache& cache) {
         return cache.full.match(input, frame, {parameters, settings.range_policy, extras});
       });
     };
     const auto write = [&](const FrameOutcome& outcome) {
-      if (progress.is_cancelled) throw Cancelled();
+      if (progress.is_cancelled()) throw Cancelled();
       if (outcome.result) {
         sink.add(*outcome.frame, outcome.result);
       } else {

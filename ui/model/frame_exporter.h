@@ -30,7 +30,7 @@ class FrameExporter : public QObject {
 
  public:
   struct Progress {
-    const std::atomic<bool>& is_cancelled;
+    std::function<bool()> is_cancelled;
     std::function<void(size_t done)> report;
   };
 

@@ -16,8 +16,9 @@ Workbench::Workbench(const DeviceOptions& device_options, const Parameters& para
       checker_(input_, model_),
       in_flight_(device_options),
       device_(device_options) {
-  for (const Worker* worker : std::array<const Worker*, 5>{&device_.worker(), &renderer_.worker(), &files_,
-                                                           &checker_.worker(), &frame_exporter_.worker()})
+  for (const Worker* worker :
+       std::array<const Worker*, 6>{&device_.worker(), &renderer_.worker(), &files_, &checker_.worker(),
+                                    &frame_exporter_.worker(), &export_preview_.worker()})
     watch(*worker);
   connect(&model_, &ParameterModel::changed, this, &Workbench::follow_parameters);
   connect(&previews_, &PreviewSchedule::full_run_due, this, &Workbench::match);
@@ -56,12 +57,12 @@ void Workbench::watch_staleness() {
 }
 
 SharedResult Workbench::completed(const OpenFrame& frame, const SharedResult& result, const Extras& extras,
-                                  RangePolicy policy) {
+                                  RangePolicy policy, const std::function<bool()>& should_stop) {
   const Extras present = extras_in(*result);
   if (extras.confidence <= present.confidence && extras.margin <= present.margin &&
       extras.stixels <= present.stixels && extras.obstacles <= present.obstacles)
     return result;
-  return device_.run_and_wait<MatchCache>(frame.input->source(), never_cancelled_, [&](MatchCache& cache) {
+  return device_.run_and_wait<MatchCache>(frame.input->source(), should_stop, [&](MatchCache& cache) {
     if (frame.input->source()->is_live) return cache.full.complete(*result, extras);
     return cache.full.match(frame.input, frame, {result->parameters, policy, extras});
   });
@@ -69,7 +70,7 @@ SharedResult Workbench::completed(const OpenFrame& frame, const SharedResult& re
 
 SharedResult Workbench::match_aside(const OpenFrame& frame, const Parameters& parameters,
                                     RangePolicy policy) {
-  return device_.run_and_wait<MatchCache>(frame.input->source(), never_cancelled_, [&](MatchCache& cache) {
+  return device_.run_and_wait<MatchCache>(frame.input->source(), {}, [&](MatchCache& cache) {
     SharedResult result = cache.others.match(frame.input, frame, {parameters, policy});
     cache.others.single_frames().clear_cache();
     return result;

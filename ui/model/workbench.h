@@ -29,6 +29,8 @@ class Workbench : public QObject {
   ParameterModel& model() { return model_; }
   InputChecker& input_checker() { return checker_; }
   FrameExporter& frame_exporter() { return frame_exporter_; }
+  /// It outlives the Export dialog, which can therefore close without waiting for its picture.
+  LatestJob& export_preview() { return export_preview_; }
 
   /// Has the task run in place of the matcher while its view is shown. It must be a child of the workbench,
   /// so that it outlives its jobs.
@@ -90,7 +92,7 @@ class Workbench : public QObject {
   /// The result with the extras that it lacks. It waits for the device, and may be called from any other
   /// thread.
   SharedResult completed(const OpenFrame& frame, const SharedResult& result, const Extras& extras,
-                         RangePolicy policy);
+                         RangePolicy policy, const std::function<bool()>& should_stop = {});
   /// Likewise matches a frame with other parameters than the present ones.
   SharedResult match_aside(const OpenFrame& frame, const Parameters& parameters, RangePolicy policy);
 
@@ -149,14 +151,16 @@ class Workbench : public QObject {
   SharedFrame shown_frame_;
   bool is_stale_ = false;
   QTimer stale_delay_;
-  const std::atomic<bool> never_cancelled_ = false;
+
   InputChecker checker_;
   std::vector<ViewTask*> tasks_;
   std::atomic<uint64_t> preview_count_ = 0;
   FramesInFlight in_flight_;
   DeviceThread device_;
   Renderer renderer_;
-  FrameExporter frame_exporter_;  // It uses the device's thread, so it has to be destroyed first.
+  // These use the device's thread, so they have to be destroyed first.
+  FrameExporter frame_exporter_;
+  LatestJob export_preview_;
   Worker files_;
 };
 

@@ -65,7 +65,11 @@ class ExportDialog : public QDialog {
       last_->setValue(static_cast<int>(last.choice.frames->second) + 1);
       last_->setMinimum(first_->value());
     }
-    connect(width_, &QSpinBox::valueChanged, this, &ExportDialog::show_size);
+    // Words that went again at once would only flash.
+    patience_.setSingleShot(true);
+    patience_.setInterval(300);
+    connect(&patience_, &QTimer::timeout, this, [this] { preview_->setText("Computing the preview…"); });
+    connect(width_, &QSpinBox::valueChanged, this, &ExportDialog::start_preview);
     connect(list_, &QListWidget::currentRowChanged, this, &ExportDialog::show_entry);
     connect(scope_, &QComboBox::currentIndexChanged, this, &ExportDialog::show_options);
     connect(first_, &QSpinBox::valueChanged, last_, &QSpinBox::setMinimum);
@@ -74,6 +78,8 @@ class ExportDialog : public QDialog {
     if (entry().title == last.title)
       format_->setCurrentIndex(std::max(0, format_->findData(last.choice.filter)));
   }
+
+  ~ExportDialog() override { workbench_.export_preview().cancel(); }
 
   void remember() const {
     const ExportMemory memory{entry().title, workbench_.view_settings().view,
@@ -109,12 +115,14 @@ class ExportDialog : public QDialog {
     return static_cast<int>(std::ranges::max_element(entries_, {}, merit) - entries_.begin());
   }
 
+  bool has_chosen_width() const { return entry().usual_width > 0; }
+
   void show_size() {
-    QSize size;
-    if (export_->isEnabled() && entry().size) failure_of([&] { size = entry().size(width_->value()); });
-    size_->setText(size.isValid()       ? QString("%1×%2 px").arg(size.width()).arg(size.height())
-                   : width_->isHidden() ? "–"
-                                        : "");
+    QSize size = map_size_;
+    if (has_chosen_width() && !(is_range() && entry().joins_frames)) size = picture_.size();
+    size_->setText(!size.isEmpty()      ? QString("%1×%2 px").arg(size.width()).arg(size.height())
+                   : has_chosen_width() ? ""
+                                        : "–");
   }
 
   void lay_out() {
@@ -160,27 +168,53 @@ class ExportDialog : public QDialog {
   }
 
   void show_entry() {
-    QString obstacle =
+    const QString obstacle =
         workbench_.frame_exporter().worker().is_busy() ? "Another export is under way." : entry().obstacle();
-    QImage picture;
-    const QSize size = preview_->contentsRect().size() * devicePixelRatioF();
-    if (obstacle.isEmpty()) obstacle = to_qt(failure_of([&] { picture = entry().preview(size.width()); }));
-    if (picture.height() > size.height())
-      picture = picture.scaledToHeight(size.height(), Qt::SmoothTransformation);
-    picture.setDevicePixelRatio(devicePixelRatioF());
-    obstacle.isEmpty() ? preview_->setPixmap(QPixmap::fromImage(picture)) : preview_->setText(obstacle);
-    export_->setEnabled(obstacle.isEmpty());
-    for (QWidget* control : std::array<QWidget*, 2>{width_, copy_})
-      control->setEnabled(obstacle.isEmpty() && entry().usual_width > 0);
-    width_->setVisible(entry().usual_width > 0);
+    width_->setEnabled(obstacle.isEmpty() && has_chosen_width());
+    width_->setVisible(has_chosen_width());
     {
       const QSignalBlocker quiet(width_);
       width_->setValue(entry().usual_width);
     }
-    show_size();
     scope_->setEnabled(obstacle.isEmpty() && entry().has_range && last_->maximum() > 1);
     format_->setEnabled(obstacle.isEmpty());
+    map_size_ = obstacle.isEmpty() && entry().size ? entry().size() : QSize();
+    workbench_.export_preview().cancel();
+    obstacle.isEmpty() ? start_preview() : show_picture({}, obstacle);
     show_options();
+  }
+
+  /// A preview may need the matcher to run again, which can take many seconds.
+  void start_preview() {
+    show_picture({}, {});
+    patience_.start();
+    const int width = has_chosen_width() ? width_->value() : preview_pixels().width();
+    workbench_.export_preview().cancel();
+    workbench_.export_preview().start(
+        [this, width, draw = entry().preview()](const LatestJob::Ticket& ticket) {
+          QImage picture;
+          const std::string obstacle =
+              failure_of([&] { picture = draw(width, [ticket] { return ticket.is_cancelled(); }); });
+          ticket.deliver([=, this] { show_picture(picture, to_qt(obstacle)); });
+          return Worker::Delivery();
+        });
+  }
+
+  QSize preview_pixels() const { return preview_->contentsRect().size() * devicePixelRatioF(); }
+
+  void show_picture(const QImage& picture, const QString& obstacle) {
+    patience_.stop();
+    picture_ = picture;
+    if (picture.isNull()) {
+      preview_->setText(obstacle);
+    } else {
+      QImage fitted = picture.scaled(preview_pixels(), Qt::KeepAspectRatio, Qt::SmoothTransformation);
+      fitted.setDevicePixelRatio(devicePixelRatioF());
+      preview_->setPixmap(QPixmap::fromImage(fitted));
+    }
+    export_->setEnabled(obstacle.isEmpty());
+    copy_->setEnabled(has_chosen_width() && !picture.isNull());
+    show_size();
   }
 
   void show_options() {
@@ -191,18 +225,20 @@ class ExportDialog : public QDialog {
          entry().filters + (is_range() && entry().has_video ? kVideoFilters : QStringList()))
       format_->addItem(filter.section(" (", 0, 0), filter);
     if (sender() == scope_) format_->setCurrentText(before);
+    show_size();
   }
 
   void copy_picture() {
-    const std::string failure =
-        failure_of([this] { QGuiApplication::clipboard()->setImage(entry().preview(width_->value())); });
-    if (!failure.empty()) return preview_->setText(to_qt(failure));
+    QGuiApplication::clipboard()->setImage(picture_);
     emit workbench_.saved("Copied the picture.");
     reject();
   }
 
   Workbench& workbench_;
   const std::vector<ExportEntry>& entries_;
+  QSize map_size_;
+  QTimer patience_;
+  QImage picture_;  ///< The preview. If its width is chosen, it is the very picture that is exported.
   QListWidget* list_ = new QListWidget;
   QLabel* preview_ = make_plain_label("export_preview");
   QComboBox* scope_ = new QComboBox;

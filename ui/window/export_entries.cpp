@@ -38,23 +38,24 @@ FrameExport frames_job(const ExportChoice& choice, std::pair<size_t, size_t> fra
           .accepts_faults = choice.accepts_faults};
 }
 
-/// A view's figure of what is shown, which can be drawn on any thread.
-std::function<QImage(int)> figure_of_shown(MainWindow& window, const View& view) {
+Drawing figure_of_shown(MainWindow& window, const View& view) {
   Workbench& workbench = window.workbench();
   const SharedPresentation shown = workbench.is_matching() ? workbench.shown() : nullptr;
   ViewSettings settings = shown ? shown->settings : ViewSettings();
   if (std::exchange(settings.view, &view) != &view) settings.stage.clear();
-  return [maker = window.figure_maker(view),
-          frame = shown ? workbench.shown_frame() : workbench.input().frame(),
-          result = shown ? shown->result : nullptr, settings, &workbench,
-          policy = workbench.input().range_policy()](int width) {
-    Presenter presenter;
-    Extras extras = settings.extras();
-    extras.obstacles = extras.obstacles && frame->pair->geometry;
-    return draw_figure(
-        maker, presenter,
-        {*frame, result ? workbench.completed(*frame, result, extras, policy) : nullptr, settings}, width);
-  };
+  return
+      [maker = window.figure_maker(view), frame = shown ? workbench.shown_frame() : workbench.input().frame(),
+       result = shown ? shown->result : nullptr, settings, &workbench,
+       policy = workbench.input().range_policy()](int width, const auto& should_stop) {
+        Presenter presenter;
+        Extras extras = settings.extras();
+        extras.obstacles = extras.obstacles && frame->pair->geometry;
+        return draw_figure(
+            maker, presenter,
+            {*frame, result ? workbench.completed(*frame, result, extras, policy, should_stop) : nullptr,
+             settings},
+            width);
+      };
 }
 
 const View& view_of(const MainWindow& window, const ExportKind& kind) {
@@ -64,11 +65,12 @@ const View& view_of(const MainWindow& window, const ExportKind& kind) {
   return found != window.views().end() ? **found : kDisparityView;
 }
 
-QImage preview_of(MainWindow& window, const ExportKind& kind, int width) {
-  if (&kind == &exports::kRectifiedLeft || &kind == &exports::kRectifiedRight)
-    return compose_figure(
-        {input_layer(window.workbench().shown()->result->pair, &kind == &exports::kRectifiedRight)}, width);
-  return figure_of_shown(window, view_of(window, kind))(width);
+Drawing preview_of(MainWindow& window, const ExportKind& kind) {
+  const bool is_right = &kind == &exports::kRectifiedRight;
+  if (!is_right && &kind != &exports::kRectifiedLeft) return figure_of_shown(window, view_of(window, kind));
+  return [is_right, pair = window.workbench().shown()->result->pair](int width, const auto&) {
+    return compose_figure({input_layer(pair, is_right)}, width);
+  };
 }
 
 QString why_nothing_is_shown(Workbench& workbench) {
@@ -88,18 +90,16 @@ ExportEntry entry_of_kind(MainWindow& window, const ExportKind& kind) {
     job.kind = &kind;
     if (may_write_parameters(window, job.target, workbench)) workbench.export_frames(job);
   };
-  const auto size = [&](int) {
-    const bool is_list =
-        &kind == &exports::kCloud || (kind.needs_stixels() && &kind != &exports::kStixelOverlay);
+  const auto size = [&] {
     const cv::Size pixels = workbench.shown()->result->pair->size();
-    return is_list ? QSize() : QSize(pixels.width, pixels.height);
+    return kind.has_pixels() ? QSize(pixels.width, pixels.height) : QSize();
   };
   return {.title = kind.title,
           .usual_name = kind.usual_name,
           .filters = name_filters(kind.formats),
           .suffix = &kind == &exports::kDisparity ? "" : "." + to_qt(kind.name()),
           .obstacle = obstacle,
-          .preview = [&](int width) { return preview_of(window, kind, width); },
+          .preview = [&] { return preview_of(window, kind); },
           .run = run,
           .view = &view_of(window, kind),
           .size = size};
@@ -111,7 +111,7 @@ void save_figure(MainWindow& window, const View& view, const ExportChoice& choic
       1, [draw = figure_of_shown(window, view), choice, frame = workbench.input().frame(),
           settings = workbench.settings()](const FrameExporter::Progress&) {
         check_outputs({choice.target}, files_in_use(*frame, settings));
-        write_file(choice.target, encode_image(choice.target, to_bgr(draw(choice.width))));
+        write_file(choice.target, encode_image(choice.target, to_bgr(draw(choice.width, {}))));
         return FrameExporter::Outcome{to_qt("Saved " + in_quotes(choice.target) + "."), true};
       });
 }
@@ -138,10 +138,9 @@ ExportEntry entry_of_figure(MainWindow& window) {
           .has_video = true,
           .usual_width = std::max(720, workbench.input().frame()->pair->size().width),
           .obstacle = obstacle,
-          .preview = [&](int width) { return figure_of_shown(window, view)(width); },
+          .preview = [&] { return figure_of_shown(window, view); },
           .run = run,
-          .view = &view,
-          .size = [&](int width) { return figure_of_shown(window, view)(width).size(); }};
+          .view = &view};
 }
 
 }  // namespace

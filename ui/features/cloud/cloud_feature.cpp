@@ -47,8 +47,8 @@ ExportEntry entry_of_drive(MainWindow& window, CloudPane& pane) {
         workbench.view_settings().view == &kCloudView && pane.picture() && pane.picture()->fused_frames >= 3;
     return is_shown ? "" : "Tick Drive in the 3D view, and play the sequence.";
   };
-  const auto preview = [&](int width) {
-    return pane.picture()->splats.image.scaledToWidth(width, Qt::SmoothTransformation);
+  const auto preview = [&]() -> Drawing {
+    return [picture = pane.picture()](int, const auto&) { return picture->splats.image; };
   };
   const auto run = [&](const ExportChoice& choice) {
     workbench.frame_exporter().start(

@@ -124,7 +124,7 @@ ExportEntry scene_grid_export(Comparer& comparer) {
           check_outputs({choice.target}, files_in_use(*frame, settings));
           try {
             const QImage picture = grid.draw(choice.frames, choice.width, [&](size_t done) {
-              if (progress.is_cancelled) throw Cancelled();
+              if (progress.is_cancelled()) throw Cancelled();
               progress.report(done);
             });
             write_file(choice.target, encode_image(choice.target, to_bgr(picture)));
@@ -140,12 +140,10 @@ ExportEntry scene_grid_export(Comparer& comparer) {
           .joins_frames = true,
           .usual_width = 2400,
           .obstacle = obstacle,
-          .preview =
-              [&comparer](int width) {
-                return SceneGrid(comparer)
-                    .draw({}, std::max(width, 1600))
-                    .scaledToWidth(width, Qt::SmoothTransformation);
-              },
+          .preview = [&comparer]() -> Drawing {
+            return
+                [grid = SceneGrid(comparer)](int width, const auto&) mutable { return grid.draw({}, width); };
+          },
           .run = run};
 }
 

@@ -27,9 +27,10 @@ ExportEntry superres_export(Workbench& workbench, SuperresModel& model) {
                ? ""
                : "This belongs to the Super-resolution view, so go to that first.";
   };
-  const auto preview = [&model](int width) {
-    return model.shown() && model.shown()->rebuilt ? compose_figure({model.shown()->rebuilt}, width)
-                                                   : QImage();
+  const auto preview = [&model]() -> Drawing {
+    return [picture = model.shown()](int width, const auto&) {
+      return picture && picture->rebuilt ? compose_figure({picture->rebuilt}, width) : QImage();
+    };
   };
   const auto run = [&model](const ExportChoice& choice) {
     model.start_export({choice.target, png_bits_of(choice.filter), choice.frames, choice.ending});
@@ -42,7 +43,7 @@ ExportEntry superres_export(Workbench& workbench, SuperresModel& model) {
           .preview = preview,
           .run = run,
           .view = &kSuperresView,
-          .size = [&model](int) {
+          .size = [&model] {
             return model.shown() && model.shown()->rebuilt ? model.shown()->rebuilt->levels.front().size()
                                                            : QSize();
           }};

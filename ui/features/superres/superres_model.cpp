@@ -90,7 +90,7 @@ void SuperresModel::start_export(ClipExport job) {
   const auto work = [job, &device = workbench_.device(), present = request(),
                      solved = finished()](const FrameExporter::Progress& progress) -> FrameExporter::Outcome {
     const auto resolve = [&](const SuperresRequest& wanted) {
-      if (progress.is_cancelled) throw Cancelled();
+      if (progress.is_cancelled()) throw Cancelled();
       if (solved && solved->request == wanted) return solved;
       return device.run_and_wait<SuperResolver>(
           wanted.source, progress.is_cancelled,
