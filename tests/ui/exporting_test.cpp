@@ -1,4 +1,6 @@
 #include <QClipboard>
+#include <QFileDialog>
+#include <QLineEdit>
 #include <QSpinBox>
 #include <QToolButton>
 #include <opencv2/videoio.hpp>
@@ -106,6 +108,26 @@ class ExportingTest : public QObject {
     release.set_value();
     user.settle();
     QCOMPARE(text, "Computing the preview…");
+  }
+
+  void an_input_that_opens_behind_the_dialog_is_not_exported_for_the_first() {
+    for (const char* kind : {"Disparity", "Picture of This View"}) {
+      WindowDriver user;
+      const Scratch out;
+      user.in_export_dialog(kind, [&](QDialog& dialog) {
+        user.answer_next<QFileDialog>([&](QFileDialog& files) {
+          user.workbench.input().open({{user.street(3)}});
+          user.settle();
+          auto* name = files.findChild<QLineEdit*>("fileNameEdit");
+          name->setText(to_qt((out / "map").string()));
+          QTest::keyClick(name, Qt::Key_Return);
+        });
+        QTest::keyClick(&dialog, Qt::Key_Return);
+      });
+      user.settle();
+      QCOMPARE(user.banner(), "Nothing was exported. Another input has been opened meanwhile.");
+      QVERIFY(std::filesystem::is_empty(out / ""));
+    }
   }
 
   void a_cancelled_video_leaves_nothing() {

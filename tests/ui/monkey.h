@@ -99,8 +99,9 @@ class Monkey : public QObject {
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override {
     auto* dialog = event->type() == QEvent::Show ? qobject_cast<QDialog*>(watched) : nullptr;
+    // Work that finishes behind a dialog changes what the dialog is about.
     if (dialog != nullptr && dialog->isModal())
-      QTimer::singleShot(0, dialog, [this, dialog] { answer(*dialog); });
+      QTimer::singleShot(one_in(2) ? 0 : below(20), dialog, [this, dialog] { answer(*dialog); });
     return false;
   }
 

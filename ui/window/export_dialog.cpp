@@ -115,6 +115,11 @@ class ExportDialog : public QDialog {
     return static_cast<int>(std::ranges::max_element(entries_, {}, merit) - entries_.begin());
   }
 
+  QString present_obstacle() const {
+    return workbench_.frame_exporter().worker().is_busy() ? "Another export is under way."
+                                                          : entry().obstacle();
+  }
+
   bool has_chosen_width() const { return entry().usual_width > 0; }
 
   void show_size() {
@@ -168,8 +173,7 @@ class ExportDialog : public QDialog {
   }
 
   void show_entry() {
-    const QString obstacle =
-        workbench_.frame_exporter().worker().is_busy() ? "Another export is under way." : entry().obstacle();
+    const QString obstacle = present_obstacle();
     width_->setEnabled(obstacle.isEmpty() && has_chosen_width());
     width_->setVisible(has_chosen_width());
     {
@@ -179,17 +183,17 @@ class ExportDialog : public QDialog {
     scope_->setEnabled(obstacle.isEmpty() && entry().has_range && last_->maximum() > 1);
     format_->setEnabled(obstacle.isEmpty());
     map_size_ = obstacle.isEmpty() && entry().size ? entry().size() : QSize();
-    workbench_.export_preview().cancel();
-    obstacle.isEmpty() ? start_preview() : show_picture({}, obstacle);
+    start_preview();
     show_options();
   }
 
   /// A preview may need the matcher to run again, which can take many seconds.
   void start_preview() {
-    show_picture({}, {});
+    workbench_.export_preview().cancel();
+    show_picture({}, present_obstacle());
+    if (!can_export()) return;
     patience_.start();
     const int width = has_chosen_width() ? width_->value() : preview_pixels().width();
-    workbench_.export_preview().cancel();
     workbench_.export_preview().start(
         [this, width, draw = entry().preview()](const LatestJob::Ticket& ticket) {
           QImage picture;
@@ -251,6 +255,17 @@ class ExportDialog : public QDialog {
   QPushButton* export_ = nullptr;
 };
 
+/// An input can finish opening behind a modal dialog, and must not be written under the name chosen for
+/// another.
+void bind_to_present_input(ExportEntry& entry, Workbench& workbench) {
+  const auto subject = [&workbench] {
+    return std::pair(workbench.input().frame()->input->source(), workbench.view_settings().view);
+  };
+  entry.obstacle = [subject, at_first = subject(), own = std::move(entry.obstacle)] {
+    return subject() == at_first ? own() : "Another input has been opened meanwhile.";
+  };
+}
+
 QString ask_for_frames_folder(QWidget& window, const QString& ending) {
   QString folder = ask_for_folder(window, "Export Frames Into", "save");
   if (folder.isEmpty() ||
@@ -268,7 +283,7 @@ QString ask_for_target(QWidget& window, const ExportEntry& entry, const ExportCh
 
 }  // namespace
 
-void ask_to_export(MainWindow& window, const std::vector<ExportEntry>& entries) {
+void ask_to_export(MainWindow& window, std::vector<ExportEntry> entries) {
   Workbench& workbench = window.workbench();
   // The frame in sight is the one that is meant.
   Playhead& playhead = workbench.input().playhead();
@@ -276,16 +291,24 @@ void ask_to_export(MainWindow& window, const std::vector<ExportEntry>& entries) 
     playhead.set_playing(false);
     playhead.seek(in_sight);
   }
+  for (ExportEntry& entry : entries) bind_to_present_input(entry, workbench);
   ExportDialog dialog(window, workbench, entries);
   if (dialog.exec() != QDialog::Accepted || !dialog.can_export()) return;
+  const ExportEntry& entry = dialog.entry();
+  const auto is_still_possible = [&] {
+    const QString obstacle = entry.obstacle();
+    if (!obstacle.isEmpty()) emit workbench.failed("Nothing was exported. " + obstacle);
+    return obstacle.isEmpty();
+  };
+  if (!is_still_possible()) return;
   const FaultAnswer answer =
       workbench.is_matching() ? ask_about_fault(window, workbench) : FaultAnswer::NoFault;
   if (answer == FaultAnswer::Cancel) return;
   dialog.remember();
   ExportChoice choice = dialog.choice();
   choice.accepts_faults = answer == FaultAnswer::ExportAnyway;
-  choice.target = to_path(ask_for_target(window, dialog.entry(), choice));
-  if (!choice.target.empty()) dialog.entry().run(choice);
+  choice.target = to_path(ask_for_target(window, entry, choice));
+  if (!choice.target.empty() && is_still_possible()) entry.run(choice);
 }
 
 }  // namespace vergence

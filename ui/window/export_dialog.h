@@ -41,6 +41,6 @@ struct ExportEntry {
 };
 
 /// Asks what to export, of which frames and where to, and starts that.
-void ask_to_export(MainWindow& window, const std::vector<ExportEntry>& entries);
+void ask_to_export(MainWindow& window, std::vector<ExportEntry> entries);
 
 }  // namespace vergence
