@@ -1,4 +1,5 @@
 #include <QJsonArray>
+#include <QRegularExpression>
 #include <opencv2/imgcodecs.hpp>
 
 #include "gpu/runtime/portable.h"
@@ -148,5 +149,4 @@ VERGENCE_SUITE(CliTest, "cli");
 
 }  // namespace vergence::test
 
-#include <QRegularExpression>
 #include "cli_test.moc"

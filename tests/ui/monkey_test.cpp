@@ -1,5 +1,6 @@
 #include "tests/ui/monkey.h"
 
+#include "app/sequence/sequence_pipeline.h"
 #include "tests/support/suite.h"
 #include "tests/ui/compare_driver.h"
 #include "ui/features/cloud/cloud_feature.h"
@@ -115,6 +116,8 @@ class MonkeyTest : public QObject {
     used.workbench.edit_view_settings(
         [](ViewSettings& view) { view = {.view = &kOutliersView, .pane_count = 4, .style = view.style}; });
     used.settle();
+    // The last round may have left settings that allow no result, such as a network without a file.
+    if (!used.workbench.is_up_to_date()) used.trigger("Reset Parameters");
     CompareDriver fresh({}, RangePolicy::Default);
     make_small(fresh, files);
     fresh.workbench.model().replace(model.parameters(), "Copy");
@@ -124,6 +127,7 @@ class MonkeyTest : public QObject {
       user->drop(files.pair);
       user->window.banner().show_hint("Without buttons");
       come_to_rest(*user);
+      QVERIFY(user->workbench.is_up_to_date());
     }
     check_same_layers(*used.workbench.shown(), *fresh.workbench.shown());
     QCOMPARE(live_objects(used.window), live_objects(fresh.window));
@@ -159,7 +163,7 @@ class MonkeyTest : public QObject {
         reset_limits(user);
       }
       const QString trail = monkey.take_trail();
-      QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("In round %1: ").arg(round) + trail));
+      if (QTest::currentTestFailed()) return qInfo("In round %d: %s", round, qPrintable(trail));
     }
     QVERIFY(rounds_with_result >= rounds / 2);
     check_against_fresh_window(user, files);
@@ -185,6 +189,7 @@ class MonkeyTest : public QObject {
         user.window.close();
       }
       QVERIFY(input.expired());
+      QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
       QCOMPARE(QApplication::allWidgets(), {});
       QCOMPARE(
           QDir(to_qt((files.folder / "out").string())).entryList({".vergence-*"}, QDir::Hidden | QDir::Files),
@@ -197,5 +202,4 @@ VERGENCE_SUITE(MonkeyTest, "monkey");
 
 }  // namespace vergence::test
 
-#include "app/sequence/sequence_pipeline.h"
 #include "monkey_test.moc"
