@@ -32,8 +32,13 @@ struct WarpIntoLayer {
   GreyLevel present;
   int* layer;  ///< It points within the ring.
 
-  VERGENCE_HD void operator()(int x, int y) const {
-    const StereoPoint p = to_present({static_cast<float>(x), static_cast<float>(y), earlier.disparity(x, y)});
+  VERGENCE_HD StereoPoint moved(int x, int y) const {
+    return to_present({static_cast<float>(x), static_cast<float>(y), earlier.disparity(x, y)});
+  }
+
+  VERGENCE_HD void operator()(int x, int y) const { put(x, y, moved(x, y)); }
+
+  VERGENCE_HD void put(int x, int y, StereoPoint p) const {
     if (!present.contains(p.x, p.y) || !(std::abs(p.disparity) < (kLayerZero - 1) / kLayerSteps)) return;
     const float change = std::abs(present.bilinear(p.x, p.y) - earlier.grey.row(y)[x]);
     const int word = nearest_pixel(p.disparity * kLayerSteps + kLayerZero) << 8 | nearest_pixel(change);
@@ -45,6 +50,24 @@ struct WarpIntoLayer {
     }
   }
 };
+
+/// The homography runs in vectors if it has a loop of its own, without the scattered stores.
+void warp_on_cpu(const WarpIntoLayer<false> warp) {
+  const int width = warp.present.width;
+  std::vector<float> places(3 * static_cast<size_t>(width));
+  float* const columns = places.data();
+  float* const rows = columns + width;
+  float* const disparities = rows + width;
+  for (int y = 0; y < warp.present.height; ++y) {
+    VERGENCE_VECTORISE
+    for (int x = 0; x < width; ++x) {
+      columns[x] = warp.moved(x, y).x;
+      rows[x] = warp.moved(x, y).y;
+      disparities[x] = warp.moved(x, y).disparity;
+    }
+    for (int x = 0; x < width; ++x) warp.put(x, y, {columns[x], rows[x], disparities[x]});
+  }
+}
 
 /// Of a sample of a cell's consistent pixels, those that a layer has a value for, and those that it
 /// contradicts.
@@ -287,12 +310,7 @@ TemporalFilter::TemporalFilter(Device& device, const SequenceFrame& now,
   } else {
     // A CPU's atomics would cost more than all the rest, so each layer has one thread.
     device.parallel_for(count, [&](int begin, int end) {
-      for (int layer = begin; layer < end; ++layer) {
-        const auto warp = warp_of.operator()<false>(layer);
-        for (int y = 0; y < warp.present.height; ++y) {
-          for (int x = 0; x < warp.present.width; ++x) warp(x, y);
-        }
-      }
+      for (int layer = begin; layer < end; ++layer) warp_on_cpu(warp_of.operator()<false>(layer));
     });
   }
 
