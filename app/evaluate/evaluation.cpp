@@ -1,5 +1,6 @@
 #include "app/evaluate/evaluation.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace vergence {
@@ -80,6 +81,11 @@ ScoreSheet score(const cv::Mat1f& disparity, const cv::Mat1f& scored, const Grou
 }
 
 }  // namespace
+
+const Metric& usual_metric(const Evaluation& evaluation) {
+  const bool is_sparse = 2 * evaluation.scores.headline().pixels < evaluation.scored.size().area();
+  return *std::ranges::find(kMetrics, is_sparse ? "d1" : "bad_1", &Metric::key);
+}
 
 SharedEvaluation evaluate(const cv::Mat1f& disparity, const SharedTruth& truth, Holes holes) {
   CV_Assert(disparity.size() == truth->disparity.size());

@@ -16,6 +16,9 @@ struct Evaluation {
 
 using SharedEvaluation = std::shared_ptr<const Evaluation>;
 
+/// A laser's sparse truth is judged by D1, and a dense one by bad-1.
+const Metric& usual_metric(const Evaluation& evaluation);
+
 /// The map must have the truth's size.
 SharedEvaluation evaluate(const cv::Mat1f& disparity, const SharedTruth& truth, Holes holes = Holes::Fill);
 

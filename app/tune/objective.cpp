@@ -81,8 +81,7 @@ std::string usual_score(const std::vector<TrialScene>& scenes) {
       std::ranges::any_of(scenes, [](const TrialScene& scene) { return !scene.frame.truth; }))
     return std::string(kProxyScore);
   const Frame& first = scenes.front().frame;
-  const int64_t known = evaluate(cv::Mat1f::zeros(first.pair->size()), first.truth)->scores.headline().pixels;
-  return 2 * known < first.pair->size().area() ? "d1" : "bad_1";
+  return std::string(usual_metric(*evaluate(cv::Mat1f::zeros(first.pair->size()), first.truth)).key);
 }
 
 }  // namespace vergence

@@ -76,6 +76,23 @@ class ComparingTest : public QObject {
     QCOMPARE(user.window.viewport().transform(), fitted);
   }
 
+  void sparse_truth_is_judged_by_d1_until_another_rule_is_chosen() {
+    CompareDriver user;
+    user.press(Qt::Key_S);
+    user.press(Qt::Key_0);
+    user.click("compare_better-worse");
+    auto& rule = user.control<QComboBox>("compare_rule");
+    cv::Mat1f truth = user.result().disparity.clone();
+    user.drop({user.folder.write("dense.pfm", encode_disparity("a.pfm", truth))});
+    QCOMPARE(rule.currentText(), "by bad-1");
+    truth.rowRange(0, 2 * truth.rows / 3).setTo(INFINITY);
+    user.drop({user.folder.write("sparse.pfm", encode_disparity("a.pfm", truth))});
+    QCOMPARE(rule.currentText(), "by D1");
+    QTest::keyClick(&rule, Qt::Key_Down);
+    user.type_value("sgm.p2", "900");
+    QCOMPARE(rule.currentText(), "by bad-0.5");
+  }
+
   void better_and_worse_add_up_to_the_scores() {
     CompareDriver user;
     user.press(Qt::Key_S);

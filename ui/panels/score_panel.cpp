@@ -138,9 +138,7 @@ void ScorePanel::resizeEvent(QResizeEvent* event) {
 }
 
 std::vector<size_t> ScorePanel::chosen_columns(const Presentation& shown) const {
-  // A laser's sparse truth is judged by D1, and a dense one by bad-1.
-  const bool is_sparse =
-      2 * shown.evaluation->scores.headline().pixels < shown.result->disparity.size().area();
+  const bool is_sparse = usual_metric(*shown.evaluation).key == "d1";
   const std::array by_importance = {is_sparse ? &Scores::d1 : &Scores::bad_1,
                                     &Scores::mean_error,
                                     &Scores::density,

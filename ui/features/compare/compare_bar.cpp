@@ -80,7 +80,7 @@ void add_compare_controls(DisplayBar& display, Comparer& comparer) {
   follow();
   QObject::connect(&comparer, &Comparer::settings_changed, bar, follow);
   QObject::connect(modes, &QButtonGroup::idToggled, bar, [&comparer](int mode, bool is_on) {
-    if (is_on) comparer.set_settings({static_cast<CompareMode>(mode), comparer.settings().rule});
+    if (is_on) comparer.set_mode(static_cast<CompareMode>(mode));
   });
   display.add_group(kCompareView, {bar, make_rule_box(comparer), make_frame_button(comparer)});
   QObject::connect(&comparer, &Comparer::shown_changed, &display, [&] {

@@ -11,6 +11,8 @@ Comparer::Comparer(Workbench& workbench, QObject* parent)
       snapshots_(*new Snapshots(workbench, this)),
       presenter_(rematch()) {
   workbench.watch(job_.worker());
+  connect(&workbench.input(), &InputModel::opened, this, [this] { is_rule_chosen_ = false; });
+  connect(&workbench, &Workbench::shown_changed, this, &Comparer::suit_rule_to_truth);
   connect(&workbench, &Workbench::shown_changed, this, &Comparer::render);
   connect(&snapshots_, &Snapshots::changed, this, &Comparer::render);
   connect(&workbench, &Workbench::view_settings_changed, this, [this] {
@@ -29,9 +31,22 @@ ComparePresenter::Rematch Comparer::rematch() {
 }
 
 void Comparer::set_settings(CompareSettings settings) {
-  settings_ = settings;
+  is_rule_chosen_ = true;
+  settings_.rule = settings.rule;
+  set_mode(settings.mode);
+}
+
+void Comparer::set_mode(CompareMode mode) {
+  settings_.mode = mode;
   emit settings_changed();
   render();
+}
+
+void Comparer::suit_rule_to_truth() {
+  const SharedPresentation& shown = workbench_.shown();
+  if (is_rule_chosen_ || !shown || !shown->evaluation) return;
+  const size_t usual = &usual_metric(*shown->evaluation) - kMetrics.data();
+  if (std::exchange(settings_.rule, usual) != usual) emit settings_changed();
 }
 
 void Comparer::render() {

@@ -20,7 +20,9 @@ class Comparer : public QObject {
   /// It may be called from any thread but the device's.
   ComparePresenter::Rematch rematch();
   const CompareSettings& settings() const { return settings_; }
+  /// Until this is called for an input, the rule is the one that suits its truth.
   void set_settings(CompareSettings settings);
+  void set_mode(CompareMode mode);
 
   /// The latest comparison, or null while another view is shown.
   const SharedComparePicture& shown() const { return shown_; }
@@ -31,11 +33,13 @@ class Comparer : public QObject {
 
  private:
   bool is_in_view() const { return workbench_.view_settings().view == &kCompareView; }
+  void suit_rule_to_truth();
   void render();
 
   Workbench& workbench_;
   Snapshots& snapshots_;
   CompareSettings settings_;
+  bool is_rule_chosen_ = false;
   SharedComparePicture shown_;
   ComparePresenter presenter_;  // Only the job's thread uses it.
   LatestJob job_;
