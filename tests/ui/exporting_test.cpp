@@ -92,11 +92,14 @@ class ExportingTest : public QObject {
 
   void the_dialog_answers_while_its_preview_waits_for_the_device() {
     WindowDriver user;
+    std::promise<void> started;
     std::promise<void> release;
-    user.workbench.device().jobs().worker().post([released = release.get_future().share()] {
-      released.wait();
+    user.workbench.device().jobs().worker().post([&] {
+      started.set_value();
+      release.get_future().wait();
       return Worker::Delivery();
     });
+    started.get_future().wait();
     QString text;
     user.answer_next<QDialog>([&](QDialog& dialog) {
       auto& kinds = *dialog.findChild<QListWidget*>();

@@ -35,6 +35,23 @@ class WorkerTest : public QObject {
     QCOMPARE(delivered, (std::vector{0, 100}));
   }
 
+  void what_is_posted_between_the_latest_jobs_is_not_replaced() {
+    LatestJob job;
+    std::promise<void> may_finish;
+    std::vector<int> delivered;
+    job.worker().post([&] {
+      may_finish.get_future().wait();
+      return Worker::Delivery();
+    });
+    for (int i = 1; i <= 3; ++i) {
+      job.worker().post([&, i] { return [&, i] { delivered.push_back(i); }; });
+      job.start([&, i](const LatestJob::Ticket&) { return [&, i] { delivered.push_back(-i); }; });
+    }
+    may_finish.set_value();
+    QTRY_VERIFY(!job.worker().is_busy());
+    QCOMPARE(delivered, (std::vector{1, 2, 3, -3}));
+  }
+
   void a_cancelled_job_is_told_and_its_progress_is_dropped() {
     LatestJob job;
     std::promise<void> started;

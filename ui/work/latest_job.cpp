@@ -10,12 +10,13 @@ void LatestJob::Ticket::deliver(Worker::Delivery delivery) const {
 }
 
 void LatestJob::start(Job job) {
-  worker_.drop_waiting();
-  worker_.post([job = std::move(job), ticket = Ticket(*this, ++latest_)] { return job(ticket); });
+  worker_.drop_waiting(Worker::Need::IfLatest);
+  worker_.post([job = std::move(job), ticket = Ticket(*this, ++latest_)] { return job(ticket); },
+               Worker::Need::IfLatest);
 }
 
 void LatestJob::cancel() {
-  worker_.drop_waiting();
+  worker_.drop_waiting(Worker::Need::IfLatest);
   first_wanted_ = latest_ + 1;
 }
 

@@ -39,6 +39,7 @@ class LatestJob {
   void cancel_superseded() { first_wanted_ = std::max(first_wanted_, latest_).load(); }
   void cancel();
 
+  /// What is posted to it directly is never replaced.
   Worker& worker() { return worker_; }
   const Worker& worker() const { return worker_; }
 

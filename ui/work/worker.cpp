@@ -16,10 +16,10 @@ void Worker::schedule() {
   if (!std::exchange(is_scheduled_, true)) pool_.start([this] { work(); });
 }
 
-void Worker::post(Job job) {
+void Worker::post(Job job, Need need) {
   {
     const std::scoped_lock lock(mutex_);
-    waiting_.push_back(std::move(job));
+    waiting_.emplace_back(std::move(job), need);
     schedule();
   }
   ++undelivered_;
@@ -31,10 +31,9 @@ bool Worker::has_waiting_jobs() const {
   return !waiting_.empty();
 }
 
-void Worker::drop_waiting() {
+void Worker::drop_waiting(Need need) {
   const std::scoped_lock lock(mutex_);
-  undelivered_ -= waiting_.size();
-  waiting_.clear();
+  undelivered_ -= std::erase_if(waiting_, [need](const auto& job) { return job.second == need; });
 }
 
 void Worker::run_and_wait(std::function<void()> call) {
@@ -64,7 +63,7 @@ void Worker::work() {
       is_scheduled_ = false;
       return gone_idle_.notify_one();  // Once the lock is released, the worker may be gone.
     }
-    const Job job = std::move(waiting_.front());
+    const Job job = std::move(waiting_.front().first);
     waiting_.pop_front();
     lock.unlock();
 

@@ -27,8 +27,11 @@ class Worker : public QObject {
   /// Finishes the waiting jobs, so that no export is lost, but delivers nothing more.
   ~Worker() override;
 
-  void post(Job job);
-  void drop_waiting();
+  enum class Need { Always, IfLatest };
+
+  void post(Job job, Need need = Need::Always);
+  /// Drops the waiting jobs that were posted with this need.
+  void drop_waiting(Need need = Need::Always);
   /// Runs `call` between two jobs, waits for it, and passes on what it throws. It is for the thread of
   /// another worker.
   void run_and_wait(std::function<void()> call);
@@ -51,7 +54,7 @@ class Worker : public QObject {
   ThreadPool& pool_;
   mutable std::mutex mutex_;
   std::condition_variable gone_idle_;
-  std::deque<Job> waiting_;
+  std::deque<std::pair<Job, Need>> waiting_;
   std::deque<std::packaged_task<void()>> blocking_calls_;
   bool is_scheduled_ = false;  ///< Whether the pool has been given work(), and that has not ended.
   size_t undelivered_ = 0;

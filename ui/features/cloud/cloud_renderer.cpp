@@ -79,7 +79,12 @@ CloudPicture CloudDrawer::draw(const CloudRequest& request) {
 
 void CloudRenderer::fuse(const std::shared_ptr<SharedDrive>& drive, const SharedInput& input,
                          const SharedResult& result) {
-  job_.worker().post([=] {
+  // Cameras that outrun the fusing for long would fill the memory. The gap starts a new scene.
+  constexpr int kMostUnfused = 32;
+  if (unfused_ == kMostUnfused) return;
+  ++unfused_;
+  job_.worker().post([=, this] {
+    --unfused_;
     drive->take(input, *result);
     return Worker::Delivery();
   });

@@ -65,6 +65,7 @@ class CloudRenderer : public QObject {
  private:
   std::shared_ptr<const CloudPicture> picture_;
   CloudDrawer drawer_;  // Only the job's thread uses it.
+  std::atomic<int> unfused_ = 0;
   LatestJob job_;
 };
 
