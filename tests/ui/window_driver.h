@@ -40,8 +40,8 @@ class WindowDriver {
   void answer_scale_dialog(const QString& scale);
   /// Opens the Export dialog on that line of its list. `use` has to close it.
   void in_export_dialog(const QString& kind, const std::function<void(QDialog&)>& use);
-  /// What the dialog says in place of a preview, which is nothing if the export is possible.
   void wait_for_export_preview();
+  /// What the dialog says in place of a preview, which is nothing if the export is possible.
   QString export_obstacle(const QString& kind);
   void export_file(const QString& kind, const Path& file, const QString& format = {});
   /// Exports frames, counted from 0, but does not wait for that.

@@ -65,7 +65,7 @@ class ExportDialog : public QDialog {
       last_->setValue(static_cast<int>(last.choice.frames->second) + 1);
       last_->setMinimum(first_->value());
     }
-    // Words that went again at once would only flash.
+    // The text is delayed, since it would only flash before a quick preview.
     patience_.setSingleShot(true);
     patience_.setInterval(300);
     connect(&patience_, &QTimer::timeout, this, [this] { preview_->setText("Computing the preview…"); });
